@@ -1,0 +1,64 @@
+package io.skewscope.keys;
+
+import io.skewscope.keys.BlockStore.Block;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/**
+ * Packs entries into blocks: the key's length, the key, its records and its value bytes, with each number as a varint.
+ * A 9-byte key that was seen once takes 12 bytes.
+ */
+final class EntryWriter {
+    private static final int MOST_NUMBER_BYTES = 5 + 10 + 10;
+    private static final int FIRST_BLOCK_BYTES = 256;
+    private static final byte[] NO_BLOCK = new byte[0];
+
+    private final BlockStore store;
+    private final Consumer<Block> destination;
+    private byte[] block = NO_BLOCK;
+    private int used;
+
+    EntryWriter(BlockStore store, Consumer<Block> destination) {
+        this.store = store;
+        this.destination = destination;
+    }
+
+    void add(byte[] array, int offset, int length, long records, long valueBytes) {
+        if (block.length - used < length + MOST_NUMBER_BYTES) {
+            makeRoom(length + MOST_NUMBER_BYTES);
+        }
+        byte[] out = block;
+        int at = put(out, used, length);
+        System.arraycopy(array, offset, out, at, length);
+        used = put(out, put(out, at + length, records), valueBytes);
+    }
+
+    /** A writer's first block starts small and grows, since hundreds of writers may hold a few keys each. */
+    private void makeRoom(int needed) {
+        if (used + needed <= BlockStore.PAGE_BYTES) {
+            int size = Math.max(FIRST_BLOCK_BYTES, 2 * (used + needed));
+            block = Arrays.copyOf(block, Math.min(size, BlockStore.PAGE_BYTES));
+        } else {
+            flush();
+            block = new byte[Math.max(needed, BlockStore.PAGE_BYTES)];
+        }
+    }
+
+    void flush() {
+        if (used > 0) {
+            destination.accept(store.keep(block, used));
+        }
+        block = NO_BLOCK;
+        used = 0;
+    }
+
+    private static int put(byte[] out, int from, long number) {
+        int at = from;
+        long rest = number;
+        for (; rest >= 0x80; rest >>>= 7) {
+            out[at++] = (byte) (rest | 0x80);
+        }
+        out[at] = (byte) rest;
+        return at + 1;
+    }
+}
