@@ -1,0 +1,75 @@
+package io.skewscope.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.skewscope.keys.Key;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Shown;
+import java.util.Arrays;
+
+/** What both parsers of delimited text do with a record once its fields are found. */
+final class DelimitedRows {
+    final Dialect dialect;
+    /** For each cell of the row, the field that it comes from. */
+    final int[] fieldOfCell;
+
+    final int lastField;
+
+    private final int width;
+    private final byte[] header;
+
+    DelimitedRows(Layout layout, int[] fieldOfCell) {
+        this.fieldOfCell = fieldOfCell;
+        dialect = layout.dialect();
+        lastField = Arrays.stream(fieldOfCell).max().orElse(0);
+        width = layout.names().size();
+        header = layout.header().getBytes(ISO_8859_1);
+    }
+
+    /** The mapper's row holds the cells that the record has; the range is its text without the line end. */
+    void accept(byte[] bytes, int start, int end, int fields, long line, RowMapper mapper) {
+        if (width > 1 && isEmpty(bytes, start, end)) {
+            mapper.empty();
+        } else if (end - start == header.length
+                && width > 1
+                && Arrays.equals(bytes, start, end, header, 0, header.length)) {
+            mapper.findings.add(Findings.Kind.REPEATED_HEADER, line, () -> "");
+        } else if (fields <= lastField) {
+            tooShort(new Key(bytes, start, end - start), fields, line, mapper);
+        } else {
+            if (fields != width) {
+                mapper.findings.add(
+                        Findings.Kind.RAGGED_ROW, line, () -> Figures.count(fields, "field") + " instead of " + width);
+            }
+            mapper.row.set(mapper.row.whole, bytes, start, end - start);
+            mapper.map(line);
+        }
+    }
+
+    private void tooShort(Key text, int fields, long line, RowMapper mapper) {
+        mapper.bad(
+                line,
+                "the row " + Shown.quoted(text.toString()) + " has " + Figures.count(fields, "field") + ", and column "
+                        + (lastField + 1) + " is needed");
+    }
+
+    /** Whether every field is spaces, or two quotes. */
+    private boolean isEmpty(byte[] bytes, int start, int end) {
+        int at = start;
+        while (at < end) {
+            if (bytes[at] == ' ' || bytes[at] == '\t') {
+                at++;
+            } else if (dialect.hasDelimiter(bytes, at, end)) {
+                at += dialect.delimiter().length();
+            } else if (bytes[at] == dialect.quote()
+                    && at + 1 < end
+                    && bytes[at + 1] == dialect.quote()
+                    && (at + 2 == end || bytes[at + 2] != dialect.quote())) {
+                at += 2;
+            } else {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,99 @@
+package io.skewscope.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skewscope.error.UserException;
+import io.skewscope.keys.ProfileHeader;
+import io.skewscope.source.Content;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.Charset;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The formats of data, which are known by their first bytes. */
+enum Format {
+    PARQUET,
+    SEQUENCE_FILE,
+    PROFILE,
+    JSON_LINES,
+    RAW_LINES,
+    DELIMITED;
+
+    private static final int SNIFFED_BYTES = 4096;
+
+    /** Leaves text decoded. */
+    static Format of(Content content, InputRequest request) throws IOException {
+        String magic = content.head(5);
+        if (magic.equals("PAR1\25") || magic.equals("PARE\25")) {
+            return PARQUET;
+        }
+        if (magic.matches("(?s)SEQ[\1-\6].")) {
+            return SEQUENCE_FILE;
+        }
+        boolean isProfile = ProfileHeader.starts(content.head(SNIFFED_BYTES));
+        content.decode(isProfile ? UTF_8 : Charset.forName(request.text().encoding()));
+        String head = content.head(SNIFFED_BYTES).stripLeading();
+        if (ProfileHeader.starts(head)) {
+            return PROFILE;
+        }
+        String name = content.source().name();
+        if (head.lines().findFirst().orElse("").indexOf('\0') >= 0
+                && request.text().delimiter() == null) {
+            throw new UserException(
+                    name
+                            + ": this is not text, Parquet or a SequenceFile. If it is UTF-16 without a BOM, pass --encoding UTF-16LE.");
+        }
+        if (request.selection().readsRawLines()) {
+            return RAW_LINES;
+        }
+        if (request.text().delimiter() == null
+                && Pattern.compile("\\[\\s*\\{").matcher(head).lookingAt()) {
+            throw new UserException(
+                    name + ": this is a JSON array. Write one object on each line, as `jq -c '.[]'` does.");
+        }
+        return request.text().delimiter() == null
+                        && Pattern.compile("\\{\\s*[\"}]").matcher(head).lookingAt()
+                ? JSON_LINES
+                : DELIMITED;
+    }
+
+    /** Null where the content has no rows. The table closes the content. */
+    @Nullable
+    Table open(Content content, InputRequest request, Map<String, String> properties) throws IOException {
+        return switch (this) {
+            case PARQUET -> ParquetTable.open(content, request.selection(), properties);
+            case SEQUENCE_FILE -> SequenceTable.open(content, request.selection(), properties);
+            case PROFILE -> ProfileTable.open(content, request.selection());
+            case JSON_LINES -> JsonLinesTable.open(content, request);
+            case RAW_LINES -> new RawLinesTable(content, request.selection());
+            case DELIMITED -> {
+                Layout layout = DelimitedTable.layout(content, request).orElse(null);
+                if (layout == null) {
+                    requireNothingPastHead(content);
+                    yield null;
+                }
+                content.stream().skipNBytes(layout.bodyOffset());
+                yield new DelimitedTable(content, layout, request.selection());
+            }
+        };
+    }
+
+    private static void requireNothingPastHead(Content content) throws IOException {
+        if (content.head(LayoutFinder.HEAD_BYTES + 1).length() > LayoutFinder.HEAD_BYTES) {
+            throw new UserException(content.source().name() + ": the first MiB holds only empty rows. Remove them.");
+        }
+        content.close();
+    }
+
+    /** Where a reader that must seek finds the content. */
+    static URI seekable(Content content, String format) throws IOException {
+        content.close();
+        return content.source()
+                .location()
+                .filter(location -> content.isAsStored())
+                .orElseThrow(() -> new UserException(content.source().name() + ": " + format
+                        + " can't be read from a pipe or from inside gzip, bzip2 or zstd. Save it as a plain file."));
+    }
+}

@@ -1,0 +1,144 @@
+package io.skewscope.input;
+
+import io.skewscope.error.UserException;
+import io.skewscope.keys.KeyFormat;
+import io.skewscope.keys.KeySchema;
+import io.skewscope.source.Content;
+import io.skewscope.source.Progress;
+import io.skewscope.source.Source;
+import io.skewscope.source.Sources;
+import io.skewscope.text.Figures;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one input, ready to be read once. Opening it reads only as far as the first header. */
+public final class Input implements AutoCloseable {
+    private final InputRequest request;
+    private final Map<String, String> properties;
+    private final List<Source> sources;
+    private final AtomicLong storedBytesRead = new AtomicLong();
+    private final int firstIndex;
+    private final Table first;
+
+    public Input(InputRequest request, Sources resolver) {
+        this.request = request;
+        properties = resolver.properties();
+        sources = resolver.resolve(request.paths());
+        int index = 0;
+        Table table = open(0);
+        while (table == null && index + 1 < sources.size()) {
+            table = open(++index);
+        }
+        if (table == null) {
+            throw new UserException(name() + ": there are no rows. Check that this is the job's input.");
+        }
+        firstIndex = index;
+        first = table;
+    }
+
+    /** What a report calls it. */
+    public String name() {
+        List<String> paths = request.paths();
+        String firstName = paths.get(0).equals("-") ? "stdin" : paths.get(0);
+        return paths.size() == 1 ? firstName : firstName + " and " + (paths.size() - 1) + " more";
+    }
+
+    public KeySchema schema() {
+        return first.schema();
+    }
+
+    /** Whether it has single records, and not only counts of them. */
+    public boolean hasRecords() {
+        return request.selection().count() == null && !(first instanceof ProfileTable);
+    }
+
+    /** Whether its records come with typed values, as a SequenceFile's do. */
+    public boolean hasOwnValues() {
+        return !schema().keyTypes().isEmpty() && hasRecords();
+    }
+
+    public List<Source> sources() {
+        return sources;
+    }
+
+    /** The size of the stored files; 0 for a stream. */
+    public long storedBytes() {
+        return sources.stream().mapToLong(Source::size).sum();
+    }
+
+    /** How rows are read: for values of the selection's size, and on that many threads. */
+    public record Reading(Selection selection, KeyFormat format, int threads) {}
+
+    /** Reads every row, with one sink for each thread. */
+    public ReadSummary read(Reading reading, Supplier<? extends RecordSink> newSink, Progress progress) {
+        long size = storedBytes();
+        Supplier<String> status = () -> "Reading " + Figures.size((double) storedBytesRead.get())
+                + (size == 0
+                        ? ""
+                        : " of " + Figures.size((double) size) + ", "
+                                + Figures.percent(Math.min(1, storedBytesRead.get() / (double) size)));
+        InputRequest sized = request.withSelection(reading.selection);
+        ParallelRead read = new ParallelRead(sources.stream().map(Source::name).toList(), 0, this::table);
+        ReadSummary summary = read.run(
+                reading.threads,
+                () -> new RowMapper(sized, reading.format, newSink.get()),
+                () -> progress.update(status));
+        summary.requireRecords(name());
+        return summary;
+    }
+
+    private @Nullable Table table(int index) {
+        if (index <= firstIndex) {
+            return index == firstIndex ? first : null;
+        }
+        Table table = open(index);
+        if (table != null) {
+            try {
+                schema().requireAgreement(
+                                sources.get(firstIndex).name(),
+                                table.schema(),
+                                sources.get(index).name());
+            } catch (UserException e) {
+                close(table);
+                throw e;
+            }
+        }
+        return table;
+    }
+
+    private @Nullable Table open(int index) {
+        Source source = sources.get(index);
+        Content content = null;
+        try {
+            content = Content.whole(
+                    source,
+                    BoundedInputStream.builder()
+                            .setInputStream(source.open())
+                            .setAfterRead(bytes -> storedBytesRead.addAndGet(Math.max(0, bytes)))
+                            .get());
+            Table table = Format.of(content, request).open(content, request, properties);
+            content = null;
+            return table;
+        } catch (IOException e) {
+            throw UserException.unreadable(source.name(), e);
+        } finally {
+            close(content);
+        }
+    }
+
+    static void close(@Nullable Closeable reader) {
+        IOUtils.closeQuietly(reader);
+    }
+
+    @Override
+    public void close() {
+        close(first);
+    }
+}

@@ -1,0 +1,39 @@
+package io.skewscope.input;
+
+import io.skewscope.keys.Key;
+import io.skewscope.source.Content;
+import java.io.IOException;
+
+/** Text with one record on each line. Lines end as they do for Hadoop: with LF, CR or both. Blank lines are empty rows. */
+abstract class LineTable extends TextTable {
+    LineTable(Content content, int maxLineBytes, long firstLine) {
+        super(content, new Chunker(content.stream(), Dialect.LINES, Chunker.CHUNK_BYTES, maxLineBytes), firstLine);
+    }
+
+    abstract void parseLine(Key text, long line, RowMapper mapper) throws IOException;
+
+    void blankLine(RowMapper mapper) {
+        mapper.empty();
+    }
+
+    @Override
+    final long parse(Chunk chunk, RowMapper mapper) throws IOException {
+        byte[] bytes = chunk.bytes;
+        bytes[chunk.length] = '\n';
+        long line = 0;
+        for (int start = 0; start < chunk.length; line++) {
+            int end = Words.nextLineEnd(bytes, start);
+            int ink = start;
+            while (bytes[ink] == ' ' || bytes[ink] == '\t') {
+                ink++;
+            }
+            if (ink == end) {
+                blankLine(mapper);
+            } else {
+                parseLine(new Key(bytes, start, end - start), line, mapper);
+            }
+            start = Words.afterLineEnd(bytes, end);
+        }
+        return line;
+    }
+}

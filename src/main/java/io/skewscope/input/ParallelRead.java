@@ -1,0 +1,228 @@
+package io.skewscope.input;
+
+import io.skewscope.error.UserException;
+import io.skewscope.input.Findings.Kind;
+import io.skewscope.input.Findings.Place;
+import io.skewscope.keys.Totals;
+import io.skewscope.keys.Workers;
+import io.skewscope.text.Figures;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares tables among threads. Each takes a table of its own while there are any, so that many compressed parts unpack at
+ * once, and then helps with one that is still open. The error reported is the first in the input's order.
+ */
+final class ParallelRead {
+    /** Opens the table at an index, or gives null for an empty one. */
+    interface Opener {
+        @Nullable
+        Table open(int index);
+    }
+
+    private static final int MOST_TABLE_WARNINGS = 3;
+
+    private final List<String> names;
+    private final long linesBefore;
+    private final Opener opener;
+    private final List<Reader> readers;
+    private final AtomicInteger nextUnopened = new AtomicInteger();
+    /** Tables from this index on need not be read, since something has failed. */
+    private final AtomicInteger firstFailed = new AtomicInteger(Integer.MAX_VALUE);
+
+    /** The lines before are those of a file's body that lie before the part of it that is read. */
+    ParallelRead(List<String> names, long linesBefore, Opener opener) {
+        this.linesBefore = linesBefore;
+        this.names = names;
+        this.opener = opener;
+        readers = IntStream.range(0, names.size()).mapToObj(Reader::new).toList();
+    }
+
+    ReadSummary run(int threads, Supplier<RowMapper> newMapper, Runnable afterBatch) {
+        try {
+            return summarise(Workers.run(threads, () -> work(newMapper, afterBatch)));
+        } finally {
+            readers.forEach(Reader::close);
+        }
+    }
+
+    private RowMapper work(Supplier<RowMapper> newMapper, Runnable afterBatch) {
+        try {
+            RowMapper mapper = newMapper.get();
+            Chunk buffer = new Chunk();
+            for (int index = nextUnopened.getAndIncrement();
+                    index < readers.size();
+                    index = nextUnopened.getAndIncrement()) {
+                readers.get(index).drain(mapper, buffer, afterBatch);
+            }
+            readers.forEach(reader -> reader.drain(mapper, buffer, afterBatch));
+            return mapper;
+        } catch (RuntimeException | Error e) {
+            firstFailed.set(0);
+            throw e;
+        }
+    }
+
+    private ReadSummary summarise(List<RowMapper> mappers) {
+        Findings findings = new Findings();
+        Totals totals = Totals.NONE;
+        for (RowMapper mapper : mappers) {
+            findings.addAll(mapper.findings);
+            totals = totals.plus(mapper.totals());
+        }
+        Place fatal = findings.first(Kind.FATAL).orElse(null);
+        List<String> tableWarnings = new ArrayList<>();
+        long titleRows = 0;
+        for (Reader reader : readers) {
+            if (fatal != null && fatal.table() == reader.index) {
+                throw new UserException(name(fatal) + ": " + fatal.detail());
+            }
+            if (reader.failure != null) {
+                throw reader.failure;
+            }
+            totals = totals.plus(reader.ownTotals);
+            tableWarnings.addAll(reader.warnings);
+            titleRows += reader.titleRows;
+        }
+        List<String> warnings = new ArrayList<>(warnings(findings, totals));
+        tableWarnings.stream().limit(MOST_TABLE_WARNINGS).forEach(warnings::add);
+        return new ReadSummary(
+                totals,
+                titleRows,
+                readers.stream()
+                        .flatMapToLong(reader -> Arrays.stream(reader.linesOfBatch))
+                        .sum(),
+                warnings);
+    }
+
+    private List<String> warnings(Findings findings, Totals totals) {
+        List<String> warnings = new ArrayList<>();
+        findings.first(Kind.BAD_ROW)
+                .ifPresent(place -> warnings.add("Skipped " + Figures.count((double) totals.skippedRows(), "bad row")
+                        + ". The first is " + name(place) + ": " + place.detail() + "."));
+        findings.first(Kind.NOT_UTF8)
+                .ifPresent(place -> warnings.add(name(place) + ": the key " + place.detail()
+                        + " is not valid UTF-8 (" + rows(findings, Kind.NOT_UTF8)
+                        + "). Such keys are hashed as raw bytes. If the job decodes"
+                        + " them, name the encoding with --encoding, such as GBK or windows-1252."));
+        findings.first(Kind.RAGGED_ROW)
+                .ifPresent(
+                        place -> warnings.add(
+                                name(place) + ": the row has " + place.detail() + " (" + rows(findings, Kind.RAGGED_ROW)
+                                        + "). Such rows were counted, but their columns may have shifted. Check --delimiter and --quote."));
+        findings.first(Kind.REPEATED_HEADER)
+                .ifPresent(place -> warnings.add(name(place) + ": the header is repeated ("
+                        + rows(findings, Kind.REPEATED_HEADER) + "). Such rows were not counted as records."));
+        return warnings;
+    }
+
+    private static String rows(Findings findings, Kind kind) {
+        return Figures.count((double) findings.count(kind), "row") + " in all";
+    }
+
+    private String name(Place place) {
+        Reader reader = readers.get(place.table());
+        return reader.placeName.apply(linesBefore
+                + Arrays.stream(reader.linesOfBatch, 0, place.batch()).sum()
+                + place.line());
+    }
+
+    private record Taken(Table.Batch batch, int index) {}
+
+    /** One table on its way from unopened to closed. Its buffers are let go of then, since there may be very many. */
+    private final class Reader {
+        private final int index;
+        private @Nullable Table table;
+        private LongFunction<String> placeName = line -> "";
+        private boolean opened;
+        private boolean exhausted;
+        private boolean atEnd;
+        private int batchesTaken;
+        private int batchesUnread;
+        private long[] linesOfBatch = new long[1];
+        private @Nullable UserException failure;
+        private Totals ownTotals = Totals.NONE;
+        private List<String> warnings = List.of();
+        private int titleRows;
+
+        Reader(int index) {
+            this.index = index;
+        }
+
+        void drain(RowMapper mapper, Chunk buffer, Runnable afterBatch) {
+            try {
+                for (Taken taken = take(buffer); taken != null; taken = take(buffer)) {
+                    mapper.findings.enter(index, taken.index);
+                    done(taken.index, taken.batch.read(mapper));
+                    afterBatch.run();
+                }
+            } catch (RowMapper.Stop e) {
+                firstFailed.accumulateAndGet(index, Math::min);
+            } catch (IOException e) {
+                fail(UserException.unreadable(names.get(index), e));
+            } catch (UserException e) {
+                fail(e);
+            }
+        }
+
+        private synchronized @Nullable Taken take(Chunk buffer) throws IOException {
+            if (exhausted || index >= firstFailed.get()) {
+                return null;
+            }
+            // Until a batch is in hand, so that no thread reads on after a failure.
+            exhausted = true;
+            if (!opened) {
+                opened = true;
+                table = opener.open(index);
+            }
+            if (table == null) {
+                return null;
+            }
+            placeName = table.places();
+            Table.Batch batch = table.next(buffer);
+            if (batch == null) {
+                atEnd = true;
+                finishIfRead();
+                return null;
+            }
+            exhausted = false;
+            batchesUnread++;
+            return new Taken(batch, batchesTaken++);
+        }
+
+        private synchronized void done(int batch, long lines) {
+            if (batch >= linesOfBatch.length) {
+                linesOfBatch = Arrays.copyOf(linesOfBatch, 2 * batch);
+            }
+            linesOfBatch[batch] = lines;
+            batchesUnread--;
+            finishIfRead();
+        }
+
+        private void finishIfRead() {
+            if (atEnd && batchesUnread == 0 && table != null) {
+                ownTotals = table.finish();
+                warnings = table.warnings();
+                titleRows = table.titleRows();
+                close();
+            }
+        }
+
+        private synchronized void fail(UserException cause) {
+            failure = failure == null ? cause : failure;
+            firstFailed.accumulateAndGet(index, Math::min);
+        }
+
+        synchronized void close() {
+            Input.close(table);
+            table = null;
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package io.skewscope.input;
+
+import io.skewscope.keys.Tally;
+
+/** Takes the records of one reading thread. It may refuse one by throwing a {@link BadRow}. */
+public interface RecordSink {
+    void accept(KeyedRecord record);
+
+    /** A sink that only counts. */
+    static RecordSink into(Tally tally) {
+        return record -> record.addTo(tally);
+    }
+
+    /** Whether it looks at values, which some formats must then decode. */
+    default boolean readsValues() {
+        return false;
+    }
+}

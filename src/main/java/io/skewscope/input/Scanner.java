@@ -1,0 +1,163 @@
+package io.skewscope.input;
+
+/**
+ * The fast path for delimited text. It finds the selected fields in raw bytes, eight at a time, and neither decodes nor
+ * allocates for a record. At a quote that is unclosed or followed by more text, it leaves the rest of the chunk to the
+ * {@link ReferenceParser}. Property tests hold the two to the same results, errors and line numbers.
+ */
+final class Scanner {
+    private static final int IRREGULAR = -1;
+
+    private final DelimitedRows rows;
+    private final RowMapper mapper;
+    private final Chunk chunk;
+    private final byte[] bytes;
+    private final int quote;
+    private final byte delimiter;
+    private final long delimiters;
+    private final long quotes;
+    /** For each selected cell, room for its text without doubled quotes. */
+    private final byte[][] unescaped;
+
+    // Of the record at hand:
+    private int field;
+    private int innerLineEnds;
+    private boolean doubledQuotes;
+
+    Scanner(DelimitedRows rows, RowMapper mapper, Chunk chunk) {
+        this.rows = rows;
+        this.mapper = mapper;
+        this.chunk = chunk;
+        bytes = chunk.bytes;
+        quote = rows.dialect.quote();
+        // A line feed stands in for an absent delimiter or quote, since it is looked for anyway.
+        delimiter = (byte)
+                (rows.dialect.delimiter().isEmpty()
+                        ? '\n'
+                        : rows.dialect.delimiter().charAt(0));
+        delimiters = Words.repeated(delimiter);
+        quotes = Words.repeated(quote == Dialect.NO_QUOTE ? '\n' : quote);
+        unescaped = new byte[rows.fieldOfCell.length][0];
+    }
+
+    static boolean reads(Dialect dialect) {
+        return dialect.delimiter().length() <= 1;
+    }
+
+    /** Returns how many lines the chunk took. */
+    long scan() {
+        int end = chunk.length;
+        bytes[end] = '\n';
+        long line = 0;
+        for (int start = 0; start < end; ) {
+            int lineEnd = record(start);
+            if (lineEnd == IRREGULAR) {
+                return new ReferenceParser(rows, mapper).parse(chunk, start, line);
+            }
+            rows.accept(bytes, start, lineEnd, field + 1, line, mapper);
+            line += 1 + innerLineEnds;
+            start = Words.afterLineEnd(bytes, lineEnd);
+        }
+        return line;
+    }
+
+    /** Selects the record's cells, and returns where its line end is. */
+    private int record(int start) {
+        field = 0;
+        innerLineEnds = 0;
+        for (int at = start; ; at++, field++) {
+            int from = at;
+            if (bytes[at] == quote) {
+                at = afterClosingQuote(at + 1);
+                if (at == IRREGULAR) {
+                    return IRREGULAR;
+                }
+                selectQuoted(from + 1, at - 1);
+            } else if (field <= rows.lastField) {
+                at = Words.nextStop(bytes, at, delimiters);
+                select(from, at);
+            } else {
+                at = skipUnquotedFields(at);
+            }
+            byte stop = bytes[at];
+            if (stop == '\n' || stop == '\r') {
+                return at;
+            }
+            if (stop != delimiter) {
+                return IRREGULAR;
+            }
+        }
+    }
+
+    /** Counts fields up to the line end, or up to the delimiter before a quoted field, and returns that place. */
+    private int skipUnquotedFields(int from) {
+        int passed = 0;
+        for (int at = from; ; ) {
+            long word = Words.at(bytes, at);
+            long stops = Words.stops(word, quotes);
+            long fields = Words.marks(word, delimiters);
+            if (stops == 0) {
+                passed += Long.bitCount(fields);
+                at += Long.BYTES;
+                continue;
+            }
+            passed += Long.bitCount(fields & (stops - 1) & ~stops);
+            at += Words.firstMarked(stops);
+            if (bytes[at] != quote) {
+                field += passed;
+                return at;
+            }
+            if (bytes[at - 1] == delimiter) {
+                field += passed - 1;
+                return at - 1;
+            }
+            at++;
+        }
+    }
+
+    private int afterClosingQuote(int from) {
+        doubledQuotes = false;
+        for (int at = from; ; at++) {
+            at = Words.nextStop(bytes, at, quotes);
+            if (at >= chunk.length) {
+                return IRREGULAR;
+            }
+            if (bytes[at] != quote) {
+                innerLineEnds += bytes[at] == '\n' || bytes[at + 1] != '\n' ? 1 : 0;
+            } else if (bytes[at + 1] == quote) {
+                doubledQuotes = true;
+                at++;
+            } else {
+                return at + 1;
+            }
+        }
+    }
+
+    private void select(int from, int to) {
+        int[] fieldOfCell = rows.fieldOfCell;
+        for (int cell = 0; cell < fieldOfCell.length; cell++) {
+            if (fieldOfCell[cell] == field) {
+                mapper.row.set(cell, bytes, from, to - from);
+            }
+        }
+    }
+
+    private void selectQuoted(int from, int to) {
+        if (!doubledQuotes) {
+            select(from, to);
+            return;
+        }
+        for (int cell = 0; cell < unescaped.length; cell++) {
+            if (rows.fieldOfCell[cell] == field) {
+                if (unescaped[cell].length < to - from + Chunk.PADDING) {
+                    unescaped[cell] = new byte[2 * (to - from) + Chunk.PADDING];
+                }
+                int length = 0;
+                for (int at = from; at < to; at += bytes[at] == quote ? 2 : 1) {
+                    unescaped[cell][length++] = bytes[at];
+                }
+                mapper.row.set(cell, unescaped[cell], 0, length);
+            }
+        }
+    }
+}

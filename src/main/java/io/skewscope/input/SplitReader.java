@@ -1,0 +1,151 @@
+package io.skewscope.input;
+
+import io.skewscope.error.UserException;
+import io.skewscope.keys.KeyFormat;
+import io.skewscope.keys.KeySchema;
+import io.skewscope.source.Content;
+import io.skewscope.source.Source;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one range of one file, for a map task, so that the ranges of a file together give what reading it whole does.
+ *
+ * <p>Text is split at line feeds. That is wrong inside a quoted field, and then the range before the split ends with a
+ * quote left open: {@link #sawOpenQuote} tells the caller to read that file whole instead.
+ */
+public final class SplitReader {
+    private final Source source;
+    private final InputRequest request;
+    private final Configuration configuration;
+    private @Nullable RowMapper mapper;
+    private @Nullable KeySchema schema;
+
+    public SplitReader(Source source, InputRequest request, Configuration configuration) {
+        this.source = source;
+        this.request = request;
+        this.configuration = configuration;
+    }
+
+    /** Whether ranges of the file can be read apart, as far as its start shows. */
+    public boolean isSplittable() {
+        try (Content content = Content.whole(source, source.open())) {
+            Format format = Format.of(content, request);
+            if (!content.isAsStored() || format == Format.PROFILE) {
+                return false;
+            }
+            if (format == Format.PARQUET || format == Format.SEQUENCE_FILE) {
+                return true;
+            }
+            String head = content.head(LayoutFinder.HEAD_BYTES);
+            String lines = head.substring(0, head.lastIndexOf('\n') + 1);
+            Layout layout = format == Format.DELIMITED
+                    ? DelimitedTable.layout(content, request).orElse(null)
+                    : null;
+            for (RawRecords records = new RawRecords(
+                            layout == null ? "" : lines, layout == null ? Dialect.LINES : layout.dialect());
+                    records.next(); ) {
+                if (RawRecords.lineEnds(records.text()) > 1) {
+                    return false;
+                }
+            }
+            return !lines.isEmpty();
+        } catch (IOException e) {
+            throw UserException.unreadable(source.name(), e);
+        }
+    }
+
+    /** The lines before the range, not counting the header's, make places in messages right. */
+    public ReadSummary read(Range range, long linesBefore, KeyFormat format, RecordSink sink, Runnable afterBatch) {
+        RowMapper only = new RowMapper(request, format, sink);
+        mapper = only;
+        return new ParallelRead(List.of(source.name()), linesBefore, index -> {
+                    try {
+                        Table table = open(range);
+                        schema = table == null ? null : table.schema();
+                        return table;
+                    } catch (IOException e) {
+                        throw UserException.unreadable(source.name(), e);
+                    }
+                })
+                .run(1, () -> only, afterBatch);
+    }
+
+    public boolean sawOpenQuote() {
+        return mapper != null && mapper.sawOpenQuote;
+    }
+
+    /** Null for an empty file. */
+    public @Nullable KeySchema schema() {
+        return schema;
+    }
+
+    private @Nullable Table open(Range range) throws IOException {
+        URI location = source.location().orElseThrow();
+        Content content = Content.whole(source, source.open());
+        boolean hasBom = content.head(3).equals("\u00ef\u00bb\u00bf");
+        Format format = Format.of(content, request);
+        if (format == Format.PARQUET) {
+            return ParquetTable.open(
+                    source.name(),
+                    Format.seekable(content, "Parquet"),
+                    ParquetFiles.at(location, configuration),
+                    request.selection(),
+                    range);
+        }
+        if (format == Format.SEQUENCE_FILE) {
+            return SequenceTable.open(
+                    source, Format.seekable(content, "a SequenceFile"), request.selection(), configuration, range);
+        }
+        if (range.start() == 0 && range.end() >= source.size()) {
+            return format.open(content, request, Map.of());
+        }
+        Layout layout;
+        try (content) {
+            layout = format == Format.DELIMITED
+                    ? DelimitedTable.layout(content, request).orElse(null)
+                    : null;
+        }
+        Content part =
+                Content.plain(source, lines(range, (hasBom ? 3 : 0) + (layout == null ? 0 : layout.bodyOffset())));
+        return layout == null
+                ? format.open(part, request, Map.of())
+                : new DelimitedTable(part, layout, request.selection());
+    }
+
+    /** The lines of the body that start in the range. */
+    private InputStream lines(Range range, long bodyStart) throws IOException {
+        FSDataInputStream in = (FSDataInputStream) source.open();
+        long start = lineStart(in, range.start(), bodyStart);
+        long end = lineStart(in, range.end(), bodyStart);
+        in.seek(start);
+        return BoundedInputStream.builder()
+                .setInputStream(in)
+                .setMaxCount(end - start)
+                .get();
+    }
+
+    private long lineStart(FSDataInputStream in, long from, long bodyStart) throws IOException {
+        if (from <= bodyStart || from >= source.size()) {
+            return Math.min(source.size(), Math.max(from, bodyStart));
+        }
+        in.seek(from - 1);
+        InputStream buffered = new BufferedInputStream(in);
+        long position = from - 1;
+        for (int next = buffered.read(); next >= 0; next = buffered.read()) {
+            position++;
+            if (next == '\n') {
+                break;
+            }
+        }
+        return position;
+    }
+}
