@@ -1,0 +1,51 @@
+package io.skewscope.partition;
+
+import io.skewscope.error.UserException;
+import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyCounts;
+import io.skewscope.text.Figures;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Gives some keys partitions of their own, and sends the others over the remaining partitions, in order. */
+public record Pinned(Partitioning rest, Map<Key, Integer> pins) implements Partitioning {
+    @Override
+    public String title() {
+        return rest.title() + " with " + Figures.count(pins.size(), "pinned key");
+    }
+
+    @Override
+    public Partitioning fittedTo(KeyCounts counts) {
+        return new Pinned(rest.fittedTo(counts), pins);
+    }
+
+    @Override
+    public boolean allows(int reducers) {
+        int free = reducers - Set.copyOf(pins.values()).size();
+        return reducers > Collections.max(pins.values()) && free > 0 && rest.allows(free);
+    }
+
+    @Override
+    public Partitioner build(int reducers) {
+        Set<Integer> owned = Set.copyOf(pins.values());
+        if (Collections.max(owned) >= reducers) {
+            throw new UserException("--pin names partition " + Collections.max(owned) + ", but " + reducers
+                    + " reducers have only 0 to " + (reducers - 1) + ". Lower it, or raise -r.");
+        }
+        int[] free = IntStream.range(0, reducers)
+                .filter(partition -> !owned.contains(partition))
+                .toArray();
+        Partitioner others = free.length > 0
+                ? rest.forCount(free.length)
+                : key -> {
+                    throw new UserException("--pin takes all " + reducers
+                            + " partitions, and leaves none for the other keys. Raise -r.");
+                };
+        return key -> {
+            Integer pinned = pins.get(key);
+            return pinned != null ? pinned : free[others.partition(key)];
+        };
+    }
+}

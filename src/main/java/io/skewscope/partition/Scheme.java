@@ -1,0 +1,64 @@
+package io.skewscope.partition;
+
+import io.skewscope.error.UserException;
+import io.skewscope.keys.Cells;
+import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyFormat;
+import io.skewscope.keys.KeyType;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Labels;
+import io.skewscope.text.Shown;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A job's partitioning, resolved: the engine, how it sees keys, and where it sends them.
+ *
+ * @param name a built-in's label or the user's class
+ */
+public record Scheme(String name, Engine engine, KeyFormat format, Partitioning partitioning, List<String> warnings) {
+    public boolean is(BuiltIn builtIn) {
+        return name.equals(Labels.of(builtIn));
+    }
+
+    public Scheme with(Partitioning other) {
+        return new Scheme(name, engine, format, other, warnings);
+    }
+
+    /** What applies once the user sets the count: on Tez, that changes Hive's hash. */
+    public Scheme withCountFixed() {
+        return is(BuiltIn.HIVE_TEZ)
+                ? new Scheme(Labels.of(BuiltIn.HIVE_V2), engine, format, HiveHash.v2(format.types()), warnings)
+                : this;
+    }
+
+    /** A SQL engine's hash of keys that have one more column. */
+    public Partitioning withExtraColumn(KeyType type) {
+        return BuiltIn.named(name)
+                .orElseThrow()
+                .sqlHash(Stream.concat(format.types().stream(), Stream.of(type)).toList());
+    }
+
+    /** A key that was given as an argument, read like one from a file. */
+    public Key parseKey(String argument, String separator) {
+        List<KeyType> types = format.types();
+        String[] cells =
+                types.size() == 1 ? new String[] {argument} : argument.split(Pattern.quote(separator), types.size());
+        if (cells.length != types.size()) {
+            throw new UserException("The key " + Shown.quoted(argument) + " has "
+                    + Figures.count(cells.length, "column") + ", not " + types.size() + ". Put "
+                    + Shown.quoted(separator) + " between them, or name another --key-separator.");
+        }
+        List<Key> spelled = Arrays.stream(cells).map(Key::of).toList();
+        for (int column = 0; column < cells.length; column++) {
+            Key cell = spelled.get(column);
+            if (!format.takesAsNull(cell) && !types.get(column).accepts(cell.array(), 0, cell.length())) {
+                throw new UserException("The key " + Shown.quoted(cells[column]) + " is not of the type "
+                        + Labels.of(types.get(column)) + ". Mend it, or change --key-type.");
+            }
+        }
+        return format.fromSpelling(Cells.pack(spelled));
+    }
+}

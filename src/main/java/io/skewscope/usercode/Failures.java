@@ -1,0 +1,79 @@
+package io.skewscope.usercode;
+
+import io.skewscope.error.UserException;
+import io.skewscope.keys.KeyLabel;
+import io.skewscope.partition.PartitionFailure;
+import io.skewscope.partition.PartitionFailure.Kind;
+import io.skewscope.text.Shown;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Words for the ways in which a user's class fails a job, each with its usual mend. */
+final class Failures {
+    private Failures() {}
+
+    static RuntimeException thrown(String className, @Nullable KeyLabel key, Throwable thrown) {
+        Throwable cause = thrown;
+        while (cause.getCause() != null && isWrapper(cause)) {
+            cause = cause.getCause();
+        }
+        if (cause instanceof NoClassDefFoundError) {
+            return ClassSpec.missing(className, cause);
+        }
+        String line = Arrays.stream(cause.getStackTrace())
+                .filter(frame -> !frame.getClassName().matches("(java|jdk|org\\.apache\\.hadoop|io\\.skewscope)\\..*")
+                        && frame.getLineNumber() > 0)
+                .findFirst()
+                .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
+                .orElse("");
+        String detail = cause.getMessage() == null
+                ? ""
+                : " (" + Shown.cut(Shown.escaped(UserException.reason(cause)), 100) + ")";
+        return new PartitionFailure(
+                Kind.THROWS,
+                key,
+                className + " throws " + cause.getClass().getSimpleName() + detail + line + on(key) + ".",
+                key == null
+                        ? "Mend its constructor or its set-up; pass the properties that it reads with -D."
+                        : "Handle every key that the mapper can emit, and send the unexpected to a fixed partition.");
+    }
+
+    /** Reflection and Hadoop's set-up code wrap what the class threw. */
+    private static boolean isWrapper(Throwable thrown) {
+        return thrown instanceof InvocationTargetException
+                || thrown instanceof ExceptionInInitializerError
+                || thrown.getCause() instanceof InvocationTargetException;
+    }
+
+    static PartitionFailure outOfRange(String className, KeyLabel key, int result, int reducers) {
+        return new PartitionFailure(
+                Kind.OUT_OF_RANGE,
+                key,
+                className + " returns " + result + on(key) + ", outside 0 to " + (reducers - 1)
+                        + ": \"Illegal partition\".",
+                result < 0
+                        ? "Use (hash & Integer.MAX_VALUE) % numPartitions: a hash can be negative, and so is Math.abs(Integer.MIN_VALUE)."
+                        : "Derive the result from numPartitions, or run as many reducers as the class assumes.");
+    }
+
+    static PartitionFailure hangs(String className, @Nullable KeyLabel key, int seconds) {
+        return new PartitionFailure(
+                Kind.THROWS,
+                key,
+                className + " hangs: it did not return in " + seconds + " seconds" + on(key) + ".",
+                "Look for a loop that never ends, or a wait for something outside the task.");
+    }
+
+    static PartitionFailure exits(String className, @Nullable KeyLabel key) {
+        return new PartitionFailure(
+                Kind.THROWS,
+                key,
+                className + " calls System.exit" + on(key) + ", which kills the map task.",
+                "Return a partition instead.");
+    }
+
+    private static String on(@Nullable KeyLabel key) {
+        return key == null ? " while it is set up" : " on the key " + key.quoted();
+    }
+}

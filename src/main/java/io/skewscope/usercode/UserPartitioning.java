@@ -1,0 +1,90 @@
+package io.skewscope.usercode;
+
+import io.skewscope.keys.KeyFormat;
+import io.skewscope.keys.KeyType;
+import io.skewscope.partition.JobProperties;
+import io.skewscope.partition.Partitioner;
+import io.skewscope.partition.Partitioning;
+import io.skewscope.source.HadoopFiles;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.NullWritable;
+import org.jspecify.annotations.Nullable;
+
+/** A user's own partitioner. As a {@link Partitioning} it is called once for each key, with an empty value. */
+public final class UserPartitioning implements Partitioning {
+    private final ClassSpec spec;
+    private final KeyFormat format;
+    private final JobProperties properties;
+    private final Watchdog watchdog;
+    private final ClassLoader sharedLoader;
+    private final Watchdog.Post sharedPost;
+    private @Nullable Configuration baseConfiguration;
+
+    public UserPartitioning(ClassSpec spec, KeyFormat format, JobProperties properties, Watchdog watchdog) {
+        this.spec = spec;
+        this.format = format;
+        this.properties = properties;
+        this.watchdog = watchdog;
+        sharedLoader = spec.newLoader();
+        sharedPost = watchdog.newPost(spec.simpleName(), format);
+    }
+
+    public ClassSpec spec() {
+        return spec;
+    }
+
+    public KeyFormat format() {
+        return format;
+    }
+
+    JobProperties properties() {
+        return properties;
+    }
+
+    synchronized Configuration baseConfiguration() {
+        if (baseConfiguration == null) {
+            baseConfiguration = HadoopFiles.configuration(spec.properties());
+        }
+        return baseConfiguration;
+    }
+
+    /** The value's type, if the class declares one that text can be made into. */
+    public Optional<KeyType> valueType() {
+        return ValueMaker.typeOf(declaredValue());
+    }
+
+    public boolean takesNoValue() {
+        return declaredValue() == NullWritable.class;
+    }
+
+    private @Nullable Class<?> declaredValue() {
+        return Declared.by(ClassSpec.load(spec.partitionerClass(), sharedLoader))
+                .value();
+    }
+
+    /** Another map task's instance, with static fields of its own. */
+    public Caller newCaller(int reducers) {
+        return new Caller(this, reducers, spec.newLoader(), watchdog.newPost(spec.simpleName(), format));
+    }
+
+    /** Another instance in the same task. Its enums and other static objects keep their identity hashes. */
+    public Caller newInstance(int reducers) {
+        return new Caller(this, reducers, sharedLoader, watchdog.newPost(spec.simpleName(), format));
+    }
+
+    @Override
+    public String title() {
+        return spec.simpleName();
+    }
+
+    @Override
+    public synchronized Partitioner build(int reducers) {
+        Caller caller = new Caller(this, reducers, sharedLoader, sharedPost);
+        return key -> {
+            synchronized (this) {
+                return caller.partition(key, null);
+            }
+        };
+    }
+}
