@@ -1,0 +1,147 @@
+package io.skewscope.diagnose;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.history.JobRun;
+import io.skewscope.load.Attempt;
+import io.skewscope.load.Counters;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.load.Reducer;
+import io.skewscope.load.Shuffle;
+import io.skewscope.load.Spread;
+import io.skewscope.load.Timing;
+import io.skewscope.partition.Engine;
+import io.skewscope.text.Figures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a reduce phase, simulated or real. */
+public final class Diagnoser {
+    /** The chance of calling a sample's noise skew is kept below this. */
+    private static final double FALSE_ALARM = 0.05;
+
+    private final ReducePhase phase;
+    private final Engine engine;
+    private final List<Cause> causes = new ArrayList<>();
+    private final List<String> remarks = new ArrayList<>();
+
+    private Diagnoser(ReducePhase phase, Engine engine) {
+        this.phase = phase;
+        this.engine = engine;
+    }
+
+    public static Diagnosis ofSimulation(ReducePhase phase, Engine engine, @Nullable KeyEvidence keys) {
+        Diagnoser diagnoser = new Diagnoser(phase, engine);
+        return new Diagnosis(diagnoser.judge(keys), diagnoser.causes, diagnoser.remarks);
+    }
+
+    /** Judges a real run. There is evidence of keys only if a replay of the data matched it. */
+    public static Diagnosis ofRun(JobRun run, @Nullable KeyEvidence keys) {
+        Diagnoser diagnoser = new Diagnoser(run.phase(), run.engine());
+        Verdict verdict = run.whole() ? diagnoser.judge(keys) : Verdict.INCONCLUSIVE;
+        diagnoser.causes.addAll(new TaskCauses(run.phase(), run.engine()).find(run.troubled()));
+        if (verdict == Verdict.SKEWED) {
+            TaskCauses.skewCostNoTime(run.phase(), run.engine()).ifPresent(diagnoser.remarks::add);
+        }
+        return new Diagnosis(verdict, diagnoser.causes, diagnoser.remarks);
+    }
+
+    private Verdict judge(@Nullable KeyEvidence keys) {
+        Integer count = phase.count();
+        if (count != null && count < 2) {
+            explainFewReducers(count);
+            return Verdict.NOT_APPLICABLE;
+        }
+        Spread spread = phase.spread().orElse(null);
+        if (spread == null) {
+            if (phase.all(counters -> counters.load(phase.unit())).isPresent()) {
+                remarks.add("No " + engine.unit() + " received anything, so there is no load to judge.");
+            }
+            return Verdict.INCONCLUSIVE;
+        }
+        boolean skewed = spread.isHeavy(spread.heaviest());
+        if (skewed && keys != null && keys.shuffle().isSample() && isNoise(spread, keys.shuffle())) {
+            remarks.add("The heaviest " + engine.unit() + " has " + Figures.ratio(spread.imbalance())
+                    + " the mean, but in a sample this small"
+                    + " chance alone can explain that. Use a larger sample, or all the data.");
+            return Verdict.INCONCLUSIVE;
+        }
+        DataCauses data = new DataCauses(phase, engine, spread);
+        data.largeRecords()
+                .filter(cause -> keys == null || skewed || !keys.shuffle().isSample())
+                .ifPresent(causes::add);
+        if (skewed) {
+            causes.addAll(keys == null ? data.fromCounters() : data.fromKeys(keys));
+            if (causes.isEmpty()) {
+                remarks.add(engine.named(spread.heaviest()) + " has " + Figures.ratio(spread.imbalance())
+                        + " the mean load. With no count" + " of its keys, one hot key can't be told from many keys.");
+            }
+        }
+        partialWave(spread).ifPresent(causes::add);
+        if (skewed && engine == Engine.SPARK_SQL) {
+            remarks.add(AdaptiveExecution.inAnyQuery(phase));
+        }
+        return skewed ? Verdict.SKEWED : Verdict.BALANCED;
+    }
+
+    private void explainFewReducers(int count) {
+        if (count == 0) {
+            remarks.add(
+                    "With 0 reducers the job is map-only: each map writes its own output file, and nothing is partitioned,"
+                            + " shuffled or sorted. So no reducer can be skewed, and records with one key are not brought together.");
+        } else {
+            causes.add(new Cause(
+                    Cause.Kind.SINGLE_REDUCER,
+                    0,
+                    "One " + engine.unit() + " takes every record, so nothing runs in parallel.",
+                    "More " + engine.units()
+                            + " can help, unless the job must write one sorted file or has only one key.",
+                    0));
+        }
+    }
+
+    /**
+     * Whether a partition whose true load is just short of skewed could look this heavy by chance. By Chernoff's bound, a
+     * count with mean m reaches x with a chance below exp(x - m - x ln(x / m)); any of the partitions could be the one.
+     */
+    private boolean isNoise(Spread spread, Shuffle shuffle) {
+        Counters heaviest = phase.reducers().get(spread.heaviest()).counters();
+        double seen = shuffle.combiner()
+                ? (double) requireNonNull(heaviest.keys())
+                : requireNonNull(heaviest.records()) / shuffle.scale();
+        double expected = seen * Spread.SKEWED_FROM / spread.imbalance();
+        return spread.count() * Math.exp(seen - expected - seen * Math.log(seen / expected)) > FALSE_ALARM;
+    }
+
+    /** 11 even tasks on 10 slots take two waves where 1.1 would do. */
+    private Optional<Cause> partialWave(Spread spread) {
+        Timing timing = phase.timing();
+        Double busy = timing == null ? null : timing.busySeconds();
+        if (timing == null || busy == null || busy == 0 || spread.count() <= timing.slots()) {
+            return Optional.empty();
+        }
+        int last = spread.count() % timing.slots();
+        double waves = spread.count() / (double) timing.slots();
+        double longest = phase.reducers().stream()
+                .flatMap(Reducer::attempts)
+                .mapToDouble(Attempt::seconds)
+                .max()
+                .orElse(0);
+        double unavoidable =
+                Math.max(longest, (busy + requireNonNullElse(timing.wastedSeconds(), 0.0)) / timing.slots());
+        if (Math.ceil(waves) < 1.15 * waves || timing.makespanSeconds() < 1.1 * unavoidable) {
+            return Optional.empty();
+        }
+        return Optional.of(new Cause(
+                Cause.Kind.PARTIAL_WAVE,
+                null,
+                spread.count() + " " + engine.units() + " on " + timing.slots() + " slots leave a last wave of " + last
+                        + ", with " + Figures.count(timing.slots() - last, "slot") + " idle.",
+                "Fewer or more " + engine.units() + " can help, if they fill whole waves: " + (spread.count() - last)
+                        + " or " + (spread.count() - last + timing.slots()) + ".",
+                (timing.makespanSeconds() - unavoidable) * spread.count() / busy));
+    }
+}

@@ -1,0 +1,81 @@
+package io.skewscope.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.error.UserException;
+import io.skewscope.text.Shell;
+import io.skewscope.text.Shown;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The runs that the dumps have told of so far: one draft for each job and form. */
+final class Drafts {
+    private record Slot(Form form, String id) {}
+
+    private final Map<Slot, RunDraft> drafts = new LinkedHashMap<>();
+    private final Map<String, Map<String, String>> configurations = new HashMap<>();
+    final Map<String, SparkApplication> applications = new LinkedHashMap<>();
+
+    /** The draft that several files of one form add to. */
+    RunDraft of(Form form, String jobId, String source) {
+        RunDraft draft = drafts.computeIfAbsent(new Slot(form, jobId), slot -> new RunDraft(form, source));
+        draft.id = jobId;
+        return draft;
+    }
+
+    /** A draft that one file filled alone. Of two copies of a history, the whole one is kept. */
+    void add(RunDraft draft) {
+        drafts.merge(new Slot(draft.form, nameOf(draft)), draft, (first, second) -> first.cut ? second : first);
+    }
+
+    Map<String, String> configuration(String jobId) {
+        return configurations.computeIfAbsent(jobId, any -> new HashMap<>());
+    }
+
+    boolean isEmpty() {
+        return drafts.isEmpty() && applications.isEmpty();
+    }
+
+    private static String nameOf(RunDraft draft) {
+        return requireNonNullElse(draft.id, draft.source);
+    }
+
+    /** The one job, or the one whose id ends so, in the form that tells most. */
+    RunDraft choose(@Nullable String job, @Nullable Integer stage) {
+        List<String> ids = Stream.concat(drafts.values().stream().map(Drafts::nameOf), applications.keySet().stream())
+                .distinct()
+                .toList();
+        List<String> chosen = job != null && ids.contains(job)
+                ? List.of(job)
+                : ids.stream().filter(id -> job == null || id.endsWith(job)).toList();
+        if (chosen.size() != 1) {
+            throw new UserException((chosen.isEmpty()
+                            ? "There is no job " + Shown.quoted(String.valueOf(job), 60) + "; found "
+                            : "There are " + ids.size() + " jobs: ")
+                    + Shown.list(ids) + ". Pick one with --job, as in --job " + Shell.word(ids.get(ids.size() - 1))
+                    + ".");
+        }
+        SparkApplication application = applications.get(chosen.get(0));
+        if (application != null) {
+            return application.draft(stage);
+        }
+        if (stage != null) {
+            throw new UserException(
+                    "--stage picks a stage of a Spark event log, and " + chosen.get(0) + " is not one. Leave it out.");
+        }
+        RunDraft best = drafts.values().stream()
+                .filter(draft -> nameOf(draft).equals(chosen.get(0)))
+                .min(Comparator.<RunDraft, Boolean>comparing(draft -> !draft.hasLoads())
+                        .thenComparing(draft -> draft.cut)
+                        .thenComparing(draft -> draft.tasks().isEmpty())
+                        .thenComparing(draft -> draft.form))
+                .orElseThrow();
+        best.properties.putAll(configuration(chosen.get(0)));
+        return best;
+    }
+}

@@ -1,0 +1,110 @@
+package io.skewscope.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.skewscope.error.UserException;
+import io.skewscope.source.Content;
+import io.skewscope.source.Progress;
+import io.skewscope.source.Source;
+import io.skewscope.source.Sources;
+import io.skewscope.text.Shell;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads what a job left behind, knowing each file's form by its content. */
+public final class Dumps {
+    private static final int HEAD_BYTES = 64 << 10;
+    /** The console log comes last, since it is known only by reading it through. */
+    private static final List<DumpReader> READERS = List.of(
+            new JhistReader(),
+            new SparkLogReader(),
+            new JsonHistoryReader(),
+            new RestReplies(),
+            new JobConfReader(),
+            new TextHistoryReader(),
+            new TypedTableReader(),
+            new ConsoleLogReader());
+
+    private record Refusal(String start, String what) {}
+
+    private static final List<Refusal> REFUSED = List.of(
+            new Refusal("Meta VERSION=|Job JOBID=", "a Hadoop 1 text history"),
+            new Refusal(
+                    "\\{\\s*\"(jobID|priority|mapTasks|jobName)\"(?s:.*)\"(mapTasks|reduceTasks|computonsPerMapInputByte)\"",
+                    "a Rumen trace"),
+            new Refusal(
+                    "(<\\?xml[^>]*>)?\\s*<(job|tasks|jobCounters|taskAttempts|jobTaskCounters)>",
+                    "a history server reply in XML (ask for JSON with the header Accept: application/json)"),
+            new Refusal("(?i)<!doctype html|<html", "a web page (pass its URL instead)"));
+
+    private Dumps() {}
+
+    public static JobRun read(DumpRequest request, Sources sources, Progress progress) {
+        Drafts drafts = new Drafts();
+        for (String path : request.paths()) {
+            if (HistoryServer.isUrl(path)) {
+                new HistoryServer(path, progress).fetch(drafts);
+            } else {
+                readFiles(path, SparkLogReader.inRollingOrder(sources.resolve(path)), drafts);
+            }
+        }
+        if (drafts.isEmpty()) {
+            throw new UserException(
+                    request.paths().get(0) + ": this tells of no job's tasks or counters. " + Form.READ);
+        }
+        return drafts.choose(request.job(), request.stage()).build(request.unit(), request.slots());
+    }
+
+    /** In a folder, files of no known form are passed over, as long as one is a dump. */
+    private static void readFiles(String path, List<Source> files, Drafts drafts) {
+        List<String> refusals = new ArrayList<>();
+        for (Source file : files) {
+            try (Content content = Content.perhapsCut(file)) {
+                readFile(content, drafts).ifPresent(refusals::add);
+            } catch (JsonProcessingException e) {
+                throw new UserException(
+                        file.name()
+                                + (e.getLocation() == null
+                                        ? ""
+                                        : ":" + e.getLocation().getLineNr())
+                                + ": the JSON is cut, damaged or nested too deeply. Save it again. " + Form.READ,
+                        e);
+            } catch (IOException e) {
+                throw UserException.unreadable(file.name(), e);
+            }
+        }
+        if (refusals.size() == files.size()) {
+            throw new UserException(
+                    files.size() == 1
+                            ? files.get(0).name() + ": " + refusals.get(0) + " " + Form.READ
+                            : path + ": none of its " + files.size()
+                                    + " files is a job dump. If they are the job's data, pass them to `skewscope analyze`. "
+                                    + Form.READ);
+        }
+    }
+
+    /** Empty if it was read, and otherwise why not. */
+    private static Optional<String> readFile(Content content, Drafts drafts) throws IOException {
+        content.decode(UTF_8);
+        String head = content.head(HEAD_BYTES);
+        for (Refusal refusal : REFUSED) {
+            if (Pattern.compile("\\s*(" + refusal.start + ")").matcher(head).lookingAt()) {
+                return Optional.of("this is " + refusal.what + ", which is not read.");
+            }
+        }
+        for (DumpReader reader : READERS) {
+            if (reader.read(head, content, drafts)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(
+                head.isBlank()
+                        ? "it is empty."
+                        : "this is not a job dump. If it is the job's data, run `skewscope analyze "
+                                + Shell.word(content.source().name()) + " --key COLUMN -r N`.");
+    }
+}

@@ -1,0 +1,44 @@
+package io.skewscope.history;
+
+import io.skewscope.error.UserException;
+import io.skewscope.source.Content;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+
+/** A job's {@code _conf.xml}, which its file name ties to the job. */
+final class JobConfReader implements DumpReader {
+    @Override
+    public boolean read(String head, Content content, Drafts drafts) {
+        Optional<String> jobId = TaskId.jobIn(content.source().fileName());
+        if (jobId.isEmpty() || !head.startsWith("<") || !head.contains("<configuration")) {
+            return false;
+        }
+        read(content, drafts.configuration(jobId.get()));
+        return true;
+    }
+
+    static void read(Content content, Map<String, String> properties) {
+        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        try {
+            XMLStreamReader xml = factory.createXMLStreamReader(content.stream());
+            Map<String, String> found = new HashMap<>();
+            for (String name = ""; xml.hasNext(); ) {
+                String element = xml.next() == XMLStreamReader.START_ELEMENT ? xml.getLocalName() : "";
+                if (element.equals("name")) {
+                    name = xml.getElementText().strip();
+                } else if (element.equals("value")) {
+                    found.put(name, xml.getElementText());
+                }
+            }
+            properties.putAll(found);
+        } catch (XMLStreamException e) {
+            throw new UserException(
+                    content.source().name() + ": the job's configuration is cut or damaged. Copy it again.", e);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package io.skewscope.history;
+
+import io.skewscope.load.Counters;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.load.Reducer;
+import io.skewscope.load.Spread;
+import io.skewscope.partition.Engine;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A real run, or one stage of a Spark application.
+ *
+ * @param whole whether the dump reaches the run's end
+ * @param totals the job's counters, where they are final
+ * @param troubled the reducers with a failed or killed attempt, even where the phase lists no reducers
+ * @param properties the job's configuration, where the dump has it
+ */
+public record JobRun(
+        Identity identity,
+        Engine engine,
+        boolean whole,
+        ReducePhase phase,
+        Map<Counter, Long> totals,
+        @Nullable MapPhase maps,
+        List<Reducer> troubled,
+        Map<String, String> properties,
+        @Nullable Stages stages,
+        List<String> warnings) {
+
+    /** Which run it is, and from what form of dump. */
+    public record Identity(
+            @Nullable String id,
+            @Nullable String name,
+            @Nullable String status,
+            Form form) {}
+
+    /** The longest map against the mean, in time and in input records, where known. */
+    public record MapPhase(
+            int count,
+            @Nullable Double timeImbalance,
+            @Nullable Double recordImbalance) {
+        public @Nullable Boolean even() {
+            Double imbalance = timeImbalance != null ? timeImbalance : recordImbalance;
+            return imbalance == null ? null : imbalance < Spread.SKEWED_FROM;
+        }
+    }
+
+    /**
+     * A Spark application's shuffle-reading stages, the costliest first, and the one that this run is.
+     *
+     * @param renumbered whether adaptive execution merged or split its partitions
+     */
+    public record Stages(int id, boolean renumbered, List<Stage> all) {}
+
+    /** The time lost is its makespan less the balanced one. */
+    public record Stage(
+            int id,
+            String name,
+            int tasks,
+            @Nullable Double imbalance,
+            @Nullable Double lostSeconds) {}
+
+    /** A sum over the reducers where each is known, and otherwise the job's own total. */
+    public @Nullable Long total(Function<Counters, @Nullable Long> figure, Counter counter) {
+        return phase.all(figure)
+                .map(each -> Math.round(Arrays.stream(each).sum()))
+                .orElse(totals.get(counter));
+    }
+
+    public boolean hadCombiner() {
+        return totals.getOrDefault(Counter.COMBINE_INPUT_RECORDS, 0L) > 0;
+    }
+}

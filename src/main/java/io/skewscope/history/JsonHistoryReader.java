@@ -1,0 +1,110 @@
+package io.skewscope.history;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.skewscope.load.Attempt;
+import io.skewscope.source.Content;
+import java.io.IOException;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The output of {@code mapred job -history all -format json}, perhaps after the command's own log lines. */
+final class JsonHistoryReader implements DumpReader {
+    private static final Pattern START = Pattern.compile(
+            "(?m)^\\{(?=[^\\[]{0,2000}\"hadoopJob\"|\\s*\"counters\"\\s*:\\s*\\{\\s*\"[\\w.$ ]+\"\\s*:\\s*\\[\\s*\\{\\s*\"counterName\")");
+
+    @Override
+    public boolean read(String head, Content content, Drafts drafts) throws IOException {
+        Matcher start = START.matcher(head);
+        if (!start.find()) {
+            return false;
+        }
+        content.stream().skipNBytes(start.start());
+        RunDraft run = new RunDraft(Form.JSON_HISTORY, content.source().name());
+        long attempts = 0;
+        try (JsonParser json = JsonStreams.parser(content.stream())) {
+            json.nextToken();
+            for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
+                json.nextToken();
+                switch (field) {
+                    case "hadoopJob" -> run.id = json.getText();
+                    case "jobName" -> run.name = json.getText();
+                    case "status" -> run.status = json.getText();
+                    case "counters" -> run.totals.putAll(counters(JsonStreams.tree(json), "totalValue"));
+                    case "taskSummary" ->
+                        attempts = JsonStreams.tree(json)
+                                .path("reduce")
+                                .path("total")
+                                .asLong(-1);
+                    case "tasks" -> JsonStreams.eachItem(json, task -> task(task, run));
+                    default -> json.skipChildren();
+                }
+            }
+        } catch (JsonParseException e) {
+            run.cut = true;
+        }
+        run.hidesAttempts = run.hasLoads() && attempts > run.tasks().size();
+        if (attempts == 0 && "SUCCEEDED".equals(run.status) && !run.cut) {
+            run.plannedReducers = 0;
+        }
+        drafts.add(run);
+        return true;
+    }
+
+    private static void task(JsonNode json, RunDraft run) {
+        TaskId id = TaskId.in(json.path("taskId").asText()).orElse(null);
+        if (id == null) {
+            return;
+        }
+        String status = json.path("status").asText();
+        double finish = JsonStreams.time(json, "finishTime");
+        Map<Counter, Long> counters = counters(json.path("counters"), "value");
+        if (!id.isReduce()) {
+            JsonNode shown = json.path("attempts");
+            if (status.equals("SUCCEEDED")) {
+                run.maps.succeeded(
+                        id.number(),
+                        shown.has("error") ? -1 : JsonStreams.time(shown, "startTime"),
+                        finish,
+                        counters.getOrDefault(Counter.MAP_INPUT_RECORDS, -1L));
+            }
+            return;
+        }
+        TaskDraft task = run.reducer(id.number());
+        task.succeeded = status.equals("SUCCEEDED");
+        task.failed = status.equals("FAILED");
+        task.finish = finish;
+        task.counters = Counter.ofReducer(counters);
+        JsonStreams.items(json.path("attempts")).forEach(shown -> {
+            AttemptDraft attempt =
+                    task.attempt(TaskId.in(shown.path("attemptId").asText())
+                            .map(TaskId::attempt)
+                            .orElse(0));
+            attempt.start = JsonStreams.time(shown, "startTime");
+            attempt.sortFinish = JsonStreams.time(shown, "sortFinished");
+            attempt.host = JsonStreams.text(shown, "hostName");
+            // The form gives an attempt no status, but one that did not succeed has an "error" or no time of its own
+            // for the sort.
+            double end = JsonStreams.time(shown, "finishTime");
+            boolean won = task.succeeded && !shown.has("error") && (end == finish || attempt.sortFinish != end);
+            attempt.end(
+                    won
+                            ? Attempt.Outcome.SUCCEEDED
+                            : task.succeeded || task.failed ? Attempt.Outcome.FAILED : Attempt.Outcome.KILLED,
+                    end);
+        });
+    }
+
+    private static Map<Counter, Long> counters(JsonNode groups, String valueField) {
+        Map<Counter, Long> counters = new EnumMap<>(Counter.class);
+        groups.forEachEntry((group, items) -> items.forEach(item -> Counter.put(
+                counters,
+                group,
+                item.path("counterName").asText(),
+                item.path(valueField).asLong(-1))));
+        return counters;
+    }
+}

@@ -1,0 +1,50 @@
+package io.skewscope.history;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Walks large JSON a piece at a time, so that only one task is a tree at once. */
+final class JsonStreams {
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+
+    private JsonStreams() {}
+
+    static JsonParser parser(InputStream in) throws IOException {
+        return MAPPER.createParser(in);
+    }
+
+    /** The value on which the parser stands. */
+    static JsonNode tree(JsonParser json) throws IOException {
+        return MAPPER.readTree(json);
+    }
+
+    /** The items of the value on which the parser stands. The history server writes one item bare, and none as "". */
+    static void eachItem(JsonParser json, Consumer<JsonNode> action) throws IOException {
+        if (json.currentToken() == JsonToken.START_OBJECT) {
+            action.accept(tree(json));
+        } else if (json.currentToken() == JsonToken.START_ARRAY) {
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                action.accept(tree(json));
+            }
+        }
+    }
+
+    static Stream<JsonNode> items(JsonNode value) {
+        return value.isObject() ? Stream.of(value) : value.valueStream();
+    }
+
+    static double time(JsonNode parent, String field) {
+        return AttemptDraft.time(parent.path(field).asLong());
+    }
+
+    static @Nullable String text(JsonNode parent, String field) {
+        return parent.path(field).textValue();
+    }
+}

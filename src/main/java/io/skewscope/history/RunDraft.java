@@ -1,0 +1,180 @@
+package io.skewscope.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.error.UserException;
+import io.skewscope.load.LoadUnit;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.load.Reducer;
+import io.skewscope.load.Slots;
+import io.skewscope.load.TimeBasis;
+import io.skewscope.load.Timing;
+import io.skewscope.partition.Engine;
+import io.skewscope.text.Figures;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What one form of dump has told of one run so far. Readers fill it in any order. */
+final class RunDraft {
+    private static final Set<String> ENDED = Set.of("SUCCEEDED", "FAILED", "KILLED", "ERROR");
+
+    final Form form;
+    final String source;
+    final Map<Counter, Long> totals = new EnumMap<>(Counter.class);
+    final Map<String, String> properties = new HashMap<>();
+    final MapTasks maps = new MapTasks();
+    final List<String> warnings = new ArrayList<>();
+
+    @Nullable
+    String id;
+
+    @Nullable
+    String name;
+
+    @Nullable
+    String status;
+
+    @Nullable
+    Integer plannedMaps;
+
+    @Nullable
+    Integer plannedReducers;
+
+    JobRun.@Nullable Stages stages;
+    boolean cut;
+    /** For a form that knows of attempts which it does not show. */
+    boolean hidesAttempts;
+    /** For a table of durations, whose tasks must be given their start. */
+    boolean lacksStarts;
+
+    private final NavigableMap<Integer, TaskDraft> tasks = new TreeMap<>();
+
+    RunDraft(Form form, String source) {
+        this.form = form;
+        this.source = source;
+    }
+
+    TaskDraft reducer(int partition) {
+        requireWithinLimit(partition + 1L);
+        return tasks.computeIfAbsent(partition, any -> new TaskDraft());
+    }
+
+    Collection<TaskDraft> tasks() {
+        return tasks.values();
+    }
+
+    boolean hasLoads() {
+        return tasks.values().stream()
+                .anyMatch(task -> task.counters.records() != null || task.counters.bytes() != null);
+    }
+
+    private void requireWithinLimit(long reducers) {
+        if (reducers > ReducePhase.MAX_REDUCERS) {
+            throw new UserException(source + ": it speaks of " + Figures.exact(reducers)
+                    + " reducers, and the limit is 1,000,000. Check the numbers.");
+        }
+    }
+
+    /** The unit is the user's choice, if any, and so are the slots. */
+    JobRun build(@Nullable LoadUnit chosenUnit, @Nullable Integer slots) {
+        boolean unfinished = cut || (status != null && !ENDED.contains(status));
+        boolean listed = hasLoads()
+                || tasks.values().stream()
+                        .flatMap(task -> task.attempts.stream())
+                        .anyMatch(AttemptDraft::isTimed);
+        Integer planned = plannedReducers != null ? plannedReducers : ReducerCount.fromTotals(this);
+        Integer count = listed || planned != null
+                ? Integer.valueOf(Math.max(requireNonNullElse(planned, 0), tasks.isEmpty() ? 0 : tasks.lastKey() + 1))
+                : null;
+        requireWithinLimit(requireNonNullElse(count, 0));
+        if (lacksStarts) {
+            schedule(requireNonNullElse(slots, tasks.size()));
+        }
+        double mapsEnd = maps.end(tasks.values().stream()
+                .flatMap(task -> task.successful().stream())
+                .mapToDouble(attempt -> attempt.sortFinish)
+                .filter(time -> time >= 0)
+                .min()
+                .orElse(Double.MAX_VALUE));
+        double origin = tasks.values().stream()
+                .flatMap(task -> task.attempts.stream())
+                .filter(AttemptDraft::isTimed)
+                .mapToDouble(attempt -> Math.max(attempt.start, mapsEnd))
+                .min()
+                .orElse(0);
+        List<Reducer> all = IntStream.range(
+                        0, listed ? requireNonNull(count) : tasks.isEmpty() ? 0 : tasks.lastKey() + 1)
+                .mapToObj(partition ->
+                        tasks.getOrDefault(partition, new TaskDraft()).build(partition, mapsEnd, origin))
+                .toList();
+        List<Reducer> reducers = listed ? all : List.of();
+        boolean onlyBytes = hasLoads() && tasks.values().stream().allMatch(task -> task.counters.records() == null);
+        LoadUnit unit = chosenUnit != null ? chosenUnit : onlyBytes ? LoadUnit.BYTES : LoadUnit.RECORDS;
+        ReducePhase phase = new ReducePhase(
+                count, reducers, unit, TimeBasis.MEASURED, unfinished ? null : timing(reducers, slots, origin));
+        boolean totalsAreFinal = !unfinished && (status == null || status.equals("SUCCEEDED"));
+        List<String> said = new ArrayList<>(warnings);
+        said.addAll(RunWarnings.of(this, phase));
+        return new JobRun(
+                new JobRun.Identity(id, name, status, form),
+                form == Form.SPARK ? Engine.SPARK_SQL : Engine.HADOOP,
+                !unfinished,
+                phase,
+                totalsAreFinal ? totals : Map.of(),
+                maps.summary(plannedMaps),
+                all.stream()
+                        .filter(reducer -> reducer.failed() || !reducer.wasted().isEmpty())
+                        .toList(),
+                properties,
+                stages,
+                said);
+    }
+
+    private void schedule(int slotCount) {
+        Slots slots = new Slots(slotCount, tasks.size());
+        for (TaskDraft task : tasks.values()) {
+            for (AttemptDraft attempt : task.attempts) {
+                double millis = attempt.finish - attempt.start;
+                attempt.start = slots.run(millis);
+                attempt.finish = attempt.start + millis;
+            }
+        }
+        warnings.add(source + " has no start times, so its tasks were scheduled in order on "
+                + Figures.count(slotCount, "slot") + " (--slots).");
+    }
+
+    private @Nullable Timing timing(List<Reducer> reducers, @Nullable Integer slots, double origin) {
+        Timing seen = Timing.measured(reducers, slots).orElse(null);
+        boolean endedBadly = status != null && !status.equals("SUCCEEDED");
+        List<TaskDraft> untimed = reducers.stream()
+                .filter(reducer -> reducer.run() == null)
+                .map(reducer -> tasks.getOrDefault(reducer.partition(), new TaskDraft()))
+                .filter(task -> task.succeeded || !(endedBadly || task.failed))
+                .toList();
+        if (seen == null || untimed.stream().anyMatch(task -> task.finish < 0)) {
+            return null;
+        }
+        double makespan = Math.max(
+                seen.makespanSeconds(),
+                untimed.stream()
+                        .mapToDouble(task -> (task.finish - origin) / 1000)
+                        .max()
+                        .orElse(0));
+        return new Timing(
+                seen.slots(),
+                makespan,
+                untimed.isEmpty() ? seen.balancedSeconds() : null,
+                untimed.isEmpty() ? seen.busySeconds() : null,
+                hidesAttempts ? null : seen.wastedSeconds());
+    }
+}

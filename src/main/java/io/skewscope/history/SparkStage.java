@@ -1,0 +1,123 @@
+package io.skewscope.history;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.skewscope.load.Attempt;
+import io.skewscope.load.Counters;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Shown;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** One stage over all its attempts, with each ended task attempt in a small record. */
+final class SparkStage {
+    private static final Set<String> ADAPTIVE_READERS = Set.of("AQEShuffleRead", "CustomShuffleReader");
+    private static final Set<String> KILLS = Set.of("TaskKilled", "TaskCommitDenied");
+
+    /** The driver launches a slot's next task a moment before it notes the last one's finish. */
+    private static final int ONE_OF_THE_FIRST_MILLIS = 50;
+
+    private record Ended(
+            int partition,
+            long launch,
+            int millis,
+            long records,
+            long bytes,
+            Attempt.Outcome outcome,
+            String executor,
+            String host,
+            String error) {}
+
+    final int id;
+    final String name;
+    final boolean renumbered;
+    String status = "RUNNING";
+
+    private final int tasks;
+    private final List<Ended> ended = new ArrayList<>();
+    private int unplaced;
+
+    SparkStage(JsonNode info) {
+        id = info.path("Stage ID").asInt();
+        name = info.path("Stage Name").asText();
+        tasks = info.path("Number of Tasks").asInt();
+        renumbered = info.path("RDD Info")
+                .valueStream()
+                .anyMatch(rdd ->
+                        ADAPTIVE_READERS.stream().anyMatch(rdd.path("Scope").asText()::contains));
+    }
+
+    void taskEnded(JsonNode event, UnaryOperator<String> shared) {
+        JsonNode why = event.path("Task End Reason");
+        String reason = why.path("Reason").asText();
+        if (reason.equals("Resubmitted")) {
+            return; // An earlier success, told again because its output was lost.
+        }
+        JsonNode info = event.path("Task Info");
+        // A stage's second attempt numbers its tasks afresh, and Spark before 3.3 does not log their partitions.
+        int partition = info.path("Partition ID").asInt(-1);
+        if (partition < 0 && event.path("Stage Attempt ID").asInt() > 0) {
+            unplaced++;
+            return;
+        }
+        JsonNode read = event.path("Task Metrics").path("Shuffle Read Metrics");
+        long launch = info.path("Launch Time").asLong();
+        Attempt.Outcome outcome = reason.equals("Success")
+                ? Attempt.Outcome.SUCCEEDED
+                : KILLS.contains(reason) ? Attempt.Outcome.KILLED : Attempt.Outcome.FAILED;
+        String error =
+                outcome == Attempt.Outcome.FAILED ? why.path("Description").asText(reason) : "";
+        ended.add(new Ended(
+                partition < 0 ? info.path("Index").asInt() : partition,
+                launch,
+                (int) (info.path("Finish Time").asLong() - launch),
+                read.path("Total Records Read").asLong(),
+                read.path("Local Bytes Read").asLong()
+                        + read.path("Remote Bytes Read").asLong(),
+                outcome,
+                shared.apply(info.path("Executor ID").asText()),
+                shared.apply(info.path("Host").asText()),
+                shared.apply(Shown.cut(error, 200))));
+    }
+
+    /** A stage with parents may still read only a cache. */
+    boolean readsShuffle() {
+        return !status.equals("SUCCEEDED") || ended.stream().anyMatch(task -> task.bytes > 0 || task.records > 0);
+    }
+
+    RunDraft draft(String source) {
+        RunDraft run = new RunDraft(Form.SPARK, source);
+        run.status = status;
+        run.plannedReducers = tasks;
+        Map<String, Long> firstFinish = new HashMap<>();
+        ended.forEach(task -> firstFinish.merge(task.executor, task.launch + task.millis, Math::min));
+        for (Ended one : ended) {
+            TaskDraft task = run.reducer(one.partition);
+            AttemptDraft attempt = task.attempt(task.attempts.size());
+            attempt.start = (double) one.launch;
+            attempt.end(one.outcome, (double) (one.launch + one.millis));
+            attempt.host = one.host;
+            attempt.setError(one.error);
+            attempt.warmUp = one.launch < firstFinish.getOrDefault(one.executor, 0L) - ONE_OF_THE_FIRST_MILLIS;
+            // A speculative twin or a retried stage may succeed a second time, and failed attempts carry full metrics.
+            if (one.outcome == Attempt.Outcome.SUCCEEDED && !task.succeeded) {
+                task.succeeded = true;
+                task.winner = attempt.number;
+                task.counters = new Counters(one.records, null, one.bytes, null);
+            }
+        }
+        for (TaskDraft task : run.tasks()) {
+            task.failed = status.equals("FAILED")
+                    && !task.succeeded
+                    && task.attempts.stream().anyMatch(attempt -> attempt.outcome == Attempt.Outcome.FAILED);
+        }
+        if (unplaced > 0) {
+            run.warnings.add("The stage was retried, and this log does not say which partitions "
+                    + Figures.count(unplaced, "retried task") + " had. They are left out.");
+        }
+        return run;
+    }
+}

@@ -1,0 +1,8 @@
+package io.skewscope.load;
+
+/** How times are known. */
+public enum TimeBasis {
+    ASSUMED,
+    CALIBRATED,
+    MEASURED
+}

@@ -1,0 +1,42 @@
+package io.skewscope.load;
+
+import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyCounts;
+import io.skewscope.keys.KeyType;
+import io.skewscope.keys.KeyVisitor;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+
+/**
+ * What each key adds to the shuffle. Sums are doubles, which are exact for whole numbers up to 9 x 10^15.
+ *
+ * @param keySize a key's serialized size
+ */
+public record Workload(KeyCounts counts, ToIntFunction<Key> keySize, Shuffle shuffle) {
+    public Workload with(Shuffle other) {
+        return new Workload(counts, keySize, other);
+    }
+
+    /** Shares the keys among one visitor for each core, and returns the visitors. */
+    public <V extends LoadVisitor> List<V> fold(Supplier<V> newVisitor) {
+        return counts.fold(() -> new Pricer<>(this, newVisitor.get())).stream()
+                .map(Pricer::visitor)
+                .toList();
+    }
+
+    private record Pricer<V extends LoadVisitor>(Workload workload, V visitor) implements KeyVisitor {
+        @Override
+        public void visit(Key key, long counted, long valueBytes) {
+            Shuffle shuffle = workload.shuffle;
+            double records = shuffle.records(counted);
+            double bytes = 0;
+            if (shuffle.bytesKnown()) {
+                int size = workload.keySize.applyAsInt(key);
+                bytes = (double) counted * (KeyType.vintSize(size) + size) + (double) valueBytes;
+                bytes *= records / counted / shuffle.compressionRatio();
+            }
+            visitor.visit(key, records, bytes);
+        }
+    }
+}
