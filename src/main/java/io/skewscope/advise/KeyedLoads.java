@@ -1,0 +1,144 @@
+package io.skewscope.advise;
+
+import io.skewscope.keys.Key;
+import io.skewscope.load.Census;
+import io.skewscope.load.KeyLoad;
+import io.skewscope.load.LoadUnit;
+import io.skewscope.load.LoadVisitor;
+import io.skewscope.load.Workload;
+import io.skewscope.partition.Hashed;
+import io.skewscope.partition.Partitioner;
+import io.skewscope.partition.Partitioning;
+import java.util.Arrays;
+import java.util.List;
+
+/** Loads from the real keys and the real partitioner, for many counts in one pass. */
+public final class KeyedLoads implements LoadModel {
+    private final List<Workload> sides;
+    private final Partitioning partitioning;
+    private final LoadUnit unit;
+    private final Size size;
+    private final KeyLoad heaviestKey;
+
+    public KeyedLoads(List<Workload> sides, Partitioning partitioning, LoadUnit unit) {
+        this.sides = sides;
+        this.partitioning = partitioning;
+        this.unit = unit;
+        List<Census> censuses =
+                sides.stream().map(side -> Census.of(side, unit, 1)).toList();
+        heaviestKey = censuses.get(0).heaviest().get(0);
+        boolean bytesKnown = sides.stream().allMatch(side -> side.shuffle().bytesKnown());
+        size = new Size(
+                censuses.stream().mapToDouble(census -> census.load(unit)).sum(),
+                bytesKnown ? censuses.stream().mapToDouble(Census::bytes).sum() : null,
+                sides.stream().mapToLong(side -> side.counts().distinctKeys()).sum(),
+                heaviestKey.load(unit));
+    }
+
+    public KeyLoad heaviestKey() {
+        return heaviestKey;
+    }
+
+    @Override
+    public Size size() {
+        return size;
+    }
+
+    @Override
+    public boolean allows(int reducers) {
+        return partitioning.allows(reducers);
+    }
+
+    @Override
+    public List<double[]> loads(int[] counts) {
+        List<double[]> sums = Arrays.stream(counts).mapToObj(double[]::new).toList();
+        // A single reducer never calls the partitioner, so it is not hashed with the others.
+        Hashed hashed =
+                partitioning instanceof Hashed found && Arrays.stream(counts).anyMatch(count -> count > 1)
+                        ? found
+                        : null;
+        List<Partitioner> partitioners = hashed != null
+                ? List.of()
+                : Arrays.stream(counts).mapToObj(partitioning::forCount).toList();
+        for (Workload side : sides) {
+            for (Folder folder : side.fold(
+                    () -> hashed != null ? new ByRemainder(counts, hashed) : new ByCall(counts, partitioners))) {
+                folder.flush();
+                for (int at = 0; at < counts.length; at++) {
+                    double[] sum = sums.get(at);
+                    double[] part = folder.loads[at];
+                    Arrays.setAll(sum, partition -> sum[partition] + part[partition]);
+                }
+            }
+            double empty = unit.of(0, side.shuffle().emptyPartitionBytes());
+            sums.forEach(sum -> Arrays.setAll(sum, partition -> sum[partition] + empty));
+        }
+        return sums;
+    }
+
+    private abstract static class Folder implements LoadVisitor {
+        final double[][] loads;
+
+        Folder(int[] counts) {
+            loads = Arrays.stream(counts).mapToObj(double[]::new).toArray(double[][]::new);
+        }
+
+        void flush() {}
+    }
+
+    private final class ByCall extends Folder {
+        private final List<Partitioner> partitioners;
+
+        ByCall(int[] counts, List<Partitioner> partitioners) {
+            super(counts);
+            this.partitioners = partitioners;
+        }
+
+        @Override
+        public void visit(Key key, double records, double bytes) {
+            for (int at = 0; at < loads.length; at++) {
+                loads[at][partitioners.get(at).partition(key)] += unit.of(records, bytes);
+            }
+        }
+    }
+
+    /** Hashes each key once, and runs every count over a batch of hashes that stays in the processor's cache. */
+    private final class ByRemainder extends Folder {
+        private static final int BATCH_KEYS = 2048;
+
+        private final Hashed hashed;
+        private final int[] dividends = new int[BATCH_KEYS];
+        private final double[] weights = new double[BATCH_KEYS];
+        private int held;
+
+        ByRemainder(int[] counts, Hashed hashed) {
+            super(counts);
+            this.hashed = hashed;
+        }
+
+        @Override
+        public void visit(Key key, double records, double bytes) {
+            dividends[held] = hashed.dividend(key);
+            weights[held] = unit.of(records, bytes);
+            if (++held == BATCH_KEYS) {
+                flush();
+            }
+        }
+
+        @Override
+        void flush() {
+            for (double[] partitions : loads) {
+                add(partitions);
+            }
+            held = 0;
+        }
+
+        private void add(double[] partitions) {
+            int count = partitions.length;
+            for (int key = 0; key < held; key++) {
+                int remainder = dividends[key] % count;
+                partitions[remainder + (count & (remainder >> 31))] += weights[key];
+            }
+        }
+    }
+}

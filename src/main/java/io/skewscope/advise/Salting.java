@@ -1,0 +1,115 @@
+package io.skewscope.advise;
+
+import io.skewscope.keys.Key;
+import io.skewscope.load.CostModel;
+import io.skewscope.load.KeyLoad;
+import io.skewscope.load.Placement;
+import io.skewscope.load.Simulation;
+import io.skewscope.partition.Engine;
+import io.skewscope.partition.Partitioner;
+import io.skewscope.text.Figures;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+
+/** Splits keys over several partitions: those heavier than a partition's fair share, or the null keys. */
+final class Salting {
+    /**
+     * Where the pieces go.
+     *
+     * @param pieces for each split key, the partition of each of its equal pieces
+     */
+    record Plan(Map<Key, List<Integer>> pieces, Partitioner rest, Recipe recipe) {}
+
+    /** A key to split, and the load of the other side that each of its pieces must be sent. */
+    record Split(KeyLoad key, double load, double replicated) {}
+
+    private Salting() {}
+
+    static Optional<Remedy> propose(RemedyKind kind, Situation job) {
+        double fairShare = job.totalLoad() / job.reducers;
+        List<KeyLoad> keys = kind == RemedyKind.SPREAD_NULLS
+                ? job.nullKeys()
+                : job.census.heaviest().stream()
+                        .filter(key -> job.load(key) > fairShare)
+                        .toList();
+        Engine engine = job.scheme.engine();
+        boolean possible = job.writableKeys().isPresent()
+                || (job.reducers > 1 && (engine == Engine.SPARK_SQL || engine == Engine.HIVE));
+        if (keys.isEmpty() || !possible) {
+            return Optional.empty();
+        }
+        // A null key matches nothing, so the other side need not follow it.
+        List<Key> nulls = job.scheme.format().nullKeys();
+        ToDoubleFunction<Key> otherSide = job.otherSideLoads(keys);
+        List<Split> splits = keys.stream()
+                .map(key -> new Split(
+                        key, job.load(key), nulls.contains(key.key()) ? 0 : otherSide.applyAsDouble(key.key())))
+                .toList();
+        Plan plan = engine == Engine.HADOOP ? TurnTaking.plan(splits, job) : SaltColumn.plan(splits, job);
+        Simulation after =
+                job.simulate(job.reducers, placement(plan, key -> false), placement(plan, key -> !nulls.contains(key)));
+        int widest = plan.pieces.values().stream().mapToInt(List::size).max().orElseThrow();
+        String summary = keys.size() == 1
+                ? "Split " + job.name(keys.get(0)) + " " + widest + " ways."
+                : "Split " + Figures.count(keys.size(), "key") + ", up to " + widest + " ways.";
+        boolean replicates = keys.stream().anyMatch(key -> !nulls.contains(key.key()));
+        return Optional.of(new Remedy(
+                kind,
+                summary,
+                after.phase(),
+                job.operation.isJoin() ? joinPrice(job, replicates ? widest : 1) : mergePrice(job, plan),
+                plan.recipe));
+    }
+
+    /** A split key's load is shared among its pieces, unless it is replicated to each. */
+    private static Placement placement(Plan plan, Predicate<Key> replicated) {
+        return (key, records, bytes, loads) -> {
+            List<Integer> pieces = plan.pieces.get(key);
+            if (pieces == null) {
+                loads.add(plan.rest.partition(key), key, records, bytes);
+            } else {
+                int divisor = replicated.test(key) ? 1 : pieces.size();
+                pieces.forEach(partition -> loads.add(partition, key, records / divisor, bytes / divisor));
+            }
+        };
+    }
+
+    private static Remedy.Price joinPrice(Situation job, int copies) {
+        if (copies == 1) {
+            return Remedy.Price.requiring(also("a join in which a null key matches nothing", job));
+        }
+        return new Remedy.Price(
+                also(
+                        "replicating the other side's records of each split key, up to " + copies + " times"
+                                + (job.knowsOtherSide() ? "" : "; without --other-side the makespan is a lower bound"),
+                        job),
+                0,
+                !job.knowsOtherSide());
+    }
+
+    /** The second stage is a wave of maps and then the reducers again, over one partial result for each key or piece. */
+    private static Remedy.Price mergePrice(Situation job, Plan plan) {
+        CostModel cost = job.cost;
+        double partials = (double) job.workload.counts().distinctKeys()
+                + plan.pieces.values().stream()
+                        .mapToInt(pieces -> pieces.size() - 1)
+                        .sum();
+        double load = partials * job.census.load(cost.unit()) / job.census.records();
+        double seconds = cost.overheadSeconds()
+                + Math.ceil(job.reducers / (double) cost.slots()) * cost.seconds(load / job.reducers);
+        return new Remedy.Price(
+                also(
+                        "a second stage that merges the partial results (" + Figures.duration(seconds) + ", included)",
+                        job),
+                seconds,
+                false);
+    }
+
+    private static String also(String requires, Situation job) {
+        String replaced = job.scheme.engine() == Engine.HADOOP ? job.ifReplaced() : null;
+        return replaced == null ? requires : requires + "; and " + replaced;
+    }
+}

@@ -1,0 +1,150 @@
+package io.skewscope.advise;
+
+import io.skewscope.keys.Key;
+import io.skewscope.keys.WritableKeys;
+import io.skewscope.load.Census;
+import io.skewscope.load.CostModel;
+import io.skewscope.load.KeyLoad;
+import io.skewscope.load.Placement;
+import io.skewscope.load.Simulation;
+import io.skewscope.load.Workload;
+import io.skewscope.partition.BuiltIn;
+import io.skewscope.partition.Partitioner;
+import io.skewscope.partition.Pinned;
+import io.skewscope.partition.Scheme;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A job as it stands, on which remedies are tried. */
+public final class Situation {
+    /** As many as generated code can list and stay readable. */
+    private static final int HEAVY_KEYS = 300;
+
+    /**
+     * What is shuffled.
+     *
+     * @param otherSide of a join, if it was given
+     */
+    public record Data(Workload workload, @Nullable Workload otherSide, Operation operation) {}
+
+    final Scheme scheme;
+    final Workload workload;
+    final Operation operation;
+    final int reducers;
+    final CostModel cost;
+    final Census census;
+
+    private final @Nullable Workload otherSide;
+    private final Simulation before;
+    private final Map<Key, KeyLoad> nulls;
+
+    public Situation(Data data, Scheme scheme, int reducers, CostModel cost) {
+        this.scheme = scheme;
+        this.reducers = reducers;
+        this.cost = cost;
+        workload = data.workload;
+        otherSide = data.otherSide;
+        operation = data.operation;
+        census = Census.of(workload, cost.unit(), HEAVY_KEYS);
+        before = simulate(Placement.by(current()));
+        nulls = Census.lookUp(workload, Set.copyOf(scheme.format().nullKeys()));
+    }
+
+    public Simulation before() {
+        return before;
+    }
+
+    /** The legal ones first, and the fastest first among them. */
+    public List<Remedy> remedies() {
+        return Arrays.stream(RemedyKind.values())
+                .flatMap(kind -> kind.propose(this).stream())
+                .sorted(Comparator.<Remedy, Boolean>comparing(remedy -> !remedy.isLegal(operation))
+                        .thenComparingDouble(Remedy::makespanSeconds))
+                .toList();
+    }
+
+    Partitioner current() {
+        return scheme.partitioning().forCount(reducers);
+    }
+
+    List<Workload> sides() {
+        return otherSide == null ? List.of(workload) : List.of(workload, otherSide);
+    }
+
+    boolean knowsOtherSide() {
+        return otherSide != null;
+    }
+
+    Simulation simulate(Placement placement) {
+        return simulate(reducers, placement, placement);
+    }
+
+    Simulation simulate(int count, Placement skewedSide, Placement other) {
+        return Simulation.of(
+                sides().stream()
+                        .map(side -> new Simulation.Side(side, side.equals(workload) ? skewedSide : other))
+                        .toList(),
+                count,
+                cost,
+                0);
+    }
+
+    /** Each partition's load without those keys. */
+    double[] loadsWithout(Set<Key> keys, Partitioner rest) {
+        return simulate((key, records, bytes, loads) -> {
+                    if (!keys.contains(key)) {
+                        loads.add(rest.partition(key), key, records, bytes);
+                    }
+                })
+                .partitionLoads();
+    }
+
+    /** The loads that those keys have on the other side of a join. */
+    ToDoubleFunction<Key> otherSideLoads(List<KeyLoad> keys) {
+        Map<Key, KeyLoad> found = otherSide == null
+                ? Map.of()
+                : Census.lookUp(otherSide, keys.stream().map(KeyLoad::key).collect(Collectors.toSet()));
+        return key -> Optional.ofNullable(found.get(key)).map(this::load).orElse(0.0);
+    }
+
+    double load(KeyLoad key) {
+        return key.load(cost.unit());
+    }
+
+    double totalLoad() {
+        return Arrays.stream(before.partitionLoads()).sum();
+    }
+
+    List<KeyLoad> nullKeys() {
+        return nulls.values().stream()
+                .sorted(KeyLoad.heaviestFirst(cost.unit()))
+                .toList();
+    }
+
+    /** The keys' type, if code that partitions them can be written: a Hadoop job of a built-in key type, with reducers to choose from. */
+    Optional<WritableKeys> writableKeys() {
+        return scheme.format() instanceof WritableKeys keys && reducers > 1 ? Optional.of(keys) : Optional.empty();
+    }
+
+    /** What is lost with the job's own partitioner, if it does more than spread keys. */
+    @Nullable
+    String ifReplaced() {
+        boolean onlySpreads =
+                (scheme.is(BuiltIn.HASH) || scheme.is(BuiltIn.REHASH)) && !(scheme.partitioning() instanceof Pinned);
+        return onlySpreads
+                ? null
+                : "that the job does not rely on the grouping or order of "
+                        + scheme.partitioning().title() + ", which this replaces";
+    }
+
+    String name(KeyLoad key) {
+        return scheme.format().label(key.key()).quoted(24);
+    }
+}

@@ -1,0 +1,57 @@
+package io.skewscope.advise;
+
+import io.skewscope.keys.Key;
+import io.skewscope.partition.HadoopHash;
+import io.skewscope.partition.Partitioner;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Salting in Hadoop, where a partitioner can choose: a key's records take turns on the lightest partitions. */
+final class TurnTaking {
+    /** A key is split no wider than it takes to come this close to the best that can be had. */
+    private static final double CLOSE_ENOUGH = 1.03;
+
+    private TurnTaking() {}
+
+    static Salting.Plan plan(List<Salting.Split> splits, Situation job) {
+        Partitioner rest =
+                HadoopHash.plain(job.writableKeys().orElseThrow().type()).forCount(job.reducers);
+        double[] loads =
+                job.loadsWithout(splits.stream().map(split -> split.key().key()).collect(Collectors.toSet()), rest);
+        double total = job.totalLoad();
+        Map<Key, List<Integer>> pieces = new HashMap<>();
+        List<Recipe.Route> routes = new ArrayList<>();
+        for (Salting.Split split : splits) {
+            int[] lightestFirst = IntStream.range(0, loads.length)
+                    .boxed()
+                    .sorted(Comparator.comparingDouble(at -> loads[at]))
+                    .mapToInt(at -> at)
+                    .toArray();
+            IntToDoubleFunction peak =
+                    width -> loads[lightestFirst[width - 1]] + split.load() / width + split.replicated();
+            double best = IntStream.rangeClosed(2, loads.length)
+                    .mapToDouble(peak)
+                    .min()
+                    .orElseThrow();
+            double goal = CLOSE_ENOUGH
+                    * Math.max(Math.max(best, total / loads.length), loads[lightestFirst[loads.length - 1]]);
+            int width = IntStream.rangeClosed(2, loads.length)
+                    .filter(tried -> peak.applyAsDouble(tried) <= goal)
+                    .findFirst()
+                    .orElseThrow();
+            List<Integer> partitions =
+                    Arrays.stream(lightestFirst, 0, width).sorted().boxed().toList();
+            partitions.forEach(partition -> loads[partition] += split.load() / width + split.replicated());
+            pieces.put(split.key().key(), partitions);
+            routes.add(new Recipe.Route(split.key().key(), split.load() / total, partitions));
+        }
+        return new Salting.Plan(pieces, rest, new Recipe.Routed(routes, 0));
+    }
+}

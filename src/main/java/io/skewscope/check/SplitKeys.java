@@ -1,0 +1,129 @@
+package io.skewscope.check;
+
+import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyCounter;
+import io.skewscope.keys.KeyCounts;
+import io.skewscope.keys.KeyLabel;
+import io.skewscope.keys.KeyVisitor;
+import io.skewscope.keys.Placed;
+import io.skewscope.keys.Tally;
+import io.skewscope.usercode.Caller;
+import io.skewscope.usercode.RecordPlacer;
+import io.skewscope.usercode.UserPartitioning;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds keys that go to more than one partition, whether by their value, by their order or by chance. */
+public final class SplitKeys {
+    private static final int ROUNDS = 3;
+    private static final List<Key> MADE_UP_VALUES =
+            Stream.of("1", "2", "37", "skew").map(Key::of).toList();
+
+    private final UserPartitioning user;
+    private final int reducers;
+    private final Set<Key> allowed;
+    private final Violations violations;
+    private final Set<Key> allowedAndSplit = ConcurrentHashMap.newKeySet();
+
+    public SplitKeys(UserPartitioning user, int reducers, Set<Key> allowed, Violations violations) {
+        this.user = user;
+        this.reducers = reducers;
+        this.allowed = allowed;
+        this.violations = violations;
+    }
+
+    /** Among the records of the data. */
+    public void inData(KeyCounts placed) {
+        KeyCounter counter = placed.newCounter();
+        placed.fold(() -> {
+            Tally tally = counter.newTally();
+            return (KeyVisitor) (pair, records, valueBytes) -> {
+                if (Placed.partition(pair) != RecordPlacer.FAILED) {
+                    tally.add(Placed.key(pair), 1, 0);
+                }
+            };
+        });
+        try (KeyCounts pieces = counter.finish()) {
+            pieces.fold(() -> (KeyVisitor) (key, partitions, none) -> {
+                if (partitions > 1) {
+                    report(key, "goes to " + partitions + " partitions, so its records would not meet");
+                }
+            });
+        }
+    }
+
+    /**
+     * Asks again, in another order and with other values, which also catches keys that the data holds once.
+     *
+     * @param values real ones, if there are any
+     * @return whether the same question always got the same answer, apart from the allowed keys
+     */
+    public boolean onRepeat(List<Key> keys, List<Key> values) {
+        Key usual = values.isEmpty() ? null : values.get(0);
+        List<Caller> callers = List.of(user.newInstance(reducers), user.newInstance(reducers));
+        Map<Key, Integer> firstAnswers = new HashMap<>();
+        Set<Key> byOrder = new TreeSet<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            for (int at = 0; at < keys.size(); at++) {
+                Key key = keys.get(round == 1 ? keys.size() - 1 - at : at);
+                compare(key, callers.get(round % 2).tryPartition(key, usual), firstAnswers, byOrder);
+            }
+        }
+        Set<Key> byValue = new TreeSet<>();
+        for (Key value : values.size() > 1 ? values : MADE_UP_VALUES) {
+            keys.forEach(key -> compare(key, callers.get(0).tryPartition(key, value), firstAnswers, byValue));
+        }
+        byValue.removeAll(byOrder);
+        // What the data itself shows is the better evidence, and stays.
+        boolean shownByData = violations.has(Violation.Kind.SPLIT_KEY);
+        Predicate<Key> worthReporting = key -> !shownByData || allowed.contains(key);
+        byOrder.stream()
+                .filter(worthReporting)
+                .forEach(key ->
+                        report(key, "gets another partition when it is asked again: that depends on order or chance"));
+        byValue.stream()
+                .filter(worthReporting)
+                .forEach(key -> report(key, "gets different partitions with different values"));
+        return allowed.containsAll(byOrder);
+    }
+
+    private static void compare(Key key, OptionalInt answer, Map<Key, Integer> firstAnswers, Set<Key> differing) {
+        if (answer.isPresent() && firstAnswers.computeIfAbsent(key, first -> answer.getAsInt()) != answer.getAsInt()) {
+            differing.add(key);
+        }
+    }
+
+    private void report(Key key, String finding) {
+        if (allowed.contains(key)) {
+            allowedAndSplit.add(key.copy());
+            return;
+        }
+        KeyLabel label = user.format().label(key);
+        violations.add(
+                new Violation(
+                        Violation.Kind.SPLIT_KEY,
+                        reducers,
+                        label,
+                        "The key " + label.quoted() + " " + finding + ".",
+                        "Compute the partition from the key alone. If this is deliberate salting, pass --allow-split for that key."));
+    }
+
+    /** The reminders that {@code --allow-split} is due. */
+    public List<String> warnings() {
+        return allowed.stream()
+                .sorted()
+                .map(key -> user.format().label(key).quoted()
+                        + (allowedAndSplit.contains(key)
+                                ? " is split, as --allow-split permits. Several reducers will each write a part of its result: merge them in a second stage"
+                                        + " or, in a join, replicate the other side."
+                                : " was not seen to be split, so --allow-split has no effect on it."))
+                .toList();
+    }
+}
