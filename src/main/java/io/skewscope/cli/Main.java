@@ -1,0 +1,30 @@
+package io.skewscope.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skewscope.usercode.Watchdog;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.Arrays;
+
+/** The entry point. It owns the process's streams, so that nothing but a report ever reaches stdout. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // Silences Java 24's warning about Hadoop's and Parquet's use of Unsafe.
+        System.setProperty("sun.misc.unsafe.memory.access", "allow");
+        Terminal terminal = Terminal.ofProcess();
+        // Users' classes and Hadoop print freely. With --debug that goes to stderr, and otherwise nowhere.
+        PrintStream others = Arrays.asList(arguments).contains("--debug")
+                ? System.err
+                : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+        System.setOut(others);
+        System.setErr(others);
+        int exitCode = Skewscope.run(arguments, terminal);
+        if (Watchdog.holdsAnExit()) {
+            Runtime.getRuntime().halt(exitCode);
+        }
+        System.exit(exitCode);
+    }
+}

@@ -1,0 +1,43 @@
+package io.skewscope.cli;
+
+import io.skewscope.command.Context;
+import io.skewscope.command.Result;
+import io.skewscope.source.Sources;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+
+/** A command that gives a report. Its options are parsed by the time that it is executed. */
+abstract class ReportingCommand {
+    @Option(
+            names = "-D",
+            paramLabel = "NAME=VALUE",
+            order = 90,
+            description = "A Hadoop property, as on a job's command line. Repeatable.")
+    Map<String, String> properties = new LinkedHashMap<>();
+
+    @Option(
+            names = "--temp-dir",
+            paramLabel = "DIR",
+            order = 91,
+            description = "Where counts spill when they don't fit the heap.")
+    Path tempDir = Path.of(System.getProperty("java.io.tmpdir"));
+
+    abstract Result run(Context context, Terminal terminal);
+
+    abstract Delivery delivery();
+
+    final int execute(ParseResult parsed, Terminal terminal) {
+        Delivery delivery = delivery();
+        try (Context context =
+                new Context(new Sources(terminal.in(), properties), terminal, tempDir, new EchoedCommand(parsed))) {
+            Result result = run(context, terminal);
+            terminal.clearStatus();
+            delivery.deliver(result, context.sources(), terminal);
+            result.warnings().forEach(warning -> terminal.announce("warning: " + warning));
+            return delivery.passesGate(result, terminal) && !result.foundFault() ? Skewscope.OK : Skewscope.FAULT_FOUND;
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package io.skewscope.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.error.UserException;
+import io.skewscope.partition.PartitionFailure;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Shown;
+import io.skewscope.text.Spelling;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.List;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The top command: it lists the others, runs one, and turns what went wrong into a message and an exit code. */
+@Command(
+        name = "skewscope",
+        versionProvider = Skewscope.Version.class,
+        synopsisSubcommandLabel = "COMMAND",
+        description = "Predicts, explains and mends the one slow reducer that a job waits on.",
+        footer = {
+            "%nExamples:",
+            "  skewscope analyze orders.csv --key city -r 10",
+            "  skewscope counters job_1700000000000_0001.jhist",
+            "  skewscope tune orders.csv --key city --slots 20",
+            "%nEach command has its own --help."
+        })
+public final class Skewscope {
+    static final int OK = 0;
+    static final int FAULT_FOUND = 1;
+    static final int BAD_INPUT = 2;
+    static final int OUR_BUG = 3;
+
+    private static final String COMPLETION = "generate-completion";
+    private static final List<String> COMMANDS =
+            List.of("analyze", "counters", "tune", "fix", "check", "locate", "profile", COMPLETION);
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    @Option(
+            names = "--debug",
+            scope = ScopeType.INHERIT,
+            description = "Show stack traces, and what your classes print.")
+    boolean debug;
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "skewscope "
+                        + requireNonNullElse(Skewscope.class.getPackage().getImplementationVersion(), "(not packaged)")
+            };
+        }
+    }
+
+    public static int run(String[] arguments, Terminal terminal) {
+        try {
+            requireDecoded(arguments);
+            return parseAndRun(arguments, terminal);
+        } catch (ParameterException e) {
+            terminal.announce("error: " + usageError(e));
+            return BAD_INPUT;
+        } catch (RuntimeException | Error e) {
+            int exitCode = report(e, terminal);
+            if (Arrays.asList(arguments).contains("--debug")) {
+                e.printStackTrace(terminal.err());
+            }
+            return exitCode;
+        }
+    }
+
+    /** In the C locale Java turns every byte past ASCII into U+FFFD, and a key would silently hash as another. */
+    private static void requireDecoded(String[] arguments) {
+        if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
+                && Arrays.stream(arguments).anyMatch(word -> word.indexOf('\ufffd') >= 0)) {
+            throw new UserException(
+                    "An argument is not ASCII, and this locale can't pass it on. Run with LC_ALL=C.UTF-8, or name a column by its position.");
+        }
+    }
+
+    /** Building a command's options takes time, so only the one that is run is built. */
+    static CommandLine commandLine(List<String> commands) {
+        CommandLine line = new CommandLine(new Skewscope());
+        commands.forEach(name -> line.addSubcommand(name, command(name)));
+        line.getSubcommands()
+                .values()
+                .forEach(command -> command.getCommandSpec()
+                        .usageMessage()
+                        .sortOptions(false)
+                        .abbreviateSynopsis(true));
+        return line.setExpandAtFiles(false)
+                .setUsageHelpLongOptionsMaxWidth(24)
+                .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
+    }
+
+    static CommandLine withAllCommands() {
+        return commandLine(COMMANDS);
+    }
+
+    private static Object command(String name) {
+        return switch (name) {
+            case "analyze" -> new AnalyzeCommand();
+            case "counters" -> new CountersCommand();
+            case "tune" -> new TuneCommand();
+            case "fix" -> new FixCommand();
+            case "check" -> new CheckCommand();
+            case "locate" -> new LocateCommand();
+            case "profile" -> new ProfileCommand();
+            default -> new CompletionCommand();
+        };
+    }
+
+    private static int parseAndRun(String[] arguments, Terminal terminal) {
+        boolean one = arguments.length > 0 && COMMANDS.contains(arguments[0]) && !arguments[0].equals(COMPLETION);
+        PrintWriter out = new PrintWriter(new OutputStreamWriter(terminal.out(), UTF_8), true);
+        CommandLine line = commandLine(one ? List.of(arguments[0]) : COMMANDS).setOut(out);
+        ParseResult parsed = line.parseArgs(arguments);
+        if (CommandLine.printHelpIfRequested(parsed)) {
+            return OK;
+        }
+        if (!parsed.hasSubcommand()) {
+            terminal.announce(line.getUsageMessage());
+            return BAD_INPUT;
+        }
+        if (parsed.subcommand().commandSpec().userObject() instanceof ReportingCommand command) {
+            return command.execute(parsed.subcommand(), terminal);
+        }
+        out.print(AutoComplete.bash("skewscope", line));
+        out.flush();
+        return OK;
+    }
+
+    private static String usageError(ParameterException problem) {
+        CommandSpec command = problem.getCommandLine().getCommandSpec();
+        String message = String.valueOf(problem.getMessage());
+        if (problem instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            String word = unmatched.getUnmatched().get(0).replaceFirst("=.*", "");
+            boolean isOption = word.startsWith("-");
+            message = "there is no " + (isOption ? "option " : "command ") + Shown.quoted(word)
+                    + Spelling.nearest(
+                                    word,
+                                    isOption ? List.copyOf(command.optionsMap().keySet()) : COMMANDS)
+                            .map(known -> ". Did you mean " + known + "?")
+                            .orElse(".");
+        }
+        return message + "\nSee `" + command.qualifiedName() + " --help`.";
+    }
+
+    private static int report(Throwable problem, Terminal terminal) {
+        if (problem instanceof UserException) {
+            terminal.announce("error: " + problem.getMessage());
+            return BAD_INPUT;
+        }
+        if (problem instanceof PartitionFailure failure) {
+            terminal.announce("error: Hadoop would fail this job. " + failure.finding() + "\n" + failure.mend());
+            return FAULT_FOUND;
+        }
+        if (problem instanceof OutOfMemoryError) {
+            terminal.announce("error: the Java heap ("
+                    + Figures.size((double) Runtime.getRuntime().maxMemory())
+                    + ") is too small for this. Raise it, as with JAVA_OPTS=-Xmx4g or java -Xmx4g.");
+            return BAD_INPUT;
+        }
+        terminal.announce("error: this is a bug in Skewscope: " + problem
+                + "\nRun it again with --debug, and report what that prints.");
+        return OUR_BUG;
+    }
+}

@@ -1,0 +1,76 @@
+package io.skewscope.command;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.diagnose.Diagnosis;
+import io.skewscope.diagnose.Verdict;
+import io.skewscope.history.Counter;
+import io.skewscope.history.JobRun;
+import io.skewscope.load.Counters;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.partition.Engine;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of {@code analyze} and of {@code counters}.
+ *
+ * @param assumptions null for a real run without its data
+ * @param measured null for a simulation
+ */
+public record Analysis(
+        Engine engine,
+        ReducePhase phase,
+        Diagnosis diagnosis,
+        KeyFindings keys,
+        @Nullable Assumptions assumptions,
+        @Nullable Measured measured,
+        NextStep next,
+        List<String> warnings)
+        implements Result {
+
+    /**
+     * A real run.
+     *
+     * @param matchingPartitions how many reducers a replay of the data gave the very same records; null without one
+     */
+    public record Measured(JobRun run, @Nullable Integer matchingPartitions) {}
+
+    public @Nullable Long totalRecords() {
+        if (measured != null) {
+            return measured.run.total(Counters::records, Counter.REDUCE_INPUT_RECORDS);
+        }
+        return phase.all(Counters::records)
+                .map(each -> Math.round(Arrays.stream(each).sum()))
+                .orElse(requireNonNull(assumptions).totalRecords());
+    }
+
+    public @Nullable Long totalBytes() {
+        return measured != null
+                ? measured.run.total(Counters::bytes, Counter.REDUCE_SHUFFLE_BYTES)
+                : phase.all(Counters::bytes)
+                        .map(each -> Math.round(Arrays.stream(each).sum()))
+                        .orElse(null);
+    }
+
+    public @Nullable Long distinctKeys() {
+        return measured != null
+                ? measured.run.total(Counters::keys, Counter.REDUCE_INPUT_GROUPS)
+                : Long.valueOf(requireNonNull(assumptions).input().distinctKeys());
+    }
+
+    /** Null where the dump is not whole, since the missing reducers could be the heavy ones. */
+    public @Nullable Double imbalance() {
+        return measured != null && !measured.run.whole() ? null : phase.imbalance();
+    }
+
+    @Override
+    public OptionalDouble gatedImbalance() {
+        return diagnosis.verdict() == Verdict.INCONCLUSIVE
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(requireNonNullElse(imbalance(), 1.0));
+    }
+}

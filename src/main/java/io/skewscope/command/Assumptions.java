@@ -1,0 +1,29 @@
+package io.skewscope.command;
+
+import io.skewscope.load.Shuffle;
+import io.skewscope.partition.Engine;
+import io.skewscope.partition.Scheme;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a simulation rests on.
+ *
+ * @param pricing null where only the partitioning was replayed
+ */
+public record Assumptions(
+        Scheme scheme,
+        Shuffle shuffle,
+        InputFacts input,
+        @Nullable Pricing pricing) {
+    /** Hadoop's formula is exact only for Hadoop, for all the data, and without a combiner or compression. */
+    public boolean bytesAreEstimated() {
+        return scheme.engine() != Engine.HADOOP
+                || shuffle.combiner()
+                || shuffle.isSample()
+                || shuffle.compressionRatio() != 1;
+    }
+
+    public long totalRecords() {
+        return Math.round((double) input.summary().totals().records() * shuffle.scale());
+    }
+}

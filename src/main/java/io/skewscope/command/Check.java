@@ -1,0 +1,138 @@
+package io.skewscope.command;
+
+import io.skewscope.check.Probes;
+import io.skewscope.check.SecondJvm;
+import io.skewscope.check.SplitKeys;
+import io.skewscope.check.Trial;
+import io.skewscope.check.Violations;
+import io.skewscope.keys.Key;
+import io.skewscope.load.Shuffle;
+import io.skewscope.load.Workload;
+import io.skewscope.partition.JobProperties;
+import io.skewscope.partition.PartitionFailure;
+import io.skewscope.partition.Partitioner;
+import io.skewscope.partition.Scheme;
+import io.skewscope.text.Figures;
+import io.skewscope.usercode.UserPartitioning;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Is my partitioner correct? */
+public final class Check {
+    /** The allowed splits are keys as the user typed them. */
+    public record Request(JobRequest job, @Nullable Integer reducers, List<String> allowedSplits) {}
+
+    private final Request request;
+    private final Context context;
+    private final JobProperties properties;
+    private final int reducers;
+    private final Violations violations;
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
+    private final List<String> checked = new CopyOnWriteArrayList<>();
+    private volatile String title = "The partitioner";
+    private volatile @Nullable InputFacts input;
+
+    private record Tried(Scheme scheme, Trial trial) {}
+
+    private Check(Request request, Context context) {
+        this.request = request;
+        this.context = context;
+        properties = context.properties();
+        reducers = Schemes.reducers(request.reducers, properties);
+        violations = new Violations(reducers);
+    }
+
+    public static Checking run(Request request, Context context) {
+        return new Check(request, context).run();
+    }
+
+    /** A class that hangs or exits ends the check there, with what was found before. */
+    private Checking run() {
+        if (reducers < 2) {
+            warnings.add("With " + Figures.count(reducers, "reducer")
+                    + " Hadoop never calls the partitioner, so it can't fail this job. Check it with -r 2 or more.");
+        }
+        Tried tried = null;
+        try {
+            tried = context.watchdog().supervise(this::onTheData);
+        } catch (PartitionFailure e) {
+            violations.add(e);
+        }
+        if (tried != null && reducers > 0) {
+            probe(tried);
+        }
+        return new Checking(title, reducers, input, violations.toList(), List.copyOf(checked), List.copyOf(warnings));
+    }
+
+    private void probe(Tried tried) {
+        try {
+            context.watchdog().supervise(() -> {
+                Probes.run(tried.scheme, tried.trial, warnings::add);
+                return checked.add("nearby counts and unusual keys");
+            });
+        } catch (PartitionFailure e) {
+            warnings.add("At another count, or on a key that the data lacks: " + e.finding() + " " + e.mend());
+        }
+    }
+
+    private Tried onTheData() {
+        CountedJob job;
+        Set<Key> allowed;
+        try (JobReader reader = new JobReader(request.job, properties, context)) {
+            title = reader.scheme().partitioning().title();
+            allowed = request.allowedSplits.stream()
+                    .map(key -> reader.scheme()
+                            .parseKey(key, request.job.partitioning().key().separator()))
+                    .collect(Collectors.toSet());
+            job = reader.countAndPlace(reducers, violations::add);
+        }
+        input = job.input();
+        warnings.addAll(job.warnings());
+        CountedJob.Placements placements = job.placements();
+        // Sizes are no matter here, and asking for them would run the user's key class once more.
+        Workload workload = job.workload().with(new Shuffle(1, null, false, 1, false));
+        Trial trial = Trial.of(reducers, workload, placements == null ? List.of() : placements.someValues());
+        if (reducers > 1) {
+            if (placements == null) {
+                eachKey(job);
+            }
+            checked.add(placements == null ? "every key" : "every record");
+            if (job.scheme().partitioning() instanceof UserPartitioning user) {
+                userClass(user, job, trial, allowed);
+            }
+            warnings.addAll(properties.warnings(title));
+        }
+        return new Tried(job.scheme(), trial);
+    }
+
+    private void eachKey(CountedJob job) {
+        Partitioner partitioner = job.scheme().partitioning().forCount(reducers);
+        warnings.addAll(partitioner.warnings());
+        job.workload().counts().forEach((key, records, valueBytes) -> {
+            try {
+                partitioner.partition(key);
+            } catch (PartitionFailure e) {
+                violations.add(e);
+            }
+        });
+    }
+
+    private void userClass(UserPartitioning user, CountedJob job, Trial trial, Set<Key> allowed) {
+        SplitKeys splits = new SplitKeys(user, reducers, allowed, violations);
+        CountedJob.Placements placements = job.placements();
+        if (placements != null && job.splitsKeys()) {
+            splits.inData(placements.placed());
+        }
+        boolean repeatable = splits.onRepeat(trial.keys(), trial.values());
+        warnings.addAll(splits.warnings());
+        checked.add(Figures.count(trial.keys().size(), "key") + " again in another order and with other values");
+        // Answers that vary in one JVM differ between two as well, which would say nothing new.
+        if (repeatable) {
+            SecondJvm.compare(user, trial.without(allowed), context.scratch(), violations)
+                    .ifPresentOrElse(warnings::add, () -> checked.add("a second JVM"));
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.skewscope.command;
+
+import io.skewscope.check.Violation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of {@code check}.
+ *
+ * @param input null if the class failed before the input was read through
+ */
+public record Checking(
+        String partitioner,
+        int reducers,
+        @Nullable InputFacts input,
+        List<Violation> violations,
+        List<String> checked,
+        List<String> warnings)
+        implements Result {
+    @Override
+    public boolean foundFault() {
+        return !violations.isEmpty();
+    }
+}

@@ -1,0 +1,76 @@
+package io.skewscope.command;
+
+import io.skewscope.error.UserException;
+import io.skewscope.keys.BlockStore;
+import io.skewscope.partition.JobProperties;
+import io.skewscope.source.Progress;
+import io.skewscope.source.ScratchFolder;
+import io.skewscope.source.Sources;
+import io.skewscope.usercode.Watchdog;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What one run of a command works with, and cleans up after itself. */
+public final class Context implements AutoCloseable {
+    private final Sources sources;
+    private final Progress progress;
+    private final Path tempDir;
+    private final Rerun rerun;
+    private final BlockStore store;
+    private final Watchdog watchdog = new Watchdog();
+    private @Nullable ScratchFolder scratch;
+
+    public Context(Sources sources, Progress progress, Path tempDir, Rerun rerun) {
+        if (!Files.isDirectory(tempDir)) {
+            throw new UserException(
+                    tempDir + ": no such folder for temporary files. Create it, or name another with --temp-dir.");
+        }
+        this.sources = sources;
+        this.progress = progress;
+        this.tempDir = tempDir;
+        this.rerun = rerun;
+        store = new BlockStore(tempDir);
+    }
+
+    public Sources sources() {
+        return sources;
+    }
+
+    Progress progress() {
+        return progress;
+    }
+
+    Rerun rerun() {
+        return rerun;
+    }
+
+    BlockStore store() {
+        return store;
+    }
+
+    Watchdog watchdog() {
+        return watchdog;
+    }
+
+    /** The properties that the user typed with {@code -D}. */
+    JobProperties properties() {
+        return new JobProperties(Map.of(), sources.properties());
+    }
+
+    synchronized Path scratch() {
+        if (scratch == null) {
+            scratch = new ScratchFolder(tempDir);
+        }
+        return scratch.path();
+    }
+
+    @Override
+    public synchronized void close() {
+        store.close();
+        if (scratch != null) {
+            scratch.close();
+        }
+    }
+}

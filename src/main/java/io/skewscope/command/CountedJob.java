@@ -1,0 +1,51 @@
+package io.skewscope.command;
+
+import io.skewscope.diagnose.KeyEvidence;
+import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyCounts;
+import io.skewscope.keys.Placed;
+import io.skewscope.load.CostModel;
+import io.skewscope.load.Placement;
+import io.skewscope.load.Simulation;
+import io.skewscope.load.Workload;
+import io.skewscope.partition.Partitioner;
+import io.skewscope.partition.Scheme;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job whose keys are counted.
+ *
+ * @param placements where a user's class sent each record, if it was called for each
+ */
+record CountedJob(
+        Scheme scheme, Workload workload, @Nullable Placements placements, InputFacts input, List<String> warnings) {
+    /** Counts of {@link Placed} keys, and a few of the values that came with them. */
+    record Placements(KeyCounts placed, List<Key> someValues) {}
+
+    /** The partitioner is not asked where the placements are known. */
+    Simulation simulate(int reducers, Supplier<Partitioner> partitioner, CostModel cost, int keysKept) {
+        Simulation.Side side = placements == null
+                ? new Simulation.Side(workload, Placement.by(partitioner.get()))
+                : new Simulation.Side(
+                        new Workload(
+                                placements.placed,
+                                pair -> scheme.format().serializedSize(Placed.key(pair)),
+                                workload.shuffle()),
+                        Placement.recorded());
+        return Simulation.of(List.of(side), reducers, cost, keysKept);
+    }
+
+    boolean splitsKeys() {
+        return placements != null && placements.placed.distinctKeys() > input.distinctKeys();
+    }
+
+    KeyEvidence evidence(Simulation simulation, @Nullable CostModel cost) {
+        return new KeyEvidence(simulation.loads(), scheme.format(), input.distinctKeys(), workload.shuffle(), cost);
+    }
+
+    Assumptions assumptions(@Nullable Pricing pricing) {
+        return new Assumptions(scheme, workload.shuffle(), input, pricing);
+    }
+}

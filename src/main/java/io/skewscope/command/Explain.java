@@ -1,0 +1,121 @@
+package io.skewscope.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.diagnose.Cause;
+import io.skewscope.diagnose.Diagnoser;
+import io.skewscope.diagnose.Diagnosis;
+import io.skewscope.diagnose.Verdict;
+import io.skewscope.history.DumpRequest;
+import io.skewscope.history.Dumps;
+import io.skewscope.history.Form;
+import io.skewscope.history.JobRun;
+import io.skewscope.keys.KeyType;
+import io.skewscope.keys.WritableKeys;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.partition.BuiltIn;
+import io.skewscope.text.Labels;
+import io.skewscope.text.Shell;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** After the job, as {@code counters}: which reducer held it up, and was it the data or the machine? */
+public final class Explain {
+    /**
+     * What to explain.
+     *
+     * @param data the job's input, to name its keys, or null
+     */
+    public record Request(DumpRequest dump, @Nullable JobRequest data, int top) {}
+
+    private Explain() {}
+
+    public static Analysis run(Request request, Context context) {
+        JobRun run = Dumps.read(request.dump, context.sources(), context.progress());
+        JobRequest data = request.data;
+        Replay replay = data == null
+                ? Replay.NONE
+                : context.watchdog().supervise(() -> Replay.of(run, data, request.top, context));
+        Diagnosis diagnosis = Diagnoser.ofRun(run, replay.evidence());
+        List<String> warnings = Stream.concat(run.warnings().stream(), replay.warnings().stream())
+                .toList();
+        return new Analysis(
+                run.engine(),
+                run.phase(),
+                diagnosis,
+                replay.keys(),
+                replay.assumptions(),
+                new Analysis.Measured(run, replay.matchingPartitions()),
+                next(run, diagnosis, replay, request, context.rerun()),
+                warnings);
+    }
+
+    private static NextStep next(JobRun run, Diagnosis diagnosis, Replay replay, Request request, Rerun rerun) {
+        Cause first = diagnosis.causes().stream().findFirst().orElse(null);
+        ReducePhase phase = run.phase();
+        JobRequest data = request.data;
+        if (first != null && first.kind() == Cause.Kind.FAILED_TASK) {
+            return NextStep.say("Read that task's log. `skewscope analyze` on the job's input shows what it was sent.");
+        }
+        if (diagnosis.verdict() == Verdict.INCONCLUSIVE) {
+            return fetch(run);
+        }
+        if (diagnosis.verdict() == Verdict.NOT_APPLICABLE) {
+            return NextStep.say(
+                    first == null
+                            ? "Nothing to balance. If the job was slow, look at its maps."
+                            : "`skewscope tune` on the job's input picks a count.");
+        }
+        if (diagnosis.verdict() == Verdict.BALANCED && (first == null || first.kind() != Cause.Kind.LARGE_RECORDS)) {
+            return NextStep.say(
+                    first == null
+                            ? "Nothing to mend."
+                            : first.kind() == Cause.Kind.PARTIAL_WAVE
+                                    ? "`skewscope tune` on the job's input picks a count."
+                                    : "The data is not to blame; look at that task's host and log.");
+        }
+        if (run.stages() != null && run.stages().renumbered()) {
+            return NextStep.say(
+                    "`skewscope analyze --partitioner spark-sql` on the stage's input names the heavy keys.");
+        }
+        if (data == null) {
+            return NextStep.run(rerun.as("counters", "--data", "INPUT", "--key", "COLUMN"));
+        }
+        Assumptions replayed = replay.assumptions();
+        if (replay.evidence() == null || replayed == null) {
+            return NextStep.say("Pass the very input, key and partitioner that the job had.");
+        }
+        List<String> added = new ArrayList<>(List.of("-r", String.valueOf(phase.count())));
+        if (!replayed.scheme().is(BuiltIn.HASH)) {
+            added.addAll(List.of("--partitioner", replayed.scheme().name()));
+        }
+        if (replayed.scheme().format() instanceof WritableKeys keys && keys.type() != KeyType.TEXT) {
+            added.addAll(List.of("--key-type", Labels.of(keys.type())));
+        }
+        replay.propertiesUsed().forEach((name, value) -> added.addAll(List.of("-D", name + "=" + value)));
+        return NextStep.run(rerun.as("fix", data.input().paths(), added));
+    }
+
+    /** How to get each reducer's figures. */
+    private static NextStep fetch(JobRun run) {
+        String id = run.identity().id();
+        Form form = run.identity().form();
+        if (form == Form.TABLE) {
+            return NextStep.say("Give every reducer a row with its records.");
+        }
+        if (form == Form.SPARK || !run.whole()) {
+            return NextStep.say("Fetch the dump again once the job has ended.");
+        }
+        if (id != null && id.contains("local")) {
+            return NextStep.say("Pass the local runner's whole log, with each task's \"Final Counters\".");
+        }
+        if (form == Form.JHIST || form == Form.JSON_HISTORY) {
+            return NextStep.say(
+                    "Not every reducer finished; `skewscope analyze` on the job's input predicts their loads.");
+        }
+        return NextStep.run("mapred job -history all " + Shell.word(requireNonNullElse(id, "JOB_ID"))
+                + " -format json -outfile job.json && skewscope counters job.json");
+    }
+}

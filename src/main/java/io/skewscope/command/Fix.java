@@ -1,0 +1,209 @@
+package io.skewscope.command;
+
+import static java.util.stream.Collectors.joining;
+
+import io.skewscope.advise.Operation;
+import io.skewscope.advise.Remedy;
+import io.skewscope.advise.RemedyKind;
+import io.skewscope.advise.Situation;
+import io.skewscope.diagnose.AdaptiveExecution;
+import io.skewscope.diagnose.Diagnoser;
+import io.skewscope.diagnose.Diagnosis;
+import io.skewscope.diagnose.Verdict;
+import io.skewscope.error.UserException;
+import io.skewscope.input.Selection;
+import io.skewscope.load.Rate;
+import io.skewscope.load.Shuffle;
+import io.skewscope.load.Simulation;
+import io.skewscope.partition.Engine;
+import io.skewscope.partition.JobProperties;
+import io.skewscope.partition.Scheme;
+import io.skewscope.text.Labels;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which remedy helps, and by how much? */
+public final class Fix {
+    /** A remedy must take at most this share of the time to be worth a change. */
+    private static final double WORTHWHILE = 0.95;
+
+    /**
+     * What to mend.
+     *
+     * @param remedy the one that the user wants, or null for the best
+     * @param emits whether its code will be written
+     */
+    public record Request(
+            JobRequest job,
+            @Nullable Integer reducers,
+            Join join,
+            @Nullable RemedyKind remedy,
+            boolean emits,
+            int top) {}
+
+    /** The operation and, for a join, its other side: no paths if it was not given, and no keys if they are named alike. */
+    public record Join(Operation operation, List<String> otherPaths, List<String> otherKeys) {}
+
+    private Fix() {}
+
+    public static Fixing run(Request request, Context context) {
+        return context.watchdog().supervise(() -> fix(request, context));
+    }
+
+    private static Fixing fix(Request request, Context context) {
+        JobProperties properties = context.properties();
+        int reducers = Schemes.reducers(request.reducers, properties);
+        Operation operation = request.join.operation;
+        requireSense(request, reducers);
+        Pricing pricing = Pricing.of(
+                request.job.time(),
+                new Pricing.Defaults(Rate.DEFAULT_RECORDS, Pricing.ADVICE_OVERHEAD_SECONDS, reducers),
+                context);
+        CountedJob job;
+        try (JobReader reader = new JobReader(request.job, properties, context)) {
+            job = reader.count();
+        }
+        List<String> warnings = new ArrayList<>(job.warnings());
+        CountedJob other = request.join.otherPaths.isEmpty() ? null : otherSide(request, job, warnings, context);
+        Stream.of(job, other)
+                .filter(Objects::nonNull)
+                .forEach(side -> pricing.requireLoadsKnown(side.workload().shuffle()));
+        Scheme scheme = job.scheme();
+        Situation situation = new Situation(
+                new Situation.Data(job.workload(), other == null ? null : other.workload(), operation),
+                scheme,
+                reducers,
+                pricing.cost());
+        Simulation simulation = situation.before();
+        Diagnosis diagnosis =
+                Diagnoser.ofSimulation(simulation.phase(), scheme.engine(), job.evidence(simulation, pricing.cost()));
+        KeyFindings keys = KeyFindings.of(job, simulation, request.top, List.of());
+        List<Remedy> remedies = situation.remedies();
+        Remedy chosen = choose(request, remedies, simulation.timing().makespanSeconds());
+        keys.nullHint(simulation.phase()).ifPresent(warnings::add);
+        warnings.addAll(properties.warnings(scheme.partitioning().title()));
+        warnings.addAll(caveats(job, operation, diagnosis, simulation));
+        NextStep next = chosen == null || request.emits
+                ? null
+                : NextStep.run(context.rerun().as("fix", "--emit", "skewscope-fix"));
+        Analysis before = new Analysis(
+                scheme.engine(),
+                simulation.phase(),
+                diagnosis,
+                keys,
+                job.assumptions(pricing),
+                null,
+                NextStep.say(""),
+                List.of());
+        return new Fixing(before, operation, remedies, chosen, next, warnings);
+    }
+
+    private static void requireSense(Request request, int reducers) {
+        Operation operation = request.join.operation;
+        if (reducers == 0) {
+            throw new UserException("With 0 reducers the job is map-only, and has no skew to mend. Pass -r 1 or more.");
+        }
+        if (!request.join.otherPaths.isEmpty() && !operation.isJoin()) {
+            throw new UserException(
+                    "--other-side is the other side of a join. Pass --operation inner-join or outer-join.");
+        }
+        if (request.remedy != null && !request.remedy.legalFor().contains(operation)) {
+            throw new UserException("The remedy " + Labels.of(request.remedy)
+                    + " would change the result of --operation " + Labels.of(operation) + ". It is legal for "
+                    + request.remedy.legalFor().stream().map(Labels::of).collect(joining(", ")) + ".");
+        }
+    }
+
+    /** The other side is whole, not a sample. It is read with the same columns if it has them, and otherwise by its key alone. */
+    private static CountedJob otherSide(Request request, CountedJob job, List<String> warnings, Context context) {
+        JobRequest main = request.job;
+        Selection same = main.input()
+                .selection()
+                .withKeys(
+                        request.join.otherKeys.isEmpty()
+                                ? main.input().selection().keys()
+                                : request.join.otherKeys);
+        Selection keysOnly = new Selection(same.keys(), same.keyPattern(), null, same.valueSize(), null, null);
+        Function<Selection, JobReader> open = selection -> new JobReader(
+                new JobRequest(
+                        main.input().withPaths(request.join.otherPaths).withSelection(selection),
+                        main.partitioning(),
+                        new ShuffleRequest(
+                                null, null, null, false, main.shuffle().compressionRatio()),
+                        main.time()),
+                context.properties(),
+                context);
+        JobReader reader;
+        try {
+            reader = open.apply(same);
+        } catch (UserException e) {
+            if (same.equals(keysOnly) || request.join.otherPaths.contains("-")) {
+                throw e;
+            }
+            reader = open.apply(keysOnly);
+            warnings.add(request.join.otherPaths.get(0)
+                    + " lacks the columns of --count, --bytes or --value, so it is read by its key alone.");
+        }
+        try (JobReader opened = reader) {
+            if (!opened.scheme().format().types().equals(job.scheme().format().types())) {
+                throw new UserException(
+                        "The two sides' keys are " + job.scheme().format().typeName() + " and "
+                                + opened.scheme().format().typeName()
+                                + ", which hash differently. Name the join's type with --key-type.");
+            }
+            CountedJob other = opened.countKeys();
+            warnings.addAll(other.input().summary().warnings());
+            return other;
+        }
+    }
+
+    private static @Nullable Remedy choose(Request request, List<Remedy> remedies, double secondsBefore) {
+        RemedyKind wanted = request.remedy;
+        if (wanted != null) {
+            return remedies.stream()
+                    .filter(remedy -> remedy.kind() == wanted)
+                    .findFirst()
+                    .orElseThrow(() -> new UserException("The remedy " + Labels.of(wanted)
+                            + " has nothing to work on here, or this engine can't do it. Simulated were: "
+                            + remedies.stream()
+                                    .map(remedy -> Labels.of(remedy.kind()))
+                                    .collect(joining(", ")) + "."));
+        }
+        return remedies.stream()
+                .filter(remedy -> remedy.isLegal(request.join.operation)
+                        && remedy.makespanSeconds() <= WORTHWHILE * secondsBefore)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static List<String> caveats(
+            CountedJob job, Operation operation, Diagnosis diagnosis, Simulation simulation) {
+        List<String> caveats = new ArrayList<>();
+        Engine engine = job.scheme().engine();
+        Shuffle shuffle = job.workload().shuffle();
+        boolean sql = engine == Engine.SPARK_SQL || engine == Engine.HIVE;
+        if (diagnosis.verdict() == Verdict.INCONCLUSIVE) {
+            caveats.add(
+                    "Sampling noise can explain this imbalance, so a remedy may mend nothing real. Use a larger sample.");
+        }
+        if (operation == Operation.AGGREGATE && !shuffle.combiner() && (sql || shuffle.maps() == null)) {
+            caveats.add(
+                    sql
+                            ? "The engine combines sums and counts before the shuffle by itself; for such a query pass --combiner. These figures are for one like collect_list."
+                            : "A combiner was not simulated, since counts alone don't give the number of maps. Pass --maps.");
+        }
+        if (engine == Engine.SPARK_SQL && diagnosis.verdict() == Verdict.SKEWED) {
+            caveats.add(
+                    operation.isJoin()
+                            ? AdaptiveExecution.inAJoin(simulation.phase())
+                            : operation == Operation.AGGREGATE
+                                    ? AdaptiveExecution.NOT_IN_AGGREGATES
+                                    : AdaptiveExecution.inAnyQuery(simulation.phase()));
+        }
+        return caveats;
+    }
+}

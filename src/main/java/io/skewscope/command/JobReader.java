@@ -1,0 +1,179 @@
+package io.skewscope.command;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.error.UserException;
+import io.skewscope.input.Input;
+import io.skewscope.input.NoKeyNamed;
+import io.skewscope.input.ReadSummary;
+import io.skewscope.input.RecordSink;
+import io.skewscope.input.Selection;
+import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyCounter;
+import io.skewscope.keys.KeyCounts;
+import io.skewscope.keys.KeyType;
+import io.skewscope.keys.Placed;
+import io.skewscope.keys.Workers;
+import io.skewscope.load.Shuffle;
+import io.skewscope.load.Workload;
+import io.skewscope.partition.BuiltIn;
+import io.skewscope.partition.JobProperties;
+import io.skewscope.partition.PartitionFailure;
+import io.skewscope.partition.Scheme;
+import io.skewscope.text.Figures;
+import io.skewscope.usercode.RecordPlacer;
+import io.skewscope.usercode.UserPartitioning;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a job's input, resolves its partitioning against it, and counts it once. */
+final class JobReader implements AutoCloseable {
+    private final JobRequest request;
+    private final JobProperties properties;
+    private final Context context;
+    private final Input input;
+    private final Scheme scheme;
+    private final List<String> warnings = new ArrayList<>();
+
+    JobReader(JobRequest request, JobProperties properties, Context context) {
+        this.request = request;
+        this.properties = properties;
+        this.context = context;
+        input = open();
+        try {
+            scheme = Schemes.resolve(request.partitioning(), input.schema(), properties, context);
+        } catch (RuntimeException e) {
+            input.close();
+            throw e;
+        }
+    }
+
+    private Input open() {
+        try {
+            return new Input(request.input(), context.sources());
+        } catch (NoKeyNamed e) {
+            boolean spark = BuiltIn.named(Schemes.partitionerName(request.partitioning(), properties))
+                    .filter(known -> known.engine().isSpark())
+                    .isPresent();
+            throw spark ? new UserException(e.getMessage() + " " + Schemes.KEYLESS, e) : e;
+        }
+    }
+
+    Scheme scheme() {
+        return scheme;
+    }
+
+    /** Counts the keys. A user's class will be called once for each. */
+    CountedJob count() {
+        if (scheme.partitioning() instanceof UserPartitioning user
+                && !user.spec().isHadoops()) {
+            warnings.add(
+                    user.title()
+                            + " is called once for each key, with an empty value, since only counts are at hand here."
+                            + " If it reads the value or splits keys, these figures are wrong; `skewscope analyze` on the records calls it for each.");
+        }
+        return countKeys();
+    }
+
+    /** Counts the keys for a job that will never call its partitioner. */
+    CountedJob countKeys() {
+        KeyCounter counter = new KeyCounter(context.store());
+        ReadSummary summary = input.read(
+                new Input.Reading(selection(), scheme.format(), Workers.count()),
+                () -> RecordSink.into(counter.newTally()),
+                context.progress());
+        KeyCounts spelled = counter.finish();
+        long spellings = spelled.distinctKeys();
+        KeyCounts counts = spelled.rekeyed(scheme.format()::fromSpelling);
+        return finish(summary, counts, spellings - counts.distinctKeys(), null);
+    }
+
+    /** Counts the keys and, where there are records and a class of the user's, calls it for each record. */
+    CountedJob countAndPlace(int reducers, Consumer<PartitionFailure> onFailure) {
+        if (reducers < 2) {
+            return countKeys();
+        }
+        if (!(scheme.partitioning() instanceof UserPartitioning user) || !input.hasRecords()) {
+            return count();
+        }
+        KeyCounter counter = new KeyCounter(context.store());
+        RecordPlacer.Setting setting = new RecordPlacer.Setting(reducers, passesValues(user), onFailure);
+        List<RecordPlacer> placers = new CopyOnWriteArrayList<>();
+        // As in a job, there is one instance for each 128 MiB, so a small input gives the same result in every run.
+        int threads = (int) Math.min(Workers.count(), 1 + input.storedBytes() / ShuffleRequest.SPLIT_BYTES);
+        ReadSummary summary = input.read(
+                new Input.Reading(selection(), scheme.format(), threads),
+                () -> {
+                    RecordPlacer placer = new RecordPlacer(user, counter.newTally(), setting);
+                    placers.add(placer);
+                    return placer;
+                },
+                context.progress());
+        KeyCounts spelled = counter.finish();
+        long spellings = spelled.distinctKeys();
+        KeyCounts placed = spelled.rekeyed(pair -> Placed.rekeyed(pair, scheme.format()::fromSpelling));
+        List<Key> values = placers.stream()
+                .flatMap(placer -> placer.someValues().stream())
+                .distinct()
+                .toList();
+        return finish(
+                summary,
+                Placed.wholeKeys(placed),
+                spellings - placed.distinctKeys(),
+                new CountedJob.Placements(placed, values));
+    }
+
+    private boolean passesValues(UserPartitioning user) {
+        KeyType type = user.valueType().orElse(null);
+        boolean passes = type != null
+                && (!type.isNumber() || request.input().selection().value() != null || input.hasOwnValues());
+        if (!passes && !user.takesNoValue()) {
+            warnings.add(user.title() + " is given empty values, since "
+                    + (type == null
+                            ? "its value class can't be made from text."
+                            : "it declares " + type.simpleClassName() + "; name the column with --value."));
+        }
+        return passes;
+    }
+
+    /** A class that declares its values' type tells their size too. */
+    private Selection selection() {
+        Selection selection = request.input().selection();
+        if (!(scheme.partitioning() instanceof UserPartitioning user)) {
+            return selection;
+        }
+        return user.takesNoValue()
+                ? selection.withDefaultValueSize(0)
+                : user.valueType()
+                        .filter(type -> type.isNumber() && type != KeyType.VINT && type != KeyType.VLONG)
+                        .map(type -> selection.withDefaultValueSize(type.serializedSize(Key.EMPTY)))
+                        .orElse(selection);
+    }
+
+    private CountedJob finish(
+            ReadSummary summary, KeyCounts counts, long mergedSpellings, CountedJob.@Nullable Placements placements) {
+        Shuffle shuffle = request.shuffle().resolve(summary.totals());
+        warnings.addAll(0, summary.warnings());
+        warnings.addAll(scheme.warnings());
+        if (shuffle.combiner()) {
+            warnings.add("Loads with a combiner are an estimate: one record for each key from each of "
+                    + Figures.count((double) requireNonNull(shuffle.maps()), "map") + " at most.");
+        }
+        InputFacts facts =
+                new InputFacts(input.name(), input.schema().columns(), summary, counts.distinctKeys(), mergedSpellings);
+        return new CountedJob(
+                scheme.with(scheme.partitioning().fittedTo(counts)),
+                new Workload(counts, scheme.format()::serializedSize, shuffle),
+                placements,
+                facts,
+                warnings);
+    }
+
+    @Override
+    public void close() {
+        input.close();
+    }
+}

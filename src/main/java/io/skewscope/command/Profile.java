@@ -1,0 +1,111 @@
+package io.skewscope.command;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.cluster.ClusterCount;
+import io.skewscope.cluster.CountingTask;
+import io.skewscope.input.Input;
+import io.skewscope.input.InputRequest;
+import io.skewscope.input.ReadSummary;
+import io.skewscope.input.RecordSink;
+import io.skewscope.keys.KeyCounter;
+import io.skewscope.keys.KeyCounts;
+import io.skewscope.keys.KeySchema;
+import io.skewscope.keys.KeyType;
+import io.skewscope.keys.ProfileHeader;
+import io.skewscope.keys.ProfileWriter;
+import io.skewscope.keys.RowKeys;
+import io.skewscope.keys.SortedKeys;
+import io.skewscope.keys.Workers;
+import io.skewscope.partition.Engine;
+import io.skewscope.partition.KeyRequest;
+import io.skewscope.source.Sources;
+import io.skewscope.text.Shell;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the keys once, here or on the cluster, and saves the counts. */
+public final class Profile {
+    public enum Counting {
+        LOCAL,
+        MAPREDUCE
+    }
+
+    public record Request(InputRequest input, KeyRequest key, OutputFile output, Counting engine) {}
+
+    private final Request request;
+    private final Context context;
+    private final Input input;
+    private final KeySchema schema;
+    private final List<String> nullSpellings;
+
+    private Profile(Request request, Context context, Input input) {
+        this.request = request;
+        this.context = context;
+        this.input = input;
+        KeySchema found = input.schema();
+        List<KeyType> typed = request.key.types();
+        List<KeyType> types =
+                !typed.isEmpty() ? typed : found.keyTypes().isEmpty() ? List.of(KeyType.TEXT) : found.keyTypes();
+        schema = new KeySchema(
+                found.columns(),
+                KeyRequest.forColumns(types, found.columns().size()),
+                typed.isEmpty() ? found.columnTypes() : List.of());
+        // No engine is chosen yet, so a number column may hold any engine's null. Each spelling is kept.
+        nullSpellings = requireNonNullElse(request.key.nullSpellings(), Engine.HADOOP.nullSpellings());
+    }
+
+    public static Profiling run(Request request, Context context) {
+        if (request.engine == Counting.MAPREDUCE || Sources.isUri(request.output.path())) {
+            request.output.requireAbsent(context);
+        }
+        request.output.requireFree();
+        try (Input input = new Input(request.input, context.sources())) {
+            Profile profile = new Profile(request, context, input);
+            return request.engine == Counting.LOCAL ? profile.here() : profile.onTheCluster();
+        }
+    }
+
+    private Profiling here() {
+        KeyCounter counter = new KeyCounter(context.store());
+        ReadSummary summary = input.read(
+                new Input.Reading(
+                        request.input.selection(), new RowKeys(schema.keyTypes(), nullSpellings), Workers.count()),
+                () -> RecordSink.into(counter.newTally()),
+                context.progress());
+        try (KeyCounts counts = counter.finish()) {
+            return save(summary, counts.distinctKeys(), counts::forEachInOrder, null);
+        }
+    }
+
+    private Profiling onTheCluster() {
+        CountingTask task = new CountingTask(request.input, schema.keyTypes(), nullSpellings);
+        try (ClusterCount cluster = new ClusterCount(task, context.sources(), context.scratch(), context.progress())) {
+            ClusterCount.Counted counted = cluster.count(input.sources(), input.schema());
+            counted.summary().requireRecords(input.name());
+            return save(counted.summary(), counted.distinctKeys(), counted.keys(), counted.jobId());
+        }
+    }
+
+    private Profiling save(ReadSummary summary, long distinctKeys, SortedKeys keys, @Nullable String jobId) {
+        ProfileHeader header = new ProfileHeader(schema, distinctKeys, summary.totals());
+        String path = request.output.path();
+        request.output.write(
+                out -> {
+                    try (ProfileWriter writer = new ProfileWriter(out, path, header)) {
+                        keys.forEach(writer);
+                    } catch (UncheckedIOException e) {
+                        throw requireNonNull(e.getCause());
+                    }
+                },
+                context);
+        return new Profiling(
+                path,
+                header,
+                jobId,
+                NextStep.run(Shell.command(List.of("skewscope", "analyze", path, "-r", "10"))),
+                summary.warnings());
+    }
+}

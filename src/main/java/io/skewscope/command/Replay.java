@@ -1,0 +1,119 @@
+package io.skewscope.command;
+
+import io.skewscope.diagnose.KeyEvidence;
+import io.skewscope.history.JobRun;
+import io.skewscope.load.CostModel;
+import io.skewscope.load.LoadUnit;
+import io.skewscope.load.Rate;
+import io.skewscope.load.Reducer;
+import io.skewscope.load.Simulation;
+import io.skewscope.load.TimeBasis;
+import io.skewscope.partition.BuiltIn;
+import io.skewscope.partition.JobProperties;
+import io.skewscope.partition.Partitioner;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Labels;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's partitioning, replayed over its data. Keys are named only if every reducer that can be compared matches.
+ *
+ * @param evidence null unless it matched
+ * @param propertiesUsed those of the run's that shaped the partitioning
+ */
+record Replay(
+        @Nullable Integer matchingPartitions,
+        @Nullable KeyEvidence evidence,
+        KeyFindings keys,
+        @Nullable Assumptions assumptions,
+        Map<String, String> propertiesUsed,
+        List<String> warnings) {
+
+    static final Replay NONE = new Replay(null, null, KeyFindings.NONE, null, Map.of(), List.of());
+
+    static Replay of(JobRun run, JobRequest data, int top, Context context) {
+        List<Reducer> measured = run.phase().reducers().stream()
+                .filter(reducer -> reducer.counters().records() != null)
+                .toList();
+        JobRun.Stages stages = run.stages();
+        if (stages != null && stages.renumbered()) {
+            return declined(
+                    "Adaptive execution renumbered this stage's tasks, so --data can't be matched to them, and no key is named.");
+        }
+        if (measured.isEmpty()) {
+            return declined("The dump has no reducer's records to match --data against, so no key is named.");
+        }
+        int reducers = run.phase().reducers().size();
+        JobProperties properties =
+                new JobProperties(run.properties(), context.sources().properties());
+        CountedJob job;
+        try (JobReader reader = new JobReader(withRunsDefaults(data, run), properties, context)) {
+            job = reader.countAndPlace(reducers, failure -> {
+                throw failure;
+            });
+        }
+        Partitioner partitioner =
+                job.placements() == null ? job.scheme().partitioning().forCount(reducers) : key -> 0;
+        boolean inBytes =
+                run.phase().unit() == LoadUnit.BYTES && job.workload().shuffle().bytesKnown();
+        CostModel cost =
+                new CostModel(inBytes ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS, 0, reducers, TimeBasis.ASSUMED);
+        Simulation simulation = job.simulate(reducers, () -> partitioner, cost, top);
+        int matching = (int) measured.stream()
+                .filter(reducer -> Objects.equals(
+                        reducer.counters().records(),
+                        simulation
+                                .phase()
+                                .reducers()
+                                .get(reducer.partition())
+                                .counters()
+                                .records()))
+                .count();
+        List<String> warnings = new ArrayList<>(job.warnings());
+        warnings.addAll(properties.warnings(job.scheme().partitioning().title()));
+        if (matching < measured.size()) {
+            warnings.add(
+                    "The data gives the run's records for only " + matching + " of "
+                            + Figures.count(measured.size(), run.engine().unit())
+                            + ", so no key is blamed. Check the input, --key, --key-type and --partitioner; a mapper that filters, or a combiner, also changes the counts.");
+            return new Replay(matching, null, KeyFindings.NONE, job.assumptions(null), Map.of(), warnings);
+        }
+        KeyFindings keys = KeyFindings.of(job, simulation, top, partitioner.splitPoints());
+        keys.nullHint(run.phase()).ifPresent(warnings::add);
+        return new Replay(
+                matching,
+                job.evidence(simulation, null),
+                keys,
+                job.assumptions(null),
+                properties.readFromRun(),
+                warnings);
+    }
+
+    private static Replay declined(String why) {
+        return new Replay(null, null, KeyFindings.NONE, null, Map.of(), List.of(why));
+    }
+
+    private static JobRequest withRunsDefaults(JobRequest data, JobRun run) {
+        ShuffleRequest given = data.shuffle();
+        JobRun.MapPhase maps = run.maps();
+        Long mapCount =
+                given.maps() != null || maps == null || maps.count() < 1 ? given.maps() : Long.valueOf(maps.count());
+        ShuffleRequest shuffle = new ShuffleRequest(
+                given.scale(),
+                given.totalRecords(),
+                mapCount,
+                given.combiner() || (run.hadCombiner() && mapCount != null),
+                given.compressionRatio());
+        return new JobRequest(
+                data.input(),
+                run.engine().isSpark()
+                        ? data.partitioning().orPartitioner(Labels.of(BuiltIn.SPARK_SQL))
+                        : data.partitioning(),
+                shuffle,
+                data.time());
+    }
+}

@@ -1,0 +1,84 @@
+package io.skewscope.command;
+
+import io.skewscope.error.UserException;
+import io.skewscope.keys.KeySchema;
+import io.skewscope.keys.KeyType;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.partition.BuiltIn;
+import io.skewscope.partition.BuiltInSchemes;
+import io.skewscope.partition.Engine;
+import io.skewscope.partition.JobProperties;
+import io.skewscope.partition.PartitionRequest;
+import io.skewscope.partition.Scheme;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Labels;
+import io.skewscope.text.Shown;
+import io.skewscope.usercode.UserSchemes;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses between a built-in partitioner and a class of the user's, by the options and then by the job's properties. */
+final class Schemes {
+    static final String KEYLESS =
+            "A repartition(n) without a key deals rows out in turn, whatever they hold, so there is no hash to simulate"
+                    + " and no key can skew it.";
+
+    private Schemes() {}
+
+    static String partitionerName(PartitionRequest request, JobProperties properties) {
+        return Optional.ofNullable(request.partitioner())
+                .or(() -> properties.get(JobProperties.PARTITIONER_CLASS))
+                .orElse("hash")
+                .strip();
+    }
+
+    static Scheme resolve(PartitionRequest request, KeySchema schema, JobProperties properties, Context context) {
+        String name = partitionerName(request, properties);
+        BuiltIn builtIn = BuiltIn.named(name).orElse(null);
+        String keyClass = request.key().className();
+        boolean hadoop = builtIn == null || builtIn.engine() == Engine.HADOOP;
+        if (keyClass == null && hadoop && request.key().types().isEmpty()) {
+            keyClass = BuiltInSchemes.keyClass(properties)
+                    .filter(named -> KeyType.ofClass(named).isEmpty())
+                    .orElse(null);
+        }
+        if (builtIn != null && keyClass == null) {
+            return BuiltInSchemes.resolve(builtIn, request, schema, properties, context.sources());
+        }
+        if (!hadoop) {
+            throw new UserException("--key-class is a Hadoop key, which " + name + " does not take. Use --key-type.");
+        }
+        if (name.matches("(?i)repartition.*|.*round-?robin")
+                && request.classpath().isEmpty()) {
+            throw new UserException(KEYLESS + " For repartition(n, columns), use --partitioner spark-sql.");
+        }
+        if (builtIn == null && request.classpath().isEmpty() && !name.contains(".")) {
+            throw new UserException("There is no partitioner " + Shown.quoted(name) + ". Built in are "
+                    + String.join(", ", Labels.all(BuiltIn.class))
+                    + "; for your own, pass its .java file, or its class with --classpath.");
+        }
+        // With a key class of the user's, Hadoop's own partitioner is called, since only it can call that class.
+        return new UserSchemes(request, context::scratch)
+                .resolve(
+                        builtIn == null ? name : builtIn.hadoopClassName(),
+                        keyClass,
+                        schema,
+                        properties,
+                        context.watchdog());
+    }
+
+    /** The count from {@code -r}, or else from the job's properties. */
+    static int reducers(@Nullable Integer typed, JobProperties properties) {
+        int count = typed != null
+                ? typed
+                : properties
+                        .getInt(JobProperties.REDUCES)
+                        .orElseThrow(() -> new UserException(
+                                "Say how many reducers the job has with -r, or let `skewscope tune` choose."));
+        if (count < 0 || count > ReducePhase.MAX_REDUCERS) {
+            throw new UserException(
+                    Figures.exact(count) + " reducers is outside the limit of 0 to 1,000,000. Change -r.");
+        }
+        return count;
+    }
+}

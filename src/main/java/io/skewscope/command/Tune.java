@@ -1,0 +1,160 @@
+package io.skewscope.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.advise.Candidate;
+import io.skewscope.advise.CountAdvice;
+import io.skewscope.advise.KeyedLoads;
+import io.skewscope.advise.LoadModel;
+import io.skewscope.error.UserException;
+import io.skewscope.history.Counter;
+import io.skewscope.history.JobRun;
+import io.skewscope.load.Counters;
+import io.skewscope.load.LoadUnit;
+import io.skewscope.load.Rate;
+import io.skewscope.load.Spread;
+import io.skewscope.partition.BuiltIn;
+import io.skewscope.partition.Engine;
+import io.skewscope.partition.JobProperties;
+import io.skewscope.partition.Scheme;
+import io.skewscope.text.Figures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What do I pass to {@code setNumReduceTasks}? */
+public final class Tune {
+    /**
+     * What to size. The job has no input paths where it is sized without its keys.
+     *
+     * @param shuffleBytes the size of the shuffle before compression, for such a job
+     */
+    public record Request(
+            JobRequest job,
+            @Nullable Double shuffleBytes,
+            @Nullable Integer maxReducers) {}
+
+    private Tune() {}
+
+    public static Tuning run(Request request, Context context) {
+        boolean keyless = request.job.input().paths().isEmpty();
+        if (keyless && request.shuffleBytes == null && request.job.time().calibrationDump() == null) {
+            throw new UserException(
+                    "Name the job's input and its --key; or, to size it without keys, pass --shuffle-bytes or --calibrate.");
+        }
+        if (!keyless && request.shuffleBytes != null) {
+            throw new UserException(
+                    "--shuffle-bytes sizes a job without its keys. Leave it out, or leave out the input.");
+        }
+        Rate usual = request.shuffleBytes != null ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS;
+        Pricing pricing = Pricing.of(
+                request.job.time(), new Pricing.Defaults(usual, Pricing.ADVICE_OVERHEAD_SECONDS, null), context);
+        return keyless
+                ? withoutKeys(request, pricing)
+                : context.watchdog().supervise(() -> withKeys(request, pricing, context));
+    }
+
+    private static Tuning withKeys(Request request, Pricing pricing, Context context) {
+        JobProperties properties = context.properties();
+        CountedJob job;
+        try (JobReader reader = new JobReader(request.job, properties, context)) {
+            job = reader.count();
+        }
+        pricing.requireLoadsKnown(job.workload().shuffle());
+        Scheme scheme = job.scheme().withCountFixed();
+        KeyedLoads loads = new KeyedLoads(
+                List.of(job.workload()), scheme.partitioning(), pricing.cost().unit());
+        CountAdvice advice = CountAdvice.of(
+                loads,
+                pricing.cost(),
+                request.maxReducers,
+                scheme.engine(),
+                scheme.format().label(loads.heaviestKey().key()));
+        List<String> warnings = new ArrayList<>(job.warnings());
+        if (job.scheme().is(BuiltIn.HIVE_TEZ)) {
+            warnings.add("These counts are simulated with hive-v2, the hash that will apply once you set one.");
+        }
+        if (job.workload().shuffle().isSample() && advice.floor() == null) {
+            warnings.add(
+                    "In a sample, chance adds imbalance, most of all at high counts. A larger sample may favour a higher count.");
+        }
+        warnings.addAll(properties.warnings(scheme.partitioning().title()));
+        warnings.addAll(limits(advice));
+        Candidate chosen = advice.outcome().recommended();
+        NextStep next = advice.floor() != null || chosen.imbalance() >= Spread.SKEWED_FROM
+                ? NextStep.run(context.rerun()
+                        .as(
+                                "fix",
+                                "-r",
+                                Integer.toString(
+                                        advice.floor() != null
+                                                ? Math.max(
+                                                        chosen.reducers(),
+                                                        pricing.cost().slots())
+                                                : chosen.reducers())))
+                : null;
+        return new Tuning(
+                scheme.engine(),
+                advice,
+                loads.size(),
+                pricing,
+                new Assumptions(scheme, job.workload().shuffle(), job.input(), pricing),
+                next,
+                warnings);
+    }
+
+    private static Tuning withoutKeys(Request request, Pricing pricing) {
+        JobRun run = pricing.run();
+        ShuffleRequest shuffle = request.job.shuffle();
+        Double bytes = null;
+        Double records = null;
+        if (request.shuffleBytes != null) {
+            bytes = request.shuffleBytes / shuffle.compressionRatio();
+        } else if (run != null) {
+            Long runRecords = run.total(Counters::records, Counter.REDUCE_INPUT_RECORDS);
+            Long runBytes = run.total(Counters::bytes, Counter.REDUCE_SHUFFLE_BYTES);
+            Long wanted = shuffle.totalRecords();
+            double scale = wanted != null && runRecords != null
+                    ? wanted / (double) runRecords
+                    : requireNonNullElse(shuffle.scale(), 1.0);
+            records = runRecords == null ? null : scale * runRecords;
+            bytes = runBytes == null ? null : scale * runBytes;
+        }
+        Double load = pricing.cost().unit() == LoadUnit.RECORDS ? records : bytes;
+        if (load == null) {
+            throw new UserException(
+                    request.shuffleBytes != null
+                            ? "With --shuffle-bytes the records are unknown. Give --rate as a size, such as 20MB/s."
+                            : "That run does not give the job's whole size. Pass --shuffle-bytes as well.");
+        }
+        Engine engine = Optional.ofNullable(request.job.partitioning().partitioner())
+                .flatMap(BuiltIn::named)
+                .map(BuiltIn::engine)
+                .orElse(run == null ? Engine.HADOOP : run.engine());
+        LoadModel model = LoadModel.even(load, bytes);
+        CountAdvice advice = CountAdvice.of(model, pricing.cost(), request.maxReducers, engine, null);
+        Double seen = run == null ? null : run.phase().imbalance();
+        List<String> warnings = new ArrayList<>(List.of("Without the keys, the load is assumed to spread evenly. "
+                + (seen != null && seen >= Spread.SKEWED_FROM
+                        ? "That run's did not (imbalance " + Figures.decimal(seen, 2)
+                                + "), so these times are too low: pass the job's input and --key."
+                        : "A hot key would undo this.")));
+        warnings.addAll(limits(advice));
+        return new Tuning(engine, advice, model.size(), pricing, null, null, warnings);
+    }
+
+    private static List<String> limits(CountAdvice advice) {
+        List<String> warnings = new ArrayList<>();
+        if (!advice.outcome().smallEnough()) {
+            warnings.add("No count up to " + advice.maxReducers()
+                    + " keeps the mean reducer within 5 GB. Raise --max-reducers if you can.");
+        }
+        if (!advice.outcome().complete()) {
+            warnings.add("The search stopped after "
+                    + Figures.count(advice.outcome().candidates().size(), "count")
+                    + "; another may be a little faster. --max-reducers narrows it.");
+        }
+        return warnings;
+    }
+}

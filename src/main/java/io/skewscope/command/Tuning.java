@@ -1,0 +1,36 @@
+package io.skewscope.command;
+
+import io.skewscope.advise.Candidate;
+import io.skewscope.advise.CountAdvice;
+import io.skewscope.advise.LoadModel;
+import io.skewscope.partition.Engine;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of {@code tune}.
+ *
+ * @param assumptions null where the job was sized without its keys
+ */
+public record Tuning(
+        Engine engine,
+        CountAdvice advice,
+        LoadModel.Size size,
+        Pricing pricing,
+        @Nullable Assumptions assumptions,
+        @Nullable NextStep next,
+        List<String> warnings)
+        implements Result {
+
+    public Candidate recommended() {
+        return advice.outcome().recommended();
+    }
+
+    @Override
+    public OptionalDouble gatedImbalance() {
+        return assumptions == null
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(recommended().imbalance());
+    }
+}

@@ -1,0 +1,43 @@
+package io.skewscope.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skewscope.command.Result;
+import io.skewscope.report.data.CsvReport;
+import io.skewscope.report.data.JsonReport;
+import io.skewscope.report.html.HtmlReport;
+import io.skewscope.report.screen.TextReport;
+import io.skewscope.report.words.View;
+import io.skewscope.text.Labels;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+
+/** The formats of a report. Each is UTF-8 in any locale, and loads its libraries only when it is chosen. */
+public enum ReportFormat {
+    TEXT,
+    JSON,
+    CSV,
+    HTML;
+
+    /** By a file's ending; text for any other. */
+    public static ReportFormat ofFile(String name) {
+        String ending = name.substring(name.lastIndexOf('.') + 1);
+        return ending.equalsIgnoreCase("htm")
+                ? HTML
+                : Labels.find(ReportFormat.class, ending).orElse(TEXT);
+    }
+
+    public void write(Result result, View view, OutputStream stream) throws IOException {
+        Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
+        switch (this) {
+            case TEXT -> out.write(TextReport.render(result, view));
+            case JSON -> JsonReport.write(result, out);
+            case CSV -> CsvReport.write(result, out);
+            case HTML -> HtmlReport.write(result, view, out);
+        }
+        out.flush();
+    }
+}

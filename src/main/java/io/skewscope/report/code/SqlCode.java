@@ -1,0 +1,129 @@
+package io.skewscope.report.code;
+
+import static java.util.stream.Collectors.joining;
+
+import io.skewscope.advise.Operation;
+import io.skewscope.advise.Recipe;
+import io.skewscope.advise.Remedy;
+import io.skewscope.advise.RemedyKind;
+import io.skewscope.command.Fixing;
+import io.skewscope.keys.Cells;
+import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyType;
+import io.skewscope.partition.BuiltIn;
+import io.skewscope.partition.Engine;
+import io.skewscope.partition.Scheme;
+import io.skewscope.text.Shown;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A remedy as SQL that Spark and Hive both read. The tables' names and the aggregate are the user's to fill in. */
+final class SqlCode {
+    private final Remedy remedy;
+    private final Operation operation;
+    private final Scheme scheme;
+    private final List<String> columns;
+
+    SqlCode(Remedy remedy, Fixing fixing) {
+        this.remedy = remedy;
+        operation = fixing.operation();
+        scheme = fixing.assumptions().scheme();
+        columns = fixing.assumptions().input().keyColumns().stream()
+                .map(name -> "`" + Shown.escaped(name).replace("`", "``") + "`")
+                .toList();
+    }
+
+    String text() {
+        // Setting the count on Tez would change the hash that the other remedies were simulated with.
+        boolean setsCount = remedy.kind() == RemedyKind.REDUCER_COUNT || !scheme.is(BuiltIn.HIVE_TEZ);
+        String count = setsCount ? scheme.engine().countInCode(remedy.reducers()) + "\n" : "";
+        if (remedy.recipe() instanceof Recipe.Widths salted) {
+            return count + (operation.isJoin() ? join(salted.widths()) : aggregate(salted.widths()));
+        }
+        if (remedy.recipe() instanceof Recipe.Dropped) {
+            return count + "SELECT *\nFROM (SELECT * FROM your_table WHERE "
+                    + each(column -> column + " IS NOT NULL", " AND ") + ") l\nJOIN other_table r ON " + joinKeys()
+                    + ";\n";
+        }
+        return count;
+    }
+
+    private String salted(Map<Key, Integer> widths) {
+        return "-- The salt is a hash of the whole row, so a retried task gives each row the same one. Rows must differ for it to spread them.\n"
+                + "WITH salted AS (\n  SELECT *, " + choice(widths, width -> "pmod(hash(*), " + width + ")")
+                + " AS salt\n  FROM your_table\n),\n";
+    }
+
+    private String aggregate(Map<Key, Integer> widths) {
+        String keys = each(column -> column, ", ");
+        return (scheme.engine() == Engine.HIVE ? "SET hive.optimize.reducededuplication=false;\n" : "")
+                + "-- Put your own aggregate in place of count(*), and what merges its parts in place of sum(part).\n"
+                + salted(widths)
+                + "parts AS (\n  SELECT " + keys + ", salt, count(*) AS part\n  FROM salted\n  GROUP BY " + keys
+                + ", salt\n)\n"
+                + "SELECT " + keys + ", sum(part) AS total\nFROM parts\nGROUP BY " + keys + ";\n";
+    }
+
+    private String join(Map<Key, Integer> widths) {
+        Map<Key, Integer> matching = new LinkedHashMap<>(widths);
+        matching.keySet().removeAll(scheme.format().nullKeys());
+        String replicated = matching.isEmpty()
+                ? "  SELECT *, 0 AS salt FROM other_table\n"
+                : "  SELECT o.*, copies.salt\n  FROM other_table o\n  LATERAL VIEW posexplode(split(space("
+                        + choice(matching, width -> Integer.toString(width - 1)) + "), ' ')) copies AS salt, blank\n";
+        return salted(widths) + "replicated AS (\n" + replicated + ")\nSELECT *\nFROM salted l\n"
+                + (operation == Operation.OUTER_JOIN ? "LEFT " : "") + "JOIN replicated r ON " + joinKeys()
+                + " AND l.salt = r.salt;\n";
+    }
+
+    private String joinKeys() {
+        return each(column -> "l." + column + " = r." + column, " AND ");
+    }
+
+    private String each(UnaryOperator<String> clause, String between) {
+        return columns.stream().map(clause).collect(joining(between));
+    }
+
+    private String choice(Map<Key, Integer> widths, IntFunction<String> result) {
+        return widths.entrySet().stream()
+                .map(split -> "\n    WHEN " + condition(split.getKey()) + " THEN " + result.apply(split.getValue()))
+                .collect(joining("", "CASE", "\n    ELSE 0 END"));
+    }
+
+    private String condition(Key key) {
+        List<@Nullable Key> values = Cells.unpack(key);
+        return IntStream.range(0, columns.size())
+                .mapToObj(at -> {
+                    Key value = values.get(at);
+                    return columns.get(at)
+                            + (value == null
+                                    ? " IS NULL"
+                                    : " = " + literal(scheme.format().types().get(at), value));
+                })
+                .collect(joining(" AND "));
+    }
+
+    /** Shells split statements at semicolons and substitute ${...}, even inside quotes, so those are escaped too. */
+    private static String literal(KeyType type, Key value) {
+        if (type.isNumber()) {
+            return type.isFractional() ? "CAST('" + type.display(value) + "' AS DOUBLE)" : type.display(value);
+        }
+        if (!value.isUtf8()) {
+            return "CAST(unhex('" + HexFormat.of().formatHex(value.toBytes()) + "') AS STRING)";
+        }
+        return value.text()
+                .codePoints()
+                .mapToObj(letter -> letter == '\'' || letter == '\\'
+                        ? "\\" + (char) letter
+                        : letter > 0xffff || (Shown.isVisible(letter) && letter != ';' && letter != '$')
+                                ? Character.toString(letter)
+                                : String.format("\\u%04x", letter))
+                .collect(joining("", "'", "'"));
+    }
+}

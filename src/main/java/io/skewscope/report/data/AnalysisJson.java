@@ -1,0 +1,204 @@
+package io.skewscope.report.data;
+
+import io.skewscope.command.Analysis;
+import io.skewscope.command.Assumptions;
+import io.skewscope.command.InputFacts;
+import io.skewscope.command.NextStep;
+import io.skewscope.command.Pricing;
+import io.skewscope.history.JobRun;
+import io.skewscope.keys.KeyFormat;
+import io.skewscope.keys.KeyLabel;
+import io.skewscope.keys.KeyType;
+import io.skewscope.keys.RowKeys;
+import io.skewscope.keys.WritableKeys;
+import io.skewscope.load.Attempt;
+import io.skewscope.load.CostModel;
+import io.skewscope.load.Counters;
+import io.skewscope.load.LoadUnit;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.load.Reducer;
+import io.skewscope.load.Shuffle;
+import io.skewscope.load.Timing;
+import io.skewscope.partition.Scheme;
+import io.skewscope.report.words.Provenance;
+import io.skewscope.text.Labels;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The shape that {@code analyze} and {@code counters} share. What a source can't know is null. */
+final class AnalysisJson {
+    private AnalysisJson() {}
+
+    static void write(Analysis analysis, Json json) {
+        ReducePhase phase = analysis.phase();
+        Optional<Timing> timing = Optional.ofNullable(phase.timing());
+        json.put("verdict", analysis.diagnosis().verdict())
+                .put("reducers", phase.count())
+                .put("slots", timing.map(Timing::slots).orElse(null))
+                .put("totalRecords", analysis.totalRecords())
+                .put("distinctKeys", analysis.distinctKeys())
+                .put("totalBytes", analysis.totalBytes())
+                .put("loadUnit", phase.unit())
+                .put("imbalance", analysis.imbalance())
+                .put("timeBasis", phase.basis())
+                .put("makespanSeconds", timing.map(Timing::makespanSeconds).orElse(null))
+                .put(
+                        "balancedMakespanSeconds",
+                        timing.map(Timing::balancedSeconds).orElse(null))
+                .put("slowdown", timing.map(Timing::slowdown).orElse(null))
+                .put("utilisation", timing.map(Timing::utilisation).orElse(null));
+        Analysis.Measured measured = analysis.measured();
+        if (measured != null) {
+            run(
+                    measured,
+                    json.put("wastedSeconds", timing.map(Timing::wastedSeconds).orElse(null)));
+        }
+        json.objects("partitions", phase.reducers(), reducer -> partition(analysis, reducer, json))
+                .objects(
+                        "hotKeys",
+                        analysis.keys().heaviest(),
+                        key -> json.key(key.label())
+                                .put("records", key.records())
+                                .put("bytes", key.bytes())
+                                .put("partition", key.partition()))
+                .objects(
+                        "causes",
+                        analysis.diagnosis().causes(),
+                        cause -> json.put("kind", cause.kind())
+                                .put("partition", cause.partition())
+                                .put("message", cause.message()))
+                .put(
+                        "notes",
+                        Stream.concat(analysis.diagnosis().remarks().stream(), Provenance.fromTotals(analysis).stream())
+                                .toList());
+        Assumptions assumptions = analysis.assumptions();
+        input(assumptions, json);
+        assumptions(assumptions, assumptions == null ? null : assumptions.pricing(), json);
+    }
+
+    private static void run(Analysis.Measured measured, Json json) {
+        JobRun.Identity identity = measured.run().identity();
+        JobRun.Stages stages = measured.run().stages();
+        json.put("jobId", identity.id())
+                .put("jobName", identity.name())
+                .put("jobStatus", identity.status())
+                .put("dumpForm", identity.form())
+                .object(
+                        "maps",
+                        measured.run().maps(),
+                        maps -> json.put("count", maps.count())
+                                .put("even", maps.even())
+                                .put("timeImbalance", maps.timeImbalance())
+                                .put("recordImbalance", maps.recordImbalance()))
+                .object(
+                        "prediction",
+                        measured.matchingPartitions(),
+                        matching -> json.put("matchingPartitions", matching));
+        if (stages != null) {
+            json.put("stageId", stages.id())
+                    .objects(
+                            "stages",
+                            stages.all(),
+                            stage -> json.put("stageId", stage.id())
+                                    .put("name", stage.name())
+                                    .put("tasks", stage.tasks())
+                                    .put("imbalance", stage.imbalance())
+                                    .put("lostSeconds", stage.lostSeconds()));
+        }
+    }
+
+    private static void partition(Analysis analysis, Reducer reducer, Json json) {
+        Counters counters = reducer.counters();
+        json.put("partition", reducer.partition())
+                .put("records", counters.records())
+                .put("keys", counters.keys())
+                .put("bytes", counters.bytes())
+                .put("seconds", reducer.seconds());
+        if (analysis.measured() != null) {
+            Optional<Attempt> run = Optional.ofNullable(reducer.run());
+            json.put("startSeconds", run.map(Attempt::start).orElse(null))
+                    .put("finishSeconds", run.map(Attempt::finish).orElse(null))
+                    .put("spilledRecords", counters.spilledRecords())
+                    .put("host", run.map(Attempt::host).orElse(null));
+        }
+        List<KeyLabel> points = analysis.keys().splitPoints();
+        int at = reducer.partition();
+        if (!points.isEmpty()) {
+            json.object(
+                    "keyRange",
+                    points,
+                    any -> json.put("from", at == 0 ? null : points.get(at - 1).text())
+                            .put(
+                                    "below",
+                                    at == points.size() ? null : points.get(at).text()));
+        }
+    }
+
+    static void input(@Nullable Assumptions assumptions, Json json) {
+        Optional<InputFacts> input = Optional.ofNullable(assumptions).map(Assumptions::input);
+        json.put(
+                        "skippedRows",
+                        input.map(facts -> facts.summary().totals().skippedRows())
+                                .orElse(null))
+                .put(
+                        "emptyRows",
+                        input.map(facts -> facts.summary().totals().emptyRows()).orElse(null))
+                .put(
+                        "titleRows",
+                        input.map(facts -> facts.summary().titleRows()).orElse(null))
+                .put("mergedSpellings", input.map(InputFacts::mergedSpellings).orElse(null));
+    }
+
+    static void assumptions(@Nullable Assumptions assumptions, @Nullable Pricing pricing, Json json) {
+        Optional<Scheme> scheme = Optional.ofNullable(assumptions).map(Assumptions::scheme);
+        Optional<Shuffle> shuffle = Optional.ofNullable(assumptions).map(Assumptions::shuffle);
+        Optional<CostModel> cost = Optional.ofNullable(pricing).map(Pricing::cost);
+        Function<LoadUnit, Optional<Double>> rate = unit -> cost.filter(known -> known.unit() == unit)
+                .map(known -> known.rate().perSecond());
+        json.object(
+                "assumptions",
+                scheme,
+                any -> json.put("partitioner", scheme.map(Scheme::name).orElse(null))
+                        .put(
+                                "keyType",
+                                scheme.map(known -> keyType(known.format())).orElse(null))
+                        .put("recordsPerSecond", rate.apply(LoadUnit.RECORDS).orElse(null))
+                        .put("bytesPerSecond", rate.apply(LoadUnit.BYTES).orElse(null))
+                        .put(
+                                "taskOverheadSeconds",
+                                cost.map(CostModel::overheadSeconds).orElse(null))
+                        .put("maps", shuffle.map(Shuffle::maps).orElse(null))
+                        .put("scale", shuffle.map(Shuffle::scale).orElse(null))
+                        .put("combiner", shuffle.map(Shuffle::combiner).orElse(null))
+                        .put(
+                                "compressionRatio",
+                                shuffle.map(Shuffle::compressionRatio).orElse(null))
+                        .put(
+                                "bytesBasis",
+                                assumptions == null || !assumptions.shuffle().bytesKnown()
+                                        ? null
+                                        : assumptions.bytesAreEstimated() ? "estimate" : "exact")
+                        .object(
+                                "calibration",
+                                pricing == null ? null : pricing.calibration(),
+                                fit -> json.put("reducers", fit.reducers())
+                                        .put("rSquared", fit.fit())
+                                        .put("slots", fit.slots())
+                                        .put("overheadSeconds", fit.overheadSeconds())
+                                        .put("overheadIsLowerBound", fit.overheadIsLowerBound())
+                                        .put("message", fit.describe())));
+    }
+
+    private static String keyType(KeyFormat format) {
+        return format instanceof WritableKeys keys
+                ? Labels.of(keys.type())
+                : format instanceof RowKeys ? KeyType.labels(format.types()) : format.typeName();
+    }
+
+    static void next(@Nullable NextStep next, Json json) {
+        json.put("next", next == null ? null : next.text());
+    }
+}

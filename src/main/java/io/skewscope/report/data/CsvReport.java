@@ -1,0 +1,139 @@
+package io.skewscope.report.data;
+
+import io.skewscope.advise.Candidate;
+import io.skewscope.advise.Remedy;
+import io.skewscope.check.Violation;
+import io.skewscope.command.Analysis;
+import io.skewscope.command.Checking;
+import io.skewscope.command.Fixing;
+import io.skewscope.command.KeyFindings;
+import io.skewscope.command.Locations;
+import io.skewscope.command.Profiling;
+import io.skewscope.command.Result;
+import io.skewscope.command.Tuning;
+import io.skewscope.keys.KeyLabel;
+import io.skewscope.load.Attempt;
+import io.skewscope.load.Counters;
+import io.skewscope.load.Reducer;
+import io.skewscope.text.Labels;
+import io.skewscope.text.Shown;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+import org.apache.commons.csv.QuoteMode;
+import org.jspecify.annotations.Nullable;
+
+/** A result's main list as CSV: partitions, counts, remedies, violations or keys. What is unknown is empty. */
+public final class CsvReport {
+    /** What a spreadsheet would run, unless it is just a number. */
+    private static final Pattern FORMULA =
+            Pattern.compile("(?s)(?!-\\d+(\\.\\d+)?(E-?\\d+)?$)[\\s\\u00a0\\u3000]*[=+\\-@＝＋－＠].*");
+
+    private final CSVPrinter out;
+
+    private CsvReport(Writer writer) throws IOException {
+        // Text is always quoted, so that a spreadsheet which splits at semicolons finds no new cell in a key.
+        out = new CSVPrinter(
+                writer,
+                CSVFormat.RFC4180
+                        .builder()
+                        .setRecordSeparator('\n')
+                        .setQuoteMode(QuoteMode.NON_NUMERIC)
+                        .get());
+    }
+
+    public static void write(Result result, Writer writer) throws IOException {
+        CsvReport csv = new CsvReport(writer);
+        if (result instanceof Analysis analysis) {
+            csv.partitions(analysis);
+        } else if (result instanceof Tuning tuning) {
+            csv.header("reducers,makespanSeconds,utilisation,imbalance,recommended");
+            for (Candidate one : tuning.advice().outcome().candidates()) {
+                csv.row(
+                        one.reducers(),
+                        one.makespanSeconds(),
+                        one.utilisation(),
+                        one.imbalance(),
+                        one.equals(tuning.recommended()));
+            }
+        } else if (result instanceof Fixing fixing) {
+            csv.header("kind,reducers,makespanSeconds,imbalance,legal,keepsKeysTogether,requires,beforeSeconds");
+            for (Remedy one : fixing.remedies()) {
+                csv.row(
+                        one.kind(),
+                        one.reducers(),
+                        one.makespanSeconds(),
+                        one.after().imbalance(),
+                        one.isLegal(fixing.operation()),
+                        one.keepsKeysTogether(),
+                        one.price().requires(),
+                        fixing.secondsBefore());
+            }
+        } else if (result instanceof Checking checking) {
+            csv.header("kind,reducers,key,message");
+            for (Violation one : checking.violations()) {
+                csv.row(one.kind(), one.reducers(), one.key(), one.message());
+            }
+        } else if (result instanceof Locations locations) {
+            csv.header("key,hash,partition");
+            for (Locations.Location one : locations.keys()) {
+                csv.row(one.key(), one.hash(), one.partition());
+            }
+        } else if (result instanceof Profiling profiling) {
+            csv.header("path,totalRecords,distinctKeys");
+            csv.row(
+                    profiling.path(),
+                    profiling.header().totals().records(),
+                    profiling.header().distinctKeys());
+        }
+        csv.out.flush();
+    }
+
+    private void partitions(Analysis analysis) throws IOException {
+        header(
+                "partition,records,keys,bytes,seconds,startSeconds,finishSeconds,spilledRecords,host,topKey,topKeyRecords");
+        for (Reducer reducer : analysis.phase().reducers()) {
+            Counters counters = reducer.counters();
+            Optional<Attempt> run = Optional.ofNullable(reducer.run());
+            Optional<KeyFindings.HotKey> key = analysis.keys().heaviestOn().apply(reducer.partition());
+            row(
+                    reducer.partition(),
+                    counters.records(),
+                    counters.keys(),
+                    counters.bytes(),
+                    reducer.seconds(),
+                    run.map(Attempt::start).orElse(null),
+                    run.map(Attempt::finish).orElse(null),
+                    counters.spilledRecords(),
+                    run.map(Attempt::host).orElse(null),
+                    key.map(KeyFindings.HotKey::label).orElse(null),
+                    key.map(KeyFindings.HotKey::records).orElse(null));
+        }
+    }
+
+    private void header(String names) throws IOException {
+        out.getOut().append(names).append('\n');
+    }
+
+    private void row(@Nullable Object... cells) throws IOException {
+        for (Object cell : cells) {
+            out.print(
+                    cell instanceof Double number
+                            ? BigDecimal.valueOf(Json.tidy(number))
+                            : cell == null || cell instanceof Number ? cell : text(cell));
+        }
+        out.println();
+    }
+
+    private static String text(Object cell) {
+        String text = Shown.escaped(
+                cell instanceof KeyLabel key
+                        ? key.text()
+                        : cell instanceof Enum<?> constant ? Labels.of(constant) : cell.toString());
+        return FORMULA.matcher(text).matches() ? "'" + text : text;
+    }
+}

@@ -1,0 +1,202 @@
+package io.skewscope.report.html;
+
+import io.skewscope.advise.Candidate;
+import io.skewscope.advise.CountAdvice;
+import io.skewscope.advise.Remedy;
+import io.skewscope.command.Analysis;
+import io.skewscope.command.Fixing;
+import io.skewscope.command.Tuning;
+import io.skewscope.partition.Engine;
+import io.skewscope.report.code.RemedyCode;
+import io.skewscope.report.html.Chart.Box;
+import io.skewscope.report.html.Chart.Point;
+import io.skewscope.report.html.Page.Grid;
+import io.skewscope.report.html.Page.Lead;
+import io.skewscope.report.html.Page.Listing;
+import io.skewscope.report.html.Page.Section;
+import io.skewscope.report.html.Page.Stat;
+import io.skewscope.report.words.Headline;
+import io.skewscope.report.words.Phrases;
+import io.skewscope.report.words.Provenance;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Labels;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The pages of {@code tune} and {@code fix}. */
+final class AdvicePage {
+    private static final int COUNTS_LISTED = 50;
+    private static final int BAR_ROW = 42;
+    private static final int SMALL_CHART = 130;
+    private static final int LONGEST_LISTING = 50_000;
+
+    private AdvicePage() {}
+
+    static Page of(Tuning tuning) {
+        CountAdvice advice = tuning.advice();
+        Candidate chosen = tuning.recommended();
+        Engine engine = tuning.engine();
+        List<Lead> leads = new ArrayList<>(List.of(
+                new Lead("Paste", engine.countInCode(chosen.reducers()), true),
+                new Lead("Or", engine.countAsFlag(chosen.reducers()), true),
+                new Lead("Why", advice.why(), false)));
+        Optional.ofNullable(tuning.next()).map(Lead::of).ifPresent(leads::add);
+        advice.remarks().forEach(remark -> leads.add(new Lead("Note", remark, false)));
+        List<String> header = List.of("", engine.units(), "seconds", "utilisation", "imbalance");
+        Grid rules = new Grid(
+                "Beside the rules of thumb",
+                header,
+                Stream.concat(
+                                Stream.of(row("recommended", chosen)),
+                                advice.rules().stream().map(rule -> row(rule.name(), rule.candidate())))
+                        .toList());
+        Grid others = new Grid(
+                "The runners-up",
+                header,
+                advice.runnersUp(COUNTS_LISTED).stream()
+                        .map(candidate -> row("", candidate))
+                        .toList());
+        Section sweep = Section.of(
+                "How long each count takes",
+                "Simulated time of the " + engine.phase() + " against the number of " + engine.units()
+                        + ", on a logarithmic axis. The slowest counts are off the chart.",
+                new SweepChart(advice).draw(engine),
+                rules,
+                others);
+        List<Stat> stats = List.of(
+                new Stat(Figures.exact(chosen.reducers()), engine.units()),
+                new Stat(Figures.duration(chosen.makespanSeconds()), engine.phase()),
+                new Stat(Figures.percent(chosen.utilisation()), "utilisation"),
+                new Stat(Figures.ratio(chosen.imbalance()), "imbalance"));
+        Headline headline = new Headline(
+                "ADVICE",
+                advice.floor() == null ? Headline.Tone.GOOD : Headline.Tone.NEUTRAL,
+                "Run " + Figures.count(chosen.reducers(), engine.unit()) + ".");
+        return HtmlReport.page(headline, leads, stats, tuning, List.of(sweep), Provenance.of(tuning));
+    }
+
+    private static List<String> row(String name, Candidate candidate) {
+        return List.of(
+                name,
+                Figures.exact(candidate.reducers()),
+                Figures.decimal(candidate.makespanSeconds(), 1),
+                Figures.percent(candidate.utilisation()),
+                Figures.decimal(candidate.imbalance(), 2));
+    }
+
+    static Page of(Fixing fixing) {
+        Analysis before = fixing.before();
+        Remedy chosen = fixing.chosen();
+        List<Lead> leads = new ArrayList<>();
+        before.diagnosis().causes().stream()
+                .findFirst()
+                .ifPresent(cause -> leads.add(new Lead("Cause", cause.message(), false)));
+        Optional.ofNullable(chosen).ifPresent(remedy -> leads.add(new Lead("How", describe(remedy), false)));
+        Optional.ofNullable(fixing.next()).map(Lead::of).ifPresent(leads::add);
+        Phrases.fasterIfLegal(fixing).ifPresent(hint -> leads.add(new Lead("Note", hint, false)));
+        Grid figures = new Grid(
+                "The figures",
+                List.of("remedy", before.engine().units(), "seconds", "imbalance", "legal"),
+                fixing.remedies().stream()
+                        .map(remedy -> List.of(
+                                Labels.of(remedy.kind()),
+                                Figures.exact(remedy.reducers()),
+                                Figures.decimal(remedy.makespanSeconds(), 1),
+                                Phrases.orDash(remedy.after().imbalance(), ratio -> Figures.decimal(ratio, 2)),
+                                remedy.isLegal(fixing.operation())
+                                        ? "yes"
+                                        : Phrases.legality(remedy, fixing.operation())))
+                        .toList());
+        List<Section> sections = new ArrayList<>(List.of(Section.of(
+                "Before and after", "Simulated time under each remedy, on one scale.", comparison(fixing), figures)));
+        List<Remedy> legal = fixing.remedies().stream()
+                .filter(remedy -> remedy.isLegal(fixing.operation()))
+                .toList();
+        double scale = Stream.concat(Stream.of(before.phase()), legal.stream().map(Remedy::after))
+                .mapToDouble(LoadChart::heaviest)
+                .max()
+                .orElseThrow();
+        legal.forEach(remedy -> sections.add(remedy(remedy, fixing, scale)));
+        return HtmlReport.page(
+                Headline.of(fixing), leads, List.of(), fixing, sections, Provenance.of(fixing.assumptions(), null));
+    }
+
+    private static String describe(Remedy remedy) {
+        return remedy.summary()
+                + Optional.ofNullable(remedy.price().requires())
+                        .map(requires -> " It needs " + requires + ".")
+                        .orElse("");
+    }
+
+    private static Chart comparison(Fixing fixing) {
+        Chart chart = new Chart(
+                "Makespan before and under each remedy", "", (fixing.remedies().size() + 1) * BAR_ROW);
+        double longest = Math.max(
+                fixing.secondsBefore(),
+                fixing.remedies().stream()
+                        .mapToDouble(Remedy::makespanSeconds)
+                        .max()
+                        .orElse(0));
+        chart.text("note start", new Point(0, 13), 0, "As it is: " + Figures.duration(fixing.secondsBefore()));
+        chart.box(
+                "hot",
+                new Box(0, 100 * fixing.secondsBefore() / longest, 19, 35),
+                Figures.decimal(fixing.secondsBefore(), 1) + " s");
+        int top = 0;
+        for (Remedy remedy : fixing.remedies()) {
+            top += BAR_ROW;
+            String illegal = Phrases.legality(remedy, fixing.operation());
+            double end = 100 * remedy.makespanSeconds() / longest;
+            String style = !illegal.isEmpty() ? "unknown" : remedy.equals(fixing.chosen()) ? "key" : "bar";
+            chart.text(
+                    (remedy.equals(fixing.chosen()) ? "note" : "plain") + " start",
+                    new Point(0, top + 13),
+                    0,
+                    Labels.of(remedy.kind()) + ": " + Phrases.makespan(remedy)
+                            + (illegal.isEmpty() ? "" : ", " + illegal));
+            chart.box(
+                    style,
+                    new Box(0, Math.max(0.3, end), top + 19, top + 35),
+                    Figures.decimal(remedy.makespanSeconds(), 1) + " s"
+                            + (remedy.price().secondStageSeconds() > 0
+                                    ? ", of which the second stage takes "
+                                            + Figures.decimal(remedy.price().secondStageSeconds(), 1) + " s"
+                                    : ""));
+            chart.explain(
+                    style,
+                    !illegal.isEmpty()
+                            ? "not legal for this --operation"
+                            : style.equals("key") ? "recommended" : "legal");
+        }
+        return chart;
+    }
+
+    private static Section remedy(Remedy remedy, Fixing fixing, double scale) {
+        Analysis before = fixing.before();
+        Engine engine = before.engine();
+        List<Chart> pair = List.of(
+                new LoadChart(before.phase(), engine, scale, new Chart("Loads before", "Before", SMALL_CHART))
+                        .draw(List.of()),
+                new LoadChart(remedy.after(), engine, scale, new Chart("Loads after", "After", SMALL_CHART))
+                        .draw(List.of()));
+        List<Listing> listings = RemedyCode.files(remedy, fixing).stream()
+                .map(file -> {
+                    String text = file.text();
+                    return new Listing(
+                            file.name(),
+                            text == null || text.length() > LONGEST_LISTING
+                                    ? "Write this file with --emit DIR --remedy " + Labels.of(remedy.kind()) + "."
+                                    : text,
+                            !file.name().endsWith(".java") && text != null);
+                })
+                .toList();
+        return new Section(
+                Labels.of(remedy.kind()) + ": " + Phrases.makespan(remedy),
+                describe(remedy),
+                pair,
+                listings,
+                List.of());
+    }
+}

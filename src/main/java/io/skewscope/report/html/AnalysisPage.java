@@ -1,0 +1,193 @@
+package io.skewscope.report.html;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.command.Analysis;
+import io.skewscope.diagnose.Cause;
+import io.skewscope.history.JobRun;
+import io.skewscope.keys.KeyLabel;
+import io.skewscope.load.Attempt;
+import io.skewscope.load.Counters;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.load.TimeBasis;
+import io.skewscope.load.Timing;
+import io.skewscope.partition.Engine;
+import io.skewscope.report.html.Page.Grid;
+import io.skewscope.report.html.Page.Lead;
+import io.skewscope.report.html.Page.Section;
+import io.skewscope.report.html.Page.Stat;
+import io.skewscope.report.words.Headline;
+import io.skewscope.report.words.Phrases;
+import io.skewscope.report.words.Provenance;
+import io.skewscope.report.words.View;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Shown;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The page of {@code analyze} and {@code counters}. */
+final class AnalysisPage {
+    /** Keeps the page small; CSV and JSON have every partition. */
+    private static final int MOST_ROWS = 200;
+
+    private AnalysisPage() {}
+
+    static Page of(Analysis analysis, View view) {
+        List<Lead> leads = new ArrayList<>();
+        List<Cause> causes = analysis.diagnosis().causes();
+        causes.stream().findFirst().ifPresent(cause -> leads.add(new Lead("Cause", cause.message(), false)));
+        leads.add(Lead.of(analysis.next()));
+        causes.stream().skip(1).forEach(cause -> leads.add(new Lead("Also", cause.finding(), false)));
+        Stream.concat(analysis.diagnosis().remarks().stream(), Provenance.fromTotals(analysis).stream())
+                .forEach(remark -> leads.add(new Lead("Note", remark, false)));
+        List<Section> sections = new ArrayList<>();
+        ReducePhase phase = analysis.phase();
+        Timing timing = phase.timing();
+        if (LoadChart.heaviest(phase) > 0) {
+            sections.add(loads(analysis));
+        }
+        if (timing != null && timing.makespanSeconds() > 0) {
+            Double utilisation = timing.utilisation();
+            sections.add(Section.of(
+                    utilisation == null
+                            ? "When each task ran"
+                            : "The slots do useful work " + Figures.percent(utilisation) + " of the time",
+                    TimelineChart.caption(timing)
+                            + (phase.basis() == TimeBasis.MEASURED ? " Times are measured." : " Times are simulated."),
+                    TimelineChart.draw(phase, timing, analysis.engine())));
+        }
+        List<Grid> grids = Stream.of(
+                        partitions(
+                                analysis,
+                                Math.min(10 * MOST_ROWS, Math.max(MOST_ROWS, requireNonNullElse(view.rows(), 0)))),
+                        keys(analysis),
+                        stages(analysis))
+                .filter(grid -> !grid.rows().isEmpty())
+                .toList();
+        if (!grids.isEmpty()) {
+            sections.add(new Section("The figures", "", List.of(), List.of(), grids));
+        }
+        return HtmlReport.page(
+                Headline.of(analysis), leads, stats(analysis), analysis, sections, Provenance.of(analysis));
+    }
+
+    static Section loads(Analysis analysis) {
+        ReducePhase phase = analysis.phase();
+        Engine engine = analysis.engine();
+        String heading = phase.spread()
+                .filter(spread -> spread.count() > 1)
+                .map(spread -> spread.isHeavy(spread.heaviest())
+                        ? engine.named(spread.heaviest()) + " gets " + Figures.ratio(spread.imbalance())
+                                + " the mean load"
+                        : "No " + engine.unit() + " gets more than " + Figures.ratio(spread.imbalance())
+                                + " the mean load")
+                .orElse("The load");
+        return Section.of(
+                heading,
+                LoadChart.caption(phase, engine),
+                new LoadChart(
+                                phase,
+                                engine,
+                                LoadChart.heaviest(phase),
+                                new Chart("Load for each " + engine.unit(), "", 270))
+                        .draw(analysis.keys().heaviest()));
+    }
+
+    private static List<Stat> stats(Analysis analysis) {
+        Optional<Timing> timing = Optional.ofNullable(analysis.phase().timing());
+        return Stream.of(
+                        timing.map(known -> new Stat(
+                                Figures.duration(known.makespanSeconds()),
+                                analysis.engine().phase())),
+                        timing.map(Timing::balancedSeconds)
+                                .map(seconds -> new Stat(Figures.duration(seconds), "if balanced")),
+                        Optional.ofNullable(analysis.imbalance())
+                                .map(ratio -> new Stat(Figures.ratio(ratio), "imbalance")),
+                        Optional.ofNullable(analysis.totalRecords())
+                                .map(records -> new Stat(Figures.count((double) records), "records")))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static Grid partitions(Analysis analysis, int most) {
+        ReducePhase phase = analysis.phase();
+        boolean all = phase.reducers().size() <= most;
+        boolean real = analysis.measured() != null;
+        List<KeyLabel> points = analysis.keys().splitPoints();
+        List<String> header = new ArrayList<>(List.of(analysis.engine().unit(), "records", "keys", "bytes", "seconds"));
+        header.addAll(
+                real
+                        ? List.of("start", "finish", "spilled", "host")
+                        : List.of(points.isEmpty() ? "top key" : "key range"));
+        List<List<String>> rows = (all ? phase.reducers() : phase.heaviest(most))
+                .stream()
+                        .map(reducer -> {
+                            Counters counters = reducer.counters();
+                            Attempt run = reducer.run();
+                            List<String> row = new ArrayList<>(List.of(
+                                    Integer.toString(reducer.partition()),
+                                    Phrases.orDash(counters.records(), Figures::exact),
+                                    Phrases.orDash(counters.keys(), Figures::exact),
+                                    Phrases.orDash(counters.bytes(), Figures::exact),
+                                    Phrases.orDash(run, known -> Figures.decimal(known.seconds(), 2))));
+                            row.addAll(
+                                    real
+                                            ? List.of(
+                                                    Phrases.orDash(run, known -> Figures.decimal(known.start(), 2)),
+                                                    Phrases.orDash(run, known -> Figures.decimal(known.finish(), 2)),
+                                                    Phrases.orDash(counters.spilledRecords(), Figures::exact),
+                                                    Phrases.orDash(run == null ? null : run.host(), Shown::escaped))
+                                            : List.of(
+                                                    points.isEmpty()
+                                                            ? analysis.keys()
+                                                                    .heaviestOn()
+                                                                    .apply(reducer.partition())
+                                                                    .map(key -> key.label()
+                                                                            .quoted())
+                                                                    .orElse("-")
+                                                            : Phrases.range(points, reducer.partition(), 24)));
+                            return List.copyOf(row);
+                        })
+                        .toList();
+        return new Grid(
+                all
+                        ? "Every " + analysis.engine().unit()
+                        : "The " + most + " heaviest " + analysis.engine().units() + " (--format csv lists all)",
+                header,
+                rows);
+    }
+
+    private static Grid keys(Analysis analysis) {
+        return new Grid(
+                "The heaviest keys",
+                List.of("key", "records", "bytes", analysis.engine().unit()),
+                analysis.keys().heaviest().stream()
+                        .limit(MOST_ROWS)
+                        .map(key -> List.of(
+                                key.label().quoted(60),
+                                Figures.exact(key.records()),
+                                Phrases.orDash(key.bytes(), Figures::exact),
+                                Phrases.orDash(key.partition(), Object::toString)))
+                        .toList());
+    }
+
+    private static Grid stages(Analysis analysis) {
+        List<JobRun.Stage> stages = Optional.ofNullable(analysis.measured())
+                .map(measured -> measured.run().stages())
+                .map(JobRun.Stages::all)
+                .orElse(List.of());
+        return new Grid(
+                "Stages that read a shuffle",
+                List.of("stage", "tasks", "imbalance", "time lost"),
+                stages.stream()
+                        .limit(MOST_ROWS)
+                        .map(stage -> List.of(
+                                stage.id() + " " + Shown.cut(Shown.escaped(stage.name()), 60),
+                                Figures.exact(stage.tasks()),
+                                Phrases.orDash(stage.imbalance(), Figures::ratio),
+                                Phrases.orDash(stage.lostSeconds(), Figures::duration)))
+                        .toList());
+    }
+}

@@ -1,0 +1,160 @@
+package io.skewscope.report.html;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.command.KeyFindings;
+import io.skewscope.load.LoadUnit;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.load.Reducer;
+import io.skewscope.load.Spread;
+import io.skewscope.partition.Engine;
+import io.skewscope.report.html.Chart.Box;
+import io.skewscope.report.html.Chart.Point;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Labels;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** A column for each reducer. Of very many, each column is the heaviest of its run of reducers, so that no outlier is lost. */
+final class LoadChart {
+    private static final int MOST_COLUMNS = 120;
+    private static final int TOP = 24;
+    private static final int AXIS = 24;
+
+    private final ReducePhase phase;
+    private final Engine engine;
+    private final double scale;
+    private final Chart chart;
+    private final int columns;
+    private final double floor;
+
+    /** The scale is the load of a full-height column, which several charts may share. */
+    LoadChart(ReducePhase phase, Engine engine, double scale, Chart chart) {
+        this.phase = phase;
+        this.engine = engine;
+        this.scale = Math.max(1, scale);
+        this.chart = chart;
+        columns = Math.min(MOST_COLUMNS, phase.reducers().size());
+        floor = chart.height - AXIS;
+    }
+
+    static double heaviest(ReducePhase phase) {
+        return phase.reducers().stream()
+                .mapToDouble(reducer -> load(phase, reducer))
+                .max()
+                .orElse(0);
+    }
+
+    static String caption(ReducePhase phase, Engine engine) {
+        int count = phase.reducers().size();
+        return (phase.unit() == LoadUnit.RECORDS ? "Records" : "Shuffle bytes") + " for each " + engine.unit() + "."
+                + (count > MOST_COLUMNS
+                        ? " Each column is the heaviest of about "
+                                + Figures.count(count / (double) MOST_COLUMNS, "neighbour") + "."
+                        : "");
+    }
+
+    private static double load(ReducePhase phase, Reducer reducer) {
+        return (double) requireNonNullElse(reducer.counters().load(phase.unit()), 0L);
+    }
+
+    Chart draw(List<KeyFindings.HotKey> keys) {
+        double[] ticks = Ticks.wholeUpTo(scale);
+        for (int at = 0; at < ticks.length; at += chart.height < 150 && ticks.length > 3 ? 2 : 1) {
+            chart.rule(
+                    y(ticks[at]), phase.unit() == LoadUnit.BYTES ? Figures.size(ticks[at]) : Figures.count(ticks[at]));
+        }
+        double mean = phase.spread().map(Spread::mean).orElse(Double.NaN);
+        List<Reducer> shown =
+                IntStream.range(0, columns).mapToObj(this::heaviestOf).toList();
+        for (int column = 0; column < columns; column++) {
+            column(column, shown.get(column), keys, mean);
+        }
+        axis();
+        if (!Double.isNaN(mean)) {
+            chart.line("mean", new Point(0, y(mean)), new Point(100, y(mean)));
+            chart.explain("mean", "mean, " + phase.unit().format(mean));
+        }
+        keys.stream()
+                .filter(key -> key.load(phase.unit()) > mean)
+                .findFirst()
+                .ifPresent(key -> IntStream.range(0, columns)
+                        .filter(column -> Objects.equals(
+                                key.partition(), shown.get(column).partition()))
+                        .forEach(column -> chart.label(
+                                "note",
+                                new Point(100 * (column + 0.5) / columns, y(load(phase, shown.get(column))) - 7),
+                                key.label().quoted(26) + ", "
+                                        + Figures.percent(key.load(phase.unit())
+                                                / phase.spread().orElseThrow().total()))));
+        return chart;
+    }
+
+    private Reducer heaviestOf(int column) {
+        long count = phase.reducers().size();
+        return Collections.max(
+                phase.reducers().subList((int) (column * count / columns), (int) ((column + 1) * count / columns)),
+                Comparator.comparingDouble(reducer -> load(phase, reducer)));
+    }
+
+    private void column(int column, Reducer reducer, List<KeyFindings.HotKey> keys, double mean) {
+        double gap = columns > 40 ? 0.06 : columns < 4 ? 0.3 : 0.14;
+        double left = 100 * (column + gap) / columns;
+        double right = 100 * (column + 1 - gap) / columns;
+        String name = engine.named(reducer.partition());
+        if (reducer.counters().load(phase.unit()) == null) {
+            chart.box(
+                    "unknown",
+                    new Box(left, right, TOP, floor),
+                    name + (reducer.failed() ? " failed" : "") + "; its load is unknown");
+            chart.explain("unknown", "unknown");
+            return;
+        }
+        double load = load(phase, reducer);
+        boolean heavy = keys.isEmpty() && load >= Spread.SKEWED_FROM * mean;
+        chart.box(
+                heavy ? "hot" : "bar",
+                new Box(left, right, load > 0 ? Math.min(y(load), floor - 1) : floor, floor),
+                name + ": " + exact(load));
+        if (heavy) {
+            chart.explain("hot", "1.5x the mean or more");
+        }
+        double stacked = 0;
+        for (KeyFindings.HotKey key : keys) {
+            double own = key.load(phase.unit());
+            if (Objects.equals(key.partition(), reducer.partition()) && floor - y(own) >= 2) {
+                String style = own > mean ? "hot" : "key";
+                chart.box(
+                        style + (columns > 40 ? "" : " segment"),
+                        new Box(left, right, y(stacked + own), y(stacked)),
+                        key.label().quoted(80) + ": " + exact(own) + " of " + name.toLowerCase(Locale.ROOT) + "'s "
+                                + exact(load));
+                chart.explain(style, own > mean ? "a key above the mean by itself" : "another of the heaviest keys");
+                chart.explain("bar", "all other keys");
+                stacked += own;
+            }
+        }
+    }
+
+    private void axis() {
+        int count = phase.reducers().size();
+        for (double partition :
+                count <= 12 ? IntStream.range(0, count).asDoubleStream().toArray() : Ticks.wholeUpTo(count - 1)) {
+            chart.text("tick middle", new Point(100 * (partition + 0.5) / count, floor + 16), 0, Figures.exact((long)
+                    partition));
+        }
+        chart.line("axis", new Point(0, floor), new Point(100, floor));
+    }
+
+    private String exact(double load) {
+        return Figures.exact(Math.round(load)) + " " + Labels.of(phase.unit());
+    }
+
+    private double y(double load) {
+        return floor - (floor - TOP) * load / scale;
+    }
+}

@@ -1,0 +1,5 @@
+/** Results to text, JSON, CSV, HTML and generated source. Nothing here simulates or judges. */
+@NullMarked
+package io.skewscope.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,160 @@
+package io.skewscope.report.screen;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.skewscope.advise.Candidate;
+import io.skewscope.advise.CountAdvice;
+import io.skewscope.advise.Remedy;
+import io.skewscope.advise.Sweep;
+import io.skewscope.command.Analysis;
+import io.skewscope.command.Fixing;
+import io.skewscope.command.Tuning;
+import io.skewscope.load.ReducePhase;
+import io.skewscope.report.words.Headline;
+import io.skewscope.report.words.Phrases;
+import io.skewscope.report.words.Provenance;
+import io.skewscope.report.words.View;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Labels;
+import io.skewscope.text.Shown;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/** The text of {@code tune} and {@code fix}. */
+final class AdviceText {
+    private static final int MOST_COUNTS = 11;
+
+    private AdviceText() {}
+
+    static void write(Tuning tuning, View view, Screen screen) {
+        CountAdvice advice = tuning.advice();
+        int count = tuning.recommended().reducers();
+        screen.code("USE", tuning.engine().countInCode(count));
+        screen.code("", tuning.engine().countAsFlag(count));
+        screen.item("Why", advice.why());
+        Optional.ofNullable(tuning.next()).ifPresent(screen::next);
+        Screen foot = new Screen(view);
+        if (!advice.runnersUp(1).isEmpty()) {
+            foot.paragraph("Runners-up: "
+                    + advice.runnersUp(3).stream()
+                            .map(one -> one.reducers() + " (" + Figures.duration(one.makespanSeconds()) + ")")
+                            .collect(joining(", "))
+                    + ".");
+        }
+        advice.remarks().forEach(foot::paragraph);
+        foot.blank();
+        Provenance.of(tuning).forEach(foot::paragraph);
+        int rows = requireNonNullElse(
+                view.rows(),
+                Math.min(
+                        MOST_COUNTS,
+                        Screen.HEIGHT - screen.lines().size() - foot.lines().size() - 3));
+        BarTable table = new BarTable(List.of(tuning.engine().units(), "time", "utilisation", "imbalance"), 0, "");
+        List<Candidate> shown = charted(advice, rows);
+        // One reducer may take a hundred times as long as the best, which would flatten the bars that matter.
+        double longestBar = 4 * tuning.recommended().makespanSeconds();
+        for (Candidate candidate : shown) {
+            String note = Stream.concat(
+                            Stream.of("<- use").filter(any -> candidate.reducers() == count),
+                            advice.rules().stream()
+                                    .filter(rule -> rule.candidate().equals(candidate))
+                                    .map(CountAdvice.Rule::name))
+                    .collect(joining(", "));
+            table.add(
+                    List.of(
+                            Figures.exact(candidate.reducers()),
+                            Figures.duration(candidate.makespanSeconds()),
+                            Figures.percent(candidate.utilisation()),
+                            Figures.decimal(candidate.imbalance(), 2)),
+                    Math.min(longestBar, candidate.makespanSeconds()),
+                    note.isEmpty() && candidate.makespanSeconds() > longestBar ? "(bar cut)" : note);
+        }
+        screen.blank();
+        screen.add(table.render());
+        screen.blank();
+        screen.add(foot.lines());
+    }
+
+    /** The advice and the rules of thumb; then whichever count is furthest, by ratio, from those that are there. */
+    private static List<Candidate> charted(CountAdvice advice, int rows) {
+        Sweep.Outcome outcome = advice.outcome();
+        NavigableMap<Integer, Candidate> shown = new TreeMap<>();
+        Stream.concat(Stream.of(outcome.recommended()), advice.rules().stream().map(CountAdvice.Rule::candidate))
+                .forEach(one -> shown.put(one.reducers(), one));
+        if (rows >= outcome.candidates().size()) {
+            outcome.candidates().forEach(one -> shown.put(one.reducers(), one));
+        }
+        ToDoubleFunction<Candidate> gap =
+                one -> Stream.of(shown.floorKey(one.reducers()), shown.ceilingKey(one.reducers()))
+                        .filter(Objects::nonNull)
+                        .mapToDouble(near -> Math.abs(Math.log(one.reducers() / (double) near)))
+                        .min()
+                        .orElseThrow();
+        List<Candidate> near = outcome.candidates().stream()
+                .filter(one -> 4 * one.reducers() >= outcome.recommended().reducers())
+                .toList();
+        for (int added = shown.size(); added < Math.min(rows, near.size()); added++) {
+            near.stream().max(Comparator.comparingDouble(gap)).ifPresent(one -> shown.put(one.reducers(), one));
+        }
+        return List.copyOf(shown.values());
+    }
+
+    static void write(Fixing fixing, View view, Screen screen) {
+        Analysis before = fixing.before();
+        Remedy chosen = fixing.chosen();
+        screen.headline(Headline.of(fixing));
+        if (chosen != null) {
+            screen.item("How", chosen.summary());
+            Optional.ofNullable(chosen.price().requires())
+                    .ifPresent(requires -> screen.item("Needs", Shown.capitalised(requires) + "."));
+        }
+        Optional.ofNullable(fixing.next()).ifPresent(screen::next);
+        before.diagnosis().causes().stream().findFirst().ifPresent(cause -> screen.item("Cause", cause.finding()));
+        Phrases.fasterIfLegal(fixing).ifPresent(hint -> screen.item("Note", hint));
+        BarTable table = new BarTable(List.of("remedy", before.engine().units(), "time", "imbalance"), 1, "");
+        table.add(
+                List.of(
+                        "(as it is)",
+                        Figures.exact(before.phase().reducers().size()),
+                        Figures.duration(fixing.secondsBefore()),
+                        imbalance(before.phase())),
+                fixing.secondsBefore(),
+                "");
+        for (Remedy remedy : fixing.remedies()) {
+            String illegal = Phrases.legality(remedy, fixing.operation());
+            table.add(
+                    List.of(
+                            Labels.of(remedy.kind()),
+                            Figures.exact(remedy.reducers()),
+                            Phrases.makespan(remedy),
+                            imbalance(remedy.after())),
+                    remedy.makespanSeconds(),
+                    !illegal.isEmpty()
+                            ? illegal
+                            : remedy.equals(chosen) ? "<- use" : remedy.keepsKeysTogether() ? "" : "splits keys");
+        }
+        screen.blank();
+        screen.add(table.render());
+        if (view.showsAll()) {
+            screen.blank();
+            fixing.remedies()
+                    .forEach(remedy -> screen.paragraph(Labels.of(remedy.kind()) + ": " + remedy.summary()
+                            + Optional.ofNullable(remedy.price().requires())
+                                    .map(requires -> " It needs " + requires + ".")
+                                    .orElse("")));
+        }
+        screen.blank();
+        Provenance.of(fixing.assumptions(), null).forEach(screen::paragraph);
+    }
+
+    private static String imbalance(ReducePhase phase) {
+        return Phrases.orDash(phase.imbalance(), known -> Figures.decimal(known, 2));
+    }
+}

@@ -1,0 +1,127 @@
+package io.skewscope.report.screen;
+
+import io.skewscope.command.Analysis;
+import io.skewscope.diagnose.Cause;
+import io.skewscope.diagnose.Verdict;
+import io.skewscope.history.JobRun;
+import io.skewscope.report.words.Headline;
+import io.skewscope.report.words.Phrases;
+import io.skewscope.report.words.Provenance;
+import io.skewscope.report.words.View;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Shown;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The text of {@code analyze} and {@code counters}: verdict, cause and next step, and then as many reducers as fit. */
+final class AnalysisText {
+    private static final int MOST_ROWS = 10;
+    /** A header, two reducers and a line for the rest. */
+    private static final int LEAST_TABLE_LINES = 4;
+
+    private static final int MOST_STAGES = 3;
+
+    private final Analysis analysis;
+    private final View view;
+
+    AnalysisText(Analysis analysis, View view) {
+        this.analysis = analysis;
+        this.view = view;
+    }
+
+    void writeTo(Screen screen) {
+        Screen foot = new Screen(view);
+        stages(foot);
+        foot.blank();
+        Provenance.of(analysis).forEach(foot::paragraph);
+        int room = view.rows() != null
+                ? Integer.MAX_VALUE
+                : Screen.HEIGHT - foot.lines().size();
+        int reducers = analysis.phase().reducers().size();
+        lead(screen, room - (reducers == 0 ? 0 : 1 + LEAST_TABLE_LINES));
+        if (reducers > 0) {
+            screen.blank();
+            int fitting = Math.max(2, Math.min(MOST_ROWS, room - screen.lines().size() - 1));
+            Integer asked = view.rows();
+            screen.add(new PartitionTable(analysis, view)
+                    .render(asked != null ? asked : reducers <= fitting ? reducers : Math.min(MOST_ROWS, fitting - 1)));
+        }
+        if (view.rows() != null && !analysis.keys().heaviest().isEmpty()) {
+            screen.blank();
+            screen.add(hotKeys());
+        }
+        screen.add(foot.lines());
+    }
+
+    /** The lesser causes are shown as far as there is room. */
+    private void lead(Screen screen, int room) {
+        List<Cause> causes = analysis.diagnosis().causes();
+        screen.headline(Headline.of(analysis));
+        Optional<Cause> first = causes.stream().findFirst();
+        // For skew the command comes third, and the outlook after it says why that is the step to take.
+        boolean commandFirst =
+                analysis.next().isCommand() && analysis.diagnosis().verdict() != Verdict.INCONCLUSIVE;
+        first.ifPresent(cause -> screen.item("Cause", commandFirst ? cause.finding() : cause.message()));
+        screen.next(analysis.next());
+        first.filter(cause -> commandFirst).ifPresent(cause -> screen.item("", cause.outlook()));
+        Screen notes = new Screen(view);
+        Stream.concat(analysis.diagnosis().remarks().stream(), Provenance.fromTotals(analysis).stream())
+                .forEach(remark -> notes.item("Note", remark));
+        for (int at = 1; at < causes.size(); at++) {
+            Screen also = new Screen(view);
+            Cause cause = causes.get(at);
+            also.item("Also", cause.kind() == causes.get(at - 1).kind() ? cause.finding() : cause.message());
+            if (screen.lines().size() + also.lines().size() + notes.lines().size() + (at + 1 < causes.size() ? 1 : 0)
+                    > room) {
+                screen.item("Also", (causes.size() - at) + " more, which --all shows.");
+                break;
+            }
+            screen.add(also.lines());
+        }
+        screen.add(notes.lines());
+    }
+
+    private void stages(Screen screen) {
+        JobRun.Stages stages = Optional.ofNullable(analysis.measured())
+                .map(measured -> measured.run().stages())
+                .orElse(null);
+        if (stages == null || stages.all().size() < 2) {
+            return;
+        }
+        int shown = view.showsAll()
+                ? stages.all().size()
+                : Math.min(MOST_STAGES, stages.all().size());
+        BarTable table = new BarTable(
+                List.of("--stage", "tasks", "imbalance", "time lost"),
+                0,
+                shown < stages.all().size() ? "(the worst of " + stages.all().size() + ")" : "");
+        stages.all().stream()
+                .limit(shown)
+                .forEach(stage -> table.add(
+                        List.of(
+                                Integer.toString(stage.id()),
+                                Figures.exact(stage.tasks()),
+                                Phrases.orDash(stage.imbalance(), Figures::ratio),
+                                Phrases.orDash(stage.lostSeconds(), Figures::duration)),
+                        0,
+                        Shown.cut(Shown.escaped(stage.name()), 38)));
+        screen.blank();
+        screen.add(table.render());
+    }
+
+    private List<String> hotKeys() {
+        BarTable table =
+                new BarTable(List.of("key", "records", analysis.engine().unit()), 1, "");
+        analysis.keys()
+                .heaviest()
+                .forEach(key -> table.add(
+                        List.of(
+                                key.label().quoted(40),
+                                Figures.exact(key.records()),
+                                Phrases.orDash(key.partition(), Object::toString)),
+                        key.load(analysis.phase().unit()),
+                        ""));
+        return table.render();
+    }
+}

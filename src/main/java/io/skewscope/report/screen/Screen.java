@@ -1,0 +1,102 @@
+package io.skewscope.report.screen;
+
+import static java.util.stream.Collectors.joining;
+
+import io.skewscope.command.NextStep;
+import io.skewscope.report.words.Headline;
+import io.skewscope.report.words.View;
+import io.skewscope.text.Shown;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lines of a text report. Whatever it is given must be escaped already. */
+final class Screen {
+    static final int WIDTH = 80;
+    static final int HEIGHT = 24;
+
+    private static final int LABEL_WIDTH = 8;
+    private static final String EIGHTHS = " ▏▎▍▌▋▊▉";
+
+    private final List<String> lines = new ArrayList<>();
+    private final View view;
+
+    Screen(View view) {
+        this.view = view;
+    }
+
+    void headline(Headline headline) {
+        int first = lines.size();
+        item(headline.label(), headline.sentence());
+        if (view.colour()) {
+            String colour = switch (headline.tone()) {
+                case GOOD -> "32";
+                case BAD -> "31";
+                case NEUTRAL -> "33";
+            };
+            lines.set(
+                    first,
+                    "\033[1;" + colour + "m" + headline.label() + "\033[0m"
+                            + lines.get(first).substring(headline.label().length()));
+        }
+    }
+
+    /** A label, and text that wraps beside it. */
+    void item(String label, String text) {
+        wrap(padded(label), text, " ".repeat(LABEL_WIDTH));
+    }
+
+    /** A line to paste, which is never wrapped. */
+    void code(String label, String line) {
+        lines.add(padded(label) + line);
+    }
+
+    void next(NextStep step) {
+        if (step.isCommand()) {
+            code("Next", step.text());
+        } else {
+            item("Next", step.text());
+        }
+    }
+
+    void paragraph(String text) {
+        wrap("", text, "");
+    }
+
+    void blank() {
+        lines.add("");
+    }
+
+    void add(List<String> more) {
+        lines.addAll(more);
+    }
+
+    List<String> lines() {
+        return lines;
+    }
+
+    private static String padded(String label) {
+        return label + " ".repeat(label.length() < LABEL_WIDTH - 1 ? LABEL_WIDTH - label.length() : 2);
+    }
+
+    private void wrap(String start, String text, String indent) {
+        String prefix = start;
+        for (String rest = text; !rest.isEmpty(); prefix = indent) {
+            String fits = Shown.fitting(rest, WIDTH - prefix.length());
+            int space = rest.lastIndexOf(' ', fits.length());
+            int cut = fits.length() == rest.length() || space <= 0 ? fits.length() : space;
+            lines.add(prefix + rest.substring(0, cut));
+            rest = rest.substring(cut).replaceFirst("^ ", "");
+        }
+    }
+
+    /** A bar of that share of the width, in eighths of a column. Anything above nothing shows. */
+    static String bar(double share, int width) {
+        int eighths = share > 0 ? (int) Math.max(1, Math.round(8 * width * Math.min(1, share))) : 0;
+        return "█".repeat(eighths / 8) + (eighths % 8 == 0 ? "" : EIGHTHS.substring(eighths % 8, eighths % 8 + 1));
+    }
+
+    @Override
+    public String toString() {
+        return lines.stream().map(String::stripTrailing).collect(joining("\n", "", "\n"));
+    }
+}

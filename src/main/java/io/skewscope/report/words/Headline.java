@@ -1,0 +1,132 @@
+package io.skewscope.report.words;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.advise.Remedy;
+import io.skewscope.command.Analysis;
+import io.skewscope.command.Checking;
+import io.skewscope.command.Fixing;
+import io.skewscope.diagnose.Cause;
+import io.skewscope.diagnose.Diagnosis;
+import io.skewscope.load.Timing;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Labels;
+import io.skewscope.text.Shown;
+import java.util.Locale;
+
+/** A report's first line: one word, and the figures behind it. */
+public record Headline(String label, Tone tone, String sentence) {
+    public enum Tone {
+        GOOD,
+        BAD,
+        NEUTRAL
+    }
+
+    public static Headline of(Analysis analysis) {
+        Diagnosis diagnosis = analysis.diagnosis();
+        Cause.Kind first =
+                diagnosis.causes().stream().findFirst().map(Cause::kind).orElse(null);
+        String figures = figures(analysis);
+        return switch (diagnosis.verdict()) {
+            case SKEWED -> new Headline("SKEWED", Tone.BAD, figures);
+            case INCONCLUSIVE -> new Headline("INCONCLUSIVE", Tone.NEUTRAL, whyInconclusive(analysis));
+            case NOT_APPLICABLE ->
+                first == null
+                        ? new Headline(
+                                "MAP-ONLY", Tone.NEUTRAL, "There is no reduce phase, so nothing can be skewed in it.")
+                        : new Headline(
+                                "ONE " + analysis.engine().unit().toUpperCase(Locale.ROOT), Tone.NEUTRAL, figures);
+            case BALANCED ->
+                first == Cause.Kind.SLOW_TASK || first == Cause.Kind.RETRIED_TASK
+                        ? new Headline(
+                                first == Cause.Kind.SLOW_TASK ? "SLOW TASK" : "RETRIED", Tone.BAD, heldUp(analysis))
+                        : new Headline("BALANCED", first == null ? Tone.GOOD : Tone.NEUTRAL, figures);
+        };
+    }
+
+    private static String heldUp(Analysis analysis) {
+        Timing timing = analysis.phase().timing();
+        Double balanced = timing == null ? null : timing.balancedSeconds();
+        return "The data is balanced, but a task held it up"
+                + (timing == null || balanced == null
+                        ? "."
+                        : ": " + Figures.duration(timing.makespanSeconds()) + ", not " + Figures.duration(balanced)
+                                + ".");
+    }
+
+    private static String figures(Analysis analysis) {
+        Timing timing = analysis.phase().timing();
+        Double imbalance = analysis.imbalance();
+        if (timing == null) {
+            return imbalance == null || analysis.phase().reducers().size() < 2
+                    ? "No times are known."
+                    : "The heaviest " + analysis.engine().unit() + " has " + Figures.ratio(imbalance)
+                            + " the mean load. No times are known.";
+        }
+        Double slowdown = timing.slowdown();
+        Double utilisation = timing.utilisation();
+        String ratio = slowdown == null || slowdown < 1.005
+                ? ""
+                : ", " + Figures.ratio(slowdown) + " the balanced "
+                        + Figures.duration(requireNonNull(timing.balancedSeconds()));
+        return Shown.capitalised(analysis.engine().phase()) + (analysis.measured() == null ? " takes " : " took ")
+                + Figures.duration(timing.makespanSeconds()) + ratio + "."
+                + (utilisation == null ? "" : " Utilisation " + Figures.percent(utilisation) + ".");
+    }
+
+    private static String whyInconclusive(Analysis analysis) {
+        Analysis.Measured measured = analysis.measured();
+        String unit = analysis.engine().unit();
+        if (measured == null) {
+            return "The sample is too small to tell skew from chance.";
+        }
+        String status = measured.run().identity().status();
+        if (!measured.run().whole()) {
+            return "The dump ends before the " + (analysis.engine().isSpark() ? "stage" : "job") + " does.";
+        }
+        if (status != null && !status.equals("SUCCEEDED")) {
+            return "The run ended as " + Shown.escaped(status) + ", so not every " + unit + "'s load is known.";
+        }
+        if (analysis.phase().reducers().isEmpty()) {
+            return "This dump has totals only, which can't show skew.";
+        }
+        return analysis.phase().timing() == null
+                ? "Not every " + unit + "'s load is known."
+                : "Loads are not known. " + figures(analysis);
+    }
+
+    public static Headline of(Fixing fixing) {
+        Remedy chosen = fixing.chosen();
+        String before = Figures.duration(fixing.secondsBefore());
+        if (chosen == null) {
+            return new Headline(
+                    "NO FIX",
+                    Tone.NEUTRAL,
+                    "No legal remedy helps by 5%: the "
+                            + fixing.before().engine().phase() + " stays near " + before + ".");
+        }
+        double gain = fixing.secondsBefore() / chosen.makespanSeconds();
+        return new Headline(
+                "FIX",
+                gain > 1.05 ? Tone.GOOD : Tone.NEUTRAL,
+                Labels.of(chosen.kind()) + " takes the "
+                        + fixing.before().engine().phase() + " from " + before + " to "
+                        + (chosen.price().lowerBound() ? "at best " : "") + Figures.duration(chosen.makespanSeconds())
+                        + (gain > 1.05 ? ", " + Figures.ratio(gain) + " faster." : ", which is no gain."));
+    }
+
+    public static Headline of(Checking checking) {
+        String subject = checking.partitioner() + " on " + Figures.count(checking.reducers(), "reducer");
+        int warnings = checking.warnings().size();
+        return checking.foundFault()
+                ? new Headline(
+                        "BROKEN",
+                        Tone.BAD,
+                        subject + " has " + Figures.count(checking.violations().size(), "violation") + ".")
+                : new Headline(
+                        "OK",
+                        Tone.GOOD,
+                        subject + " sends each key to one partition that exists"
+                                + (warnings == 0 ? "." : "; see " + Figures.count(warnings, "warning") + "."));
+    }
+}

@@ -1,0 +1,57 @@
+package io.skewscope.report.words;
+
+import io.skewscope.advise.Operation;
+import io.skewscope.advise.Remedy;
+import io.skewscope.advise.Sweep;
+import io.skewscope.command.Fixing;
+import io.skewscope.keys.KeyLabel;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Labels;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Short phrases about one row of a report. */
+public final class Phrases {
+    private Phrases() {}
+
+    /** The keys of a partition under total order: from one split point up to, but not including, the next. */
+    public static String range(List<KeyLabel> splitPoints, int partition, int width) {
+        String from = partition == 0 ? "" : splitPoints.get(partition - 1).quoted(width);
+        String below = partition == splitPoints.size()
+                ? ""
+                : splitPoints.get(partition).quoted(width);
+        return from.isEmpty() ? "< " + below : below.isEmpty() ? ">= " + from : from + ".." + below;
+    }
+
+    /** Why a remedy may not be used; empty if it may. */
+    public static String legality(Remedy remedy, Operation operation) {
+        if (remedy.isLegal(operation)) {
+            return "";
+        }
+        List<Operation> legal = remedy.kind().legalFor();
+        return "only for " + (legal.size() > 1 ? "aggregate or join" : Labels.of(legal.get(0)));
+    }
+
+    public static String makespan(Remedy remedy) {
+        return (remedy.price().lowerBound() ? ">= " : "") + Figures.duration(remedy.makespanSeconds());
+    }
+
+    /** The figure, or a dash for one that is unknown. */
+    public static <T> String orDash(@Nullable T figure, Function<T, String> format) {
+        return figure == null ? "-" : format.apply(figure);
+    }
+
+    /** The faster remedy that another {@code --operation} would allow. */
+    public static Optional<String> fasterIfLegal(Fixing fixing) {
+        Remedy chosen = fixing.chosen();
+        double seconds = chosen == null ? fixing.secondsBefore() : chosen.makespanSeconds();
+        boolean exists = fixing.remedies().stream()
+                .anyMatch(remedy ->
+                        !remedy.isLegal(fixing.operation()) && Sweep.TOLERANCE * remedy.makespanSeconds() < seconds);
+        return exists && fixing.operation() == Operation.OTHER
+                ? Optional.of("If the job aggregates or joins, say so with --operation: faster remedies become legal.")
+                : Optional.empty();
+    }
+}

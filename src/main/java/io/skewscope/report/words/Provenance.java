@@ -1,0 +1,181 @@
+package io.skewscope.report.words;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.command.Analysis;
+import io.skewscope.command.Assumptions;
+import io.skewscope.command.InputFacts;
+import io.skewscope.command.Pricing;
+import io.skewscope.command.Tuning;
+import io.skewscope.history.JobRun;
+import io.skewscope.keys.Totals;
+import io.skewscope.load.Calibration;
+import io.skewscope.load.CostModel;
+import io.skewscope.load.Shuffle;
+import io.skewscope.load.TimeBasis;
+import io.skewscope.load.Timing;
+import io.skewscope.partition.Scheme;
+import io.skewscope.text.Figures;
+import io.skewscope.text.Shown;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Says how a report's figures are known: measured, simulated or assumed. */
+public final class Provenance {
+    private Provenance() {}
+
+    public static List<String> of(Analysis analysis) {
+        Analysis.Measured measured = analysis.measured();
+        return measured == null
+                ? of(requireNonNull(analysis.assumptions()), analysis.phase().count())
+                : ofRun(analysis, measured);
+    }
+
+    public static List<String> of(Tuning tuning) {
+        Assumptions assumptions = tuning.assumptions();
+        if (assumptions != null) {
+            return of(assumptions, null);
+        }
+        return withCalibration(
+                "Simulated without keys: "
+                        + tuning.pricing().cost().unit().format(tuning.size().load()) + " spread evenly, "
+                        + cost(tuning.pricing()),
+                tuning.pricing());
+    }
+
+    public static List<String> of(Assumptions assumptions, @Nullable Integer reducers) {
+        InputFacts input = assumptions.input();
+        Scheme scheme = assumptions.scheme();
+        Shuffle shuffle = assumptions.shuffle();
+        Pricing pricing = requireNonNull(assumptions.pricing());
+        String sentence = "Simulated from " + name(input) + ": "
+                + Figures.count((double) assumptions.totalRecords(), "record")
+                + (shuffle.isSample() ? " (the sample's x " + Figures.decimal(shuffle.scale(), 2) + ")" : "") + ", "
+                + Figures.count((double) input.distinctKeys(), "key")
+                + asides(input) + ", " + scheme.partitioning().title() + " on "
+                + scheme.format().typeName()
+                + (Objects.equals(reducers, 0)
+                        ? "."
+                        : ", "
+                                + (reducers == null
+                                        ? ""
+                                        : Figures.count(
+                                                        reducers,
+                                                        scheme.engine().unit()) + " ") + cost(pricing))
+                + (shuffle.bytesKnown() && assumptions.bytesAreEstimated() ? " Bytes are an estimate." : "");
+        return withCalibration(sentence, pricing);
+    }
+
+    public static String name(InputFacts input) {
+        return Shown.escaped(input.name());
+    }
+
+    private static String asides(InputFacts input) {
+        Totals totals = input.summary().totals();
+        StringJoiner asides = new StringJoiner("; ", " (", ")").setEmptyValue("");
+        aside(input.mergedSpellings(), "spelling", "merged").ifPresent(asides::add);
+        aside(totals.skippedRows(), "bad row", "skipped").ifPresent(asides::add);
+        aside(totals.emptyRows(), "empty row", "passed over").ifPresent(asides::add);
+        aside(input.summary().titleRows(), "title row", "passed over").ifPresent(asides::add);
+        return asides.toString();
+    }
+
+    private static Optional<String> aside(long number, String noun, String fate) {
+        return number == 0 ? Optional.empty() : Optional.of(Figures.count((double) number, noun) + " " + fate);
+    }
+
+    private static String cost(Pricing pricing) {
+        CostModel cost = pricing.cost();
+        boolean assumed = cost.basis() == TimeBasis.ASSUMED;
+        return "on " + Figures.count(cost.slots(), "slot") + ", at " + (assumed ? "an assumed " : "a calibrated ")
+                + cost.rate().describe() + " each"
+                + (cost.overheadSeconds() > 0 ? " and " + Figures.duration(cost.overheadSeconds()) + " a task" : "")
+                + (assumed ? " (--rate)." : ".");
+    }
+
+    private static List<String> withCalibration(String sentence, Pricing pricing) {
+        Calibration calibration = pricing.calibration();
+        return calibration == null ? List.of(sentence) : List.of(sentence, calibration.describe());
+    }
+
+    private static List<String> ofRun(Analysis analysis, Analysis.Measured measured) {
+        JobRun run = measured.run();
+        JobRun.Identity identity = run.identity();
+        JobRun.Stages stages = run.stages();
+        Timing timing = analysis.phase().timing();
+        Integer count = analysis.phase().count();
+        StringJoiner facts = new StringJoiner(", ", ": ", ".").setEmptyValue(".");
+        Optional.ofNullable(analysis.totalRecords())
+                .ifPresent(records -> facts.add(Figures.count((double) records, "record")));
+        Optional.ofNullable(analysis.distinctKeys()).ifPresent(keys -> facts.add(Figures.count((double) keys, "key")));
+        Optional.ofNullable(analysis.totalBytes())
+                .ifPresent(bytes -> facts.add(Figures.size((double) bytes) + " shuffled"));
+        if (count != null) {
+            facts.add(Figures.count(count, analysis.engine().unit())
+                    + (timing == null ? "" : " on " + Figures.count(timing.slots(), "slot")));
+        }
+        Optional.ofNullable(timing)
+                .map(Timing::wastedSeconds)
+                .filter(wasted -> wasted > 0)
+                .ifPresent(wasted -> facts.add(Figures.duration(wasted) + " wasted in failed or killed attempts"));
+        String sentence = "Measured, from the " + identity.form().description()
+                + (identity.id() == null ? "" : " of " + Shown.escaped(identity.id()))
+                + (stages == null ? "" : ", stage " + stages.id()) + facts + maps(run.maps());
+        Integer matching = measured.matchingPartitions();
+        Assumptions replay = analysis.assumptions();
+        return matching == null || replay == null
+                ? List.of(sentence)
+                : List.of(
+                        sentence,
+                        "Replayed " + name(replay.input()) + " with "
+                                + replay.scheme().partitioning().title() + " on "
+                                + replay.scheme().format().typeName() + ": it matches " + matching + " of "
+                                + Figures.count(
+                                        requireNonNullElse(count, 0),
+                                        analysis.engine().unit()) + ".");
+    }
+
+    private static String maps(JobRun.@Nullable MapPhase maps) {
+        Boolean even = maps == null ? null : maps.even();
+        if (maps == null || even == null || maps.count() < 2) {
+            return "";
+        }
+        Double time = maps.timeImbalance();
+        return " The " + Figures.count(maps.count(), "map") + " were "
+                + (even
+                        ? "even."
+                        : "uneven: one "
+                                + (time != null
+                                        ? "took " + Figures.ratio(time)
+                                        : "read " + Figures.ratio(requireNonNull(maps.recordImbalance())))
+                                + " the mean.");
+    }
+
+    /** What totals alone can show; empty if the dump lists its reducers. */
+    public static Optional<String> fromTotals(Analysis analysis) {
+        Integer count = analysis.phase().count();
+        Long records = analysis.totalRecords();
+        Long keys = analysis.distinctKeys();
+        if (analysis.measured() == null
+                || analysis.phase().spread().isPresent()
+                || records == null
+                || count == null
+                || count < 2) {
+            return Optional.empty();
+        }
+        Long bytes = analysis.totalBytes();
+        return Optional.of("The mean reducer got " + Figures.count(records / (double) count, "record")
+                + (bytes == null ? "" : " and " + Figures.size(bytes / (double) count))
+                + (keys == null || keys == 0
+                        ? "."
+                        : ", and the mean key " + Figures.count(records / (double) keys) + "."
+                                + (keys < count
+                                        ? " With only " + Figures.count((double) keys, "key")
+                                                + ", some reducers got nothing."
+                                        : "")));
+    }
+}

@@ -1,0 +1,14 @@
+package io.skewscope.report.words;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How much a report shows.
+ *
+ * @param rows how many partitions to list; null for as many as fit one screen
+ */
+public record View(@Nullable Integer rows, boolean colour) {
+    public boolean showsAll() {
+        return rows != null && rows == Integer.MAX_VALUE;
+    }
+}
