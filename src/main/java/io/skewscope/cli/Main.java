@@ -21,6 +21,7 @@ public final class Main {
                 : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
         System.setOut(others);
         System.setErr(others);
+        WarmUp.startFor(arguments);
         int exitCode = Skewscope.run(arguments, terminal);
         if (Watchdog.holdsAnExit()) {
             Runtime.getRuntime().halt(exitCode);

@@ -43,7 +43,8 @@ public final class CountingMapper extends Mapper<NullWritable, NullWritable, Byt
             KeyCounter counter = new KeyCounter(store);
             ReadSummary summary = null;
             try {
-                summary = reader.read(range, 0, task.format(), RecordSink.into(counter.newTally()), context::progress);
+                summary = reader.read(
+                        range, 0, task.format(), new RecordSink.Counting(counter.newTally()), context::progress);
             } catch (UserException e) {
                 // Bad rows would fail every attempt, so they are the client's to report. A fault in reading may pass.
                 if (e.getCause() instanceof IOException cause

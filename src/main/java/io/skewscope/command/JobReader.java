@@ -83,7 +83,7 @@ final class JobReader implements AutoCloseable {
         KeyCounter counter = new KeyCounter(context.store());
         ReadSummary summary = input.read(
                 new Input.Reading(selection(), scheme.format(), Workers.count()),
-                () -> RecordSink.into(counter.newTally()),
+                () -> new RecordSink.Counting(counter.newTally()),
                 context.progress());
         KeyCounts spelled = counter.finish();
         long spellings = spelled.distinctKeys();

@@ -73,7 +73,7 @@ public final class Profile {
         ReadSummary summary = input.read(
                 new Input.Reading(
                         request.input.selection(), new RowKeys(schema.keyTypes(), nullSpellings), Workers.count()),
-                () -> RecordSink.into(counter.newTally()),
+                () -> new RecordSink.Counting(counter.newTally()),
                 context.progress());
         try (KeyCounts counts = counter.finish()) {
             return save(summary, counts.distinctKeys(), counts::forEachInOrder, null);

@@ -46,6 +46,12 @@ final class DelimitedRows {
         }
     }
 
+    /** Whether a record that is not empty would be mapped without a finding. */
+    boolean isUnremarkable(byte[] bytes, int start, int end, int fields) {
+        return fields == width
+                && (end - start != header.length || !Arrays.equals(bytes, start, end, header, 0, header.length));
+    }
+
     private void tooShort(Key text, int fields, long line, RowMapper mapper) {
         mapper.bad(
                 line,

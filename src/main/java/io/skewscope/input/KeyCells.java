@@ -32,6 +32,10 @@ final class KeyCells {
         matcher = pattern == null ? null : pattern.matcher("");
     }
 
+    boolean takesTextAsItStands() {
+        return types.length == 1 && matcher == null && !hasNumbers;
+    }
+
     /** Sets the key cell of {@code record}. */
     void spell(Row row, long line, Row record) {
         if (matcher != null) {

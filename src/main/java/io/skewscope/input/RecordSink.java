@@ -7,8 +7,11 @@ public interface RecordSink {
     void accept(KeyedRecord record);
 
     /** A sink that only counts. */
-    static RecordSink into(Tally tally) {
-        return record -> record.addTo(tally);
+    record Counting(Tally tally) implements RecordSink {
+        @Override
+        public void accept(KeyedRecord record) {
+            record.addTo(tally);
+        }
     }
 
     /** Whether it looks at values, which some formats must then decode. */

@@ -1,13 +1,16 @@
 package io.skewscope.input;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.input.Findings.Kind;
 import io.skewscope.keys.Key;
 import io.skewscope.keys.KeyFormat;
 import io.skewscope.keys.KeyType;
+import io.skewscope.keys.Tally;
 import io.skewscope.keys.Totals;
 import io.skewscope.text.TypedNumbers;
+import org.jspecify.annotations.Nullable;
 
 /** Plays the job's mapper for one thread: makes each row a key and a value, and accounts for the rows that are neither. */
 final class RowMapper {
@@ -28,6 +31,7 @@ final class RowMapper {
     boolean sawOpenQuote;
 
     private final RecordSink sink;
+    private final @Nullable Tally tally;
     private final KeyCells keyCells;
     private final KeyedRecord record = new KeyedRecord();
     private final boolean skipsBadRows;
@@ -45,6 +49,7 @@ final class RowMapper {
     RowMapper(InputRequest request, KeyFormat format, RecordSink sink) {
         Selection selection = request.selection();
         this.sink = sink;
+        tally = sink instanceof RecordSink.Counting counting ? counting.tally() : null;
         row = new Row(Math.max(selection.columns().size(), format.types().size()));
         keyCells = new KeyCells(format, selection.keyPattern(), findings);
         skipsBadRows = request.text().has(TextOptions.Flag.SKIP_BAD_ROWS);
@@ -57,6 +62,20 @@ final class RowMapper {
 
     boolean readsValues() {
         return sink.readsValues();
+    }
+
+    /** Whether all that it needs of a row is one cell as the key, to be counted as it stands, and the row's length. */
+    boolean isPlain() {
+        return tally != null && row.whole == 1 && keyCells.takesTextAsItStands();
+    }
+
+    /** What {@link #map} comes to for a plain mapper and a key of ASCII. */
+    void mapPlain(byte[] array, int offset, int length, int rowLength) {
+        long bytes = withLength(valueSize == UNKNOWN ? KeyType.vintSize(rowLength) + rowLength : valueSize);
+        requireNonNull(tally).add(array, offset, length, 1, bytes);
+        records++;
+        valueBytes += bytes;
+        dataBytes += rowLength + 1;
     }
 
     /** Maps the row as it now stands. The line counts from the batch's first. */

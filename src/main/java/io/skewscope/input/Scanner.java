@@ -19,10 +19,16 @@ final class Scanner {
     /** For each selected cell, room for its text without doubled quotes. */
     private final byte[][] unescaped;
 
+    /** The field of the key, if the mapper needs nothing else and takes it as it stands; otherwise -1. */
+    private final int plainField;
+
     // Of the record at hand:
     private int field;
     private int innerLineEnds;
     private boolean doubledQuotes;
+    private int plainFrom;
+    private int plainTo;
+    private boolean plainIsEscaped;
 
     Scanner(DelimitedRows rows, RowMapper mapper, Chunk chunk) {
         this.rows = rows;
@@ -38,10 +44,11 @@ final class Scanner {
         delimiters = Words.repeated(delimiter);
         quotes = Words.repeated(quote == Dialect.NO_QUOTE ? '\n' : quote);
         unescaped = new byte[rows.fieldOfCell.length][0];
+        plainField = mapper.isPlain() ? rows.fieldOfCell[0] : -1;
     }
 
     static boolean reads(Dialect dialect) {
-        return dialect.delimiter().length() <= 1;
+        return dialect.delimiter().length() <= 1 && dialect.delimiter().chars().allMatch(letter -> letter < 0x80);
     }
 
     /** Returns how many lines the chunk took. */
@@ -54,11 +61,25 @@ final class Scanner {
             if (lineEnd == IRREGULAR) {
                 return new ReferenceParser(rows, mapper).parse(chunk, start, line);
             }
-            rows.accept(bytes, start, lineEnd, field + 1, line, mapper);
+            accept(start, lineEnd, line);
             line += 1 + innerLineEnds;
             start = Words.afterLineEnd(bytes, lineEnd);
         }
         return line;
+    }
+
+    /** The usual record, with an ASCII key and nothing to remark on, goes straight to the count. */
+    private void accept(int start, int lineEnd, long line) {
+        if (plainField >= 0 && field >= plainField) {
+            byte[] key = plainIsEscaped ? unescaped[0] : bytes;
+            if (Words.isAsciiWithInk(key, plainFrom, plainTo)
+                    && rows.isUnremarkable(bytes, start, lineEnd, field + 1)) {
+                mapper.mapPlain(key, plainFrom, plainTo - plainFrom, lineEnd - start);
+                return;
+            }
+            mapper.row.set(0, key, plainFrom, plainTo - plainFrom);
+        }
+        rows.accept(bytes, start, lineEnd, field + 1, line, mapper);
     }
 
     /** Selects the record's cells, and returns where its line end is. */
@@ -134,6 +155,16 @@ final class Scanner {
     }
 
     private void select(int from, int to) {
+        if (plainField < 0) {
+            selectCells(from, to);
+        } else if (field == plainField) {
+            plainFrom = from;
+            plainTo = to;
+            plainIsEscaped = false;
+        }
+    }
+
+    private void selectCells(int from, int to) {
         int[] fieldOfCell = rows.fieldOfCell;
         for (int cell = 0; cell < fieldOfCell.length; cell++) {
             if (fieldOfCell[cell] == field) {
@@ -157,6 +188,9 @@ final class Scanner {
                     unescaped[cell][length++] = bytes[at];
                 }
                 mapper.row.set(cell, unescaped[cell], 0, length);
+                plainFrom = 0;
+                plainTo = length;
+                plainIsEscaped = true;
             }
         }
     }

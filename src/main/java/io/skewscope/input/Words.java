@@ -4,10 +4,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Looks for bytes eight at a time. A mark is the top bit of a byte that matched. */
+/** Looks for ASCII bytes eight at a time. A mark is the top bit of a byte that matched. */
 final class Words {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
+    private static final long ONES = 0x0101010101010101L;
     private static final long LINE_FEEDS = repeated('\n');
     private static final long RETURNS = repeated('\r');
 
@@ -18,7 +19,7 @@ final class Words {
     }
 
     static long repeated(int letter) {
-        return 0x0101010101010101L * (letter & 0xff);
+        return ONES * (letter & 0xff);
     }
 
     static long marks(long word, long repeated) {
@@ -26,9 +27,11 @@ final class Words {
         return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
     }
 
-    /** Marks line ends and one more byte. */
+    /** Marks the first line end or repeated byte. A borrow may mark bytes after it too, which saves half the work. */
     static long stops(long word, long repeated) {
-        return marks(word, repeated) | marks(word, LINE_FEEDS) | marks(word, RETURNS);
+
+        return (((word ^ repeated) - ONES) | ((word ^ LINE_FEEDS) - ONES) | ((word ^ RETURNS) - ONES))
+                & ~(word | LOW_BITS);
     }
 
     static int firstMarked(long marks) {
@@ -52,6 +55,20 @@ final class Words {
     /** Where the next line starts, given where this one ends. */
     static int afterLineEnd(byte[] bytes, int lineEnd) {
         return lineEnd + (bytes[lineEnd] == '\r' && bytes[lineEnd + 1] == '\n' ? 2 : 1);
+    }
+
+    /** Whether the bytes are all ASCII and start with one that is not blank. It reads into a chunk's padding. */
+    static boolean isAsciiWithInk(byte[] bytes, int from, int to) {
+        if (to - from > 2 * Long.BYTES) {
+            long seen = at(bytes, to - Long.BYTES);
+            for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
+                seen |= at(bytes, at);
+            }
+            return (seen & ~LOW_BITS) == 0 && bytes[from] > ' ';
+        }
+        int firstHigh = firstMarked(at(bytes, from) & ~LOW_BITS);
+        int secondHigh = firstMarked(at(bytes, from + Long.BYTES) & ~LOW_BITS);
+        return to > from && bytes[from] > ' ' && firstHigh + (secondHigh & -(firstHigh >> 3)) >= to - from;
     }
 
     /** The last such byte before {@code end}, or -1. */

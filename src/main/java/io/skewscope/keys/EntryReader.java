@@ -14,6 +14,7 @@ final class EntryReader {
 
     private final BlockStore store;
     private final Iterator<Block> blocks;
+    private Key key = Key.of(array);
     private int at;
     private int end;
 
@@ -29,6 +30,7 @@ final class EntryReader {
             }
             Block block = blocks.next();
             array = store.read(block);
+            key = Key.of(array);
             at = 0;
             end = block.length;
         }
@@ -40,8 +42,10 @@ final class EntryReader {
         return true;
     }
 
+    /** Good until the next entry. */
     Key key() {
-        return new Key(array, keyOffset, keyLength);
+        key.moveTo(keyOffset, keyLength);
+        return key;
     }
 
     private long number() {

@@ -1,6 +1,9 @@
 package io.skewscope.keys;
 
 import io.skewscope.keys.BlockStore.Block;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -9,6 +12,7 @@ import java.util.function.Consumer;
  * A 9-byte key that was seen once takes 12 bytes.
  */
 final class EntryWriter {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int MOST_NUMBER_BYTES = 5 + 10 + 10;
     private static final int FIRST_BLOCK_BYTES = 256;
     private static final byte[] NO_BLOCK = new byte[0];
@@ -29,7 +33,13 @@ final class EntryWriter {
         }
         byte[] out = block;
         int at = put(out, used, length);
-        System.arraycopy(array, offset, out, at, length);
+        if (length <= 2 * Long.BYTES && offset <= array.length - 2 * Long.BYTES) {
+            // Two moves beat a call, and the room kept for the numbers takes what is copied too much.
+            LONGS.set(out, at, (long) LONGS.get(array, offset));
+            LONGS.set(out, at + Long.BYTES, (long) LONGS.get(array, offset + Long.BYTES));
+        } else {
+            System.arraycopy(array, offset, out, at, length);
+        }
         used = put(out, put(out, at + length, records), valueBytes);
     }
 

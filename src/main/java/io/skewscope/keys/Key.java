@@ -5,18 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A key's bytes. It may be a view of a larger array: {@link #copy} what must outlive a visit. */
+/** A key's bytes. One that a visitor is given is a view which moves on: {@link #copy} what must outlive the visit. */
 public final class Key implements Comparable<Key> {
     public static final Key EMPTY = of(new byte[0]);
 
     private final byte[] array;
-    private final int offset;
-    private final int length;
+    private int offset;
+    private int length;
 
     public Key(byte[] array, int offset, int length) {
         this.array = array;
         this.offset = offset;
         this.length = length;
+    }
+
+    /** For a traversal, which would otherwise allocate for each of millions of keys. */
+    void moveTo(int newOffset, int newLength) {
+        offset = newOffset;
+        length = newLength;
     }
 
     public static Key of(byte[] bytes) {

@@ -20,7 +20,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class KeyCounter {
     private static final int SHARDS = 256;
     private static final int SUBSHARDS = 16;
-    /** Holds 131,072 short keys. */
+    /** Holds about 130,000 short keys. */
     private static final long TALLY_TABLE_BYTES = 8L << 20;
 
     private static final long MERGE_TABLE_BYTES = 64L << 20;
@@ -89,7 +89,7 @@ public final class KeyCounter {
             while (!table.isFull() && entry.next()) {
                 table.add(entry.array, entry.keyOffset, entry.keyLength, entry.records, entry.valueBytes);
             }
-            OptionalInt keys = table.isFull() ? OptionalInt.empty() : OptionalInt.of(table.size());
+            OptionalInt keys = table.isFull() && entry.next() ? OptionalInt.empty() : OptionalInt.of(table.size());
             if (keys.isPresent()) {
                 store.release(blocks);
                 EntryWriter merged = new EntryWriter(store, blocks::add);

@@ -7,11 +7,14 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * An open-addressing table from key bytes to two sums. This is the hot loop: a known key costs no allocation.
+ * A hash table from key bytes to two sums. This is the hot loop: a known key costs no allocation.
  *
- * <p>A slot is four longs: two for the key, then its records and value bytes. A key of up to 15 bytes lies in the slot
- * itself, with its length + 1 in the top byte, so that a look-up touches one cache line. For a longer key the slot
- * holds its hash and its place in an arena.
+ * <p>Entries lie densely in the order of their first sight, which puts the hot keys side by side, and a small
+ * open-addressing index points to them. An entry is four longs: two for the key, then its records and value bytes. A key
+ * of up to 15 bytes lies in the entry itself, with its length in the top byte. For a longer one the entry holds its hash
+ * and its place in an arena.
+ *
+ * <p>Short keys wait in a queue and are looked up a batch at a time, so that their cache misses overlap.
  */
 final class KeyTable {
     /** Takes entries without wrapping their keys. */
@@ -20,8 +23,14 @@ final class KeyTable {
     }
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final int SLOT_LONGS = 4;
-    private static final int FIRST_SLOTS = 1 << 8;
+    private static final int ENTRY_LONGS = 4;
+    private static final int INDEX_SLOTS_FOR_AN_ENTRY = 2;
+    private static final int BYTES_FOR_AN_ENTRY = ENTRY_LONGS * Long.BYTES + INDEX_SLOTS_FOR_AN_ENTRY * Integer.BYTES;
+    private static final int BATCH_KEYS = 128;
+    private static final int FIRST_CAPACITY = 8 * BATCH_KEYS;
+    /** An index slot is an entry's number, from 1, under ten bits of its hash, so that few wrong entries are touched. */
+    private static final int NUMBER_MASK = (1 << 22) - 1;
+
     private static final int INLINE_BYTES = 15;
     private static final long IN_ARENA = Long.MIN_VALUE;
     private static final long ODD_A = 0x9e3779b97f4a7c15L;
@@ -31,17 +40,26 @@ final class KeyTable {
     private final long seed = ThreadLocalRandom.current().nextLong();
 
     private final long maxBytes;
-    private long[] slots = new long[FIRST_SLOTS * SLOT_LONGS];
+    private final long[] queue = new long[BATCH_KEYS * ENTRY_LONGS];
+    private final int[] hashes = new int[BATCH_KEYS];
+    private int[] index = new int[FIRST_CAPACITY * INDEX_SLOTS_FOR_AN_ENTRY];
+    private long[] entries = new long[FIRST_CAPACITY * ENTRY_LONGS];
     private byte[] arena = new byte[0];
+    private int queued;
     private int arenaUsed;
     private int size;
     private boolean full;
 
+    /** Keeps the compiler from dropping loads that are made only to fill the cache. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
     KeyTable(long maxBytes) {
-        this.maxBytes = maxBytes;
+        this.maxBytes = Math.min(maxBytes, (long) NUMBER_MASK * BYTES_FOR_AN_ENTRY);
     }
 
     int size() {
+        settle();
         return size;
     }
 
@@ -55,54 +73,106 @@ final class KeyTable {
             addLong(array, offset, length, records, valueBytes);
             return;
         }
-        long low = word(array, offset, Math.min(length, 8));
-        long high = word(array, offset + 8, Math.max(length - 8, 0)) | (length + 1L) << 56;
-        long[] table = slots;
-        for (int slot = home(mix(low, high, seed), table); ; slot = (slot + SLOT_LONGS) & (table.length - 1)) {
-            if (table[slot] == low && table[slot + 1] == high) {
-                table[slot + 2] += records;
-                table[slot + 3] += valueBytes;
-                return;
+        long[] waiting = queue;
+        int at = queued * ENTRY_LONGS;
+        waiting[at] = word(array, offset, Math.min(length, 8));
+        waiting[at + 1] = word(array, offset + 8, Math.max(length - 8, 0)) | (long) length << 56;
+        waiting[at + 2] = records;
+        waiting[at + 3] = valueBytes;
+        if (++queued == BATCH_KEYS) {
+            settle();
+        }
+    }
+
+    private void settle() {
+        fetch();
+        for (int key = 0; key < queued; key++) {
+            int at = find(queue[key * ENTRY_LONGS], queue[key * ENTRY_LONGS + 1], hashes[key]);
+            entries[at + 2] += queue[key * ENTRY_LONGS + 2];
+            entries[at + 3] += queue[key * ENTRY_LONGS + 3];
+        }
+        queued = 0;
+        makeRoom();
+    }
+
+    /** Hashes the queue, and loads where each key most likely is. No branch here depends on a load. */
+    private void fetch() {
+        int[] slots = index;
+        long sum = 0;
+        for (int key = 0; key < queued; key++) {
+            int hash = (int) mix(queue[key * ENTRY_LONGS], queue[key * ENTRY_LONGS + 1], seed);
+            hashes[key] = hash;
+            sum += slots[hash & (slots.length - 1)];
+        }
+        for (int key = 0; key < queued; key++) {
+            sum += entries[(slots[hashes[key] & (slots.length - 1)] & NUMBER_MASK) * ENTRY_LONGS];
+        }
+        touched = sum;
+    }
+
+    /** Where a short key's entry is, which is made if need be. */
+    private int find(long low, long high, int hash) {
+        int[] slots = index;
+        for (int slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
+            int pointer = slots[slot];
+            int at = (pointer & NUMBER_MASK) * ENTRY_LONGS;
+            if (pointer == 0) {
+                return insert(slot, hash, low, high);
             }
-            if (table[slot + 1] == 0) {
-                insert(slot, low, high, records, valueBytes);
-                return;
+            if (((pointer ^ hash) & ~NUMBER_MASK) == 0 && ((entries[at] ^ low) | (entries[at + 1] ^ high)) == 0) {
+                return at;
             }
         }
+    }
+
+    private int insert(int slot, int hash, long low, long high) {
+        int at = ++size * ENTRY_LONGS;
+        index[slot] = (hash & ~NUMBER_MASK) | size;
+        entries[at] = low;
+        entries[at + 1] = high;
+        entries[at + 2] = 0;
+        entries[at + 3] = 0;
+        return at;
     }
 
     private void addLong(byte[] array, int offset, int length, long records, long valueBytes) {
         long hash = hash(array, offset, length, seed);
-        long[] table = slots;
-        int slot = home(hash, table);
-        for (; table[slot + 1] != 0; slot = (slot + SLOT_LONGS) & (table.length - 1)) {
-            long place = table[slot + 1];
-            if (table[slot] == hash
+        int slot = (int) hash & (index.length - 1);
+        int at;
+        for (; ; slot = (slot + 1) & (index.length - 1)) {
+            at = (index[slot] & NUMBER_MASK) * ENTRY_LONGS;
+            if (at == 0) {
+                at = insert(slot, (int) hash, hash, keep(array, offset, length));
+                break;
+            }
+            long place = entries[at + 1];
+            if (entries[at] == hash
                     && place < 0
                     && Arrays.equals(
                             arena, (int) place, (int) place + arenaLength(place), array, offset, offset + length)) {
-                table[slot + 2] += records;
-                table[slot + 3] += valueBytes;
-                return;
+                break;
             }
         }
+        entries[at + 2] += records;
+        entries[at + 3] += valueBytes;
+        makeRoom();
+    }
+
+    /** Copies a key into the arena, and returns its place. */
+    private long keep(byte[] array, int offset, int length) {
         if (arena.length - arenaUsed < length) {
             arena = Arrays.copyOf(arena, Math.max(2 * arenaUsed, arenaUsed + length));
         }
         System.arraycopy(array, offset, arena, arenaUsed, length);
-        long place = IN_ARENA | (long) length << 32 | arenaUsed;
         arenaUsed += length;
-        insert(slot, hash, place, records, valueBytes);
-        full |= size > 1 && arenaUsed > maxBytes;
+        full |= size > 0 && arenaUsed > maxBytes;
+        return IN_ARENA | (long) length << 32 | (arenaUsed - length);
     }
 
-    private void insert(int slot, long low, long high, long records, long valueBytes) {
-        slots[slot] = low;
-        slots[slot + 1] = high;
-        slots[slot + 2] = records;
-        slots[slot + 3] = valueBytes;
-        if (++size >= slots.length / SLOT_LONGS / 2) {
-            if (2L * slots.length * Long.BYTES > maxBytes) {
+    /** There is always room for two more batches: the one that fills the table, and the one that waits then. */
+    private void makeRoom() {
+        if ((size + 3 * BATCH_KEYS) * ENTRY_LONGS >= entries.length) {
+            if (2L * entries.length / ENTRY_LONGS * BYTES_FOR_AN_ENTRY > maxBytes) {
                 full = true;
             } else {
                 grow();
@@ -111,41 +181,44 @@ final class KeyTable {
     }
 
     private void grow() {
-        long[] old = slots;
-        long[] table = new long[2 * old.length];
-        for (int from = 0; from < old.length; from += SLOT_LONGS) {
-            long high = old[from + 1];
-            if (high != 0) {
-                int slot = home(high < 0 ? old[from] : mix(old[from], high, seed), table);
-                while (table[slot + 1] != 0) {
-                    slot = (slot + SLOT_LONGS) & (table.length - 1);
-                }
-                System.arraycopy(old, from, table, slot, SLOT_LONGS);
+        entries = Arrays.copyOf(entries, 2 * entries.length);
+        index = new int[2 * index.length];
+        for (int number = 1; number <= size; number++) {
+            long low = entries[number * ENTRY_LONGS];
+            long high = entries[number * ENTRY_LONGS + 1];
+            int hash = (int) (high < 0 ? low : mix(low, high, seed));
+            int slot = hash & (index.length - 1);
+            while (index[slot] != 0) {
+                slot = (slot + 1) & (index.length - 1);
             }
+            index[slot] = (hash & ~NUMBER_MASK) | number;
         }
-        slots = table;
     }
 
     /** Hands over every entry and is then empty. */
     void drainTo(Sink sink) {
         byte[] inline = new byte[2 * Long.BYTES];
-        long[] table = slots;
-        for (int slot = 0; slot < table.length; slot += SLOT_LONGS) {
-            long high = table[slot + 1];
-            if (high > 0) {
-                LONGS.set(inline, 0, table[slot]);
-                LONGS.set(inline, 8, high);
-                sink.add(inline, 0, (int) (high >>> 56) - 1, table[slot + 2], table[slot + 3]);
-            } else if (high < 0) {
-                sink.add(arena, (int) high, arenaLength(high), table[slot + 2], table[slot + 3]);
-            }
+        for (int at = ENTRY_LONGS, last = size() * ENTRY_LONGS; at <= last; at += ENTRY_LONGS) {
+            drain(at, inline, sink);
         }
         clear();
     }
 
+    private void drain(int at, byte[] inline, Sink sink) {
+        long high = entries[at + 1];
+        if (high < 0) {
+            sink.add(arena, (int) high, arenaLength(high), entries[at + 2], entries[at + 3]);
+        } else {
+            LONGS.set(inline, 0, entries[at]);
+            LONGS.set(inline, 8, high);
+            sink.add(inline, 0, (int) (high >>> 56), entries[at + 2], entries[at + 3]);
+        }
+    }
+
     void clear() {
-        Arrays.fill(slots, 0);
+        Arrays.fill(index, 0);
         size = 0;
+        queued = 0;
         arenaUsed = 0;
         full = false;
     }
@@ -178,10 +251,6 @@ final class KeyTable {
             word = word << 8 | (array[offset + at] & 0xff);
         }
         return word;
-    }
-
-    private static int home(long hash, long[] table) {
-        return ((int) hash * SLOT_LONGS) & (table.length - 1);
     }
 
     private static int arenaLength(long place) {

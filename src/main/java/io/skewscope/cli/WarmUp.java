@@ -1,0 +1,48 @@
+package io.skewscope.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skewscope.command.Analyze;
+import io.skewscope.command.Context;
+import io.skewscope.report.screen.TextReport;
+import io.skewscope.report.words.View;
+import io.skewscope.source.Progress;
+import io.skewscope.source.Sources;
+import io.skewscope.text.Shell;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Analyses a few made-up rows on another core while the arguments are parsed. Loading the classes of each takes about a
+ * quarter of a second, and this way the two overlap.
+ */
+final class WarmUp {
+    private static final Set<String> COMMANDS = Set.of("analyze", "tune", "fix");
+
+    private WarmUp() {}
+
+    static void startFor(String[] arguments) {
+        if (arguments.length > 2
+                && COMMANDS.contains(arguments[0])
+                && Runtime.getRuntime().availableProcessors() > 1) {
+            Thread thread = new Thread(WarmUp::run, "warm-up");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private static void run() {
+        Sources stdin = new Sources(new ByteArrayInputStream("k,v\na,1\na,2\na,3\nb,4\n".getBytes(UTF_8)), Map.of());
+        JobOptions job = new JobOptions();
+        job.input.keys.add("k");
+        try (Context context =
+                new Context(stdin, Progress.NONE, Path.of(""), (command, inputs, added) -> Shell.word(command))) {
+            TextReport.render(
+                    Analyze.run(new Analyze.Request(job.request(List.of("-")), 3, 1, null), context),
+                    new View(null, false));
+        }
+    }
+}
