@@ -129,6 +129,13 @@
       <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only to compile against: it can't run YARN, so the cluster test runs on the unshaded one below. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-minicluster</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -186,6 +193,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -262,17 +272,155 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <configuration>
+          <includePluginDependencies>true</includePluginDependencies>
+        </configuration>
+        <dependencies>
+          <dependency>
+            <groupId>info.picocli</groupId>
+            <artifactId>picocli-codegen</artifactId>
+            <version>${picocli.version}</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <id>man-pages</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>picocli.codegen.docgen.manpage.ManPageGenerator</mainClass>
+              <arguments>
+                <argument>--outdir=${project.build.directory}/man-source</argument>
+                <argument>io.skewscope.cli.AllCommands</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>completion</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>picocli.AutoComplete</mainClass>
+              <arguments>
+                <argument>--force</argument>
+                <argument>--completionScript=${project.build.directory}/skewscope.bash</argument>
+                <argument>io.skewscope.cli.AllCommands</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.asciidoctor</groupId>
+        <artifactId>asciidoctor-maven-plugin</artifactId>
+        <version>2.2.6</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>process-asciidoc</goal>
+            </goals>
+            <configuration>
+              <backend>manpage</backend>
+              <sourceDirectory>${project.build.directory}/man-source</sourceDirectory>
+              <outputDirectory>${project.build.directory}/man1</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <excludedScopes>test</excludedScopes>
+              <outputDirectory>${project.build.directory}/notices</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/dist/assembly.xml</descriptor>
+              </descriptors>
+              <finalName>skewscope-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <systemPropertyVariables>
+            <skewscope.version>${project.version}</skewscope.version>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
+            <id>jar</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludes>
+                <exclude>**/ClusterIT.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>cluster</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/ClusterIT.java</include>
+              </includes>
+              <summaryFile>${project.build.directory}/failsafe-reports/cluster-summary.xml</summaryFile>
+              <classpathDependencyExcludes>
+                <exclude>org.apache.hadoop:hadoop-client-api</exclude>
+                <exclude>org.apache.hadoop:hadoop-client-runtime</exclude>
+                <exclude>org.apache.hadoop:hadoop-client-minicluster</exclude>
+                <exclude>org.slf4j:slf4j-nop</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-minicluster</artifactId>
+                  <version>${hadoop.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
           </execution>
         </executions>
       </plugin>

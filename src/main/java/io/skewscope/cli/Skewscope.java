@@ -12,6 +12,8 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -37,15 +39,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  skewscope tune orders.csv --key city --slots 20",
             "%nEach command has its own --help."
         })
-public final class Skewscope {
+public class Skewscope {
     static final int OK = 0;
     static final int FAULT_FOUND = 1;
     static final int BAD_INPUT = 2;
     static final int OUR_BUG = 3;
-
-    private static final String COMPLETION = "generate-completion";
-    private static final List<String> COMMANDS =
-            List.of("analyze", "counters", "tune", "fix", "check", "locate", "profile", COMPLETION);
 
     @Option(
             names = {"-h", "--help"},
@@ -101,10 +99,16 @@ public final class Skewscope {
         }
     }
 
-    /** Building a command's options takes time, so only the one that is run is built. */
-    static CommandLine commandLine(List<String> commands) {
-        CommandLine line = new CommandLine(new Skewscope());
-        commands.forEach(name -> line.addSubcommand(name, command(name)));
+    /** Building a command's options takes time, so where the first argument names one, only that is built. */
+    private static CommandLine commandLine(String[] arguments) {
+        CommandLine line = Arrays.stream(
+                        AllCommands.class.getAnnotation(Command.class).subcommands())
+                .filter(type -> arguments.length > 0
+                        && type != CompletionCommand.class
+                        && type.getSimpleName().toLowerCase(Locale.ROOT).equals(arguments[0] + "command"))
+                .findFirst()
+                .map(type -> new CommandLine(new Skewscope()).addSubcommand(type))
+                .orElseGet(() -> new CommandLine(new AllCommands()));
         line.getSubcommands()
                 .values()
                 .forEach(command -> command.getCommandSpec()
@@ -116,27 +120,9 @@ public final class Skewscope {
                 .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
     }
 
-    static CommandLine withAllCommands() {
-        return commandLine(COMMANDS);
-    }
-
-    private static Object command(String name) {
-        return switch (name) {
-            case "analyze" -> new AnalyzeCommand();
-            case "counters" -> new CountersCommand();
-            case "tune" -> new TuneCommand();
-            case "fix" -> new FixCommand();
-            case "check" -> new CheckCommand();
-            case "locate" -> new LocateCommand();
-            case "profile" -> new ProfileCommand();
-            default -> new CompletionCommand();
-        };
-    }
-
     private static int parseAndRun(String[] arguments, Terminal terminal) {
-        boolean one = arguments.length > 0 && COMMANDS.contains(arguments[0]) && !arguments[0].equals(COMPLETION);
         PrintWriter out = new PrintWriter(new OutputStreamWriter(terminal.out(), UTF_8), true);
-        CommandLine line = commandLine(one ? List.of(arguments[0]) : COMMANDS).setOut(out);
+        CommandLine line = commandLine(arguments).setOut(out);
         ParseResult parsed = line.parseArgs(arguments);
         if (CommandLine.printHelpIfRequested(parsed)) {
             return OK;
@@ -160,10 +146,11 @@ public final class Skewscope {
                 && !unmatched.getUnmatched().isEmpty()) {
             String word = unmatched.getUnmatched().get(0).replaceFirst("=.*", "");
             boolean isOption = word.startsWith("-");
+            Set<String> names = isOption
+                    ? command.optionsMap().keySet()
+                    : command.subcommands().keySet();
             message = "there is no " + (isOption ? "option " : "command ") + Shown.quoted(word)
-                    + Spelling.nearest(
-                                    word,
-                                    isOption ? List.copyOf(command.optionsMap().keySet()) : COMMANDS)
+                    + Spelling.nearest(word, List.copyOf(names))
                             .map(known -> ". Did you mean " + known + "?")
                             .orElse(".");
         }

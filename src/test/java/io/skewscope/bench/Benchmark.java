@@ -1,0 +1,194 @@
+package io.skewscope.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Times whole processes beside a peer, in turns, and prints the median ratios as a Markdown table. */
+public final class Benchmark {
+    private static final int ROUNDS = 5;
+    private static final String DUCKDB = System.getenv().getOrDefault("DUCKDB", "duckdb");
+
+    private record Pair(String name, Supplier<List<String>> ours, String peerName, Supplier<List<String>> peer) {}
+
+    private record Cost(double seconds, double mebibytes) {}
+
+    private final Inputs inputs = new Inputs(DUCKDB);
+
+    public static void main(String[] words) throws Exception {
+        System.out.println("| Benchmark | Peer | Ratio | Seconds | Peak MiB |\n| --- | --- | --- | --- | --- |");
+        for (Pair pair : new Benchmark().pairs()) {
+            if (words.length == 0 || Arrays.stream(words).anyMatch(pair.name::contains)) {
+                compare(pair);
+            }
+        }
+    }
+
+    private List<Pair> pairs() {
+        Supplier<List<String>> first = () -> analyze("", inputs.orders("zipf.csv"));
+        Supplier<List<String>> manyKeys = () -> analyze("", inputs.orders("many-keys.csv"));
+        Supplier<List<String>> tenMillion = () -> analyze("", inputs.orders("ten-million.csv"));
+        List<Pair> pairs = new ArrayList<>(List.of(
+                besideDuckDb("20M rows, 100k keys", "zipf.csv"),
+                besideDuckDb("The same, with quotes and line breaks", "quoted.csv"),
+                besideDuckDb("10M rows, 8M keys", "many-keys.csv"),
+                besideDuckDb("The first, gzipped", "zipf.csv.gz"),
+                new Pair("The first", first, "`wc -l`", () -> List.of("wc", "-l", inputs.orders("zipf.csv"))),
+                new Pair("The first", first, "a tenth of the rows", () -> analyze("", inputs.orders("tenth.csv"))),
+                new Pair(
+                        "A small file",
+                        () -> skewscope(
+                                "", "analyze", "sample-data/birdstrikes.csv", "-k", "Wildlife Species", "-r", "8"),
+                        "`--version`",
+                        () -> skewscope("", "--version")),
+                new Pair(
+                        "Keys that collide in Hadoop's hash",
+                        () -> analyze("", inputs.pairsOf("BB")),
+                        "keys that don't",
+                        () -> analyze("", inputs.pairsOf("Bc"))),
+                new Pair(
+                        "`tune --slots 500`, 8M keys",
+                        () -> onManyKeys("", "tune", "--slots", "500"),
+                        "DuckDB's count",
+                        () -> duckDb("many-keys.csv")),
+                new Pair(
+                        "`tune --slots 500`, 100k keys",
+                        () -> skewscope("", "tune", inputs.orders("zipf.csv"), "-k", "customer", "--slots", "500"),
+                        "`analyze`",
+                        first),
+                new Pair(
+                        "`analyze`, 8M keys, `-Xmx256m`",
+                        () -> analyze("256m", inputs.orders("many-keys.csv")),
+                        "default heap",
+                        manyKeys),
+                new Pair(
+                        "`tune`, 8M keys, `-Xmx256m`",
+                        () -> onManyKeys("256m", "tune", "--slots", "500"),
+                        "default heap",
+                        () -> onManyKeys("", "tune", "--slots", "500")),
+                new Pair(
+                        "`fix`, 8M keys, `-Xmx256m`",
+                        () -> onManyKeys("256m", "fix", "-r", "200"),
+                        "default heap",
+                        () -> onManyKeys("", "fix", "-r", "200")),
+                new Pair("The first, as Parquet", () -> analyze("", inputs.parquet()), "as CSV", first),
+                new Pair(
+                        "`analyze` with a user's class, 10M rows",
+                        () -> withClass("analyze"),
+                        "built-in hash",
+                        tenMillion),
+                new Pair("`check` of a user's class, 10M rows", () -> withClass("check"), "built-in hash", tenMillion),
+                new Pair(
+                        "A history of 100,000 tasks, `-Xmx256m`",
+                        () -> skewscope("256m", "counters", inputs.history(100_000)),
+                        "10,000 tasks",
+                        () -> skewscope("256m", "counters", inputs.history(10_000))),
+                new Pair("HTML, 100,000 reducers", () -> wide("html"), "text", () -> wide("text"))));
+        for (String engine : List.of("spark-sql", "spark-rdd", "hive-tez", "hive-v2", "hive-v1")) {
+            pairs.add(new Pair(
+                    "The first, `" + engine + "`",
+                    () -> analyze("", inputs.orders("zipf.csv"), "--partitioner", engine),
+                    "default hash",
+                    first));
+        }
+        return pairs;
+    }
+
+    private Pair besideDuckDb(String name, String file) {
+        return new Pair(name, () -> analyze("", inputs.orders(file)), "DuckDB", () -> duckDb(file));
+    }
+
+    private List<String> duckDb(String file) {
+        return List.of(
+                DUCKDB,
+                "-c",
+                "SELECT customer, count(*) n FROM read_csv('" + inputs.orders(file)
+                        + "') GROUP BY 1 ORDER BY n DESC LIMIT 10");
+    }
+
+    private List<String> onManyKeys(String heap, String command, String option, String value) {
+        return skewscope(heap, command, inputs.orders("many-keys.csv"), "-k", "customer", option, value);
+    }
+
+    private List<String> withClass(String command) {
+        return skewscope(
+                "",
+                command,
+                inputs.orders("ten-million.csv"),
+                "-k",
+                "customer",
+                "-r",
+                "200",
+                "--partitioner",
+                "KeyLengthPartitioner",
+                "--classpath",
+                inputs.compiledPartitioner());
+    }
+
+    private List<String> wide(String format) {
+        return skewscope(
+                "", "analyze", inputs.orders("tenth.csv"), "-k", "customer", "-r", "100000", "--format", format);
+    }
+
+    private static List<String> analyze(String heap, String file, String... more) {
+        return Stream.concat(
+                        skewscope(heap, "analyze", file, "-k", "customer", "-r", "200").stream(), Arrays.stream(more))
+                .toList();
+    }
+
+    private static List<String> skewscope(String heap, String... arguments) {
+        return Stream.concat(
+                        Stream.of("java", heap.isEmpty() ? "" : "-Xmx" + heap, "-jar", "target/skewscope.jar")
+                                .filter(word -> !word.isEmpty()),
+                        Arrays.stream(arguments))
+                .toList();
+    }
+
+    private static void compare(Pair pair) throws Exception {
+        List<String> ours = pair.ours.get();
+        List<String> peer = pair.peer.get();
+        run(ours); // Brings the input into the page cache.
+        List<Cost> ourCosts = new ArrayList<>();
+        List<Cost> peerCosts = new ArrayList<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            ourCosts.add(run(ours));
+            peerCosts.add(run(peer));
+        }
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %s | %.2f | %.2f : %.2f | %.0f : %.0f |%n",
+                pair.name,
+                pair.peerName,
+                median(round -> ourCosts.get(round).seconds / peerCosts.get(round).seconds),
+                median(round -> ourCosts.get(round).seconds),
+                median(round -> peerCosts.get(round).seconds),
+                median(round -> ourCosts.get(round).mebibytes),
+                median(round -> peerCosts.get(round).mebibytes));
+    }
+
+    private static double median(ToDoubleFunction<Integer> ofRound) {
+        return IntStream.range(0, ROUNDS).boxed().mapToDouble(ofRound).sorted().toArray()[ROUNDS / 2];
+    }
+
+    private static Cost run(List<String> command) throws Exception {
+        long start = System.nanoTime();
+        Process process = new ProcessBuilder(Stream.concat(Stream.of("time", "-f", "%M"), command.stream())
+                        .toList())
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        List<String> errors = new String(process.getErrorStream().readAllBytes(), UTF_8)
+                .lines()
+                .toList();
+        if (process.waitFor() != 0) {
+            throw new IllegalStateException(command + " failed: " + errors);
+        }
+        return new Cost((System.nanoTime() - start) / 1e9, Long.parseLong(errors.get(errors.size() - 1)) / 1024.0);
+    }
+}

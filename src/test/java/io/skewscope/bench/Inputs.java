@@ -1,0 +1,109 @@
+package io.skewscope.bench;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The benchmark's inputs, each made once and kept. */
+final class Inputs {
+    private static final Map<String, String> RECIPES = Map.of(
+            "zipf.csv",
+            "20000000 100000 zipf",
+            "quoted.csv",
+            "20000000 100000 zipf quoted",
+            "many-keys.csv",
+            "10000000 21500000 uniform",
+            "tenth.csv",
+            "2000000 100000 zipf",
+            "ten-million.csv",
+            "10000000 100000 zipf");
+
+    private interface Maker {
+        void make(Path file) throws Exception;
+    }
+
+    private final Path folder = Path.of(
+            System.getenv().getOrDefault("BENCH_DIR", System.getProperty("java.io.tmpdir") + "/skewscope-bench"));
+    private final String duckDb;
+
+    Inputs(String duckDb) {
+        this.duckDb = duckDb;
+    }
+
+    String orders(String name) {
+        if (name.endsWith(".gz")) {
+            String plain = orders(name.replace(".gz", ""));
+            return made(name, file -> run(new ProcessBuilder("gzip", "-1", "-c", plain).redirectOutput(file.toFile())));
+        }
+        return made(
+                name,
+                file -> GenerateOrders.main(Stream.concat(
+                                Stream.of(file.toString()),
+                                Arrays.stream(RECIPES.get(name).split(" ", -1)))
+                        .toArray(String[]::new)));
+    }
+
+    String parquet() {
+        String csv = orders("zipf.csv");
+        return made(
+                "zipf.parquet",
+                file -> run(new ProcessBuilder(
+                        duckDb, "-c", "COPY (FROM read_csv('" + csv + "')) TO '" + file + "' (FORMAT parquet)")));
+    }
+
+    /** 2^17 keys of 17 pairs of letters, each "Aa" or the other. "Aa" and "BB" have the same hash, so all of those collide. */
+    String pairsOf(String other) {
+        return made("pairs-" + (other.equals("BB") ? "colliding" : "apart") + ".csv", file -> {
+            try (Writer out = Files.newBufferedWriter(file)) {
+                out.write("customer,n\n");
+                for (int row = 0; row < 40 << 17; row++) {
+                    for (int bit = 0; bit < 17; bit++) {
+                        out.write((row >> bit & 1) == 0 ? "Aa" : other);
+                    }
+                    out.write(",1\n");
+                }
+            }
+        });
+    }
+
+    String history(int tasks) {
+        return made(tasks + ".jhist", file -> LargeHistory.write(tasks, file));
+    }
+
+    String compiledPartitioner() {
+        return made(
+                "classes",
+                file -> run(new ProcessBuilder(
+                        "javac",
+                        "-proc:none",
+                        "-cp",
+                        "target/skewscope.jar",
+                        "-d",
+                        file.toString(),
+                        "sample-data/partitioners/KeyLengthPartitioner.java")));
+    }
+
+    private String made(String name, Maker maker) {
+        Path file = folder.resolve(name);
+        try {
+            if (!Files.exists(file)) {
+                Path unfinished = Files.createDirectories(folder).resolve(name + ".unfinished");
+                maker.make(unfinished);
+                Files.move(unfinished, file);
+            }
+            return file.toString();
+        } catch (Exception e) {
+            throw new IllegalStateException("can't make " + file, e);
+        }
+    }
+
+    private static void run(ProcessBuilder command) throws Exception {
+        if (command.redirectError(ProcessBuilder.Redirect.INHERIT).start().waitFor() != 0) {
+            throw new IOException(command.command() + " failed");
+        }
+    }
+}
