@@ -58,7 +58,7 @@ public record CountAdvice(
                 && outcome.fastest().makespanSeconds() <= 1.2 * keySeconds
                 && keySeconds >= 1.2 * cost.balancedSeconds(size.load());
         String why = "It takes " + Figures.duration(chosen.makespanSeconds()) + " in " + waves(chosen, cost) + ". "
-                + reason(outcome, sweep, max, engine)
+                + reason(outcome, max, engine)
                 + (atFloor
                         ? " Key " + requireNonNull(heaviest).quoted() + " takes " + Figures.duration(keySeconds)
                                 + " alone, so no count will help beyond that."
@@ -84,9 +84,9 @@ public record CountAdvice(
                 + Figures.count(cost.slots(), "slot");
     }
 
-    private static String reason(Sweep.Outcome outcome, Sweep sweep, int max, Engine engine) {
+    private static String reason(Sweep.Outcome outcome, int max, Engine engine) {
         Candidate chosen = outcome.recommended();
-        int least = sweep.countFor(Sweep.MOST_BYTES_EACH);
+        int least = outcome.leastCount();
         String among =
                 least > 1 && outcome.smallEnough() ? " that keeps " + engine.units() + " within 5 GB" : " up to " + max;
         return chosen.makespanSeconds() == outcome.fastest().makespanSeconds()
@@ -97,7 +97,7 @@ public record CountAdvice(
     /** The fastest other counts. */
     public List<Candidate> runnersUp(int limit) {
         return outcome.candidates().stream()
-                .filter(candidate -> !candidate.equals(outcome.recommended()))
+                .filter(candidate -> !candidate.equals(outcome.recommended()) && !outcome.rulesOut(candidate))
                 .sorted(Comparator.comparingDouble(Candidate::makespanSeconds))
                 .limit(limit)
                 .toList();

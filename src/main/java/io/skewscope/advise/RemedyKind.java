@@ -3,14 +3,17 @@ package io.skewscope.advise;
 import java.util.List;
 import java.util.Optional;
 
-/** The remedies, and the operations whose results each leaves unchanged. A new one is a file of its own and a line here. */
+/**
+ * The remedies, and the operations whose results each leaves unchanged. Of two that are equally fast, the earlier is the
+ * smaller change, and is preferred.
+ */
 public enum RemedyKind {
     REDUCER_COUNT,
     REHASH,
     ISOLATE,
     TOTAL_ORDER,
-    SALT,
     SPREAD_NULLS,
+    SALT,
     DROP_NULLS,
     COMBINER;
 

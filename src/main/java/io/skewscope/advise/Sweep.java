@@ -38,15 +38,20 @@ public final class Sweep {
      * What was found.
      *
      * @param candidates every count that was simulated and is allowed, in order
-     * @param smallEnough whether the recommended count keeps the mean reducer within 5 GB
+     * @param leastCount the fewest reducers that keep the mean one within 5 GB
      * @param complete whether every count that could have won was simulated
      */
     public record Outcome(
-            Candidate recommended,
-            Candidate fastest,
-            List<Candidate> candidates,
-            boolean smallEnough,
-            boolean complete) {}
+            Candidate recommended, Candidate fastest, List<Candidate> candidates, int leastCount, boolean complete) {
+        public boolean smallEnough() {
+            return recommended.reducers() >= leastCount;
+        }
+
+        /** Whether its reducers are too large, where those of other counts are not. */
+        public boolean rulesOut(Candidate candidate) {
+            return smallEnough() && candidate.reducers() < leastCount;
+        }
+    }
 
     private final LoadModel model;
     private final CostModel cost;
@@ -103,7 +108,7 @@ public final class Sweep {
                         chosen,
                         fastest,
                         List.copyOf(simulated.headMap(maxReducers, true).values()),
-                        smallEnough,
+                        least,
                         open.length == 0);
             }
             simulate(Arrays.stream(open));

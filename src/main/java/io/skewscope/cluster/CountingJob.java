@@ -95,8 +95,10 @@ final class CountingJob implements AutoCloseable {
                         .orElse("");
                 throw new UserException("The counting job " + id + " ended as " + counting.getJobState()
                         + (why.isEmpty() || why.equals("NA") ? "" : ": " + why)
-                        + ". Its containers need Java 17 or later; see their logs at " + counting.getTrackingURL()
-                        + ".");
+                        + (isLocal(configuration)
+                                ? ". Try --engine local."
+                                : ". Its containers need Java 17 or later; see their logs at "
+                                        + counting.getTrackingURL() + "."));
             }
             return new Finished(
                     new JobOutput(files, output, configuration),

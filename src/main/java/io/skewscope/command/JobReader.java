@@ -17,6 +17,7 @@ import io.skewscope.keys.Workers;
 import io.skewscope.load.Shuffle;
 import io.skewscope.load.Workload;
 import io.skewscope.partition.BuiltIn;
+import io.skewscope.partition.Engine;
 import io.skewscope.partition.JobProperties;
 import io.skewscope.partition.PartitionFailure;
 import io.skewscope.partition.Scheme;
@@ -158,6 +159,12 @@ final class JobReader implements AutoCloseable {
         Shuffle shuffle = request.shuffle().resolve(summary.totals());
         warnings.addAll(0, summary.warnings());
         warnings.addAll(scheme.warnings());
+        if (input.mixesNulls()
+                && scheme.engine() != Engine.HADOOP
+                && request.partitioning().key().nullSpellings() == null) {
+            warnings.add(
+                    "Some inputs have real nulls and others spell them, and the first one's rule is used for all. Say what is null with --null.");
+        }
         if (shuffle.combiner()) {
             warnings.add("Loads with a combiner are an estimate: one record for each key from each of "
                     + Figures.count((double) requireNonNull(shuffle.maps()), "map") + " at most.");

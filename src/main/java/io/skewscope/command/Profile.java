@@ -52,7 +52,8 @@ public final class Profile {
         schema = new KeySchema(
                 found.columns(),
                 KeyRequest.forColumns(types, found.columns().size()),
-                typed.isEmpty() ? found.columnTypes() : List.of());
+                typed.isEmpty() ? found.columnTypes() : List.of(),
+                found.realNulls());
         // No engine is chosen yet, so a number column may hold any engine's null. Each spelling is kept.
         nullSpellings = requireNonNullElse(request.key.nullSpellings(), Engine.HADOOP.nullSpellings());
     }

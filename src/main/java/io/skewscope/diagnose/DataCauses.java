@@ -154,9 +154,9 @@ final class DataCauses {
         return new Cause(
                 Kind.UNEVEN_PARTITIONER,
                 partition,
-                engine.named(partition) + " gets " + Figures.count((double) keys, "key") + " and "
+                engine.named(partition) + " has " + Figures.count((double) keys, "key") + " and "
                         + Figures.percent(spread.at(partition) / spread.total()) + " of all " + Labels.of(unit)
-                        + "; they could be spread.",
+                        + ": a poor spread.",
                 "Another number of " + engine.units() + " or another partitioner can help.",
                 cost);
     }

@@ -51,6 +51,9 @@ final class RunDraft {
     Integer plannedReducers;
 
     JobRun.@Nullable Stages stages;
+    /** The most tasks that can have run at once. */
+    int mostSlots = Integer.MAX_VALUE;
+
     boolean cut;
     /** For a form that knows of attempts which it does not show. */
     boolean hidesAttempts;
@@ -154,7 +157,7 @@ final class RunDraft {
     }
 
     private @Nullable Timing timing(List<Reducer> reducers, @Nullable Integer slots, double origin) {
-        Timing seen = Timing.measured(reducers, slots).orElse(null);
+        Timing seen = Timing.measured(reducers, slots, mostSlots).orElse(null);
         boolean endedBadly = status != null && !status.equals("SUCCEEDED");
         List<TaskDraft> untimed = reducers.stream()
                 .filter(reducer -> reducer.run() == null)

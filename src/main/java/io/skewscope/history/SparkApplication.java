@@ -24,6 +24,7 @@ final class SparkApplication {
     /** Hosts, executors and errors repeat, so each is kept once. */
     private final Map<String, String> texts = new HashMap<>();
 
+    private final Map<String, Integer> coresOfExecutor = new HashMap<>();
     private @Nullable String id;
     private @Nullable String name;
     private boolean ended;
@@ -39,6 +40,10 @@ final class SparkApplication {
         if (kind.equals("SparkListenerApplicationStart")) {
             id = JsonStreams.text(event, "App ID");
             name = JsonStreams.text(event, "App Name");
+        } else if (kind.equals("SparkListenerExecutorAdded")) {
+            coresOfExecutor.put(
+                    event.path("Executor ID").asText(),
+                    Math.max(1, event.path("Executor Info").path("Total Cores").asInt()));
         } else if (kind.equals("SparkListenerApplicationEnd")) {
             ended = true;
         } else if (kind.equals("SparkListenerStageSubmitted")
@@ -72,7 +77,7 @@ final class SparkApplication {
                             .map(known -> Integer.toString(known.id()))
                             .toList()) + ".");
         }
-        RunDraft run = stage.draft(source);
+        RunDraft run = stage.draft(source, coresOfExecutor);
         run.id = id;
         run.name = name;
         run.stages = new JobRun.Stages(stage.id, stage.renumbered, ranked);
@@ -87,7 +92,8 @@ final class SparkApplication {
     }
 
     private JobRun.Stage summary(SparkStage stage) {
-        ReducePhase phase = stage.draft(source).build(null, null).phase();
+        ReducePhase phase =
+                stage.draft(source, coresOfExecutor).build(null, null).phase();
         Timing timing = phase.timing();
         Double balanced = timing == null ? null : timing.balancedSeconds();
         return new JobRun.Stage(

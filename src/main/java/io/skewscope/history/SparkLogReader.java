@@ -25,6 +25,7 @@ final class SparkLogReader implements DumpReader {
             Pattern.compile("events_(\\d{1,9})_(.*?)(\\.(zstd|lz4|lzf|snappy))?(\\.compact)?");
     private static final Set<String> KINDS_READ = Set.of(
             "SparkListenerApplicationStart",
+            "SparkListenerExecutorAdded",
             "SparkListenerStageSubmitted",
             "SparkListenerStageCompleted",
             "SparkListenerTaskEnd",
@@ -32,6 +33,8 @@ final class SparkLogReader implements DumpReader {
     private static final Set<String> FIELDS_READ = Set.of(
             "App ID",
             "App Name",
+            "Executor ID",
+            "Executor Info",
             "Stage Info",
             "Stage ID",
             "Stage Attempt ID",

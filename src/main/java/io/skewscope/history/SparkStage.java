@@ -1,5 +1,7 @@
 package io.skewscope.history;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.load.Attempt;
 import io.skewscope.load.Counters;
@@ -11,14 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** One stage over all its attempts, with each ended task attempt in a small record. */
 final class SparkStage {
     private static final Set<String> ADAPTIVE_READERS = Set.of("AQEShuffleRead", "CustomShuffleReader");
     private static final Set<String> KILLS = Set.of("TaskKilled", "TaskCommitDenied");
-
-    /** The driver launches a slot's next task a moment before it notes the last one's finish. */
-    private static final int ONE_OF_THE_FIRST_MILLIS = 50;
 
     private record Ended(
             int partition,
@@ -88,12 +88,27 @@ final class SparkStage {
         return !status.equals("SUCCEEDED") || ended.stream().anyMatch(task -> task.bytes > 0 || task.records > 0);
     }
 
-    RunDraft draft(String source) {
+    RunDraft draft(String source, Map<String, Integer> coresOfExecutor) {
         RunDraft run = new RunDraft(Form.SPARK, source);
         run.status = status;
         run.plannedReducers = tasks;
-        Map<String, Long> firstFinish = new HashMap<>();
-        ended.forEach(task -> firstFinish.merge(task.executor, task.launch + task.millis, Math::min));
+        Map<String, List<Ended>> byExecutor = ended.stream().collect(Collectors.groupingBy(Ended::executor));
+        Map<String, Long> firstWaveEnd = new HashMap<>();
+        byExecutor.forEach((executor, its) -> firstWaveEnd.put(
+                executor,
+                its.stream()
+                        .mapToLong(Ended::launch)
+                        .sorted()
+                        .limit(coresOfExecutor.getOrDefault(executor, 1))
+                        .max()
+                        .orElseThrow()));
+        // The driver launches a core's next task a moment before it notes the last one's finish, so more seem to
+        // overlap than can.
+        if (coresOfExecutor.keySet().containsAll(byExecutor.keySet())) {
+            run.mostSlots = byExecutor.keySet().stream()
+                    .mapToInt(executor -> requireNonNull(coresOfExecutor.get(executor)))
+                    .sum();
+        }
         for (Ended one : ended) {
             TaskDraft task = run.reducer(one.partition);
             AttemptDraft attempt = task.attempt(task.attempts.size());
@@ -101,7 +116,7 @@ final class SparkStage {
             attempt.end(one.outcome, (double) (one.launch + one.millis));
             attempt.host = one.host;
             attempt.setError(one.error);
-            attempt.warmUp = one.launch < firstFinish.getOrDefault(one.executor, 0L) - ONE_OF_THE_FIRST_MILLIS;
+            attempt.warmUp = one.launch <= firstWaveEnd.getOrDefault(one.executor, 0L);
             // A speculative twin or a retried stage may succeed a second time, and failed attempts carry full metrics.
             if (one.outcome == Attempt.Outcome.SUCCEEDED && !task.succeeded) {
                 task.succeeded = true;

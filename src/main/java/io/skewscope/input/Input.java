@@ -26,6 +26,7 @@ public final class Input implements AutoCloseable {
     private final AtomicLong storedBytesRead = new AtomicLong();
     private final int firstIndex;
     private final Table first;
+    private volatile boolean mixesNulls;
 
     public Input(InputRequest request, Sources resolver) {
         this.request = request;
@@ -64,6 +65,11 @@ public final class Input implements AutoCloseable {
         return !schema().keyTypes().isEmpty() && hasRecords();
     }
 
+    /** Whether some of the files that were read have real nulls, and others spell them. */
+    public boolean mixesNulls() {
+        return mixesNulls;
+    }
+
     public List<Source> sources() {
         return sources;
     }
@@ -100,6 +106,9 @@ public final class Input implements AutoCloseable {
         }
         Table table = open(index);
         if (table != null) {
+            if (table.schema().realNulls() != schema().realNulls()) {
+                mixesNulls = true;
+            }
             try {
                 schema().requireAgreement(
                                 sources.get(firstIndex).name(),

@@ -44,7 +44,7 @@ final class JsonLinesTable extends LineTable {
 
     @Override
     public KeySchema schema() {
-        return KeySchema.ofText(selection.keys());
+        return new KeySchema(selection.keys(), List.of(), List.of(), true);
     }
 
     @Override

@@ -65,9 +65,10 @@ final class ParquetTable implements Table {
         }
         int keys = selection.keys().size();
         schema = new KeySchema(
-                columns.subList(0, keys),
+                List.copyOf(columns.subList(0, keys)),
                 List.of(),
-                selection.keyPattern() == null ? types.subList(0, keys) : List.of());
+                selection.keyPattern() == null ? List.copyOf(types.subList(0, keys)) : List.of(),
+                true);
         reader.setRequestedSchema(new MessageType(
                 file.getName(),
                 columns.stream()

@@ -72,7 +72,11 @@ final class ProfileTable extends LineTable {
             List<KeyType> types = names(json, "keyTypes").stream()
                     .map(type -> Labels.find(KeyType.class, type).orElseThrow(IllegalArgumentException::new))
                     .toList();
-            KeySchema schema = new KeySchema(names(json, "keyColumns"), types, names(json, "columnTypes"));
+            KeySchema schema = new KeySchema(
+                    names(json, "keyColumns"),
+                    types,
+                    names(json, "columnTypes"),
+                    json.path("realNulls").asBoolean());
             if (types.isEmpty()
                     || types.size() != schema.columns().size()
                     || !(schema.columnTypes().isEmpty() || schema.columnTypes().size() == types.size())) {

@@ -82,7 +82,7 @@ final class SequenceTable implements Table {
 
     @Override
     public KeySchema schema() {
-        return new KeySchema(List.of("key"), List.of(keyType), List.of());
+        return new KeySchema(List.of("key"), List.of(keyType), List.of(), false);
     }
 
     @Override

@@ -10,14 +10,15 @@ import java.util.List;
  *
  * @param keyTypes the job's types, which a SequenceFile and a profile know; otherwise empty
  * @param columnTypes SQL's names for the stored columns' types, which Parquet knows; otherwise empty
+ * @param realNulls whether the format has nulls of its own, so that an empty text in it is just that
  */
-public record KeySchema(List<String> columns, List<KeyType> keyTypes, List<String> columnTypes)
+public record KeySchema(List<String> columns, List<KeyType> keyTypes, List<String> columnTypes, boolean realNulls)
         implements Serializable {
     /** The type of a column that exists only in folder names, and could be a number or a date. */
     public static final String UNTYPED = "untyped";
 
     public static KeySchema ofText(List<String> columns) {
-        return new KeySchema(columns, List.of(), List.of());
+        return new KeySchema(columns, List.of(), List.of(), false);
     }
 
     /** Whether keys of the two can be counted together. The columns' names may differ, as a join's sides' do. */

@@ -31,6 +31,7 @@ public final class ProfileWriter implements KeyVisitor, Closeable {
         names("keyColumns", header.schema().columns());
         names("keyTypes", header.schema().keyTypes().stream().map(Labels::of).toList());
         names("columnTypes", header.schema().columnTypes());
+        json.writeBooleanField("realNulls", header.schema().realNulls());
         json.writeNumberField("distinctKeys", header.distinctKeys());
         json.writeNumberField("totalRecords", totals.records());
         json.writeObjectField("dataBytes", totals.dataBytes());

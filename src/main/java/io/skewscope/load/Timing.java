@@ -22,11 +22,11 @@ public record Timing(
     }
 
     public @Nullable Double utilisation() {
-        return busySeconds != null && makespanSeconds > 0 ? busySeconds / (slots * makespanSeconds) : null;
+        return busySeconds != null && makespanSeconds > 0 ? Math.min(1, busySeconds / (slots * makespanSeconds)) : null;
     }
 
     /** The timing of attempts that really ran. Without a number of slots, there are as many as were seen at once. */
-    public static Optional<Timing> measured(List<Reducer> reducers, @Nullable Integer slots) {
+    public static Optional<Timing> measured(List<Reducer> reducers, @Nullable Integer slots, int mostSlots) {
         List<Attempt> attempts = reducers.stream().flatMap(Reducer::attempts).toList();
         if (attempts.isEmpty()) {
             return Optional.empty();
@@ -41,7 +41,7 @@ public record Timing(
                 .flatMap(reducer -> reducer.wasted().stream())
                 .mapToDouble(Attempt::seconds)
                 .sum();
-        int width = slots != null ? slots : mostAtOnce(attempts);
+        int width = slots != null ? slots : Math.min(mostSlots, mostAtOnce(attempts));
         return Optional.of(new Timing(width, makespan, busy / width, busy, wasted));
     }
 

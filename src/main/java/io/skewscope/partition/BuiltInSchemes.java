@@ -40,7 +40,13 @@ public final class BuiltInSchemes {
                 throw unproven(builtIn, Labels.of(type));
             }
         }
-        KeyFormat format = format(engine, request.key(), types);
+        KeyFormat format = engine == Engine.HADOOP
+                ? writableKeys(request.key(), types)
+                : new RowKeys(
+                        types,
+                        requireNonNullElse(
+                                request.key().nullSpellings(),
+                                schema.realNulls() ? List.of() : engine.nullSpellings()));
         if (file != null && !file.type().simpleClassName().equals(format.typeName())) {
             throw new UserException(
                     file.name() + ": its split points are " + file.type().simpleClassName() + ", but the keys are "
@@ -55,9 +61,9 @@ public final class BuiltInSchemes {
         return request.pins().isEmpty() ? scheme : scheme.with(new Pinned(partitioning, pins(scheme, request)));
     }
 
-    public static KeyFormat format(Engine engine, KeyRequest key, List<KeyType> types) {
-        List<String> nulls = requireNonNullElse(key.nullSpellings(), engine.nullSpellings());
-        return engine == Engine.HADOOP ? new WritableKeys(types, key.separator(), nulls) : new RowKeys(types, nulls);
+    public static WritableKeys writableKeys(KeyRequest key, List<KeyType> types) {
+        return new WritableKeys(
+                types, key.separator(), requireNonNullElse(key.nullSpellings(), Engine.HADOOP.nullSpellings()));
     }
 
     private static @Nullable PartitionFile partitionFile(

@@ -82,7 +82,7 @@ public final class UserSchemes {
                 .orElse(request.key());
         KeyFormat format = own
                 ? new ClassKeys(requireNonNull(keyClass), schema.columns().size(), watchdog)
-                : BuiltInSchemes.format(Engine.HADOOP, key, BuiltInSchemes.hadoopTypes(key, schema, properties, null));
+                : BuiltInSchemes.writableKeys(key, BuiltInSchemes.hadoopTypes(key, schema, properties, null));
         KeyType keyType = format instanceof WritableKeys writable ? writable.type() : KeyType.TEXT;
         Class<?> given = own ? requireNonNull(keyClass) : ClassSpec.load(keyType.className(), loader);
         if (declared != null && !declared.isAssignableFrom(given)) {

@@ -50,7 +50,7 @@ final class HadoopCode {
         } else if (recipe instanceof Recipe.Dropped dropped) {
             driver.add("\n// In the mappers of both sides, before context.write(key, value):");
             driver.add(dropped.keys().stream()
-                    .map(key -> "key.equals(" + JavaLiterals.key(keyType(), key) + ")")
+                    .map(key -> "key.compareTo(" + JavaLiterals.key(keyType(), key) + ") == 0")
                     .collect(joining(" || ", "if (", ") {\n    return;\n}")));
         } else if (remedy.kind() == RemedyKind.REHASH) {
             setPartitioner(LIBRARY + "RehashPartitioner");
@@ -90,6 +90,9 @@ final class HadoopCode {
                         type == KeyType.JAVA_STRING ? List.of() : List.of(type.className()),
                         "replicates",
                         replicates,
+                        // NaN does not equal itself, so such a key can only be found by comparing.
+                        "map",
+                        type.isFractional() ? "TreeMap" : "HashMap",
                         "routes",
                         routed.routes().stream()
                                 .map(route -> Map.of(

@@ -18,6 +18,7 @@ import io.skewscope.report.words.View;
 import io.skewscope.text.Figures;
 import io.skewscope.text.Labels;
 import io.skewscope.text.Shown;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
@@ -61,12 +62,15 @@ final class AdviceText {
         // One reducer may take a hundred times as long as the best, which would flatten the bars that matter.
         double longestBar = 4 * tuning.recommended().makespanSeconds();
         for (Candidate candidate : shown) {
-            String note = Stream.concat(
-                            Stream.of("<- use").filter(any -> candidate.reducers() == count),
-                            advice.rules().stream()
-                                    .filter(rule -> rule.candidate().equals(candidate))
-                                    .map(CountAdvice.Rule::name))
-                    .collect(joining(", "));
+            List<String> notes = new ArrayList<>(candidate.reducers() == count ? List.of("<- use") : List.of());
+            advice.rules().stream()
+                    .filter(rule -> rule.candidate().equals(candidate))
+                    .forEach(rule -> notes.add(rule.name()));
+            if (advice.outcome().rulesOut(candidate)) {
+                notes.add("over 5 GB");
+            } else if (candidate.makespanSeconds() > longestBar) {
+                notes.add("bar cut");
+            }
             table.add(
                     List.of(
                             Figures.exact(candidate.reducers()),
@@ -74,7 +78,7 @@ final class AdviceText {
                             Figures.percent(candidate.utilisation()),
                             Figures.decimal(candidate.imbalance(), 2)),
                     Math.min(longestBar, candidate.makespanSeconds()),
-                    note.isEmpty() && candidate.makespanSeconds() > longestBar ? "(bar cut)" : note);
+                    String.join(", ", notes));
         }
         screen.blank();
         screen.add(table.render());
@@ -98,7 +102,7 @@ final class AdviceText {
                         .min()
                         .orElseThrow();
         List<Candidate> near = outcome.candidates().stream()
-                .filter(one -> 4 * one.reducers() >= outcome.recommended().reducers())
+                .filter(one -> 4 * one.reducers() >= outcome.recommended().reducers() && !outcome.rulesOut(one))
                 .toList();
         for (int added = shown.size(); added < Math.min(rows, near.size()); added++) {
             near.stream().max(Comparator.comparingDouble(gap)).ifPresent(one -> shown.put(one.reducers(), one));

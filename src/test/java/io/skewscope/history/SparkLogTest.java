@@ -1,0 +1,91 @@
+package io.skewscope.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.luben.zstd.Zstd;
+import io.skewscope.InFolder;
+import io.skewscope.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SparkLogTest extends InFolder {
+    private static final Path SPARK = Run.TRUTH.resolve("spark");
+    private static final Path PLAIN = SPARK.resolve("plain/local-1798225551169");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "default", "aqe-join"})
+    void readsWhatTheListenerSaw(String name) throws IOException {
+        for (JsonNode stage : Run.MAPPER
+                .readTree(SPARK.resolve(name).resolve("expected.json").toFile())
+                .get("stages")) {
+            JsonNode report = Run.report("counters", SPARK.resolve(name), "--stage", stage.get("stageId"));
+            assertThat(Run.loads(report)).isEqualTo(Run.longs(stage.get("tasks"), "recordsRead"));
+            assertThat(Run.longs(report.get("partitions"), "bytes"))
+                    .isEqualTo(Run.longs(stage.get("tasks"), "bytesRead"));
+            assertThat(report.get("slots").asInt()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aSkippedStageIsNotListed() {
+        assertThat(Run.longs(Run.report("counters", PLAIN).get("stages"), "stageId"))
+                .containsExactly(1L, 3L);
+        assertThat(Run.refusal("counters", PLAIN, "--stage", 2)).contains("1, 3");
+    }
+
+    @Test
+    void warmUpIsNoSlowMachineEvenWhenItTakesMinutes() throws IOException {
+        String slower = Pattern.compile("(\"(?:Launch|Finish) Time\":)(\\d{13})")
+                .matcher(Files.readString(PLAIN))
+                .replaceAll(time -> time.group(1) + 200 * (Long.parseLong(time.group(2)) - 1_798_225_000_000L));
+        assertThat(Run.kinds(Run.report("counters", write("log", slower), "--stage", 1)
+                        .get("causes")))
+                .doesNotContain("slow-task");
+    }
+
+    @Test
+    void rolledFilesAreReadInTheOrderOfTheirNumbers() throws IOException {
+        List<String> lines = Files.readAllLines(PLAIN);
+        for (int part = 0; part < 12; part++) {
+            String text =
+                    String.join("\n", lines.subList(part * lines.size() / 12, (part + 1) * lines.size() / 12)) + "\n";
+            write("eventlog_v2_app/events_" + (part + 1) + "_app.zstd", Zstd.compress(text.getBytes(UTF_8)));
+        }
+        assertThat(Run.report("counters", folder).get("partitions"))
+                .isEqualTo(Run.report("counters", PLAIN).get("partitions"));
+    }
+
+    @Test
+    void anUnfinishedLogGivesItsFinishedStages() throws IOException {
+        String log = Files.readString(PLAIN);
+        Path cut = write("app.inprogress", log.substring(0, log.lastIndexOf("SparkListenerTaskEnd") + 100));
+        assertThat(Run.report("counters", cut, "--stage", 1).get("verdict").asText())
+                .isEqualTo("skewed");
+        assertThat(Run.report("counters", cut, "--stage", 3).get("verdict").asText())
+                .isEqualTo("inconclusive");
+    }
+
+    @Test
+    void dataIsMatchedUnlessTheTasksWereRenumbered() {
+        List<Object> data = List.of("--data", SPARK.resolve("orders.parquet"), "-k", "city");
+        JsonNode matched = Run.report("counters", SPARK.resolve("default"), data);
+        assertThat(matched.at("/prediction/matchingPartitions").asInt()).isEqualTo(8);
+        assertThat(matched.at("/hotKeys/0/key").asText()).isEqualTo("Mumbai");
+        JsonNode renumbered = Run.report("counters", SPARK.resolve("aqe-join"), data);
+        assertThat(renumbered.get("hotKeys")).isEmpty();
+        assertThat(renumbered.get("warnings").toString()).contains("renumbered");
+    }
+
+    @Test
+    void otherCodecsAreRefusedByName() {
+        assertThat(Run.refusal("counters", write("app.lz4", "LZ4Block...."))).contains("LZ4");
+    }
+}
