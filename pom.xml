@@ -412,6 +412,7 @@
                 <exclude>org.apache.hadoop:hadoop-client-runtime</exclude>
                 <exclude>org.apache.hadoop:hadoop-client-minicluster</exclude>
                 <exclude>org.slf4j:slf4j-nop</exclude>
+                <exclude>org.apache.avro:avro</exclude>
               </classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>

@@ -156,7 +156,9 @@ class JarIT extends InFolder {
                             "--format",
                             "html"))) {
                 ProcessBuilder command = Run.jar(List.of(), arguments);
-                command.command().set(0, home + "/bin/java");
+                command.command(Run.words(
+                        home + "/bin/java",
+                        command.command().subList(1, command.command().size())));
                 assertThat(Run.process(command).succeeded().err()).isEmpty();
             }
         }

@@ -7,10 +7,15 @@ import io.skewscope.load.LoadUnit;
 import io.skewscope.load.LoadVisitor;
 import io.skewscope.load.Workload;
 import io.skewscope.partition.Hashed;
+import io.skewscope.partition.PartitionFailure;
 import io.skewscope.partition.Partitioner;
 import io.skewscope.partition.Partitioning;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Loads from the real keys and the real partitioner, for many counts in one pass. */
 public final class KeyedLoads implements LoadModel {
@@ -19,6 +24,7 @@ public final class KeyedLoads implements LoadModel {
     private final LoadUnit unit;
     private final Size size;
     private final KeyLoad heaviestKey;
+    private final Map<Integer, PartitionFailure> failures = new ConcurrentHashMap<>();
 
     public KeyedLoads(List<Workload> sides, Partitioning partitioning, LoadUnit unit) {
         this.sides = sides;
@@ -46,7 +52,12 @@ public final class KeyedLoads implements LoadModel {
 
     @Override
     public boolean allows(int reducers) {
-        return partitioning.allows(reducers);
+        return partitioning.allows(reducers) && !failures.containsKey(reducers);
+    }
+
+    /** The counts at which the partitioner failed, as one written for a fixed count does. */
+    public SortedMap<Integer, PartitionFailure> failures() {
+        return new TreeMap<>(failures);
     }
 
     @Override
@@ -59,7 +70,7 @@ public final class KeyedLoads implements LoadModel {
                         : null;
         List<Partitioner> partitioners = hashed != null
                 ? List.of()
-                : Arrays.stream(counts).mapToObj(partitioning::forCount).toList();
+                : Arrays.stream(counts).mapToObj(this::forgiving).toList();
         for (Workload side : sides) {
             for (Folder folder : side.fold(
                     () -> hashed != null ? new ByRemainder(counts, hashed) : new ByCall(counts, partitioners))) {
@@ -73,7 +84,24 @@ public final class KeyedLoads implements LoadModel {
             double empty = unit.of(0, side.shuffle().emptyPartitionBytes());
             sums.forEach(sum -> Arrays.setAll(sum, partition -> sum[partition] + empty));
         }
-        return sums;
+        return sums.stream().filter(sum -> allows(sum.length)).toList();
+    }
+
+    private Partitioner forgiving(int count) {
+        try {
+            Partitioner partitioner = partitioning.forCount(count);
+            return key -> {
+                try {
+                    return failures.isEmpty() || allows(count) ? partitioner.partition(key) : 0;
+                } catch (PartitionFailure e) {
+                    failures.putIfAbsent(count, e);
+                    return 0;
+                }
+            };
+        } catch (PartitionFailure e) {
+            failures.put(count, e);
+            return key -> 0;
+        }
     }
 
     private abstract static class Folder implements LoadVisitor {

@@ -45,8 +45,9 @@ final class Salting {
         List<Key> nulls = job.scheme.format().nullKeys();
         ToDoubleFunction<Key> otherSide = job.otherSideLoads(keys);
         List<Split> splits = keys.stream()
-                .map(key -> new Split(
-                        key, job.load(key), nulls.contains(key.key()) ? 0 : otherSide.applyAsDouble(key.key())))
+                .map(key -> !nulls.contains(key.key())
+                        ? new Split(key, job.load(key), otherSide.applyAsDouble(key.key()))
+                        : new Split(key, job.load(key) + otherSide.applyAsDouble(key.key()), 0))
                 .toList();
         Plan plan = engine == Engine.HADOOP ? TurnTaking.plan(splits, job) : SaltColumn.plan(splits, job);
         Simulation after =
@@ -109,7 +110,8 @@ final class Salting {
     }
 
     private static String also(String requires, Situation job) {
-        String replaced = job.scheme.engine() == Engine.HADOOP ? job.ifReplaced() : null;
+        String replaced =
+                job.scheme.engine() == Engine.HADOOP ? job.ifReplaced() : "rows that differ, as the salt hashes them";
         return replaced == null ? requires : requires + "; and " + replaced;
     }
 }

@@ -40,7 +40,9 @@ final class SimpleRemedies {
                 Remedy.Price.requiring(
                         job.scheme.is(BuiltIn.HIVE_TEZ)
                                 ? "fixing the count, which changes the hash to hive-v2, as simulated"
-                                : null),
+                                : job.scheme.is(BuiltIn.TOTAL_ORDER) && count != job.reducers
+                                        ? "new split points for that count, which analyze --write-partition-file saves"
+                                        : null),
                 new Recipe.Setting());
     }
 
@@ -62,7 +64,9 @@ final class SimpleRemedies {
                 .filter(keys -> keys.type() != KeyType.JAVA_STRING)
                 .map(keys -> {
                     Partitioner ranges = new SampledOrder(keys, Sampling.USUAL)
-                            .fittedTo(job.workload.counts())
+                            .fittedTo(
+                                    job.workload.counts(),
+                                    job.workload.shuffle().scale())
                             .forCount(job.reducers);
                     return new Remedy(
                             RemedyKind.TOTAL_ORDER,

@@ -1,6 +1,7 @@
 package io.skewscope.advise;
 
 import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyLabel;
 import io.skewscope.keys.WritableKeys;
 import io.skewscope.load.Census;
 import io.skewscope.load.CostModel;
@@ -57,7 +58,7 @@ public final class Situation {
         nulls = Census.lookUp(workload, Set.copyOf(scheme.format().nullKeys()));
     }
 
-    public Simulation before() {
+    Simulation before() {
         return before;
     }
 
@@ -145,6 +146,7 @@ public final class Situation {
     }
 
     String name(KeyLoad key) {
-        return scheme.format().label(key.key()).quoted(24);
+        KeyLabel label = scheme.format().label(key.key());
+        return (label.isNull() ? "the null key " : "") + label.quoted(24);
     }
 }

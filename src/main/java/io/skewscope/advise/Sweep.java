@@ -97,12 +97,13 @@ public final class Sweep {
                     .toList();
             Candidate fastest = known.stream()
                     .min(Comparator.comparingDouble(Candidate::makespanSeconds))
-                    .orElseThrow();
+                    .orElseThrow(() -> new UserException(
+                            "The partitioner fails at every count that was tried. `skewscope check` shows how."));
             Candidate chosen = known.stream()
                     .filter(one -> one.makespanSeconds() <= TOLERANCE * fastest.makespanSeconds())
                     .findFirst()
                     .orElseThrow();
-            int[] open = open(eligible, chosen, fastest, batch);
+            int[] open = open(Arrays.stream(eligible).filter(model::allows).toArray(), chosen, fastest, batch);
             if (open.length == 0 || partitionsSimulated > MOST_PARTITIONS) {
                 return new Outcome(
                         chosen,

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SecondJvm {
     /** With few reducers, two JVMs could agree by luck, so a large count is asked too. */
-    private static final int WIDE_COUNT = 1009;
+    static final int WIDE_COUNT = 1009;
 
     private static final int TIMEOUT_SECONDS = 60;
 

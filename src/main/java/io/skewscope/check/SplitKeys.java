@@ -7,9 +7,12 @@ import io.skewscope.keys.KeyLabel;
 import io.skewscope.keys.KeyVisitor;
 import io.skewscope.keys.Placed;
 import io.skewscope.keys.Tally;
+import io.skewscope.partition.PartitionFailure;
 import io.skewscope.usercode.Caller;
 import io.skewscope.usercode.RecordPlacer;
 import io.skewscope.usercode.UserPartitioning;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +22,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds keys that go to more than one partition, whether by their value, by their order or by chance. */
 public final class SplitKeys {
@@ -76,6 +80,7 @@ public final class SplitKeys {
                 compare(key, callers.get(round % 2).tryPartition(key, usual), firstAnswers, byOrder);
             }
         }
+        byOrder.addAll(betweenTasks(keys, usual));
         Set<Key> byValue = new TreeSet<>();
         for (Key value : values.size() > 1 ? values : MADE_UP_VALUES) {
             keys.forEach(key -> compare(key, callers.get(0).tryPartition(key, value), firstAnswers, byValue));
@@ -86,12 +91,46 @@ public final class SplitKeys {
         Predicate<Key> worthReporting = key -> !shownByData || allowed.contains(key);
         byOrder.stream()
                 .filter(worthReporting)
-                .forEach(key ->
-                        report(key, "gets another partition when it is asked again: that depends on order or chance"));
+                .forEach(key -> report(
+                        key,
+                        "gets another partition when it is asked again: that depends on order, chance or the task"));
         byValue.stream()
                 .filter(worthReporting)
                 .forEach(key -> report(key, "gets different partitions with different values"));
         return allowed.containsAll(byOrder);
+    }
+
+    /**
+     * The keys on which another map task, meeting them in another order, disagrees. Static fields start afresh in each task,
+     * but so do identity hashes: if even two like tasks disagree, that is left for the second JVM to name.
+     */
+    private Set<Key> betweenTasks(List<Key> keys, @Nullable Key value) {
+        List<Key> reversed = new ArrayList<>(keys);
+        Collections.reverse(reversed);
+        Map<Key, Integer> firstAnswers = new HashMap<>();
+        Set<Key> inLikeTasks = new TreeSet<>();
+        for (Caller caller : List.of(user.newCaller(reducers), user.newCaller(reducers))) {
+            keys.forEach(key -> compare(key, caller.tryPartition(key, value), firstAnswers, inLikeTasks));
+        }
+        Set<Key> inAnotherTask = new TreeSet<>();
+        Caller other = user.inMapTask(1).newCaller(reducers);
+        reversed.forEach(key -> compare(key, other.tryPartition(key, value), firstAnswers, inAnotherTask));
+        // With few keys and reducers, identity hashes agree by luck; a large count rules that out.
+        return inLikeTasks.isEmpty() && (inAnotherTask.isEmpty() || likeTasksAgreeWidely(keys, value))
+                ? inAnotherTask
+                : Set.of();
+    }
+
+    private boolean likeTasksAgreeWidely(List<Key> keys, @Nullable Key value) {
+        try {
+            List<Caller> callers = List.of(user.newCaller(SecondJvm.WIDE_COUNT), user.newCaller(SecondJvm.WIDE_COUNT));
+            return keys.stream()
+                    .allMatch(key -> callers.get(0)
+                            .tryPartition(key, value)
+                            .equals(callers.get(1).tryPartition(key, value)));
+        } catch (PartitionFailure notForThatCount) {
+            return true;
+        }
     }
 
     private static void compare(Key key, OptionalInt answer, Map<Key, Integer> firstAnswers, Set<Key> differing) {

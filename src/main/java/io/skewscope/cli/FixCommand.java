@@ -113,8 +113,9 @@ final class FixCommand extends ReportingCommand {
                         out -> out.write(file.bytes().get()));
             }
             OutputFile.writeAll(emit, files, context);
-            terminal.announce("Wrote "
-                    + files.keySet().stream().map(OutputFile::path).collect(joining(", ")) + ". Start with the first.");
+            terminal.announce(
+                    "Wrote " + files.keySet().stream().map(OutputFile::path).collect(joining(", "))
+                            + (files.size() > 1 ? ". Start with the first." : "."));
         }
         return fixing;
     }

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -77,7 +78,13 @@ public class Skewscope {
     public static int run(String[] arguments, Terminal terminal) {
         try {
             requireDecoded(arguments);
-            return parseAndRun(arguments, terminal);
+            boolean asksHelp = arguments.length > 0 && arguments[0].equals("help");
+            return parseAndRun(
+                    asksHelp
+                            ? Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--help"))
+                                    .toArray(String[]::new)
+                            : arguments,
+                    terminal);
         } catch (ParameterException e) {
             terminal.announce("error: " + usageError(e));
             return BAD_INPUT;

@@ -79,7 +79,7 @@ public final class ClusterCount implements AutoCloseable {
                 if (!splittable.removeAll(splitInsideQuotes(result.reports(), files))) {
                     return new Counted(
                             summarise(result.reports(), files, schema),
-                            finished.entries() - result.reports().size(),
+                            result.distinctKeys(),
                             result::forEachKey,
                             finished.jobId());
                 }

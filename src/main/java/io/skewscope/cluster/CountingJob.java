@@ -17,7 +17,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.jspecify.annotations.Nullable;
@@ -67,8 +66,7 @@ final class CountingJob implements AutoCloseable {
         return configuration.get("mapreduce.framework.name", "local").equals("local");
     }
 
-    /** A finished job's output, and how many distinct keys and reports it holds. */
-    record Finished(JobOutput output, long entries, String jobId) {}
+    record Finished(JobOutput output, String jobId) {}
 
     /** The files are as {@link RangeInputFormat#describe} gives them. */
     Finished run(CountingTask task, List<String> inputFiles, long inputBytes) throws IOException {
@@ -100,12 +98,7 @@ final class CountingJob implements AutoCloseable {
                                 : ". Its containers need Java 17 or later; see their logs at "
                                         + counting.getTrackingURL() + "."));
             }
-            return new Finished(
-                    new JobOutput(files, output, configuration),
-                    counting.getCounters()
-                            .findCounter(TaskCounter.REDUCE_OUTPUT_RECORDS)
-                            .getValue(),
-                    id);
+            return new Finished(new JobOutput(files, output, configuration), id);
         } catch (InterruptedException | ClassNotFoundException e) {
             throw new IOException(e);
         }

@@ -5,6 +5,7 @@ import io.skewscope.keys.KeyVisitor;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -35,7 +36,13 @@ final class JobOutput implements Closeable {
     private final PriorityQueue<Part> heads = new PriorityQueue<>(Comparator.comparing(part -> part.key));
     private final List<SplitReport> reports = new ArrayList<>();
 
+    private final long distinctKeys;
+
     JobOutput(FileSystem files, Path folder, Configuration configuration) throws IOException {
+        distinctKeys = Arrays.stream(
+                        files.listStatus(folder, path -> path.getName().startsWith(SummingReducer.COUNT_FILE)))
+                .mapToLong(file -> Long.parseLong(file.getPath().getName().replaceFirst(".*-", "")))
+                .sum();
         for (FileStatus file : files.listStatus(folder, path -> path.getName().startsWith("part-"))) {
             Part part = new Part(new SequenceFile.Reader(configuration, SequenceFile.Reader.file(file.getPath())));
             parts.add(part);
@@ -53,6 +60,10 @@ final class JobOutput implements Closeable {
         if (part.reader.next(part.key, part.sums)) {
             heads.add(part);
         }
+    }
+
+    long distinctKeys() {
+        return distinctKeys;
     }
 
     /** By file, and in each by position. */

@@ -5,7 +5,9 @@ import io.skewscope.diagnose.Diagnoser;
 import io.skewscope.diagnose.Diagnosis;
 import io.skewscope.diagnose.Verdict;
 import io.skewscope.error.UserException;
+import io.skewscope.keys.Key;
 import io.skewscope.keys.WritableKeys;
+import io.skewscope.load.Census;
 import io.skewscope.load.LoadUnit;
 import io.skewscope.load.Rate;
 import io.skewscope.load.ReducePhase;
@@ -20,6 +22,7 @@ import io.skewscope.partition.Scheme;
 import io.skewscope.text.Figures;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Before the job: how will the load fall on the reducers, and why? */
@@ -81,6 +84,7 @@ public final class Analyze {
                     scheme.partitioning().title()
                             + " sends some keys to more than one reducer, so their results must be merged. `skewscope check` names them.");
         }
+        warnings.addAll(setUpWarnings(job, diagnosis));
         if (reducers > 1) {
             warnings.addAll(properties.warnings(scheme.partitioning().title()));
         }
@@ -102,6 +106,27 @@ public final class Analyze {
                 null,
                 next(diagnosis, simulation, request.job.time(), context.rerun()),
                 warnings);
+    }
+
+    private static List<String> setUpWarnings(CountedJob job, Diagnosis diagnosis) {
+        Scheme scheme = job.scheme();
+        List<String> warnings = new ArrayList<>();
+        if (scheme.partitioning() instanceof Pinned pinned) {
+            Set<Key> found =
+                    Census.lookUp(job.workload(), pinned.pins().keySet()).keySet();
+            pinned.pins().keySet().stream()
+                    .filter(key -> !found.contains(key))
+                    .sorted()
+                    .forEach(key -> warnings.add("No record has the pinned key "
+                            + scheme.format().label(key).quoted() + ". Check its spelling."));
+        }
+        if ((scheme.is(BuiltIn.KEY_FIELD) || scheme.is(BuiltIn.BINARY))
+                && diagnosis.has(Cause.Kind.UNEVEN_PARTITIONER)) {
+            warnings.add(scheme.partitioning().title()
+                    + " hashes a part of the key. If one value of that part is hot, no count will help:"
+                    + " analyze with that part alone as the key to see.");
+        }
+        return warnings;
     }
 
     private static void requireWritable(Request request, Scheme scheme, int reducers) {

@@ -2,10 +2,14 @@ package io.skewscope.command;
 
 import io.skewscope.diagnose.KeyEvidence;
 import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyCounter;
 import io.skewscope.keys.KeyCounts;
+import io.skewscope.keys.KeyVisitor;
 import io.skewscope.keys.Placed;
+import io.skewscope.keys.Tally;
 import io.skewscope.load.CostModel;
 import io.skewscope.load.Placement;
+import io.skewscope.load.Shuffle;
 import io.skewscope.load.Simulation;
 import io.skewscope.load.Workload;
 import io.skewscope.partition.Partitioner;
@@ -37,12 +41,37 @@ record CountedJob(
         return Simulation.of(List.of(side), reducers, cost, keysKept);
     }
 
+    /** Both sides of a join as one job, as its reducers see them. A sample's keys are scaled up first. */
+    CountedJob joinedWith(CountedJob other) {
+        KeyCounter counter = workload.counts().newCounter();
+        for (Workload side : List.of(workload, other.workload)) {
+            double scale = side.shuffle().scale();
+            side.counts().fold(() -> {
+                Tally tally = counter.newTally();
+                // Rounded up or down by the key's own dice, so that the sum stays true.
+                return (KeyVisitor) (key, records, valueBytes) -> tally.add(
+                        key,
+                        (long) ((double) records * scale
+                                + (scale == 1 ? 0 : (double) (key.fingerprint() >>> 44) / (1 << 20))),
+                        Math.round((double) valueBytes * scale));
+            });
+        }
+        KeyCounts both = counter.finish();
+        Shuffle own = workload.shuffle();
+        Shuffle others = other.workload.shuffle();
+        Long maps = own.maps() == null || others.maps() == null ? null : own.maps() + others.maps();
+        Shuffle shuffle =
+                new Shuffle(1, maps, own.combiner(), own.compressionRatio(), own.bytesKnown() && others.bytesKnown());
+        return new CountedJob(scheme, new Workload(both, workload.keySize(), shuffle), null, input, warnings);
+    }
+
     boolean splitsKeys() {
         return placements != null && placements.placed.distinctKeys() > input.distinctKeys();
     }
 
     KeyEvidence evidence(Simulation simulation, @Nullable CostModel cost) {
-        return new KeyEvidence(simulation.loads(), scheme.format(), input.distinctKeys(), workload.shuffle(), cost);
+        return new KeyEvidence(
+                simulation.loads(), scheme.format(), workload.counts().distinctKeys(), workload.shuffle(), cost);
     }
 
     Assumptions assumptions(@Nullable Pricing pricing) {

@@ -56,11 +56,13 @@ public final class Explain {
         Cause first = diagnosis.causes().stream().findFirst().orElse(null);
         ReducePhase phase = run.phase();
         JobRequest data = request.data;
-        if (first != null && first.kind() == Cause.Kind.FAILED_TASK) {
-            return NextStep.say("Read that task's log. `skewscope analyze` on the job's input shows what it was sent.");
-        }
-        if (diagnosis.verdict() == Verdict.INCONCLUSIVE) {
-            return fetch(run);
+        if (diagnosis.verdict() == Verdict.INCONCLUSIVE && replay.evidence() == null) {
+            return !diagnosis.has(Cause.Kind.FAILED_TASK)
+                    ? fetch(run)
+                    : NextStep.say("Read that task's log."
+                            + (phase.reducers().isEmpty() || data != null
+                                    ? ""
+                                    : " --data INPUT --key COLUMN shows what it was sent."));
         }
         if (diagnosis.verdict() == Verdict.NOT_APPLICABLE) {
             return NextStep.say(
@@ -102,10 +104,19 @@ public final class Explain {
     private static NextStep fetch(JobRun run) {
         String id = run.identity().id();
         Form form = run.identity().form();
+        if (run.whole()
+                && run.phase()
+                        .all(counters -> counters.load(run.phase().unit()))
+                        .isPresent()) {
+            return NextStep.say("Check that the maps emit records.");
+        }
         if (form == Form.TABLE) {
             return NextStep.say("Give every reducer a row with its records.");
         }
-        if (form == Form.SPARK || !run.whole()) {
+        if (form == Form.SPARK && run.whole()) {
+            return NextStep.say("Pick a stage that ran all its partitions, with --stage.");
+        }
+        if (!run.whole() && form != Form.REST) {
             return NextStep.say("Fetch the dump again once the job has ended.");
         }
         if (id != null && id.contains("local")) {

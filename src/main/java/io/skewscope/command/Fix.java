@@ -7,11 +7,14 @@ import io.skewscope.advise.Remedy;
 import io.skewscope.advise.RemedyKind;
 import io.skewscope.advise.Situation;
 import io.skewscope.diagnose.AdaptiveExecution;
+import io.skewscope.diagnose.Cause;
 import io.skewscope.diagnose.Diagnoser;
 import io.skewscope.diagnose.Diagnosis;
 import io.skewscope.diagnose.Verdict;
 import io.skewscope.error.UserException;
+import io.skewscope.input.InputRequest;
 import io.skewscope.input.Selection;
+import io.skewscope.input.TextOptions;
 import io.skewscope.load.Rate;
 import io.skewscope.load.Shuffle;
 import io.skewscope.load.Simulation;
@@ -78,15 +81,32 @@ public final class Fix {
                 scheme,
                 reducers,
                 pricing.cost());
-        Simulation simulation = situation.before();
+        CountedJob whole = other == null ? job : job.joinedWith(other);
+        Simulation simulation =
+                whole.simulate(reducers, () -> scheme.partitioning().forCount(reducers), pricing.cost(), request.top);
         Diagnosis diagnosis =
-                Diagnoser.ofSimulation(simulation.phase(), scheme.engine(), job.evidence(simulation, pricing.cost()));
-        KeyFindings keys = KeyFindings.of(job, simulation, request.top, List.of());
+                Diagnoser.ofSimulation(simulation.phase(), scheme.engine(), whole.evidence(simulation, pricing.cost()));
+        KeyFindings keys = KeyFindings.of(whole, simulation, request.top, List.of());
         List<Remedy> remedies = situation.remedies();
         Remedy chosen = choose(request, remedies, simulation.timing().makespanSeconds());
         keys.nullHint(simulation.phase()).ifPresent(warnings::add);
         warnings.addAll(properties.warnings(scheme.partitioning().title()));
         warnings.addAll(caveats(job, operation, diagnosis, simulation));
+        if (other != null
+                && diagnosis.has(Cause.Kind.HOT_KEY)
+                && remedies.stream().noneMatch(remedy -> remedy.kind() == RemedyKind.SALT)) {
+            warnings.add(
+                    "The hot key's records are on the other side, and only the input's can be split. Swap the two.");
+        }
+        if (reducers == 1 && pricing.cost().slots() == 1) {
+            warnings.add(
+                    "There is one slot, as -r is 1, so no more reducers can run at once. Say how many can with --slots.");
+        }
+        InputRequest input = request.job.input();
+        Fixing.Tables tables = new Fixing.Tables(
+                job.input(),
+                other == null ? null : other.input(),
+                input.selection().keyPattern() == null && !input.text().has(TextOptions.Flag.NO_HEADER));
         NextStep next = chosen == null || request.emits
                 ? null
                 : NextStep.run(context.rerun().as("fix", "--emit", "skewscope-fix"));
@@ -99,7 +119,7 @@ public final class Fix {
                 null,
                 NextStep.say(""),
                 List.of());
-        return new Fixing(before, operation, remedies, chosen, next, warnings);
+        return new Fixing(before, operation, tables, remedies, chosen, next, warnings);
     }
 
     private static void requireSense(Request request, int reducers) {

@@ -73,7 +73,7 @@ final class JobReader implements AutoCloseable {
                 && !user.spec().isHadoops()) {
             warnings.add(
                     user.title()
-                            + " is called once for each key, with an empty value, since only counts are at hand here."
+                            + " is called once for each key, with an empty value, since this works on counts."
                             + " If it reads the value or splits keys, these figures are wrong; `skewscope analyze` on the records calls it for each.");
         }
         return countKeys();
@@ -172,7 +172,7 @@ final class JobReader implements AutoCloseable {
         InputFacts facts =
                 new InputFacts(input.name(), input.schema().columns(), summary, counts.distinctKeys(), mergedSpellings);
         return new CountedJob(
-                scheme.with(scheme.partitioning().fittedTo(counts)),
+                scheme.with(scheme.partitioning().fittedTo(counts, shuffle.scale())),
                 new Workload(counts, scheme.format()::serializedSize, shuffle),
                 placements,
                 facts,

@@ -23,7 +23,9 @@ import io.skewscope.partition.KeyRequest;
 import io.skewscope.source.Sources;
 import io.skewscope.text.Shell;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the keys once, here or on the cluster, and saves the counts. */
@@ -102,11 +104,20 @@ public final class Profile {
                     }
                 },
                 context);
-        return new Profiling(
-                path,
-                header,
-                jobId,
-                NextStep.run(Shell.command(List.of("skewscope", "analyze", path, "-r", "10"))),
-                summary.warnings());
+        // These two say how an engine sees the keys, which a profile leaves open.
+        List<String> unsaved = new ArrayList<>(
+                request.key.separator().equals("\t")
+                        ? List.of()
+                        : List.of("--key-separator=" + request.key.separator()));
+        requireNonNullElse(request.key.nullSpellings(), List.<String>of())
+                .forEach(spelling -> unsaved.add("--null=" + spelling));
+        List<String> warnings = new ArrayList<>(summary.warnings());
+        if (!unsaved.isEmpty()) {
+            warnings.add("A profile keeps keys as they are spelled. Pass " + Shell.command(unsaved)
+                    + " again whenever you use it.");
+        }
+        List<String> next = Stream.concat(Stream.of("skewscope", "analyze", path, "-r", "10"), unsaved.stream())
+                .toList();
+        return new Profiling(path, header, jobId, NextStep.run(Shell.command(next)), warnings);
     }
 }

@@ -1,5 +1,6 @@
 package io.skewscope.command;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advise.Candidate;
@@ -16,11 +17,13 @@ import io.skewscope.load.Spread;
 import io.skewscope.partition.BuiltIn;
 import io.skewscope.partition.Engine;
 import io.skewscope.partition.JobProperties;
+import io.skewscope.partition.PartitionFailure;
 import io.skewscope.partition.Scheme;
 import io.skewscope.text.Figures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** What do I pass to {@code setNumReduceTasks}? */
@@ -79,19 +82,28 @@ public final class Tune {
             warnings.add(
                     "In a sample, chance adds imbalance, most of all at high counts. A larger sample may favour a higher count.");
         }
+        SortedMap<Integer, PartitionFailure> failures = loads.failures();
+        if (!failures.isEmpty()) {
+            PartitionFailure first = requireNonNull(failures.get(failures.firstKey()));
+            if (advice.outcome().candidates().stream().allMatch(candidate -> candidate.reducers() == 1)) {
+                throw first;
+            }
+            warnings.add("Left out " + Figures.count(failures.size(), "count") + " at which the job would fail. With "
+                    + failures.firstKey() + ": " + first.finding());
+        }
         warnings.addAll(properties.warnings(scheme.partitioning().title()));
         warnings.addAll(limits(advice));
         Candidate chosen = advice.outcome().recommended();
+        // A remedy that splits the key can use every slot.
+        int slots = pricing.cost().slots();
         NextStep next = advice.floor() != null || chosen.imbalance() >= Spread.SKEWED_FROM
                 ? NextStep.run(context.rerun()
                         .as(
                                 "fix",
                                 "-r",
                                 Integer.toString(
-                                        advice.floor() != null
-                                                ? Math.max(
-                                                        chosen.reducers(),
-                                                        pricing.cost().slots())
+                                        advice.floor() != null && loads.allows(slots)
+                                                ? Math.max(chosen.reducers(), slots)
                                                 : chosen.reducers())))
                 : null;
         return new Tuning(

@@ -10,6 +10,7 @@ import io.skewscope.load.ReducePhase;
 import io.skewscope.load.Reducer;
 import io.skewscope.load.Shuffle;
 import io.skewscope.load.Spread;
+import io.skewscope.load.TimeBasis;
 import io.skewscope.load.Timing;
 import io.skewscope.partition.Engine;
 import io.skewscope.text.Figures;
@@ -43,6 +44,17 @@ public final class Diagnoser {
         Diagnoser diagnoser = new Diagnoser(run.phase(), run.engine());
         Verdict verdict = run.whole() ? diagnoser.judge(keys) : Verdict.INCONCLUSIVE;
         diagnoser.causes.addAll(new TaskCauses(run.phase(), run.engine()).find(run.troubled()));
+        if (keys != null) {
+            run.troubled().stream()
+                    .filter(Reducer::failed)
+                    .findFirst()
+                    .flatMap(reducer -> keys.loads().heaviestOn(reducer.partition()))
+                    .ifPresent(key -> diagnoser.remarks.add(
+                            "By the data, " + run.engine().unit() + " " + key.partition() + " was sent "
+                                    + Figures.count(keys.loads().recordsOn(key.partition()), "record") + ", "
+                                    + Figures.count(key.records()) + " of them with the key "
+                                    + keys.format().label(key.key()).quoted() + "."));
+        }
         if (verdict == Verdict.SKEWED) {
             TaskCauses.skewCostNoTime(run.phase(), run.engine()).ifPresent(diagnoser.remarks::add);
         }
@@ -132,7 +144,9 @@ public final class Diagnoser {
                 .orElse(0);
         double unavoidable =
                 Math.max(longest, (busy + requireNonNullElse(timing.wastedSeconds(), 0.0)) / timing.slots());
-        if (Math.ceil(waves) < 1.15 * waves || timing.makespanSeconds() < 1.1 * unavoidable) {
+        // In a real run, tasks of very different lengths form no waves.
+        boolean ragged = phase.basis() == TimeBasis.MEASURED && longest > Spread.SKEWED_FROM * busy / spread.count();
+        if (ragged || Math.ceil(waves) < 1.15 * waves || timing.makespanSeconds() < 1.1 * unavoidable) {
             return Optional.empty();
         }
         return Optional.of(new Cause(

@@ -10,6 +10,7 @@ import io.skewscope.load.Spread;
 import io.skewscope.load.Timing;
 import io.skewscope.partition.Engine;
 import io.skewscope.text.Figures;
+import io.skewscope.text.Labels;
 import io.skewscope.text.Shown;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -163,11 +164,21 @@ final class TaskCauses {
     private Cause retried(Reducer reducer) {
         double lost = reducer.wasted().stream().mapToDouble(Attempt::seconds).sum();
         Attempt last = reducer.wasted().get(reducer.wasted().size() - 1);
+        Attempt run = reducer.run();
+        boolean overtaken = run != null
+                && last.outcome() == Attempt.Outcome.KILLED
+                && last.finish() > run.start() + run.seconds() / 2;
         return new Cause(
                 Kind.RETRIED_TASK,
                 reducer.partition(),
-                engine.named(reducer.partition()) + " ran again after an attempt "
-                        + (last.outcome() == Attempt.Outcome.FAILED ? "failed" : "was killed") + on(last)
+                engine.named(reducer.partition())
+                        + (overtaken
+                                ? " was overtaken by a speculative attempt; the first ran"
+                                : " ran again after an attempt "
+                                        + (last.outcome() == Attempt.Outcome.FAILED
+                                                ? "failed"
+                                                : "was " + Labels.of(last.outcome())))
+                        + on(last)
                         + (lost > 0 ? ", losing " + Figures.duration(lost) : "") + lastError(reducer) + ".",
                 "More " + engine.units() + " can't help; read that attempt's log.",
                 lost / meanSeconds);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * runner prints each task's counters; the others print totals. A line may have any prefix.
  */
 final class ConsoleLogReader implements DumpReader {
-    private static final Pattern COUNTER = Pattern.compile("(?<![\\w-])(?<![a-z] )("
+    private static final Pattern COUNTER = Pattern.compile("("
             + Arrays.stream(Counter.values()).map(Counter::displayName).collect(joining("|"))
             + ")\\s*=\\s*(\\d[\\d,]{0,24})(?![\\d,])");
     private static final Pattern JOB = Pattern.compile(
@@ -40,6 +40,10 @@ final class ConsoleLogReader implements DumpReader {
     public boolean read(String head, Content content, Drafts drafts) throws IOException {
         Lines lines = new Lines(content.source().name());
         LogLines.forEach(content, lines::accept);
+        if (lines.endsInACounter) {
+            lines.run.warnings.add(
+                    content.source().name() + " ends right after a counter's digits, which may be cut short.");
+        }
         List<RunDraft> runs = lines.runs.stream()
                 .filter(run -> run.id != null || !run.totals.isEmpty())
                 .toList();
@@ -61,6 +65,7 @@ final class ConsoleLogReader implements DumpReader {
 
         private final Map<Counter, Long> taskCounters = new EnumMap<>(Counter.class);
         private @Nullable AttemptDraft awaitingError;
+        private boolean endsInACounter;
         /** It is printed before the job has an id. */
         private @Nullable Integer splits;
 
@@ -75,9 +80,11 @@ final class ConsoleLogReader implements DumpReader {
                 awaitingError.setError(line);
                 awaitingError = null;
             }
-            if (line.indexOf('=') >= 0) {
-                COUNTER.matcher(line).results().forEach(this::counter);
-            }
+            List<MatchResult> counters = line.indexOf('=') < 0
+                    ? List.of()
+                    : COUNTER.matcher(line).results().toList();
+            counters.forEach(this::counter);
+            endsInACounter = counters.stream().anyMatch(found -> found.end() == line.length());
             if (line.contains("job_")) {
                 JOB.matcher(line).results().findFirst().ifPresent(job -> enter(job.group(1)));
             }

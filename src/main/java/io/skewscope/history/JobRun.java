@@ -56,7 +56,7 @@ public record JobRun(
      */
     public record Stages(int id, boolean renumbered, List<Stage> all) {}
 
-    /** The time lost is its makespan less the balanced one. */
+    /** The time lost is what its uneven loads cost, and not its warm-up or a last wave. */
     public record Stage(
             int id,
             String name,

@@ -2,6 +2,7 @@ package io.skewscope.history;
 
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.load.Attempt;
 import io.skewscope.source.Content;
@@ -23,10 +24,29 @@ final class JsonHistoryReader implements DumpReader {
             return false;
         }
         content.stream().skipNBytes(start.start());
-        RunDraft run = new RunDraft(Form.JSON_HISTORY, content.source().name());
-        long attempts = 0;
         try (JsonParser json = JsonStreams.parser(content.stream())) {
-            json.nextToken();
+            for (boolean more = json.nextToken() == JsonToken.START_OBJECT; more; ) {
+                RunDraft run = job(json, content.source().name());
+                drafts.add(run);
+                more = !run.cut && startsAnother(json);
+            }
+        }
+        return true;
+    }
+
+    /** What follows a history may be another, or the command's last log line. */
+    private static boolean startsAnother(JsonParser json) throws IOException {
+        try {
+            return json.nextToken() == JsonToken.START_OBJECT;
+        } catch (JsonParseException e) {
+            return false;
+        }
+    }
+
+    private static RunDraft job(JsonParser json, String source) throws IOException {
+        RunDraft run = new RunDraft(Form.JSON_HISTORY, source);
+        long attempts = 0;
+        try {
             for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
                 json.nextToken();
                 switch (field) {
@@ -50,8 +70,7 @@ final class JsonHistoryReader implements DumpReader {
         if (attempts == 0 && "SUCCEEDED".equals(run.status) && !run.cut) {
             run.plannedReducers = 0;
         }
-        drafts.add(run);
-        return true;
+        return run;
     }
 
     private static void task(JsonNode json, RunDraft run) {
@@ -91,10 +110,7 @@ final class JsonHistoryReader implements DumpReader {
             double end = JsonStreams.time(shown, "finishTime");
             boolean won = task.succeeded && !shown.has("error") && (end == finish || attempt.sortFinish != end);
             attempt.end(
-                    won
-                            ? Attempt.Outcome.SUCCEEDED
-                            : task.succeeded || task.failed ? Attempt.Outcome.FAILED : Attempt.Outcome.KILLED,
-                    end);
+                    won ? Attempt.Outcome.SUCCEEDED : task.failed ? Attempt.Outcome.FAILED : Attempt.Outcome.LOST, end);
         });
     }
 

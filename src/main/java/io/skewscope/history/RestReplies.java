@@ -53,6 +53,7 @@ final class RestReplies implements DumpReader {
                     json.nextToken();
                     JsonStreams.eachItem(json, task -> task(task).ifPresent(reducers::add));
                 }
+                reducers.stream().findFirst().flatMap(TaskId::in).ifPresent(id -> run(id.jobId()).listsAllTasks = true);
             }
             return reducers;
         }

@@ -1,6 +1,5 @@
 package io.skewscope.history;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.error.UserException;
@@ -55,6 +54,7 @@ final class RunDraft {
     int mostSlots = Integer.MAX_VALUE;
 
     boolean cut;
+    boolean listsAllTasks;
     /** For a form that knows of attempts which it does not show. */
     boolean hidesAttempts;
     /** For a table of durations, whose tasks must be given their start. */
@@ -90,13 +90,18 @@ final class RunDraft {
 
     /** The unit is the user's choice, if any, and so are the slots. */
     JobRun build(@Nullable LoadUnit chosenUnit, @Nullable Integer slots) {
-        boolean unfinished = cut || (status != null && !ENDED.contains(status));
+        Integer planned = plannedReducers != null ? plannedReducers : ReducerCount.fromTotals(this);
+        // Some tasks' replies, without the job's or the list of all, could be any part of it.
+        boolean fragment = form == Form.REST && planned == null && hasLoads() && !listsAllTasks;
+        if (fragment) {
+            warnings.add(source + " has neither the job's reply nor its list of tasks, so reducers may be missing.");
+        }
+        boolean unfinished = cut || fragment || (status != null && !ENDED.contains(status));
         boolean listed = hasLoads()
                 || tasks.values().stream()
                         .flatMap(task -> task.attempts.stream())
                         .anyMatch(AttemptDraft::isTimed);
-        Integer planned = plannedReducers != null ? plannedReducers : ReducerCount.fromTotals(this);
-        Integer count = listed || planned != null
+        Integer count = (listed && !fragment) || planned != null
                 ? Integer.valueOf(Math.max(requireNonNullElse(planned, 0), tasks.isEmpty() ? 0 : tasks.lastKey() + 1))
                 : null;
         requireWithinLimit(requireNonNullElse(count, 0));
@@ -116,7 +121,7 @@ final class RunDraft {
                 .min()
                 .orElse(0);
         List<Reducer> all = IntStream.range(
-                        0, listed ? requireNonNull(count) : tasks.isEmpty() ? 0 : tasks.lastKey() + 1)
+                        0, listed && count != null ? count : tasks.isEmpty() ? 0 : tasks.lastKey() + 1)
                 .mapToObj(partition ->
                         tasks.getOrDefault(partition, new TaskDraft()).build(partition, mapsEnd, origin))
                 .toList();
@@ -157,6 +162,12 @@ final class RunDraft {
     }
 
     private @Nullable Timing timing(List<Reducer> reducers, @Nullable Integer slots, double origin) {
+        int atOnce =
+                Timing.measured(reducers, null, mostSlots).map(Timing::slots).orElse(1);
+        if (slots != null && slots < atOnce) {
+            throw new UserException(source + ": " + atOnce + " tasks ran at once, which --slots " + slots
+                    + " could not hold. Raise it, or leave it out.");
+        }
         Timing seen = Timing.measured(reducers, slots, mostSlots).orElse(null);
         boolean endedBadly = status != null && !status.equals("SUCCEEDED");
         List<TaskDraft> untimed = reducers.stream()

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.skewscope.error.UserException;
 import io.skewscope.source.Content;
 import io.skewscope.source.Source;
 import java.io.IOException;
@@ -76,18 +75,17 @@ final class SparkLogReader implements DumpReader {
         Source source = content.source();
         SparkApplication application =
                 drafts.applications.computeIfAbsent(application(source), id -> new SparkApplication(source.name()));
-        if (application.cut) {
-            throw new UserException(
-                    source.name() + ": the file before this one in the log is cut short. Copy the folder again.");
-        }
+        application.startFile(source.name(), source.name().endsWith(".compact") ? 0 : index(source));
         try (JsonParser json = JsonStreams.parser(content.stream())) {
             while (json.nextToken() == JsonToken.START_OBJECT) {
                 event(json, application);
             }
         } catch (JsonParseException e) {
-            application.cut = true;
+            application.stopAt(source.name() + ":" + e.getLocation().getLineNr());
         }
-        application.cut |= content.wasCut();
+        if (content.wasCut()) {
+            application.stopAt(source.name());
+        }
         return true;
     }
 

@@ -53,9 +53,7 @@ final class SparkStage {
     void taskEnded(JsonNode event, UnaryOperator<String> shared) {
         JsonNode why = event.path("Task End Reason");
         String reason = why.path("Reason").asText();
-        if (reason.equals("Resubmitted")) {
-            return; // An earlier success, told again because its output was lost.
-        }
+
         JsonNode info = event.path("Task Info");
         // A stage's second attempt numbers its tasks afresh, and Spark before 3.3 does not log their partitions.
         int partition = info.path("Partition ID").asInt(-1);
@@ -128,6 +126,9 @@ final class SparkStage {
             task.failed = status.equals("FAILED")
                     && !task.succeeded
                     && task.attempts.stream().anyMatch(attempt -> attempt.outcome == Attempt.Outcome.FAILED);
+        }
+        if (ended.stream().anyMatch(task -> task.partition >= tasks)) {
+            run.warnings.add("This stage ran only some of its partitions, as for take() or after a lost executor.");
         }
         if (unplaced > 0) {
             run.warnings.add("The stage was retried, and this log does not say which partitions "

@@ -1,5 +1,7 @@
 package io.skewscope.history;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.load.Attempt;
 import io.skewscope.load.Counters;
 import io.skewscope.load.Reducer;
@@ -44,7 +46,9 @@ final class TaskDraft {
                         !attempt.equals(best) && (attempt.isTimed() || attempt.outcome == Attempt.Outcome.FAILED))
                 .sorted(Comparator.comparingInt(attempt -> attempt.number))
                 .map(attempt -> attempt.build(
-                        attempt.outcome == Attempt.Outcome.FAILED ? Attempt.Outcome.FAILED : Attempt.Outcome.KILLED,
+                        attempt.outcome == Attempt.Outcome.SUCCEEDED
+                                ? Attempt.Outcome.KILLED
+                                : requireNonNull(attempt.outcome),
                         mapsEnd,
                         origin))
                 .toList();

@@ -1,14 +1,18 @@
 package io.skewscope.input;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skewscope.keys.Key;
 import io.skewscope.text.Figures;
 import io.skewscope.text.Shown;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** What both parsers of delimited text do with a record once its fields are found. */
 final class DelimitedRows {
+    private static final byte[] BOM = "\ufeff".getBytes(UTF_8);
+
     final Dialect dialect;
     /** For each cell of the row, the field that it comes from. */
     final int[] fieldOfCell;
@@ -30,9 +34,7 @@ final class DelimitedRows {
     void accept(byte[] bytes, int start, int end, int fields, long line, RowMapper mapper) {
         if (width > 1 && isEmpty(bytes, start, end)) {
             mapper.empty();
-        } else if (end - start == header.length
-                && width > 1
-                && Arrays.equals(bytes, start, end, header, 0, header.length)) {
+        } else if (width > 1 && isHeader(bytes, start, end)) {
             mapper.findings.add(Findings.Kind.REPEATED_HEADER, line, () -> "");
         } else if (fields <= lastField) {
             tooShort(new Key(bytes, start, end - start), fields, line, mapper);
@@ -48,8 +50,32 @@ final class DelimitedRows {
 
     /** Whether a record that is not empty would be mapped without a finding. */
     boolean isUnremarkable(byte[] bytes, int start, int end, int fields) {
-        return fields == width
-                && (end - start != header.length || !Arrays.equals(bytes, start, end, header, 0, header.length));
+        return fields == width && !isHeader(bytes, start, end);
+    }
+
+    /** Files that were joined end to end repeat it, perhaps with each one's BOM. */
+    private boolean isHeader(byte[] bytes, int start, int end) {
+        int from = bytes[start] == BOM[0]
+                        && end - start >= BOM.length
+                        && Arrays.equals(bytes, start, start + BOM.length, BOM, 0, BOM.length)
+                ? start + BOM.length
+                : start;
+        return end - from == header.length
+                && from < end
+                && bytes[from] == header[0]
+                && Arrays.equals(bytes, from, end, header, 0, header.length);
+    }
+
+    /** Two stray quotes make one legal record of all the rows between them. It shows in having a row's delimiters on each line. */
+    void checkSpan(byte[] bytes, int start, int end, int lines, long line, RowMapper mapper) {
+        if (lines > 2
+                && width > 1
+                && IntStream.range(start, end)
+                                .filter(at -> dialect.hasDelimiter(bytes, at, end))
+                                .count()
+                        == (width - 1L) * lines) {
+            mapper.findings.add(Findings.Kind.ROWS_IN_QUOTES, line, () -> Figures.count(lines, "line"));
+        }
     }
 
     private void tooShort(Key text, int fields, long line, RowMapper mapper) {

@@ -1,10 +1,14 @@
 package io.skewscope.input;
 
+import io.skewscope.text.Figures;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What was odd in the rows that one thread read: how often, and the first place of each kind. */
@@ -13,6 +17,7 @@ final class Findings {
         BAD_ROW,
         RAGGED_ROW,
         REPEATED_HEADER,
+        ROWS_IN_QUOTES,
         NOT_UTF8,
         /** Ends the reading. */
         FATAL
@@ -54,6 +59,33 @@ final class Findings {
     @SuppressWarnings("EnumOrdinal")
     long count(Kind kind) {
         return counts[kind.ordinal()];
+    }
+
+    /** One for each kind that was found, naming its first place. */
+    List<String> warnings(long skippedRows, Function<Place, String> placeName) {
+        List<String> warnings = new ArrayList<>();
+        firsts.forEach((kind, first) -> {
+            String place = placeName.apply(first);
+            String all = " (" + Figures.count((double) count(kind), "row") + " in all). ";
+            warnings.add(
+                    switch (kind) {
+                        case BAD_ROW, FATAL ->
+                            "Skipped " + Figures.count((double) skippedRows, "bad row") + ". The first is " + place
+                                    + ": " + first.detail + ".";
+                        case RAGGED_ROW ->
+                            place + ": the row has " + first.detail + all
+                                    + "Such rows were counted, but their columns may have shifted. Check --delimiter and --quote.";
+                        case REPEATED_HEADER ->
+                            place + ": the header is repeated" + all + "Such rows were not counted as records.";
+                        case ROWS_IN_QUOTES ->
+                            place + ": one quoted record takes " + first.detail + " that each look like a row" + all
+                                    + "If its quotes are plain text, pass --quote none.";
+                        case NOT_UTF8 ->
+                            place + ": the key " + first.detail + " is not valid UTF-8" + all
+                                    + "Such keys are hashed as raw bytes. If the job decodes them, name the encoding with --encoding, such as GBK or windows-1252.";
+                    });
+        });
+        return warnings;
     }
 
     Optional<Place> first(Kind kind) {

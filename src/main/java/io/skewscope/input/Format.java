@@ -22,6 +22,7 @@ enum Format {
     DELIMITED;
 
     private static final int SNIFFED_BYTES = 4096;
+    private static final int TAR_MAGIC_OFFSET = 257;
 
     /** Leaves text decoded. */
     static Format of(Content content, InputRequest request) throws IOException {
@@ -39,6 +40,14 @@ enum Format {
             return PROFILE;
         }
         String name = content.source().name();
+        if (head.matches("(?s)(Avro-(Json|Binary)\\r?\\n|\\{\"Event\":\"SparkListenerLogStart\").*")
+                && !request.selection().readsRawLines()) {
+            throw new UserException(
+                    name + ": this is what a job left behind, not its input. Pass it to `skewscope counters`.");
+        }
+        if (head.startsWith("ustar", TAR_MAGIC_OFFSET)) {
+            throw new UserException(name + ": this is a tar archive. Unpack it, and pass the folder.");
+        }
         if (head.lines().findFirst().orElse("").indexOf('\0') >= 0
                 && request.text().delimiter() == null) {
             throw new UserException(

@@ -10,8 +10,11 @@ import io.skewscope.source.Sources;
 import io.skewscope.text.Figures;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
@@ -27,6 +30,7 @@ public final class Input implements AutoCloseable {
     private final int firstIndex;
     private final Table first;
     private volatile boolean mixesNulls;
+    private volatile boolean mixesProfiles;
 
     public Input(InputRequest request, Sources resolver) {
         this.request = request;
@@ -97,7 +101,20 @@ public final class Input implements AutoCloseable {
                 () -> new RowMapper(sized, reading.format, newSink.get()),
                 () -> progress.update(status));
         summary.requireRecords(name());
-        return summary;
+        List<String> warnings = new ArrayList<>(summary.warnings());
+        Set<Object> seen = new HashSet<>();
+        sources.stream()
+                .filter(source -> source.location()
+                        .filter(location -> !seen.add(location.normalize()))
+                        .isPresent())
+                .findFirst()
+                .ifPresent(source -> warnings.add(source.name() + " is named twice, and was counted twice."));
+        if (mixesProfiles) {
+            warnings.add(
+                    name()
+                            + " holds both profiles and data, which were added up. If a profile is of this very data, its records were counted twice.");
+        }
+        return new ReadSummary(summary.totals(), summary.titleRows(), summary.lines(), warnings);
     }
 
     private @Nullable Table table(int index) {
@@ -106,6 +123,9 @@ public final class Input implements AutoCloseable {
         }
         Table table = open(index);
         if (table != null) {
+            if ((table instanceof ProfileTable) != (first instanceof ProfileTable)) {
+                mixesProfiles = true;
+            }
             if (table.schema().realNulls() != schema().realNulls()) {
                 mixesNulls = true;
             }

@@ -104,9 +104,8 @@ final class LayoutFinder {
                         ? headless(choice.reading)
                         : layout(
                                 choice,
-                                looksLikeData(choice)
-                                        ? "this row looks like data, and was taken for the header; if it is data, pass --no-header"
-                                        : ""));
+                                "the row " + Shown.quoted(String.join(", ", decoded(choice.header())))
+                                        + " was taken for the header; if it is data, pass --no-header"));
     }
 
     /** The best first. Where no delimiter splits the header, the file has one column. */
@@ -155,17 +154,6 @@ final class LayoutFinder {
                                 && reading.lines.get(at).cells.size() >= reading.usualWidth)
                 .findFirst()
                 .orElse(0);
-    }
-
-    private static boolean looksLikeData(Choice choice) {
-        List<String> cells = choice.header().cells;
-        List<Line> body = choice.reading.lines.subList(choice.headerIndex + 1, choice.reading.lines.size());
-        return IntStream.range(0, cells.size())
-                .anyMatch(column -> cells.get(column).matches("-?\\d[\\d.:/ -]*")
-                        || (!cells.get(column).isEmpty()
-                                && body.stream()
-                                        .anyMatch(line -> column < line.cells.size()
-                                                && line.cells.get(column).equals(cells.get(column)))));
     }
 
     private Reading read(String delimiter) {

@@ -5,7 +5,6 @@ import io.skewscope.input.Findings.Kind;
 import io.skewscope.input.Findings.Place;
 import io.skewscope.keys.Totals;
 import io.skewscope.keys.Workers;
-import io.skewscope.text.Figures;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,7 +90,7 @@ final class ParallelRead {
             tableWarnings.addAll(reader.warnings);
             titleRows += reader.titleRows;
         }
-        List<String> warnings = new ArrayList<>(warnings(findings, totals));
+        List<String> warnings = findings.warnings(totals.skippedRows(), this::name);
         tableWarnings.stream().limit(MOST_TABLE_WARNINGS).forEach(warnings::add);
         return new ReadSummary(
                 totals,
@@ -100,31 +99,6 @@ final class ParallelRead {
                         .flatMapToLong(reader -> Arrays.stream(reader.linesOfBatch))
                         .sum(),
                 warnings);
-    }
-
-    private List<String> warnings(Findings findings, Totals totals) {
-        List<String> warnings = new ArrayList<>();
-        findings.first(Kind.BAD_ROW)
-                .ifPresent(place -> warnings.add("Skipped " + Figures.count((double) totals.skippedRows(), "bad row")
-                        + ". The first is " + name(place) + ": " + place.detail() + "."));
-        findings.first(Kind.NOT_UTF8)
-                .ifPresent(place -> warnings.add(name(place) + ": the key " + place.detail()
-                        + " is not valid UTF-8 (" + rows(findings, Kind.NOT_UTF8)
-                        + "). Such keys are hashed as raw bytes. If the job decodes"
-                        + " them, name the encoding with --encoding, such as GBK or windows-1252."));
-        findings.first(Kind.RAGGED_ROW)
-                .ifPresent(
-                        place -> warnings.add(
-                                name(place) + ": the row has " + place.detail() + " (" + rows(findings, Kind.RAGGED_ROW)
-                                        + "). Such rows were counted, but their columns may have shifted. Check --delimiter and --quote."));
-        findings.first(Kind.REPEATED_HEADER)
-                .ifPresent(place -> warnings.add(name(place) + ": the header is repeated ("
-                        + rows(findings, Kind.REPEATED_HEADER) + "). Such rows were not counted as records."));
-        return warnings;
-    }
-
-    private static String rows(Findings findings, Kind kind) {
-        return Figures.count((double) findings.count(kind), "row") + " in all";
     }
 
     private String name(Place place) {

@@ -1,11 +1,14 @@
 package io.skewscope.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.skewscope.error.UserException;
 import io.skewscope.keys.Key;
 import io.skewscope.keys.KeySchema;
 import io.skewscope.source.Content;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -110,10 +113,8 @@ final class ParquetTable implements Table {
         Map<String, String> values = new LinkedHashMap<>();
         String path = location.getPath();
         Matcher folder = Pattern.compile("(?<=/)([^/=]+)=([^/]*)/").matcher(path);
-        UnaryOperator<String> unescaped = text -> Pattern.compile("%(\\p{XDigit}{2})")
-                .matcher(text)
-                .replaceAll(
-                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
+        UnaryOperator<String> unescaped = text ->
+                URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
         while (folder.find()) {
             values.put(unescaped.apply(folder.group(1)), unescaped.apply(folder.group(2)));
         }

@@ -28,6 +28,13 @@ final class ReferenceParser {
                 parseEachLine(record, line);
             } else {
                 accept(record, records.cells(), line);
+                rows.checkSpan(
+                        chunk.bytes,
+                        from + records.start(),
+                        from + records.start() + record.length(),
+                        lines,
+                        line,
+                        mapper);
             }
             line += lines;
         }

@@ -62,6 +62,9 @@ final class Scanner {
                 return new ReferenceParser(rows, mapper).parse(chunk, start, line);
             }
             accept(start, lineEnd, line);
+            if (innerLineEnds > 1) {
+                rows.checkSpan(bytes, start, lineEnd, 1 + innerLineEnds, line, mapper);
+            }
             line += 1 + innerLineEnds;
             start = Words.afterLineEnd(bytes, lineEnd);
         }

@@ -16,7 +16,9 @@ public record Attempt(
     public enum Outcome {
         SUCCEEDED,
         FAILED,
-        KILLED
+        KILLED,
+        /** Failed or killed, where the dump does not say which. */
+        LOST
     }
 
     /**

@@ -71,6 +71,10 @@ public final class Loads {
         return heaviest.toList();
     }
 
+    public double recordsOn(int partition) {
+        return records[partition];
+    }
+
     public long keysOn(int partition) {
         return keys[partition];
     }

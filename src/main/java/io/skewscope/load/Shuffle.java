@@ -21,9 +21,12 @@ public record Shuffle(
         return scale > 1;
     }
 
-    /** A combiner leaves each map at most one record for a key. */
+    /**
+     * A combiner leaves each map at most one record for a key. A key that a sample holds once stands for many unseen keys
+     * rather than for many repeats, so nothing of it is taken to combine.
+     */
     public double records(long counted) {
-        return combiner && maps != null ? Math.min(counted * scale, (double) maps) : counted * scale;
+        return combiner && maps != null && counted > 1 ? Math.min(counted * scale, (double) maps) : counted * scale;
     }
 
     /** What a partition holds before its first record. */

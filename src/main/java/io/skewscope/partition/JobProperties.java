@@ -21,9 +21,10 @@ public final class JobProperties {
     public static final String OUTPUT_KEY_CLASS = "mapreduce.job.output.key.class";
     public static final String PARTITION_FILE = "mapreduce.totalorderpartitioner.path";
 
-    /** From Hadoop's {@code ConfigUtil}, and the old API's own name for the partitioner. */
+    /** From Hadoop's {@code ConfigUtil}, with the old API's own name for the partitioner and Spark's for the count. */
     private static final Map<String, String> PRESENT_NAMES = Map.of(
             "mapred.reduce.tasks", REDUCES,
+            "spark.sql.shuffle.partitions", REDUCES,
             "mapreduce.partitioner.class", PARTITIONER_CLASS,
             "mapred.partitioner.class", PARTITIONER_CLASS,
             "mapred.mapoutput.key.class", MAP_KEY_CLASS,
@@ -94,8 +95,10 @@ public final class JobProperties {
         return typed.stream()
                 .filter(name -> !read.contains(presentName(name))
                         && !FOR_FILE_SYSTEMS.matcher(name).matches())
-                .map(name -> "-D " + Shown.escaped(name) + " has no effect: " + partitioner + " does not read it."
-                        + reader(presentName(name)))
+                .map(name -> "-D " + Shown.escaped(name) + " has no effect"
+                        + (name.contains("comparator")
+                                ? " here: keys are ordered and grouped by their own type."
+                                : ": " + partitioner + " does not read it." + reader(presentName(name))))
                 .toList();
     }
 

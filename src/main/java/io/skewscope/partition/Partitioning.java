@@ -15,8 +15,8 @@ public interface Partitioning {
         return reducers == 1 ? key -> 0 : build(reducers);
     }
 
-    /** The same, having seen the keys, for one that samples them. */
-    default Partitioning fittedTo(KeyCounts counts) {
+    /** The same, having seen the keys, for one that samples them. The job's data is that many times the counts. */
+    default Partitioning fittedTo(KeyCounts counts, double scale) {
         return this;
     }
 

@@ -17,8 +17,8 @@ public record Pinned(Partitioning rest, Map<Key, Integer> pins) implements Parti
     }
 
     @Override
-    public Partitioning fittedTo(KeyCounts counts) {
-        return new Pinned(rest.fittedTo(counts), pins);
+    public Partitioning fittedTo(KeyCounts counts, double scale) {
+        return new Pinned(rest.fittedTo(counts, scale), pins);
     }
 
     @Override

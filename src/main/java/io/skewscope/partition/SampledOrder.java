@@ -41,12 +41,12 @@ public final class SampledOrder implements Partitioning {
     }
 
     @Override
-    public Partitioning fittedTo(KeyCounts counts) {
+    public Partitioning fittedTo(KeyCounts counts, double scale) {
         LongAdder records = new LongAdder();
         counts.fold(() -> (KeyVisitor) (key, count, valueBytes) -> records.add(count));
         double most = sampling.maxSamples() / (double) records.sum();
-        KeySample asHadoop = KeySample.of(counts, Math.min(sampling.frequency(), most));
-        KeySample fuller = most > sampling.frequency() ? KeySample.of(counts, most) : asHadoop;
+        KeySample asHadoop = KeySample.of(counts, Math.min(scale * sampling.frequency(), most));
+        KeySample fuller = most > scale * sampling.frequency() ? KeySample.of(counts, most) : asHadoop;
         return new SampledOrder(format, sampling, new Fit(asHadoop, fuller));
     }
 

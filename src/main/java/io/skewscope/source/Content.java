@@ -145,9 +145,10 @@ public final class Content implements Closeable {
                 .map(Map.Entry::getValue)
                 .findFirst();
         if (format.isPresent()) {
-            throw new UserException(source.name() + ": this is " + format.get()
-                    + ", which is not read. Unpack or export it as text, plain or with gzip, bzip2 or zstd"
-                    + " (`hdfs dfs -text FILE` unpacks Hadoop's codecs).");
+            throw new UserException(
+                    source.name() + ": this is " + format.get()
+                            + ", which is not read. Unpack or export it as text, plain or with gzip, bzip2 or zstd"
+                            + ". `hdfs dfs -text FILE` unpacks Hadoop's codecs; for a Spark log, set spark.eventLog.compression.codec=zstd.");
         }
     }
 

@@ -25,6 +25,8 @@ public final class Caller {
     private final Text keyText = new Text();
     private final ValueMaker values;
     private final Call call;
+    /** A stack overflow or a full heap, which is too slow to meet again for every record. */
+    private @Nullable RuntimeException ruin;
 
     Caller(UserPartitioning user, int reducers, ClassLoader loader, Watchdog.Post post) {
         this.user = user;
@@ -74,13 +76,19 @@ public final class Caller {
      * @param value the value's text, or null for an empty value
      */
     public int partition(Key key, @Nullable Key value) {
+        if (ruin != null) {
+            throw ruin;
+        }
         Object valueObject = values.make(value);
         int result;
         post.enter(key);
         try {
             result = call.partition(keyObject(key), valueObject, reducers);
         } catch (Throwable e) {
-            throw Failures.thrown(user.spec().simpleName(), user.format().label(key), e);
+            RuntimeException failure =
+                    Failures.thrown(user.spec().simpleName(), user.format().label(key), e);
+            ruin = e instanceof VirtualMachineError ? failure : null;
+            throw value == null && !user.takesNoValue() ? Failures.withEmptyValue(failure) : failure;
         } finally {
             post.leave();
         }

@@ -39,6 +39,17 @@ final class Failures {
                         : "Handle every key that the mapper can emit, and send the unexpected to a fixed partition.");
     }
 
+    static RuntimeException withEmptyValue(RuntimeException thrown) {
+        return thrown instanceof PartitionFailure failure
+                ? new PartitionFailure(
+                        failure.kind(),
+                        failure.key(),
+                        failure.finding(),
+                        "It was given an empty value, which may be all that is wrong: `skewscope check` on the records passes real ones. Otherwise: "
+                                + failure.mend())
+                : thrown;
+    }
+
     /** Reflection and Hadoop's set-up code wrap what the class threw. */
     private static boolean isWrapper(Throwable thrown) {
         return thrown instanceof InvocationTargetException

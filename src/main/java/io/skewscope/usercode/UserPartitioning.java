@@ -6,6 +6,8 @@ import io.skewscope.partition.JobProperties;
 import io.skewscope.partition.Partitioner;
 import io.skewscope.partition.Partitioning;
 import io.skewscope.source.HadoopFiles;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
@@ -19,6 +21,7 @@ public final class UserPartitioning implements Partitioning {
     private final Watchdog watchdog;
     private final ClassLoader sharedLoader;
     private final Watchdog.Post sharedPost;
+    private final @Nullable Class<?> declaredValue;
     private @Nullable Configuration baseConfiguration;
 
     public UserPartitioning(ClassSpec spec, KeyFormat format, JobProperties properties, Watchdog watchdog) {
@@ -28,6 +31,8 @@ public final class UserPartitioning implements Partitioning {
         this.watchdog = watchdog;
         sharedLoader = spec.newLoader();
         sharedPost = watchdog.newPost(spec.simpleName(), format);
+        declaredValue = Declared.by(ClassSpec.load(spec.partitionerClass(), sharedLoader))
+                .value();
     }
 
     public ClassSpec spec() {
@@ -51,21 +56,27 @@ public final class UserPartitioning implements Partitioning {
 
     /** The value's type, if the class declares one that text can be made into. */
     public Optional<KeyType> valueType() {
-        return ValueMaker.typeOf(declaredValue());
+        return ValueMaker.typeOf(declaredValue);
     }
 
     public boolean takesNoValue() {
-        return declaredValue() == NullWritable.class;
-    }
-
-    private @Nullable Class<?> declaredValue() {
-        return Declared.by(ClassSpec.load(spec.partitionerClass(), sharedLoader))
-                .value();
+        return declaredValue == NullWritable.class;
     }
 
     /** Another map task's instance, with static fields of its own. */
     public Caller newCaller(int reducers) {
         return new Caller(this, reducers, spec.newLoader(), watchdog.newPost(spec.simpleName(), format));
+    }
+
+    /** The same class as the map task with that number has it. */
+    public UserPartitioning inMapTask(int number) {
+        Map<String, String> settings = new LinkedHashMap<>(spec.properties());
+        settings.put("mapreduce.task.partition", Integer.toString(number));
+        return new UserPartitioning(
+                new ClassSpec(spec.classpath(), spec.partitionerClass(), spec.keyClass(), spec.keyType(), settings),
+                format,
+                properties,
+                watchdog);
     }
 
     /** Another instance in the same task. Its enums and other static objects keep their identity hashes. */

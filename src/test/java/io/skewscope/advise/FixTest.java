@@ -113,6 +113,36 @@ class FixTest extends InFolder {
     }
 
     @Test
+    void aJoinsTwoSidesAreDiagnosedAsOne() {
+        List<Object> side = citiesWithHot("Mumbai");
+        JsonNode before = Run.report("fix", side, "-r", 10, "--operation", "inner-join", "--other-side", side.get(0))
+                .get("before");
+        assertThat(Run.kinds(before.get("causes"))).containsExactly("hot-key");
+        assertThat(Run.hotKeys(before)).containsEntry("Mumbai", 120_000_000L);
+    }
+
+    @Test
+    void sqlNamesEachSidesOwnColumn() throws IOException {
+        Run.of(
+                        "fix",
+                        citiesWithHot("Mumbai"),
+                        "-r",
+                        10,
+                        "--partitioner",
+                        "spark-sql",
+                        "--operation",
+                        "inner-join",
+                        "--other-side",
+                        write("towns.csv", "town,n\nMumbai,1\n"),
+                        "--other-key",
+                        "town",
+                        "--emit",
+                        folder)
+                .succeeded();
+        assertThat(folder.resolve("remedy.sql")).content().contains("l.`key` = r.`town`", "WHEN `town` = 'Mumbai'");
+    }
+
+    @Test
     void saysSoWhenNothingHelpsAndWritesNothing() {
         Run run = Run.of(
                         "fix",

@@ -118,6 +118,19 @@ class AnalyzeTest extends InFolder {
     }
 
     @Test
+    void aSampleOfUniqueKeysNeitherCombinesNorStarvesTheSampler() {
+        List<Object> unique = List.of(Run.ORDERS, "-k", "order_id", "-r", 50, "--scale", 1000);
+        assertThat(Run.report("analyze", unique, "--combiner")
+                        .get("totalRecords")
+                        .asLong())
+                .isEqualTo(20_000_000);
+        assertThat(Run.report("analyze", unique, "--partitioner", "total-order")
+                        .get("imbalance")
+                        .asDouble())
+                .isLessThan(1.3);
+    }
+
+    @Test
     void spellingsOfOneNumberMerge() {
         JsonNode report =
                 Run.report("analyze", write("a.csv", "x,id\na,007\nb,7\nc,+7\nd,8\n"), "-k", "id", INT, "-r", 2);

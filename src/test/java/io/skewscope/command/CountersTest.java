@@ -148,7 +148,7 @@ class CountersTest extends InFolder {
         for (String pasted : List.of(
                 log,
                 log.replaceAll("(?m)^", "[2030-01-01 00:00:00,000] {bash.py:1} INFO - "),
-                log.replace("\t", "").replace("\n", "\r\n"))) {
+                log.replace("\t", "\033[0mstdout ").replace("\n", "\r\n"))) {
             JsonNode report = Run.report("counters", write("log", pasted));
             assertThat(Run.loads(report)).isEqualTo(SKEWED_LOADS);
             assertThat(report.get("slots").asInt()).isEqualTo(1);
@@ -177,6 +177,47 @@ class CountersTest extends InFolder {
         JsonNode report = Run.report("counters", write("typed", table), "--slots", 1);
         assertThat(Run.loads(report)).containsExactly(366L, 12_511L);
         assertThat(report.get("makespanSeconds").asDouble()).isEqualTo(120);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "partition,records,start,finish/0,1,1798219281000,1798219371000 | 90",
+                "partition;records;seconds/0;1;10,125/1;1;9,5 | 10.125",
+                "partition;records;seconds/0;1;10,125/1;1;9 | 10125"
+            })
+    void aTablesTimesAreReadByItsOwnConventions(String table, double makespan) {
+        assertThat(typed(table.replace('/', '\n')).get("makespanSeconds").asDouble())
+                .isEqualTo(makespan);
+    }
+
+    @Test
+    void aTablesOtherColumnsAreHeededOrNamed() {
+        JsonNode report = typed(
+                "| partition | % records | records | state |\n|---|---|---|---|\n| 0 | 99 | 1.5M | SUCCEEDED |\n| 1 | 1 | 7 | FAILED |\n");
+        assertThat(Run.loads(report)).containsExactly(1_500_000L, null);
+        assertThat(Run.kinds(report.get("causes"))).containsExactly("failed-task");
+        assertThat(report.get("warnings").toString()).contains("% records");
+    }
+
+    @Test
+    void someTasksRepliesAreNotTakenForTheJob() throws IOException {
+        for (String name : List.of(
+                "task_1798218940242_0001_r_000000-counters.json", "task_1798218940242_0001_r_000001-counters.json")) {
+            Files.copy(SKEWED.file("rest/" + name), folder.resolve(name));
+        }
+        JsonNode report = Run.report("counters", folder);
+        assertThat(report.get("verdict").asText()).isEqualTo("inconclusive");
+        assertThat(report.get("reducers").isNull()).isTrue();
+    }
+
+    @Test
+    void dataTellsWhatAFailedReducerWasSent() throws IOException {
+        assertThat(Run.report("counters", new RealJob("failed").jhist(), "--data", Run.ORDERS, "-k", "city")
+                        .get("notes")
+                        .toString())
+                .contains("12,511", "Mumbai");
     }
 
     @Test

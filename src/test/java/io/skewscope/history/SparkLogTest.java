@@ -37,8 +37,8 @@ class SparkLogTest extends InFolder {
     @Test
     void aSkippedStageIsNotListed() {
         assertThat(Run.longs(Run.report("counters", PLAIN).get("stages"), "stageId"))
-                .containsExactly(1L, 3L);
-        assertThat(Run.refusal("counters", PLAIN, "--stage", 2)).contains("1, 3");
+                .containsExactlyInAnyOrder(1L, 3L);
+        assertThat(Run.refusal("counters", PLAIN, "--stage", 2)).contains("stage 2", "--stage");
     }
 
     @Test
@@ -61,6 +61,14 @@ class SparkLogTest extends InFolder {
         }
         assertThat(Run.report("counters", folder).get("partitions"))
                 .isEqualTo(Run.report("counters", PLAIN).get("partitions"));
+        Files.delete(folder.resolve("eventlog_v2_app/events_2_app.zstd"));
+        assertThat(Run.of("counters", folder).succeeded().err()).contains("before", "events_3_app.zstd is missing");
+    }
+
+    @Test
+    void eventsThatAreReadTwiceCountOnce() {
+        assertThat(Run.report("counters", PLAIN, PLAIN).get("utilisation"))
+                .isEqualTo(Run.report("counters", PLAIN).get("utilisation"));
     }
 
     @Test

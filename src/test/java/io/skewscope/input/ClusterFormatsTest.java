@@ -113,11 +113,11 @@ class ClusterFormatsTest extends InFolder {
 
     @Test
     void aKeyMayBeAFolder() throws IOException {
-        parquet("t/region=a%2Fb/part-0.parquet", CompressionCodecName.SNAPPY);
+        parquet("t/region=a%2F%E7%A0%94+/part-0.parquet", CompressionCodecName.SNAPPY);
         parquet("t/region=__HIVE_DEFAULT_PARTITION__/part-0.parquet", CompressionCodecName.SNAPPY);
         assertThat(Run.hotKeys(Run.report(
                         "analyze", folder.resolve("t"), "-k", "region", "-r", 2, "--partitioner", "hive-v2")))
-                .isEqualTo(Map.of("a/b", 1000L, "NULL", 1000L));
+                .isEqualTo(Map.of("a/研+", 1000L, "NULL", 1000L));
     }
 
     @Test

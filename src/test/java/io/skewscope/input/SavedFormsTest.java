@@ -107,7 +107,7 @@ class SavedFormsTest extends InFolder {
     }
 
     @Test
-    void aHeaderThatLooksLikeDataIsDoubted() {
+    void aKeyByPositionSaysWhichRowWasTakenForTheHeader() {
         Path file = write("000000_0", "1\1a\n2\1a\n");
         assertThat(Run.of("analyze", file, "-k", 2, "-r", 2).err()).contains("--no-header");
         assertThat(Run.hotKeys(Run.report("analyze", file, "-k", 2, "-r", 2, "--no-header")))

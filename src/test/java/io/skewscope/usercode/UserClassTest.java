@@ -134,6 +134,8 @@ class UserClassTest extends InFolder {
                 "throws | return key.toString().charAt(0) % n; |",
                 "split-key | return (value.hashCode() & 255) % n; |",
                 "split-key | return turn++ % n; | int turn;",
+                "split-key | return seen.computeIfAbsent(key.toString(), k -> seen.size()) % n; | static java.util.Map<String, Integer> seen = new java.util.HashMap<>();",
+                "throws | return getPartition(key, value, n); |",
                 "split-key | return new java.util.Random().nextInt(n); |",
                 "unstable | return (Size.values()[key.getLength() % 2].hashCode() & 65535) % n; | enum Size { ODD, EVEN }"
             })
@@ -159,6 +161,17 @@ class UserClassTest extends InFolder {
                         .succeeded()
                         .err())
                 .contains("polygenelubricants");
+    }
+
+    @Test
+    void adviceLeavesOutTheCountsAtWhichAClassFails() {
+        List<Object> forSix = partitioner("return (key.hashCode() & Integer.MAX_VALUE) % 6;", "");
+        assertThat(Run.longs(
+                        Run.report("tune", Run.ORDERS, "-k", "city", "--slots", 2, forSix)
+                                .get("candidates"),
+                        "reducers"))
+                .containsExactly(1L, 6L, 7L, 8L);
+        assertThat(Run.kinds(Run.report("fix", ORDERS, forSix).get("remedies"))).contains("reducer-count");
     }
 
     @Test

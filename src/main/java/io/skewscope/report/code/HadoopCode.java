@@ -8,6 +8,7 @@ import io.skewscope.advise.Recipe;
 import io.skewscope.advise.Remedy;
 import io.skewscope.advise.RemedyKind;
 import io.skewscope.command.Fixing;
+import io.skewscope.keys.Key;
 import io.skewscope.keys.KeyType;
 import io.skewscope.keys.WritableKeys;
 import io.skewscope.partition.Engine;
@@ -73,8 +74,10 @@ final class HadoopCode {
 
     private void routing(Recipe.Routed routed) {
         String name = remedy.keepsKeysTogether() ? "IsolatingPartitioner" : "SaltingPartitioner";
-        boolean replicates =
-                remedy.kind() == RemedyKind.SALT && fixing.operation().isJoin();
+        List<Key> nulls = fixing.assumptions().scheme().format().nullKeys();
+        boolean replicates = !remedy.keepsKeysTogether()
+                && fixing.operation().isJoin()
+                && routed.routes().stream().anyMatch(route -> !nulls.contains(route.key()));
         KeyType type = keyType();
         setPartitioner(name);
         files.add(source(

@@ -1,5 +1,6 @@
 package io.skewscope.report.code;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advise.Operation;
@@ -7,6 +8,7 @@ import io.skewscope.advise.Recipe;
 import io.skewscope.advise.Remedy;
 import io.skewscope.advise.RemedyKind;
 import io.skewscope.command.Fixing;
+import io.skewscope.command.InputFacts;
 import io.skewscope.keys.Cells;
 import io.skewscope.keys.Key;
 import io.skewscope.keys.KeyType;
@@ -28,14 +30,26 @@ final class SqlCode {
     private final Remedy remedy;
     private final Operation operation;
     private final Scheme scheme;
+    private final boolean keyIsColumns;
     private final List<String> columns;
+    private final List<String> otherColumns;
 
     SqlCode(Remedy remedy, Fixing fixing) {
         this.remedy = remedy;
         operation = fixing.operation();
         scheme = fixing.assumptions().scheme();
-        columns = fixing.assumptions().input().keyColumns().stream()
-                .map(name -> "`" + Shown.escaped(name).replace("`", "``") + "`")
+        Fixing.Tables tables = fixing.tables();
+        keyIsColumns = tables.keyIsColumns();
+        columns = names(tables.skewedSide());
+        otherColumns = names(requireNonNullElse(tables.otherSide(), tables.skewedSide()));
+    }
+
+    private List<String> names(InputFacts table) {
+        List<String> given = table.keyColumns();
+        return IntStream.range(0, given.size())
+                .mapToObj(at -> keyIsColumns
+                        ? "`" + Shown.escaped(given.get(at)).replace("`", "``") + "`"
+                        : "your_key_" + (at + 1))
                 .toList();
     }
 
@@ -43,12 +57,15 @@ final class SqlCode {
         // Setting the count on Tez would change the hash that the other remedies were simulated with.
         boolean setsCount = remedy.kind() == RemedyKind.REDUCER_COUNT || !scheme.is(BuiltIn.HIVE_TEZ);
         String count = setsCount ? scheme.engine().countInCode(remedy.reducers()) + "\n" : "";
+        if (!keyIsColumns && remedy.kind() != RemedyKind.REDUCER_COUNT) {
+            count += "-- The key was not a named column. Select it into one, and put that in place of your_key_1.\n";
+        }
         if (remedy.recipe() instanceof Recipe.Widths salted) {
             return count + (operation.isJoin() ? join(salted.widths()) : aggregate(salted.widths()));
         }
         if (remedy.recipe() instanceof Recipe.Dropped) {
             return count + "SELECT *\nFROM (SELECT * FROM your_table WHERE "
-                    + each(column -> column + " IS NOT NULL", " AND ") + ") l\nJOIN other_table r ON " + joinKeys()
+                    + each(column -> column + " IS NOT NULL", " OR ") + ") l\nJOIN other_table r ON " + joinKeys()
                     + ";\n";
         }
         return count;
@@ -56,7 +73,7 @@ final class SqlCode {
 
     private String salted(Map<Key, Integer> widths) {
         return "-- The salt is a hash of the whole row, so a retried task gives each row the same one. Rows must differ for it to spread them.\n"
-                + "WITH salted AS (\n  SELECT *, " + choice(widths, width -> "pmod(hash(*), " + width + ")")
+                + "WITH salted AS (\n  SELECT *, " + choice(widths, columns, width -> "pmod(hash(*), " + width + ")")
                 + " AS salt\n  FROM your_table\n),\n";
     }
 
@@ -76,32 +93,36 @@ final class SqlCode {
         String replicated = matching.isEmpty()
                 ? "  SELECT *, 0 AS salt FROM other_table\n"
                 : "  SELECT o.*, copies.salt\n  FROM other_table o\n  LATERAL VIEW posexplode(split(space("
-                        + choice(matching, width -> Integer.toString(width - 1)) + "), ' ')) copies AS salt, blank\n";
+                        + choice(matching, otherColumns, width -> Integer.toString(width - 1))
+                        + "), ' ')) copies AS salt, blank\n";
         return salted(widths) + "replicated AS (\n" + replicated + ")\nSELECT *\nFROM salted l\n"
                 + (operation == Operation.OUTER_JOIN ? "LEFT " : "") + "JOIN replicated r ON " + joinKeys()
                 + " AND l.salt = r.salt;\n";
     }
 
     private String joinKeys() {
-        return each(column -> "l." + column + " = r." + column, " AND ");
+        return IntStream.range(0, columns.size())
+                .mapToObj(at -> "l." + columns.get(at) + " = r." + otherColumns.get(at))
+                .collect(joining(" AND "));
     }
 
     private String each(UnaryOperator<String> clause, String between) {
         return columns.stream().map(clause).collect(joining(between));
     }
 
-    private String choice(Map<Key, Integer> widths, IntFunction<String> result) {
+    private String choice(Map<Key, Integer> widths, List<String> keyColumns, IntFunction<String> result) {
         return widths.entrySet().stream()
-                .map(split -> "\n    WHEN " + condition(split.getKey()) + " THEN " + result.apply(split.getValue()))
+                .map(split -> "\n    WHEN " + condition(split.getKey(), keyColumns) + " THEN "
+                        + result.apply(split.getValue()))
                 .collect(joining("", "CASE", "\n    ELSE 0 END"));
     }
 
-    private String condition(Key key) {
+    private String condition(Key key, List<String> keyColumns) {
         List<@Nullable Key> values = Cells.unpack(key);
         return IntStream.range(0, columns.size())
                 .mapToObj(at -> {
                     Key value = values.get(at);
-                    return columns.get(at)
+                    return keyColumns.get(at)
                             + (value == null
                                     ? " IS NULL"
                                     : " = " + literal(scheme.format().types().get(at), value));

@@ -119,8 +119,7 @@ final class AdvicePage {
                 .max()
                 .orElseThrow();
         legal.forEach(remedy -> sections.add(remedy(remedy, fixing, scale)));
-        return HtmlReport.page(
-                Headline.of(fixing), leads, List.of(), fixing, sections, Provenance.of(fixing.assumptions(), null));
+        return HtmlReport.page(Headline.of(fixing), leads, List.of(), fixing, sections, Provenance.of(fixing));
     }
 
     private static String describe(Remedy remedy) {

@@ -2,15 +2,19 @@ package io.skewscope.report.html;
 
 import io.skewscope.text.Figures;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * An SVG drawing. Across is a percentage of the width and down is pixels, so that it fills a phone or a page while its
  * text keeps its size.
  */
 final class Chart {
+    private static final List<String> LEGEND_ORDER =
+            List.of("hot", "key", "bar", "failed", "unknown", "hollow", "idle", "mean");
+
     record Attribute(String name, String value) {}
 
     record Shape(String tag, String style, List<Attribute> attributes, String text, String hover) {}
@@ -26,7 +30,7 @@ final class Chart {
     final String subtitle;
     final int height;
     final List<Shape> shapes = new ArrayList<>();
-    final Set<Swatch> legend = new LinkedHashSet<>();
+    final Set<Swatch> legend = new TreeSet<>(Comparator.comparingInt(swatch -> LEGEND_ORDER.indexOf(swatch.style)));
 
     Chart(String description, String subtitle, int height) {
         this.description = description;

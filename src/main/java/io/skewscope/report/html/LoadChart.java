@@ -133,7 +133,7 @@ final class LoadChart {
                         new Box(left, right, y(stacked + own), y(stacked)),
                         key.label().quoted(80) + ": " + exact(own) + " of " + name.toLowerCase(Locale.ROOT) + "'s "
                                 + exact(load));
-                chart.explain(style, own > mean ? "a key above the mean by itself" : "another of the heaviest keys");
+                chart.explain(style, own > mean ? "hot key" : "other heavy keys");
                 chart.explain("bar", "all other keys");
                 stacked += own;
             }

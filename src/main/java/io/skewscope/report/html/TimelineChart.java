@@ -53,7 +53,7 @@ final class TimelineChart {
                 + (timing.slots() > MOST_LANES
                         ? "; " + MOST_LANES + " of " + Figures.exact(timing.slots())
                                 + " are shown, from the last to finish to the first."
-                        : ".");
+                        : ", and each bar a task.");
     }
 
     static Chart draw(ReducePhase phase, Timing timing, Engine engine) {
@@ -113,7 +113,7 @@ final class TimelineChart {
         double bottom = top + laneHeight - (laneHeight > 12 ? 4 : 2);
         chart.box("idle", new Box(0, 100, top, bottom), "Idle");
         if (laneHeight > 12) {
-            chart.text("tick end", new Point(0, top + 14), -6, "slot " + (lane.number + 1));
+            chart.text("tick end", new Point(0, top + 14), -6, "slot " + lane.number);
         }
         for (int first = 0, last = 0; first < lane.tasks.size(); first = ++last) {
             Attempt start = lane.tasks.get(first).attempt;

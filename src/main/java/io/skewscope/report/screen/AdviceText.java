@@ -155,7 +155,7 @@ final class AdviceText {
                                     .orElse("")));
         }
         screen.blank();
-        Provenance.of(fixing.assumptions(), null).forEach(screen::paragraph);
+        Provenance.of(fixing).forEach(screen::paragraph);
     }
 
     private static String imbalance(ReducePhase phase) {

@@ -70,6 +70,13 @@ final class Screen {
         lines.addAll(more);
     }
 
+    /** Gives up blank lines, the last first, while there are too many lines for the screen. */
+    void tighten() {
+        while (lines.size() > HEIGHT && lines.contains("")) {
+            lines.remove(lines.lastIndexOf(""));
+        }
+    }
+
     List<String> lines() {
         return lines;
     }

@@ -37,6 +37,9 @@ public final class TextReport {
         } else {
             write((Profiling) result, screen);
         }
+        if (view.rows() == null && !(result instanceof Locations)) {
+            screen.tighten();
+        }
         return screen.toString();
     }
 

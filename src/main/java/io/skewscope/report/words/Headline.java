@@ -8,6 +8,7 @@ import io.skewscope.command.Checking;
 import io.skewscope.command.Fixing;
 import io.skewscope.diagnose.Cause;
 import io.skewscope.diagnose.Diagnosis;
+import io.skewscope.load.ReducePhase;
 import io.skewscope.load.Timing;
 import io.skewscope.text.Figures;
 import io.skewscope.text.Labels;
@@ -40,7 +41,9 @@ public record Headline(String label, Tone tone, String sentence) {
                 first == Cause.Kind.SLOW_TASK || first == Cause.Kind.RETRIED_TASK
                         ? new Headline(
                                 first == Cause.Kind.SLOW_TASK ? "SLOW TASK" : "RETRIED", Tone.BAD, heldUp(analysis))
-                        : new Headline("BALANCED", first == null ? Tone.GOOD : Tone.NEUTRAL, figures);
+                        : first == Cause.Kind.LARGE_RECORDS
+                                ? new Headline("BALANCED", Tone.BAD, "In records, but not in bytes. " + figures)
+                                : new Headline("BALANCED", first == null ? Tone.GOOD : Tone.NEUTRAL, figures);
         };
     }
 
@@ -90,9 +93,11 @@ public record Headline(String label, Tone tone, String sentence) {
         if (analysis.phase().reducers().isEmpty()) {
             return "This dump has totals only, which can't show skew.";
         }
-        return analysis.phase().timing() == null
-                ? "Not every " + unit + "'s load is known."
-                : "Loads are not known. " + figures(analysis);
+        ReducePhase phase = analysis.phase();
+        if (phase.all(counters -> counters.load(phase.unit())).isPresent()) {
+            return "Every " + unit + "'s load is 0.";
+        }
+        return "Not every " + unit + "'s load is known." + (phase.timing() == null ? "" : " " + figures(analysis));
     }
 
     public static Headline of(Fixing fixing) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.command.Analysis;
 import io.skewscope.command.Assumptions;
+import io.skewscope.command.Fixing;
 import io.skewscope.command.InputFacts;
 import io.skewscope.command.Pricing;
 import io.skewscope.command.Tuning;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says how a report's figures are known: measured, simulated or assumed. */
@@ -47,7 +49,19 @@ public final class Provenance {
                 tuning.pricing());
     }
 
-    public static List<String> of(Assumptions assumptions, @Nullable Integer reducers) {
+    public static List<String> of(Fixing fixing) {
+        return Stream.concat(
+                        of(fixing.assumptions(), null).stream(),
+                        Stream.ofNullable(fixing.tables().otherSide())
+                                .map(other -> "Loads include the "
+                                        + Figures.count(
+                                                (double)
+                                                        other.summary().totals().records(),
+                                                "record") + " of " + name(other) + "."))
+                .toList();
+    }
+
+    private static List<String> of(Assumptions assumptions, @Nullable Integer reducers) {
         InputFacts input = assumptions.input();
         Scheme scheme = assumptions.scheme();
         Shuffle shuffle = assumptions.shuffle();
@@ -125,6 +139,9 @@ public final class Provenance {
         String sentence = "Measured, from the " + identity.form().description()
                 + (identity.id() == null ? "" : " of " + Shown.escaped(identity.id()))
                 + (stages == null ? "" : ", stage " + stages.id()) + facts + maps(run.maps());
+        long compared = analysis.phase().reducers().stream()
+                .filter(reducer -> reducer.counters().records() != null)
+                .count();
         Integer matching = measured.matchingPartitions();
         Assumptions replay = analysis.assumptions();
         return matching == null || replay == null
@@ -135,8 +152,8 @@ public final class Provenance {
                                 + replay.scheme().partitioning().title() + " on "
                                 + replay.scheme().format().typeName() + ": it matches " + matching + " of "
                                 + Figures.count(
-                                        requireNonNullElse(count, 0),
-                                        analysis.engine().unit()) + ".");
+                                        (double) compared, analysis.engine().unit())
+                                + (compared < requireNonNullElse(count, 0) ? " whose records are known." : "."));
     }
 
     private static String maps(JobRun.@Nullable MapPhase maps) {
