@@ -1,5 +1,7 @@
 package io.skewscope.check;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.skewscope.error.UserException;
 import io.skewscope.keys.Key;
 import io.skewscope.keys.KeyFormat;
@@ -26,6 +28,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -93,13 +97,15 @@ public final class SecondJvm {
                 List.of(trial.reducers(), WIDE_COUNT),
                 keys.stream().map(SecondJvm::hex).toList(),
                 trial.values().stream().findFirst().map(SecondJvm::hex).orElse(null));
+        FutureTask<List<String>> asking = new FutureTask<>(() -> ask(question, scratch));
+        new Thread(asking, "second-jvm").start();
         List<String> here = question.answer(user);
         List<String> there;
         try {
-            there = ask(question, scratch);
-        } catch (IOException | InterruptedException e) {
-            return Optional.of(
-                    "A second JVM could not be asked (" + UserException.reason(e) + "), so stability was not checked.");
+            there = asking.get();
+        } catch (ExecutionException | InterruptedException e) {
+            return Optional.of("A second JVM could not be asked ("
+                    + UserException.reason(requireNonNullElse(e.getCause(), e)) + "), so stability was not checked.");
         }
         IntStream.range(0, here.size())
                 .filter(at -> !here.get(at).equals(there.get(at)))
@@ -140,6 +146,7 @@ public final class SecondJvm {
                         "-XX:+UnlockExperimentalVMOptions",
                         "-XX:hashCode=3",
                         "-XX:TieredStopAtLevel=1",
+                        "-XX:-UsePerfData",
                         "-cp",
                         System.getProperty("java.class.path"),
                         SecondJvm.class.getName(),

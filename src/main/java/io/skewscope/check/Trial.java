@@ -1,6 +1,7 @@
 package io.skewscope.check;
 
 import io.skewscope.keys.Key;
+import io.skewscope.keys.KeyCounts;
 import io.skewscope.keys.KeyVisitor;
 import io.skewscope.load.Census;
 import io.skewscope.load.LoadUnit;
@@ -20,11 +21,13 @@ public record Trial(int reducers, List<Key> keys, List<Key> values) {
     private static final int SAMPLED = 2000;
 
     /** The heaviest keys, and a sample of the others that is the same in every run. */
-    public static Trial of(int reducers, Workload workload, List<Key> values) {
+    public static Trial of(int reducers, KeyCounts counts, List<Key> values) {
         Set<Key> keys = Collections.synchronizedSet(new TreeSet<>());
-        Census.of(workload, LoadUnit.RECORDS, HEAVIEST).heaviest().forEach(key -> keys.add(key.key()));
-        long oneIn = Math.max(1, workload.counts().distinctKeys() / SAMPLED);
-        workload.counts().fold(() -> (KeyVisitor) (key, records, valueBytes) -> {
+        Census.of(Workload.recordsOf(counts), LoadUnit.RECORDS, HEAVIEST)
+                .heaviest()
+                .forEach(key -> keys.add(key.key()));
+        long oneIn = Math.max(1, counts.distinctKeys() / SAMPLED);
+        counts.fold(() -> (KeyVisitor) (key, records, valueBytes) -> {
             if (key.fingerprint() % oneIn == 0) {
                 keys.add(key.copy());
             }

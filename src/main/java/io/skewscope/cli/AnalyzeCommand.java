@@ -22,18 +22,12 @@ import picocli.CommandLine.Parameters;
             "  skewscope analyze sample.csv --key id --key-type long --scale 1000 -r 200",
             "  skewscope analyze orders.parquet --key city --partitioner spark-sql -r 200"
         })
-final class AnalyzeCommand extends ReportingCommand {
+final class AnalyzeCommand extends JobCommand {
     @Parameters(arity = "1..*", paramLabel = "INPUT", description = InputOptions.PATHS)
     List<String> paths = new ArrayList<>();
 
     @Mixin
     ReducersOption reducers = new ReducersOption();
-
-    @Mixin
-    JobOptions job = new JobOptions();
-
-    @Mixin
-    OutputOptions output = new OutputOptions();
 
     @Option(
             names = "--write-partition-file",
@@ -55,10 +49,5 @@ final class AnalyzeCommand extends ReportingCommand {
                         output.top(),
                         partitionFile == null ? null : new OutputFile(partitionFile, force)),
                 context);
-    }
-
-    @Override
-    Delivery delivery() {
-        return output.delivery();
     }
 }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
             "  skewscope check logs.csv --key level -r 5 --partitioner com.example.ByLevel \\",
             "      --classpath job.jar --allow-split INFO"
         })
-final class CheckCommand extends ReportingCommand {
+final class CheckCommand extends JobCommand {
     @Parameters(arity = "1..*", paramLabel = "INPUT", description = InputOptions.PATHS)
     List<String> paths = new ArrayList<>();
 
@@ -32,12 +32,6 @@ final class CheckCommand extends ReportingCommand {
 
     @Mixin
     ReducersOption reducers = new ReducersOption();
-
-    @Mixin
-    JobOptions job = new JobOptions();
-
-    @Mixin
-    OutputOptions output = new OutputOptions();
 
     @Override
     Result run(Context context, Terminal terminal) {

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,7 +22,7 @@ import picocli.CommandLine.Parameters;
             "  skewscope counters job.json --data orders.csv --key city",
             "  skewscope counters eventlog_v2_app-1 --stage 4"
         })
-final class CountersCommand extends ReportingCommand {
+final class CountersCommand extends JobCommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "DUMP",
@@ -50,12 +49,6 @@ final class CountersCommand extends ReportingCommand {
     @Nullable
     Integer stage;
 
-    @Mixin
-    JobOptions job = new JobOptions();
-
-    @Mixin
-    OutputOptions output = new OutputOptions();
-
     @Override
     Result run(Context context, Terminal terminal) {
         if (data.isEmpty() && (!job.input.keys.isEmpty() || job.input.keyPattern != null)) {
@@ -67,10 +60,5 @@ final class CountersCommand extends ReportingCommand {
         }
         DumpRequest dump = new DumpRequest(dumps, jobId, stage, job.rate == null ? null : job.rate.unit(), job.slots);
         return Explain.run(new Explain.Request(dump, data.isEmpty() ? null : job.request(data), output.top()), context);
-    }
-
-    @Override
-    Delivery delivery() {
-        return output.delivery();
     }
 }

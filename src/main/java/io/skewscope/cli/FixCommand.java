@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
             "  skewscope fix orders.csv --key city -r 10 --operation inner-join \\",
             "      --other-side cities.csv"
         })
-final class FixCommand extends ReportingCommand {
+final class FixCommand extends JobCommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "INPUT",
@@ -84,12 +84,6 @@ final class FixCommand extends ReportingCommand {
     @Mixin
     ReducersOption reducers = new ReducersOption();
 
-    @Mixin
-    JobOptions job = new JobOptions();
-
-    @Mixin
-    OutputOptions output = new OutputOptions();
-
     @Override
     Result run(Context context, Terminal terminal) {
         Fixing fixing = Fix.run(
@@ -118,10 +112,5 @@ final class FixCommand extends ReportingCommand {
                             + (files.size() > 1 ? ". Start with the first." : "."));
         }
         return fixing;
-    }
-
-    @Override
-    Delivery delivery() {
-        return output.delivery();
     }
 }

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -20,7 +19,7 @@ import picocli.CommandLine.Parameters;
             "  skewscope tune orders.csv --key city --calibrate last-night.jhist",
             "  skewscope tune --shuffle-bytes 2TB --slots 100"
         })
-final class TuneCommand extends ReportingCommand {
+final class TuneCommand extends JobCommand {
     @Parameters(arity = "0..*", paramLabel = "INPUT", description = InputOptions.PATHS)
     List<String> paths = new ArrayList<>();
 
@@ -42,19 +41,8 @@ final class TuneCommand extends ReportingCommand {
     @Nullable
     Double shuffleBytes;
 
-    @Mixin
-    JobOptions job = new JobOptions();
-
-    @Mixin
-    OutputOptions output = new OutputOptions();
-
     @Override
     Result run(Context context, Terminal terminal) {
         return Tune.run(new Tune.Request(job.request(paths), shuffleBytes, maxReducers), context);
-    }
-
-    @Override
-    Delivery delivery() {
-        return output.delivery();
     }
 }

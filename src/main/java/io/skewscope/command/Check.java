@@ -6,8 +6,6 @@ import io.skewscope.check.SplitKeys;
 import io.skewscope.check.Trial;
 import io.skewscope.check.Violations;
 import io.skewscope.keys.Key;
-import io.skewscope.load.Shuffle;
-import io.skewscope.load.Workload;
 import io.skewscope.partition.JobProperties;
 import io.skewscope.partition.PartitionFailure;
 import io.skewscope.partition.Partitioner;
@@ -92,9 +90,8 @@ public final class Check {
         input = job.input();
         warnings.addAll(job.warnings());
         CountedJob.Placements placements = job.placements();
-        // Sizes are no matter here, and asking for them would run the user's key class once more.
-        Workload workload = job.workload().with(new Shuffle(1, null, false, 1, false));
-        Trial trial = Trial.of(reducers, workload, placements == null ? List.of() : placements.someValues());
+        Trial trial =
+                Trial.of(reducers, job.workload().counts(), placements == null ? List.of() : placements.someValues());
         if (reducers > 1) {
             if (placements == null) {
                 eachKey(job);

@@ -11,9 +11,14 @@ import io.skewscope.input.Selection;
 import io.skewscope.keys.Key;
 import io.skewscope.keys.KeyCounter;
 import io.skewscope.keys.KeyCounts;
+import io.skewscope.keys.KeyLabel;
 import io.skewscope.keys.KeyType;
 import io.skewscope.keys.Placed;
+import io.skewscope.keys.Totals;
 import io.skewscope.keys.Workers;
+import io.skewscope.load.Census;
+import io.skewscope.load.KeyLoad;
+import io.skewscope.load.LoadUnit;
 import io.skewscope.load.Shuffle;
 import io.skewscope.load.Workload;
 import io.skewscope.partition.BuiltIn;
@@ -26,6 +31,7 @@ import io.skewscope.usercode.RecordPlacer;
 import io.skewscope.usercode.UserPartitioning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -169,6 +175,9 @@ final class JobReader implements AutoCloseable {
             warnings.add("Loads with a combiner are an estimate: one record for each key from each of "
                     + Figures.count((double) requireNonNull(shuffle.maps()), "map") + " at most.");
         }
+        if (request.input().selection().count() != null) {
+            totalRow(counts, summary.totals()).ifPresent(warnings::add);
+        }
         InputFacts facts =
                 new InputFacts(input.name(), input.schema().columns(), summary, counts.distinctKeys(), mergedSpellings);
         return new CountedJob(
@@ -177,6 +186,21 @@ final class JobReader implements AutoCloseable {
                 placements,
                 facts,
                 warnings);
+    }
+
+    /** An export from a pivot table or a ROLLUP ends in a row that holds exactly as much as all the others. */
+    private Optional<String> totalRow(KeyCounts counts, Totals totals) {
+        KeyLoad heaviest = Census.of(Workload.recordsOf(counts), LoadUnit.RECORDS, 1)
+                .heaviest()
+                .get(0);
+        KeyLabel label = scheme.format().label(heaviest.key());
+        boolean suspect = counts.distinctKeys() > 2
+                && 2 * heaviest.records() == (double) totals.records()
+                && (label.isNull() || label.text().matches("(?is).*(total|sum|gesamt|合计|总计).*|\\W*(all|null)\\W*"));
+        return suspect
+                ? Optional.of("The key " + label.quoted()
+                        + " has as many records as all others together. If its row is a total, remove it.")
+                : Optional.empty();
     }
 
     @Override

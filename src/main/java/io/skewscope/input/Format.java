@@ -21,6 +21,9 @@ enum Format {
     RAW_LINES,
     DELIMITED;
 
+    /** Perhaps after a comment or a code fence, which is then named as a bad row. */
+    private static final Pattern JSON_OBJECT_FIRST = Pattern.compile("((#|//|```).*\\R)?\\{\\s*[\"}]");
+
     private static final int SNIFFED_BYTES = 4096;
     private static final int TAR_MAGIC_OFFSET = 257;
 
@@ -63,7 +66,7 @@ enum Format {
                     name + ": this is a JSON array. Write one object on each line, as `jq -c '.[]'` does.");
         }
         return request.text().delimiter() == null
-                        && Pattern.compile("\\{\\s*[\"}]").matcher(head).lookingAt()
+                        && JSON_OBJECT_FIRST.matcher(head).lookingAt()
                 ? JSON_LINES
                 : DELIMITED;
     }
@@ -75,7 +78,7 @@ enum Format {
             case PARQUET -> ParquetTable.open(content, request.selection(), properties);
             case SEQUENCE_FILE -> SequenceTable.open(content, request.selection(), properties);
             case PROFILE -> ProfileTable.open(content, request.selection());
-            case JSON_LINES -> JsonLinesTable.open(content, request);
+            case JSON_LINES -> new JsonLinesTable(content, request);
             case RAW_LINES -> new RawLinesTable(content, request.selection());
             case DELIMITED -> {
                 Layout layout = DelimitedTable.layout(content, request).orElse(null);

@@ -28,11 +28,7 @@ final class JsonLinesTable extends LineTable {
     private final boolean missingIsNull;
     private final Set<String> everFound = ConcurrentHashMap.newKeySet();
 
-    static Table open(Content content, InputRequest request) {
-        return new JsonLinesTable(content, request);
-    }
-
-    private JsonLinesTable(Content content, InputRequest request) {
+    JsonLinesTable(Content content, InputRequest request) {
         super(content, Chunker.MAX_RECORD_BYTES, 1);
         selection = request.selection();
         columns = selection.columns().stream().map(String::strip).toList();

@@ -10,17 +10,27 @@ public final class KeyedRecord {
     static final int VALUE = 1;
 
     final Row cells = new Row(1);
+    private final Key[] views = {Key.of(""), Key.of("")};
     long records;
     long valueBytes;
 
     /** The key as it is spelled, in {@code Cells}. */
     public Key spelledKey() {
-        return new Key(cells.arrays[KEY], cells.offsets[KEY], cells.lengths[KEY]);
+        return view(KEY);
     }
 
     /** The value's text, or null where the input has only counts. */
     public @Nullable Key value() {
-        return cells.get(VALUE);
+        return cells.lengths[VALUE] == Row.NULL ? null : view(VALUE);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Storing the same reference again would cost a write barrier.
+    private Key view(int cell) {
+        Key moved = views[cell].movedTo(cells.arrays[cell], cells.offsets[cell], cells.lengths[cell]);
+        if (moved != views[cell]) {
+            views[cell] = moved;
+        }
+        return moved;
     }
 
     public long records() {

@@ -8,7 +8,7 @@ import java.util.List;
  * @param names the header's, or positions where there is none
  * @param header the header as it is stored, one char for each byte, without its line end; empty where there is none
  * @param bodyOffset the bytes before the first row
- * @param doubt what a user should hear if the header may be the wrong row, or empty
+ * @param doubt what a user should hear if the header or the delimiter may be the wrong one, or empty
  */
 public record Layout(
         Dialect dialect,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skewscope.error.UserException;
+import io.skewscope.text.Shell;
 import io.skewscope.text.Shown;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -191,6 +192,11 @@ final class LayoutFinder {
             throw new UserException(name + ":" + lineAt(header.start)
                     + ": a quote in the header never closes. Mend it, or pass --quote none.");
         }
+        boolean spaced = header.cells.size() > 1
+                && header.cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "))
+                && choice.reading.lines.get(choice.reading.lines.size() - 1).cells.stream()
+                        .skip(1)
+                        .allMatch(cell -> cell.startsWith(" "));
         return new Layout(
                 choice.reading.dialect,
                 decoded(header),
@@ -198,7 +204,10 @@ final class LayoutFinder {
                 header.end,
                 lineAt(header.end),
                 choice.headerIndex,
-                doubt);
+                !spaced
+                        ? doubt
+                        : "a space follows each delimiter, and stays part of the keys; if the job drops it, pass --delimiter "
+                                + Shell.word(choice.reading.dialect.delimiter() + " "));
     }
 
     private Layout headless(Reading reading) {

@@ -44,8 +44,7 @@ final class EntryReader {
 
     /** Good until the next entry. */
     Key key() {
-        key.moveTo(keyOffset, keyLength);
-        return key;
+        return key.movedTo(array, keyOffset, keyLength);
     }
 
     private long number() {

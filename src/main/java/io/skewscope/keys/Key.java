@@ -19,10 +19,17 @@ public final class Key implements Comparable<Key> {
         this.length = length;
     }
 
-    /** For a traversal, which would otherwise allocate for each of millions of keys. */
-    void moveTo(int newOffset, int newLength) {
+    /**
+     * A view of other bytes: this very one, moved, if they are in the same array. Only for whoever made the view, in a loop
+     * that would otherwise allocate for each of millions of keys.
+     */
+    public Key movedTo(byte[] newArray, int newOffset, int newLength) {
+        if (newArray != array) {
+            return new Key(newArray, newOffset, newLength);
+        }
         offset = newOffset;
         length = newLength;
+        return this;
     }
 
     public static Key of(byte[] bytes) {

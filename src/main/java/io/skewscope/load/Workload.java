@@ -14,6 +14,11 @@ import java.util.function.ToIntFunction;
  * @param keySize a key's serialized size
  */
 public record Workload(KeyCounts counts, ToIntFunction<Key> keySize, Shuffle shuffle) {
+    /** Just the records, as they were counted. */
+    public static Workload recordsOf(KeyCounts counts) {
+        return new Workload(counts, Key::length, new Shuffle(1, null, false, 1, false));
+    }
+
     public Workload with(Shuffle other) {
         return new Workload(counts, keySize, other);
     }

@@ -47,8 +47,11 @@ public final class Watchdog {
         }
 
         /** The key is null while the class is being set up. */
+        @SuppressWarnings("ReferenceEquality") // Storing the same references again would cost write barriers.
         void enter(@Nullable Key calledOn) {
-            key = calledOn;
+            if (key != calledOn) {
+                key = calledOn;
+            }
             if (thread != Thread.currentThread()) {
                 thread = Thread.currentThread();
             }

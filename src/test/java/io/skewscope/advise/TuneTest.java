@@ -16,7 +16,6 @@ import io.skewscope.keys.Tally;
 import io.skewscope.load.CostModel;
 import io.skewscope.load.LoadUnit;
 import io.skewscope.load.Rate;
-import io.skewscope.load.Shuffle;
 import io.skewscope.load.TimeBasis;
 import io.skewscope.load.Workload;
 import io.skewscope.partition.HadoopHash;
@@ -50,9 +49,7 @@ class TuneTest extends InFolder {
                         0);
             }
             KeyedLoads loads = new KeyedLoads(
-                    List.of(new Workload(counter.finish(), Key::length, new Shuffle(1, null, false, 1, false))),
-                    HadoopHash.plain(KeyType.TEXT),
-                    LoadUnit.RECORDS);
+                    List.of(Workload.recordsOf(counter.finish())), HadoopHash.plain(KeyType.TEXT), LoadUnit.RECORDS);
             CostModel cost = new CostModel(Rate.DEFAULT_RECORDS, overhead, 70, TimeBasis.ASSUMED);
             List<Candidate> all = loads.loads(IntStream.rangeClosed(1, 280).toArray()).stream()
                     .map(each -> Candidate.of(each, cost))

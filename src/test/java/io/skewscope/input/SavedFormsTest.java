@@ -126,6 +126,27 @@ class SavedFormsTest extends InFolder {
     }
 
     @Test
+    void aTotalRowOrASpaceAfterEachDelimiterIsNamed() {
+        assertThat(Run.of(
+                                "analyze",
+                                write("a.csv", "city,n\nLima,7\nOslo,3\nGrand Total,10\n"),
+                                "-k",
+                                "city",
+                                "--count",
+                                "n",
+                                "-r",
+                                2)
+                        .err())
+                .contains("\"Grand Total\"", "remove it");
+        assertThat(Run.of("analyze", write("b.csv", CLEAN.replace(",", ", ")), "-k", "dept", "-r", 2)
+                        .err())
+                .contains("--delimiter ', '");
+        assertThat(Run.hotKeys(
+                        Run.report("analyze", folder.resolve("b.csv"), "-k", "dept", "-r", 2, "--delimiter", ", ")))
+                .isEqualTo(KEYS);
+    }
+
+    @Test
     void aPatternTakesTheKeyFromAColumn() {
         Path file = write("a.csv", "ts,x\n2024-05-01 10:15,1\n2024-05-01 10:45,1\n2024-05-01 11:00,1\n");
         assertThat(Run.hotKeys(Run.report("analyze", file, "-k", "ts", "--key-pattern", " (\\d\\d):", "-r", 2)))
