@@ -48,7 +48,7 @@ public final class ClusterCount implements AutoCloseable {
         job = new CountingJob(hadoop, localScratch.toFile(), progress);
     }
 
-    public boolean isLocal() {
+    private boolean isLocal() {
         return CountingJob.isLocal(hadoop.configuration());
     }
 

@@ -19,12 +19,7 @@ public record Cause(Kind kind, @Nullable Integer partition, String finding, Stri
         PARTIAL_WAVE,
         SLOW_TASK,
         RETRIED_TASK,
-        FAILED_TASK;
-
-        /** Whether it lies in the keys or their partitioning, where a remedy can be simulated. */
-        public boolean isInTheData() {
-            return compareTo(LARGE_RECORDS) <= 0;
-        }
+        FAILED_TASK
     }
 
     public String message() {

@@ -11,10 +11,6 @@ final class Ticks {
 
     private Ticks() {}
 
-    static double[] upTo(double max) {
-        return every(roundStep(max / MOST), max);
-    }
-
     static double[] wholeUpTo(double max) {
         return every(Math.max(1, roundStep(max / MOST)), max);
     }
