@@ -29,7 +29,6 @@ final class Words {
 
     /** Marks the first line end or repeated byte. A borrow may mark bytes after it too, which saves half the work. */
     static long stops(long word, long repeated) {
-
         return (((word ^ repeated) - ONES) | ((word ^ LINE_FEEDS) - ONES) | ((word ^ RETURNS) - ONES))
                 & ~(word | LOW_BITS);
     }

@@ -42,39 +42,26 @@ public final class Content implements Closeable {
     private static final Map<String, String> UNREAD_BY_ENDING =
             Map.of(".snappy", "Snappy", ".lz4", "LZ4", ".deflate", "Deflate", ".lzo_deflate", "LZO", ".orc", "ORC");
 
-    private final Source source;
-    private final boolean compressed;
-    private InputStream stream;
-    private boolean transcoded;
+    /** What to make of compressed bytes that end early. */
+    private enum Ending {
+        MUST_BE_WHOLE,
+        MAY_BE_CUT
+    }
 
+    private final Source source;
+    private InputStream stream;
+    private boolean compressed;
+    private boolean transcoded;
     private boolean cut;
 
-    private Content(Source source, InputStream plain) {
+    private Content(Source source, InputStream stream) {
         this.source = source;
-        stream = plain;
-        compressed = false;
+        this.stream = stream;
     }
 
     /** For a part of a file that is known to be UTF-8 text, whatever its first bytes look like. */
     public static Content plain(Source source, InputStream part) {
         return new Content(source, part);
-    }
-
-    private Content(Source source, InputStream stored, Ending ending) throws IOException {
-        this.source = source;
-        stream = new BufferedInputStream(stored);
-        String magic = head(MAGIC_BYTES);
-        InputStream unpacked = decompressed(magic, new BufferedInputStream(stream, PACKED_BUFFER_BYTES));
-        compressed = unpacked != null;
-        if (unpacked != null) {
-            stream = ending == Ending.MAY_BE_CUT ? untilDamage(unpacked) : unpacked;
-        }
-    }
-
-    /** What to make of compressed bytes that end early. */
-    private enum Ending {
-        MUST_BE_WHOLE,
-        MAY_BE_CUT
     }
 
     /** For data, where a cut file is an error. The caller has opened the source, so that it can count the stored bytes. */
@@ -87,8 +74,25 @@ public final class Content implements Closeable {
         return of(source, source.open(), Ending.MAY_BE_CUT);
     }
 
-    public boolean wasCut() {
-        return cut;
+    private static Content of(Source source, InputStream stored, Ending ending) throws IOException {
+        try {
+            Content content = new Content(source, new BufferedInputStream(stored));
+            content.unpack(ending);
+            content.refuseUnreadFormats();
+            return content;
+        } catch (IOException | UserException e) {
+            stored.close();
+            throw e;
+        }
+    }
+
+    private void unpack(Ending ending) throws IOException {
+        String magic = head(MAGIC_BYTES);
+        InputStream unpacked = decompressed(magic, new BufferedInputStream(stream, PACKED_BUFFER_BYTES));
+        if (unpacked != null) {
+            compressed = true;
+            stream = ending == Ending.MAY_BE_CUT ? untilDamage(unpacked) : unpacked;
+        }
     }
 
     private InputStream untilDamage(InputStream unpacked) {
@@ -103,17 +107,6 @@ public final class Content implements Closeable {
                 }
             }
         });
-    }
-
-    private static Content of(Source source, InputStream stored, Ending ending) throws IOException {
-        try {
-            Content content = new Content(source, stored, ending);
-            content.refuseUnreadFormats();
-            return content;
-        } catch (IOException | UserException e) {
-            stored.close();
-            throw e;
-        }
     }
 
     /** Decompresses whole files made of several streams too, as {@code cat a.gz b.gz} and pbzip2 make them. */
@@ -158,6 +151,10 @@ public final class Content implements Closeable {
 
     public InputStream stream() {
         return stream;
+    }
+
+    public boolean wasCut() {
+        return cut;
     }
 
     /** Whether an offset in the stream is an offset in the stored file, but for a BOM. */

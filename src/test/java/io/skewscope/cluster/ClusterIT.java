@@ -201,7 +201,6 @@ class ClusterIT {
 
     @Test
     void parquetAndSequenceFilesAreCountedInContainers() throws Exception {
-
         for (List<String> input :
                 List.of(List.of("hdfs:///data/parquet", "-k", "city"), List.of("hdfs:///data/orders.seq"))) {
             Path byJob = Files.createTempDirectory(folder, "profiles").resolve("by-job");
