@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,8 +58,12 @@ public record CountAdvice(
         boolean atFloor = heaviest != null
                 && outcome.fastest().makespanSeconds() <= 1.2 * keySeconds
                 && keySeconds >= 1.2 * cost.balancedSeconds(size.load());
+        boolean noChoice =
+                IntStream.rangeClosed(1, max).noneMatch(count -> count != chosen.reducers() && model.allows(count));
         String why = "It takes " + Figures.duration(chosen.makespanSeconds()) + " in " + waves(chosen, cost) + ". "
-                + reason(outcome, max, engine)
+                + (noChoice && max > 1
+                        ? "The partitioner is set up for no other count up to " + max + "."
+                        : reason(outcome, max, engine))
                 + (atFloor
                         ? " Key " + requireNonNull(heaviest).quoted() + " takes " + Figures.duration(keySeconds)
                                 + " alone, so no count will help beyond that."

@@ -30,11 +30,11 @@ final class SaltColumn {
         Partitioner salted = job.scheme.withExtraColumn(KeyType.INT).forCount(job.reducers);
         Partitioner rest = key -> salted.partition(withSalt(key, 0));
         double[] loads =
-                job.loadsWithout(splits.stream().map(split -> split.key().key()).collect(Collectors.toSet()), rest);
+                job.loadsWithout(splits.stream().map(Salting.Split::key).collect(Collectors.toSet()), rest);
         Map<Key, List<Integer>> pieces = new HashMap<>();
         Map<Key, Integer> widths = new LinkedHashMap<>();
         for (Salting.Split split : splits) {
-            Key key = split.key().key();
+            Key key = split.key();
             List<Integer> all = IntStream.range(0, Math.min(MOST_PIECES, MOST_PIECES_FOR_A_PARTITION * job.reducers))
                     .mapToObj(salt -> salted.partition(withSalt(key, salt)))
                     .toList();
@@ -60,7 +60,7 @@ final class SaltColumn {
     }
 
     private static double[] add(double[] loads, Salting.Split split, List<Integer> partitions) {
-        partitions.forEach(partition -> loads[partition] += split.load() / partitions.size() + split.replicated());
+        partitions.forEach(partition -> loads[partition] += split.pieceLoad(partitions.size()));
         return loads;
     }
 

@@ -1,5 +1,8 @@
 package io.skewscope.advise;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import io.skewscope.keys.Key;
 import io.skewscope.load.CostModel;
 import io.skewscope.load.KeyLoad;
@@ -23,8 +26,22 @@ final class Salting {
      */
     record Plan(Map<Key, List<Integer>> pieces, Partitioner rest, Recipe recipe) {}
 
-    /** A key to split, and the load of the other side that each of its pieces must be sent. */
-    record Split(KeyLoad key, double load, double replicated) {}
+    /**
+     * A key to split.
+     *
+     * @param replicated the load of the other side that each of its pieces must be sent
+     * @param combined how many of its records a combiner turns into one
+     */
+    record Split(Key key, double load, double replicated, double combined) {
+        /** A map partitions before it combines, so each piece is combined apart and may be as large as the whole was. */
+        double share(int width) {
+            return Math.min(1, combined / width);
+        }
+
+        double pieceLoad(int width) {
+            return load * share(width) + replicated;
+        }
+    }
 
     private Salting() {}
 
@@ -41,17 +58,13 @@ final class Salting {
         if (keys.isEmpty() || !possible) {
             return Optional.empty();
         }
-        // A null key matches nothing, so the other side need not follow it.
         List<Key> nulls = job.scheme.format().nullKeys();
-        ToDoubleFunction<Key> otherSide = job.otherSideLoads(keys);
-        List<Split> splits = keys.stream()
-                .map(key -> !nulls.contains(key.key())
-                        ? new Split(key, job.load(key), otherSide.applyAsDouble(key.key()))
-                        : new Split(key, job.load(key) + otherSide.applyAsDouble(key.key()), 0))
-                .toList();
+        List<Split> splits = splits(keys, job);
         Plan plan = engine == Engine.HADOOP ? TurnTaking.plan(splits, job) : SaltColumn.plan(splits, job);
-        Simulation after =
-                job.simulate(job.reducers, placement(plan, key -> false), placement(plan, key -> !nulls.contains(key)));
+        Simulation after = job.simulate(
+                job.reducers,
+                placement(plan, splits, key -> false),
+                placement(plan, splits, key -> !nulls.contains(key)));
         int widest = plan.pieces.values().stream().mapToInt(List::size).max().orElseThrow();
         String summary = keys.size() == 1
                 ? "Split " + job.name(keys.get(0)) + " " + widest + " ways."
@@ -65,15 +78,31 @@ final class Salting {
                 plan.recipe));
     }
 
+    /** A null key matches nothing, so the other side's are spread with it, and not replicated. */
+    private static List<Split> splits(List<KeyLoad> keys, Situation job) {
+        Map<Key, KeyLoad> nulls = job.nullKeys().stream().collect(toMap(KeyLoad::key, key -> key));
+        ToDoubleFunction<Key> otherSide = job.otherSideLoads(keys);
+        ToDoubleFunction<KeyLoad> combined = job.combinedIntoOne(keys);
+        return keys.stream()
+                .map(key -> new Split(
+                        key.key(),
+                        job.load(nulls.getOrDefault(key.key(), key)),
+                        nulls.containsKey(key.key()) ? 0 : otherSide.applyAsDouble(key.key()),
+                        combined.applyAsDouble(key)))
+                .toList();
+    }
+
     /** A split key's load is shared among its pieces, unless it is replicated to each. */
-    private static Placement placement(Plan plan, Predicate<Key> replicated) {
+    private static Placement placement(Plan plan, List<Split> splits, Predicate<Key> replicated) {
+        Map<Key, Split> byKey = splits.stream().collect(toMap(Split::key, split -> split));
         return (key, records, bytes, loads) -> {
-            List<Integer> pieces = plan.pieces.get(key);
-            if (pieces == null) {
+            Split split = byKey.get(key);
+            if (split == null) {
                 loads.add(plan.rest.partition(key), key, records, bytes);
             } else {
-                int divisor = replicated.test(key) ? 1 : pieces.size();
-                pieces.forEach(partition -> loads.add(partition, key, records / divisor, bytes / divisor));
+                List<Integer> pieces = requireNonNull(plan.pieces.get(key));
+                double share = replicated.test(key) ? 1 : split.share(pieces.size());
+                pieces.forEach(partition -> loads.add(partition, key, records * share, bytes * share));
             }
         };
     }

@@ -16,6 +16,7 @@ import io.skewscope.partition.Sampling;
 import io.skewscope.text.Figures;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The remedies that are one setting of the job. */
 final class SimpleRemedies {
@@ -66,7 +67,8 @@ final class SimpleRemedies {
                     Partitioner ranges = new SampledOrder(keys, Sampling.USUAL)
                             .fittedTo(
                                     job.workload.counts(),
-                                    job.workload.shuffle().scale())
+                                    job.workload.shuffle().scale(),
+                                    Set.of())
                             .forCount(job.reducers);
                     return new Remedy(
                             RemedyKind.TOTAL_ORDER,
@@ -109,7 +111,8 @@ final class SimpleRemedies {
             return Optional.empty();
         }
         Simulation after = Simulation.of(
-                List.of(new Simulation.Side(job.workload.with(shuffle.withCombiner()), Placement.by(job.current()))),
+                List.of(new Simulation.Side(
+                        job.workload.with(shuffle.withCombiner(true)), Placement.by(job.current()))),
                 job.reducers,
                 job.cost,
                 0);

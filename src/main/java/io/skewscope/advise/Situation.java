@@ -55,7 +55,10 @@ public final class Situation {
         operation = data.operation;
         census = Census.of(workload, cost.unit(), HEAVY_KEYS);
         before = simulate(Placement.by(current()));
-        nulls = Census.lookUp(workload, Set.copyOf(scheme.format().nullKeys()));
+        Set<Key> spellings = Set.copyOf(scheme.format().nullKeys());
+        nulls = sides().stream()
+                .flatMap(side -> Census.lookUp(side, spellings).values().stream())
+                .collect(Collectors.toMap(KeyLoad::key, key -> key, KeyLoad::plus));
     }
 
     Simulation before() {
@@ -115,6 +118,17 @@ public final class Situation {
         return key -> Optional.ofNullable(found.get(key)).map(this::load).orElse(0.0);
     }
 
+    /** For each of those keys, how many of its records the job's combiner turns into one: 1 without a combiner. */
+    ToDoubleFunction<KeyLoad> combinedIntoOne(List<KeyLoad> keys) {
+        if (!workload.shuffle().combiner()) {
+            return key -> 1;
+        }
+        Map<Key, KeyLoad> uncombined = Census.lookUp(
+                workload.with(workload.shuffle().withCombiner(false)),
+                keys.stream().map(KeyLoad::key).collect(Collectors.toSet()));
+        return key -> uncombined.getOrDefault(key.key(), key).records() / key.records();
+    }
+
     double load(KeyLoad key) {
         return key.load(cost.unit());
     }
@@ -123,6 +137,7 @@ public final class Situation {
         return Arrays.stream(before.partitionLoads()).sum();
     }
 
+    /** With their loads on both sides of a join. */
     List<KeyLoad> nullKeys() {
         return nulls.values().stream()
                 .sorted(KeyLoad.heaviestFirst(cost.unit()))

@@ -24,7 +24,7 @@ final class TurnTaking {
         Partitioner rest =
                 HadoopHash.plain(job.writableKeys().orElseThrow().type()).forCount(job.reducers);
         double[] loads =
-                job.loadsWithout(splits.stream().map(split -> split.key().key()).collect(Collectors.toSet()), rest);
+                job.loadsWithout(splits.stream().map(Salting.Split::key).collect(Collectors.toSet()), rest);
         double total = job.totalLoad();
         Map<Key, List<Integer>> pieces = new HashMap<>();
         List<Recipe.Route> routes = new ArrayList<>();
@@ -34,8 +34,7 @@ final class TurnTaking {
                     .sorted(Comparator.comparingDouble(at -> loads[at]))
                     .mapToInt(at -> at)
                     .toArray();
-            IntToDoubleFunction peak =
-                    width -> loads[lightestFirst[width - 1]] + split.load() / width + split.replicated();
+            IntToDoubleFunction peak = width -> loads[lightestFirst[width - 1]] + split.pieceLoad(width);
             double best = IntStream.rangeClosed(2, loads.length)
                     .mapToDouble(peak)
                     .min()
@@ -48,9 +47,9 @@ final class TurnTaking {
                     .orElseThrow();
             List<Integer> partitions =
                     Arrays.stream(lightestFirst, 0, width).sorted().boxed().toList();
-            partitions.forEach(partition -> loads[partition] += split.load() / width + split.replicated());
-            pieces.put(split.key().key(), partitions);
-            routes.add(new Recipe.Route(split.key().key(), split.load() / total, partitions));
+            partitions.forEach(partition -> loads[partition] += split.pieceLoad(width));
+            pieces.put(split.key(), partitions);
+            routes.add(new Recipe.Route(split.key(), split.load() / total, partitions));
         }
         return new Salting.Plan(pieces, rest, new Recipe.Routed(routes, 0));
     }

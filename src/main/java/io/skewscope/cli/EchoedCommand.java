@@ -25,11 +25,11 @@ record EchoedCommand(ParseResult parsed) implements Rerun {
             "--write-partition-file",
             "--emit");
 
-    /** What one command takes and the others don't. */
+    /** What a command does not take, or is hindered by: split points fix the count that {@code tune} is to choose. */
     private static final Map<String, Set<String>> NOT_TAKEN = Map.of(
             "analyze", Set.of("--data", "--job", "--stage", "--max-reducers"),
             "fix", Set.of("--data", "--job", "--stage", "--max-reducers"),
-            "tune", Set.of("--data", "--job", "--stage", "--reducers"));
+            "tune", Set.of("--data", "--job", "--stage", "--reducers", "--partition-file"));
 
     @Override
     public String as(String command, @Nullable List<String> inputs, List<String> added) {
@@ -52,10 +52,13 @@ record EchoedCommand(ParseResult parsed) implements Rerun {
                 echo(option, words);
             }
         }
-        for (int at = 0; at < added.size(); at += 2) {
+        for (int at = 0; at < added.size(); ) {
+            OptionSpec known = parsed.commandSpec().findOption(added.get(at));
+            int end = at + (known != null && known.arity().max() == 0 ? 1 : 2);
             if (!given.contains(added.get(at))) {
-                words.addAll(added.subList(at, at + 2));
+                words.addAll(added.subList(at, end));
             }
+            at = end;
         }
         return Shell.command(words);
     }

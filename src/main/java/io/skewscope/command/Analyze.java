@@ -156,7 +156,7 @@ public final class Analyze {
                 && time.rate() == null) {
             return NextStep.run(rerun.as("analyze", "--rate", "20MB/s"));
         }
-        if (reducers == 1 && time.slots() == null) {
+        if (reducers == 1 && time.slots() == null && time.calibrationDump() == null) {
             return NextStep.run(rerun.as("tune", "--slots", "10"));
         }
         return !diagnosis.causes().isEmpty() || reducers < 0.8 * slots

@@ -12,7 +12,10 @@ import io.skewscope.history.Form;
 import io.skewscope.history.JobRun;
 import io.skewscope.keys.KeyType;
 import io.skewscope.keys.WritableKeys;
+import io.skewscope.load.Calibration;
 import io.skewscope.load.ReducePhase;
+import io.skewscope.load.Shuffle;
+import io.skewscope.load.Timing;
 import io.skewscope.partition.BuiltIn;
 import io.skewscope.text.Labels;
 import io.skewscope.text.Shell;
@@ -97,7 +100,32 @@ public final class Explain {
             added.addAll(List.of("--key-type", Labels.of(keys.type())));
         }
         replay.propertiesUsed().forEach((name, value) -> added.addAll(List.of("-D", name + "=" + value)));
+        Shuffle shuffle = replayed.shuffle();
+        if (shuffle.maps() != null && run.maps() != null) {
+            added.addAll(List.of("--maps", String.valueOf(shuffle.maps())));
+        }
+        if (shuffle.combiner()) {
+            added.add("--combiner");
+        }
+        added.addAll(timesOf(phase, request.dump));
         return NextStep.run(rerun.as("fix", data.input().paths(), added));
+    }
+
+    /** The options that carry a run's pace over to a simulation or, failing that, its slots. */
+    private static List<String> timesOf(ReducePhase phase, DumpRequest dump) {
+        String path = dump.paths().get(0);
+        // --calibrate takes one path that can be read again. One with an @ may be a URL that holds a password.
+        boolean nameable = dump.paths().size() == 1
+                && dump.job() == null
+                && dump.stage() == null
+                && !path.startsWith("-")
+                && !path.startsWith("/dev/")
+                && !path.contains("@");
+        if (nameable && Calibration.canFit(phase)) {
+            return List.of("--calibrate", path);
+        }
+        Timing timing = phase.timing();
+        return timing == null ? List.of() : List.of("--slots", Integer.toString(timing.slots()));
     }
 
     /** How to get each reducer's figures. */
@@ -121,6 +149,9 @@ public final class Explain {
         }
         if (id != null && id.contains("local")) {
             return NextStep.say("Pass the local runner's whole log, with each task's \"Final Counters\".");
+        }
+        if (form == Form.JHIST && run.failedUnseen()) {
+            return NextStep.say("No reducer ran, so skew is not to blame. Read the maps' logs.");
         }
         if (form == Form.JHIST || form == Form.JSON_HISTORY) {
             return NextStep.say(

@@ -89,6 +89,7 @@ public final class Fix {
         KeyFindings keys = KeyFindings.of(whole, simulation, request.top, List.of());
         List<Remedy> remedies = situation.remedies();
         Remedy chosen = choose(request, remedies, simulation.timing().makespanSeconds());
+        warnings.addAll(scheme.warningsAt(reducers));
         keys.nullHint(simulation.phase()).ifPresent(warnings::add);
         warnings.addAll(properties.warnings(scheme.partitioning().title()));
         warnings.addAll(caveats(job, operation, diagnosis, simulation));
@@ -130,6 +131,10 @@ public final class Fix {
         if (!request.join.otherPaths.isEmpty() && !operation.isJoin()) {
             throw new UserException(
                     "--other-side is the other side of a join. Pass --operation inner-join or outer-join.");
+        }
+        if (!request.join.otherPaths.isEmpty() && request.job.shuffle().combiner()) {
+            throw new UserException(
+                    "A join needs every record of both sides, so they can't be combined. Leave out --combiner.");
         }
         if (request.remedy != null && !request.remedy.legalFor().contains(operation)) {
             throw new UserException("The remedy " + Labels.of(request.remedy)

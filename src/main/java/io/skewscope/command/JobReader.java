@@ -32,6 +32,7 @@ import io.skewscope.usercode.UserPartitioning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -173,7 +174,10 @@ final class JobReader implements AutoCloseable {
         }
         if (shuffle.combiner()) {
             warnings.add("Loads with a combiner are an estimate: one record for each key from each of "
-                    + Figures.count((double) requireNonNull(shuffle.maps()), "map") + " at most.");
+                    + Figures.count((double) requireNonNull(shuffle.maps()), "map") + " at most."
+                    + (shuffle.isSample()
+                            ? " A key that the sample holds once stands for many unseen ones, and is not combined."
+                            : ""));
         }
         if (request.input().selection().count() != null) {
             totalRow(counts, summary.totals()).ifPresent(warnings::add);
@@ -181,7 +185,7 @@ final class JobReader implements AutoCloseable {
         InputFacts facts =
                 new InputFacts(input.name(), input.schema().columns(), summary, counts.distinctKeys(), mergedSpellings);
         return new CountedJob(
-                scheme.with(scheme.partitioning().fittedTo(counts, shuffle.scale())),
+                scheme.with(scheme.partitioning().fittedTo(counts, shuffle.scale(), Set.of())),
                 new Workload(counts, scheme.format()::serializedSize, shuffle),
                 placements,
                 facts,

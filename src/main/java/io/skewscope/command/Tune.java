@@ -1,17 +1,13 @@
 package io.skewscope.command;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advise.Candidate;
 import io.skewscope.advise.CountAdvice;
 import io.skewscope.advise.KeyedLoads;
 import io.skewscope.advise.LoadModel;
 import io.skewscope.error.UserException;
-import io.skewscope.history.Counter;
 import io.skewscope.history.JobRun;
-import io.skewscope.load.Counters;
-import io.skewscope.load.LoadUnit;
 import io.skewscope.load.Rate;
 import io.skewscope.load.Spread;
 import io.skewscope.partition.BuiltIn;
@@ -91,9 +87,16 @@ public final class Tune {
             warnings.add("Left out " + Figures.count(failures.size(), "count") + " at which the job would fail. With "
                     + failures.firstKey() + ": " + first.finding());
         }
+        Candidate chosen = advice.outcome().recommended();
+        if (scheme.is(BuiltIn.TOTAL_ORDER) && !loads.allows(chosen.reducers() + 1)) {
+            warnings.add(
+                    "The partition file fixes the count. Leave it out to try others, each with its own split points.");
+        }
+        warnings.addAll(scheme.warningsAt(chosen.reducers()));
+        // The job's present count is what this replaces.
+        properties.markRead(JobProperties.REDUCES);
         warnings.addAll(properties.warnings(scheme.partitioning().title()));
         warnings.addAll(limits(advice));
-        Candidate chosen = advice.outcome().recommended();
         // A remedy that splits the key can use every slot.
         int slots = pricing.cost().slots();
         NextStep next = advice.floor() != null || chosen.imbalance() >= Spread.SKEWED_FROM
@@ -118,33 +121,12 @@ public final class Tune {
 
     private static Tuning withoutKeys(Request request, Pricing pricing) {
         JobRun run = pricing.run();
-        ShuffleRequest shuffle = request.job.shuffle();
-        Double bytes = null;
-        Double records = null;
-        if (request.shuffleBytes != null) {
-            bytes = request.shuffleBytes / shuffle.compressionRatio();
-        } else if (run != null) {
-            Long runRecords = run.total(Counters::records, Counter.REDUCE_INPUT_RECORDS);
-            Long runBytes = run.total(Counters::bytes, Counter.REDUCE_SHUFFLE_BYTES);
-            Long wanted = shuffle.totalRecords();
-            double scale = wanted != null && runRecords != null
-                    ? wanted / (double) runRecords
-                    : requireNonNullElse(shuffle.scale(), 1.0);
-            records = runRecords == null ? null : scale * runRecords;
-            bytes = runBytes == null ? null : scale * runBytes;
-        }
-        Double load = pricing.cost().unit() == LoadUnit.RECORDS ? records : bytes;
-        if (load == null) {
-            throw new UserException(
-                    request.shuffleBytes != null
-                            ? "With --shuffle-bytes the records are unknown. Give --rate as a size, such as 20MB/s."
-                            : "That run does not give the job's whole size. Pass --shuffle-bytes as well.");
-        }
+        LoadModel model = KeylessSize.of(
+                request.shuffleBytes, run, request.job.shuffle(), pricing.cost().unit());
         Engine engine = Optional.ofNullable(request.job.partitioning().partitioner())
                 .flatMap(BuiltIn::named)
                 .map(BuiltIn::engine)
                 .orElse(run == null ? Engine.HADOOP : run.engine());
-        LoadModel model = LoadModel.even(load, bytes);
         CountAdvice advice = CountAdvice.of(model, pricing.cost(), request.maxReducers, engine, null);
         Double seen = run == null ? null : run.phase().imbalance();
         List<String> warnings = new ArrayList<>(List.of("Without the keys, the load is assumed to spread evenly. "

@@ -1,14 +1,12 @@
 package io.skewscope.diagnose;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.history.JobRun;
 import io.skewscope.load.Attempt;
-import io.skewscope.load.Counters;
+import io.skewscope.load.Loads;
 import io.skewscope.load.ReducePhase;
 import io.skewscope.load.Reducer;
-import io.skewscope.load.Shuffle;
 import io.skewscope.load.Spread;
 import io.skewscope.load.TimeBasis;
 import io.skewscope.load.Timing;
@@ -42,7 +40,7 @@ public final class Diagnoser {
     /** Judges a real run. There is evidence of keys only if a replay of the data matched it. */
     public static Diagnosis ofRun(JobRun run, @Nullable KeyEvidence keys) {
         Diagnoser diagnoser = new Diagnoser(run.phase(), run.engine());
-        Verdict verdict = run.whole() ? diagnoser.judge(keys) : Verdict.INCONCLUSIVE;
+        Verdict verdict = run.whole() && !run.failedUnseen() ? diagnoser.judge(keys) : Verdict.INCONCLUSIVE;
         diagnoser.causes.addAll(new TaskCauses(run.phase(), run.engine()).find(run.troubled()));
         if (keys != null) {
             run.troubled().stream()
@@ -75,7 +73,7 @@ public final class Diagnoser {
             return Verdict.INCONCLUSIVE;
         }
         boolean skewed = spread.isHeavy(spread.heaviest());
-        if (skewed && keys != null && keys.shuffle().isSample() && isNoise(spread, keys.shuffle())) {
+        if (skewed && keys != null && keys.shuffle().isSample() && isNoise(spread, keys.loads())) {
             remarks.add("The heaviest " + engine.unit() + " has " + Figures.ratio(spread.imbalance())
                     + " the mean, but in a sample this small"
                     + " chance alone can explain that. Use a larger sample, or all the data.");
@@ -119,11 +117,8 @@ public final class Diagnoser {
      * Whether a partition whose true load is just short of skewed could look this heavy by chance. By Chernoff's bound, a
      * count with mean m reaches x with a chance below exp(x - m - x ln(x / m)); any of the partitions could be the one.
      */
-    private boolean isNoise(Spread spread, Shuffle shuffle) {
-        Counters heaviest = phase.reducers().get(spread.heaviest()).counters();
-        double seen = shuffle.combiner()
-                ? (double) requireNonNull(heaviest.keys())
-                : requireNonNull(heaviest.records()) / shuffle.scale();
+    private static boolean isNoise(Spread spread, Loads loads) {
+        double seen = loads.effectiveRowsOn(spread.heaviest());
         double expected = seen * Spread.SKEWED_FROM / spread.imbalance();
         return spread.count() * Math.exp(seen - expected - seen * Math.log(seen / expected)) > FALSE_ALARM;
     }

@@ -8,6 +8,7 @@ import io.skewscope.partition.Engine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,15 @@ public record JobRun(
         return phase.all(figure)
                 .map(each -> Math.round(Arrays.stream(each).sum()))
                 .orElse(totals.get(counter));
+    }
+
+    /** Whether it was to have reducers, and ended badly with nothing to show of any. */
+    public boolean failedUnseen() {
+        return identity.status != null
+                && !identity.status.equals("SUCCEEDED")
+                && !Objects.equals(phase.count(), 0)
+                && phase.reducers().isEmpty()
+                && troubled.isEmpty();
     }
 
     public boolean hadCombiner() {

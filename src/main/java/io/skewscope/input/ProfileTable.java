@@ -16,6 +16,7 @@ import io.skewscope.text.Labels;
 import io.skewscope.text.Shown;
 import io.skewscope.text.TypedNumbers;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
@@ -28,12 +29,14 @@ final class ProfileTable extends LineTable {
     private static final String REMAKE = " Copy it again, or make it anew with `skewscope profile`.";
 
     private final ProfileHeader header;
+    private final boolean keyedByPosition;
     private final LongAdder keys = new LongAdder();
     private final LongAdder records = new LongAdder();
 
-    private ProfileTable(Content content, ProfileHeader header) {
+    private ProfileTable(Content content, ProfileHeader header, boolean keyedByPosition) {
         super(content, MAX_LINE_BYTES, 2);
         this.header = header;
+        this.keyedByPosition = keyedByPosition;
     }
 
     static Table open(Content content, Selection selection) throws IOException {
@@ -42,14 +45,13 @@ final class ProfileTable extends LineTable {
         int end = head.indexOf('\n') < 0 ? head.length() : head.indexOf('\n') + 1;
         ProfileHeader header = header(content.stream().readNBytes(end), name);
         List<String> columns = header.schema().columns();
-        boolean sameKey = selection.keys().isEmpty()
-                || (selection.keys().size() == columns.size()
-                        && IntStream.range(0, columns.size())
-                                .allMatch(at ->
-                                        Columns.isPosition(selection.keys().get(at))
-                                                || Columns.isSameName(
-                                                        columns.get(at),
-                                                        selection.keys().get(at))));
+        List<String> wanted = selection.keys();
+        List<String> unmatched = IntStream.range(0, Math.min(wanted.size(), columns.size()))
+                .filter(at -> !Columns.isSameName(columns.get(at), wanted.get(at)))
+                .mapToObj(wanted::get)
+                .toList();
+        boolean sameKey = wanted.isEmpty()
+                || (wanted.size() == columns.size() && unmatched.stream().allMatch(Columns::isPosition));
         if (!sameKey
                 || selection.keyPattern() != null
                 || selection.columns().size() > selection.keys().size()) {
@@ -57,7 +59,7 @@ final class ProfileTable extends LineTable {
                     name + ": this profile holds counts by " + Shown.list(columns) + " and no other columns."
                             + " Leave out --key, --key-pattern, --value, --count and --bytes, or profile the data again with them.");
         }
-        return new ProfileTable(content, header);
+        return new ProfileTable(content, header, !unmatched.isEmpty());
     }
 
     private static ProfileHeader header(byte[] line, String name) {
@@ -188,9 +190,16 @@ final class ProfileTable extends LineTable {
 
     @Override
     public List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        if (keyedByPosition) {
+            warnings.add(
+                    name() + " holds counts by " + Shown.list(header.schema().columns())
+                            + ", and that key is used. A position in --key picks nothing from a profile.");
+        }
         long skipped = header.totals().skippedRows();
-        return skipped == 0
-                ? List.of()
-                : List.of(name() + " was made without " + Figures.count((double) skipped, "bad row") + ".");
+        if (skipped > 0) {
+            warnings.add(name() + " was made without " + Figures.count((double) skipped, "bad row") + ".");
+        }
+        return warnings;
     }
 }

@@ -60,6 +60,15 @@ public record Calibration(
         return withOverhead(phase, new Rate(phase.unit(), 1 / slope), fit, runs);
     }
 
+    public static boolean canFit(ReducePhase phase) {
+        try {
+            of(phase, "");
+            return true;
+        } catch (UserException refused) {
+            return false;
+        }
+    }
+
     /** The overhead and slots alone, at a rate that the user gave. */
     public static Calibration atRate(ReducePhase phase, Rate rate, String name) {
         return withOverhead(phase, rate, null, runs(phase, 1, name));

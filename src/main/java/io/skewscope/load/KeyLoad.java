@@ -9,6 +9,10 @@ public record KeyLoad(Key key, int partition, double records, double bytes) {
         return unit.of(records, bytes);
     }
 
+    public KeyLoad plus(KeyLoad other) {
+        return new KeyLoad(key, partition, records + other.records, bytes + other.bytes);
+    }
+
     /** The heaviest first, and equal ones in key order, so that reports are the same in every run. */
     public static Comparator<KeyLoad> heaviestFirst(LoadUnit unit) {
         return Comparator.<KeyLoad>comparingDouble(load -> -load.load(unit))

@@ -9,14 +9,20 @@ import org.jspecify.annotations.Nullable;
 /** What each partition receives, with the keys that weigh most. */
 public final class Loads {
     private final LoadUnit unit;
+    private final double scale;
     private final double[] records;
     private final double[] bytes;
     private final long[] keys;
+    /** The sum of the squared loads of the rows that were read. */
+    private final double[] squares;
+
     private final @Nullable KeyLoad[] heaviestOn;
     private final HeaviestKeys heaviest;
 
-    private Loads(int reducers, LoadUnit unit, int keysKept) {
+    private Loads(int reducers, LoadUnit unit, double scale, int keysKept) {
         this.unit = unit;
+        this.scale = scale;
+        squares = new double[reducers];
         records = new double[reducers];
         bytes = new double[reducers];
         keys = new long[reducers];
@@ -31,7 +37,10 @@ public final class Loads {
                 placement.place(key, records, bytes, loads);
             }
         }
-        return workload.fold(() -> new Visitor(placement, new Loads(reducers, unit, keysKept))).stream()
+        return workload
+                .fold(() -> new Visitor(
+                        placement, new Loads(reducers, unit, workload.shuffle().scale(), keysKept)))
+                .stream()
                 .map(Visitor::loads)
                 .reduce(Loads::absorb)
                 .orElseThrow();
@@ -41,6 +50,8 @@ public final class Loads {
         records[partition] += keyRecords;
         bytes[partition] += keyBytes;
         keys[partition]++;
+        double load = unit.of(keyRecords, keyBytes);
+        squares[partition] += load * load / Math.max(1, keyRecords / scale);
         offer(partition, key, keyRecords, keyBytes);
         heaviest.offer(key, partition, keyRecords, keyBytes);
     }
@@ -57,6 +68,7 @@ public final class Loads {
             records[partition] += other.records[partition];
             bytes[partition] += other.bytes[partition];
             keys[partition] += other.keys[partition];
+            squares[partition] += other.squares[partition];
             KeyLoad holder = other.heaviestOn[partition];
             if (holder != null) {
                 offer(partition, holder.key(), holder.records(), holder.bytes());
@@ -77,6 +89,15 @@ public final class Loads {
 
     public long keysOn(int partition) {
         return keys[partition];
+    }
+
+    /**
+     * How many equal rows of a sample would tell as much of the partition's load as its own do: Kish's effective sample
+     * size. It is near 1 where one row, through its bytes or by escaping a combiner, makes most of the load.
+     */
+    public double effectiveRowsOn(int partition) {
+        double load = unit.of(records[partition], bytes[partition]);
+        return load * load / squares[partition];
     }
 
     public Optional<KeyLoad> heaviestOn(int partition) {

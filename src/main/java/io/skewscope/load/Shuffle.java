@@ -13,8 +13,8 @@ public record Shuffle(
     /** Each map's output for a reducer ends in a two-byte marker and a four-byte checksum. */
     private static final int BYTES_FOR_EACH_MAP = 6;
 
-    public Shuffle withCombiner() {
-        return new Shuffle(scale, maps, true, compressionRatio, bytesKnown);
+    public Shuffle withCombiner(boolean combines) {
+        return new Shuffle(scale, maps, combines, compressionRatio, bytesKnown);
     }
 
     public boolean isSample() {

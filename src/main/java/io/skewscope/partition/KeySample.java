@@ -6,6 +6,7 @@ import io.skewscope.keys.KeyVisitor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentSkipListMap;
 
@@ -27,12 +28,12 @@ final class KeySample {
         size = Arrays.stream(draws).sum();
     }
 
-    /** Takes each record with that chance. */
-    static KeySample of(KeyCounts counts, double chance) {
+    /** Takes each record with that chance, but for those of some keys. */
+    static KeySample of(KeyCounts counts, double chance, Set<Key> leftOut) {
         NavigableMap<Key, Long> drawn = new ConcurrentSkipListMap<>();
         counts.fold(() -> (KeyVisitor) (key, records, valueBytes) -> {
             long hits = chance >= 1 ? records : binomial(records, chance, new SplittableRandom(key.fingerprint()));
-            if (hits > 0) {
+            if (hits > 0 && !leftOut.contains(key)) {
                 drawn.put(key.copy(), hits);
             }
         });

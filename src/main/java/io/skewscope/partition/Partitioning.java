@@ -1,6 +1,8 @@
 package io.skewscope.partition;
 
+import io.skewscope.keys.Key;
 import io.skewscope.keys.KeyCounts;
+import java.util.Set;
 
 /** A way to partition keys, for any number of reducers. */
 public interface Partitioning {
@@ -15,8 +17,13 @@ public interface Partitioning {
         return reducers == 1 ? key -> 0 : build(reducers);
     }
 
-    /** The same, having seen the keys, for one that samples them. The job's data is that many times the counts. */
-    default Partitioning fittedTo(KeyCounts counts, double scale) {
+    /**
+     * The same, having seen the keys, for one that samples them.
+     *
+     * @param scale how many times the counts the job's data is
+     * @param leftOut keys that will never reach it
+     */
+    default Partitioning fittedTo(KeyCounts counts, double scale, Set<Key> leftOut) {
         return this;
     }
 

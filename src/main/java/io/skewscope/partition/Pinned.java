@@ -5,6 +5,8 @@ import io.skewscope.keys.Key;
 import io.skewscope.keys.KeyCounts;
 import io.skewscope.text.Figures;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -17,8 +19,10 @@ public record Pinned(Partitioning rest, Map<Key, Integer> pins) implements Parti
     }
 
     @Override
-    public Partitioning fittedTo(KeyCounts counts, double scale) {
-        return new Pinned(rest.fittedTo(counts, scale), pins);
+    public Partitioning fittedTo(KeyCounts counts, double scale, Set<Key> leftOut) {
+        Set<Key> elsewhere = new HashSet<>(leftOut);
+        elsewhere.addAll(pins.keySet());
+        return new Pinned(rest.fittedTo(counts, scale, elsewhere), pins);
     }
 
     @Override
@@ -43,9 +47,17 @@ public record Pinned(Partitioning rest, Map<Key, Integer> pins) implements Parti
                     throw new UserException("--pin takes all " + reducers
                             + " partitions, and leaves none for the other keys. Raise -r.");
                 };
-        return key -> {
-            Integer pinned = pins.get(key);
-            return pinned != null ? pinned : free[others.partition(key)];
+        return new Partitioner() {
+            @Override
+            public int partition(Key key) {
+                Integer pinned = pins.get(key);
+                return pinned != null ? pinned : free[others.partition(key)];
+            }
+
+            @Override
+            public List<String> warnings() {
+                return others.warnings();
+            }
         };
     }
 }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +42,12 @@ public final class SampledOrder implements Partitioning {
     }
 
     @Override
-    public Partitioning fittedTo(KeyCounts counts, double scale) {
+    public Partitioning fittedTo(KeyCounts counts, double scale, Set<Key> leftOut) {
         LongAdder records = new LongAdder();
-        counts.fold(() -> (KeyVisitor) (key, count, valueBytes) -> records.add(count));
+        counts.fold(() -> (KeyVisitor) (key, count, valueBytes) -> records.add(leftOut.contains(key) ? 0 : count));
         double most = sampling.maxSamples() / (double) records.sum();
-        KeySample asHadoop = KeySample.of(counts, Math.min(scale * sampling.frequency(), most));
-        KeySample fuller = most > scale * sampling.frequency() ? KeySample.of(counts, most) : asHadoop;
+        KeySample asHadoop = KeySample.of(counts, Math.min(scale * sampling.frequency(), most), leftOut);
+        KeySample fuller = most > scale * sampling.frequency() ? KeySample.of(counts, most, leftOut) : asHadoop;
         return new SampledOrder(format, sampling, new Fit(asHadoop, fuller));
     }
 
@@ -58,7 +59,7 @@ public final class SampledOrder implements Partitioning {
         }
         String sampler = "Hadoop's RandomSampler(" + Figures.decimal(sampling.frequency(), 9) + ", "
                 + sampling.maxSamples() + ")";
-        String mended = " These figures are for valid points, which --write-partition-file saves.";
+        String mended = " These figures are for valid points, which analyze --write-partition-file saves.";
         if (fit.asHadoop.size < reducers) {
             return new Ranges(
                     validPoints(fit.fuller, reducers),

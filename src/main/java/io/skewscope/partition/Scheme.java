@@ -34,6 +34,11 @@ public record Scheme(String name, Engine engine, KeyFormat format, Partitioning 
                 : this;
     }
 
+    /** What would go wrong in setting the job up for that many reducers, as with sampled split points. */
+    public List<String> warningsAt(int reducers) {
+        return is(BuiltIn.TOTAL_ORDER) ? partitioning.forCount(reducers).warnings() : List.of();
+    }
+
     /** A SQL engine's hash of keys that have one more column. */
     public Partitioning withExtraColumn(KeyType type) {
         return BuiltIn.named(name)

@@ -217,4 +217,84 @@ class FixTest extends InFolder {
                         .asDouble())
                 .isCloseTo(report.at("/remedies/0/imbalance").asDouble(), within(1e-4));
     }
+
+    @ParameterizedTest
+    @CsvSource({"1000000, 100", "600, 50"})
+    void eachPieceOfASplitKeyIsCombinedApart(long records, long onEachReducer) {
+        JsonNode report = Run.report(
+                "fix",
+                counted(Map.of("hot", records)),
+                "-r",
+                12,
+                "--combiner",
+                "--maps",
+                100,
+                "--operation",
+                "aggregate");
+        assertThat(Run.ofKind(report.get("remedies"), "salt")
+                        .get("partitionRecords")
+                        .valueStream()
+                        .mapToLong(JsonNode::asLong)
+                        .max())
+                .hasValue(onEachReducer);
+    }
+
+    @Test
+    void aJoinsRecordsCannotBeCombined() {
+        List<Object> side = citiesWithHot("Mumbai");
+        assertThat(Run.refusal(
+                        "fix", side, "-r", 10, "--operation", "inner-join", "--other-side", side.get(0), "--combiner"))
+                .contains("Leave out --combiner");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Mumbai, 8000", "'', 8001"})
+    void nullKeysAreMendedOnBothSidesOfAJoin(String oneMoreKey, long dropped) {
+        Map<Object, Long> counts = keys(1000, key -> "k" + key, 10);
+        counts.put(oneMoreKey, 1L);
+        JsonNode remedies = Run.report(
+                        "fix",
+                        counted(counts),
+                        "-r",
+                        8,
+                        "--rate",
+                        "1/s",
+                        "--operation",
+                        "inner-join",
+                        "--other-side",
+                        write("other.csv", "key,n\n,8000\nk1,1\n"))
+                .get("remedies");
+        assertThat(Run.ofKind(remedies, "drop-nulls").get("summary").asText().replace(",", ""))
+                .contains(dropped + " records");
+        assertThat(Run.ofKind(remedies, "spread-nulls").get("imbalance").asDouble())
+                .isLessThan(1.2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "drop-nulls, other_table WHERE `town` IS NOT NULL",
+        "spread-nulls, WHEN `town` IS NULL THEN pmod(hash(*)",
+        "salt, WHEN `town` IS NULL THEN pmod(hash(*)"
+    })
+    void sqlTreatsTheOtherSidesNullsAsSimulated(String kind, String clause) {
+        Run.of(
+                        "fix",
+                        counted(Map.of("", 9000, "hot", 9000, "cold", 1)),
+                        "-r",
+                        8,
+                        "--partitioner",
+                        "spark-sql",
+                        "--operation",
+                        "inner-join",
+                        "--other-side",
+                        write("towns.csv", "town,n\n,8000\nhot,1\n"),
+                        "--other-key",
+                        "town",
+                        "--remedy",
+                        kind,
+                        "--emit",
+                        folder)
+                .succeeded();
+        assertThat(folder.resolve("remedy.sql")).content().contains(clause);
+    }
 }

@@ -20,6 +20,7 @@ import io.skewscope.load.TimeBasis;
 import io.skewscope.load.Workload;
 import io.skewscope.partition.HadoopHash;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
@@ -150,5 +151,38 @@ class TuneTest extends InFolder {
     void aRunThatCannotSupportAFitIsRefused(String name) throws IOException {
         assertThat(Run.refusal("tune", "--calibrate", new RealJob(name).jhist()))
                 .contains("--rate");
+    }
+
+    @Test
+    void saysThatAPartitionFileLeavesNoChoice() {
+        Path points = folder.resolve("points.lst");
+        List<Object> job = List.of(Run.ORDERS, "-k", "order_id", "--slots", 20, "--partitioner", "total-order");
+        Run.of("analyze", job, "-r", 4, "--write-partition-file", points).succeeded();
+        Run tuned = Run.of("tune", job, "--partition-file", points).succeeded();
+        assertThat(tuned.out().replaceAll("\\s+", " ")).contains("set up for no other count");
+        assertThat(tuned.err()).contains("The partition file fixes the count");
+        assertThat(Run.of("analyze", job, "-r", 4, "--partition-file", points).out())
+                .contains("skewscope tune")
+                .doesNotContain("--partition-file");
+    }
+
+    @Test
+    void withoutKeysEachSizingOptionIsAppliedOrRefused() throws IOException {
+        List<Object> job = List.of("tune", "--shuffle-bytes", "100GB", "--slots", 10);
+        assertThat(Run.report(job, "--scale", 10).get("candidates"))
+                .isEqualTo(Run.report("tune", "--shuffle-bytes", "1TB", "--slots", 10)
+                        .get("candidates"));
+        assertThat(Run.refusal(job, "--total-records", "1M")).contains("Use --scale");
+        assertThat(Run.refusal(job, "--combiner")).contains("depends on the keys");
+        assertThat(Run.refusal("tune", "--calibrate", new RealJob("skewed").jhist(), "--compression-ratio", 3))
+                .contains("Leave out --compression-ratio");
+    }
+
+    @Test
+    void theJobsPresentCountIsNoCauseForAWarning() {
+        assertThat(Run.of("tune", Run.ORDERS, "-k", "city", "--slots", 10, "-D", "mapreduce.job.reduces=11")
+                        .succeeded()
+                        .err())
+                .isEmpty();
     }
 }

@@ -186,4 +186,37 @@ class AnalyzeTest extends InFolder {
         assertThat(large.get("notes").toString()).contains("would split", "aggregate or a window");
         assertThat(large.at("/assumptions/bytesBasis").asText()).isEqualTo("estimate");
     }
+
+    @Test
+    void oneSampledRowThatEscapesACombinerIsNoSkew() {
+        Map<Object, Long> counts = keys(200, key -> "key" + key, 50);
+        counts.put("rare", 1L);
+        JsonNode report =
+                Run.report("analyze", counted(counts), "-r", 10, "--combiner", "--maps", 85, "--scale", 100_000);
+        assertThat(report.get("verdict").asText()).isEqualTo("inconclusive");
+        assertThat(report.get("causes")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, inconclusive", "500, skewed"})
+    void largeRecordsInASampleAreSkewOnlyIfThereAreEnoughOfThem(int largeRows, String verdict) {
+        Path sample = write(
+                "sample.csv",
+                IntStream.range(0, 200)
+                        .mapToObj(key -> "key" + key + ",50,500\n")
+                        .collect(joining("", "key,n,size\n", "large," + largeRows + ",200000\n")));
+        assertThat(Run.report(
+                                "analyze", sample, "-k", "key", "--count", "n", "--bytes", "size", "-r", 10, "--scale",
+                                10_000, "--rate", "20MB/s")
+                        .get("verdict")
+                        .asText())
+                .isEqualTo(verdict);
+    }
+
+    @Test
+    void theStepAfterOneReducerKeepsCalibratedSlots() throws IOException {
+        assertThat(Run.of("analyze", Run.ORDERS, "-k", "city", "-r", 1, "--calibrate", new RealJob("skewed").jhist())
+                        .out())
+                .contains("--slots 6");
+    }
 }

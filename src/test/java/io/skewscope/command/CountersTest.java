@@ -276,4 +276,34 @@ class CountersTest extends InFolder {
                         .asText())
                 .isEqualTo("rehash");
     }
+
+    @Test
+    void theNextCommandKeepsTheRunsPaceSlotsAndMaps() throws IOException {
+        Path history = new RealJob("waves").jhist();
+        List<String> data = List.of("--data", Run.ORDERS, "-k", "city");
+        assertThat(Run.of("counters", history, data).out()).contains("-r 12 --maps 4 --calibrate ", history.toString());
+        assertThat(Run.withStdin(Files.readAllBytes(history), "counters", "-", data)
+                        .out())
+                .contains("-r 12 --maps 4 --slots 3");
+    }
+
+    @Test
+    void aJobThatDiedBeforeItsOneReducerIsNotBlamedOnIt() throws IOException {
+        String history = Files.readString(new RealJob("retry").jhist());
+        String failed = """
+                {"type":"JOB_FAILED","event":{"org.apache.hadoop.mapreduce.jobhistory.JobUnsuccessfulCompletion":\
+                {"jobid":"job_1798218940242_0002","finishTime":1798219394323,"finishedMaps":0,"finishedReduces":0,\
+                "jobStatus":"FAILED","diagnostics":null,"failedMaps":1,"failedReduces":0,"killedMaps":0,"killedReduces":0}}}
+                """;
+        Path dump = write(
+                "failed.jhist",
+                history.substring(0, history.indexOf("{\"type\":\"TASK_STARTED\""))
+                                .replace("\"totalReduces\":6", "\"totalReduces\":1")
+                        + failed);
+        JsonNode report = Run.report("counters", dump);
+        assertThat(report.get("reducers").asInt()).isOne();
+        assertThat(report.get("verdict").asText()).isEqualTo("inconclusive");
+        assertThat(report.get("causes")).isEmpty();
+        assertThat(Run.of("counters", dump).out()).contains("ended as FAILED", "No reducer ran");
+    }
 }

@@ -144,4 +144,14 @@ class ProfileTest extends InFolder {
         assertThat(Run.refusal("profile", file, "-k", "city", onTheLocalRunner(), "-o", folder.resolve("p")))
                 .contains("bad.csv:20002");
     }
+
+    @Test
+    void aPositionInTheKeyIsSaidToPickNothingFromAProfile() {
+        Path profile = folder.resolve("cities.profile");
+        Run.of("profile", Run.ORDERS, "-k", "city", "-o", profile).succeeded();
+        assertThat(Run.of("analyze", profile, "-k", 3, "-r", 7).succeeded().err())
+                .contains("picks nothing from a profile");
+        assertThat(Run.of("analyze", profile, "-k", "City", "-r", 7).succeeded().err())
+                .isEmpty();
+    }
 }

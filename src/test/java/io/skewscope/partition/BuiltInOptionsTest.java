@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.hadoop.conf.Configuration;
@@ -20,6 +21,7 @@ import org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BuiltInOptionsTest extends InFolder {
     @ParameterizedTest
@@ -113,5 +115,25 @@ class BuiltInOptionsTest extends InFolder {
                 .contains("decimal");
         assertThat(Run.refusal("analyze", Run.ORDERS, "-r", 4, "--partitioner", "spark-sql"))
                 .contains("repartition(n)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tune --slots 8", "fix -r 8", "analyze -r 6 --pin Accra=0"})
+    void everyCommandWarnsWhereHadoopsSamplerWouldFailTheJob(String command) {
+        assertThat(Run.of(command.split(" "), Run.ORDERS, "-k", "city", "--rate", "1/s", "--partitioner", "total-order")
+                        .succeeded()
+                        .err())
+                .contains("Split points are out of order");
+    }
+
+    @Test
+    void aPinnedKeyTakesNoRangeFromTheOthers() {
+        Map<Object, Long> counts = keys(400, key -> "city" + key, 10_000);
+        List<Long> alone = Run.loads(Run.report("analyze", counted(counts), "-r", 4, "--partitioner", "total-order"));
+        counts.put("city2x", 60_000_000L);
+        assertThat(Run.loads(Run.report(
+                        "analyze", counted(counts), "-r", 5, "--partitioner", "total-order", "--pin", "city2x=0")))
+                .startsWith(60_000_000L)
+                .endsWith(alone.toArray(Long[]::new));
     }
 }

@@ -21,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,21 +63,30 @@ final class SqlCode {
             return count + (operation.isJoin() ? join(salted.widths()) : aggregate(salted.widths()));
         }
         if (remedy.recipe() instanceof Recipe.Dropped) {
-            return count + "SELECT *\nFROM (SELECT * FROM your_table WHERE "
-                    + each(column -> column + " IS NOT NULL", " OR ") + ") l\nJOIN other_table r ON " + joinKeys()
-                    + ";\n";
+            return count + "SELECT *\nFROM " + withoutNulls("your_table", columns) + " l\nJOIN "
+                    + withoutNulls("other_table", otherColumns) + " r ON " + joinKeys() + ";\n";
         }
         return count;
     }
 
+    private static String withoutNulls(String table, List<String> keyColumns) {
+        return keyColumns.stream()
+                .map(column -> column + " IS NOT NULL")
+                .collect(joining(" OR ", "(SELECT * FROM " + table + " WHERE ", ")"));
+    }
+
+    private String saltOfRow(Map<Key, Integer> widths, List<String> keyColumns) {
+        return choice(widths, keyColumns, width -> "pmod(hash(*), " + width + ")");
+    }
+
     private String salted(Map<Key, Integer> widths) {
         return "-- The salt is a hash of the whole row, so a retried task gives each row the same one. Rows must differ for it to spread them.\n"
-                + "WITH salted AS (\n  SELECT *, " + choice(widths, columns, width -> "pmod(hash(*), " + width + ")")
+                + "WITH salted AS (\n  SELECT *, " + saltOfRow(widths, columns)
                 + " AS salt\n  FROM your_table\n),\n";
     }
 
     private String aggregate(Map<Key, Integer> widths) {
-        String keys = each(column -> column, ", ");
+        String keys = String.join(", ", columns);
         return (scheme.engine() == Engine.HIVE ? "SET hive.optimize.reducededuplication=false;\n" : "")
                 + "-- Put your own aggregate in place of count(*), and what merges its parts in place of sum(part).\n"
                 + salted(widths)
@@ -87,15 +95,26 @@ final class SqlCode {
                 + "SELECT " + keys + ", sum(part) AS total\nFROM parts\nGROUP BY " + keys + ";\n";
     }
 
-    private String join(Map<Key, Integer> widths) {
+    /** The other side has a copy of a split key's rows for each salt. Its null keys match nothing, and are only spread. */
+    private String replicated(Map<Key, Integer> widths) {
         Map<Key, Integer> matching = new LinkedHashMap<>(widths);
         matching.keySet().removeAll(scheme.format().nullKeys());
-        String replicated = matching.isEmpty()
-                ? "  SELECT *, 0 AS salt FROM other_table\n"
-                : "  SELECT o.*, copies.salt\n  FROM other_table o\n  LATERAL VIEW posexplode(split(space("
-                        + choice(matching, otherColumns, width -> Integer.toString(width - 1))
-                        + "), ' ')) copies AS salt, blank\n";
-        return salted(widths) + "replicated AS (\n" + replicated + ")\nSELECT *\nFROM salted l\n"
+        Map<Key, Integer> nulls = new LinkedHashMap<>(widths);
+        nulls.keySet().removeAll(matching.keySet());
+        if (matching.isEmpty()) {
+            return "  SELECT *, " + saltOfRow(nulls, otherColumns) + " AS salt\n  FROM other_table\n";
+        }
+        return (nulls.isEmpty()
+                        ? "  SELECT o.*, copies.salt\n  FROM other_table o\n"
+                        : "  SELECT o.*, copies.salt + o.null_salt AS salt\n  FROM (SELECT *, "
+                                + saltOfRow(nulls, otherColumns) + " AS null_salt FROM other_table) o\n")
+                + "  LATERAL VIEW posexplode(split(space("
+                + choice(matching, otherColumns, width -> Integer.toString(width - 1))
+                + "), ' ')) copies AS salt, blank\n";
+    }
+
+    private String join(Map<Key, Integer> widths) {
+        return salted(widths) + "replicated AS (\n" + replicated(widths) + ")\nSELECT *\nFROM salted l\n"
                 + (operation == Operation.OUTER_JOIN ? "LEFT " : "") + "JOIN replicated r ON " + joinKeys()
                 + " AND l.salt = r.salt;\n";
     }
@@ -104,10 +123,6 @@ final class SqlCode {
         return IntStream.range(0, columns.size())
                 .mapToObj(at -> "l." + columns.get(at) + " = r." + otherColumns.get(at))
                 .collect(joining(" AND "));
-    }
-
-    private String each(UnaryOperator<String> clause, String between) {
-        return columns.stream().map(clause).collect(joining(between));
     }
 
     private String choice(Map<Key, Integer> widths, List<String> keyColumns, IntFunction<String> result) {

@@ -1,0 +1,60 @@
+package io.skewscope.command;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.advise.LoadModel;
+import io.skewscope.error.UserException;
+import io.skewscope.history.Counter;
+import io.skewscope.history.JobRun;
+import io.skewscope.load.Counters;
+import io.skewscope.load.LoadUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The size of a job whose keys are unknown: from {@code --shuffle-bytes}, or else from an earlier run. */
+final class KeylessSize {
+    private KeylessSize() {}
+
+    static LoadModel of(@Nullable Double shuffleBytes, @Nullable JobRun run, ShuffleRequest shuffle, LoadUnit unit) {
+        if (shuffle.combiner()) {
+            throw new UserException(
+                    "What a combiner saves depends on the keys. Pass the job's input, or leave out --combiner and give the size after it.");
+        }
+        return shuffleBytes != null ? ofBytes(shuffleBytes, shuffle, unit) : ofRun(requireNonNull(run), shuffle, unit);
+    }
+
+    private static LoadModel ofBytes(double shuffleBytes, ShuffleRequest shuffle, LoadUnit unit) {
+        if (unit == LoadUnit.RECORDS) {
+            throw new UserException(
+                    "With --shuffle-bytes the records are unknown. Give --rate as a size, such as 20MB/s.");
+        }
+        if (shuffle.totalRecords() != null) {
+            throw new UserException(
+                    "With --shuffle-bytes the records are unknown, so --total-records can't scale it. Use --scale.");
+        }
+        double bytes = requireNonNullElse(shuffle.scale(), 1.0) * shuffleBytes / shuffle.compressionRatio();
+        return LoadModel.even(bytes, bytes);
+    }
+
+    private static LoadModel ofRun(JobRun run, ShuffleRequest shuffle, LoadUnit unit) {
+        if (shuffle.compressionRatio() != 1) {
+            throw new UserException(
+                    "That run's bytes are as it shuffled them, compressed or not. Leave out --compression-ratio, or pass --shuffle-bytes as well.");
+        }
+        Long records = run.total(Counters::records, Counter.REDUCE_INPUT_RECORDS);
+        Long bytes = run.total(Counters::bytes, Counter.REDUCE_SHUFFLE_BYTES);
+        Long load = unit == LoadUnit.RECORDS ? records : bytes;
+        if (load == null) {
+            throw new UserException("That run does not give the job's whole size. Pass --shuffle-bytes as well.");
+        }
+        double scale = requireNonNullElse(shuffle.scale(), 1.0);
+        Long wanted = shuffle.totalRecords();
+        if (wanted != null) {
+            if (records == null || records == 0) {
+                throw new UserException("That run gives no records, so --total-records can't scale it. Use --scale.");
+            }
+            scale = wanted / (double) records;
+        }
+        return LoadModel.even(scale * load, bytes == null ? null : scale * bytes);
+    }
+}
