@@ -83,6 +83,11 @@ public final class Diagnoser {
         data.largeRecords()
                 .filter(cause -> keys == null || skewed || !keys.shuffle().isSample())
                 .ifPresent(causes::add);
+        if (keys != null && keys.shuffle().isSample() && !causes.isEmpty()) {
+            remarks.add(
+                    "Only each key's total size is counted, so a few huge rows in the sample could cause this by chance."
+                            + " Try a second sample.");
+        }
         if (skewed) {
             causes.addAll(keys == null ? data.fromCounters() : data.fromKeys(keys));
             if (causes.isEmpty()) {

@@ -198,19 +198,18 @@ class AnalyzeTest extends InFolder {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, inconclusive", "500, skewed"})
-    void largeRecordsInASampleAreSkewOnlyIfThereAreEnoughOfThem(int largeRows, String verdict) {
+    @CsvSource({"1, inconclusive, chance alone", "500, skewed, a few huge rows"})
+    void largeRecordsInASampleAreSkewOnlyIfThereAreEnoughOfThem(int largeRows, String verdict, String note) {
         Path sample = write(
                 "sample.csv",
                 IntStream.range(0, 200)
                         .mapToObj(key -> "key" + key + ",50,500\n")
                         .collect(joining("", "key,n,size\n", "large," + largeRows + ",200000\n")));
-        assertThat(Run.report(
-                                "analyze", sample, "-k", "key", "--count", "n", "--bytes", "size", "-r", 10, "--scale",
-                                10_000, "--rate", "20MB/s")
-                        .get("verdict")
-                        .asText())
-                .isEqualTo(verdict);
+        JsonNode report = Run.report(
+                "analyze", sample, "-k", "key", "--count", "n", "--bytes", "size", "-r", 10, "--scale", 10_000,
+                "--rate", "20MB/s");
+        assertThat(report.get("verdict").asText()).isEqualTo(verdict);
+        assertThat(report.get("notes").toString()).contains(note);
     }
 
     @Test
