@@ -37,7 +37,12 @@ public record JobRun(
             @Nullable String id,
             @Nullable String name,
             @Nullable String status,
-            Form form) {}
+            Form form) {
+        /** Whether the dump gives a status, and it is not success. */
+        public boolean unsuccessful() {
+            return status != null && !status.equals("SUCCEEDED");
+        }
+    }
 
     /** The longest map against the mean, in time and in input records, where known. */
     public record MapPhase(
@@ -74,8 +79,7 @@ public record JobRun(
 
     /** Whether it was to have reducers, and ended badly with nothing to show of any. */
     public boolean failedUnseen() {
-        return identity.status != null
-                && !identity.status.equals("SUCCEEDED")
+        return identity.unsuccessful()
                 && !Objects.equals(phase.count(), 0)
                 && phase.reducers().isEmpty()
                 && troubled.isEmpty();

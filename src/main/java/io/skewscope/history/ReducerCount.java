@@ -9,7 +9,7 @@ final class ReducerCount {
 
     static @Nullable Integer fromTotals(RunDraft run) {
         Map<Counter, Long> totals = run.totals;
-        if (run.cut || (run.status != null && !run.status.equals("SUCCEEDED"))) {
+        if (run.cut || run.identity().unsuccessful()) {
             return null;
         }
         // Each reducer fetches one output from each map.

@@ -130,11 +130,11 @@ final class RunDraft {
         LoadUnit unit = chosenUnit != null ? chosenUnit : onlyBytes ? LoadUnit.BYTES : LoadUnit.RECORDS;
         ReducePhase phase = new ReducePhase(
                 count, reducers, unit, TimeBasis.MEASURED, unfinished ? null : timing(reducers, slots, origin));
-        boolean totalsAreFinal = !unfinished && (status == null || status.equals("SUCCEEDED"));
+        boolean totalsAreFinal = !unfinished && !identity().unsuccessful();
         List<String> said = new ArrayList<>(warnings);
         said.addAll(RunWarnings.of(this, phase));
         return new JobRun(
-                new JobRun.Identity(id, name, status, form),
+                identity(),
                 form == Form.SPARK ? Engine.SPARK_SQL : Engine.HADOOP,
                 !unfinished,
                 phase,
@@ -146,6 +146,10 @@ final class RunDraft {
                 properties,
                 stages,
                 said);
+    }
+
+    JobRun.Identity identity() {
+        return new JobRun.Identity(id, name, status, form);
     }
 
     private void schedule(int slotCount) {
@@ -169,7 +173,7 @@ final class RunDraft {
                     + " could not hold. Raise it, or leave it out.");
         }
         Timing seen = Timing.measured(reducers, slots, mostSlots).orElse(null);
-        boolean endedBadly = status != null && !status.equals("SUCCEEDED");
+        boolean endedBadly = identity().unsuccessful();
         List<TaskDraft> untimed = reducers.stream()
                 .filter(reducer -> reducer.run() == null)
                 .map(reducer -> tasks.getOrDefault(reducer.partition(), new TaskDraft()))

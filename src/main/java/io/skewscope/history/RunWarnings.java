@@ -18,13 +18,12 @@ final class RunWarnings {
 
     static List<String> of(RunDraft run, ReducePhase phase) {
         List<String> warnings = new ArrayList<>();
-        String status = run.status;
         if (run.cut) {
             warnings.add(
                     run.source + " is cut short, or the job had not finished. Fetch it again after the job's end.");
-        } else if (status != null && !status.equals("SUCCEEDED")) {
-            warnings.add(
-                    "The job's status is " + Shown.escaped(status) + ", so its totals are partial and are left out.");
+        } else if (run.identity().unsuccessful()) {
+            warnings.add("The job's status is " + Shown.escaped(requireNonNull(run.status))
+                    + ", so its totals are partial and are left out.");
         } else if (run.hasLoads()) {
             int[] missing = phase.reducers().stream()
                     .filter(reducer -> reducer.counters().load(phase.unit()) == null)

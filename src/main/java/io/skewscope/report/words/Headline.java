@@ -8,6 +8,7 @@ import io.skewscope.command.Checking;
 import io.skewscope.command.Fixing;
 import io.skewscope.diagnose.Cause;
 import io.skewscope.diagnose.Diagnosis;
+import io.skewscope.history.JobRun;
 import io.skewscope.load.ReducePhase;
 import io.skewscope.load.Timing;
 import io.skewscope.text.Figures;
@@ -83,12 +84,13 @@ public record Headline(String label, Tone tone, String sentence) {
         if (measured == null) {
             return "The sample is too small to tell skew from chance.";
         }
-        String status = measured.run().identity().status();
+        JobRun.Identity identity = measured.run().identity();
         if (!measured.run().whole()) {
             return "The dump ends before the " + (analysis.engine().isSpark() ? "stage" : "job") + " does.";
         }
-        if (status != null && !status.equals("SUCCEEDED")) {
-            return "The run ended as " + Shown.escaped(status) + ", so not every " + unit + "'s load is known.";
+        if (identity.unsuccessful()) {
+            return "The run ended as " + Shown.escaped(requireNonNull(identity.status())) + ", so not every " + unit
+                    + "'s load is known.";
         }
         if (analysis.phase().reducers().isEmpty()) {
             return "This dump has totals only, which can't show skew.";
