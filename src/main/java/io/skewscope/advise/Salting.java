@@ -81,13 +81,14 @@ final class Salting {
     /** A null key matches nothing, so the other side's are spread with it, and not replicated. */
     private static List<Split> splits(List<KeyLoad> keys, Situation job) {
         Map<Key, KeyLoad> nulls = job.nullKeys().stream().collect(toMap(KeyLoad::key, key -> key));
-        ToDoubleFunction<Key> otherSide = job.otherSideLoads(keys);
+        ToDoubleFunction<Key> replicated = job.otherSideLoads(
+                keys.stream().filter(key -> !nulls.containsKey(key.key())).toList());
         ToDoubleFunction<KeyLoad> combined = job.combinedIntoOne(keys);
         return keys.stream()
                 .map(key -> new Split(
                         key.key(),
                         job.load(nulls.getOrDefault(key.key(), key)),
-                        nulls.containsKey(key.key()) ? 0 : otherSide.applyAsDouble(key.key()),
+                        replicated.applyAsDouble(key.key()),
                         combined.applyAsDouble(key)))
                 .toList();
     }

@@ -110,7 +110,7 @@ public final class Situation {
                 .partitionLoads();
     }
 
-    /** The loads that those keys have on the other side of a join. */
+    /** The loads that those keys have on the other side of a join, and 0 for any other key. */
     ToDoubleFunction<Key> otherSideLoads(List<KeyLoad> keys) {
         Map<Key, KeyLoad> found = otherSide == null
                 ? Map.of()

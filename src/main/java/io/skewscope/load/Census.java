@@ -37,6 +37,9 @@ public record Census(double records, double bytes, List<KeyLoad> heaviest) {
 
     /** The loads of those of the keys that the workload has. */
     public static Map<Key, KeyLoad> lookUp(Workload workload, Set<Key> keys) {
+        if (keys.isEmpty()) {
+            return Map.of();
+        }
         Map<Key, KeyLoad> found = new ConcurrentHashMap<>();
         workload.fold(() -> (LoadVisitor) (key, records, bytes) -> {
             if (keys.contains(key)) {
