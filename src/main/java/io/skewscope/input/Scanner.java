@@ -23,6 +23,7 @@ final class Scanner {
     private final int plainField;
 
     // Of the record at hand:
+    private long line;
     private int field;
     private int innerLineEnds;
     private boolean doubledQuotes;
@@ -55,24 +56,35 @@ final class Scanner {
     long scan() {
         int end = chunk.length;
         bytes[end] = '\n';
-        long line = 0;
         for (int start = 0; start < end; ) {
-            int lineEnd = record(start);
-            if (lineEnd == IRREGULAR) {
+            int next = take(start);
+            if (next == IRREGULAR) {
                 return new ReferenceParser(rows, mapper).parse(chunk, start, line);
             }
-            accept(start, lineEnd, line);
-            if (innerLineEnds > 1) {
-                rows.checkSpan(bytes, start, lineEnd, 1 + innerLineEnds, line, mapper);
-            }
-            line += 1 + innerLineEnds;
-            start = Words.afterLineEnd(bytes, lineEnd);
+            start = next;
         }
         return line;
     }
 
+    /**
+     * Maps one record, and returns where the next starts. As the body of the loop above it would be compiled late, and twice:
+     * for the running loop, and for the next call.
+     */
+    private int take(int start) {
+        int lineEnd = record(start);
+        if (lineEnd == IRREGULAR) {
+            return IRREGULAR;
+        }
+        accept(start, lineEnd);
+        if (innerLineEnds > 1) {
+            rows.checkSpan(bytes, start, lineEnd, 1 + innerLineEnds, line, mapper);
+        }
+        line += 1 + innerLineEnds;
+        return Words.afterLineEnd(bytes, lineEnd);
+    }
+
     /** The usual record, with an ASCII key and nothing to remark on, goes straight to the count. */
-    private void accept(int start, int lineEnd, long line) {
+    private void accept(int start, int lineEnd) {
         if (plainField >= 0 && field >= plainField) {
             byte[] key = plainIsEscaped ? unescaped[0] : bytes;
             if (Words.isAsciiWithInk(key, plainFrom, plainTo)

@@ -9,6 +9,7 @@ final class Words {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
     private static final long ONES = 0x0101010101010101L;
+    private static final int BLOCK_BYTES = 8 * Long.BYTES;
     private static final long LINE_FEEDS = repeated('\n');
     private static final long RETURNS = repeated('\r');
 
@@ -74,6 +75,9 @@ final class Words {
     static int last(byte[] bytes, int end, int letter) {
         long repeated = repeated(letter);
         int at = end;
+        while (at >= BLOCK_BYTES && !blockHas(bytes, at - BLOCK_BYTES, repeated)) {
+            at -= BLOCK_BYTES;
+        }
         while (at >= Long.BYTES && marks(at(bytes, at - Long.BYTES), repeated) == 0) {
             at -= Long.BYTES;
         }
@@ -81,5 +85,14 @@ final class Words {
             at--;
         } while (at >= 0 && bytes[at] != letter);
         return at;
+    }
+
+    private static boolean blockHas(byte[] bytes, int from, long repeated) {
+        long found = 0;
+        for (int word = 0; word < BLOCK_BYTES; word += Long.BYTES) {
+            long differences = at(bytes, from + word) ^ repeated;
+            found |= (differences - ONES) & ~differences;
+        }
+        return (found & ~LOW_BITS) != 0;
     }
 }

@@ -105,7 +105,7 @@ final class KeyTable {
             sum += slots[hash & (slots.length - 1)];
         }
         for (int key = 0; key < queued; key++) {
-            sum += entries[(slots[hashes[key] & (slots.length - 1)] & NUMBER_MASK) * ENTRY_LONGS];
+            sum += entries[entryAt(slots[hashes[key] & (slots.length - 1)])];
         }
         touched = sum;
     }
@@ -115,7 +115,7 @@ final class KeyTable {
         int[] slots = index;
         for (int slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
             int pointer = slots[slot];
-            int at = (pointer & NUMBER_MASK) * ENTRY_LONGS;
+            int at = entryAt(pointer);
             if (pointer == 0) {
                 return insert(slot, hash, low, high);
             }
@@ -126,7 +126,7 @@ final class KeyTable {
     }
 
     private int insert(int slot, int hash, long low, long high) {
-        int at = ++size * ENTRY_LONGS;
+        int at = entryAt(++size);
         index[slot] = (hash & ~NUMBER_MASK) | size;
         entries[at] = low;
         entries[at + 1] = high;
@@ -140,8 +140,8 @@ final class KeyTable {
         int slot = (int) hash & (index.length - 1);
         int at;
         for (; ; slot = (slot + 1) & (index.length - 1)) {
-            at = (index[slot] & NUMBER_MASK) * ENTRY_LONGS;
-            if (at == 0) {
+            at = entryAt(index[slot]);
+            if (index[slot] == 0) {
                 at = insert(slot, (int) hash, hash, keep(array, offset, length));
                 break;
             }
@@ -184,8 +184,8 @@ final class KeyTable {
         entries = Arrays.copyOf(entries, 2 * entries.length);
         index = new int[2 * index.length];
         for (int number = 1; number <= size; number++) {
-            long low = entries[number * ENTRY_LONGS];
-            long high = entries[number * ENTRY_LONGS + 1];
+            long low = entries[entryAt(number)];
+            long high = entries[entryAt(number) + 1];
             int hash = (int) (high < 0 ? low : mix(low, high, seed));
             int slot = hash & (index.length - 1);
             while (index[slot] != 0) {
@@ -198,7 +198,7 @@ final class KeyTable {
     /** Hands over every entry and is then empty. */
     void drainTo(Sink sink) {
         byte[] inline = new byte[2 * Long.BYTES];
-        for (int at = ENTRY_LONGS, last = size() * ENTRY_LONGS; at <= last; at += ENTRY_LONGS) {
+        for (int at = entryAt(1), last = entryAt(size()); at <= last; at += ENTRY_LONGS) {
             drain(at, inline, sink);
         }
         clear();
@@ -251,6 +251,11 @@ final class KeyTable {
             word = word << 8 | (array[offset + at] & 0xff);
         }
         return word;
+    }
+
+    /** Takes an entry's number or its index slot. Two unused longs offset the array's header, so no entry spans two cache lines. */
+    private static int entryAt(int pointer) {
+        return (pointer & NUMBER_MASK) * ENTRY_LONGS + 2;
     }
 
     private static int arenaLength(long place) {
