@@ -1,6 +1,7 @@
 package io.skewscope.keys;
 
 import io.skewscope.error.UserException;
+import io.skewscope.keys.HeapPages.Place;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,7 +12,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,23 +21,23 @@ import org.jspecify.annotations.Nullable;
  * behind. Freed pages are used again, so the file grows with distinct keys and not with rows.
  */
 public final class BlockStore implements AutoCloseable {
-    static final int PAGE_BYTES = 16 << 10;
+    static final int PAGE_BYTES = 8 << 10;
 
     private final Path folder;
     private final long heapBudget;
-    private final AtomicLong heapUsed = new AtomicLong();
+    private final HeapPages heap;
     private final Deque<Long> freePages = new ArrayDeque<>();
     private @Nullable FileChannel file;
     private long fileSize;
 
-    /** The stored entries: in an array, or at a position of the spill file. */
+    /** The stored entries: on the heap, or at a position of the spill file. */
     static final class Block {
-        private final byte @Nullable [] bytes;
+        private final @Nullable Place onHeap;
         private final long position;
         final int length;
 
-        private Block(byte @Nullable [] bytes, long position, int length) {
-            this.bytes = bytes;
+        private Block(@Nullable Place onHeap, long position, int length) {
+            this.onHeap = onHeap;
             this.position = position;
             this.length = length;
         }
@@ -51,6 +51,7 @@ public final class BlockStore implements AutoCloseable {
     public BlockStore(Path folder, long heapBudget) {
         this.folder = folder;
         this.heapBudget = heapBudget;
+        heap = new HeapPages(heapBudget);
     }
 
     long heapBudget() {
@@ -61,12 +62,12 @@ public final class BlockStore implements AutoCloseable {
         return fileSize;
     }
 
-    /** Takes over the array. */
+    /** Copies the first bytes of the array. */
     Block keep(byte[] bytes, int length) {
-        if (heapUsed.addAndGet(bytes.length) <= heapBudget) {
-            return new Block(bytes, 0, length);
+        Place onHeap = heap.keep(bytes, length);
+        if (onHeap != null) {
+            return new Block(onHeap, 0, length);
         }
-        heapUsed.addAndGet(-bytes.length);
         try {
             long position = reserve(length);
             ByteBuffer buffer = ByteBuffer.wrap(bytes, 0, length);
@@ -79,9 +80,10 @@ public final class BlockStore implements AutoCloseable {
         }
     }
 
-    byte[] read(Block block) {
-        if (block.bytes != null) {
-            return block.bytes;
+    /** Good until the block is released. */
+    Place read(Block block) {
+        if (block.onHeap != null) {
+            return block.onHeap;
         }
         byte[] bytes = new byte[block.length];
         ByteBuffer buffer = ByteBuffer.wrap(bytes);
@@ -94,14 +96,14 @@ public final class BlockStore implements AutoCloseable {
         } catch (IOException e) {
             throw failure(e);
         }
-        return bytes;
+        return new Place(bytes, 0);
     }
 
     /** Frees the blocks and empties their list. */
     synchronized void release(List<Block> blocks) {
         for (Block block : blocks) {
-            if (block.bytes != null) {
-                heapUsed.addAndGet(-block.bytes.length);
+            if (block.onHeap != null) {
+                heap.release(block.onHeap, block.length);
             } else {
                 for (long page = 0; page < block.length; page += PAGE_BYTES) {
                     freePages.push(block.position + page);

@@ -29,10 +29,11 @@ final class EntryReader {
                 return false;
             }
             Block block = blocks.next();
-            array = store.read(block);
+            HeapPages.Place place = store.read(block);
+            array = place.array();
             key = Key.of(array);
-            at = 0;
-            end = block.length;
+            at = place.offset();
+            end = at + block.length;
         }
         keyLength = (int) number();
         keyOffset = at;

@@ -49,16 +49,21 @@ final class EntryWriter {
             int size = Math.max(FIRST_BLOCK_BYTES, 2 * (used + needed));
             block = Arrays.copyOf(block, Math.min(size, BlockStore.PAGE_BYTES));
         } else {
-            flush();
-            block = new byte[Math.max(needed, BlockStore.PAGE_BYTES)];
+            handOver();
+            int size = Math.max(needed, BlockStore.PAGE_BYTES);
+            block = block.length == size ? block : new byte[size];
         }
     }
 
     void flush() {
+        handOver();
+        block = NO_BLOCK;
+    }
+
+    private void handOver() {
         if (used > 0) {
             destination.accept(store.keep(block, used));
         }
-        block = NO_BLOCK;
         used = 0;
     }
 

@@ -106,7 +106,7 @@ public final class Key implements Comparable<Key> {
 
     /** Well mixed and the same in every run. It is no engine's hash, since keys that collide there are our subject. */
     public long fingerprint() {
-        return KeyTable.hash(array, offset, length, 0);
+        return KeyHash.of(array, offset, length, 0);
     }
 
     @Override

@@ -85,11 +85,7 @@ public final class KeyCounter {
         private OptionalInt merge() {
             KeyTable table =
                     Objects.requireNonNullElseGet(idleTables.poll(), () -> new KeyTable(tableBytes(MERGE_TABLE_BYTES)));
-            EntryReader entry = new EntryReader(store, blocks);
-            while (!table.isFull() && entry.next()) {
-                table.add(entry.array, entry.keyOffset, entry.keyLength, entry.records, entry.valueBytes);
-            }
-            OptionalInt keys = table.isFull() && entry.next() ? OptionalInt.empty() : OptionalInt.of(table.size());
+            OptionalInt keys = addAllTo(table) ? OptionalInt.of(table.size()) : OptionalInt.empty();
             if (keys.isPresent()) {
                 store.release(blocks);
                 EntryWriter merged = new EntryWriter(store, blocks::add);
@@ -100,6 +96,17 @@ public final class KeyCounter {
             }
             idleTables.add(table);
             return keys;
+        }
+
+        /** Returns whether they all fit. */
+        private boolean addAllTo(KeyTable table) {
+            for (EntryReader entry = new EntryReader(store, blocks); entry.next(); ) {
+                if (table.isFull()) {
+                    return false;
+                }
+                table.addAtOnce(entry.array, entry.keyOffset, entry.keyLength, entry.records, entry.valueBytes);
+            }
+            return true;
         }
 
         void finish(Queue<KeyCounts.Part> parts) {

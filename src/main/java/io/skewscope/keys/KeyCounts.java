@@ -64,9 +64,7 @@ public final class KeyCounts implements AutoCloseable {
 
     private void sort(Part part) {
         List<Entry> entries = new ArrayList<>(part.keys);
-        visit(
-                part,
-                (key, records, valueBytes) -> entries.add(new Entry(key.slice(0, key.length()), records, valueBytes)));
+        visit(part, (key, records, valueBytes) -> entries.add(new Entry(key.copy(), records, valueBytes)));
         entries.sort(Comparator.comparing(Entry::key));
         store.release(part.blocks);
         EntryWriter sorted = new EntryWriter(store, part.blocks::add);

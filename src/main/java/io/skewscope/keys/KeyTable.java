@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * of up to 15 bytes lies in the entry itself, with its length in the top byte. For a longer one the entry holds its hash
  * and its place in an arena.
  *
- * <p>Short keys wait in a queue and are looked up a batch at a time, so that their cache misses overlap.
+ * <p>Short keys can wait in a queue and be looked up a batch at a time, so that their cache misses overlap.
  */
 final class KeyTable {
     /** Takes entries without wrapping their keys. */
@@ -33,8 +33,6 @@ final class KeyTable {
 
     private static final int INLINE_BYTES = 15;
     private static final long IN_ARENA = Long.MIN_VALUE;
-    private static final long ODD_A = 0x9e3779b97f4a7c15L;
-    private static final long ODD_B = 0xc2b2ae3d27d4eb4fL;
 
     /** Random for each table: no input can be made to collide, and one table's order is no other's worst case. */
     private final long seed = ThreadLocalRandom.current().nextLong();
@@ -42,6 +40,7 @@ final class KeyTable {
     private final long maxBytes;
     private final long[] queue = new long[BATCH_KEYS * ENTRY_LONGS];
     private final int[] hashes = new int[BATCH_KEYS];
+    private final int[] places = new int[BATCH_KEYS];
     private int[] index = new int[FIRST_CAPACITY * INDEX_SLOTS_FOR_AN_ENTRY];
     private long[] entries = new long[FIRST_CAPACITY * ENTRY_LONGS];
     private byte[] arena = new byte[0];
@@ -75,8 +74,8 @@ final class KeyTable {
         }
         long[] waiting = queue;
         int at = queued * ENTRY_LONGS;
-        waiting[at] = word(array, offset, Math.min(length, 8));
-        waiting[at + 1] = word(array, offset + 8, Math.max(length - 8, 0)) | (long) length << 56;
+        waiting[at] = low(array, offset, length);
+        waiting[at + 1] = high(array, offset, length);
         waiting[at + 2] = records;
         waiting[at + 3] = valueBytes;
         if (++queued == BATCH_KEYS) {
@@ -84,30 +83,86 @@ final class KeyTable {
         }
     }
 
-    private void settle() {
-        fetch();
-        for (int key = 0; key < queued; key++) {
-            int at = find(queue[key * ENTRY_LONGS], queue[key * ENTRY_LONGS + 1], hashes[key]);
-            entries[at + 2] += queue[key * ENTRY_LONGS + 2];
-            entries[at + 3] += queue[key * ENTRY_LONGS + 3];
+    /** Without the queue, which only pays where the table is larger than the processor's cache. */
+    void addAtOnce(byte[] array, int offset, int length, long records, long valueBytes) {
+        if (length > INLINE_BYTES) {
+            addLong(array, offset, length, records, valueBytes);
+            return;
         }
+        long low = low(array, offset, length);
+        long high = high(array, offset, length);
+        int at = find(low, high, (int) KeyHash.mix(low, high, seed));
+        entries[at + 2] += records;
+        entries[at + 3] += valueBytes;
+        makeRoom();
+    }
+
+    private static long low(byte[] array, int offset, int length) {
+        return KeyHash.word(array, offset, Math.min(length, 8));
+    }
+
+    private static long high(byte[] array, int offset, int length) {
+        return KeyHash.word(array, offset + 8, Math.max(length - 8, 0)) | (long) length << 56;
+    }
+
+    /** Each step is a loop of its own: the shorter a loop that misses the cache, the more misses are under way at once. */
+    private void settle() {
+        hashQueue();
+        touchIndex();
+        guessPlaces();
+        touchEntries();
+        addQueue();
         queued = 0;
         makeRoom();
     }
 
-    /** Hashes the queue, and loads where each key most likely is. No branch here depends on a load. */
-    private void fetch() {
-        int[] slots = index;
+    private void hashQueue() {
+        for (int key = 0; key < queued; key++) {
+            hashes[key] = (int) KeyHash.mix(queue[key * ENTRY_LONGS], queue[key * ENTRY_LONGS + 1], seed);
+        }
+    }
+
+    private void touchIndex() {
         long sum = 0;
         for (int key = 0; key < queued; key++) {
-            int hash = (int) mix(queue[key * ENTRY_LONGS], queue[key * ENTRY_LONGS + 1], seed);
-            hashes[key] = hash;
-            sum += slots[hash & (slots.length - 1)];
+            sum += index[hashes[key] & (index.length - 1)];
         }
+        touched += sum;
+    }
+
+    /** From the index alone: the first entry that has the key's ten bits of hash, or else entry 0, which is no key's. */
+    private void guessPlaces() {
+        int[] slots = index;
         for (int key = 0; key < queued; key++) {
-            sum += entries[entryAt(slots[hashes[key] & (slots.length - 1)])];
+            int hash = hashes[key];
+            int slot = hash;
+            int pointer;
+            do {
+                pointer = slots[slot++ & (slots.length - 1)];
+            } while (((pointer ^ hash) & ~NUMBER_MASK) != 0 && pointer != 0);
+            places[key] = entryAt(pointer);
         }
-        touched = sum;
+    }
+
+    private void touchEntries() {
+        long sum = 0;
+        for (int key = 0; key < queued; key++) {
+            sum += entries[places[key]];
+        }
+        touched += sum;
+    }
+
+    private void addQueue() {
+        for (int key = 0; key < queued; key++) {
+            long low = queue[key * ENTRY_LONGS];
+            long high = queue[key * ENTRY_LONGS + 1];
+            int at = places[key];
+            if (at == entryAt(0) || ((entries[at] ^ low) | (entries[at + 1] ^ high)) != 0) {
+                at = find(low, high, hashes[key]);
+            }
+            entries[at + 2] += queue[key * ENTRY_LONGS + 2];
+            entries[at + 3] += queue[key * ENTRY_LONGS + 3];
+        }
     }
 
     /** Where a short key's entry is, which is made if need be. */
@@ -136,7 +191,7 @@ final class KeyTable {
     }
 
     private void addLong(byte[] array, int offset, int length, long records, long valueBytes) {
-        long hash = hash(array, offset, length, seed);
+        long hash = KeyHash.of(array, offset, length, seed);
         int slot = (int) hash & (index.length - 1);
         int at;
         for (; ; slot = (slot + 1) & (index.length - 1)) {
@@ -186,7 +241,7 @@ final class KeyTable {
         for (int number = 1; number <= size; number++) {
             long low = entries[entryAt(number)];
             long high = entries[entryAt(number) + 1];
-            int hash = (int) (high < 0 ? low : mix(low, high, seed));
+            int hash = (int) (high < 0 ? low : KeyHash.mix(low, high, seed));
             int slot = hash & (index.length - 1);
             while (index[slot] != 0) {
                 slot = (slot + 1) & (index.length - 1);
@@ -221,36 +276,6 @@ final class KeyTable {
         queued = 0;
         arenaUsed = 0;
         full = false;
-    }
-
-    static long hash(byte[] array, int offset, int length, long seed) {
-        long state = seed + length * ODD_B;
-        int at = offset;
-        int left = length;
-        for (; left > 16; at += 16, left -= 16) {
-            state = mix((long) LONGS.get(array, at), (long) LONGS.get(array, at + 8), state);
-        }
-        return mix(word(array, at, Math.min(left, 8)), word(array, at + 8, Math.max(left - 8, 0)), state);
-    }
-
-    private static long mix(long low, long high, long seed) {
-        long left = low ^ seed ^ ODD_A;
-        long right = high ^ (seed * ODD_A) ^ ODD_B;
-        long folded = (Math.multiplyHigh(left, right) ^ (left * right)) * ODD_A;
-        return folded ^ (folded >>> 32);
-    }
-
-    /** Up to eight bytes, the first lowest. */
-    private static long word(byte[] array, int offset, int length) {
-        if (offset <= array.length - Long.BYTES) {
-            // Shifted in two halves, since Java takes a shift of 64 for none.
-            return (long) LONGS.get(array, offset) & ~(-1L << (4 * length) << (4 * length));
-        }
-        long word = 0;
-        for (int at = length - 1; at >= 0; at--) {
-            word = word << 8 | (array[offset + at] & 0xff);
-        }
-        return word;
     }
 
     /** Takes an entry's number or its index slot. Two unused longs offset the array's header, so no entry spans two cache lines. */

@@ -39,7 +39,7 @@ public final class Tally {
     }
 
     private void share(byte[] array, int offset, int length, long records, long valueBytes) {
-        int shard = (int) KeyTable.hash(array, offset, length, shardSeed) & (shards.length - 1);
+        int shard = (int) KeyHash.of(array, offset, length, shardSeed) & (shards.length - 1);
         shards[shard].add(array, offset, length, records, valueBytes);
     }
 

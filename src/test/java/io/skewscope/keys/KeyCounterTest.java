@@ -20,13 +20,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class KeyCounterTest extends InFolder {
-    /** A budget of 200 kB makes shards spill and split again; the other holds everything. */
+    /** A budget below 1 MB makes shards spill, split again and reuse pages; the other holds everything. */
     @ParameterizedTest
     @CsvSource({
         "1, 200000, 300000, 400000",
         "2, 1000000000, 300000, 400000",
         "3, 200000, 3000, 600000",
-        "4, 1000000000, 1, 10"
+        "4, 1000000000, 1, 10",
+        "5, 900000, 300000, 400000"
     })
     void countsAsAMapDoes(long seed, long budget, int pool, int rows) throws IOException {
         SplittableRandom random = new SplittableRandom(seed);
