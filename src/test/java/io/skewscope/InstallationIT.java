@@ -43,7 +43,7 @@ class InstallationIT {
 
     @Test
     void theCompilersOptionsNameMethodsThatExist() throws Exception {
-        List<MatchResult> named = Pattern.compile("dontinline,(.*)::(.*)")
+        List<MatchResult> named = Pattern.compile(",(io\\.[^:]*)::([^,\\n]*)")
                 .matcher(Files.readString(Path.of("src/dist/lib/jvm.options")))
                 .results()
                 .toList();

@@ -17,7 +17,7 @@ public final class Rehearsal {
     public static void main(String[] arguments) {
         Main.configure();
         Terminal.ofProcess();
-        new WarmUp(List.of("orders.parquet")).run();
+        new WarmUp().run();
         for (String command : List.of(
                 "analyze orders.csv -k city -r 10",
                 "analyze birdstrikes.csv -k 9 -r 200 --scale=1e3",

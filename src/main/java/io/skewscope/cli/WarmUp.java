@@ -15,7 +15,6 @@ import io.skewscope.command.Analyze;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.job.JoinRequest;
 import io.skewscope.job.Workspace;
-import io.skewscope.job.data.DataSource;
 import io.skewscope.report.screen.TextReport;
 import io.skewscope.report.words.Syntax;
 import io.skewscope.report.words.View;
@@ -29,14 +28,14 @@ import java.util.Set;
  * Analyses a few made-up rows on another core while the arguments are parsed. Loading the classes of each takes about a
  * quarter of a second, and this way the two overlap: on two cores, a run on a small file takes 8% longer without it.
  */
-record WarmUp(List<String> arguments) implements Runnable {
+final class WarmUp implements Runnable {
     private static final Set<String> COMMANDS = Set.of("analyze", "tune", "fix");
 
     static void startFor(String[] arguments) {
         if (arguments.length > 2
                 && COMMANDS.contains(arguments[0])
                 && Runtime.getRuntime().availableProcessors() > 1) {
-            Thread thread = new Thread(new WarmUp(List.of(arguments)), "warm-up");
+            Thread thread = new Thread(new WarmUp(), "warm-up");
             thread.setDaemon(true);
             thread.start();
         }
@@ -44,7 +43,6 @@ record WarmUp(List<String> arguments) implements Runnable {
 
     @Override
     public void run() {
-        arguments.forEach(DataSource::prepareFor);
         Sources stdin = new Sources(new ByteArrayInputStream("k,v\na,1\na,2\na,3\nb,4\n".getBytes(UTF_8)), Map.of());
         JobOptions job = new JobOptions();
         job.input.keys.add("k");

@@ -17,6 +17,11 @@ public interface KeyFormat {
     /** The job's key; the same object where nothing changes. */
     Key fromSpelling(Key spelled);
 
+    /** Whether {@link #fromSpelling} is known to leave every key of one cell as it is, which saves a pass over them. */
+    default boolean keepsOneCell() {
+        return false;
+    }
+
     /** The keys that stand for a missing value. */
     List<Key> nullKeys();
 

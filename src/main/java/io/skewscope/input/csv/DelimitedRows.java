@@ -28,9 +28,12 @@ final class DelimitedRows {
     final int[] fieldOfCell;
 
     final int lastField;
+    final int width;
 
-    private final int width;
     private final byte[] header;
+
+    /** For each byte, whether a record that starts with it is neither empty nor behind a BOM. */
+    private final boolean[] startsText = new boolean[256];
 
     DelimitedRows(Layout layout, int[] fieldOfCell) {
         this.fieldOfCell = fieldOfCell;
@@ -38,6 +41,9 @@ final class DelimitedRows {
         lastField = Arrays.stream(fieldOfCell).max().orElse(0);
         width = layout.names().size();
         header = layout.header().getBytes(ISO_8859_1);
+        IntStream.range('!', BOM[0] & 0xff)
+                .forEach(first -> startsText[first] =
+                        first != dialect.quote() && dialect.delimiter().indexOf(first) < 0);
     }
 
     /** The mapper's row holds the cells that the record has; the range is its text without the line end. */
@@ -75,9 +81,12 @@ final class DelimitedRows {
         }
     }
 
-    /** Whether a record that is not empty would be mapped without a finding. */
+    /** Whether a record would be mapped without a finding. */
     boolean isUnremarkable(byte[] bytes, int start, int end, int fields) {
-        return fields == width && !isHeader(bytes, start, end);
+        byte first = bytes[start];
+        boolean isPlainlyData = startsText[first & 0xff] && end - start != header.length;
+        return fields == width
+                && (isPlainlyData || width == 1 || !(isEmpty(bytes, start, end) || isHeader(bytes, start, end)));
     }
 
     /** Whether it is a whole row when backslashes escape its quotes, and one whose selected cells differ. */

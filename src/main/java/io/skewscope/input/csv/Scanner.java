@@ -1,9 +1,11 @@
 package io.skewscope.input.csv;
 
 import io.skewscope.input.row.Chunk;
+import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.Dialect;
 import io.skewscope.input.text.Swar;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path for delimited text. It finds the selected fields in raw bytes, by their {@link Marks}, and neither decodes nor
@@ -23,17 +25,13 @@ final class Scanner {
     /** For each selected cell, room for its text without doubled quotes. */
     private final byte[][] unescaped;
 
-    /** The field of the key, if the mapper needs nothing else and takes it as it stands; otherwise -1. */
-    private final int plainField;
+    private final @Nullable PlainScanner usual;
 
     // Of the record at hand:
     private long line;
     private int field;
     private int innerLineEnds;
     private boolean doubledQuotes;
-    private int plainFrom;
-    private int plainTo;
-    private boolean plainIsEscaped;
 
     Scanner(DelimitedRows rows, RowMapper mapper, Chunk chunk) {
         this.rows = rows;
@@ -41,14 +39,17 @@ final class Scanner {
         this.chunk = chunk;
         bytes = chunk.bytes;
         quote = rows.dialect.quote();
-        // A line feed stands in for an absent delimiter or quote, since it is looked for anyway.
+        // A line feed stands in for an absent delimiter, since it is looked for anyway.
         delimiter = (byte)
                 (rows.dialect.delimiter().isEmpty()
                         ? '\n'
                         : rows.dialect.delimiter().charAt(0));
-        marks = new Marks(bytes, delimiter, quote == Dialect.NO_QUOTE ? '\n' : quote);
+        marks = new Marks(bytes, rows.dialect);
         unescaped = new byte[rows.fieldOfCell.length][0];
-        plainField = mapper.isPlain() ? rows.fieldOfCell[0] : -1;
+        PlainRows plain = mapper.plainRows();
+        usual = plain == null || rows.lastField >= rows.width
+                ? null
+                : new PlainScanner(rows, mapper, plain, chunk, marks);
     }
 
     static boolean reads(Dialect dialect) {
@@ -59,14 +60,24 @@ final class Scanner {
     long scan() {
         int end = chunk.length;
         bytes[end] = '\n';
-        for (int start = 0; start < end; ) {
+        for (int start = afterUsual(0); start < end; ) {
             int next = take(start);
             if (next == IRREGULAR) {
                 return new ReferenceParser(rows, mapper).parse(chunk, start, line);
             }
-            start = next;
+            start = afterUsual(next);
         }
         return line;
+    }
+
+    private int afterUsual(int start) {
+        if (usual == null) {
+            return start;
+        }
+        usual.line = line;
+        int next = usual.take(start);
+        line = usual.line;
+        return next;
     }
 
     /**
@@ -78,25 +89,12 @@ final class Scanner {
         if (lineEnd == IRREGULAR) {
             return IRREGULAR;
         }
-        accept(start, lineEnd);
+        rows.accept(bytes, start, lineEnd, field + 1, line, mapper);
         if (innerLineEnds > 1) {
             rows.checkSpan(bytes, start, lineEnd, 1 + innerLineEnds, line, mapper);
         }
         line += 1 + innerLineEnds;
         return Swar.afterLineEnd(bytes, lineEnd);
-    }
-
-    /** The usual record, with an ASCII key and nothing to remark on, goes straight to the count. */
-    private void accept(int start, int lineEnd) {
-        if (plainField >= 0 && field >= plainField) {
-            byte[] key = plainIsEscaped ? unescaped[0] : bytes;
-            if (Swar.isAsciiWithInk(key, plainFrom, plainTo) && rows.isUnremarkable(bytes, start, lineEnd, field + 1)) {
-                mapper.mapPlain(key, plainFrom, plainTo - plainFrom, lineEnd - start);
-                return;
-            }
-            mapper.row.set(0, key, plainFrom, plainTo - plainFrom);
-        }
-        rows.accept(bytes, start, lineEnd, field + 1, line, mapper);
     }
 
     /** Selects the record's cells, and returns where its line end is. */
@@ -194,16 +192,6 @@ final class Scanner {
     }
 
     private void select(int from, int to) {
-        if (plainField < 0) {
-            selectCells(from, to);
-        } else if (field == plainField) {
-            plainFrom = from;
-            plainTo = to;
-            plainIsEscaped = false;
-        }
-    }
-
-    private void selectCells(int from, int to) {
         int[] fieldOfCell = rows.fieldOfCell;
         for (int cell = 0; cell < fieldOfCell.length; cell++) {
             if (fieldOfCell[cell] == field) {
@@ -227,9 +215,6 @@ final class Scanner {
                     unescaped[cell][length++] = bytes[at];
                 }
                 mapper.row.set(cell, unescaped[cell], 0, length);
-                plainFrom = 0;
-                plainTo = length;
-                plainIsEscaped = true;
             }
         }
     }

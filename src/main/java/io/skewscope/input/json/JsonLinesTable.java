@@ -46,14 +46,20 @@ public class JsonLinesTable extends LineTable {
     }
 
     private final List<String> columns;
+    private final byte[][] paths;
+    private final boolean scansPaths;
     private final Selection selection;
     private final boolean missingIsNull;
     private final Set<String> everFound = ConcurrentHashMap.newKeySet();
+    private volatile boolean foundAll;
 
     public JsonLinesTable(Content content, InputRequest request) {
         super(content, Chunker.MAX_RECORD_BYTES, 1);
         selection = request.selection();
         columns = selection.columns().stream().map(String::strip).toList();
+        paths = columns.stream().map(column -> column.getBytes(UTF_8)).toArray(byte[][]::new);
+        scansPaths =
+                paths.length <= JsonScanner.MOST_COLUMNS && columns.stream().allMatch(StringUtils::isAsciiPrintable);
         missingIsNull = request.text().has(TextOptions.Flag.MISSING_AS_NULL);
         if (selection.keys().isEmpty()) {
             throw new NoKeyNamed(name(), List.of());
@@ -67,15 +73,9 @@ public class JsonLinesTable extends LineTable {
 
     @Override
     protected Shortcut shortcut(byte[] bytes, RowMapper mapper) {
-        if (columns.size() > JsonScanner.MOST_COLUMNS || !columns.stream().allMatch(StringUtils::isAsciiPrintable)) {
-            return super.shortcut(bytes, mapper);
-        }
-        return new JsonScanner(
-                bytes,
-                mapper,
-                columns.stream().map(column -> column.getBytes(UTF_8)).toArray(byte[][]::new),
-                selection.keys().size(),
-                () -> everFound.addAll(columns));
+        return scansPaths
+                ? new JsonScanner(bytes, mapper, paths, selection.keys().size(), () -> foundAll = true)
+                : super.shortcut(bytes, mapper);
     }
 
     @Override
@@ -111,7 +111,7 @@ public class JsonLinesTable extends LineTable {
     @Override
     public List<InputWarning> warnings() {
         return columns.stream()
-                .filter(column -> missingIsNull && !everFound.contains(column))
+                .filter(column -> missingIsNull && !foundAll && !everFound.contains(column))
                 .<InputWarning>map(column -> new InputWarning.FieldNeverFound(name(), column))
                 .toList();
     }

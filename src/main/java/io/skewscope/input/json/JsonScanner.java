@@ -1,11 +1,15 @@
 package io.skewscope.input.json;
 
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.Row;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.LineTable;
 import io.skewscope.input.text.Swar;
 import io.skewscope.key.Numbers;
 import io.skewscope.key.SeenTypes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path for JSON Lines. It checks a line's whole syntax in its bytes, and neither decodes nor allocates. A line with anything
@@ -26,7 +30,7 @@ final class JsonScanner implements LineTable.Shortcut {
     private final RowMapper mapper;
     private final byte[][] paths;
     private final int keyColumns;
-    private final boolean plain;
+    private final @Nullable PlainRows plain;
     private final int allColumns;
     private final Runnable onFirstLine;
 
@@ -47,7 +51,10 @@ final class JsonScanner implements LineTable.Shortcut {
         this.paths = paths;
         this.keyColumns = keyColumns;
         this.onFirstLine = onFirstLine;
-        plain = mapper.isPlain();
+        plain = mapper.plainRows();
+        if (plain != null) {
+            plain.startIn(bytes);
+        }
         allColumns = (1 << paths.length) - 1;
         starts = new int[paths.length];
         lengths = new int[paths.length];
@@ -67,26 +74,42 @@ final class JsonScanner implements LineTable.Shortcut {
             onFirstLine.run();
         }
         mapper.seenTypes |= types;
-        if (plain && lengths[0] > 0 && Swar.isAsciiWithInk(bytes, starts[0], starts[0] + lengths[0])) {
-            mapper.mapPlain(bytes, starts[0], lengths[0], end - start);
-        } else {
+        if (plain == null || lengths[0] == Row.NULL) {
             map(start, end, line);
+        } else {
+            plain.add(starts[0], lengths[0], end - start, line);
+            if (plain.room() == 0) {
+                plain.flush();
+            }
         }
         return end;
     }
 
+    @Override
+    public void flush() {
+        if (plain != null) {
+            plain.flush();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A gap is a place in its chain.
     private int asTheLast(int start) {
+        LineShape.Gap last = shape.last;
+        if (last == null) {
+            return DOUBT;
+        }
         types = 0;
-        int at = shape.values == 0 ? DOUBT : shape.after(0, start);
-        for (int value = 0; value < shape.values && at != DOUBT; value++) {
-            int from = at;
+        int at = start;
+        for (LineShape.Gap gap = shape.first; ; gap = requireNonNull(gap.next)) {
+            int from = gap.after(bytes, at);
+            if (from == DOUBT || gap == last) {
+                return from;
+            }
             at = value(from, 0);
-            if (at == DOUBT || (shape.cells[value] >= 0 && !select(from, at, shape.cells[value]))) {
+            if (at == DOUBT || (gap.cell >= 0 && !select(from, at, gap.cell))) {
                 return DOUBT;
             }
-            at = shape.after(value + 1, at);
         }
-        return at;
     }
 
     private int afresh(int start) {
@@ -225,12 +248,12 @@ final class JsonScanner implements LineTable.Shortcut {
     }
 
     private int value(int from, int depth) {
-        // That bit is all that sets a brace apart from a bracket.
-        return (bytes[from] | 0x20) != '{'
-                ? scalars.end(from)
-                : depth >= MOST_DEPTH
-                        ? DOUBT
-                        : bytes[from] == '{' ? object(from, 0, 0, depth + 1) : array(from, depth + 1);
+        int end = scalars.end(from);
+        return end != DOUBT || depth >= MOST_DEPTH ? end : nested(from, depth + 1);
+    }
+
+    private int nested(int from, int depth) {
+        return bytes[from] == '{' ? object(from, 0, 0, depth) : bytes[from] == '[' ? array(from, depth) : DOUBT;
     }
 
     private int array(int from, int depth) {

@@ -1,63 +1,97 @@
 package io.skewscope.input.json;
 
 import io.skewscope.key.bytes.Words;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes around the values of one line: its names and punctuation. The next line nearly always has the same, which then need no parsing. */
 final class LineShape {
-    static final int MOST_VALUES = 256;
+    /** A line with more has no model. */
+    private static final int MOST_VALUES = 4096;
 
     private final byte[] bytes;
 
-    /** A gap lies before each value, and after the last. These are where the model line has them. */
-    private final int[] gapStarts = new int[MOST_VALUES + 1];
+    /** The one before the first value. The chain is used again for each model. */
+    final Gap first = new Gap();
 
-    private final int[] gapLengths = new int[MOST_VALUES + 1];
+    /** The one after the last value; null while there is no model. */
+    @Nullable
+    Gap last;
 
-    /** For each value, the cell that it is selected as, or -1. */
-    final int[] cells = new int[MOST_VALUES + 1];
+    private Gap open = first;
+    private int values;
 
-    /** 0 while there is no model. */
-    int values;
+    /** What stands before a value, or after the last. */
+    static final class Gap {
+        /** Where the model line has it. */
+        private int start;
 
-    private int noted;
+        private int length;
+
+        // Its first and last word, which may overlap, and the bytes of them that are its own.
+        private long head;
+        private long mask;
+        private long tail;
+        private int tailOffset;
+
+        /** The cell that the value after it is selected as, or -1. */
+        int cell;
+
+        @Nullable
+        Gap next;
+
+        /** Where it ends, if it starts there; otherwise a doubt. No gap holds a line end, so no match runs past the data. */
+        int after(byte[] bytes, int from) {
+            if (length > 2 * Long.BYTES && !startsAt(bytes, from)) {
+                return JsonScalars.DOUBT;
+            }
+            long differences = (Words.at(bytes, from) ^ head) | (Words.at(bytes, from + tailOffset) ^ tail);
+            return (differences & mask) == 0 ? from + length : JsonScalars.DOUBT;
+        }
+
+        private boolean startsAt(byte[] bytes, int from) {
+            for (int at = 0; at < tailOffset; at += Long.BYTES) {
+                if (Words.at(bytes, from + at) != Words.at(bytes, start + at)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private void endAt(byte[] bytes, int end) {
+            length = end - start;
+            tailOffset = Math.max(0, length - Long.BYTES);
+            head = Words.at(bytes, start);
+            tail = Words.at(bytes, start + tailOffset);
+            mask = -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - length));
+        }
+    }
 
     LineShape(byte[] bytes) {
         this.bytes = bytes;
     }
 
     void startModel(int lineStart) {
+        last = null;
+        open = first;
         values = 0;
-        noted = 0;
-        gapStarts[0] = lineStart;
+        first.start = lineStart;
     }
 
     void note(int from, int to, int cell) {
-        if (noted < MOST_VALUES) {
-            gapLengths[noted] = from - gapStarts[noted];
-            cells[noted] = cell;
-            gapStarts[noted + 1] = to;
+        if (++values > MOST_VALUES) {
+            return;
         }
-        noted++;
+        open.endAt(bytes, from);
+        open.cell = cell;
+        if (open.next == null) {
+            open.next = new Gap();
+        }
+        open = open.next;
+        open.start = to;
     }
 
     void endModel(int lineEnd) {
-        if (noted <= MOST_VALUES) {
-            gapLengths[noted] = lineEnd - gapStarts[noted];
-            values = noted;
-        }
-    }
-
-    /** Where that gap ends, if it starts there; otherwise a doubt. No gap holds a line end, so no match runs past the data. */
-    int after(int gap, int from) {
-        int model = gapStarts[gap];
-        int length = gapLengths[gap];
-        int at = 0;
-        for (; at + Long.BYTES < length; at += Long.BYTES) {
-            if (Words.at(bytes, from + at) != Words.at(bytes, model + at)) {
-                return JsonScalars.DOUBT;
-            }
-        }
-        long differences = Words.at(bytes, from + at) ^ Words.at(bytes, model + at);
-        return differences << (Byte.SIZE * (at - length)) == 0 ? from + length : JsonScalars.DOUBT;
+        open.endAt(bytes, lineEnd);
+        last = values > MOST_VALUES ? null : open;
     }
 }

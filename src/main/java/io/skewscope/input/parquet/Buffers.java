@@ -1,36 +1,29 @@
 package io.skewscope.input.parquet;
 
 import io.skewscope.input.row.Chunk;
-import java.nio.ByteBuffer;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.apache.parquet.bytes.ByteBufferAllocator;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
-/** Arrays that are used again, since fresh ones for each row group and page cost more time and memory than counting them. */
-final class Buffers implements ByteBufferAllocator {
-    private final Queue<byte[]> idle = new ConcurrentLinkedQueue<>();
+/** Arrays that are used again, since a fresh one for each page costs more time than counting it. */
+final class Buffers {
+    private final List<byte[]> idle = new ArrayList<>();
 
-    /** With a chunk's padding, and whatever it held before. */
-    byte[] take(int size) {
-        byte[] array = idle.poll();
-        return array != null && array.length - Chunk.PADDING >= size
-                ? array
-                : new byte[size + size / 16 + Chunk.PADDING];
+    /** The smallest that fits, with a chunk's padding and whatever it held before. A new one takes the place of one that is too small. */
+    synchronized byte[] take(int size) {
+        for (int at = 0; at < idle.size(); at++) {
+            if (idle.get(at).length - Chunk.PADDING >= size) {
+                return idle.remove(at);
+            }
+        }
+        if (!idle.isEmpty()) {
+            idle.remove(0);
+        }
+        return new byte[size + size / 16 + Chunk.PADDING];
     }
 
-    @Override
-    public ByteBuffer allocate(int size) {
-        return ByteBuffer.wrap(take(size)).slice(0, size);
-    }
-
-    @Override
-    @SuppressWarnings("ByteBufferBackingArray") // The whole array is meant.
-    public void release(ByteBuffer buffer) {
-        idle.add(buffer.array());
-    }
-
-    @Override
-    public boolean isDirect() {
-        return false;
+    synchronized void release(byte[] array) {
+        idle.add(array);
+        idle.sort(Comparator.comparingInt(each -> each.length));
     }
 }

@@ -1,26 +1,25 @@
 package io.skewscope.input.parquet;
 
-import io.skewscope.input.row.Chunk;
+import io.skewscope.input.row.PlainRows;
+import io.skewscope.input.row.Row;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.text.Swar;
 import io.skewscope.key.Key;
-import io.skewscope.key.bytes.KeyHash;
+import io.skewscope.key.bytes.Words;
+import io.skewscope.key.count.KeyBatch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Set;
+import java.util.List;
 import org.apache.parquet.bytes.ByteBufferInputStream;
+import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ValuesType;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
 import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.column.values.ValuesReader;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.schema.PrimitiveType;
-import org.apache.parquet.schema.Type;
+import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * they lie in their page. Any value that may need a line number is mapped as the library's reader would map it.
  */
 final class PageCounter {
-    private static final int BATCH_ROWS = 256;
+    private static final int BATCH_ROWS = KeyBatch.CAPACITY;
 
     /** One page's values. */
     private interface Values {
@@ -38,8 +37,7 @@ final class PageCounter {
 
     private final ParquetColumn column;
     private final RowMapper mapper;
-    private final @Nullable Buffers buffers;
-    private final boolean takesText;
+    private final PlainRows plain;
     private final int[] levels = new int[BATCH_ROWS];
     private final int[] ids = new int[BATCH_ROWS];
     private Key[] dictionary = new Key[0];
@@ -51,28 +49,26 @@ final class PageCounter {
     private long nulls;
     private long line;
 
-    /** The buffers are those that pages are unpacked into, if they are packed. */
-    PageCounter(ParquetColumn column, RowMapper mapper, @Nullable Buffers buffers) {
+    PageCounter(ParquetColumn column, RowMapper mapper, PlainRows plain) {
         this.column = column;
         this.mapper = mapper;
-        this.buffers = buffers;
-        takesText = mapper.isPlain();
+        this.plain = plain;
     }
 
-    /** Whether it knows every encoding of the chunk. BIT_PACKED is listed for levels that are absent, or without RLE by the first writers. */
-    static boolean reads(ColumnChunkMetaData chunk) {
-        Set<Encoding> used = chunk.getEncodings();
-        boolean packedIsIdle =
-                used.contains(Encoding.RLE) || chunk.getPrimitiveType().isRepetition(Type.Repetition.REQUIRED);
-        return chunk.getPrimitiveType().getPrimitiveTypeName() != PrimitiveType.PrimitiveTypeName.BOOLEAN
-                && used.stream()
-                        .allMatch(encoding -> encoding.usesDictionary()
-                                || encoding == Encoding.PLAIN
-                                || encoding == Encoding.RLE
-                                || (packedIsIdle && encoding.name().equals("BIT_PACKED")));
+    /**
+     * Whether it knows every encoding of the chunk. BIT_PACKED is listed for levels that are absent, or without RLE by the first writers.
+     * Some of those also began a page of DELTA_BYTE_ARRAY from the last one's value.
+     */
+    static boolean reads(ColumnMetaData chunk, ParquetColumn column) {
+        List<String> used = chunk.encodings.stream().map(String::valueOf).toList();
+        return !column.sqlType().equals("boolean")
+                && !used.contains("DELTA_BYTE_ARRAY")
+                && (!used.contains("BIT_PACKED")
+                        || used.contains("RLE")
+                        || column.descriptor().getMaxDefinitionLevel() == 0);
     }
 
-    void count(PageReader pages, long rows) throws IOException {
+    void count(Pages pages, long rows) throws IOException {
         DictionaryPage entries = pages.readDictionaryPage();
         if (entries != null) {
             learn(entries);
@@ -83,6 +79,8 @@ final class PageCounter {
                 throw new IOException("a page is damaged");
             }
             count(page, (int) Math.min(page.getValueCount(), rows - line));
+            plain.flush();
+            pages.recycle();
         }
         for (int id = 0; id < counts.length; id++) {
             if (counts[id] > 0) {
@@ -107,13 +105,13 @@ final class PageCounter {
         boolean hasNulls = column.descriptor().getMaxDefinitionLevel() > 0;
         if (page instanceof DataPageV2 second) {
             count(
-                    hasNulls ? new Hybrid(ParquetCodecs.bytes(second.getDefinitionLevels()), 1) : null,
-                    values(second.getDataEncoding(), ParquetCodecs.bytes(second.getData()), rows),
+                    hasNulls ? new Hybrid(bytes(second.getDefinitionLevels()), 1) : null,
+                    values(second.getDataEncoding(), bytes(second.getData()), rows),
                     rows);
             return;
         }
         DataPageV1 first = (DataPageV1) page;
-        ByteBuffer bytes = ParquetCodecs.bytes(first.getBytes()).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer bytes = bytes(first.getBytes()).order(ByteOrder.LITTLE_ENDIAN);
         Hybrid present = null;
         if (hasNulls) {
             if (first.getDlEncoding() != Encoding.RLE) {
@@ -124,9 +122,11 @@ final class PageCounter {
             bytes.position(bytes.position() + length);
         }
         count(present, values(first.getValueEncoding(), bytes, rows), rows);
-        if (buffers != null) {
-            buffers.release(bytes);
-        }
+    }
+
+    /** In the array where they lie. */
+    private static ByteBuffer bytes(BytesInput page) throws IOException {
+        return page.toInputStream().slice((int) page.size());
     }
 
     private void count(@Nullable Hybrid present, Values values, int rows) throws IOException {
@@ -174,9 +174,17 @@ final class PageCounter {
         reader.initFromPage(rows, ByteBufferInputStream.wrap(page));
         return count -> {
             for (int row = 0; row < count; row++) {
-                map(column.spellNext(reader), row);
+                take(reader, line + row);
             }
         };
+    }
+
+    private void take(ValuesReader values, long row) {
+        if (column.isWhole()) {
+            plain.addWhole(column.nextWhole(values), row);
+        } else {
+            plain.addCopy(column.spellNext(values), row);
+        }
     }
 
     private void countIds(Hybrid runs, int count) throws IOException {
@@ -184,7 +192,7 @@ final class PageCounter {
         for (int row = 0; row < count; row++) {
             int id = ids[row];
             if (singly[id]) {
-                map(dictionary[id], row);
+                plain.addCopy(dictionary[id], line + row);
             } else {
                 counts[id]++;
             }
@@ -201,34 +209,33 @@ final class PageCounter {
             next = page.arrayOffset() + page.position();
             bytes = page.array();
             end = next + page.remaining();
+            plain.startIn(bytes);
         }
 
         @Override
         public void map(int count) throws IOException {
-            for (int row = 0; row < count; row++) {
-                next = take(next + Integer.BYTES, row);
+            if (plain.room() < count) {
+                plain.flush();
             }
-        }
-
-        private int take(int from, int row) throws IOException {
-            int length = from > end ? -1 : (int) KeyHash.word(bytes, from - Integer.BYTES, Integer.BYTES);
-            if (length < 0 || length > end - from) {
+            if (!take(count)) {
+                plain.flush();
                 throw new IOException("a page is damaged");
             }
-            if (takesText
-                    && from + length <= bytes.length - Chunk.PADDING
-                    && Swar.isAsciiWithInk(bytes, from, from + length)) {
-                mapper.mapAll(bytes, from, length, 1);
-            } else {
-                PageCounter.this.map(new Key(bytes, from, length), row);
-            }
-            return from + length;
         }
-    }
 
-    private void map(Key value, int row) {
-        mapper.row.set(0, value);
-        mapper.row.set(mapper.row.whole, null);
-        mapper.map(line + row);
+        private boolean take(int count) {
+            int at = next;
+            for (int row = 0; row < count; row++) {
+                int length = (int) Words.at(bytes, at);
+                at += Integer.BYTES;
+                if ((length | (end - at) | (end - at - length)) < 0) {
+                    return false;
+                }
+                plain.add(at, length, Row.NULL, line + row);
+                at += length;
+            }
+            next = at;
+            return true;
+        }
     }
 }

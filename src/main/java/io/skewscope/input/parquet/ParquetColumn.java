@@ -17,12 +17,11 @@ import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
-import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +37,9 @@ final class ParquetColumn {
     private final Spelled spelled;
     private final @Nullable LogicalTypeAnnotation logical;
 
-    ParquetColumn(MessageType file, String column, Spelled spelled) {
+    ParquetColumn(Type type, Spelled spelled) {
         this.spelled = spelled;
-        Type type = file.getType(column);
+        String column = type.getName();
         logical = type.getLogicalTypeAnnotation();
         boolean flat = type.isPrimitive() && !type.isRepetition(Type.Repetition.REPEATED);
         String known = flat ? sqlType(type.asPrimitiveType()) : null;
@@ -52,7 +51,8 @@ final class ParquetColumn {
                             logical, flat ? type.asPrimitiveType().getPrimitiveTypeName() : "a group or list"));
         }
         sqlType = known;
-        descriptor = file.getColumnDescription(new String[] {column});
+        descriptor = new ColumnDescriptor(
+                new String[] {column}, type.asPrimitiveType(), 0, type.isRepetition(Type.Repetition.REQUIRED) ? 0 : 1);
     }
 
     private Key whole(long number) {
@@ -127,6 +127,17 @@ final class ParquetColumn {
                 && !sqlType.startsWith("decimal");
     }
 
+    /** Whether a value is spelled as the whole number that is stored. */
+    boolean isWhole() {
+        return sqlType.endsWith("int");
+    }
+
+    long nextWhole(ValuesReader values) {
+        return descriptor.getPrimitiveType().getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT64
+                ? values.readLong()
+                : values.readInteger();
+    }
+
     Key[] spell(Dictionary entries) {
         Key[] keys = new Key[entries.getMaxId() + 1];
         Arrays.setAll(keys, id -> switch (descriptor.getPrimitiveType().getPrimitiveTypeName()) {
@@ -151,7 +162,7 @@ final class ParquetColumn {
         };
     }
 
-    Cursor cursor(PageReadStore pages, @Nullable String createdBy) {
+    Cursor cursor(PageReader pages, @Nullable String createdBy) {
         return new Cursor(pages, writerVersion(createdBy));
     }
 
@@ -170,8 +181,8 @@ final class ParquetColumn {
         private Key[] dictionary = new Key[0];
         private @Nullable Key value;
 
-        private Cursor(PageReadStore pages, VersionParser.@Nullable ParsedVersion writer) {
-            reader = new ColumnReaderImpl(descriptor, pages.getPageReader(descriptor), this, writer);
+        private Cursor(PageReader pages, VersionParser.@Nullable ParsedVersion writer) {
+            reader = new ColumnReaderImpl(descriptor, pages, this, writer);
         }
 
         @Nullable

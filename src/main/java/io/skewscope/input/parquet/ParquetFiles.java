@@ -3,17 +3,12 @@ package io.skewscope.input.parquet;
 import io.skewscope.base.io.HadoopFiles;
 import java.io.File;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
 import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.parquet.format.converter.ParquetMetadataConverter;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
@@ -59,13 +54,6 @@ public final class ParquetFiles {
                     channel.position(position);
                 }
             };
-        }
-    }
-
-    /** Sets up what the library's first use would, which takes a tenth of a second. */
-    public static void prepare() {
-        for (Class<?> slow : List.of(ParquetMetadataConverter.class, ParquetMetadata.class)) {
-            Failable.run(() -> MethodHandles.lookup().ensureInitialized(slow));
         }
     }
 }

@@ -3,6 +3,7 @@ package io.skewscope.input.parquet;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.input.row.Chunk;
+import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Selection;
@@ -12,56 +13,56 @@ import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.BufferUnderflowException;
 import java.time.DateTimeException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import net.jpountz.lz4.LZ4Exception;
-import org.apache.parquet.ParquetReadOptions;
+import org.apache.commons.io.IOUtils;
 import org.apache.parquet.ParquetRuntimeException;
-import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.io.InputFile;
-import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, of which only the selected columns are read. Columns may also be folders named {@code name=value}. */
 public final class ParquetTable implements Table {
-
     private final String name;
-    private final ParquetFileReader reader;
-    private final Range range;
-
+    private final InputFile file;
+    private final @Nullable String createdBy;
     private final TypedColumns columns;
-    private final List<ParquetColumn> stored;
+    private final List<ParquetColumn> stored = new ArrayList<>();
     private final KeySchema schema;
-    private final Buffers pages;
-    private int nextGroup;
+    private final Iterator<RowGroup> groups;
+    private final Buffers buffers = new Buffers();
 
-    private ParquetTable(
-            String name, URI location, ParquetFileReader reader, Buffers pages, Selection selection, Range range) {
+    private ParquetTable(String name, URI location, InputFile file, Selection selection, Range range)
+            throws IOException {
         this.name = name;
-        this.pages = pages;
-        this.reader = reader;
-        this.range = range;
-        MessageType file = reader.getFileMetaData().getSchema();
-        Spelled spelled = Spelled.in(name, reader.getFileMetaData().getKeyValueMetaData()::get);
-        columns = new TypedColumns(
-                name, location, file.getFields().stream().map(Type::getName).toList(), selection);
-        stored = columns.toRead().stream()
-                .map(column -> new ParquetColumn(file, column, spelled))
-                .toList();
+        this.file = file;
+        Footer footer = new Footer(file);
+        createdBy = footer.createdBy();
+        Spelled spelled = Spelled.in(name, footer::note);
+        columns = new TypedColumns(name, location, footer.names(), selection);
+        for (String column : columns.toRead()) {
+            stored.add(new ParquetColumn(footer.type(column), spelled));
+        }
         schema = columns.schema(stored.stream().map(ParquetColumn::sqlType).toList());
-        reader.setRequestedSchema(new MessageType(
-                file.getName(), columns.toRead().stream().map(file::getType).toList()));
+        groups = footer.rowGroups().stream()
+                .filter(group -> hasRows(group) && range.contains(Pages.start(group.columns.get(0).meta_data)))
+                .toList()
+                .iterator();
+    }
+
+    /** If either count says so. Where they differ, that is found when the group is read. */
+    private static boolean hasRows(RowGroup group) {
+        return group.num_rows != 0 || (!group.columns.isEmpty() && group.columns.get(0).meta_data.num_values != 0);
     }
 
     public static Table open(Content content, Selection selection, Map<String, String> properties) throws IOException {
@@ -72,23 +73,12 @@ public final class ParquetTable implements Table {
     /** The row groups that start in the range. */
     public static Table open(String name, URI location, InputFile file, Selection selection, Range range)
             throws IOException {
-        Buffers pages = new Buffers();
-        ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration())
-                .withCodecFactory(new ParquetCodecs(name, pages))
-                .withAllocator(new Buffers())
-                .usePageChecksumVerification()
-                .build();
-        ParquetFileReader reader;
         try {
-            reader = ParquetFileReader.open(file, options);
-        } catch (RuntimeException e) {
-            throw TypedColumns.damaged(name, "Parquet", e);
-        }
-        try {
-            return new ParquetTable(name, location, reader, pages, selection, range);
+            return new ParquetTable(name, location, file, selection, range);
         } catch (UserException e) {
-            reader.close();
             throw e;
+        } catch (IOException | RuntimeException e) {
+            throw TypedColumns.damaged(name, "Parquet", e);
         }
     }
 
@@ -103,34 +93,31 @@ public final class ParquetTable implements Table {
     }
 
     @Override
-    public @Nullable Batch next(Chunk buffer) throws IOException {
-        while (nextGroup < reader.getRowGroups().size()) {
-            BlockMetaData group = reader.getRowGroups().get(nextGroup++);
-            if (group.getRowCount() > 0 && range.contains(group.getStartingPos())) {
-                try {
-                    PageReadStore store = reader.readRowGroup(nextGroup - 1);
-                    return mapper -> map(group, store, mapper);
-                } catch (UserException e) {
-                    throw e;
-                } catch (IOException | RuntimeException e) {
-                    // The library trusts a page's header, and fails in every way where that is damaged.
-                    throw new IOException("a row group is damaged or cut", e);
-                }
-            }
+    public @Nullable Batch next(Chunk buffer) {
+        if (!groups.hasNext()) {
+            return null;
         }
-        return null;
+        RowGroup group = groups.next();
+        return mapper -> map(group, mapper);
     }
 
-    private long map(BlockMetaData group, PageReadStore store, RowMapper mapper) throws IOException {
-        try (store) {
-            if (mapper.countsOneCell() && stored.size() == 1 && PageCounter.reads(chunkOf(group))) {
-                boolean packed = chunkOf(group).getCodec() != CompressionCodecName.UNCOMPRESSED;
-                new PageCounter(stored.get(0), mapper, packed ? pages : null)
-                        .count(store.getPageReader(stored.get(0).descriptor()), group.getRowCount());
+    private long map(RowGroup group, RowMapper mapper) throws IOException {
+        List<Pages> pages = new ArrayList<>();
+        try {
+            for (ParquetColumn column : stored) {
+                ColumnMetaData chunk = chunkOf(group, column);
+                pages.add(new Pages(file, chunk, ParquetCodecs.of(chunk.codec, name), buffers));
+            }
+            PlainRows plain = mapper.plainRows();
+            if (plain != null
+                    && stored.size() == 1
+                    && PageCounter.reads(chunkOf(group, stored.get(0)), stored.get(0))) {
+                new PageCounter(stored.get(0), mapper, plain).count(pages.get(0), group.num_rows);
             } else {
-                mapEach(group, store, mapper);
+                mapEach(group, pages, mapper);
             }
         } catch (IOException
+                | UncheckedIOException
                 | ParquetRuntimeException
                 | LZ4Exception
                 | DateTimeException
@@ -139,27 +126,36 @@ public final class ParquetTable implements Table {
                 | UnsupportedOperationException
                 | NegativeArraySizeException
                 | BufferUnderflowException e) {
-            throw new IOException("a page is damaged", e);
+            throw new IOException(
+                    String.valueOf(e.getMessage()).endsWith(Pages.DAMAGED) ? Pages.DAMAGED : "a page is damaged", e);
+        } finally {
+            pages.forEach(IOUtils::closeQuietly);
         }
-        mapper.addDataBytes(group.getCompressedSize());
-        return group.getRowCount();
+        for (ColumnChunk chunk : group.columns) {
+            mapper.addDataBytes(chunk.isSetMeta_data() ? chunk.meta_data.total_compressed_size : 0);
+        }
+        return group.num_rows;
     }
 
-    private ColumnChunkMetaData chunkOf(BlockMetaData group) {
-        return group.getColumns().stream()
-                .filter(chunk -> Arrays.equals(
-                        chunk.getPath().toArray(), stored.get(0).descriptor().getPath()))
-                .findFirst()
-                .orElseThrow();
+    private static ColumnMetaData chunkOf(RowGroup group, ParquetColumn column) throws IOException {
+        List<String> path = List.of(column.descriptor().getPath());
+        for (ColumnChunk chunk : group.columns) {
+            if (chunk.isSetMeta_data()
+                    && !chunk.isSetCrypto_metadata()
+                    && chunk.meta_data.path_in_schema.equals(path)
+                    && chunk.meta_data.num_values == group.num_rows) {
+                return chunk.meta_data;
+            }
+        }
+        throw new IOException(Pages.DAMAGED);
     }
 
-    private void mapEach(BlockMetaData group, PageReadStore pages, RowMapper mapper) {
+    private void mapEach(RowGroup group, List<Pages> pages, RowMapper mapper) {
         TypedColumns.RowMaker rows = columns.into(mapper);
         @Nullable Key[] values = new Key[stored.size()];
-        List<ParquetColumn.Cursor> cursors = stored.stream()
-                .map(column -> column.cursor(pages, reader.getFileMetaData().getCreatedBy()))
-                .toList();
-        for (long line = 0; line < group.getRowCount(); line++) {
+        List<ParquetColumn.Cursor> cursors = new ArrayList<>();
+        stored.forEach(column -> cursors.add(column.cursor(pages.get(cursors.size()), createdBy)));
+        for (long line = 0; line < group.num_rows; line++) {
             for (int at = 0; at < values.length; at++) {
                 values[at] = cursors.get(at).next();
             }
@@ -173,7 +169,5 @@ public final class ParquetTable implements Table {
     }
 
     @Override
-    public void close() throws IOException {
-        reader.close();
-    }
+    public void close() {}
 }

@@ -29,13 +29,13 @@ final class KeyCells {
         hasTypes = format.types().stream().anyMatch(type -> !type.isText());
     }
 
-    boolean takesTextAsItStands() {
-        return types.length == 1 && !hasTypes;
+    boolean takesAnyText() {
+        return !hasTypes;
     }
 
     /** Whether that one cell would be spelled without a finding. */
-    boolean isUnremarkable(Key cell) {
-        return cell.isUtf8() && (types[0].isText() || types[0].accepts(cell.array(), cell.offset(), cell.length()));
+    boolean isUnremarkable(byte[] array, int offset, int length) {
+        return Utf8.isValid(array, offset, offset + length) && isUsable(types[0], array, offset, length);
     }
 
     /** Sets the key cell of {@code record}. */
@@ -71,16 +71,22 @@ final class KeyCells {
         record.set(KeyedRecord.KEY, packer.array(), 0, packer.length());
     }
 
+    /** Null comes first where it is likely, since a failed parse is slow. */
+    private boolean isUsable(KeyType type, byte[] array, int offset, int length) {
+        return type.isText()
+                || (length <= 2 && isNull(array, offset, length))
+                || (length >= 0 && type.accepts(array, offset, length))
+                || isNull(array, offset, length);
+    }
+
+    private boolean isNull(byte[] array, int offset, int length) {
+        return format.takesAsNull(length == Row.NULL ? null : new Key(array, offset, length));
+    }
+
     private void checkTypes(Row row) {
         for (int cell = 0; cell < types.length; cell++) {
             KeyType type = types[cell];
-            int length = row.lengths[cell];
-            // Null comes first where it is likely, since a failed parse is slow.
-            boolean usable = type.isText()
-                    || (length <= 2 && format.takesAsNull(row.get(cell)))
-                    || (length >= 0 && type.accepts(row.arrays[cell], row.offsets[cell], length))
-                    || format.takesAsNull(row.get(cell));
-            if (!usable) {
+            if (!isUsable(type, row.arrays[cell], row.offsets[cell], row.lengths[cell])) {
                 String text = requireNonNull(row.get(cell)).text();
                 throw new BadRow(
                         "the key %s is not of the type %s (%s)",

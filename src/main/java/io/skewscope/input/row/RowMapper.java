@@ -41,6 +41,7 @@ public final class RowMapper {
     private final RecordSink sink;
     private final @Nullable Tally tally;
     private final KeyCells keyCells;
+    private final @Nullable PlainRows plainRows;
     private final @Nullable KeyMatches matches;
     private final boolean everyMatch;
     private final KeyedRecord record = new KeyedRecord();
@@ -70,34 +71,23 @@ public final class RowMapper {
         bytesCell = selection.bytesCell();
         Integer size = selection.valueSize();
         valueSize = size == null ? UNKNOWN : size;
+        plainRows = tally != null && row.whole == 1 && matches == null
+                ? new PlainRows(this, keyCells, tally, valueSize)
+                : null;
     }
 
     public boolean readsValues() {
         return sink.readsValues();
     }
 
-    /** Whether all that it needs of a row is one cell as the key, to be counted as it stands, and the row's length. */
-    public boolean isPlain() {
-        return tally != null && row.whole == 1 && matches == null && keyCells.takesTextAsItStands();
-    }
-
-    /** What {@link #map} comes to for a plain mapper and a key of ASCII. */
-    public void mapPlain(byte[] array, int offset, int length, int rowLength) {
-        long bytes = withLength(valueSize == UNKNOWN ? Numbers.vintSize(rowLength) + rowLength : valueSize);
-        requireNonNull(tally).add(array, offset, length, 1, bytes);
-        records++;
-        valueBytes += bytes;
-        dataBytes += rowLength + 1;
-    }
-
-    /** Whether rows with equal keys can be mapped together: all that it needs of one is its key's one cell. */
-    public boolean countsOneCell() {
-        return tally != null && row.whole == 1 && matches == null;
+    /** Present if all that it needs of a row is the row's length and one cell, as a key to be counted. */
+    public @Nullable PlainRows plainRows() {
+        return plainRows;
     }
 
     /** Whether {@link #mapAll} can take it, since it needs no line. */
     public boolean isUnremarkable(Key cell) {
-        return keyCells.isUnremarkable(cell);
+        return keyCells.isUnremarkable(cell.array(), cell.offset(), cell.length());
     }
 
     /** What {@link #map} comes to for that many rows without text, of one cell that is null or unremarkable. */
@@ -106,16 +96,16 @@ public final class RowMapper {
             row.set(0, null);
             emitOne(0, rows, UNKNOWN);
         } else {
-            mapAll(cell.array(), cell.offset(), cell.length(), rows);
+            long bytes = valueSize == UNKNOWN ? UNKNOWN : rows * withLength(valueSize);
+            requireNonNull(tally).add(cell, rows, Math.max(0, bytes));
+            addMapped(rows, bytes);
         }
     }
 
-    public void mapAll(byte[] array, int offset, int length, long rows) {
-        long bytes = valueSize == UNKNOWN ? 0 : rows * withLength(valueSize);
-        requireNonNull(tally).add(array, offset, length, rows, bytes);
-        records += rows;
-        valueBytes += bytes;
-        valuesKnown &= valueSize != UNKNOWN;
+    void addMapped(long moreRecords, long moreValueBytes) {
+        records += moreRecords;
+        valueBytes += Math.max(0, moreValueBytes);
+        valuesKnown &= moreValueBytes != UNKNOWN;
     }
 
     /** Maps the row as it now stands. The line counts from the batch's first. */
@@ -246,7 +236,7 @@ public final class RowMapper {
         emptyRows++;
     }
 
-    /** For formats whose rows have no text to measure. */
+    /** For rows whose text it has not measured. */
     public void addDataBytes(long bytes) {
         dataBytes += bytes;
     }

@@ -22,6 +22,9 @@ public abstract class LineTable extends TextTable {
     public interface Shortcut {
         /** Maps the line that starts there and returns where its line end is; or maps nothing, and returns -1. */
         int take(int start, long line);
+
+        /** Finishes the mapping of the lines that it took. */
+        default void flush() {}
     }
 
     /** The chunk's bytes end in a line feed. */
@@ -37,8 +40,13 @@ public abstract class LineTable extends TextTable {
         long line = 0;
         for (int start = 0; start < chunk.length; line++) {
             int end = shortcut.take(start, line);
-            start = Swar.afterLineEnd(bytes, end >= 0 ? end : take(bytes, start, line, mapper));
+            if (end < 0) {
+                shortcut.flush();
+                end = take(bytes, start, line, mapper);
+            }
+            start = Swar.afterLineEnd(bytes, end);
         }
+        shortcut.flush();
         return line;
     }
 

@@ -1,12 +1,16 @@
 package io.skewscope.input.text;
 
 import io.skewscope.key.bytes.Words;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 
 /** Looks for ASCII bytes eight at a time. A mark is the top bit of a byte that matched. */
 public final class Swar {
     private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
     private static final long ONES = 0x0101010101010101L;
-    private static final int BLOCK_BYTES = 8 * Long.BYTES;
+    private static final int NEAR_BYTES = 256;
+    private static final int PIECE_WORDS = 256;
     private static final long LINE_FEEDS = repeated('\n');
     private static final long RETURNS = repeated('\r');
 
@@ -14,11 +18,6 @@ public final class Swar {
 
     public static long repeated(int letter) {
         return ONES * (letter & 0xff);
-    }
-
-    public static long marks(long word, long repeated) {
-        long differences = word ^ repeated;
-        return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
     }
 
     /** Marks the first line end or repeated byte. A borrow may mark bytes after it too, which saves half the work. */
@@ -50,40 +49,38 @@ public final class Swar {
         return lineEnd + (bytes[lineEnd] == '\r' && bytes[lineEnd + 1] == '\n' ? 2 : 1);
     }
 
-    /** Whether the bytes are all ASCII and start with one that is not blank. It reads into a chunk's padding. */
-    public static boolean isAsciiWithInk(byte[] bytes, int from, int to) {
-        if (to - from > 2 * Long.BYTES) {
-            long seen = Words.at(bytes, to - Long.BYTES);
-            for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
-                seen |= Words.at(bytes, at);
-            }
-            return (seen & ~LOW_BITS) == 0 && bytes[from] > ' ';
-        }
-        int firstHigh = firstMarked(Words.at(bytes, from) & ~LOW_BITS);
-        int secondHigh = firstMarked(Words.at(bytes, from + Long.BYTES) & ~LOW_BITS);
-        return to > from && bytes[from] > ' ' && firstHigh + (secondHigh & -(firstHigh >> 3)) >= to - from;
-    }
-
     /** The last such byte before {@code end}, or -1. */
     static int last(byte[] bytes, int end, int letter) {
-        long repeated = repeated(letter);
-        int at = end;
-        while (at >= BLOCK_BYTES && !blockHas(bytes, at - BLOCK_BYTES, repeated)) {
-            at -= BLOCK_BYTES;
+        int near = Math.max(0, end - NEAR_BYTES) & -Long.BYTES;
+        int found = last(bytes, near, end, letter);
+        if (found >= 0 || near == 0) {
+            return found;
         }
-        while (at >= Long.BYTES && marks(Words.at(bytes, at - Long.BYTES), repeated) == 0) {
-            at -= Long.BYTES;
+        LongBuffer all = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asLongBuffer();
+        long[] words = new long[PIECE_WORDS];
+        int word = near / Long.BYTES;
+        for (; word >= PIECE_WORDS; word -= PIECE_WORDS) {
+            all.get(word - PIECE_WORDS, words);
+            if (holds(words, repeated(letter))) {
+                break;
+            }
         }
-        do {
-            at--;
-        } while (at >= 0 && bytes[at] != letter);
-        return at;
+        return last(bytes, 0, word * Long.BYTES, letter);
     }
 
-    private static boolean blockHas(byte[] bytes, int from, long repeated) {
+    private static int last(byte[] bytes, int from, int end, int letter) {
+        int at = end - 1;
+        while (at >= from && bytes[at] != letter) {
+            at--;
+        }
+        return at < from ? -1 : at;
+    }
+
+    /** Simple enough to be compiled to vector instructions. */
+    private static boolean holds(long[] words, long repeated) {
         long found = 0;
-        for (int word = 0; word < BLOCK_BYTES; word += Long.BYTES) {
-            long differences = Words.at(bytes, from + word) ^ repeated;
+        for (int at = 0; at < PIECE_WORDS; at++) {
+            long differences = words[at] ^ repeated;
             found |= (differences - ONES) & ~differences;
         }
         return (found & ~LOW_BITS) != 0;
@@ -91,14 +88,20 @@ public final class Swar {
 
     /** The next quote, backslash, control character or byte past ASCII. The caller has put a line feed after the data. */
     public static int nextInJsonString(byte[] bytes, int from) {
-        for (int at = from; ; at += Long.BYTES) {
-            long word = Words.at(bytes, at);
-            long stops = (((word ^ ('"' * ONES)) - ONES) | ((word ^ ('\\' * ONES)) - ONES) | (word - ' ' * ONES) | word)
-                    & ~LOW_BITS;
-            if (stops != 0) {
-                return at + firstMarked(stops);
+        for (int at = from; ; at += 2 * Long.BYTES) {
+            // Two words at once, since which of them a short string ends in is a guess that would often be wrong.
+            int early = Long.numberOfTrailingZeros(jsonStops(Words.at(bytes, at)));
+            int late = Long.numberOfTrailingZeros(jsonStops(Words.at(bytes, at + Long.BYTES)));
+            int bits = early + (late & -(early >>> 6));
+            if (bits < 2 * Long.SIZE) {
+                return at + (bits >>> 3);
             }
         }
+    }
+
+    /** Flipping one bit swaps the quote with the space, so one subtraction finds it with the control characters. */
+    private static long jsonStops(long word) {
+        return (((word ^ (0x02 * ONES)) - 0x21 * ONES) | ((word ^ ('\\' * ONES)) - ONES) | word) & ~LOW_BITS;
     }
 
     /** The next byte that is no digit. The caller has put a line feed after the data. */

@@ -107,9 +107,10 @@ public final class DataReader implements AutoCloseable {
                 () -> new RecordSink.Counting(counter.newTally()),
                 workspace.progress());
         inferTypes(summary.totals().seen());
+        boolean staysAsSpelled = spec.format().keepsOneCell() && !counter.hasPackedKeys();
         KeyCounts spelled = counter.finish();
         long spellings = spelled.distinctKeys();
-        KeyCounts counts = spelled.rekeyed(spec.format()::fromSpelling);
+        KeyCounts counts = staysAsSpelled ? spelled : spelled.rekeyed(spec.format()::fromSpelling);
         return finish(summary, counts, spellings - counts.distinctKeys(), null);
     }
 

@@ -10,7 +10,6 @@ import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.input.Input;
-import io.skewscope.input.parquet.ParquetFiles;
 import io.skewscope.input.row.InputRequest;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
@@ -116,12 +115,5 @@ public record DataSource(
             taught.add(Setting.COMBINER.on());
         }
         return taught;
-    }
-
-    /** Loads the library that a file of that name is likely to need. */
-    public static void prepareFor(String path) {
-        if (path.endsWith(".parquet")) {
-            ParquetFiles.prepare();
-        }
     }
 }

@@ -18,10 +18,15 @@ public final class KeyHash {
     }
 
     public static long mix(long low, long high, long seed) {
-        long left = low ^ seed ^ ODD_A;
-        long right = high ^ (seed * ODD_A) ^ ODD_B;
-        long folded = (Math.multiplyHigh(left, right) ^ (left * right)) * ODD_A;
+        long folded = fold(low, high, seed) * ODD_A;
         return folded ^ (folded >>> 32);
+    }
+
+    /** The first half of {@link #mix}, for one who goes on to multiply it. */
+    public static long fold(long low, long high, long seed) {
+        long left = low ^ (seed ^ ODD_A);
+        long right = high ^ ((seed * ODD_A) ^ ODD_B);
+        return Math.multiplyHigh(left, right) ^ (left * right);
     }
 
     /** Up to eight bytes, the first lowest. */

@@ -90,8 +90,8 @@ public final class BlockStore implements AutoCloseable {
         if (block.onHeap != null) {
             return block.onHeap;
         }
-        byte[] bytes = new byte[block.length];
-        ByteBuffer buffer = ByteBuffer.wrap(bytes);
+        byte[] bytes = new byte[block.length + KeyBatch.PADDING];
+        ByteBuffer buffer = ByteBuffer.wrap(bytes, 0, block.length);
         try {
             while (buffer.hasRemaining()) {
                 int read = file().read(piece(buffer), block.position + buffer.position());

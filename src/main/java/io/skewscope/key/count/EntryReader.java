@@ -25,23 +25,55 @@ final class EntryReader {
     }
 
     boolean next() {
-        if (at == end) {
-            if (!blocks.hasNext()) {
-                return false;
-            }
-            Block block = blocks.next();
-            HeapPages.Place place = store.read(block);
-            array = place.array();
-            key = Key.of(array);
-            at = place.offset();
-            end = at + block.length;
+        if (at == end && !nextBlock()) {
+            return false;
         }
+        read();
+        return true;
+    }
+
+    /** Fills and digests the batch, and says whether it holds anything. */
+    boolean next(KeyBatch batch) {
+        if (at == end && !nextBlock()) {
+            return false;
+        }
+        batch.array = array;
+        fill(batch);
+        batch.digest();
+        return true;
+    }
+
+    private void fill(KeyBatch batch) {
+        int size = 0;
+        for (; size < KeyBatch.CAPACITY && at < end; size++) {
+            read();
+            batch.offsets[size] = keyOffset;
+            batch.lengths[size] = keyLength;
+            batch.records[size] = records;
+            batch.valueBytes[size] = valueBytes;
+        }
+        batch.size = size;
+    }
+
+    private boolean nextBlock() {
+        if (!blocks.hasNext()) {
+            return false;
+        }
+        Block block = blocks.next();
+        HeapPages.Place place = store.read(block);
+        array = place.array();
+        key = Key.of(array);
+        at = place.offset();
+        end = at + block.length;
+        return true;
+    }
+
+    private void read() {
         keyLength = (int) number();
         keyOffset = at;
         at += keyLength;
         records = number();
         valueBytes = number();
-        return true;
     }
 
     /** Good until the next entry. */

@@ -30,17 +30,35 @@ final class EntryWriter {
         }
         byte[] out = block;
         int at = put(out, used, length);
-        if (length <= 2 * Long.BYTES && offset <= array.length - 2 * Long.BYTES) {
-            // Two moves beat a call, and the room kept for the numbers takes what is copied too much.
-            Words.put(out, at, Words.at(array, offset));
-            Words.put(out, at + Long.BYTES, Words.at(array, offset + Long.BYTES));
-        } else {
-            System.arraycopy(array, offset, out, at, length);
-        }
+        // The room kept for the numbers takes what is copied too much.
+        Words.copy(array, offset, out, at, length);
         used = put(out, put(out, at + length, records), valueBytes);
         if (length > BlockStore.PAGE_BYTES) {
             // Hundreds of writers must not each hold on to the room of a long key.
             flush();
+        }
+    }
+
+    /** One key of a digested batch. */
+    void add(KeyBatch batch, int key) {
+        int length = batch.lengths[key];
+        if (length > KeyBatch.SHORT_BYTES) {
+            add(batch.array, batch.offsets[key], length, batch.records[key], batch.valueBytes[key]);
+            return;
+        }
+        if (block.length - used < length + MOST_NUMBER_BYTES) {
+            makeRoom(length + MOST_NUMBER_BYTES);
+        }
+        byte[] out = block;
+        out[used] = (byte) length;
+        Words.put(out, used + 1, batch.lows[key]);
+        Words.put(out, used + 1 + Long.BYTES, batch.highs[key]);
+        used = put(out, put(out, used + 1 + length, batch.records[key]), batch.valueBytes[key]);
+    }
+
+    void addAll(KeyBatch batch) {
+        for (int key = 0; key < batch.size; key++) {
+            add(batch, key);
         }
     }
 

@@ -13,9 +13,6 @@ final class HeapPages {
     private static final int MOST_SLAB_BYTES = 8 << 20;
     private static final int FEWEST_SLABS = 16;
 
-    /** Lets a block's last key be read in whole words, as the others are. */
-    private static final int PADDING = 2 * Long.BYTES;
-
     /** Where a block's bytes are. */
     @SuppressWarnings("ArrayRecordComponent") // It points into one particular array.
     record Place(byte[] array, int offset) {}
@@ -36,7 +33,7 @@ final class HeapPages {
     @Nullable
     Place keep(byte[] bytes, int length) {
         if (!takesAPage(length)) {
-            return charge(length) ? new Place(Arrays.copyOf(bytes, length + PADDING), 0) : null;
+            return charge(length) ? new Place(Arrays.copyOf(bytes, length + KeyBatch.PADDING), 0) : null;
         }
         Place page = freePage();
         if (page != null) {
@@ -59,9 +56,9 @@ final class HeapPages {
 
     private synchronized @Nullable Place freePage() {
         if (freePages.isEmpty() && charge(pagesInASlab * BlockStore.PAGE_BYTES)) {
-            byte[] slab = new byte[pagesInASlab * BlockStore.PAGE_BYTES];
-            for (int offset = 0; offset < slab.length; offset += BlockStore.PAGE_BYTES) {
-                freePages.add(new Place(slab, offset));
+            byte[] slab = new byte[pagesInASlab * BlockStore.PAGE_BYTES + KeyBatch.PADDING];
+            for (int page = 0; page < pagesInASlab; page++) {
+                freePages.add(new Place(slab, page * BlockStore.PAGE_BYTES));
             }
         }
         return freePages.poll();

@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,7 +31,7 @@ public final class KeyCounter {
     private static final long UNMERGED_SHARD_BYTES = 1L << 20;
 
     private final BlockStore store;
-    private final long shardSeed = ThreadLocalRandom.current().nextLong();
+    private final long scatter = KeyBatch.newScatter();
     private final List<Shard> shards = new ArrayList<>();
     private final List<Tally> tallies = new ArrayList<>();
     private final Queue<KeyTable> idleTables = new ConcurrentLinkedQueue<>();
@@ -50,16 +50,21 @@ public final class KeyCounter {
     public synchronized Tally newTally() {
         EntryWriter[] writers = new EntryWriter[shards.size()];
         Arrays.setAll(writers, shard -> new EntryWriter(store, shards.get(shard)::append));
-        Tally tally = new Tally(new KeyTable(tableBytes(TALLY_TABLE_BYTES)), writers, shardSeed);
+        Tally tally = new Tally(new KeyTable(tableBytes(TALLY_TABLE_BYTES)), writers, scatter);
         tallies.add(tally);
         return tally;
+    }
+
+    /** Whether any key is several cells or a null, packed as {@code Cells}. Ask before it is finished. */
+    public boolean hasPackedKeys() {
+        return tallies.stream().anyMatch(tally -> tally.hasPackedKeys);
     }
 
     /** Call it once, when no tally is in use any more. */
     public KeyCounts finish() {
         if (!tallies.isEmpty() && tallies.stream().allMatch(Tally::holdsAll)) {
             Tally first = tallies.get(0);
-            tallies.stream().skip(1).forEach(other -> other.drainTo(first::add));
+            tallies.stream().skip(1).forEach(other -> other.drainTo(first::addAll));
             if (first.holdsAll()) {
                 tallies.clear();
                 return new KeyCounts(store, partsOf(first));
@@ -73,18 +78,22 @@ public final class KeyCounter {
         return new KeyCounts(store, List.copyOf(parts));
     }
 
-    /** The usual case, where one table holds all keys and no shard is needed. They are dealt out in turn. */
+    /** The usual case, where one table holds all keys and no shard is needed. Its batches are dealt out in turn. */
     private List<KeyCounts.Part> partsOf(Tally all) {
         List<List<Block>> blocks =
                 Stream.<List<Block>>generate(ArrayList::new).limit(SUBSHARDS).toList();
         EntryWriter[] writers =
                 blocks.stream().map(part -> new EntryWriter(store, part::add)).toArray(EntryWriter[]::new);
-        int[] dealt = {0};
-        all.drainTo((array, offset, length, records, valueBytes) ->
-                writers[dealt[0]++ % SUBSHARDS].add(array, offset, length, records, valueBytes));
+        int[] keys = new int[SUBSHARDS];
+        AtomicInteger dealt = new AtomicInteger();
+        all.drainTo(batch -> {
+            int part = dealt.getAndIncrement() % SUBSHARDS;
+            writers[part].addAll(batch);
+            keys[part] += batch.size;
+        });
         Arrays.stream(writers).forEach(EntryWriter::flush);
-        return IntStream.range(0, Math.min(SUBSHARDS, dealt[0]))
-                .mapToObj(part -> new KeyCounts.Part(blocks.get(part), (dealt[0] - part + SUBSHARDS - 1) / SUBSHARDS))
+        return IntStream.range(0, Math.min(SUBSHARDS, dealt.get()))
+                .mapToObj(part -> new KeyCounts.Part(blocks.get(part), keys[part]))
                 .toList();
     }
 
@@ -122,7 +131,7 @@ public final class KeyCounter {
             if (keys.isPresent()) {
                 store.release(blocks);
                 EntryWriter merged = new EntryWriter(store, blocks::add);
-                table.drainTo(merged::add);
+                table.drainTo(merged::addAll);
                 merged.flush();
             } else {
                 table.clear();
@@ -135,11 +144,12 @@ public final class KeyCounter {
 
         /** Returns whether they all fit. */
         private boolean addAllTo(KeyTable table) {
-            for (EntryReader entry = new EntryReader(store, blocks); entry.next(); ) {
+            KeyBatch batch = new KeyBatch();
+            for (EntryReader entries = new EntryReader(store, blocks); entries.next(batch); ) {
                 if (table.isFull()) {
                     return false;
                 }
-                table.addAtOnce(entry.array, entry.keyOffset, entry.keyLength, entry.records, entry.valueBytes);
+                table.addAll(batch);
             }
             return true;
         }
@@ -155,8 +165,9 @@ public final class KeyCounter {
             }
             KeyCounter finer = new KeyCounter(store, SUBSHARDS);
             Tally tally = finer.newTally();
-            for (EntryReader entry = new EntryReader(store, blocks); entry.next(); ) {
-                tally.add(entry.array, entry.keyOffset, entry.keyLength, entry.records, entry.valueBytes);
+            KeyBatch batch = new KeyBatch();
+            for (EntryReader entries = new EntryReader(store, blocks); entries.next(batch); ) {
+                tally.addAll(batch);
             }
             store.release(blocks);
             tally.flush();

@@ -219,11 +219,12 @@ public final class KeyCounts implements AutoCloseable {
     public KeyCounts rekeyed(UnaryOperator<Key> newKey) {
         AtomicBoolean changed = new AtomicBoolean();
         Workers.forEach(parts, part -> {
-            for (EntryReader entry = new EntryReader(store, part.blocks); !changed.get() && entry.next(); ) {
-                Key key = entry.key();
-                if (newKey.apply(key) != key) {
-                    changed.set(true);
-                }
+            if (!changed.get()) {
+                visit(part, (key, records, valueBytes) -> {
+                    if (newKey.apply(key) != key) {
+                        changed.lazySet(true);
+                    }
+                });
             }
         });
         if (!changed.get()) {

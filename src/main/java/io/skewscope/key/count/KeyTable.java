@@ -1,9 +1,7 @@
 package io.skewscope.key.count;
 
-import io.skewscope.key.bytes.KeyHash;
-import io.skewscope.key.bytes.Words;
 import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 
 /**
  * A hash table from key bytes to two sums. This is the hot loop: a known key costs no allocation.
@@ -12,37 +10,26 @@ import java.util.concurrent.ThreadLocalRandom;
  * open-addressing index points to them. An entry is four longs: two for the key, then its records and value bytes. A key
  * of up to 15 bytes lies in the entry itself, with its length in the top byte. For a longer one the entry holds its hash
  * and its place in an arena.
- *
- * <p>Short keys can wait in a queue and be looked up a batch at a time, so that their cache misses overlap.
  */
 final class KeyTable {
-    /** Takes entries without wrapping their keys. */
-    interface Sink {
-        void add(byte[] array, int offset, int length, long records, long valueBytes);
-    }
-
     private static final int ENTRY_LONGS = 4;
-    private static final int INDEX_SLOTS_FOR_AN_ENTRY = 2;
+
+    /** So sparse that nine keys in ten are in the first slot that is tried. */
+    private static final int INDEX_SLOTS_FOR_AN_ENTRY = 4;
+
     private static final int BYTES_FOR_AN_ENTRY = ENTRY_LONGS * Long.BYTES + INDEX_SLOTS_FOR_AN_ENTRY * Integer.BYTES;
-    private static final int BATCH_KEYS = 128;
-    private static final int FIRST_CAPACITY = 8 * BATCH_KEYS;
+    private static final int FIRST_CAPACITY = 4 * KeyBatch.CAPACITY;
     /** An index slot is an entry's number, from 1, under ten bits of its hash, so that few wrong entries are touched. */
     private static final int NUMBER_MASK = (1 << 22) - 1;
 
-    private static final int INLINE_BYTES = 15;
     private static final long IN_ARENA = Long.MIN_VALUE;
 
-    /** Random for each table: no input can be made to collide, and one table's order is no other's worst case. */
-    private final long seed = ThreadLocalRandom.current().nextLong();
-
+    private final long scatter = KeyBatch.newScatter();
     private final long maxBytes;
-    private final long[] queue = new long[BATCH_KEYS * ENTRY_LONGS];
-    private final int[] hashes = new int[BATCH_KEYS];
-    private final int[] places = new int[BATCH_KEYS];
+    private final int[] places = new int[KeyBatch.CAPACITY];
     private int[] index = new int[FIRST_CAPACITY * INDEX_SLOTS_FOR_AN_ENTRY];
     private long[] entries = new long[FIRST_CAPACITY * ENTRY_LONGS];
-    private byte[] arena = new byte[0];
-    private int queued;
+    private byte[] arena = new byte[1];
     private int arenaUsed;
     private int size;
     private boolean full;
@@ -53,162 +40,101 @@ final class KeyTable {
 
     KeyTable(long maxBytes) {
         this.maxBytes = Math.min(maxBytes, (long) NUMBER_MASK * BYTES_FOR_AN_ENTRY);
+        // An empty slot leads to entry 0, and no key's words may be equal to its.
+        entries[entryAt(0) + 1] = Long.MAX_VALUE;
     }
 
     int size() {
-        settle();
         return size;
     }
 
-    /** Whether it must be emptied before another key is added. */
+    /** Whether it must be emptied before more keys are added. */
     boolean isFull() {
         return full;
     }
 
-    void add(byte[] array, int offset, int length, long records, long valueBytes) {
-        if (length > INLINE_BYTES) {
-            addLong(array, offset, length, records, valueBytes);
-            return;
+    /** The batch has been digested. */
+    void addAll(KeyBatch batch) {
+        guessPlaces(batch);
+        touchEntries(batch);
+        if (batch.longest > KeyBatch.SHORT_BYTES) {
+            touchArena(batch);
         }
-        long[] waiting = queue;
-        int at = queued * ENTRY_LONGS;
-        waiting[at] = low(array, offset, length);
-        waiting[at + 1] = high(array, offset, length);
-        waiting[at + 2] = records;
-        waiting[at + 3] = valueBytes;
-        if (++queued == BATCH_KEYS) {
-            settle();
-        }
-    }
-
-    /** Without the queue, which only pays where the table is larger than the processor's cache. */
-    void addAtOnce(byte[] array, int offset, int length, long records, long valueBytes) {
-        if (length > INLINE_BYTES) {
-            addLong(array, offset, length, records, valueBytes);
-            return;
-        }
-        long low = low(array, offset, length);
-        long high = high(array, offset, length);
-        int at = find(low, high, (int) KeyHash.mix(low, high, seed));
-        entries[at + 2] += records;
-        entries[at + 3] += valueBytes;
+        addSums(batch);
         makeRoom();
     }
 
-    private static long low(byte[] array, int offset, int length) {
-        return KeyHash.word(array, offset, Math.min(length, 8));
-    }
-
-    private static long high(byte[] array, int offset, int length) {
-        return KeyHash.word(array, offset + 8, Math.max(length - 8, 0)) | (long) length << 56;
-    }
-
-    /** Each step is a loop of its own: the shorter a loop that misses the cache, the more misses are under way at once. */
-    private void settle() {
-        hashQueue();
-        touchIndex();
-        guessPlaces();
-        touchEntries();
-        addQueue();
-        queued = 0;
-        makeRoom();
-    }
-
-    private void hashQueue() {
-        for (int key = 0; key < queued; key++) {
-            hashes[key] = (int) KeyHash.mix(queue[key * ENTRY_LONGS], queue[key * ENTRY_LONGS + 1], seed);
-        }
-    }
-
-    private void touchIndex() {
-        long sum = 0;
-        for (int key = 0; key < queued; key++) {
-            sum += index[hashes[key] & (index.length - 1)];
-        }
-        touched += sum;
-    }
-
-    /** From the index alone: the first entry that has the key's ten bits of hash, or else entry 0, which is no key's. */
-    private void guessPlaces() {
+    private void guessPlaces(KeyBatch batch) {
         int[] slots = index;
-        for (int key = 0; key < queued; key++) {
-            int hash = hashes[key];
-            int slot = hash;
-            int pointer;
-            do {
-                pointer = slots[slot++ & (slots.length - 1)];
-            } while (((pointer ^ hash) & ~NUMBER_MASK) != 0 && pointer != 0);
-            places[key] = entryAt(pointer);
+        for (int key = 0; key < batch.size; key++) {
+            places[key] = entryAt(slots[KeyBatch.scattered(batch.hashes[key], scatter) & (slots.length - 1)]);
         }
     }
 
-    private void touchEntries() {
+    private void touchEntries(KeyBatch batch) {
         long sum = 0;
-        for (int key = 0; key < queued; key++) {
+        for (int key = 0; key < batch.size; key++) {
             sum += entries[places[key]];
         }
         touched += sum;
     }
 
-    private void addQueue() {
-        for (int key = 0; key < queued; key++) {
-            long low = queue[key * ENTRY_LONGS];
-            long high = queue[key * ENTRY_LONGS + 1];
+    private void touchArena(KeyBatch batch) {
+        long sum = 0;
+        for (int key = 0; key < batch.size; key++) {
+            long place = entries[places[key] + 1];
+            sum += arena[(int) (place & (place >> 63))];
+        }
+        touched += sum;
+    }
+
+    private void addSums(KeyBatch batch) {
+        long[] all = entries;
+        for (int key = 0; key < batch.size; key++) {
             int at = places[key];
-            if (at == entryAt(0) || ((entries[at] ^ low) | (entries[at + 1] ^ high)) != 0) {
-                at = find(low, high, hashes[key]);
+            if (((all[at] ^ batch.lows[key]) | (all[at + 1] ^ batch.highs[key])) != 0) {
+                at = find(batch, key);
             }
-            entries[at + 2] += queue[key * ENTRY_LONGS + 2];
-            entries[at + 3] += queue[key * ENTRY_LONGS + 3];
+            all[at + 2] += batch.records[key];
+            all[at + 3] += batch.valueBytes[key];
         }
     }
 
-    /** Where a short key's entry is, which is made if need be. */
-    private int find(long low, long high, int hash) {
+    /** Where a key's entry is, which is made if need be. */
+    private int find(KeyBatch batch, int key) {
         int[] slots = index;
+        int hash = KeyBatch.scattered(batch.hashes[key], scatter);
         for (int slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
             int pointer = slots[slot];
-            int at = entryAt(pointer);
             if (pointer == 0) {
-                return insert(slot, hash, low, high);
+                slots[slot] = (hash & ~NUMBER_MASK) | ++size;
+                return insert(batch, key);
             }
-            if (((pointer ^ hash) & ~NUMBER_MASK) == 0 && ((entries[at] ^ low) | (entries[at + 1] ^ high)) == 0) {
-                return at;
+            if (((pointer ^ hash) & ~NUMBER_MASK) == 0 && holds(entryAt(pointer), batch, key)) {
+                return entryAt(pointer);
             }
         }
     }
 
-    private int insert(int slot, int hash, long low, long high) {
-        int at = entryAt(++size);
-        index[slot] = (hash & ~NUMBER_MASK) | size;
-        entries[at] = low;
-        entries[at + 1] = high;
+    private boolean holds(int at, KeyBatch batch, int key) {
+        long high = entries[at + 1];
+        if (high >= 0) {
+            return ((entries[at] ^ batch.lows[key]) | (high ^ batch.highs[key])) == 0;
+        }
+        int from = batch.offsets[key];
+        return Arrays.equals(
+                arena, (int) high, (int) high + arenaLength(high), batch.array, from, from + batch.lengths[key]);
+    }
+
+    private int insert(KeyBatch batch, int key) {
+        int at = entryAt(size);
+        entries[at] = batch.lows[key];
+        entries[at + 1] = batch.highs[key] == KeyBatch.LONG_KEY
+                ? keep(batch.array, batch.offsets[key], batch.lengths[key])
+                : batch.highs[key];
         entries[at + 2] = 0;
         entries[at + 3] = 0;
         return at;
-    }
-
-    private void addLong(byte[] array, int offset, int length, long records, long valueBytes) {
-        long hash = KeyHash.of(array, offset, length, seed);
-        int slot = (int) hash & (index.length - 1);
-        int at;
-        for (; ; slot = (slot + 1) & (index.length - 1)) {
-            at = entryAt(index[slot]);
-            if (index[slot] == 0) {
-                at = insert(slot, (int) hash, hash, keep(array, offset, length));
-                break;
-            }
-            long place = entries[at + 1];
-            if (entries[at] == hash
-                    && place < 0
-                    && Arrays.equals(
-                            arena, (int) place, (int) place + arenaLength(place), array, offset, offset + length)) {
-                break;
-            }
-        }
-        entries[at + 2] += records;
-        entries[at + 3] += valueBytes;
-        makeRoom();
     }
 
     /** Copies a key into the arena, and returns its place. */
@@ -218,13 +144,13 @@ final class KeyTable {
         }
         System.arraycopy(array, offset, arena, arenaUsed, length);
         arenaUsed += length;
-        full |= size > 0 && arenaUsed > maxBytes;
+        full |= size > 1 && arenaUsed > maxBytes;
         return IN_ARENA | (long) length << 32 | (arenaUsed - length);
     }
 
-    /** There is always room for two more batches: the one that fills the table, and the one that waits then. */
+    /** There is always room for one more batch. */
     private void makeRoom() {
-        if ((size + 3 * BATCH_KEYS) * ENTRY_LONGS >= entries.length) {
+        if ((size + 2 + KeyBatch.CAPACITY) * ENTRY_LONGS >= entries.length) {
             if (2L * entries.length / ENTRY_LONGS * BYTES_FOR_AN_ENTRY > maxBytes) {
                 full = true;
             } else {
@@ -241,11 +167,9 @@ final class KeyTable {
         }
     }
 
-    /** Like {@link #drain}, a method of its own so that it is compiled long before its loop would be. */
+    /** A method of its own, so that it is compiled long before its loop would be. */
     private void reindex(int number) {
-        long low = entries[entryAt(number)];
-        long high = entries[entryAt(number) + 1];
-        int hash = (int) (high < 0 ? low : KeyHash.mix(low, high, seed));
+        int hash = KeyBatch.scattered(hashOf(entryAt(number)), scatter);
         int slot = hash & (index.length - 1);
         while (index[slot] != 0) {
             slot = (slot + 1) & (index.length - 1);
@@ -253,30 +177,42 @@ final class KeyTable {
         index[slot] = (hash & ~NUMBER_MASK) | number;
     }
 
-    /** Hands over every entry and is then empty. */
-    void drainTo(Sink sink) {
-        byte[] inline = new byte[2 * Long.BYTES];
-        for (int at = entryAt(1), last = entryAt(size()); at <= last; at += ENTRY_LONGS) {
-            drain(at, inline, sink);
+    private long hashOf(int at) {
+        return entries[at + 1] < 0 ? entries[at] : KeyBatch.hash(entries[at], entries[at + 1]);
+    }
+
+    /** Hands over every entry, in digested batches, and is then empty. */
+    void drainTo(Consumer<KeyBatch> sink) {
+        KeyBatch batch = new KeyBatch();
+        batch.array = arena;
+        for (int drained = 0; drained < size; drained += batch.size) {
+            batch.size = Math.min(KeyBatch.CAPACITY, size - drained);
+            fill(batch, drained + 1);
+            sink.accept(batch);
         }
         clear();
     }
 
-    private void drain(int at, byte[] inline, Sink sink) {
-        long high = entries[at + 1];
-        if (high < 0) {
-            sink.add(arena, (int) high, arenaLength(high), entries[at + 2], entries[at + 3]);
-        } else {
-            Words.put(inline, 0, entries[at]);
-            Words.put(inline, 8, high);
-            sink.add(inline, 0, (int) (high >>> 56), entries[at + 2], entries[at + 3]);
+    private void fill(KeyBatch batch, int firstNumber) {
+        int allLengths = 0;
+        for (int key = 0; key < batch.size; key++) {
+            int at = entryAt(firstNumber + key);
+            long high = entries[at + 1];
+            batch.lows[key] = entries[at];
+            batch.highs[key] = high < 0 ? KeyBatch.LONG_KEY : high;
+            batch.hashes[key] = hashOf(at);
+            batch.offsets[key] = (int) high;
+            batch.lengths[key] = high < 0 ? arenaLength(high) : (int) (high >>> 56);
+            batch.records[key] = entries[at + 2];
+            batch.valueBytes[key] = entries[at + 3];
+            allLengths |= batch.lengths[key];
         }
+        batch.longest = allLengths;
     }
 
     void clear() {
         Arrays.fill(index, 0);
         size = 0;
-        queued = 0;
         arenaUsed = 0;
         full = false;
     }

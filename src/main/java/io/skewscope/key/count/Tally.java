@@ -1,7 +1,8 @@
 package io.skewscope.key.count;
 
+import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
-import io.skewscope.key.bytes.KeyHash;
+import java.util.function.Consumer;
 
 /** One thread's door into a {@link KeyCounter}. It adds up repeats in a table of its own before sharing them. */
 public final class Tally {
@@ -15,25 +16,42 @@ public final class Tally {
 
     private final KeyTable table;
     private final EntryWriter[] shards;
-    private final long shardSeed;
+    private final long scatter;
+
+    /** Copies of the keys that came one by one. */
+    private final Gatherer waiting = new Gatherer(this::addAll);
+
     private long addsThisFill;
     private long addsToBypass;
     private boolean hasShared;
 
-    Tally(KeyTable table, EntryWriter[] shards, long shardSeed) {
+    /** Of those that came one by one. */
+    boolean hasPackedKeys;
+
+    Tally(KeyTable table, EntryWriter[] shards, long scatter) {
         this.table = table;
         this.shards = shards;
-        this.shardSeed = shardSeed;
+        this.scatter = scatter;
     }
 
     public void add(byte[] array, int offset, int length, long records, long valueBytes) {
-        if (addsToBypass > 0 || length > LONGEST_IN_TABLE) {
-            addsToBypass = Math.max(0, addsToBypass - 1);
-            share(array, offset, length, records, valueBytes);
+        hasPackedKeys |= !Cells.packsAsItself(array, offset, length);
+        waiting.add(array, offset, length, records, valueBytes);
+    }
+
+    public void add(Key key, long records, long valueBytes) {
+        add(key.array(), key.offset(), key.length(), records, valueBytes);
+    }
+
+    /** The batch has been digested. */
+    public void addAll(KeyBatch batch) {
+        if (addsToBypass > 0 || batch.longest > LONGEST_IN_TABLE) {
+            addsToBypass -= batch.size;
+            share(batch);
             return;
         }
-        table.add(array, offset, length, records, valueBytes);
-        addsThisFill++;
+        table.addAll(batch);
+        addsThisFill += batch.size;
         if (table.isFull()) {
             addsToBypass = addsThisFill < USEFUL_ADDS_PER_KEY * table.size() ? FILLS_BYPASSED * addsThisFill : 0;
             addsThisFill = 0;
@@ -41,17 +59,15 @@ public final class Tally {
         }
     }
 
-    public void add(Key key, long records, long valueBytes) {
-        add(key.array(), key.offset(), key.length(), records, valueBytes);
-    }
-
-    private void share(byte[] array, int offset, int length, long records, long valueBytes) {
+    private void share(KeyBatch batch) {
         hasShared = true;
-        int shard = (int) KeyHash.of(array, offset, length, shardSeed) & (shards.length - 1);
-        shards[shard].add(array, offset, length, records, valueBytes);
+        for (int key = 0; key < batch.size; key++) {
+            shards[KeyBatch.scattered(batch.hashes[key], scatter) & (shards.length - 1)].add(batch, key);
+        }
     }
 
     void flush() {
+        waiting.flush();
         table.drainTo(this::share);
         for (EntryWriter shard : shards) {
             shard.flush();
@@ -60,11 +76,12 @@ public final class Tally {
 
     /** Whether every key that it was given is still in its own table. */
     boolean holdsAll() {
+        waiting.flush();
         return !hasShared;
     }
 
     /** Moves its table's entries. */
-    void drainTo(KeyTable.Sink sink) {
+    void drainTo(Consumer<KeyBatch> sink) {
         table.drainTo(sink);
     }
 }

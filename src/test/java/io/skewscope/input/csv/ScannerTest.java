@@ -1,5 +1,6 @@
 package io.skewscope.input.csv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -66,8 +67,27 @@ class ScannerTest extends InFolder {
             "a,b,c\n",
             "\"a\",\"b\",\"c\"\r\n");
 
+    private static final List<String> CELLS = List.of(
+            "7",
+            "1234567",
+            "",
+            " ",
+            "é",
+            "long ".repeat(14),
+            "\"12\"",
+            "\"\"",
+            "\"x,y\"",
+            "\"\"\"q\"\",\"\"\"",
+            "\"two\nlines\"",
+            "\"a,b,c\r\n,,\r,,\"");
+
     private record Setup(
-            Dialect dialect, int width, List<Integer> fields, Set<TextOptions.Flag> flags, boolean counts) {}
+            Dialect dialect,
+            int width,
+            List<Integer> fields,
+            Set<TextOptions.Flag> flags,
+            boolean counts,
+            WritableType type) {}
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
@@ -94,7 +114,8 @@ class ScannerTest extends InFolder {
                     width,
                     random.ints(random.nextInt(1, 3), 0, width).boxed().toList(),
                     random.nextInt(3) > 0 ? Set.of(TextOptions.Flag.SKIP_BAD_ROWS) : Set.of(),
-                    round % 8 == 0);
+                    round % 3 == 0,
+                    WritableType.TEXT);
             List<String> reference = read(bytes, setup, 0);
             assertThat(read(bytes, setup, round % 4 == 1 ? 1 << 16 : random.nextInt(1, 40)))
                     .as("%s in %s", setup, Shown.escaped(new String(bytes, UTF_8)))
@@ -104,6 +125,44 @@ class ScannerTest extends InFolder {
         assertThat(errors).isBetween(50, 600);
     }
 
+    /** Mostly whole rows, which the scanner takes many at a time, over many of its windows. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4})
+    void countsLongTablesAsCommonsCsvDoes(long seed) throws IOException {
+        SplittableRandom random = new SplittableRandom(seed);
+        int errors = 0;
+        for (int round = 0; round < 150; round++) {
+            int width = List.of(1, 3, 3, 5, 90).get(random.nextInt(5));
+            List<String> cells = CELLS.subList(0, random.nextInt(1, CELLS.size() + 1));
+            int oddOneIn = List.of(20, 500, 1 << 20).get(random.nextInt(3));
+            String lineEnd = List.of("\n", "\n", "\r\n", "\r").get(random.nextInt(4));
+            StringBuilder text = new StringBuilder();
+            for (int cell = 1, all = width * random.nextInt(4000 / width); cell <= all; cell++) {
+                text.append(cells.get(random.nextInt(cells.size())))
+                        .append(random.nextInt(oddOneIn) == 0 ? PIECES.get(random.nextInt(PIECES.size())) : "")
+                        .append(random.nextInt(2000) == 0 ? "x".repeat(random.nextInt(5000)) : "")
+                        .append(
+                                cell % width > 0
+                                        ? ","
+                                        : random.nextInt(300) == 0 ? lineEnd + "k,v,w" + lineEnd : lineEnd);
+            }
+            byte[] bytes = text.toString().getBytes(round % 5 == 0 ? ISO_8859_1 : UTF_8);
+            Setup setup = new Setup(
+                    new Dialect(",", random.nextInt(8) == 0 ? Dialect.NO_QUOTE : '"'),
+                    width,
+                    List.of(random.nextInt(width)),
+                    random.nextInt(4) > 0 ? Set.of(TextOptions.Flag.SKIP_BAD_ROWS) : Set.of(),
+                    true,
+                    round % 4 == 0 ? WritableType.LONG : WritableType.TEXT);
+            List<String> reference = read(bytes, setup, 0);
+            assertThat(read(bytes, setup, random.nextInt(3000, 30_000)))
+                    .as("%s in round %s", setup, round)
+                    .isEqualTo(reference);
+            errors += reference.get(0).startsWith("error") ? 1 : 0;
+        }
+        assertThat(errors).isBetween(5, 75);
+    }
+
     /** A chunk size of 0 is the reference. */
     private List<String> read(byte[] bytes, Setup setup, int chunkBytes) throws IOException {
         List<String> columns = Collections.nCopies(setup.fields.size(), "k");
@@ -111,7 +170,7 @@ class ScannerTest extends InFolder {
                 List.of(),
                 new Selection(columns, null, false, null, null, null, null),
                 new TextOptions(null, null, null, "UTF-8", setup.flags));
-        KeyFormat format = new RowKeys(Collections.nCopies(columns.size(), WritableType.TEXT), List.of());
+        KeyFormat format = new RowKeys(Collections.nCopies(columns.size(), setup.type), List.of());
         DelimitedRows rows = new DelimitedRows(
                 new Layout(setup.dialect, Collections.nCopies(setup.width, "k"), "k,v,w", 0, 1, 0, Layout.Doubt.NONE),
                 setup.fields.stream().mapToInt(field -> field).toArray());

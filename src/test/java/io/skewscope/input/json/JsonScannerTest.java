@@ -105,7 +105,7 @@ class JsonScannerTest extends InFolder {
             byte[] bytes = Stream.generate(() ->
                             object(new Random(random.nextInt(4) > 0 ? shape : random.nextLong()), random, 0)
                                     + any(random, List.of("\n", "\n", "\r\n", " \n", "\n\n")))
-                    .limit(random.nextInt(1, 30))
+                    .limit(random.nextInt(1, round % 50 == 2 ? 2000 : 30))
                     .collect(joining())
                     .getBytes(UTF_8);
             for (int harm = round % 2 * random.nextInt(12); harm > 0; harm--) {
@@ -142,10 +142,18 @@ class JsonScannerTest extends InFolder {
                             @Override
                             protected Shortcut shortcut(byte[] chunk, RowMapper mapper) {
                                 Shortcut scanner = super.shortcut(chunk, mapper);
-                                return (start, line) -> {
-                                    int end = scans ? scanner.take(start, line) : -1;
-                                    taken += end < 0 ? 0 : 1;
-                                    return end;
+                                return new Shortcut() {
+                                    @Override
+                                    public int take(int start, long line) {
+                                        int end = scans ? scanner.take(start, line) : -1;
+                                        taken += end < 0 ? 0 : 1;
+                                        return end;
+                                    }
+
+                                    @Override
+                                    public void flush() {
+                                        scanner.flush();
+                                    }
                                 };
                             }
                         },
@@ -158,7 +166,7 @@ class JsonScannerTest extends InFolder {
     /** The first dice choose its names and punctuation, and the second its values. */
     private static String object(Random shape, Random values, int depth) {
         List<String> fields = new ArrayList<>();
-        for (String name : List.of("k", "v", "n", "u", "a name of some length")) {
+        for (String name : List.of("k", "v", "n", "u", "seven b", "a name of some length")) {
             String value = name.equals("u") && depth < 2 && shape.nextInt(10) > 0
                     ? object(shape, values, depth + 1)
                     : name.equals("n") ? "3" : any(values, values.nextBoolean() ? VALUES : VALUES.subList(0, 3));

@@ -35,7 +35,7 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The same file goes through the library's column reader, and through the page counter. */
+/** The same file goes through the library alone, and through our footer, pages and page counter. */
 class PageCounterTest extends InFolder {
     private static final List<String> TYPES = List.of(
             "binary k (STRING)",
@@ -63,7 +63,8 @@ class PageCounterTest extends InFolder {
         for (int round = 0; round < 60; round++) {
             Path file = written(random, CODECS.get(random.nextInt(CODECS.size())));
             Set<TextOptions.Flag> flags = round % 2 == 0 ? Set.of(TextOptions.Flag.SKIP_BAD_ROWS) : Set.of();
-            InputRequest request = request(round % 4 == 0 ? Integer.valueOf(20) : null, flags);
+            InputRequest request =
+                    request(round % 7 == 3 ? "v" : null, round % 4 == 0 ? Integer.valueOf(20) : null, flags);
             WritableType type = round % 5 < 2 ? WritableType.LONG : WritableType.TEXT;
             List<String> reference = read(file, request, type, false);
             assertThat(read(file, request, type, true)).as("round %s", round).isEqualTo(reference);
@@ -72,12 +73,12 @@ class PageCounterTest extends InFolder {
         assertThat(errors).isBetween(1, 20);
     }
 
-    /** These pages have no checksums, so some damage only changes their values. The two differ only in that the library reads on past a run of no values, and refuses damage to repetition levels, which a flat column does not use. */
+    /** Most pages have no checksums, so some damage only changes their values. The two differ only in that the library reads on past a run of no values, and refuses damage to repetition levels, which a flat column does not use. */
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3})
     void damageIsReadAsTheLibraryReadsIt(long seed) throws IOException {
         Random random = new Random(seed);
-        InputRequest request = request(null, Set.of());
+        InputRequest request = request(null, null, Set.of());
         int disagreements = 0;
         int errors = 0;
         for (int round = 0; round < 15; round++) {
@@ -93,7 +94,7 @@ class PageCounterTest extends InFolder {
                 Files.write(file, bytes);
                 List<String> reference = read(file, request, WritableType.TEXT, false);
                 List<String> fast = read(file, request, WritableType.TEXT, true);
-                if (!fast.equals(reference)) {
+                if (Counted.failed(reference) ? !Counted.failed(fast) : !fast.equals(reference)) {
                     assertThat(Counted.failed(fast) || fast.equals(unharmed))
                             .as("%s where the library has %s", fast, reference)
                             .isTrue();
@@ -106,18 +107,20 @@ class PageCounterTest extends InFolder {
         assertThat(disagreements).isLessThan(errors / 5);
     }
 
-    private static InputRequest request(Integer valueSize, Set<TextOptions.Flag> flags) {
+    private static InputRequest request(String value, Integer valueSize, Set<TextOptions.Flag> flags) {
         return new InputRequest(
                 List.of(),
-                new Selection(List.of("k"), null, false, null, valueSize, null, null),
+                new Selection(List.of("k"), null, false, value, valueSize, null, null),
                 new TextOptions(null, null, null, "UTF-8", flags));
     }
 
     private List<String> read(Path file, InputRequest request, WritableType type, boolean fast) {
         KeyFormat format = new RowKeys(List.of(type), List.of());
         return Counted.of(
-                index -> Failable.get(() -> ParquetTable.open(
-                        "file", file.toUri(), new LocalInputFile(file), request.selection(), Range.ALL)),
+                index -> Failable.get(() -> fast
+                        ? ParquetTable.open(
+                                "file", file.toUri(), new LocalInputFile(file), request.selection(), Range.ALL)
+                        : new LibraryTable(file, request.selection())),
                 request,
                 format,
                 fast,
@@ -128,8 +131,8 @@ class PageCounterTest extends InFolder {
     private Path written(Random random, CompressionCodecName codec) throws IOException {
         String type = TYPES.get(random.nextInt(TYPES.size()));
         int nullsInTen = List.of(-1, 0, 3, 10).get(random.nextInt(4));
-        MessageType schema = MessageTypeParser.parseMessageType(
-                "message m { " + (nullsInTen < 0 ? "required " : "optional ") + type + "; }");
+        MessageType schema = MessageTypeParser.parseMessageType("message m { optional group g { optional int32 k; } "
+                + (nullsInTen < 0 ? "required " : "optional ") + type + "; optional binary v; }");
         Path file = folder.resolve("keys.parquet");
         try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
                 .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
@@ -140,12 +143,13 @@ class PageCounterTest extends InFolder {
                 .withDictionaryPageSize(random.nextBoolean() ? 200 : 1 << 20)
                 .withPageRowCountLimit(random.nextBoolean() ? 100 : 600)
                 .withRowGroupRowCountLimit(700)
-                .withPageWriteChecksumEnabled(false)
+                .withByteStreamSplitEncoding(random.nextBoolean())
+                .withPageWriteChecksumEnabled(random.nextInt(4) == 0)
                 .build()) {
             int pool = 1 << random.nextInt(8);
             for (int row = 0, rows = random.nextInt(1, 1000), number = 0; row < rows; row++) {
                 number = row % 64 > 40 ? number : random.nextInt(pool + row / 10);
-                Group group = new SimpleGroup(schema);
+                Group group = row % 50 == 0 ? new SimpleGroup(schema).append("v", "v" + row) : new SimpleGroup(schema);
                 writer.write(random.nextInt(10) < nullsInTen ? group : with(group, type, number));
             }
         }
@@ -155,7 +159,8 @@ class PageCounterTest extends InFolder {
     private static Group with(Group row, String type, int number) {
         return switch (type.substring(0, type.indexOf(' '))) {
             case "int32" -> row.append("k", number);
-            case "int64" -> row.append("k", number * -1001L);
+            case "int64" ->
+                row.append("k", number == 5 ? Long.MIN_VALUE : number == 6 ? Long.MAX_VALUE : (number - 9) * 1001L);
             case "double" -> row.append("k", number / 4.0);
             case "boolean" -> row.append("k", number % 2 == 0);
             default ->
@@ -165,7 +170,7 @@ class PageCounterTest extends InFolder {
                                 "k",
                                 number % 11 == 10
                                         ? ODD_TEXTS.get(number % ODD_TEXTS.size())
-                                        : "1".repeat(number % 14) + number);
+                                        : "1".repeat(number == 40 ? 17_000 : number % 23) + number);
         };
     }
 }

@@ -70,6 +70,11 @@ public final class WritableKeys implements KeyFormat {
     }
 
     @Override
+    public boolean keepsOneCell() {
+        return type == WritableType.TEXT;
+    }
+
+    @Override
     public List<Key> nullKeys() {
         return nullKeys;
     }

@@ -1,0 +1,209 @@
+package io.skewscope.input.parquet;
+
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.page.DataPage;
+import org.apache.parquet.column.page.DataPageV1;
+import org.apache.parquet.column.page.DataPageV2;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.SeekableInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The pages of one column of one row group. They are read one at a time, where the library would hold all of them. */
+final class Pages implements PageReader, Closeable {
+    static final String DAMAGED = "a row group is damaged or cut";
+
+    private final ColumnMetaData chunk;
+    private final ParquetCodecs.Unpacker codec;
+    private final Buffers buffers;
+    private final List<byte[]> inUse = new ArrayList<>();
+    private final BoundedInputStream in;
+    private long chunkBytes;
+    private long valuesLeft;
+    private @Nullable PageHeader waiting;
+
+    Pages(InputFile file, ColumnMetaData chunk, ParquetCodecs.Unpacker codec, Buffers buffers) throws IOException {
+        this.chunk = chunk;
+        this.codec = codec;
+        this.buffers = buffers;
+        chunkBytes = chunk.total_compressed_size;
+        valuesLeft = chunk.num_values;
+        if (start(chunk) < 0 || chunkBytes > file.getLength() - start(chunk)) {
+            throw new IOException(DAMAGED);
+        }
+        SeekableInputStream stream = file.newStream();
+        stream.seek(start(chunk));
+        in = BoundedInputStream.builder()
+                .setInputStream(new BufferedInputStream(stream))
+                .get();
+    }
+
+    /** Some writers give a dictionary's place as 0, for none. */
+    static long start(ColumnMetaData chunk) {
+        return chunk.dictionary_page_offset > 0
+                ? Math.min(chunk.dictionary_page_offset, chunk.data_page_offset)
+                : chunk.data_page_offset;
+    }
+
+    @Override
+    public long getTotalValueCount() {
+        return chunk.num_values;
+    }
+
+    /** Asked for first. */
+    @Override
+    public @Nullable DictionaryPage readDictionaryPage() {
+        try {
+            PageHeader header = header();
+            if (header.type != PageType.DICTIONARY_PAGE) {
+                waiting = header;
+                return null;
+            }
+            ByteBuffer entries = unpacked(body(header), header.uncompressed_page_size);
+            // Its entries are in use for as long as the chunk is.
+            inUse.clear();
+            return new DictionaryPage(
+                    BytesInput.from(entries),
+                    header.dictionary_page_header.num_values,
+                    encoding(header.dictionary_page_header.encoding));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public @Nullable DataPage readPage() {
+        inUse.clear();
+        try {
+            while (valuesLeft > 0) {
+                PageHeader header = waiting == null ? header() : waiting;
+                waiting = null;
+                ByteBuffer body = body(header);
+                if (header.type != PageType.INDEX_PAGE) {
+                    return counted(header.type == PageType.DATA_PAGE ? first(header, body) : second(header, body));
+                }
+            }
+            return null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Says that nothing points into the last page any more. */
+    void recycle() {
+        inUse.forEach(buffers::release);
+        inUse.clear();
+    }
+
+    private DataPage counted(DataPage page) throws IOException {
+        valuesLeft -= page.getValueCount();
+        if (page.getValueCount() < 0 || valuesLeft < 0) {
+            throw new IOException(DAMAGED);
+        }
+        return page;
+    }
+
+    private DataPage first(PageHeader header, ByteBuffer body) throws IOException {
+        DataPageHeader data = header.data_page_header;
+        return new DataPageV1(
+                BytesInput.from(unpacked(body, header.uncompressed_page_size)),
+                data.num_values,
+                header.uncompressed_page_size,
+                null,
+                encoding(data.repetition_level_encoding),
+                encoding(data.definition_level_encoding),
+                encoding(data.encoding));
+    }
+
+    /** Its levels are never packed. */
+    private DataPage second(PageHeader header, ByteBuffer body) throws IOException {
+        DataPageHeaderV2 data = header.data_page_header_v2;
+        int levels = data.repetition_levels_byte_length + data.definition_levels_byte_length;
+        ByteBuffer values = body.slice(levels, body.remaining() - levels);
+        return DataPageV2.uncompressed(
+                data.num_rows,
+                data.num_nulls,
+                data.num_values,
+                BytesInput.from(body.slice(0, data.repetition_levels_byte_length)),
+                BytesInput.from(body.slice(data.repetition_levels_byte_length, data.definition_levels_byte_length)),
+                encoding(data.encoding),
+                BytesInput.from(data.is_compressed ? unpacked(values, header.uncompressed_page_size - levels) : values),
+                null);
+    }
+
+    /** One that has the part for its type, and whose page lies within the chunk. */
+    private PageHeader header() throws IOException {
+        boolean isFirst = in.getCount() == 0;
+        PageHeader header;
+        try {
+            header = Util.readPageHeader(in);
+        } catch (IOException | RuntimeException e) {
+            throw new IOException(DAMAGED, e);
+        }
+        boolean isWhole = switch (header.type) {
+            case DATA_PAGE -> header.isSetData_page_header();
+            case DATA_PAGE_V2 -> header.isSetData_page_header_v2();
+            case DICTIONARY_PAGE -> header.isSetDictionary_page_header() && isFirst;
+            case INDEX_PAGE -> true;
+        };
+        if (header.type == PageType.DICTIONARY_PAGE) {
+            // Old writers left this header out of the chunk's size: PARQUET-816.
+            chunkBytes += in.getCount();
+        }
+        if (!isWhole || header.compressed_page_size < 0 || header.compressed_page_size > chunkBytes - in.getCount()) {
+            throw new IOException(DAMAGED);
+        }
+        return header;
+    }
+
+    private ByteBuffer body(PageHeader header) throws IOException {
+        int size = header.compressed_page_size;
+        byte[] body = take(size);
+        if (in.readNBytes(body, 0, size) < size || (header.isSetCrc() && header.crc != checksum(body, size))) {
+            throw new IOException(DAMAGED);
+        }
+        return ByteBuffer.wrap(body, 0, size);
+    }
+
+    private static int checksum(byte[] body, int size) {
+        CRC32 sum = new CRC32();
+        sum.update(body, 0, size);
+        return (int) sum.getValue();
+    }
+
+    private ByteBuffer unpacked(ByteBuffer packed, int size) throws IOException {
+        return codec.unpack(packed, size, this::take);
+    }
+
+    private byte[] take(int size) {
+        byte[] array = buffers.take(size);
+        inUse.add(array);
+        return array;
+    }
+
+    private static Encoding encoding(org.apache.parquet.format.Encoding stored) {
+        return Encoding.valueOf(stored.name());
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+}

@@ -1,0 +1,141 @@
+package io.skewscope.input.row;
+
+import io.skewscope.key.Key;
+import io.skewscope.key.Numbers;
+import io.skewscope.key.bytes.Words;
+import io.skewscope.key.count.KeyBatch;
+import io.skewscope.key.count.Tally;
+import java.util.Arrays;
+
+/**
+ * The fast path of a {@link RowMapper} that only counts one cell. A reader notes where each row's key lies, and the rows are mapped a
+ * batch at a time. It flushes them before their array changes, and before it maps a later row in any other way.
+ */
+public final class PlainRows {
+    private static final int LONGEST_WHOLE = String.valueOf(Long.MIN_VALUE).length();
+
+    private final RowMapper mapper;
+    private final KeyCells keyCells;
+    private final Tally tally;
+    private final long valueSize;
+    private final KeyBatch keys = new KeyBatch();
+    private final int[] rowLengths = new int[KeyBatch.CAPACITY];
+    private final long[] lines = new long[KeyBatch.CAPACITY];
+    private byte[] copies = new byte[16 << 10];
+    private int copied;
+
+    PlainRows(RowMapper mapper, KeyCells keyCells, Tally tally, long valueSize) {
+        this.mapper = mapper;
+        this.keyCells = keyCells;
+        this.tally = tally;
+        this.valueSize = valueSize;
+        Arrays.fill(keys.records, 1);
+    }
+
+    /** The next rows lie in that array, which has a chunk's padding. */
+    public void startIn(byte[] array) {
+        keys.array = array;
+        keys.size = 0;
+    }
+
+    /** How many more rows it takes before it must be flushed. */
+    public int room() {
+        return KeyBatch.CAPACITY - keys.size;
+    }
+
+    /** A row that is not text has the length {@link Row#NULL}. */
+    public void add(int keyOffset, int keyLength, int rowLength, long line) {
+        int row = keys.size++;
+        keys.offsets[row] = keyOffset;
+        keys.lengths[row] = keyLength;
+        rowLengths[row] = rowLength;
+        lines[row] = line;
+    }
+
+    /** For a row that is not text, whose key lies in an array that may change or has no padding. It flushes by itself. */
+    public void addCopy(Key key, long line) {
+        int at = reserve(key.length());
+        Words.copy(key.array(), key.offset(), copies, at, key.length());
+        add(at, key.length(), Row.NULL, line);
+    }
+
+    /** The same, for a key that is a number's digits. */
+    public void addWhole(long number, long line) {
+        int end = reserve(LONGEST_WHOLE) + LONGEST_WHOLE;
+        int at = end;
+        // Below zero, where every long has its opposite.
+        long rest = -Math.abs(number);
+        do {
+            copies[--at] = (byte) ('0' - rest % 10);
+            rest /= 10;
+        } while (rest != 0);
+        if (number < 0) {
+            copies[--at] = '-';
+        }
+        add(at, end - at, Row.NULL, line);
+    }
+
+    private int reserve(int length) {
+        if (room() == 0 || keys.array != copies || length > copies.length - Chunk.PADDING - copied) {
+            flush();
+            copies = length > copies.length - Chunk.PADDING ? new byte[length + Chunk.PADDING] : copies;
+            keys.array = copies;
+            copied = 0;
+        }
+        copied += length;
+        return copied - length;
+    }
+
+    public void flush() {
+        if (keys.size > 0 && !(keys.digest() && keyCells.takesAnyText())) {
+            mapRemarkable();
+        }
+        if (keys.size > 0) {
+            weigh();
+            tally.addAll(keys);
+        }
+        keys.size = 0;
+    }
+
+    /** Takes out the rows that may need their line number. */
+    private void mapRemarkable() {
+        int rows = keys.size;
+        keys.size = 0;
+        for (int row = 0; row < rows; row++) {
+            if (keyCells.isUnremarkable(keys.array, keys.offsets[row], keys.lengths[row])) {
+                add(keys.offsets[row], keys.lengths[row], rowLengths[row], lines[row]);
+            } else {
+                mapper.row.set(0, keys.array, keys.offsets[row], keys.lengths[row]);
+                mapper.row.set(mapper.row.whole, keys.array, 0, rowLengths[row]);
+                mapper.map(lines[row]);
+            }
+        }
+        if (keys.size < rows) {
+            keys.digest();
+        }
+    }
+
+    private void weigh() {
+        if (rowLengths[0] == Row.NULL) {
+            long each = RowMapper.withLength(valueSize);
+            Arrays.fill(keys.valueBytes, 0, keys.size, Math.max(0, each));
+            mapper.addMapped(keys.size, each == RowMapper.UNKNOWN ? each : each * keys.size);
+        } else {
+            weighText();
+        }
+    }
+
+    private void weighText() {
+        long allValueBytes = 0;
+        long allText = 0;
+        for (int row = 0; row < keys.size; row++) {
+            int length = rowLengths[row];
+            long size = valueSize == RowMapper.UNKNOWN ? Numbers.vintSize(length) + length : valueSize;
+            keys.valueBytes[row] = Numbers.vintSize(size) + size;
+            allValueBytes += keys.valueBytes[row];
+            allText += length + 1;
+        }
+        mapper.addMapped(keys.size, allValueBytes);
+        mapper.addDataBytes(allText);
+    }
+}
