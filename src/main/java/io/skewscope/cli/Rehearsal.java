@@ -23,7 +23,10 @@ public final class Rehearsal {
                 "analyze birdstrikes.csv -k 9 -r 200 --scale=1e3",
                 "analyze orders.csv -k order_id -r 200 --format json",
                 "analyze orders.parquet -k city -r 200 --partitioner spark-sql",
+                "analyze orders.parquet -k order_id -r 200",
+                "analyze orders.orc -k city -r 200",
                 "analyze - -k city -r 3",
+                "profile orders.csv -k city -o /dev/null --force",
                 "tune orders.csv -k city --slots 20",
                 "fix orders.csv -k city -r 10 --operation aggregate",
                 "counters orders-skewed.jhist")) {

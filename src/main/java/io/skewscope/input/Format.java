@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
-import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.input.avro.AvroTable;
 import io.skewscope.input.csv.Box;
 import io.skewscope.input.csv.DelimitedTable;
@@ -21,7 +20,6 @@ import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.input.profile.ProfileTable;
 import io.skewscope.input.row.Columns;
 import io.skewscope.input.row.InputRequest;
-import io.skewscope.input.row.Range;
 import io.skewscope.input.row.Selection;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.row.TextOptions;
@@ -126,13 +124,7 @@ public enum Format {
     Table open(Content content, InputRequest request, Map<String, String> properties) throws IOException {
         return switch (this) {
             case PARQUET -> ParquetTable.open(content, request.selection(), properties);
-            case ORC ->
-                OrcTable.open(
-                        content.source().name(),
-                        content.seekable("ORC"),
-                        HadoopFiles.configuration(properties),
-                        request.selection(),
-                        Range.ALL);
+            case ORC -> OrcTable.open(content, request.selection(), properties);
             case AVRO -> new AvroTable(content, request.selection());
             case SEQUENCE_FILE -> SequenceTable.open(content, request.selection(), properties);
             case PROFILE -> ProfileTable.open(content, request.selection());

@@ -1,17 +1,24 @@
 package io.skewscope.key;
 
 import io.skewscope.key.bytes.Prefixes;
+import java.util.Arrays;
 import java.util.List;
 
-/** Sorted keys that cut all keys into ranges. A key's first 16 bytes are nearly always enough to find its range. */
+/** Sorted keys that cut all keys into ranges. A key's first 15 bytes are nearly always enough to find its range. */
 public final class Boundaries {
+    private static final int HIGH_BYTES = 7;
+
     private final List<Key> keys;
+
+    /** Their first seven bytes, of which no difference overflows; filled up to a power of two with more than any. */
     private final long[] highs;
+
     private final long[] lows;
 
     public Boundaries(List<Key> sorted) {
         keys = sorted;
-        highs = sorted.stream().mapToLong(Boundaries::high).toArray();
+        highs = new long[2 * Integer.highestOneBit(sorted.size() | 1)];
+        Arrays.setAll(highs, at -> at < sorted.size() ? high(sorted.get(at)) : Long.MAX_VALUE);
         lows = sorted.stream().mapToLong(Boundaries::low).toArray();
     }
 
@@ -22,12 +29,12 @@ public final class Boundaries {
     /** How many of them are at or before that key. */
     public int rangeOf(Key key) {
         long high = high(key);
-        int range = Prefixes.below(highs, high);
-        if (range == highs.length || highs[range] != high) {
+        int range = below(high);
+        if (highs[range] != high) {
             return range;
         }
         long low = low(key);
-        for (int end = highs.length; range < end; ) {
+        for (int end = lows.length; range < end; ) {
             int middle = (range + end) >>> 1;
             if (highs[middle] == high
                     && (lows[middle] != low
@@ -41,11 +48,21 @@ public final class Boundaries {
         return range;
     }
 
+    /** How many are less. Its steps take no branch, since half of those would be guessed wrong. */
+    private int below(long high) {
+        long[] sorted = highs;
+        int less = 0;
+        for (int step = sorted.length >>> 1; step > 0; step >>>= 1) {
+            less += step & (int) ((sorted[(less + step - 1) & (sorted.length - 1)] - high) >> 63);
+        }
+        return less;
+    }
+
     private static long high(Key key) {
-        return Prefixes.of(key.array(), key.offset(), key.length());
+        return (Prefixes.of(key.array(), key.offset(), key.length()) ^ Long.MIN_VALUE) >>> Byte.SIZE;
     }
 
     private static long low(Key key) {
-        return Prefixes.of(key.array(), key.offset() + Long.BYTES, key.length() - Long.BYTES);
+        return Prefixes.of(key.array(), key.offset() + HIGH_BYTES, key.length() - HIGH_BYTES);
     }
 }

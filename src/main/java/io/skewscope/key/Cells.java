@@ -1,7 +1,9 @@
 package io.skewscope.key;
 
+import io.skewscope.key.bytes.Words;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Cells {
     private static final byte TAG = (byte) 0xff;
 
-    private ByteBuffer packed = ByteBuffer.allocate(64);
+    private byte[] packed = new byte[64];
+    private int used;
 
     /** Whether a key of this one cell is the cell itself. A length of -1 is null. */
     public static boolean packsAsItself(byte[] array, int offset, int length) {
@@ -56,23 +59,26 @@ public final class Cells {
 
     /** Begins a tagged key in this packer's own array, which every key reuses. */
     public void start() {
-        packed.clear().put(TAG);
+        packed[0] = TAG;
+        used = 1;
     }
 
     public void append(byte[] array, int offset, int length) {
         int size = Math.max(0, length);
-        if (packed.remaining() < Integer.BYTES + size) {
-            packed = ByteBuffer.allocate(2 * packed.capacity() + size).put(packed.flip());
+        // Both writes may run on past their ends.
+        if (packed.length - used < size + 3 * Long.BYTES) {
+            packed = Arrays.copyOf(packed, 2 * packed.length + size);
         }
-        packed.putInt(length).put(array, offset, size);
+        Words.put(packed, used, Integer.reverseBytes(length));
+        Words.copy(array, offset, packed, used + Integer.BYTES, size);
+        used += Integer.BYTES + size;
     }
 
-    @SuppressWarnings("ByteBufferBackingArray") // The buffer is allocated here, at offset 0.
     public byte[] array() {
-        return packed.array();
+        return packed;
     }
 
     public int length() {
-        return packed.position();
+        return used;
     }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Keys as they were spelled, in the order of their bytes. They can be visited again. */
+/** Keys as they were spelled, in the order of their bytes. They can be visited again, until they have been in stretches. */
 public interface SortedKeys {
     void forEach(KeyVisitor visitor) throws IOException;
 

@@ -23,7 +23,7 @@ public record Simulation(Loads loads, ReducePhase phase) {
 
     /** Without the keys behind the loads. */
     public static Simulation ofLoads(Workload workload, Placement placement, int reducers, CostModel cost) {
-        return of(workload, Loads.of(workload, reducers, placement, cost.unit(), 0), cost);
+        return of(workload, Loads.of(workload.onlyIn(cost.unit()), reducers, placement, cost.unit(), 0), cost);
     }
 
     private static Simulation of(Workload workload, Loads loads, CostModel cost) {

@@ -148,4 +148,20 @@ class BadInputTest extends InFolder {
         assertThat(Run.refusal("analyze", Run.ORDERS, "-k", "city", "-r", 2_000_000_000))
                 .contains("1,000,000");
     }
+
+    @Test
+    void aNullIsNoHadoopNumber() {
+        List<Object> command = List.of(
+                "analyze",
+                write("ids.jsonl", "{\"k\":1}\n{\"k\":null}\n{\"k\":\"x\"}\n"),
+                "-k",
+                "k",
+                "--key-type",
+                "long",
+                "-r",
+                2);
+        assertThat(Run.refusal(command)).contains("ids.jsonl:2", "null", "--key-type", "--skip-bad-rows");
+        assertThat(Run.report(command, "--skip-bad-rows").get("totalRecords").asLong())
+                .isEqualTo(1);
+    }
 }

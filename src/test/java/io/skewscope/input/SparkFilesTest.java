@@ -2,6 +2,7 @@ package io.skewscope.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
 import java.io.IOException;
@@ -46,6 +47,16 @@ class SparkFilesTest extends InFolder {
                     .as(run.err())
                     .isTrue();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"city", "order_id", "amount"})
+    void theSampleGivesTheSameInEachFormat(String key) {
+        List<Object> options = List.of("-k", key, "-r", 7, "--value-bytes", 9);
+        JsonNode parquet = Run.report("analyze", "sample-data/orders.parquet", options);
+        JsonNode orc = Run.report("analyze", "sample-data/orders.orc", options);
+        assertThat(Run.loads(orc)).isEqualTo(Run.loads(parquet));
+        assertThat(orc.get("hotKeys")).isEqualTo(parquet.get("hotKeys"));
     }
 
     @Test

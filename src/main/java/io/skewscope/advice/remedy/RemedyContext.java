@@ -60,10 +60,10 @@ public final class RemedyContext {
         broadcastBytes = job.otherSideBytes()
                 .filter(bytes -> bytes <= broadcastLimitBytes)
                 .orElse(null);
-        census = Census.of(workload, cost.unit(), HEAVY_KEYS);
+        census = Census.of(
+                workload, cost.unit(), HEAVY_KEYS, Set.copyOf(spec.format().nullKeys()));
         before = prediction.simulation();
-        Map<Key, KeyLoad> found =
-                new HashMap<>(Census.lookUp(workload, Set.copyOf(spec.format().nullKeys())));
+        Map<Key, KeyLoad> found = new HashMap<>(census.wanted());
         census.heaviest().stream()
                 .filter(key -> spec.format().isNull(key.key()))
                 .forEach(key -> found.put(key.key(), key));

@@ -12,11 +12,14 @@ import io.skewscope.model.load.LoadVisitor;
 import io.skewscope.model.load.Matched;
 import io.skewscope.model.load.Workload;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads from the real keys and the real partitioner, for many counts in one pass. */
@@ -27,6 +30,8 @@ public final class KeyedLoads implements LoadModel {
     private final Size size;
     private final KeyLoad heaviestKey;
     private final Map<Integer, PartitionFailure> failures = new ConcurrentHashMap<>();
+    private final Map<Integer, double[]> ready = new HashMap<>();
+    private int[] expected = new int[0];
 
     public KeyedLoads(Workload workload, PartitionerFactory partitioning, LoadUnit unit) {
         this(workload, partitioning, unit, Census.of(workload, unit, 1));
@@ -63,8 +68,31 @@ public final class KeyedLoads implements LoadModel {
         return new TreeMap<>(failures);
     }
 
+    /** Only for a hash, where one more count costs little and can't fail. */
+    @Override
+    public void expect(int[] counts) {
+        if (partitioning instanceof Hashed hashed && hashed.reach() == Hashed.Reach.WHOLE_KEY) {
+            expected = counts;
+        }
+    }
+
     @Override
     public List<double[]> loads(int[] counts) {
+        int[] missing = IntStream.concat(Arrays.stream(counts), Arrays.stream(expected))
+                .filter(count -> !ready.containsKey(count))
+                .distinct()
+                .toArray();
+        expected = new int[0];
+        if (missing.length > 0) {
+            inOnePass(missing).forEach(loads -> ready.put(loads.length, loads));
+        }
+        return Arrays.stream(counts)
+                .mapToObj(ready::remove)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private List<double[]> inOnePass(int[] counts) {
         List<double[]> sums = Arrays.stream(counts).mapToObj(double[]::new).toList();
         // A single reducer never calls the partitioner, so it is not hashed with the others.
         Hashed hashed =
@@ -74,8 +102,8 @@ public final class KeyedLoads implements LoadModel {
         List<Partitioner> partitioners = hashed != null
                 ? List.of()
                 : Arrays.stream(counts).mapToObj(this::forgiving).toList();
-        for (Folder folder : workload.fold(
-                () -> hashed != null ? new ByRemainder(counts, hashed) : new ByCall(counts, partitioners))) {
+        for (Folder folder : workload.onlyIn(unit)
+                .fold(() -> hashed != null ? new ByRemainder(counts, hashed) : new ByCall(counts, partitioners))) {
             folder.flush();
             for (int at = 0; at < counts.length; at++) {
                 double[] sum = sums.get(at);

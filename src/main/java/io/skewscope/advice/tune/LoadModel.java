@@ -46,4 +46,7 @@ public interface LoadModel {
             }
         };
     }
+
+    /** Says that those counts may be asked for later, so that one pass over the keys can serve twice. It changes no result. */
+    default void expect(int[] counts) {}
 }

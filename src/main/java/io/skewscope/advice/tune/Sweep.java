@@ -32,6 +32,7 @@ public final class Sweep {
     private static final long CHEAP_STEPS = 20_000_000;
 
     private static final int FIRST_SPREAD = 12;
+    private static final int FIRST_BATCH = 16;
 
     /** A share of all other keys' load. */
     private static final double MOST_BEHIND_A_HOT_KEY = 0.2;
@@ -105,11 +106,18 @@ public final class Sweep {
         int[] eligible = Arrays.stream(allowed)
                 .filter(count -> count >= least || !smallEnough)
                 .toArray();
+        if (Arrays.stream(eligible).allMatch(count -> TOLERANCE * bound(count) >= secondsNow)) {
+            // No count is much faster, so the next question is whether a small one does as well.
+            model.expect(Arrays.stream(eligible)
+                    .filter(count -> bound(count) <= TOLERANCE * secondsNow)
+                    .limit(FIRST_BATCH)
+                    .toArray());
+        }
         simulate(IntStream.concat(
                 firstSpread(allowed, eligible)
                         .filter(count -> count == eligible[0] || bound(count) <= TOLERANCE * secondsNow),
                 alsoWanted.stream().mapToInt(count -> count).filter(model::allows)));
-        for (int batch = 16; ; batch = Math.min(2 * batch, 1024)) {
+        for (int batch = FIRST_BATCH; ; batch = Math.min(2 * batch, 1024)) {
             List<Candidate> known = Arrays.stream(eligible)
                     .mapToObj(simulated::get)
                     .filter(Objects::nonNull)

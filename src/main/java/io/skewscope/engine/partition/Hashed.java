@@ -1,6 +1,7 @@
 package io.skewscope.engine.partition;
 
 import io.skewscope.key.Key;
+import io.skewscope.key.bytes.Polynomial;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -66,11 +67,6 @@ public record Hashed(
 
     /** {@code h = 31h + b} over signed bytes. From 1, "a" gives 31 + 97 = 128. */
     public static int polynomial(int start, Key key, int from, int to) {
-        byte[] bytes = key.array();
-        int hash = start;
-        for (int at = key.offset() + from, end = key.offset() + to; at < end; at++) {
-            hash = 31 * hash + bytes[at];
-        }
-        return hash;
+        return Polynomial.of(start, key.array(), key.offset() + from, to - from);
     }
 }

@@ -75,6 +75,7 @@ final class JsonScanner implements LineTable.Shortcut {
         }
         mapper.seenTypes |= types;
         if (plain == null || lengths[0] == Row.NULL) {
+            flush();
             map(start, end, line);
         } else {
             plain.add(starts[0], lengths[0], end - start, line);

@@ -37,6 +37,11 @@ record OrcColumn(int field, TypeDescription type, String sqlType, Spelled spelle
         return new OrcColumn(field, type, sqlType, new Spelled(fileName, false));
     }
 
+    /** Present where the values are spelled as the whole numbers that are stored. */
+    long @Nullable [] wholes(ColumnVector vector) {
+        return sqlType.endsWith("int") ? ((LongColumnVector) vector).vector : null;
+    }
+
     /** A plain timestamp is a reading of the writer's clock. */
     @Nullable
     Key value(VectorizedRowBatch batch, int row, ZoneId writer) {

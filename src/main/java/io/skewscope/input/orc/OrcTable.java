@@ -1,7 +1,12 @@
 package io.skewscope.input.orc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.io.Content;
+import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.input.row.Chunk;
+import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Selection;
@@ -15,13 +20,15 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
@@ -63,17 +70,35 @@ public final class OrcTable implements Table {
                 .iterator();
     }
 
+    /** A local file is opened without Hadoop's configuration and login, which take half a second. */
+    public static Table open(Content content, Selection selection, Map<String, String> properties) throws IOException {
+        String name = content.source().name();
+        URI location = content.seekable("ORC");
+        if (!"file".equals(location.getScheme())) {
+            return open(name, location, HadoopFiles.configuration(properties), selection, Range.ALL);
+        }
+        Configuration bare = new Configuration(false);
+        properties.forEach(bare::set);
+        FileSystem files = new RawLocalFileSystem();
+        files.initialize(files.getUri(), bare);
+        return open(name, location, files, selection, Range.ALL);
+    }
+
     /** The stripes that start in the range. */
     public static Table open(String name, URI location, Configuration configuration, Selection selection, Range range)
             throws IOException {
-        Path path = new Path(location);
-        FileSystem files = path.getFileSystem(configuration);
+        FileSystem files = new Path(location).getFileSystem(configuration);
+        return open(name, location, files instanceof LocalFileSystem local ? local.getRaw() : files, selection, range);
+    }
+
+    private static Table open(String name, URI location, FileSystem files, Selection selection, Range range)
+            throws IOException {
         Reader reader;
         try {
             reader = OrcFile.createReader(
-                    path,
-                    OrcFile.readerOptions(configuration)
-                            .filesystem(files instanceof LocalFileSystem local ? local.getRaw() : files)
+                    new Path(location),
+                    OrcFile.readerOptions(files.getConf())
+                            .filesystem(files)
                             .useUTCTimestamp(true)
                             .convertToProlepticGregorian(true));
         } catch (IOException | RuntimeException e) {
@@ -113,19 +138,18 @@ public final class OrcTable implements Table {
     }
 
     private long map(StripeInformation stripe, RowMapper mapper) throws IOException {
-        TypedColumns.RowMaker maker = columns.into(mapper);
-        @Nullable Key[] values = new Key[stored.size()];
+        PlainRows plain = stored.size() == 1 ? mapper.plainRows() : null;
         long line = 0;
         try (RecordReaderImpl rows = guarded(() -> rows(stripe))) {
             String zone = guarded(() -> rows.readStripeFooter(stripe)).getWriterTimezone();
             ZoneId writer = guarded(() -> zone.isEmpty() ? ZoneOffset.UTC : ZoneId.of(zone, ZoneId.SHORT_IDS));
             VectorizedRowBatch batch = reader.getSchema().createRowBatch();
-            while (guarded(() -> rows.nextBatch(batch))) {
-                for (int row = 0; row < batch.size; row++) {
-                    for (int at = 0; at < values.length; at++) {
-                        values[at] = value(stored.get(at), batch, row, writer);
-                    }
-                    maker.map(values, line++);
+            for (; guarded(() -> rows.nextBatch(batch)); line += batch.size) {
+                if (plain == null) {
+                    mapEach(batch, writer, mapper, line);
+                } else {
+                    count(batch, writer, plain, line);
+                    plain.flush();
                 }
             }
         }
@@ -133,9 +157,40 @@ public final class OrcTable implements Table {
         return line;
     }
 
+    private void mapEach(VectorizedRowBatch batch, ZoneId writer, RowMapper mapper, long firstLine) {
+        TypedColumns.RowMaker maker = columns.into(mapper);
+        @Nullable Key[] values = new Key[stored.size()];
+        for (int row = 0; row < batch.size; row++) {
+            for (int at = 0; at < values.length; at++) {
+                values[at] = value(stored.get(at), batch, row, writer);
+            }
+            maker.map(values, firstLine + row);
+        }
+    }
+
+    /** The fast path, for one column that is only counted. */
+    private void count(VectorizedRowBatch batch, ZoneId writer, PlainRows plain, long firstLine) {
+        OrcColumn column = stored.get(0);
+        ColumnVector vector = batch.cols[column.field()];
+        long[] wholes = column.wholes(vector);
+        for (int row = 0; row < batch.size; row++) {
+            int at = vector.isRepeating ? 0 : row;
+            if (!vector.noNulls && vector.isNull[at]) {
+                plain.addNulls(1, firstLine + row);
+            } else if (wholes != null) {
+                plain.addWhole(wholes[at], firstLine + row);
+            } else {
+                plain.addCopy(requireNonNull(value(column, batch, row, writer)), firstLine + row);
+            }
+        }
+    }
+
     private @Nullable Key value(OrcColumn column, VectorizedRowBatch batch, int row, ZoneId writer) {
-        return guarded(() -> Optional.ofNullable(column.value(batch, row, writer)))
-                .orElse(null);
+        try {
+            return column.value(batch, row, writer);
+        } catch (RuntimeException e) {
+            throw TypedColumns.damaged(name, "ORC", e);
+        }
     }
 
     /** The library meets damage with any exception. */

@@ -7,6 +7,8 @@ import java.util.List;
 
 /** Arrays that are used again, since a fresh one for each page costs more time than counting it. */
 final class Buffers {
+    static final Buffers NEVER_REUSED = new Buffers();
+
     private final List<byte[]> idle = new ArrayList<>();
 
     /** The smallest that fits, with a chunk's padding and whatever it held before. A new one takes the place of one that is too small. */
@@ -22,8 +24,13 @@ final class Buffers {
         return new byte[size + size / 16 + Chunk.PADDING];
     }
 
-    synchronized void release(byte[] array) {
-        idle.add(array);
-        idle.sort(Comparator.comparingInt(each -> each.length));
+    /** Takes them back, and empties their list. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized void release(List<byte[]> arrays) {
+        if (this != NEVER_REUSED) {
+            idle.addAll(arrays);
+            idle.sort(Comparator.comparingInt(each -> each.length));
+        }
+        arrays.clear();
     }
 }

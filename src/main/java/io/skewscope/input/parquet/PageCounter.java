@@ -46,7 +46,6 @@ final class PageCounter {
     /** Whether a dictionary's entry is remarkable, so that its rows must be mapped one by one. */
     private boolean[] singly = new boolean[0];
 
-    private long nulls;
     private long line;
 
     PageCounter(ParquetColumn column, RowMapper mapper, PlainRows plain) {
@@ -55,14 +54,10 @@ final class PageCounter {
         this.plain = plain;
     }
 
-    /**
-     * Whether it knows every encoding of the chunk. BIT_PACKED is listed for levels that are absent, or without RLE by the first writers.
-     * Some of those also began a page of DELTA_BYTE_ARRAY from the last one's value.
-     */
+    /** Whether it knows every encoding of the chunk. BIT_PACKED is listed for levels that are absent, or without RLE by the first writers. */
     static boolean reads(ColumnMetaData chunk, ParquetColumn column) {
         List<String> used = chunk.encodings.stream().map(String::valueOf).toList();
         return !column.sqlType().equals("boolean")
-                && !used.contains("DELTA_BYTE_ARRAY")
                 && (!used.contains("BIT_PACKED")
                         || used.contains("RLE")
                         || column.descriptor().getMaxDefinitionLevel() == 0);
@@ -80,15 +75,11 @@ final class PageCounter {
             }
             count(page, (int) Math.min(page.getValueCount(), rows - line));
             plain.flush();
-            pages.recycle();
         }
         for (int id = 0; id < counts.length; id++) {
             if (counts[id] > 0) {
                 mapper.mapAll(dictionary[id], counts[id]);
             }
-        }
-        if (nulls > 0) {
-            mapper.mapAll(null, nulls);
         }
     }
 
@@ -155,7 +146,7 @@ final class PageCounter {
         if (level == 1) {
             values.map(rows);
         } else {
-            nulls += rows;
+            plain.addNulls(rows, line);
         }
         line += rows;
     }
@@ -170,20 +161,21 @@ final class PageCounter {
         if (encoding == Encoding.PLAIN && column.isBytes()) {
             return new Strings(page);
         }
+        if (encoding == Encoding.PLAIN && column.wholeBytes() > 0) {
+            return new Wholes(page);
+        }
         ValuesReader reader = encoding.getValuesReader(column.descriptor(), ValuesType.VALUES);
         reader.initFromPage(rows, ByteBufferInputStream.wrap(page));
-        return count -> {
-            for (int row = 0; row < count; row++) {
-                take(reader, line + row);
-            }
-        };
+        return count -> takeDecoded(reader, count);
     }
 
-    private void take(ValuesReader values, long row) {
-        if (column.isWhole()) {
-            plain.addWhole(column.nextWhole(values), row);
-        } else {
-            plain.addCopy(column.spellNext(values), row);
+    private void takeDecoded(ValuesReader values, int count) {
+        for (int row = 0; row < count; row++) {
+            switch (column.wholeBytes()) {
+                case Long.BYTES -> plain.addWhole(values.readLong(), line + row);
+                case Integer.BYTES -> plain.addWhole(values.readInteger(), line + row);
+                default -> plain.addCopy(column.spellNext(values), line + row);
+            }
         }
     }
 
@@ -195,6 +187,21 @@ final class PageCounter {
                 plain.addCopy(dictionary[id], line + row);
             } else {
                 counts[id]++;
+            }
+        }
+    }
+
+    private final class Wholes implements Values {
+        private final ByteBuffer page;
+
+        Wholes(ByteBuffer page) {
+            this.page = page.order(ByteOrder.LITTLE_ENDIAN);
+        }
+
+        @Override
+        public void map(int count) {
+            for (int row = 0; row < count; row++) {
+                plain.addWhole(column.wholeBytes() == Long.BYTES ? page.getLong() : page.getInt(), line + row);
             }
         }
     }

@@ -26,14 +26,17 @@ import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The pages of one column of one row group. They are read one at a time, where the library would hold all of them. */
+/** The pages of one column of one row group. They are read one at a time, where the library would hold all of them. A page's
+ * bytes are good until the next but one is read. */
 final class Pages implements PageReader, Closeable {
     static final String DAMAGED = "a row group is damaged or cut";
 
     private final ColumnMetaData chunk;
     private final ParquetCodecs.Unpacker codec;
     private final Buffers buffers;
-    private final List<byte[]> inUse = new ArrayList<>();
+    private final List<byte[]> ofDictionary = new ArrayList<>();
+    private final List<byte[]> ofPageBefore = new ArrayList<>();
+    private final List<byte[]> ofPage = new ArrayList<>();
     private final BoundedInputStream in;
     private long chunkBytes;
     private long valuesLeft;
@@ -77,8 +80,8 @@ final class Pages implements PageReader, Closeable {
                 return null;
             }
             ByteBuffer entries = unpacked(body(header), header.uncompressed_page_size);
-            // Its entries are in use for as long as the chunk is.
-            inUse.clear();
+            ofDictionary.addAll(ofPage);
+            ofPage.clear();
             return new DictionaryPage(
                     BytesInput.from(entries),
                     header.dictionary_page_header.num_values,
@@ -90,7 +93,9 @@ final class Pages implements PageReader, Closeable {
 
     @Override
     public @Nullable DataPage readPage() {
-        inUse.clear();
+        buffers.release(ofPageBefore);
+        ofPageBefore.addAll(ofPage);
+        ofPage.clear();
         try {
             while (valuesLeft > 0) {
                 PageHeader header = waiting == null ? header() : waiting;
@@ -104,12 +109,6 @@ final class Pages implements PageReader, Closeable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** Says that nothing points into the last page any more. */
-    void recycle() {
-        inUse.forEach(buffers::release);
-        inUse.clear();
     }
 
     private DataPage counted(DataPage page) throws IOException {
@@ -194,7 +193,7 @@ final class Pages implements PageReader, Closeable {
 
     private byte[] take(int size) {
         byte[] array = buffers.take(size);
-        inUse.add(array);
+        ofPage.add(array);
         return array;
     }
 
@@ -204,6 +203,7 @@ final class Pages implements PageReader, Closeable {
 
     @Override
     public void close() throws IOException {
+        List.of(ofDictionary, ofPageBefore, ofPage).forEach(buffers::release);
         in.close();
     }
 }

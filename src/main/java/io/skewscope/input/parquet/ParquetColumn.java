@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class ParquetColumn {
     private final ColumnDescriptor descriptor;
     private final String sqlType;
+    private final int wholeBytes;
 
     /** The Julian day of 1970-01-01, from which an INT96 counts. */
     private static final int EPOCH_JULIAN_DAY = 2_440_588;
@@ -51,6 +52,7 @@ final class ParquetColumn {
                             logical, flat ? type.asPrimitiveType().getPrimitiveTypeName() : "a group or list"));
         }
         sqlType = known;
+        wholeBytes = known.equals("bigint") ? Long.BYTES : known.endsWith("int") ? Integer.BYTES : 0;
         descriptor = new ColumnDescriptor(
                 new String[] {column}, type.asPrimitiveType(), 0, type.isRepetition(Type.Repetition.REQUIRED) ? 0 : 1);
     }
@@ -127,15 +129,9 @@ final class ParquetColumn {
                 && !sqlType.startsWith("decimal");
     }
 
-    /** Whether a value is spelled as the whole number that is stored. */
-    boolean isWhole() {
-        return sqlType.endsWith("int");
-    }
-
-    long nextWhole(ValuesReader values) {
-        return descriptor.getPrimitiveType().getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT64
-                ? values.readLong()
-                : values.readInteger();
+    /** The size of a value that is spelled as the whole number that is stored; otherwise 0. */
+    int wholeBytes() {
+        return wholeBytes;
     }
 
     Key[] spell(Dictionary entries) {

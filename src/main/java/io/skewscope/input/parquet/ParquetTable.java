@@ -21,10 +21,13 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.LongFunction;
 import net.jpountz.lz4.LZ4Exception;
 import org.apache.commons.io.IOUtils;
+import org.apache.parquet.CorruptDeltaByteArrays;
 import org.apache.parquet.ParquetRuntimeException;
+import org.apache.parquet.column.Encoding;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -54,15 +57,23 @@ public final class ParquetTable implements Table {
             stored.add(new ParquetColumn(footer.type(column), spelled));
         }
         schema = columns.schema(stored.stream().map(ParquetColumn::sqlType).toList());
-        groups = footer.rowGroups().stream()
-                .filter(group -> hasRows(group) && range.contains(Pages.start(group.columns.get(0).meta_data)))
-                .toList()
-                .iterator();
+        List<RowGroup> inRange = new ArrayList<>();
+        for (RowGroup group : footer.rowGroups()) {
+            if (hasRows(group) && range.contains(start(group))) {
+                inRange.add(group);
+            }
+        }
+        groups = inRange.iterator();
     }
 
     /** If either count says so. Where they differ, that is found when the group is read. */
     private static boolean hasRows(RowGroup group) {
         return group.num_rows != 0 || (!group.columns.isEmpty() && group.columns.get(0).meta_data.num_values != 0);
+    }
+
+    /** One outside the file would be in no range, and its rows would be lost. */
+    private long start(RowGroup group) throws IOException {
+        return Objects.checkIndex(Pages.start(group.columns.get(0).meta_data), file.getLength());
     }
 
     public static Table open(Content content, Selection selection, Map<String, String> properties) throws IOException {
@@ -106,12 +117,14 @@ public final class ParquetTable implements Table {
         try {
             for (ParquetColumn column : stored) {
                 ColumnMetaData chunk = chunkOf(group, column);
-                pages.add(new Pages(file, chunk, ParquetCodecs.of(chunk.codec, name), buffers));
+                pages.add(new Pages(
+                        file,
+                        chunk,
+                        ParquetCodecs.of(chunk.codec, name),
+                        chainsPages(chunk) ? Buffers.NEVER_REUSED : buffers));
             }
             PlainRows plain = mapper.plainRows();
-            if (plain != null
-                    && stored.size() == 1
-                    && PageCounter.reads(chunkOf(group, stored.get(0)), stored.get(0))) {
+            if (plain != null && stored.size() == 1 && isCountable(group, stored.get(0))) {
                 new PageCounter(stored.get(0), mapper, plain).count(pages.get(0), group.num_rows);
             } else {
                 mapEach(group, pages, mapper);
@@ -135,6 +148,17 @@ public final class ParquetTable implements Table {
             mapper.addDataBytes(chunk.isSetMeta_data() ? chunk.meta_data.total_compressed_size : 0);
         }
         return group.num_rows;
+    }
+
+    private boolean isCountable(RowGroup group, ParquetColumn column) throws IOException {
+        ColumnMetaData chunk = chunkOf(group, column);
+        return PageCounter.reads(chunk, column) && !chainsPages(chunk);
+    }
+
+    /** Old writers began such a page from the last value of an earlier one: PARQUET-246. */
+    private boolean chainsPages(ColumnMetaData chunk) {
+        return chunk.encodings.contains(org.apache.parquet.format.Encoding.DELTA_BYTE_ARRAY)
+                && CorruptDeltaByteArrays.requiresSequentialReads(createdBy, Encoding.DELTA_BYTE_ARRAY);
     }
 
     private static ColumnMetaData chunkOf(RowGroup group, ParquetColumn column) throws IOException {

@@ -6,8 +6,8 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyVisitor;
+import io.skewscope.key.bytes.Words;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -28,9 +28,14 @@ final class Checksum implements KeyVisitor {
             "job",
             "query");
 
+    private static final int COPIED_BYTES = 64;
+
     private final boolean valuesKnown;
     private final CRC32 crc = new CRC32();
-    private final ByteBuffer figures = ByteBuffer.allocate(2 * Long.BYTES);
+
+    /** A key's last bytes, and then its two figures, each with its highest byte first. */
+    private final byte[] last = new byte[COPIED_BYTES + 2 * Long.BYTES];
+
     private long sum;
 
     /** For one thread. */
@@ -41,11 +46,15 @@ final class Checksum implements KeyVisitor {
     @Override
     public void visit(Key key, long records, long valueBytes) {
         crc.reset();
-        crc.update(key.array(), key.offset(), key.length());
-        crc.update(figures.clear()
-                .putLong(records)
-                .putLong(valuesKnown ? valueBytes : RowMapper.UNKNOWN)
-                .flip());
+        // One call for a short key, since a call costs more than its bytes.
+        int copied = Math.min(key.length(), COPIED_BYTES);
+        if (copied < key.length()) {
+            crc.update(key.array(), key.offset(), key.length() - copied);
+        }
+        Words.copy(key.array(), key.offset() + key.length() - copied, last, 0, copied);
+        Words.put(last, copied, Long.reverseBytes(records));
+        Words.put(last, copied + Long.BYTES, Long.reverseBytes(valuesKnown ? valueBytes : RowMapper.UNKNOWN));
+        crc.update(last, 0, copied + 2 * Long.BYTES);
         sum += crc.getValue();
     }
 

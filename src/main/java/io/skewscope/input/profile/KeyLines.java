@@ -9,6 +9,7 @@ import io.skewscope.key.Cells;
 import io.skewscope.key.Group;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyVisitor;
+import io.skewscope.key.bytes.Words;
 import io.skewscope.key.count.Placed;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -21,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Renders keys as the lines of a profile, into a buffer. The usual key is written without the JSON library, which escapes all others. */
 final class KeyLines implements KeyVisitor {
-    private static final byte[] BEFORE_KEY = "{\"key\":[\"".getBytes(UTF_8);
-    private static final byte[] BEFORE_RECORDS = "\"],\"records\":".getBytes(UTF_8);
-    private static final byte[] BEFORE_BYTES = ",\"valueBytes\":".getBytes(UTF_8);
-    private static final byte[] NULL = "null".getBytes(UTF_8);
+    private static final Fixed BEFORE_KEY = Fixed.of("{\"key\":[\"");
+    private static final Fixed BEFORE_RECORDS = Fixed.of("\"],\"records\":");
+    private static final Fixed BEFORE_BYTES = Fixed.of(",\"valueBytes\":");
+    private static final Fixed NULL = Fixed.of("null");
     private static final int LONGEST_USUAL_KEY = 1000;
     private static final int MOST_OTHER_BYTES = 100;
 
@@ -32,6 +33,14 @@ final class KeyLines implements KeyVisitor {
     private final @Nullable SavedJob job;
     private final Buffer buffer = new Buffer();
     private @Nullable JsonGenerator general;
+
+    /** ASCII of up to two words, which is written without a call. */
+    private record Fixed(long low, long high, int length) {
+        static Fixed of(String text) {
+            byte[] bytes = Arrays.copyOf(text.getBytes(UTF_8), 2 * Long.BYTES);
+            return new Fixed(Words.at(bytes, 0), Words.at(bytes, Long.BYTES), text.length());
+        }
+    }
 
     /** Open to be written in place. */
     private static final class Buffer extends ByteArrayOutputStream {
@@ -89,8 +98,9 @@ final class KeyLines implements KeyVisitor {
         return true;
     }
 
-    private static int put(byte[] text, byte[] out, int at) {
-        System.arraycopy(text, 0, out, at, text.length);
+    private static int put(Fixed text, byte[] out, int at) {
+        Words.put(out, at, text.low);
+        Words.put(out, at + Long.BYTES, text.high);
         return at + text.length;
     }
 

@@ -87,7 +87,12 @@ final class KeyCells {
         for (int cell = 0; cell < types.length; cell++) {
             KeyType type = types[cell];
             if (!isUsable(type, row.arrays[cell], row.offsets[cell], row.lengths[cell])) {
-                String text = requireNonNull(row.get(cell)).text();
+                Key value = row.get(cell);
+                if (value == null) {
+                    throw new BadRow(
+                            "the key is null, which the type %s can't be (see %s)", type.typeName(), Setting.KEY_TYPE);
+                }
+                String text = value.text();
                 throw new BadRow(
                         "the key %s is not of the type %s (%s)",
                         row.quoted(cell),

@@ -2,6 +2,7 @@ package io.skewscope.input.row;
 
 import io.skewscope.key.Key;
 import io.skewscope.key.Numbers;
+import io.skewscope.key.bytes.Digits;
 import io.skewscope.key.bytes.Words;
 import io.skewscope.key.count.KeyBatch;
 import io.skewscope.key.count.Tally;
@@ -12,12 +13,11 @@ import java.util.Arrays;
  * batch at a time. It flushes them before their array changes, and before it maps a later row in any other way.
  */
 public final class PlainRows {
-    private static final int LONGEST_WHOLE = String.valueOf(Long.MIN_VALUE).length();
-
     private final RowMapper mapper;
     private final KeyCells keyCells;
     private final Tally tally;
     private final long valueSize;
+    private final boolean takesNull;
     private final KeyBatch keys = new KeyBatch();
     private final int[] rowLengths = new int[KeyBatch.CAPACITY];
     private final long[] lines = new long[KeyBatch.CAPACITY];
@@ -29,6 +29,7 @@ public final class PlainRows {
         this.keyCells = keyCells;
         this.tally = tally;
         this.valueSize = valueSize;
+        takesNull = keyCells.isUnremarkable(keys.array, 0, Row.NULL);
         Arrays.fill(keys.records, 1);
     }
 
@@ -61,18 +62,23 @@ public final class PlainRows {
 
     /** The same, for a key that is a number's digits. */
     public void addWhole(long number, long line) {
-        int end = reserve(LONGEST_WHOLE) + LONGEST_WHOLE;
-        int at = end;
-        // Below zero, where every long has its opposite.
-        long rest = -Math.abs(number);
-        do {
-            copies[--at] = (byte) ('0' - rest % 10);
-            rest /= 10;
-        } while (rest != 0);
-        if (number < 0) {
-            copies[--at] = '-';
+        int end = reserve(Digits.ROOM) + Digits.ROOM;
+        int start = Digits.writeBefore(number, copies, end);
+        add(start, end - start, Row.NULL, line);
+    }
+
+    /** For so many rows in a row that are not text, and whose key is null. */
+    public void addNulls(long rows, long firstLine) {
+        if (takesNull) {
+            mapper.mapAll(null, rows);
+            return;
         }
-        add(at, end - at, Row.NULL, line);
+        flush();
+        mapper.row.set(0, null);
+        mapper.row.set(mapper.row.whole, null);
+        for (long row = 0; row < rows; row++) {
+            mapper.map(firstLine + row);
+        }
     }
 
     private int reserve(int length) {

@@ -90,7 +90,7 @@ public final class RowMapper {
         return keyCells.isUnremarkable(cell.array(), cell.offset(), cell.length());
     }
 
-    /** What {@link #map} comes to for that many rows without text, of one cell that is null or unremarkable. */
+    /** What {@link #map} comes to for that many rows without text, of one cell that is unremarkable. */
     public void mapAll(@Nullable Key cell, long rows) {
         if (cell == null) {
             row.set(0, null);

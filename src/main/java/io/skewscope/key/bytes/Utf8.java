@@ -6,6 +6,9 @@ public final class Utf8 {
 
     public static boolean isValid(byte[] bytes, int from, int to) {
         int at = from;
+        while (at <= to - Long.BYTES && (Words.at(bytes, at) & Words.TOP_BITS) == 0) {
+            at += Long.BYTES;
+        }
         while (at < to) {
             int lead = bytes[at++] & 0xff;
             if (lead < 0x80) {

@@ -1,6 +1,7 @@
 package io.skewscope.key.count;
 
 import io.skewscope.key.Key;
+import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.count.BlockStore.Block;
 import java.util.Iterator;
 import java.util.List;
@@ -55,6 +56,20 @@ final class EntryReader {
         batch.size = size;
     }
 
+    /** Gives it all that are left. */
+    void forEach(KeyVisitor visitor) {
+        while (at < end || nextBlock()) {
+            visitBlock(visitor);
+        }
+    }
+
+    private void visitBlock(KeyVisitor visitor) {
+        while (at < end) {
+            read();
+            visitor.visit(key(), records, valueBytes);
+        }
+    }
+
     private boolean nextBlock() {
         if (!blocks.hasNext()) {
             return false;
@@ -69,6 +84,22 @@ final class EntryReader {
     }
 
     private void read() {
+        byte[] bytes = array;
+        int length = bytes[at];
+        int sums = at + 1 + length;
+        // Where keys are many, each of the three numbers is nearly always one byte.
+        if (length < 0 || (bytes[sums] | bytes[sums + 1]) < 0) {
+            readLarge();
+            return;
+        }
+        keyOffset = at + 1;
+        keyLength = length;
+        records = bytes[sums];
+        valueBytes = bytes[sums + 1];
+        at = sums + 2;
+    }
+
+    private void readLarge() {
         keyLength = (int) number();
         keyOffset = at;
         at += keyLength;
@@ -82,13 +113,8 @@ final class EntryReader {
     }
 
     private long number() {
-        long number = array[at++];
-        return number >= 0 ? number : longNumber(number & 0x7f);
-    }
-
-    private long longNumber(long lowBits) {
-        long number = lowBits;
-        for (int shift = 7; ; shift += 7) {
+        long number = 0;
+        for (int shift = 0; ; shift += 7) {
             long next = array[at++];
             number |= (next & 0x7f) << shift;
             if (next >= 0) {

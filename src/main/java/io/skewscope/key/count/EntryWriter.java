@@ -56,10 +56,14 @@ final class EntryWriter {
         used = put(out, put(out, used + 1 + length, batch.records[key]), batch.valueBytes[key]);
     }
 
-    void addAll(KeyBatch batch) {
+    /** Returns the sum of their records. */
+    long addAll(KeyBatch batch) {
+        long records = 0;
         for (int key = 0; key < batch.size; key++) {
             add(batch, key);
+            records += batch.records[key];
         }
+        return records;
     }
 
     /** A writer's first block starts small and grows, since hundreds of writers may hold a few keys each. */

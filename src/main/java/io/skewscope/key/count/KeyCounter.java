@@ -27,8 +27,15 @@ public final class KeyCounter {
     private static final long TALLY_TABLE_BYTES = 8L << 20;
 
     private static final long MERGE_TABLE_BYTES = 64L << 20;
-    /** Below this, merging a shard early would cost time and save little. */
-    private static final long UNMERGED_SHARD_BYTES = 1L << 20;
+
+    /** A shard's first merge is early, to learn whether its keys repeat. */
+    private static final long FIRST_MERGE_BYTES = 64 << 10;
+
+    /** Below these, merging a shard again would cost time and save little: where they repeat, and where they seem not to. */
+    private static final long REPEATING_SHARD_BYTES = 128 << 10;
+
+    private static final long DISTINCT_SHARD_BYTES = 512 << 10;
+    private static final long LONG_KEY_BYTES = 1 << 20;
 
     private final BlockStore store;
     private final long scatter = KeyBatch.newScatter();
@@ -85,15 +92,16 @@ public final class KeyCounter {
         EntryWriter[] writers =
                 blocks.stream().map(part -> new EntryWriter(store, part::add)).toArray(EntryWriter[]::new);
         int[] keys = new int[SUBSHARDS];
+        long[] records = new long[SUBSHARDS];
         AtomicInteger dealt = new AtomicInteger();
         all.drainTo(batch -> {
             int part = dealt.getAndIncrement() % SUBSHARDS;
-            writers[part].addAll(batch);
+            records[part] += writers[part].addAll(batch);
             keys[part] += batch.size;
         });
         Arrays.stream(writers).forEach(EntryWriter::flush);
         return IntStream.range(0, Math.min(SUBSHARDS, dealt.get()))
-                .mapToObj(part -> new KeyCounts.Part(blocks.get(part), keys[part]))
+                .mapToObj(part -> new KeyCounts.Part(blocks.get(part), keys[part], records[part]))
                 .toList();
     }
 
@@ -104,25 +112,29 @@ public final class KeyCounter {
     private final class Shard {
         private final List<Block> blocks = new ArrayList<>();
         private long bytes;
-        private long bytesAtLastMerge;
+        private long recordsAtLastMerge;
+        private long bytesToMergeAt = FIRST_MERGE_BYTES;
 
         synchronized void append(Block block) {
             blocks.add(block);
             bytes += block.length;
-            if (bytes > Math.max(UNMERGED_SHARD_BYTES, 2 * bytesAtLastMerge)) {
+            if (bytes > bytesToMergeAt) {
+                long before = bytes;
                 merge();
                 bytes = blocks.stream().mapToLong(kept -> kept.length).sum();
-                bytesAtLastMerge = bytes;
+                bytesToMergeAt =
+                        Math.max(2 * bytes, 4 * bytes < 3 * before ? REPEATING_SHARD_BYTES : DISTINCT_SHARD_BYTES);
             }
         }
 
         /** A long key has a block to itself. */
         private boolean isOneEntry() {
-            return blocks.size() == 1 && blocks.get(0).length > UNMERGED_SHARD_BYTES;
+            return blocks.size() == 1 && blocks.get(0).length > LONG_KEY_BYTES;
         }
         /** Leaves one entry for each key and returns their number, or changes nothing if one table can't hold them. */
         private OptionalInt merge() {
             if (isOneEntry()) {
+                new EntryReader(store, blocks).forEach((key, records, valueBytes) -> recordsAtLastMerge = records);
                 return OptionalInt.of(1);
             }
             KeyTable table =
@@ -131,12 +143,13 @@ public final class KeyCounter {
             if (keys.isPresent()) {
                 store.release(blocks);
                 EntryWriter merged = new EntryWriter(store, blocks::add);
-                table.drainTo(merged::addAll);
+                recordsAtLastMerge = 0;
+                table.drainTo(batch -> recordsAtLastMerge += merged.addAll(batch));
                 merged.flush();
             } else {
                 table.clear();
             }
-            if (blocks.stream().allMatch(block -> block.length <= UNMERGED_SHARD_BYTES)) {
+            if (blocks.stream().allMatch(block -> block.length <= LONG_KEY_BYTES)) {
                 idleTables.add(table);
             }
             return keys;
@@ -160,7 +173,7 @@ public final class KeyCounter {
             }
             OptionalInt keys = merge();
             if (keys.isPresent()) {
-                parts.add(new KeyCounts.Part(blocks, keys.getAsInt()));
+                parts.add(new KeyCounts.Part(blocks, keys.getAsInt(), recordsAtLastMerge));
                 return;
             }
             KeyCounter finer = new KeyCounter(store, SUBSHARDS);

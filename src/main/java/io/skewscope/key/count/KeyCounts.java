@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The records and value bytes of each distinct key, on the heap or spilled. It can be traversed any number of times. */
 public final class KeyCounts implements AutoCloseable {
     /** Distinct keys, few enough to sort in memory. No key is in two parts. */
-    record Part(List<Block> blocks, int keys) {}
+    record Part(List<Block> blocks, int keys, long records) {}
 
     private record Entry(Key key, long records, long valueBytes) {}
 
@@ -44,15 +43,7 @@ public final class KeyCounts implements AutoCloseable {
     }
 
     public long records() {
-        LongAdder all = new LongAdder();
-        Workers.forEach(parts, part -> {
-            long sum = 0;
-            for (EntryReader entry = new EntryReader(store, part.blocks); entry.next(); ) {
-                sum += entry.records;
-            }
-            all.add(sum);
-        });
-        return all.sum();
+        return parts.stream().mapToLong(Part::records).sum();
     }
 
     /** In an order that differs from run to run. */
@@ -66,9 +57,7 @@ public final class KeyCounts implements AutoCloseable {
     }
 
     private void visit(Part part, KeyVisitor visitor) {
-        for (EntryReader entry = new EntryReader(store, part.blocks); entry.next(); ) {
-            visitor.visit(entry.key(), entry.records, entry.valueBytes);
-        }
+        new EntryReader(store, part.blocks).forEach(visitor);
     }
 
     /** In the order of the keys' bytes. */

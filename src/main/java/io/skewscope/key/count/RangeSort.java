@@ -39,7 +39,7 @@ final class RangeSort {
         }
     }
 
-    /** Empty where keys are so long or so many that a range would not fit the heap. */
+    /** Empty where keys are so long or so many that a range would not fit the heap. Otherwise the parts are used up. */
     static Optional<RangeSort> of(BlockStore store, List<KeyCounts.Part> parts) {
         LongSummaryStatistics blocks = parts.stream()
                 .flatMap(part -> part.blocks().stream())
@@ -79,10 +79,10 @@ final class RangeSort {
     }
 
     private void deal(EntryWriter[] writers, KeyCounts.Part part) {
-        for (EntryReader entry = new EntryReader(store, part.blocks()); entry.next(); ) {
-            writers[firstKeys.rangeOf(entry.key())].add(
-                    entry.array, entry.keyOffset, entry.keyLength, entry.records, entry.valueBytes);
-        }
+        new EntryReader(store, part.blocks())
+                .forEach((key, records, valueBytes) -> writers[firstKeys.rangeOf(key)].add(
+                        key.array(), key.offset(), key.length(), records, valueBytes));
+        store.release(part.blocks());
     }
 
     /** Each core has one visitor, which is given a range's keys in order and is then passed on, one range after the other. */

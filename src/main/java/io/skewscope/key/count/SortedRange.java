@@ -3,14 +3,14 @@ package io.skewscope.key.count;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.bytes.Prefixes;
+import io.skewscope.key.bytes.Words;
 import java.util.Arrays;
 import java.util.Comparator;
 
 /** Sorts the entries of one range after another, in arrays that it keeps. It orders them by a few bytes at a time, as numbers. */
 final class SortedRange {
-    private static final int STEP_BYTES = 4;
     private static final int RADIX_FROM = 200;
-    private static final int MOST_STEPS = 256;
+    private static final int MOST_DEPTH = 1024;
 
     private byte[] keys = new byte[1 << 12];
     private int[] starts = new int[1 << 8];
@@ -20,6 +20,10 @@ final class SortedRange {
     private long[] order = new long[starts.length];
 
     private long[] spare = new long[starts.length];
+
+    /** Whole bytes that hold any entry's number. */
+    private int numberBits;
+
     private final int[] places = new int[1 << Byte.SIZE];
 
     void visit(EntryReader entries, KeyVisitor visitor) {
@@ -27,10 +31,11 @@ final class SortedRange {
         while (entries.next()) {
             add(entries, count++);
         }
+        numberBits = (Integer.SIZE - Integer.numberOfLeadingZeros(count | 1) + 7) & -Byte.SIZE;
         sort(0, count, 0);
         Key key = Key.of(keys);
         for (int at = 0; at < count; at++) {
-            int entry = (int) order[at];
+            int entry = entry(order[at]);
             visitor.visit(
                     key.movedTo(keys, starts[entry], starts[entry + 1] - starts[entry]),
                     figures[2 * entry],
@@ -49,44 +54,65 @@ final class SortedRange {
         if (end + 2 * Long.BYTES > keys.length) {
             keys = Arrays.copyOf(keys, 2 * (end + Long.BYTES));
         }
-        System.arraycopy(entry.array, entry.keyOffset, keys, starts[number], entry.keyLength);
+        Words.copy(entry.array, entry.keyOffset, keys, starts[number], entry.keyLength);
         starts[number + 1] = end;
         figures[2 * number] = entry.records;
         figures[2 * number + 1] = entry.valueBytes;
         order[number] = number;
     }
 
+    private int entry(long prefixed) {
+        return (int) (prefixed & ~(-1L << numberBits));
+    }
+
     /** Those entries agree in their first bytes, up to that depth. */
-    private void sort(int from, int to, int depth) {
-        if (to - from < 2) {
-            return;
-        }
-        long differing = 0;
-        int longest = 0;
-        for (int at = from; at < to; at++) {
-            int entry = (int) order[at];
-            int left = starts[entry + 1] - starts[entry] - depth;
-            order[at] = (Prefixes.of(keys, starts[entry] + depth, left) & (-1L << Integer.SIZE)) | entry;
-            differing |= order[at] ^ order[from];
-            longest = Math.max(longest, left);
-        }
-        if (longest <= 0 || depth > MOST_STEPS * STEP_BYTES) {
+    private void sort(int from, int to, int agreed) {
+        int depth = agreed + Long.numberOfLeadingZeros(prefix(from, to, agreed)) / Byte.SIZE;
+        if (depth > MOST_DEPTH || allEndBy(from, to, depth)) {
             compare(from, to);
             return;
         }
+        long differing = prefix(from, to, depth);
         if (to - from < RADIX_FROM) {
             Arrays.sort(order, from, to);
         }
-        for (int shift = Integer.SIZE; shift < Long.SIZE && to - from >= RADIX_FROM; shift += Byte.SIZE) {
+        for (int shift = numberBits; shift < Long.SIZE && to - from >= RADIX_FROM; shift += Byte.SIZE) {
             if (((differing >>> shift) & 0xff) != 0) {
                 sortByByte(from, to, shift);
             }
         }
+        sortTies(from, to, depth + (Long.SIZE - numberBits) / Byte.SIZE);
+    }
+
+    /** Puts each key's bytes from that depth above its number, and returns the bits in which they differ, and all below them. */
+    private long prefix(int from, int to, int depth) {
+        long differing = ~(-1L << numberBits);
+        for (int at = from; at < to; at++) {
+            int entry = entry(order[at]);
+            int start = starts[entry] + depth;
+            order[at] = (Prefixes.of(keys, start, starts[entry + 1] - start) & (-1L << numberBits)) | entry;
+            differing |= order[at] ^ order[from];
+        }
+        return differing;
+    }
+
+    private boolean allEndBy(int from, int to, int depth) {
+        for (int at = from; at < to; at++) {
+            if (starts[entry(order[at]) + 1] - starts[entry(order[at])] > depth) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void sortTies(int from, int to, int depth) {
         for (int start = from, end = from + 1; start < to; start = end++) {
-            while (end < to && (order[end] ^ order[start]) >>> Integer.SIZE == 0) {
+            while (end < to && (order[end] ^ order[start]) >>> numberBits == 0) {
                 end++;
             }
-            sort(start, end, depth + STEP_BYTES);
+            if (end - start > 1) {
+                sort(start, end, depth);
+            }
         }
     }
 
@@ -112,7 +138,7 @@ final class SortedRange {
     /** For keys that differ only in the zeros at their ends, or very far in. */
     private void compare(int from, int to) {
         long[] sorted = Arrays.stream(order, from, to)
-                .mapToObj(prefixed -> (int) prefixed)
+                .mapToObj(this::entry)
                 .sorted(Comparator.comparing(entry -> new Key(keys, starts[entry], starts[entry + 1] - starts[entry])))
                 .mapToLong(entry -> entry)
                 .toArray();

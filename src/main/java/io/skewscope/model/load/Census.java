@@ -11,17 +11,34 @@ import org.jspecify.annotations.Nullable;
  * A workload's totals and its heaviest keys, wherever they go: their partition is given as 0.
  *
  * @param load in the unit that the keys are ranked by
+ * @param wanted the loads of those of the keys that were asked for which the workload has
  */
-public record Census(double records, double bytes, double load, List<KeyLoad> heaviest) {
+public record Census(double records, double bytes, double load, List<KeyLoad> heaviest, Map<Key, KeyLoad> wanted) {
+    private record Finder(Set<Key> keys, int longest, Map<Key, KeyLoad> found) implements LoadVisitor {
+        Finder(Set<Key> keys) {
+            this(keys, keys.stream().mapToInt(Key::length).max().orElse(-1), new ConcurrentHashMap<>());
+        }
+
+        @Override
+        public void visit(Key key, double records, double bytes, @Nullable Matched matched) {
+            if (key.length() <= longest && keys.contains(key)) {
+                Key kept = key.copy();
+                found.put(kept, new KeyLoad(kept, 0, records, bytes, matched));
+            }
+        }
+    }
+
     private static final class Visitor implements LoadVisitor {
         final HeaviestKeys keys;
         final LoadUnit unit;
         final Workload.Bundles bundles;
+        final Finder finder;
         double records;
         double bytes;
         double load;
 
-        Visitor(LoadUnit unit, int keysKept, Workload.Bundles bundles) {
+        Visitor(LoadUnit unit, int keysKept, Workload.Bundles bundles, Finder finder) {
+            this.finder = finder;
             this.bundles = bundles;
             this.unit = unit;
             keys = new HeaviestKeys(unit, keysKept);
@@ -29,6 +46,7 @@ public record Census(double records, double bytes, double load, List<KeyLoad> he
 
         @Override
         public void visit(Key key, double keyRecords, double keyBytes, @Nullable Matched matched) {
+            finder.visit(key, keyRecords, keyBytes, matched);
             records += keyRecords;
             bytes += keyBytes;
             load += unit.of(keyRecords, keyBytes, matched);
@@ -47,25 +65,23 @@ public record Census(double records, double bytes, double load, List<KeyLoad> he
     }
 
     public static Census of(Workload workload, LoadUnit unit, int keysKept) {
-        Visitor all = workload.fold(() -> new Visitor(unit, keysKept, workload.bundles())).stream()
+        return of(workload, unit, keysKept, Set.of());
+    }
+
+    public static Census of(Workload workload, LoadUnit unit, int keysKept, Set<Key> wanted) {
+        Finder finder = new Finder(wanted);
+        Visitor all = workload.fold(() -> new Visitor(unit, keysKept, workload.bundles(), finder)).stream()
                 .reduce(Visitor::absorb)
                 .orElseThrow();
-        return new Census(all.records, all.bytes, all.load, all.keys.toList());
+        return new Census(all.records, all.bytes, all.load, all.keys.toList(), finder.found);
     }
 
     /** The loads of those of the keys that the workload has. */
     public static Map<Key, KeyLoad> lookUp(Workload workload, Set<Key> keys) {
-        if (keys.isEmpty()) {
-            return Map.of();
+        Finder finder = new Finder(keys);
+        if (!keys.isEmpty()) {
+            workload.fold(() -> finder);
         }
-        Map<Key, KeyLoad> found = new ConcurrentHashMap<>();
-        int longest = keys.stream().mapToInt(Key::length).max().orElseThrow();
-        workload.fold(() -> (LoadVisitor) (key, records, bytes, matched) -> {
-            if (key.length() <= longest && keys.contains(key)) {
-                Key kept = key.copy();
-                found.put(kept, new KeyLoad(kept, 0, records, bytes, matched));
-            }
-        });
-        return found;
+        return finder.found;
     }
 }

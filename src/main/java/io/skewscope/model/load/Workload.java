@@ -81,6 +81,14 @@ public record Workload(
         return new Workload(counts, keySize, other, null, paired, bundles);
     }
 
+    /** For one who needs only loads in that unit: it spares working out each key's bytes where it can. */
+    public Workload onlyIn(LoadUnit unit) {
+        return unit == LoadUnit.BYTES || paired
+                ? this
+                : with(new Shuffle(
+                        shuffle.scale(), shuffle.maps(), shuffle.combining(), shuffle.compressionRatio(), false));
+    }
+
     /** The same records, counted under {@link Placed} keys. */
     public Workload placed(KeyCounts placed) {
         return new Workload(placed, pair -> keySize.applyAsInt(Placed.key(pair)), shuffle);
@@ -105,7 +113,9 @@ public record Workload(
                 visitPair(key, counted, valueBytes);
             } else {
                 double records = workload.shuffle.records(counted);
-                visitor.visit(key, records, bytes(key, counted, valueBytes) * (records / counted), null);
+                double bytes =
+                        workload.shuffle.bytesKnown() ? bytes(key, counted, valueBytes) * (records / counted) : 0;
+                visitor.visit(key, records, bytes, null);
             }
         }
 

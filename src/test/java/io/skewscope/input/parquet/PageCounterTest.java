@@ -3,6 +3,7 @@ package io.skewscope.input.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.InFolder;
+import io.skewscope.engine.hadoop.key.WritableKeys;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.input.Counted;
 import io.skewscope.input.row.InputRequest;
@@ -115,7 +116,10 @@ class PageCounterTest extends InFolder {
     }
 
     private List<String> read(Path file, InputRequest request, WritableType type, boolean fast) {
-        KeyFormat format = new RowKeys(List.of(type), List.of());
+        // Hadoop's numbers can't be null, and SQL's can.
+        KeyFormat format = request.selection().valueSize() == null
+                ? new WritableKeys(List.of(type), "\t", List.of())
+                : new RowKeys(List.of(type), List.of());
         return Counted.of(
                 index -> Failable.get(() -> fast
                         ? ParquetTable.open(

@@ -51,6 +51,10 @@ class KeyCounterTest extends InFolder {
             }
             KeyCounts counts = counter.finish();
             assertThat(counts.distinctKeys()).isEqualTo(expected.size());
+            assertThat(counts.records())
+                    .isEqualTo(expected.values().stream()
+                            .mapToLong(sums -> sums.get(0))
+                            .sum());
             assertThat(store.spilledBytes() > 0).isEqualTo(budget < 1_000_000);
             for (int traversal = 0; traversal < 2; traversal++) {
                 List<Map.Entry<Key, List<Long>>> found = new ArrayList<>();

@@ -1,0 +1,43 @@
+package io.skewscope.key.bytes;
+
+/** Spells a whole number as {@link Long#toString} does, eight digits at a time and without making an object. */
+public final class Digits {
+    /** What may be written before the end. */
+    public static final int ROOM = 3 * Long.BYTES;
+
+    private static final long EIGHT_DIGITS = 100_000_000;
+    private static final long ZEROS = 0x3030303030303030L;
+
+    private Digits() {}
+
+    /** Returns where it starts. */
+    public static int writeBefore(long number, byte[] into, int end) {
+        int at = end;
+        long digits;
+        long rest = number;
+        do {
+            long above = rest / EIGHT_DIGITS;
+            digits = spread(Math.abs(rest - above * EIGHT_DIGITS));
+            at -= Long.BYTES;
+            Words.put(into, at, digits | ZEROS);
+            rest = above;
+        } while (rest != 0);
+        at += Math.min(Long.BYTES - 1, Long.numberOfTrailingZeros(digits) >>> 3);
+        if (number < 0) {
+            into[--at] = '-';
+        }
+        return at;
+    }
+
+    /**
+     * A digit in each byte, the first lowest: 12345678 is split into 1234 and 5678, those into pairs, and those into digits. In these
+     * ranges, 10486 / 2^20 is a hundredth and 103 / 2^10 a tenth.
+     */
+    private static long spread(long eight) {
+        long fours = eight / 10_000 | (eight % 10_000) << 32;
+        long hundreds = ((fours * 10_486) >>> 20) & 0x7f_0000_007fL;
+        long pairs = hundreds | (fours - 100 * hundreds) << 16;
+        long tens = ((pairs * 103) >>> 10) & 0x000f_000f_000f_000fL;
+        return tens | (pairs - 10 * tens) << 8;
+    }
+}
