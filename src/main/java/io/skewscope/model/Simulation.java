@@ -26,6 +26,11 @@ public record Simulation(Loads loads, ReducePhase phase) {
         return of(workload, Loads.of(workload.onlyIn(cost.unit()), reducers, placement, cost.unit(), 0), cost);
     }
 
+    /** The same, from each partition's records. */
+    public static Simulation ofRecords(Workload workload, double[] records, CostModel cost) {
+        return of(workload, Loads.ofRecords(workload, records), cost);
+    }
+
     private static Simulation of(Workload workload, Loads loads, CostModel cost) {
         Shuffle shuffle = workload.shuffle();
         return new Simulation(

@@ -41,6 +41,33 @@ class FixTest extends InFolder {
                 .isSorted();
     }
 
+    /** Both are worked out from earlier sums, and not by partitioning every key again. */
+    @Test
+    void aCountAndACombinerGiveWhatAnalyzeDoes() {
+        SplittableRandom random = new SplittableRandom(19);
+        for (int round = 0; round < 12; round++) {
+            Map<Object, Long> counts = new HashMap<>();
+            int digits = random.nextInt(1, 14);
+            IntStream.range(0, random.nextInt(1, 400))
+                    .forEach(key -> counts.put("k" + key, (long) Math.pow(10, random.nextDouble(digits) - 1) + 1));
+            List<Object> job = List.of(counted(counts), "--maps", 5, "--scale", random.nextInt(1, 3), "--slots", 9);
+            for (JsonNode remedy :
+                    Run.report("fix", job, "-r", 9, "--operation", "aggregate").get("remedies")) {
+                String kind = remedy.get("kind").asText();
+                if (kind.equals("reducer-count") || kind.equals("combiner")) {
+                    List<Long> loads = remedy.get("partitionRecords")
+                            .valueStream()
+                            .map(JsonNode::asLong)
+                            .toList();
+                    List<String> combiner = kind.equals("combiner") ? List.of("--combiner") : List.of();
+                    assertThat(loads)
+                            .as(kind)
+                            .isEqualTo(Run.loads(Run.report("analyze", job, "-r", loads.size(), combiner)));
+                }
+            }
+        }
+    }
+
     @Test
     void nothingThatKeepsKeysTogetherBeatsTheHottest() {
         SplittableRandom random = new SplittableRandom(9);

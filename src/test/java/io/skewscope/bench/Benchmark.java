@@ -47,6 +47,12 @@ public final class Benchmark {
                 besideDuckDb("The same, with quotes and line breaks", () -> inputs.orders("quoted.csv")),
                 besideDuckDb("10M rows, 8M keys", () -> inputs.orders("many-keys.csv")),
                 besideDuckDb("The first, as Parquet", () -> inputs.converted("zipf.parquet", 20_000_000)),
+                new Pair(
+                        "The same Parquet, by two columns",
+                        () -> analyze("", inputs.converted("zipf.parquet", 20_000_000), "-k", "city"),
+                        "DuckDB",
+                        () -> duckDb(inputs.converted("zipf.parquet", 20_000_000), "customer, city")),
+                new Pair("The first, as ORC", () -> analyze("", inputs.orc()), "the CSV", first),
                 besideDuckDb("5M of its rows, as JSON Lines", () -> inputs.converted("zipf.jsonl", 5_000_000)),
                 besideDuckDb("The first, gzipped", () -> inputs.orders("zipf.csv.gz")),
                 new Pair(
@@ -138,7 +144,9 @@ public final class Benchmark {
 
     private static List<String> duckDb(String file, String key) {
         return List.of(
-                DUCKDB, "-c", "SELECT " + key + ", count(*) n FROM '" + file + "' GROUP BY 1 ORDER BY n DESC LIMIT 10");
+                DUCKDB,
+                "-c",
+                "SELECT " + key + ", count(*) n FROM '" + file + "' GROUP BY ALL ORDER BY n DESC LIMIT 10");
     }
 
     private List<String> predictedWordCount(String... options) {

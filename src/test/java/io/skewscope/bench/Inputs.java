@@ -1,6 +1,7 @@
 package io.skewscope.bench;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skewscope.job.jar.JobJars;
 import java.io.IOException;
@@ -8,8 +9,15 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
 
 /** The benchmark's inputs, each made once and kept. */
 final class Inputs {
@@ -63,6 +71,37 @@ final class Inputs {
                         "-c",
                         "COPY (FROM read_csv('" + csv + "') LIMIT " + rows + ") TO '" + file + "' (FORMAT " + format
                                 + ")")));
+    }
+
+    /** By ORC's own writer, with its defaults. Every column is a string. */
+    String orc() {
+        Path csv = Path.of(orders("zipf.csv"));
+        TypeDescription schema = TypeDescription.fromString(
+                "struct<order_id:string,customer:string,city:string,amount:string,ts:string,note:string>");
+        return made("zipf.orc", file -> {
+            Configuration configuration = new Configuration();
+            VectorizedRowBatch batch = schema.createRowBatch();
+            batch.reset();
+            try (Stream<String> lines = Files.lines(csv);
+                    org.apache.orc.Writer writer = OrcFile.createWriter(
+                            new org.apache.hadoop.fs.Path(file.toUri()),
+                            OrcFile.writerOptions(configuration)
+                                    .fileSystem(
+                                            FileSystem.getLocal(configuration).getRaw())
+                                    .overwrite(true)
+                                    .setSchema(schema))) {
+                for (Iterator<String> rows = lines.skip(1).iterator(); rows.hasNext(); ) {
+                    String[] cells = rows.next().split(",", -1);
+                    for (int cell = 0; cell < cells.length; cell++) {
+                        ((BytesColumnVector) batch.cols[cell]).setVal(batch.size, cells[cell].getBytes(UTF_8));
+                    }
+                    if (++batch.size == batch.getMaxSize() || !rows.hasNext()) {
+                        writer.addRowBatch(batch);
+                        batch.reset();
+                    }
+                }
+            }
+        });
     }
 
     /** The launcher of the archive that was just built. */

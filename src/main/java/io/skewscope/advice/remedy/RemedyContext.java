@@ -9,11 +9,14 @@ import io.skewscope.engine.remedy.Repairs;
 import io.skewscope.job.Job;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.count.KeyCounts;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.Census;
 import io.skewscope.model.load.KeyLoad;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Placement;
+import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import io.skewscope.model.time.CostModel;
 import java.util.Arrays;
@@ -33,6 +36,9 @@ public final class RemedyContext {
     /** As many as generated code can list and stay readable. */
     private static final int HEAVY_KEYS = 300;
 
+    /** Above this, the rounding of a sum could show in what is left of it. */
+    private static final double MOST_RECORDS_TO_SUBTRACT = 1e12;
+
     final ShuffleSpec spec;
     final Workload workload;
     final Operation operation;
@@ -47,6 +53,7 @@ public final class RemedyContext {
     final @Nullable Long broadcastBytes;
 
     private final Simulation before;
+    private final boolean beforeWasRecorded;
     private final List<KeyLoad> nulls;
 
     public RemedyContext(Prediction prediction, CostModel cost, double broadcastLimitBytes) {
@@ -63,6 +70,7 @@ public final class RemedyContext {
         census = Census.of(
                 workload, cost.unit(), HEAVY_KEYS, Set.copyOf(spec.format().nullKeys()));
         before = prediction.simulation();
+        beforeWasRecorded = job.placementsAt(reducers).isPresent();
         Map<Key, KeyLoad> found = new HashMap<>(census.wanted());
         census.heaviest().stream()
                 .filter(key -> spec.format().isNull(key.key()))
@@ -95,6 +103,36 @@ public final class RemedyContext {
 
     Simulation simulate(Placement placement) {
         return Simulation.ofLoads(workload, placement, reducers, cost);
+    }
+
+    /** A combiner leaves most keys as they are, so where it can, this partitions only the others and takes off what they lose. */
+    Simulation withCombiner() {
+        Workload combined = workload.with(workload.shuffle().with(Shuffle.Combining.ESTIMATED));
+        if (beforeWasRecorded || cost.unit() != LoadUnit.RECORDS || census.records() > MOST_RECORDS_TO_SUBTRACT) {
+            return Simulation.ofLoads(combined, Placement.by(current()), reducers, cost);
+        }
+        @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+        record Losses(Shuffle plain, Shuffle combining, Partitioner partitioner, double[] records)
+                implements KeyVisitor {
+            @Override
+            public void visit(Key key, long counted, long valueBytes) {
+                double lost = plain.records(counted) - combining.records(counted);
+                if (lost != 0) {
+                    records[partitioner.partition(key)] += lost;
+                }
+            }
+        }
+        Partitioner current = current();
+        List<Losses> losses = workload.counts()
+                .fold(() -> new Losses(workload.shuffle(), combined.shuffle(), current, new double[reducers]));
+        double[] records = new double[reducers];
+        Arrays.setAll(
+                records,
+                partition -> before.loads().recordsOn(partition)
+                        - losses.stream()
+                                .mapToDouble(some -> some.records[partition])
+                                .sum());
+        return Simulation.ofRecords(combined, records, cost);
     }
 
     /** Each partition's load without those keys. */

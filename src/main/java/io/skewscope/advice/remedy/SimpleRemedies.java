@@ -27,7 +27,8 @@ final class SimpleRemedies {
 
     static Remedy reducerCount(RemedyContext job) {
         PartitionerFactory partitioning = job.spec.withCountFixed().partitioners();
-        Sweep sweep = new Sweep(new KeyedLoads(job.workload, partitioning, job.cost.unit(), job.census), job.cost);
+        KeyedLoads loads = new KeyedLoads(job.workload, partitioning, job.cost.unit(), job.census);
+        Sweep sweep = new Sweep(loads, job.cost);
         Sweep.Outcome outcome = sweep.search(
                 Math.max(job.reducers, sweep.defaultMaxReducers()),
                 List.of(job.reducers),
@@ -41,9 +42,7 @@ final class SimpleRemedies {
         boolean asItIs = count == job.reducers
                 && job.spec.repairs().hashOnceCountIsSet().isEmpty()
                 && partitioning instanceof Hashed;
-        Simulation after = asItIs
-                ? job.before()
-                : Simulation.ofLoads(job.workload, Placement.by(partitioning.forCount(count)), count, job.cost);
+        Simulation after = asItIs ? job.before() : loads.simulation(count, job.cost);
 
         return new Remedy(
                 RemedyKind.REDUCER_COUNT,
@@ -117,11 +116,7 @@ final class SimpleRemedies {
                 || engine.has(Engine.Trait.COMBINES_BY_ITSELF)) {
             return Optional.empty();
         }
-        Simulation after = Simulation.ofLoads(
-                job.workload.with(shuffle.with(Shuffle.Combining.ESTIMATED)),
-                Placement.by(job.current()),
-                job.reducers,
-                job.cost);
+        Simulation after = job.withCombiner();
         return Optional.of(new Remedy(
                 RemedyKind.COMBINER,
                 new Action.Combine(shuffle.maps()),

@@ -5,12 +5,15 @@ import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.key.Key;
+import io.skewscope.model.Simulation;
 import io.skewscope.model.load.Census;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.LoadVisitor;
 import io.skewscope.model.load.Matched;
+import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.Workload;
+import io.skewscope.model.time.CostModel;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads from the real keys and the real partitioner, for many counts in one pass. */
 public final class KeyedLoads implements LoadModel {
+    private static final long MOST_PARTITIONS_KEPT = 100_000;
+
     private final Workload workload;
     private final PartitionerFactory partitioning;
     private final LoadUnit unit;
@@ -86,10 +91,22 @@ public final class KeyedLoads implements LoadModel {
         if (missing.length > 0) {
             inOnePass(missing).forEach(loads -> ready.put(loads.length, loads));
         }
-        return Arrays.stream(counts)
-                .mapToObj(ready::remove)
+        List<double[]> asked = Arrays.stream(counts)
+                .mapToObj(ready::get)
                 .filter(Objects::nonNull)
                 .toList();
+        if (ready.keySet().stream().mapToLong(count -> count).sum() > MOST_PARTITIONS_KEPT) {
+            ready.clear();
+        }
+        return asked;
+    }
+
+    /** Without another pass over the keys, where the loads at that count are still at hand and are all that it takes. */
+    public Simulation simulation(int count, CostModel cost) {
+        double[] loads = ready.get(count);
+        return loads != null && unit == LoadUnit.RECORDS && !workload.paired()
+                ? Simulation.ofRecords(workload, loads, cost)
+                : Simulation.ofLoads(workload, Placement.by(partitioning.forCount(count)), count, cost);
     }
 
     private List<double[]> inOnePass(int[] counts) {

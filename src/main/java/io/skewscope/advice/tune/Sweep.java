@@ -107,10 +107,13 @@ public final class Sweep {
                 .filter(count -> count >= least || !smallEnough)
                 .toArray();
         if (Arrays.stream(eligible).allMatch(count -> TOLERANCE * bound(count) >= secondsNow)) {
-            // No count is much faster, so the next question is whether a small one does as well.
-            model.expect(Arrays.stream(eligible)
-                    .filter(count -> bound(count) <= TOLERANCE * secondsNow)
-                    .limit(FIRST_BATCH)
+            // No count is much faster, so it is known already which the next rounds will ask about.
+            model.expect(IntStream.concat(
+                            Arrays.stream(eligible)
+                                    .filter(count -> bound(count) <= TOLERANCE * secondsNow)
+                                    .limit(FIRST_BATCH),
+                            mostPromising(
+                                    Arrays.stream(eligible).filter(count -> bound(count) < secondsNow), FIRST_BATCH))
                     .toArray());
         }
         simulate(IntStream.concat(
@@ -190,14 +193,20 @@ public final class Sweep {
         return Stream.of(geometric, waves, IntStream.of(eligible[0])).flatMapToInt(counts -> counts);
     }
 
+    private IntStream mostPromising(IntStream counts, int most) {
+        return counts.boxed()
+                .sorted(Comparator.comparingDouble(this::bound))
+                .limit(most)
+                .mapToInt(count -> count);
+    }
+
     /** First the counts that might be so fast as to rule the chosen one out; then smaller ones that might do as well. */
     private int[] open(int[] eligible, Candidate chosen, Candidate fastest, int batch) {
-        int[] faster = Arrays.stream(eligible)
-                .filter(count -> TOLERANCE * bound(count) < chosen.makespanSeconds() && !simulated.containsKey(count))
-                .boxed()
-                .sorted(Comparator.comparingDouble(this::bound))
-                .limit(batch)
-                .mapToInt(count -> count)
+        int[] faster = mostPromising(
+                        Arrays.stream(eligible)
+                                .filter(count -> TOLERANCE * bound(count) < chosen.makespanSeconds()
+                                        && !simulated.containsKey(count)),
+                        batch)
                 .toArray();
         return faster.length > 0
                 ? faster

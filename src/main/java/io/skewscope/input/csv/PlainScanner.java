@@ -75,56 +75,60 @@ final class PlainScanner {
         nextInnerLineEnd = Fields.next(fields.innerLineEnds, from);
         int start = from;
         for (int room = plain.room(); room > 0; room--) {
+            long early = Fields.window(delimiters, start);
+            long late = early;
             int end = start;
             int passed = 0;
             long stops;
-            for (; (stops = Fields.window(ends, end)) == 0; end += Long.SIZE) {
-                passed += Long.bitCount(Fields.window(delimiters, end));
+            while ((stops = Fields.window(ends, end)) == 0) {
+                passed += Long.bitCount(late);
+                end += Long.SIZE;
+                late = Fields.window(delimiters, end);
             }
-            passed += Long.bitCount(Fields.window(delimiters, end) & (stops - 1) & ~stops);
+            passed += Long.bitCount(late & (stops - 1) & ~stops);
             end += Long.numberOfTrailingZeros(stops);
             if (end >= limit || !rows.isUnremarkable(bytes, first + start, first + end, passed + 1)) {
                 break;
             }
-            takeRecord(start, end);
+            takeRecord(start, end, early);
             start = Swar.afterLineEnd(bytes, first + end) - first;
         }
         return start;
     }
 
-    private void takeRecord(int start, int end) {
+    /** The delimiters are those of its first 64 bytes. */
+    private void takeRecord(int start, int end, long delimiters) {
         long recordLine = line++;
         if (end > nextInnerLineEnd) {
             passInnerLines(start, end, recordLine);
         }
-        int from = keyStart(start);
-        int length = (rows.lastField == rows.width - 1 ? end : Fields.next(fields.delimiters, from)) - from;
-        if (bytes[first + from] == rows.dialect.quote()) {
-            from++;
-            length -= 2;
-            if (Fields.next(fields.quotes, from) < from + length) {
-                length = undouble(first + from, length);
-            }
+        int before = rows.lastField;
+        int at = start;
+        long ahead = delimiters;
+        while (Long.bitCount(ahead) < before) {
+            before -= Long.bitCount(ahead);
+            at += Long.SIZE;
+            ahead = Fields.window(fields.delimiters, at);
         }
-        plain.add(first + from, length, end - start, recordLine);
+        int from = start;
+        // Not a loop over a count, which would be unrolled at more cost than its few turns have.
+        for (int left = Long.bitCount(ahead) - before; Long.bitCount(ahead) > left; ) {
+            from = at + Long.numberOfTrailingZeros(ahead) + 1;
+            ahead &= ahead - 1;
+        }
+        int to = rows.lastField == rows.width - 1
+                ? end
+                : ahead != 0 ? at + Long.numberOfTrailingZeros(ahead) : Fields.next(fields.delimiters, from);
+        takeKey(first + from, to - from, end - start, recordLine);
     }
 
-    private int keyStart(int start) {
-        int before = rows.lastField;
-        if (before == 0) {
-            return start;
+    private void takeKey(int from, int length, int rowLength, long recordLine) {
+        if (bytes[from] != rows.dialect.quote()) {
+            plain.add(from, length, rowLength, recordLine);
+        } else {
+            boolean isDoubled = Fields.next(fields.quotes, from - first + 1) < from - first + length - 1;
+            plain.add(from + 1, isDoubled ? undouble(from + 1, length - 2) : length - 2, rowLength, recordLine);
         }
-        int at = start;
-        long delimiters = Fields.window(fields.delimiters, at);
-        while (Long.bitCount(delimiters) < before) {
-            before -= Long.bitCount(delimiters);
-            at += Long.SIZE;
-            delimiters = Fields.window(fields.delimiters, at);
-        }
-        while (--before > 0) {
-            delimiters &= delimiters - 1;
-        }
-        return at + Long.numberOfTrailingZeros(delimiters) + 1;
     }
 
     private void passInnerLines(int start, int end, long recordLine) {

@@ -22,6 +22,9 @@ final class KeyTable {
     /** An index slot is an entry's number, from 1, under ten bits of its hash, so that few wrong entries are touched. */
     private static final int NUMBER_MASK = (1 << 22) - 1;
 
+    /** While it is this small, it grows in long steps, since each moves all its keys. */
+    private static final int QUICK_GROWTH_BELOW = 1 << 13;
+
     private static final long IN_ARENA = Long.MIN_VALUE;
 
     private final long scatter = KeyBatch.newScatter();
@@ -151,7 +154,7 @@ final class KeyTable {
     /** There is always room for one more batch. */
     private void makeRoom() {
         if ((size + 2 + KeyBatch.CAPACITY) * ENTRY_LONGS >= entries.length) {
-            if (2L * entries.length / ENTRY_LONGS * BYTES_FOR_AN_ENTRY > maxBytes) {
+            if (!fits(2)) {
                 full = true;
             } else {
                 grow();
@@ -159,9 +162,14 @@ final class KeyTable {
         }
     }
 
+    private boolean fits(long factor) {
+        return factor * entries.length / ENTRY_LONGS * BYTES_FOR_AN_ENTRY <= maxBytes;
+    }
+
     private void grow() {
-        entries = Arrays.copyOf(entries, 2 * entries.length);
-        index = new int[2 * index.length];
+        int factor = size < QUICK_GROWTH_BELOW && fits(4) ? 4 : 2;
+        entries = Arrays.copyOf(entries, factor * entries.length);
+        index = new int[factor * index.length];
         for (int number = 1; number <= size; number++) {
             reindex(number);
         }

@@ -61,6 +61,13 @@ public final class Loads {
                 .orElseThrow();
     }
 
+    /** From sums that were made elsewhere. It has the records alone. */
+    public static Loads ofRecords(Workload workload, double[] records) {
+        Loads loads = new Loads(records.length, LoadUnit.RECORDS, workload, 0);
+        System.arraycopy(records, 0, loads.records, 0, records.length);
+        return loads;
+    }
+
     public void add(int partition, Key key, double keyRecords, double keyBytes, @Nullable Matched matched) {
         records[partition] += keyRecords;
         bytes[partition] += keyBytes;
