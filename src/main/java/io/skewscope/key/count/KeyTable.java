@@ -121,7 +121,7 @@ final class KeyTable {
 
     private boolean holds(int at, KeyBatch batch, int key) {
         long high = entries[at + 1];
-        if (high >= 0) {
+        if (high >= 0 || batch.highs[key] != KeyBatch.LONG_KEY) {
             return ((entries[at] ^ batch.lows[key]) | (high ^ batch.highs[key])) == 0;
         }
         int from = batch.offsets[key];

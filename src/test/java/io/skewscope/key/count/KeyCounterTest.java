@@ -25,14 +25,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class KeyCounterTest extends InFolder {
-    /** A budget below 1 MB makes shards spill, split again and reuse pages; the other holds everything. */
+    /** A budget below 1 MB makes shards spill, split again and reuse pages; the other holds everything, and for up to 130,000 keys in one table. */
     @ParameterizedTest
     @CsvSource({
         "1, 200000, 300000, 400000",
         "2, 1000000000, 300000, 400000",
         "3, 200000, 3000, 600000",
         "4, 1000000000, 1, 10",
-        "5, 900000, 300000, 400000"
+        "5, 900000, 300000, 400000",
+        "6, 1000000000, 120000, 250000"
     })
     void countsAsAMapDoes(long seed, long budget, int pool, int rows) throws IOException {
         SplittableRandom random = new SplittableRandom(seed);
