@@ -102,12 +102,12 @@ class KeyCounterTest extends InFolder {
         }
     }
 
-    /** Of every length around the inline limit, with zero bytes at the end, and now and then longer than a block. */
+    /** Of every length around the inline limit, half with zero bytes at the end, and now and then longer than a block. */
     private static Key key(int number) {
         byte[] digits = Integer.toString(number / 20, 36).getBytes(UTF_8);
-        return number == 0
-                ? Key.EMPTY
-                : Key.of(Arrays.copyOf(digits, digits.length + (number % 50_000 == 19 ? 40_000 : number % 20)));
+        byte[] bytes = Arrays.copyOf(digits, digits.length + (number % 50_000 == 19 ? 40_000 : number % 20));
+        Arrays.fill(bytes, digits.length, bytes.length, (byte) (number / 20 % 2 * '~'));
+        return number == 0 ? Key.EMPTY : Key.of(bytes);
     }
 
     @Test
