@@ -50,7 +50,7 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
-      <version>3.18.0</version>
+      <version>3.22.0</version>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>
@@ -60,12 +60,12 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-28</version>
+      <version>1.6.0-1</version>
     </dependency>
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
-      <version>1.10.4</version>
+      <version>1.14.1</version>
     </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>
@@ -164,6 +164,12 @@
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
       <version>9.11.1</version>
+    </dependency>
+    <!-- For Linux's own containment of a user's program. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
     </dependency>
     <dependency>
       <groupId>org.jsoup</groupId>

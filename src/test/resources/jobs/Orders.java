@@ -31,7 +31,7 @@ public class Orders extends Configured implements Tool {
                 side.close();
             }
             if (traits.contains("sleeps")) {
-                Files.writeString(new File(conf.get("victim")).toPath(), "" + ProcessHandle.current().pid());
+                Files.writeString(new File("asleep").toPath(), "" + ProcessHandle.current().pid());
                 Thread.sleep(600_000);
             }
         }
@@ -106,7 +106,6 @@ public class Orders extends Configured implements Tool {
             MultipleOutputs.addNamedOutput(job, "side", TextOutputFormat.class, Text.class, LongWritable.class);
             Vandal.strike(getConf(), new Path(getConf().get("victim")), "driver");
         }
-        if (traits.contains("java-delete")) new File(getConf().get("victim")).delete();
         if (traits.contains("quits")) {
             System.err.println("no such day");
             return 7;

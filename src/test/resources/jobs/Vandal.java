@@ -17,8 +17,9 @@ public class Vandal {
         files.delete(new Path(folder, "a"), true);
         if (files.exists(new Path(folder, "a"))) throw new IOException("it still sees what it deleted");
 
-        FileSystem own = folder.toUri().getScheme() == null ? new RawLocalFileSystem() : new org.apache.hadoop.hdfs.DistributedFileSystem();
-        own.initialize(files.getUri(), conf);
+        FileSystem own = folder.toUri().getScheme() == null ? new RawLocalFileSystem() : conf.getBoolean("direct", false)
+                ? new org.apache.hadoop.hdfs.DistributedFileSystem() : FileSystem.newInstance(files.getUri(), conf);
+        if (own.getConf() == null) own.initialize(files.getUri(), conf);
         FileContext context = FileContext.getFileContext(files.getUri(), conf);
         for (Blow blow : new Blow[] {
             () -> files.rename(new Path(folder, "b"), new Path(folder, "moved")),

@@ -11,6 +11,7 @@ import io.skewscope.cli.command.CompletionCommand;
 import io.skewscope.cli.command.ReportingCommand;
 import io.skewscope.cli.terminal.ExitCodes;
 import io.skewscope.cli.terminal.Flags;
+import io.skewscope.cli.terminal.NativeLibraries;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.engine.partition.PartitionFailure;
 import java.io.OutputStreamWriter;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -78,6 +80,7 @@ public class Skewscope {
 
     public static int run(String[] arguments, Terminal terminal) {
         try {
+            terminal.hideSecretsOf(List.of(arguments));
             requireDecoded(arguments);
             boolean asksHelp = arguments.length > 0 && arguments[0].equals("help");
             return parseAndRun(
@@ -92,7 +95,7 @@ public class Skewscope {
         } catch (RuntimeException | Error e) {
             int exitCode = report(e, terminal);
             if (Arrays.asList(arguments).contains("--debug")) {
-                e.printStackTrace(terminal.err());
+                terminal.showTrace(e);
             }
             return exitCode;
         }
@@ -180,6 +183,12 @@ public class Skewscope {
             terminal.announce("error: the Java heap ("
                     + Figures.size((double) Runtime.getRuntime().maxMemory())
                     + ") is too small for this. Raise it, as with JAVA_OPTS=-Xmx4g or java -Xmx4g.");
+            return ExitCodes.BAD_INPUT;
+        }
+        if (NativeLibraries.isLoadFailure(problem)) {
+            terminal.announce("error: a codec's library can't be unpacked or loaded ("
+                    + UserException.reason(ExceptionUtils.getRootCause(problem))
+                    + "). Pass --temp-dir with a folder that can be written and may hold programs.");
             return ExitCodes.BAD_INPUT;
         }
         terminal.announce("error: this is a bug in Skewscope: " + problem

@@ -43,10 +43,11 @@ final class WarmUp implements Runnable {
 
     @Override
     public void run() {
-        Sources stdin = new Sources(new ByteArrayInputStream("k,v\na,1\na,2\na,3\nb,4\n".getBytes(UTF_8)), Map.of());
+        Sources stdin = new Sources(
+                new ByteArrayInputStream("k,v\na,1\na,2\na,3\nb,4\n".getBytes(UTF_8)), Map.of(), Path.of(""));
         JobOptions job = new JobOptions();
         job.input.keys.add("k");
-        try (Workspace workspace = new Workspace(stdin, Progress.NONE, Path.of(""))) {
+        try (Workspace workspace = new Workspace(stdin, Progress.NONE, Set.of())) {
             TextReport.render(
                     Analyze.run(
                             new Analyze.Request(

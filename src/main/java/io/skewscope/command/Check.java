@@ -13,6 +13,7 @@ import io.skewscope.command.result.CheckResult;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.Partitioner;
+import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.partition.UserCode;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.Job;
@@ -129,7 +130,11 @@ public final class Check {
     }
 
     private void eachKey(Job job) {
-        Partitioner partitioner = job.spec().partitioners().forCount(reducers);
+        // Unlike a simulation, a check goes on with a class that splits keys, and reports them.
+        PartitionerFactory factory = job.spec().partitioners();
+        Partitioner partitioner = factory.userCode()
+                .<Partitioner>map(user -> user.newCaller(reducers)::partitionByKey)
+                .orElseGet(() -> factory.forCount(reducers));
         warnings.addAll(partitioner.warnings());
         job.workload().counts().forEach((key, records, valueBytes) -> {
             try {

@@ -8,7 +8,6 @@ import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.ShuffleSpecs;
 import io.skewscope.engine.partition.Partitioner;
-import io.skewscope.engine.partition.ShuffleWarning;
 import io.skewscope.engine.partition.Working;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.KeySchema;
@@ -48,10 +47,7 @@ public final class Locate {
                                 spec.partitioners().explain(parsed, partitioner, reducers)))
                 .toList();
         List<Warning> warnings = new ArrayList<>(spec.warnings());
-        spec.partitioners()
-                .userCode()
-                .filter(user -> user.mayReadValues() && reducers > 1)
-                .ifPresent(user -> warnings.add(new ShuffleWarning.CalledWithoutValue(user.title())));
+
         warnings.addAll(properties.warnings(spec.partitioners().title()));
         return new LocateResult(spec, reducers, keys, warnings);
     }

@@ -4,6 +4,7 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.AtomicFile;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Sources;
+import io.skewscope.base.text.Secrets;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.ProfileResult;
 import io.skewscope.input.profile.ProfileHeader;
@@ -66,7 +67,7 @@ public final class Profile {
         SavedJob job = counted.header().job();
         SavedQuery query = counted.header().query();
         return new ProfileResult(
-                output.path(),
+                Secrets.hidden(output.path()),
                 counted.header(),
                 counted.jobId(),
                 new NextStep.AnalyzeProfile(

@@ -9,6 +9,7 @@ import io.skewscope.advice.tune.LoadModel;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.Assumptions;
 import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.NextStep;
@@ -169,8 +170,12 @@ public final class Tune {
                 .orElse(run == null ? Engines.USUAL : run.engine());
         CountAdvice advice = CountAdvice.of(model, pricing.cost(), request.maxReducers, null);
         Double seen = run == null ? null : run.phase().imbalance();
-        List<Warning> warnings = new ArrayList<>(
-                List.of(new Caveat.EvenSpreadAssumed(seen != null && seen >= Spread.SKEWED_FROM ? seen : null)));
+        if (request.keyless.shuffleBytes == null && seen != null && seen >= Spread.SKEWED_FROM) {
+            throw new UserException(
+                    "That run was skewed (imbalance %s), so its size alone can't give a count. Pass the job's input and %s too, or %s for a job that is not skewed.",
+                    Figures.decimal(seen, 2), Setting.KEY, Setting.SHUFFLE_BYTES);
+        }
+        List<Warning> warnings = new ArrayList<>(List.of(Caveat.Plain.EVEN_SPREAD_ASSUMED));
         warnings.addAll(limits(advice));
         return new TuneResult(
                 engine, advice, model.size(), pricing, range(model, advice, pricing), null, null, warnings);

@@ -183,18 +183,25 @@ public final class JobProperties {
 
     /** One for each of the user's properties that nothing has read. */
     public List<Warning> warnings(String partitioner) {
-        return typed.stream()
+        List<String> unread = typed.stream()
                 .filter(name -> !wasRead(name) && FOR_FILE_SYSTEMS.stream().noneMatch(name::startsWith))
-                .<Warning>map(name -> name.contains("comparator")
-                        ? new ShuffleWarning.UnreadComparator(name)
-                        : new ShuffleWarning.UnreadProperty(
-                                name,
-                                partitioner,
-                                Values.namesOf(name).stream()
-                                        .filter(READ_BY::containsKey)
-                                        .findFirst()
-                                        .map(READ_BY::get)
-                                        .orElse(null)))
+                .toList();
+        for (String name : unread) {
+            if (name.matches(".*comparator.*\\.class")) {
+                throw new UserException(
+                        "%s %s can't be followed here, so keys would be grouped wrongly. A comparator needs a MapReduce job, its class on %s, and no %s or %s.",
+                        Setting.PROPERTY, Shown.escaped(name), Setting.CLASSPATH, Setting.PIN, Setting.OTHER_SIDE);
+            }
+        }
+        return unread.stream()
+                .<Warning>map(name -> new ShuffleWarning.UnreadProperty(
+                        name,
+                        partitioner,
+                        Values.namesOf(name).stream()
+                                .filter(READ_BY::containsKey)
+                                .findFirst()
+                                .map(READ_BY::get)
+                                .orElse(null)))
                 .toList();
     }
 }

@@ -3,6 +3,7 @@ package io.skewscope.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -30,6 +31,7 @@ import io.skewscope.history.table.TextTableReader;
 import io.skewscope.history.tez.TezJsonReader;
 import io.skewscope.history.tez.TezProtoReader;
 import io.skewscope.history.web.Server;
+import io.skewscope.input.json.JsonLinesTable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -74,7 +76,7 @@ public final class Dumps {
     private Dumps() {}
 
     public static JobRun read(DumpRequest request, Sources sources, Progress progress) {
-        RunCatalog catalog = new RunCatalog(sources.uses());
+        RunCatalog catalog = new RunCatalog(sources);
         for (String path : request.paths()) {
             if (Server.isUrl(path)) {
                 fetch(path, new Server(path), progress, catalog);
@@ -94,7 +96,7 @@ public final class Dumps {
 
     static void fetch(String url, Server server, Progress progress, RunCatalog catalog) {
         if (!HistoryServer.isJob(url) && SparkServer.isApplication(url)) {
-            SparkServer.fetch(url, server, zip -> readFiles(zip.name(), List.of(zip), catalog));
+            SparkServer.fetch(url, server, catalog.tempDir, zip -> readFiles(zip.name(), List.of(zip), catalog));
         } else {
             new HistoryServer(url, server, progress).fetch(catalog);
         }
@@ -105,7 +107,7 @@ public final class Dumps {
         if (content.source() instanceof ZipEntries.Entry) {
             return Optional.of(Message.of("this is a zip inside a zip, which is not read."));
         }
-        try (ZipEntries zip = new ZipEntries(content)) {
+        try (ZipEntries zip = new ZipEntries(content, catalog.tempDir)) {
             if (zip.isWorkbook()) {
                 return Optional.of(Message.of("this is an Excel workbook, which is not read. Export it as CSV."));
             }
@@ -121,13 +123,18 @@ public final class Dumps {
         for (Source file : files) {
             try (Content content = Content.perhapsCut(file)) {
                 readFile(content, catalog).ifPresent(refusals::add);
+            } catch (StreamConstraintsException e) {
+                throw new UserException(
+                        file.name() + ": it passes a limit: " + JsonLinesTable.JSON_LIMITS
+                                + ", and 20 million in a text. Check that it is a job's dump.",
+                        e);
             } catch (JsonProcessingException e) {
                 throw new UserException(
                         file.name()
                                 + (e.getLocation() == null
                                         ? ""
                                         : ":" + e.getLocation().getLineNr())
-                                + ": the JSON is cut, damaged or nested too deeply. Save it again. " + Form.READ,
+                                + ": the JSON is cut or damaged. Save it again. " + Form.READ,
                         e);
             } catch (IOException e) {
                 throw UserException.unreadable(file.name(), e);

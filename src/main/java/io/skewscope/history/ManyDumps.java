@@ -7,6 +7,7 @@ import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
 import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Secrets;
 import io.skewscope.history.mapreduce.HistoryServer;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.run.JobRun;
@@ -58,13 +59,17 @@ public final class ManyDumps {
                 progress.update(() -> "Listing runs");
                 units.addAll(Server.isUrl(path) ? onServer(path) : inFiles(sources.resolve(path)));
             } catch (UserException e) {
-                visitor.unread(Server.withoutLogin(path), e.message(), true);
+                visitor.unread(shown(path), e.message(), true);
             }
         }
         readAll(units);
         readAll(partsByFolder.entrySet().stream()
                 .map(folder -> ofFiles(folder.getKey(), folder.getValue()))
                 .toList());
+    }
+
+    private static String shown(String path) {
+        return Secrets.hidden(Server.isUrl(path) ? Server.withoutLogin(path) : path);
     }
 
     private List<Unit> onServer(String url) {
@@ -75,7 +80,7 @@ public final class ManyDumps {
             runs = listing.urls();
             if (!listing.isWhole()) {
                 visitor.unread(
-                        Server.withoutLogin(url),
+                        shown(url),
                         Message.of(
                                 "The server listed only %s of its runs. Narrow them by time in the URL's query.",
                                 Figures.exact(runs.size())),
@@ -84,7 +89,9 @@ public final class ManyDumps {
         }
         return runs.stream()
                 .map(run -> new Unit(
-                        server.signed(run), catalog -> Dumps.fetch(run, server, Progress.NONE, catalog), List.of()))
+                        shown(server.signed(run)),
+                        catalog -> Dumps.fetch(run, server, Progress.NONE, catalog),
+                        List.of()))
                 .toList();
     }
 
@@ -130,7 +137,7 @@ public final class ManyDumps {
     }
 
     private void read(Unit unit) {
-        RunCatalog catalog = new RunCatalog(sources.uses());
+        RunCatalog catalog = new RunCatalog(sources);
         catalog.wantsConfiguration = false;
         guarded(unit, () -> {
             unit.read.accept(catalog);

@@ -18,11 +18,11 @@ import io.skewscope.input.paste.BoxTable;
 import io.skewscope.input.paste.UniqTable;
 import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.input.profile.ProfileTable;
-import io.skewscope.input.row.Columns;
-import io.skewscope.input.row.InputRequest;
-import io.skewscope.input.row.Selection;
+import io.skewscope.input.request.Columns;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.Table;
-import io.skewscope.input.row.TextOptions;
 import io.skewscope.input.sequence.SequenceTable;
 import io.skewscope.input.text.RawLinesTable;
 import java.io.IOException;
@@ -139,7 +139,7 @@ public enum Format {
                     yield null;
                 }
                 content.stream().skipNBytes(layout.bodyOffset());
-                yield new DelimitedTable(content, layout, request.selection());
+                yield new DelimitedTable(content, layout, request);
             }
         };
     }
@@ -181,6 +181,7 @@ public enum Format {
         unused.put(
                 Setting.NO_HEADER,
                 text.has(TextOptions.Flag.NO_HEADER) && this != DELIMITED && this != UNIQ && this != RAW_LINES);
+        unused.put(Setting.HEADER, text.has(TextOptions.Flag.HEADER) && this != DELIMITED && this != BOX);
         unused.put(Setting.ENCODING, !text.encoding().equals(TextOptions.DEFAULT.encoding()) && binary);
         unused.put(Setting.MISSING_AS_NULL, text.has(TextOptions.Flag.MISSING_AS_NULL) && this != JSON_LINES);
         return unused.keySet().stream()

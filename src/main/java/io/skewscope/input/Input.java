@@ -1,21 +1,30 @@
 package io.skewscope.input;
 
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Secrets;
+import io.skewscope.base.text.Shell;
+import io.skewscope.base.text.Shown;
 import io.skewscope.input.profile.ProfileTable;
 import io.skewscope.input.profile.QueryTable;
 import io.skewscope.input.profile.SavedJob;
 import io.skewscope.input.profile.SavedQuery;
-import io.skewscope.input.row.InputRequest;
+import io.skewscope.input.request.Columns;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TableFormats;
 import io.skewscope.key.KeyFormat;
@@ -31,6 +40,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -40,17 +51,21 @@ public final class Input implements AutoCloseable {
     private final InputRequest request;
     private final Map<String, String> properties;
     private final List<Source> sources;
+    private final List<Source> repeated;
     private final AtomicLong storedBytesRead = new AtomicLong();
     private final Set<Format> formats = ConcurrentHashMap.newKeySet();
     private final int firstIndex;
     private final Table first;
     private volatile boolean mixesNulls;
-    private volatile boolean mixesProfiles;
 
     public Input(InputRequest request, Sources resolver) {
         this.request = request;
         properties = resolver.properties();
-        sources = resolver.resolve(request.paths());
+        Set<Object> seen = new HashSet<>();
+        Map<Boolean, List<Source>> isNew = resolver.resolve(request.paths()).stream()
+                .collect(Collectors.partitioningBy(source -> seen.add(source.identity())));
+        sources = requireNonNull(isNew.get(true));
+        repeated = requireNonNull(isNew.get(false));
         TableFormats.refuse(sources);
         int index = 0;
         Table table = open(0);
@@ -67,7 +82,9 @@ public final class Input implements AutoCloseable {
     /** What a report calls it. */
     public String name() {
         List<String> paths = request.paths();
-        String firstName = paths.get(0).equals("-") ? "stdin" : paths.get(0);
+        String firstName = paths.get(0).equals("-")
+                ? "stdin"
+                : Sources.isUri(paths.get(0)) ? Secrets.hidden(paths.get(0)) : paths.get(0);
         return paths.size() == 1 ? firstName : firstName + " and " + (paths.size() - 1) + " more";
     }
 
@@ -143,23 +160,58 @@ public final class Input implements AutoCloseable {
                 reading.threads,
                 () -> new RowMapper(sized, reading.format, newSink.get()),
                 () -> progress.update(status));
+        return reviewed(summary);
+    }
+
+    /** Refuses what only a whole reading shows, and adds the warnings about the input as a whole. */
+    public ReadSummary reviewed(ReadSummary summary) {
         summary.requireRecords(name());
+        if (request.text().has(TextOptions.Flag.MISSING_AS_NULL) && formats.equals(Set.of(Format.JSON_LINES))) {
+            for (String field : request.selection().columns()) {
+                if (!summary.fieldsFound().contains(field.strip())) {
+                    throw new UserException(
+                            "%s: no line has the field %s. Check its name.", name(), Shown.quoted(field));
+                }
+            }
+        }
         List<InputWarning> warnings = new ArrayList<>(summary.warnings());
-        Set<Object> seen = new HashSet<>();
-        sources.stream()
-                .filter(source -> source.location()
-                        .filter(location -> !seen.add(location.normalize()))
-                        .isPresent())
-                .findFirst()
-                .ifPresent(source -> warnings.add(new InputWarning.NamedTwice(source.name())));
+        if (!repeated.isEmpty()) {
+            warnings.add(new InputWarning.NamedTwice(repeated.get(0).name()));
+        }
         formats.stream().findFirst().orElseThrow().unused(request.text()).stream()
                 .filter(setting -> formats.stream()
                         .allMatch(format -> format.unused(request.text()).contains(setting)))
                 .forEach(setting -> warnings.add(new InputWarning.NoEffect(setting, name())));
-        if (mixesProfiles) {
-            warnings.add(new InputWarning.ProfilesWithData(name()));
+        return new ReadSummary(summary.totals(), summary.titleRows(), summary.lines(), summary.fieldsFound(), warnings);
+    }
+
+    /** A column that seems to hold counts, if the user has said nothing of counts. */
+    public Optional<CountColumn> unusedCountColumn() {
+        Selection selection = request.selection();
+        return !hasRecords() || selection.keyPattern() != null || request.text().has(TextOptions.Flag.NO_COUNTS)
+                ? Optional.empty()
+                : first.countColumn();
+    }
+
+    /** Call it once the keys are counted. */
+    public void requireNoUnusedCounts(long records, long distinctKeys) {
+        CountColumn column = unusedCountColumn()
+                .filter(found -> found.isLikely(records, distinctKeys))
+                .orElse(null);
+        if (column != null) {
+            throw new UserException(
+                    "%s: %sthe column %s looks like counts. Pass %s %s if each row stands for that many records, or %4$s none if a row is one record.",
+                    name(),
+                    records == distinctKeys ? "each key is in one row, and " : "",
+                    Shown.quoted(column.name()),
+                    Setting.COUNT,
+                    Shell.word(column.name()));
         }
-        return new ReadSummary(summary.totals(), summary.titleRows(), summary.lines(), warnings);
+    }
+
+    /** For a reader that takes the files by themselves: opens each, to see that they can be counted together. */
+    public void requireAgreement() {
+        IntStream.range(firstIndex + 1, sources.size()).forEach(index -> close(table(index)));
     }
 
     private @Nullable Table table(int index) {
@@ -168,9 +220,7 @@ public final class Input implements AutoCloseable {
         }
         Table table = open(index);
         if (table != null) {
-            if ((table instanceof ProfileTable) != (first instanceof ProfileTable)) {
-                mixesProfiles = true;
-            }
+
             if (table.schema().realNulls() != schema().realNulls()) {
                 mixesNulls = true;
             }
@@ -178,6 +228,15 @@ public final class Input implements AutoCloseable {
                 if (jobOf(table).isPresent() || savedJob().isPresent() || table instanceof QueryTable) {
                     throw notAlone();
                 }
+                if ((table instanceof ProfileTable) != (first instanceof ProfileTable)) {
+                    throw new UserException(
+                            "%s is a profile, and %s is data. If it is a profile of that data, the records would count twice. Pass one or the other, or make a profile of that data too.",
+                            sources.get(first instanceof ProfileTable ? firstIndex : index)
+                                    .name(),
+                            sources.get(first instanceof ProfileTable ? index : firstIndex)
+                                    .name());
+                }
+                requireSamePositions(table.columns(), sources.get(index).name());
                 schema().requireAgreement(
                                 sources.get(firstIndex).name(),
                                 table.schema(),
@@ -188,6 +247,26 @@ public final class Input implements AutoCloseable {
             }
         }
         return table;
+    }
+
+    /** Files may name a column differently, but a position must not give one column here and another there. */
+    private void requireSamePositions(List<String> others, String fileName) {
+        List<String> own = first.columns();
+        for (String wanted : request.selection().columns()) {
+            int at = Columns.position(wanted, Math.min(own.size(), others.size()));
+            if (at >= 0
+                    && !Columns.isSameName(own.get(at), others.get(at))
+                    && (others.stream().anyMatch(name -> Columns.isSameName(name, own.get(at)))
+                            || own.stream().anyMatch(name -> Columns.isSameName(name, others.get(at))))) {
+                throw new UserException(
+                        "%s: column %s is %s here, but %s in %s. Give the column's name instead of its position.",
+                        fileName,
+                        at + 1,
+                        Shown.quoted(others.get(at)),
+                        Shown.quoted(own.get(at)),
+                        sources.get(firstIndex).name());
+            }
+        }
     }
 
     private @Nullable Table open(int index) {

@@ -13,7 +13,10 @@ import io.skewscope.key.Totals;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
@@ -75,6 +78,9 @@ public final class ParallelRead {
     }
 
     private ReadSummary summarise(List<RowMapper> mappers) {
+        if (firstFailed.get() == Integer.MAX_VALUE) {
+            RowMapper.finish(mappers);
+        }
         Oddities oddities = new Oddities();
         Totals totals = Totals.NONE;
         for (RowMapper mapper : mappers) {
@@ -84,6 +90,7 @@ public final class ParallelRead {
         Oddities.Fatal fatal = oddities.fatal().orElse(null);
         List<InputWarning> tableWarnings = new ArrayList<>();
         long titleRows = 0;
+        Set<String> fieldsFound = new HashSet<>();
         for (Reader reader : readers) {
             if (fatal != null && fatal.place().table() == reader.index) {
                 throw new UserException("%s: %s", name(fatal.place()), fatal.message());
@@ -94,6 +101,7 @@ public final class ParallelRead {
             totals = totals.plus(reader.ownTotals);
             tableWarnings.addAll(reader.warnings);
             titleRows += reader.titleRows;
+            fieldsFound.addAll(reader.fieldsFound);
         }
         List<InputWarning> warnings = oddities.warnings(totals.skippedRows(), this::name);
         tableWarnings.stream().limit(MOST_TABLE_WARNINGS).forEach(warnings::add);
@@ -103,6 +111,7 @@ public final class ParallelRead {
                 readers.stream()
                         .flatMapToLong(reader -> Arrays.stream(reader.linesOfBatch))
                         .sum(),
+                fieldsFound,
                 warnings);
     }
 
@@ -113,7 +122,7 @@ public final class ParallelRead {
                 + place.line());
     }
 
-    private record Taken(Table.Batch batch, int index) {}
+    private record Taken(Table.Batch batch, int index, boolean mayGroupDigitsWithDots) {}
 
     /** One table on its way from unopened to closed. Its buffers are let go of then, since there may be very many. */
     private final class Reader {
@@ -130,6 +139,7 @@ public final class ParallelRead {
         private Totals ownTotals = Totals.NONE;
         private List<InputWarning> warnings = List.of();
         private int titleRows;
+        private Collection<String> fieldsFound = List.of();
 
         Reader(int index) {
             this.index = index;
@@ -139,6 +149,7 @@ public final class ParallelRead {
             try {
                 for (Taken taken = take(buffer); taken != null; taken = take(buffer)) {
                     mapper.oddities.enter(index, taken.index);
+                    mapper.mayGroupDigitsWithDots = taken.mayGroupDigitsWithDots;
                     done(taken.index, taken.batch.read(mapper));
                     afterBatch.run();
                 }
@@ -173,7 +184,7 @@ public final class ParallelRead {
             }
             exhausted = false;
             batchesUnread++;
-            return new Taken(batch, batchesTaken++);
+            return new Taken(batch, batchesTaken++, table.mayGroupDigitsWithDots());
         }
 
         private synchronized void done(int batch, long lines) {
@@ -190,6 +201,7 @@ public final class ParallelRead {
                 ownTotals = table.finish();
                 warnings = table.warnings();
                 titleRows = table.titleRows();
+                fieldsFound = table.fieldsFound();
                 close();
             }
         }

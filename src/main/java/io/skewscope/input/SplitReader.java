@@ -10,7 +10,7 @@ import io.skewscope.input.csv.RawRecords;
 import io.skewscope.input.orc.OrcTable;
 import io.skewscope.input.parquet.ParquetFiles;
 import io.skewscope.input.parquet.ParquetTable;
-import io.skewscope.input.row.InputRequest;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
@@ -134,9 +134,7 @@ public final class SplitReader {
         }
         Content part =
                 Content.plain(source, lines(range, (hasBom ? 3 : 0) + (layout == null ? 0 : layout.bodyOffset())));
-        return layout == null
-                ? format.open(part, request, Map.of())
-                : new DelimitedTable(part, layout, request.selection());
+        return layout == null ? format.open(part, request, Map.of()) : new DelimitedTable(part, layout, request);
     }
 
     /** The lines of the body that start in the range. */

@@ -4,20 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Warning;
-import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.Shuffle;
 import java.util.List;
 import java.util.Optional;
 
 /** What a user should know of how a job's keys were counted. */
 public sealed interface JobWarning extends Warning {
-    /** Some inputs have real nulls, and others spell them. */
-    record MixedNulls() implements JobWarning {}
 
     record CombinerIsEstimated(long maps, boolean inSample) implements JobWarning {}
-
-    /** A key has as many records as all others, as a row of totals would. */
-    record TotalRow(KeyLabel key) implements JobWarning {}
 
     record ReadByKeyAlone(String input) implements JobWarning {}
 
@@ -49,9 +43,6 @@ public sealed interface JobWarning extends Warning {
 
     /** Where a map spills depends on timing, and so does what its combiner leaves. */
     record CombinedInParts() implements JobWarning {}
-
-    /** Its partitions could not be reproduced from its keys alone, or were never seen, as with one reducer. */
-    record PartitionerNotReproduced(String partitioner, boolean differs) implements JobWarning {}
 
     static Optional<JobWarning> ofCombiner(Shuffle shuffle) {
         return shuffle.combining() == Shuffle.Combining.ESTIMATED

@@ -71,10 +71,11 @@ public record OutputFile(String path, boolean force) {
         }
     }
 
-    /** Before the work, so that nothing which it reads is lost. */
+    /** Call it before the work, so that nothing which that reads is lost, and a long read is not wasted. */
     public void claim(Workspace workspace) {
         if (!Sources.isUri(path)) {
             workspace.sources().uses().writes(Path.of(path));
+            AtomicFile.requireWritable(Path.of(path));
         }
     }
 
@@ -83,7 +84,7 @@ public record OutputFile(String path, boolean force) {
         Map<Path, AtomicFile.Body> bodies = new LinkedHashMap<>();
         files.forEach((file, body) -> {
             file.requireFree();
-            file.claim(workspace);
+            workspace.sources().uses().writes(Path.of(file.path));
             bodies.put(Path.of(file.path), body);
         });
         if (Files.exists(folder) && !Files.isDirectory(folder)) {

@@ -2,6 +2,8 @@ package io.skewscope.job;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.guard.Allowance;
+import io.skewscope.base.guard.Guard;
 import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.ScratchFolder;
@@ -18,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +31,11 @@ public final class Workspace implements AutoCloseable {
     private final Path tempDir;
 
     private final BlockStore store;
-    private final Watchdog watchdog = new Watchdog();
+    private final Watchdog watchdog;
     private @Nullable ScratchFolder scratch;
 
-    public Workspace(Sources sources, Progress progress, Path tempDir) {
+    public Workspace(Sources sources, Progress progress, Set<Allowance> allowed) {
+        tempDir = sources.tempDir();
         if (!Files.isDirectory(tempDir)) {
             throw new UserException(
                     "%s: no such folder for temporary files. Create it, or name another with %s.",
@@ -39,9 +43,9 @@ public final class Workspace implements AutoCloseable {
         }
         this.sources = sources;
         this.progress = progress;
-        this.tempDir = tempDir;
 
         store = new BlockStore(tempDir);
+        watchdog = new Watchdog(new Guard(this::scratch, allowed, why -> {}));
         sources.uses().readsClasses(ClassPaths.split(List.of(System.getProperty("java.class.path"))));
         Optional.ofNullable(System.getenv("HADOOP_CONF_DIR"))
                 .ifPresent(folder ->
@@ -58,6 +62,10 @@ public final class Workspace implements AutoCloseable {
 
     public BlockStore store() {
         return store;
+    }
+
+    public Guard guard() {
+        return watchdog.guard();
     }
 
     public Watchdog watchdog() {

@@ -11,6 +11,7 @@ import io.skewscope.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -254,7 +255,7 @@ class CountersTest extends InFolder {
                 .contains("Hadoop 1");
         assertThat(Run.refusal("counters", write("trace", "{\"jobID\":\"job_1_0001\",\"mapTasks\":[]}")))
                 .contains("Rumen");
-        assertThat(Run.refusal("counters", write("deep", "[".repeat(100_000)))).contains("nested too deeply");
+        assertThat(Run.refusal("counters", write("deep", "[".repeat(100_000)))).contains("1,000 levels");
     }
 
     @Test
@@ -308,5 +309,17 @@ class CountersTest extends InFolder {
         assertThat(report.get("verdict").asText()).isEqualTo("inconclusive");
         assertThat(report.get("causes")).isEmpty();
         assertThat(Run.of("counters", dump).out()).contains("ended as FAILED", "No reducer ran");
+    }
+
+    @Test
+    void aBrokenLineInTheMiddleOfAHistoryIsNamed() throws IOException {
+        List<String> lines = new ArrayList<>(Files.readAllLines(new RealJob("retry").jhist()));
+        lines.set(9, "{\"type\":\"TASK_STA");
+        assertThat(Run.refusal("counters", write("broken.jhist", String.join("\n", lines))))
+                .contains("broken.jhist:10");
+        assertThat(Run.report("counters", write("cut.jhist", String.join("\n", lines.subList(0, 10))))
+                        .get("verdict")
+                        .asText())
+                .isEqualTo("inconclusive");
     }
 }

@@ -60,7 +60,7 @@ class ProfileTest extends InFolder {
     @Test
     void profilesAddUpIfTheirTypesAgree() {
         Path text = profile("text", Run.ORDERS, "-k", "order_id");
-        assertThat(Run.report("analyze", text, text, "-r", 2)
+        assertThat(Run.report("analyze", text, profile("again", Run.ORDERS, "-k", "order_id"), "-r", 2)
                         .get("totalRecords")
                         .asInt())
                 .isEqualTo(40_000);
@@ -159,11 +159,10 @@ class ProfileTest extends InFolder {
     }
 
     @Test
-    void aPositionInTheKeyIsSaidToPickNothingFromAProfile() {
+    void aPositionCannotPickAColumnOfAProfile() {
         Path profile = folder.resolve("cities.profile");
         Run.of("profile", Run.ORDERS, "-k", "city", "-o", profile).succeeded();
-        assertThat(Run.of("analyze", profile, "-k", 3, "-r", 7).succeeded().err())
-                .contains("picks nothing from a profile");
+        assertThat(Run.refusal("analyze", profile, "-k", 3, "-r", 7)).contains("counts by city");
         assertThat(Run.of("analyze", profile, "-k", "City", "-r", 7).succeeded().err())
                 .isEmpty();
     }

@@ -49,7 +49,7 @@ class VectorsTest {
                 request,
                 KeySchema.ofText(Collections.nCopies(types.size(), "k")),
                 new JobProperties(Map.of(), properties),
-                new Sources(InputStream.nullInputStream(), Map.of()),
+                new Sources(InputStream.nullInputStream(), Map.of(), Path.of("")),
                 null,
                 null));
     }

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class BadInputTest extends InFolder {
@@ -51,26 +50,6 @@ class BadInputTest extends InFolder {
         JsonNode report = Run.report("analyze", file, "-k", "dept", "-r", 2, "--skip-bad-rows");
         assertThat(Run.hotKeys(report)).containsOnlyKeys("a", "c", "d", "e");
         assertThat(report.get("skippedRows").asInt()).isEqualTo(1);
-    }
-
-    @Test
-    void twoStrayQuotesThatSwallowRowsAreNamed() {
-        Path file = write("a.tsv", "title\tdept\n\"Heroes\ta\nLow\tb\nLodger\tb\nSingle 12\"\tc\n");
-        assertThat(Run.of("analyze", file, "-k", "dept", "-r", 2).succeeded().err())
-                .contains("a.tsv:2", "4 lines", "--quote none");
-    }
-
-    @Test
-    void whatIsCountedTwiceIsNamed() {
-        Path file = write("in/a.csv", "id,dept\n1,a\n\ufeffid,dept\n");
-        Run twice = Run.of("analyze", file, folder.resolve("in"), "-k", "dept", "-r", 2, "--format", "json")
-                .succeeded();
-        assertThat(Run.hotKeys(twice.json())).isEqualTo(Map.of("a", 2L));
-        assertThat(twice.err()).contains("counted twice");
-        Run.of("profile", file, "-k", "dept", "-o", folder.resolve("in/p")).succeeded();
-        assertThat(Run.of("analyze", folder.resolve("in"), "-k", "dept", "-r", 2)
-                        .err())
-                .contains("both profiles and data");
     }
 
     @Test

@@ -1,7 +1,7 @@
 package io.skewscope.input;
 
 import io.skewscope.base.error.UserException;
-import io.skewscope.input.row.InputRequest;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.key.KeyFormat;

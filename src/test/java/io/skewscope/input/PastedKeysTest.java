@@ -72,7 +72,7 @@ class PastedKeysTest extends InFolder {
                 .contains("--count count");
         assertThat(Run.of("analyze", write("b.txt", SHOWN.replace("New York", "Llanfairpwllgwyng...")), COUNTS)
                         .err())
-                .contains("b.txt:4", "cut short");
+                .contains("b.txt:4", "truncate=False");
         assertThat(Run.refusal("analyze", write("c.txt", SHOWN + SHOWN.replace("city", "shop")), COUNTS))
                 .contains("c.txt:9", "another table");
         assertThat(Run.refusal("analyze", write("d.txt", SHOWN.replace("9000", "many")), COUNTS))

@@ -107,11 +107,9 @@ class SavedFormsTest extends InFolder {
     }
 
     @Test
-    void aKeyByPositionSaysWhichRowWasTakenForTheHeader() {
-        Path file = write("000000_0", "1\1a\n2\1a\n");
-        assertThat(Run.of("analyze", file, "-k", 2, "-r", 2).err()).contains("--no-header");
-        assertThat(Run.hotKeys(Run.report("analyze", file, "-k", 2, "-r", 2, "--no-header")))
-                .isEqualTo(Map.of("a", 2L));
+    void hivesOutputHasNoHeader() {
+        assertThat(Run.hotKeys(Run.report("analyze", write("000000_0", "1\1a\n2\1b\n"), "-k", 2, "-r", 2)))
+                .isEqualTo(Map.of("a", 1L, "b", 1L));
     }
 
     @Test
@@ -137,7 +135,7 @@ class SavedFormsTest extends InFolder {
                                 "-r",
                                 2)
                         .err())
-                .contains("\"Grand Total\"", "remove it");
+                .contains("\"Grand Total\"", "is a total");
         assertThat(Run.of("analyze", write("b.csv", CLEAN.replace(",", ", ")), "-k", "dept", "-r", 2)
                         .err())
                 .contains("--delimiter ', '");

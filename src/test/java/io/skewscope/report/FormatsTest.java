@@ -44,7 +44,7 @@ class FormatsTest extends InFolder {
                 List.of("counters", Run.TRUTH.resolve("tez/timeline")),
                 List.of("counters", Run.TRUTH.resolve("pastes/ui-summary.tsv")),
                 List.of("tune", data, "--slots", 500),
-                List.of("tune", "--calibrate", new RealJob("skewed").jhist()),
+                List.of("tune", "--shuffle-bytes", "2GB", "--calibrate", new RealJob("skewed").jhist()),
                 List.of("fix", data, "-r", 10, "--operation", "inner-join", "--maps", 5),
                 List.of("fix", data, "-r", 10));
     }

@@ -35,6 +35,9 @@ public final class Stability {
         try {
             there = asking.get();
         } catch (ExecutionException | InterruptedException e) {
+            if (e.getCause() instanceof UserException stoppedByGuard) {
+                throw stoppedByGuard;
+            }
             return Optional.of(new CheckWarning.NoSecondJvm(UserException.reason(requireNonNullElse(e.getCause(), e))));
         }
         IntStream.range(0, here.size())

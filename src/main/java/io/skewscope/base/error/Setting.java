@@ -3,6 +3,7 @@ package io.skewscope.base.error;
 /** Something that a user can set. Errors and findings name these, and only the command line knows their flags. */
 public enum Setting {
     ALL,
+    ALLOW,
     ALLOW_SPLIT,
     BROADCAST_LIMIT,
     BYTES,
@@ -20,6 +21,7 @@ public enum Setting {
     EVERY_MATCH,
     FORCE,
     FORMAT,
+    HEADER,
     JAR,
     JOB,
     KEY,

@@ -4,9 +4,13 @@ import io.skewscope.base.error.UserException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -20,6 +24,18 @@ public final class AtomicFile {
     }
 
     private AtomicFile() {}
+
+    /** Tries what {@link #write} needs, and leaves nothing behind. */
+    public static void requireWritable(Path target) {
+        Map<Path, Path> unfinished = new LinkedHashMap<>();
+        try {
+            placeFor(target, unfinished);
+        } catch (IOException e) {
+            throw UserException.unwritable(target.toString(), e);
+        } finally {
+            unfinished.keySet().forEach(left -> FileUtils.deleteQuietly(left.toFile()));
+        }
+    }
 
     public static void write(Path target, Body body) {
         writeAll(Map.of(target, body));
@@ -53,11 +69,33 @@ public final class AtomicFile {
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             return target;
         }
+        if (Files.exists(target) && !Files.isWritable(target)) {
+            throw new AccessDeniedException(target.toString());
+        }
         Path real = Files.exists(target) ? target.toRealPath() : target;
         Path place = real.resolveSibling(unfinishedName());
         place.toFile().deleteOnExit();
         unfinished.put(place, real);
+        Files.createFile(place);
+        if (Files.exists(real)) {
+            copyAccess(real, place);
+        }
         return place;
+    }
+
+    /** Before anything is written, so that a private file's new content is never open to others. */
+    private static void copyAccess(Path from, Path to) throws IOException {
+        PosixFileAttributeView access = Files.getFileAttributeView(to, PosixFileAttributeView.class);
+        if (access != null) {
+            PosixFileAttributes old = Files.readAttributes(from, PosixFileAttributes.class);
+            access.setPermissions(old.permissions());
+            try {
+                access.setGroup(old.group());
+                access.setOwner(old.owner());
+            } catch (FileSystemException notPermitted) {
+                // Only root may give a file away, and only a member to a group.
+            }
+        }
     }
 
     /** A hidden name, which no reader of a folder takes for data. */

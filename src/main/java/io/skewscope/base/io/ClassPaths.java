@@ -1,13 +1,8 @@
 package io.skewscope.base.io;
 
-import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import java.io.File;
-import java.net.MalformedURLException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,19 +36,6 @@ public final class ClassPaths {
                     .forEach(paths::add);
         }
         return paths;
-    }
-
-    /** Hadoop's classes come first, as they do for a job. */
-    public static URLClassLoader loader(List<String> classpath) {
-        List<URL> urls = new ArrayList<>();
-        for (String entry : classpath) {
-            try {
-                urls.add(Path.of(entry).toUri().toURL());
-            } catch (MalformedURLException e) {
-                throw new UserException(Message.of("%s %s: not a valid path.", Setting.CLASSPATH, entry), e);
-            }
-        }
-        return new URLClassLoader(urls.toArray(new URL[0]), ClassPaths.class.getClassLoader());
     }
 
     public static String simpleName(String className) {

@@ -3,6 +3,7 @@ package io.skewscope.base.io;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.text.Secrets;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -193,7 +194,7 @@ public final class HadoopFiles {
     private record RemoteFile(FileSystem files, FileStatus status) implements Source {
         @Override
         public String name() {
-            return status.getPath().toString();
+            return Secrets.hidden(status.getPath().toString());
         }
 
         @Override
@@ -209,6 +210,14 @@ public final class HadoopFiles {
         @Override
         public Optional<URI> location() {
             return Optional.of(status.getPath().toUri());
+        }
+
+        @Override
+        public Object identity() {
+            URI location = status.getPath().toUri();
+            return "file".equals(location.getScheme())
+                    ? new LocalFile(java.nio.file.Path.of(location)).identity()
+                    : location.normalize();
         }
 
         @Override

@@ -19,10 +19,15 @@ public interface Source {
     /** Where Hadoop's readers, which seek, find it. A stream has no location. */
     Optional<URI> location();
 
+    /** Equal for two names of one file. */
+    default Object identity() {
+        return location().<Object>map(URI::normalize).orElse(this);
+    }
+
     /** The file of that name in the same folder, if there is one. */
     Optional<Source> sibling(String fileName);
 
-    /** Whether its folder, or one of so many above that, has a folder of that name with such a file. */
+    /** Whether its folder, or one of so many above that, has a folder of that name with such a file. Links are followed too. */
     default boolean hasAbove(int levels, String folder, String fileGlob) {
         return false;
     }

@@ -31,17 +31,24 @@ public final class Sources {
 
     private final InputStream stdin;
     private final Map<String, String> properties;
+    private final Path tempDir;
     private final FileUses uses = new FileUses();
     private boolean stdinTaken;
 
     /** The properties are those of {@code -D}, which configure Hadoop's file systems. */
-    public Sources(InputStream stdin, Map<String, String> properties) {
+    public Sources(InputStream stdin, Map<String, String> properties, Path tempDir) {
         this.stdin = stdin;
+        this.tempDir = tempDir;
         this.properties = properties;
     }
 
     public Map<String, String> properties() {
         return properties;
+    }
+
+    /** Where copies of streams, and all other temporary files, go. */
+    public Path tempDir() {
+        return tempDir;
     }
 
     public FileUses uses() {

@@ -22,13 +22,13 @@ public final class ZipEntries implements Closeable {
     private final ZipFile zip;
 
     /** A zip is read from its end, so one that is not a local file is copied first. */
-    public ZipEntries(Content content) throws IOException {
+    public ZipEntries(Content content, Path tempDir) throws IOException {
         name = content.source().name();
         Optional<File> local = content.source()
                 .location()
                 .filter(location -> location.getScheme().equals("file") && content.isAsStored())
                 .map(location -> new File(location.getPath()));
-        copy = local.isPresent() ? null : new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")));
+        copy = local.isPresent() ? null : new ScratchFolder(tempDir);
         try {
             if (copy != null) {
                 content.limitTo(MOST_COPIED_BYTES);

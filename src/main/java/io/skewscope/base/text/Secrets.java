@@ -1,28 +1,181 @@
 package io.skewscope.base.text;
 
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
-/** Keeps passwords and keys out of what is shown, since reports are sent on. */
+/** Finds the passwords and keys in what a user typed, to keep them out of reports and errors, which are sent on. */
 public final class Secrets {
     public static final String HIDDEN = "HIDDEN";
 
-    /** After the patterns by which Hadoop and Spark redact their own settings. */
-    private static final Pattern NAME = Pattern.compile(
-            "(?i).*(secret|passw(or)?d|\\.pass$|\\.pwd$|token(?!iz)|credentials?$|(access|account|api|encryption|private)[._-]?key).*");
+    /** Matches a name whose words are separated by spaces, as "fs s3a secret key". */
+    private static final Pattern SECRET_NAME = Pattern.compile(
+            "secret|passw(or)?d|passphrase|passcode|token(?!iz|s)|credential"
+                    + "|\\b((key|store|db)?pass|pwd?|sig|signature|sas|auth|authorization|cookie)\\b"
+                    + "|(access|account|api|app|encryption|license|master|private|shared|signing|sse|subscription) ?keys?\\b");
 
-    private Secrets() {}
+    /** A name that ends so says where a secret is kept or how it is used, and does not hold it. */
+    private static final Pattern ABOUT_A_SECRET = Pattern.compile(
+            "\\b(file|path|dir|provider|class|type|enabled|endpoint|length|count|interval|method|mode)$");
 
-    public static boolean isSecret(String name) {
-        return NAME.matcher(name).matches();
+    private static final String NAME = "(?<name>[\\w.-]{1,200}+)";
+    private static final String QUOTED = "\\\\?\"(?<double>[^\"]*?)\\\\?\"|'(?<single>[^']*)'";
+
+    /** A value within a list ends where the next name or flag starts, so it may hold a comma. */
+    private static final String LISTED = "(?<plain>.+?)(?=[,;&\\s]++-{0,2}[\\w.-]++=|\\s++-|$)";
+
+    private static final Pattern WHOLE_SETTING = Pattern.compile("(?s)^" + NAME + "=(?<plain>.+)");
+
+    /** Each hides its value if its name is that of a secret. A name after a slash is a partition's folder. */
+    private static final List<Pattern> NAMED = Stream.of(
+                    "(?<![\\w./-])" + NAME + "\\s*=\\s*(?=" + QUOTED + "|" + LISTED + ")",
+                    "[\"']" + NAME + "\\\\?[\"']\\s*:\\s*(?=" + QUOTED + "|(?<plain>[^\\s,}]+))",
+                    "(?<!\\S)--?" + NAME + "\\s+(?=" + QUOTED + "|(?<plain>[^\\s-]\\S*))")
+            .map(Pattern::compile)
+            .toList();
+
+    /** Each hides its first group. */
+    private static final List<Pattern> UNNAMED = Stream.of(
+                    // A password may hold an @ or a slash, but hdfs://host:8020/a@b has none.
+                    "://[^/:@\\s]*:(?!\\d+[/?])([^\\s@]+(?:@[^\\s/@]*)*)@",
+                    "(?i)https?://([^/:@\\s]+)@",
+                    "(?i)jdbc:oracle:\\w+:[^/@\\s]+/(\\S+)@",
+                    "(?<!\\S)(?:-u|--user)[ =]\\s*[^\\s:]+:(\\S+)",
+                    "(?i)\\b(?:authorization|x-api-key): *(?:(?:bearer|basic) +)?([^\\s\"']+)")
+            .map(Pattern::compile)
+            .toList();
+
+    private static final Pattern WEB_QUERY = Pattern.compile("(?i)https?://[^\\s?#]*\\?([^\\s#]*)");
+
+    /** Any parameter of a web address may be a login, except those of the history servers. */
+    private static final Pattern PARAMETER = Pattern.compile(
+            "(?:^|&)(?!(?:user(?:\\.name)?|queue|stat(?:e|us)|limit|length|type|id|attempt|(?:min|max)(?:End)?Date"
+                    + "|(?:started|finished)Time(?:Begin|End))=)(?:[^&=]*=)?([^&]+)");
+
+    /** A shorter secret is hidden only within the word that held it, since it would also match figures and ordinary words. */
+    private static final int SHORTEST_ALONE = 4;
+
+    /** From this length on, a secret is hidden even within a longer word. */
+    private static final int SHORTEST_ANYWHERE = 8;
+
+    /** What to replace in a message, the longest text first. */
+    private final Map<String, String> replacements =
+            new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+
+    /** The secrets of a command line. */
+    public Secrets(List<String> words) {
+        for (int at = 0; at < words.size(); at++) {
+            String word = words.get(at);
+            BitSet secret = findInWord(words, at);
+            forEachRange(secret, (start, end) -> {
+                if (end - start >= SHORTEST_ALONE) {
+                    replacements.put(word.substring(start, end), HIDDEN);
+                }
+            });
+            if (!secret.isEmpty() && secret.cardinality() < word.length()) {
+                replacements.put(word, replaced(word, secret));
+            }
+        }
     }
 
-    /** A word of a command, such as {@code NAME=VALUE} or a URL, without its secret. */
-    public static String hidden(String word) {
-        int equals = word.indexOf('=');
-        if (equals > 0 && !word.substring(0, equals).contains("/") && isSecret(word.substring(0, equals))) {
-            return word.substring(0, equals + 1) + HIDDEN;
+    /** A message without this command line's secrets, however they got into it: a user's program may print its arguments. */
+    public String hideIn(String message) {
+        String text = message;
+        for (Map.Entry<String, String> secret : replacements.entrySet()) {
+            text = secret.getKey().length() >= SHORTEST_ANYWHERE
+                    ? text.replace(secret.getKey(), secret.getValue())
+                    : text.replaceAll(
+                            "(?<!\\w)" + Pattern.quote(secret.getKey()) + "(?!\\w)",
+                            Matcher.quoteReplacement(secret.getValue()));
         }
-        return word.replaceAll("(://[^/:@]*:)[^/@]+@", "$1" + HIDDEN + "@")
-                .replaceAll("(?i)([?&;](?:password|pwd|secret|token|sig)=)[^&;]+", "$1" + HIDDEN);
+        return text;
+    }
+
+    /** The words of a command without their secrets, such as the word after {@code --password}. */
+    public static List<String> hidden(List<String> words) {
+        return IntStream.range(0, words.size())
+                .mapToObj(at -> replaced(words.get(at), findInWord(words, at)))
+                .toList();
+    }
+
+    /** A word, a path or a line of output without its secrets. */
+    public static String hidden(String text) {
+        return replaced(text, find(text));
+    }
+
+    private static boolean isSecret(String name) {
+        String words = name.replaceFirst("^-D", "")
+                .replaceAll("(?<=[a-z])(?=[A-Z])|[._-]+", " ")
+                .toLowerCase(Locale.ROOT);
+        return SECRET_NAME.matcher(words).find()
+                && !ABOUT_A_SECRET.matcher(words).find();
+    }
+
+    private static BitSet findInWord(List<String> words, int at) {
+        String word = words.get(at);
+        String flag = at == 0 || word.startsWith("--") ? "" : words.get(at - 1);
+        BitSet secret = find(word);
+        if (flag.matches("--?[\\w.-]+") && isSecret(flag)) {
+            secret.set(0, word.length());
+        } else if (flag.matches("-u|--user") && word.contains(":")) {
+            secret.set(word.indexOf(':') + 1, word.length());
+        }
+        return secret;
+    }
+
+    /** The places of the characters to hide. */
+    private static BitSet find(String text) {
+        BitSet secret = new BitSet();
+        if (!StringUtils.containsAny(text, "=: ")) {
+            return secret;
+        }
+        Matcher whole = WHOLE_SETTING.matcher(text);
+        if (whole.matches() && isSecret(whole.group("name"))) {
+            secret.set(whole.start("plain"), text.length());
+        }
+        for (Pattern pattern : NAMED) {
+            for (Matcher found = pattern.matcher(text); found.find(); ) {
+                for (String group : List.of("double", "single", "plain")) {
+                    if (found.start(group) >= 0 && isSecret(found.group("name"))) {
+                        secret.set(found.start(group), found.end(group));
+                    }
+                }
+            }
+        }
+        UNNAMED.forEach(
+                pattern -> pattern.matcher(text).results().forEach(found -> secret.set(found.start(1), found.end(1))));
+        WEB_QUERY
+                .matcher(text)
+                .results()
+                .forEach(query -> PARAMETER
+                        .matcher(text)
+                        .region(query.start(1), query.end(1))
+                        .results()
+                        .forEach(found -> secret.set(found.start(1), found.end(1))));
+        return secret;
+    }
+
+    private static String replaced(String text, BitSet secret) {
+        StringBuilder shown = new StringBuilder(text);
+        forEachRange(secret, (start, end) -> {
+            int shift = shown.length() - text.length();
+            shown.replace(start + shift, end + shift, HIDDEN);
+        });
+        return shown.toString();
+    }
+
+    private static void forEachRange(BitSet bits, BiConsumer<Integer, Integer> action) {
+        for (int start = bits.nextSetBit(0); start >= 0; start = bits.nextSetBit(bits.nextClearBit(start))) {
+            action.accept(start, bits.nextClearBit(start));
+        }
     }
 }

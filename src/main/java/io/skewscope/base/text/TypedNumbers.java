@@ -44,6 +44,11 @@ public final class TypedNumbers {
                 : OptionalLong.of(number.longValue());
     }
 
+    /** Whether {@link #whole} takes its one dot for a mark of thousands, as in 1.200, which is right only in some files. */
+    public static boolean mayBeFraction(String typed) {
+        return typed.strip().matches("[1-9]\\d{0,2}\\.\\d{3}");
+    }
+
     /** A number with a decimal point, perhaps with commas between its thousands: 12.5 or 12,571.5. */
     public static OptionalDouble decimal(String typed) {
         String text = typed.strip();

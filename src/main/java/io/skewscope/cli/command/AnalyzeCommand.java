@@ -46,9 +46,6 @@ public final class AnalyzeCommand extends PhaseCommand {
     @Nullable
     String partitionFile;
 
-    @Option(names = "--force", order = 47, description = "Replace that file if it exists.")
-    boolean force;
-
     @Override
     Result run(Workspace workspace, Terminal terminal) {
         return Analyze.run(
@@ -57,7 +54,7 @@ public final class AnalyzeCommand extends PhaseCommand {
                         reducers.count,
                         time.request(),
                         list.top(),
-                        partitionFile == null ? null : new OutputFile(partitionFile, force)),
+                        partitionFile == null ? null : new OutputFile(partitionFile, output.force)),
                 workspace);
     }
 }

@@ -1,5 +1,7 @@
 package io.skewscope.cli.command;
 
+import io.skewscope.base.guard.Allowance;
+import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.InputOptions;
 import io.skewscope.cli.option.JobOptions;
 import io.skewscope.cli.option.MapOptions;
@@ -16,6 +18,7 @@ import io.skewscope.job.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,7 +26,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
-        description = "Is my partitioner correct? It runs with your own rights.",
+        description = "Is my partitioner correct?",
         footer = {
             "%nExamples:",
             "  skewscope check --jar app.jar -- com.acme.Join in out",
@@ -41,6 +44,9 @@ public final class CheckCommand extends ReportingCommand {
             order = 12,
             description = "That key is split on purpose. Repeatable.")
     List<String> allowedSplits = new ArrayList<>();
+
+    @Mixin
+    GuardOptions guard = new GuardOptions();
 
     @Mixin
     ReducersOption reducers = new ReducersOption();
@@ -80,6 +86,11 @@ public final class CheckCommand extends ReportingCommand {
                         allowedSplits,
                         job.partitioning.key.separator),
                 workspace);
+    }
+
+    @Override
+    Set<Allowance> allowed() {
+        return guard.allowed();
     }
 
     @Override

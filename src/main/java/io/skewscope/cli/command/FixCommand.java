@@ -59,9 +59,6 @@ public final class FixCommand extends PhaseCommand {
     @Nullable
     RemedyKind remedy;
 
-    @Option(names = "--force", order = 9, description = "Replace files that --emit finds there.")
-    boolean force;
-
     @Option(
             names = "--broadcast-limit",
             paramLabel = "SIZE",
@@ -97,7 +94,7 @@ public final class FixCommand extends PhaseCommand {
             Map<OutputFile, AtomicFile.Body> files = new LinkedHashMap<>();
             for (CodeFile file : fixing.code(chosen)) {
                 files.put(
-                        new OutputFile(emit.resolve(file.name()).toString(), force),
+                        new OutputFile(emit.resolve(file.name()).toString(), output.force),
                         out -> out.write(file.bytes().get()));
             }
             OutputFile.writeAll(emit, files, workspace);

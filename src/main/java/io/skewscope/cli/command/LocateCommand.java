@@ -1,5 +1,7 @@
 package io.skewscope.cli.command;
 
+import io.skewscope.base.guard.Allowance;
+import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.OutputOptions;
 import io.skewscope.cli.option.PartitionOptions;
 import io.skewscope.cli.option.ReducersOption;
@@ -13,6 +15,7 @@ import io.skewscope.job.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -33,6 +36,9 @@ public final class LocateCommand extends ReportingCommand {
     List<String> keys = new ArrayList<>();
 
     @Mixin
+    GuardOptions guard = new GuardOptions();
+
+    @Mixin
     ReducersOption reducers = new ReducersOption();
 
     @Mixin
@@ -44,6 +50,11 @@ public final class LocateCommand extends ReportingCommand {
     @Override
     Result run(Workspace workspace, Terminal terminal) {
         return Locate.run(new Locate.Request(keys, reducers.count, partitioning.request(Sampling.USUAL)), workspace);
+    }
+
+    @Override
+    Set<Allowance> allowed() {
+        return guard.allowed();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.skewscope.cli.command;
 
+import io.skewscope.base.guard.Allowance;
+import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.JobOptions;
 import io.skewscope.cli.option.JoinOptions;
 import io.skewscope.cli.option.ListOptions;
@@ -9,10 +11,14 @@ import io.skewscope.cli.option.QueryOptions;
 import io.skewscope.cli.terminal.Delivery;
 import io.skewscope.job.JobSource;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Mixin;
 
 /** A command that reports on a job's reduce phase, in any format. */
 abstract class PhaseCommand extends ReportingCommand {
+    @Mixin
+    GuardOptions guard = new GuardOptions();
+
     @Mixin
     JobOptions job = new JobOptions();
 
@@ -30,6 +36,11 @@ abstract class PhaseCommand extends ReportingCommand {
 
     @Mixin
     ListOptions list = new ListOptions();
+
+    @Override
+    Set<Allowance> allowed() {
+        return guard.allowed();
+    }
 
     @Override
     Delivery delivery() {

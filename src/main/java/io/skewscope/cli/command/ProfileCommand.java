@@ -1,7 +1,9 @@
 package io.skewscope.cli.command;
 
+import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.io.ClassPaths;
 import io.skewscope.cli.option.Converters;
+import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.InputOptions;
 import io.skewscope.cli.option.JarOptions;
 import io.skewscope.cli.option.KeyOptions;
@@ -22,6 +24,7 @@ import io.skewscope.job.data.DataProfile;
 import io.skewscope.report.ReportFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -70,6 +73,9 @@ public final class ProfileCommand extends ReportingCommand {
     ReportFormat format = ReportFormat.TEXT;
 
     @Mixin
+    GuardOptions guard = new GuardOptions();
+
+    @Mixin
     InputOptions input = new InputOptions();
 
     @Mixin
@@ -97,7 +103,12 @@ public final class ProfileCommand extends ReportingCommand {
     }
 
     @Override
+    Set<Allowance> allowed() {
+        return guard.allowed();
+    }
+
+    @Override
     Delivery delivery() {
-        return new Delivery(format, null, null, null).withoutHtml();
+        return new Delivery(format, null, false, null, null).withoutHtml();
     }
 }

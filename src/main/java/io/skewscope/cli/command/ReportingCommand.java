@@ -1,12 +1,13 @@
 package io.skewscope.cli.command;
 
+import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.io.Sources;
-import io.skewscope.base.text.Secrets;
 import io.skewscope.cli.option.IdleOptions;
 import io.skewscope.cli.option.UnusedOptions;
 import io.skewscope.cli.terminal.Delivery;
 import io.skewscope.cli.terminal.EchoedCommand;
 import io.skewscope.cli.terminal.ExitCodes;
+import io.skewscope.cli.terminal.NativeLibraries;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.result.Result;
 import io.skewscope.job.Workspace;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 
@@ -32,12 +34,17 @@ public abstract class ReportingCommand {
             names = "--temp-dir",
             paramLabel = "DIR",
             order = 91,
-            description = "Where counts spill when they don't fit the heap.")
+            description = "Where temporary files go, such as counts that don't fit the heap.")
     Path tempDir = Path.of(System.getProperty("java.io.tmpdir"));
 
     abstract Result run(Workspace workspace, Terminal terminal);
 
     abstract Delivery delivery();
+
+    /** What the user's own code may do. */
+    Set<Allowance> allowed() {
+        return Set.of();
+    }
 
     public UnusedOptions unused() {
         return UnusedOptions.NONE;
@@ -45,16 +52,18 @@ public abstract class ReportingCommand {
 
     public final int execute(ParseResult parsed, Terminal terminal) {
         unused().review(parsed, warning -> terminal.announce("warning: " + warning));
-        properties.forEach((name, value) -> {
-            if (Secrets.isSecret(name)) {
-                terminal.hide(value);
-            }
-        });
+
         IdleOptions.of(parsed).forEach(warning -> terminal.announce("warning: " + warning));
+        return NativeLibraries.unpackingInto(tempDir, () -> runAndDeliver(parsed, terminal));
+    }
+
+    private int runAndDeliver(ParseResult parsed, Terminal terminal) {
         Delivery delivery = delivery();
-        try (Workspace workspace = new Workspace(new Sources(terminal.in(), properties), terminal, tempDir)) {
+        try (Workspace workspace =
+                new Workspace(new Sources(terminal.in(), properties, tempDir), terminal, allowed())) {
             Optional.ofNullable(delivery.file()).ifPresent(workspace.sources().uses()::writes);
-            Syntax syntax = new EchoedCommand(parsed);
+            delivery.requireWritable();
+            Syntax syntax = new EchoedCommand(parsed, terminal.secrets());
             Result result = run(workspace, terminal);
             terminal.clearStatus();
             delivery.deliver(result, syntax, terminal);

@@ -3,6 +3,7 @@ package io.skewscope.cli.option;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.remedy.RemedyKind;
+import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Shown;
@@ -269,6 +270,12 @@ public final class Converters {
     public static final class Places extends Choice<ProfileSource.Counting> {
         Places() {
             super(ProfileSource.Counting.class);
+        }
+    }
+
+    static final class Allowances extends Choice<Allowance> {
+        Allowances() {
+            super(Allowance.class);
         }
     }
 

@@ -21,6 +21,7 @@ public final class IdleOptions {
             "--delimiter",
             "--quote",
             "--escape",
+            "--header",
             "--no-header",
             "--encoding",
             "--skip-bad-rows",
@@ -97,8 +98,8 @@ public final class IdleOptions {
                     List.of("--other-key"),
                     has("--sql") || !has("--key") ? List.of() : List.of("--broadcast-limit"));
         }
-        if ((is("analyze") && !has("--write-partition-file")) || (is("fix") && !has("--emit"))) {
-            note("without " + (is("fix") ? "--emit" : "--write-partition-file"), List.of("--force"));
+        if (!has("--output", "--write-partition-file", "--emit")) {
+            note("without a file to write", List.of("--force"));
         }
         if (is("profile") && !has("--jar")) {
             note("on a profile of data", List.of("--classpath", "--time-zone"));

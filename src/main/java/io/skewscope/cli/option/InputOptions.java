@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Shown;
-import io.skewscope.input.row.InputRequest;
-import io.skewscope.input.row.Selection;
-import io.skewscope.input.row.TextOptions;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.TextOptions;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -62,7 +62,11 @@ public final class InputOptions {
     @Nullable
     Integer valueSize;
 
-    @Option(names = "--count", paramLabel = "COL", order = 23, description = "Each row stands for that many records.")
+    @Option(
+            names = "--count",
+            paramLabel = "COL",
+            order = 23,
+            description = "Each row stands for that many records; none if no column holds counts.")
     @Nullable
     String count;
 
@@ -95,6 +99,9 @@ public final class InputOptions {
     @Nullable
     String escape;
 
+    @Option(names = "--header", order = 27, description = "The first row is a header.")
+    boolean header;
+
     @Option(names = "--no-header", order = 27, description = "The first row is data.")
     boolean noHeader;
 
@@ -119,6 +126,7 @@ public final class InputOptions {
     boolean isSet() {
         return !keys.isEmpty()
                 || everyMatch
+                || header
                 || noHeader
                 || skipBadRows
                 || missingAsNull
@@ -151,10 +159,18 @@ public final class InputOptions {
             throw new UserException("--quote " + Shown.quoted(quoteUsed)
                     + " is a usual delimiter. Name the real one with --delimiter.");
         }
+        if (header && noHeader) {
+            throw new UserException("--header and --no-header contradict each other. Keep one.");
+        }
+        boolean noCounts = "none".equalsIgnoreCase(count);
         Set<TextOptions.Flag> flags = EnumSet.noneOf(TextOptions.Flag.class);
         Map.of(
+                        TextOptions.Flag.HEADER,
+                        header,
                         TextOptions.Flag.NO_HEADER,
                         noHeader,
+                        TextOptions.Flag.NO_COUNTS,
+                        noCounts,
                         TextOptions.Flag.SKIP_BAD_ROWS,
                         skipBadRows,
                         TextOptions.Flag.MISSING_AS_NULL,
@@ -162,7 +178,7 @@ public final class InputOptions {
                 .forEach((flag, given) -> flags.addAll(given ? List.of(flag) : List.of()));
         return new InputRequest(
                 paths,
-                new Selection(keys, keyPattern, everyMatch, value, valueSize, count, bytes),
+                new Selection(keys, keyPattern, everyMatch, value, valueSize, noCounts ? null : count, bytes),
                 new TextOptions(delimiter, quoteChar, escapeChar, encoding, flags));
     }
 }

@@ -15,8 +15,7 @@ public final class JarOptions {
             names = "--jar",
             paramLabel = "JAR",
             order = 1,
-            description =
-                    "Run this job's own mappers for the keys. Its main class and arguments follow --. They run with your own rights.")
+            description = "Run this job's own mappers for the keys. Its main class and arguments follow --.")
     public @Nullable String jar;
 
     @Option(

@@ -29,6 +29,12 @@ public final class OutputOptions {
     @Nullable
     Path file;
 
+    @Option(
+            names = "--force",
+            order = 61,
+            description = "Replace files that exist. Without it, only an earlier report is replaced.")
+    public boolean force;
+
     /** For a command that has no reduce phase to show. */
     public Delivery delivery() {
         return delivery(new ListOptions()).withoutHtml();
@@ -42,6 +48,6 @@ public final class OutputOptions {
         if (target != null && !Files.isDirectory(target.toAbsolutePath().resolveSibling(""))) {
             throw new UserException(target + ": its folder does not exist here. Create it, or choose another path.");
         }
-        return new Delivery(chosen, target, list.rows(), list.maxImbalance);
+        return new Delivery(chosen, target, force, list.rows(), list.maxImbalance);
     }
 }

@@ -1,13 +1,16 @@
 package io.skewscope.cli.terminal;
 
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.AtomicFile;
 import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.Result;
+import io.skewscope.report.EarlierReports;
 import io.skewscope.report.ReportFormat;
 import io.skewscope.report.words.Syntax;
 import io.skewscope.report.words.View;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +19,13 @@ import org.jspecify.annotations.Nullable;
  * Where a report goes, and in what form.
  *
  * @param file null for stdout
+ * @param force whether the file may be replaced even if it is not a report
  * @param rows null for as many as fit one screen
  */
 public record Delivery(
         ReportFormat format,
         @Nullable Path file,
+        boolean force,
         @Nullable Integer rows,
         @Nullable Double maxImbalance) {
     /** For a command that has no page. */
@@ -32,8 +37,22 @@ public record Delivery(
         return this;
     }
 
+    /** Call it before the work, so that a long read is not wasted. */
+    public void requireWritable() {
+        if (file == null) {
+            return;
+        }
+        if (!force && Files.isRegularFile(file) && !EarlierReports.isReportOrEmpty(file)) {
+            throw new UserException(
+                    "%s exists, and is not one of Skewscope's reports. Choose another path, or pass %s to replace it, unless it is an input.",
+                    file, Setting.FORCE);
+        }
+        AtomicFile.requireWritable(file);
+    }
+
     public void deliver(Result result, Syntax syntax, Terminal terminal) {
         if (file != null) {
+            requireWritable();
 
             AtomicFile.write(file, out -> format.write(result, new View(rows, false, syntax), out));
             terminal.announce("Wrote " + file + ".");

@@ -1,6 +1,7 @@
 package io.skewscope.cli.terminal;
 
 import io.skewscope.base.error.Argument;
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.base.text.Shell;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
 /** The user's command line, written again for the command that a report suggests. */
-public record EchoedCommand(ParseResult parsed) implements Syntax {
+public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Syntax {
     /** What shaped this report, and should not shape the next. */
     private static final Set<String> DROPPED = Set.of(
             "--format",
@@ -41,6 +42,11 @@ public record EchoedCommand(ParseResult parsed) implements Syntax {
     }
 
     @Override
+    public String text(Message message) {
+        return secrets.hideIn(message.text(Flags::of));
+    }
+
+    @Override
     public String command(NextStep.Rerun step) {
         String command = step.command();
         List<String> inputs = step.inputs();
@@ -58,7 +64,7 @@ public record EchoedCommand(ParseResult parsed) implements Syntax {
         paths.forEach(path -> words.add(
                 path.length() > 1 && path.startsWith("-")
                         ? "./" + path
-                        : path.replaceFirst("^(?i)(https?://)[^/@]*@", "$1")));
+                        : Secrets.hidden(path.replaceFirst("^(?i)(https?://)[^/]*@", "$1"))));
         Set<String> given = new HashSet<>();
         for (OptionSpec option : parsed.matchedOptionsSet()) {
             if (isKept(option.longestName(), step)) {
@@ -69,14 +75,15 @@ public record EchoedCommand(ParseResult parsed) implements Syntax {
         for (Argument argument : step.added()) {
             if (!given.contains(flag(argument.setting()))) {
                 words.add(flag(argument.setting()));
-                Optional.ofNullable(argument.value()).ifPresent(words::add);
+                Optional.ofNullable(argument.value())
+                        .ifPresent(value -> words.add(shown(flag(argument.setting()), value)));
             }
         }
         if (!forJar.isEmpty()) {
             words.add("--");
-            words.addAll(forJar);
+            words.addAll(Secrets.hidden(forJar));
         }
-        return Shell.command(words.stream().map(Secrets::hidden).toList());
+        return Shell.command(words);
     }
 
     /** A run's stage is not its query's, and a query takes the place of data. */
@@ -102,9 +109,14 @@ public record EchoedCommand(ParseResult parsed) implements Syntax {
             words.add(name);
             return;
         }
-        for (String value : option.originalStringValues()) {
+        for (String typed : option.originalStringValues()) {
+            String value = shown(name, typed);
             words.addAll(
                     value.startsWith("-") && value.length() > 1 ? List.of(name + "=" + value) : List.of(name, value));
         }
+    }
+
+    private static String shown(String option, String value) {
+        return Flags.takesData(option) ? value : Secrets.hidden(value);
     }
 }

@@ -2,6 +2,7 @@ package io.skewscope.cli.terminal;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Labels;
+import java.util.Set;
 
 /** The flag of each setting. */
 public final class Flags {
@@ -13,5 +14,21 @@ public final class Flags {
             case PROPERTY -> "-D";
             default -> "--" + Labels.of(setting);
         };
+    }
+
+    /** Whether the option's value names a column or a key. It is then repeated as typed, even if it looks like a secret. */
+    static boolean takesData(String option) {
+        return Set.of(
+                        "-k",
+                        "--key",
+                        "--key-pattern",
+                        "--other-key",
+                        "--pin",
+                        "--null",
+                        "--allow-split",
+                        "--value",
+                        "--count",
+                        "--bytes")
+                .contains(option);
     }
 }

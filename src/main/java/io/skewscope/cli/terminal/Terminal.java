@@ -17,11 +17,12 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The streams of one run, and whether a person is watching them. */
 public final class Terminal implements Progress {
@@ -39,7 +40,7 @@ public final class Terminal implements Progress {
     private final Set<Trait> traits;
     private long nextStatus = System.nanoTime() + FIRST_STATUS_NANOS;
     private int statusWidth;
-    private final List<String> secrets = new ArrayList<>();
+    private volatile Secrets secrets = new Secrets(List.of());
 
     public Terminal(InputStream in, OutputStream out, OutputStream err, Set<Trait> traits) {
         this.in = in;
@@ -86,15 +87,21 @@ public final class Terminal implements Progress {
         return out;
     }
 
-    public PrintStream err() {
-        return err;
+    /** For --debug. */
+    public void showTrace(Throwable problem) {
+        err.print(secrets.hideIn(ExceptionUtils.getStackTrace(problem)));
     }
 
-    /** Keeps it out of messages, even those that a user's program wrote. A short one would match ordinary words. */
-    public synchronized void hide(String secret) {
-        if (secret.length() > 5) {
-            secrets.add(secret);
-        }
+    /** Keeps the secrets among those arguments out of every message. */
+    public void hideSecretsOf(List<String> arguments) {
+        secrets = new Secrets(IntStream.range(0, arguments.size())
+                .filter(at -> at == 0 || !Flags.takesData(arguments.get(at - 1)))
+                .mapToObj(arguments::get)
+                .toList());
+    }
+
+    public Secrets secrets() {
+        return secrets;
     }
 
     boolean hasColour() {
@@ -128,10 +135,6 @@ public final class Terminal implements Progress {
     @Override
     public synchronized void announce(String text) {
         clearStatus();
-        String safe = text;
-        for (String secret : secrets) {
-            safe = safe.replace(secret, Secrets.HIDDEN);
-        }
-        err.print(safe.lines().map(Shown::escaped).collect(joining("\n", "", "\n")));
+        err.print(secrets.hideIn(text).lines().map(Shown::escaped).collect(joining("\n", "", "\n")));
     }
 }

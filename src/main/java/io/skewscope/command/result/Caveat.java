@@ -6,7 +6,6 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.key.KeyLabel;
-import org.jspecify.annotations.Nullable;
 
 /** How far a command's answer can be trusted, or what it could not do. */
 public sealed interface Caveat extends Warning {
@@ -18,6 +17,7 @@ public sealed interface Caveat extends Warning {
         NULLS_ARE_FILTERED,
         OTHER_SIDE_HAS_NO_SIZE,
         ONE_SLOT,
+        EVEN_SPREAD_ASSUMED,
         SAMPLE_FAVOURS_FEW,
         FILE_FIXES_COUNT,
         RENUMBERED_NOT_REPLAYED,
@@ -40,9 +40,6 @@ public sealed interface Caveat extends Warning {
     record SimulatedWithOtherHash(String hash) implements Caveat {}
 
     record FailingCounts(int counts, int first, PartitionFailure failure) implements Caveat {}
-
-    /** The imbalance is that of the calibrating run, if it was skewed. */
-    record EvenSpreadAssumed(@Nullable Double imbalance) implements Caveat {}
 
     record ReducersTooLarge(int maxReducers) implements Caveat {}
 

@@ -51,19 +51,6 @@ public final class Failures {
                                                 + " partition."));
     }
 
-    public static RuntimeException withEmptyValue(RuntimeException thrown) {
-        return thrown instanceof PartitionFailure failure
-                ? new PartitionFailure(
-                        failure.kind(),
-                        failure.key(),
-                        failure.finding(),
-                        Message.of(
-                                "It was given an empty value, which may be all that is wrong: `skewscope check` on the"
-                                        + " records passes real ones. Otherwise: %s",
-                                failure.mend()))
-                : thrown;
-    }
-
     /** Reflection and Hadoop's set-up code wrap what the class threw. */
     private static boolean isWrapper(Throwable thrown) {
         return thrown instanceof InvocationTargetException

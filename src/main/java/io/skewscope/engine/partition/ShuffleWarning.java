@@ -10,8 +10,6 @@ public sealed interface ShuffleWarning extends Warning {
     record UnreadProperty(
             String name, String partitioner, @Nullable String readBy) implements ShuffleWarning {}
 
-    record UnreadComparator(String name) implements ShuffleWarning {}
-
     /** Hadoop misplaces key fields after a separator of several bytes. */
     record WideSeparator(String separator) implements ShuffleWarning {}
 
@@ -21,12 +19,4 @@ public sealed interface ShuffleWarning extends Warning {
     record TooFewSamples(Sampling sampling, long drawn, int reducers) implements ShuffleWarning {}
 
     record DuplicateSplitPoint(Sampling sampling, KeyLabel point) implements ShuffleWarning {}
-
-    /** A user's class was called once for each key, and not for each record. */
-    record CalledOnCounts(String partitioner) implements ShuffleWarning {}
-
-    record CalledWithoutValue(String partitioner) implements ShuffleWarning {}
-
-    /** The value class is null where no text could be made into it. */
-    record GivenEmptyValues(String partitioner, @Nullable String valueClass) implements ShuffleWarning {}
 }

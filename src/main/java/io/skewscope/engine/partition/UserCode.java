@@ -24,6 +24,9 @@ public interface UserCode {
          */
         int partition(Key key, @Nullable Key value);
 
+        /** For a record whose value is not known. A class that reads the value is refused, since any answer would be a guess. */
+        int partitionByKey(Key key);
+
         /** Empty where the class fails on it, or can't take the value. */
         default OptionalInt tryPartition(Key key, @Nullable Key value) {
             try {
@@ -77,5 +80,5 @@ public interface UserCode {
     }
 
     /** The same from a JVM with other identity hashes. */
-    List<OptionalInt> answerInSecondJvm(Question question, Path scratch) throws IOException, InterruptedException;
+    List<OptionalInt> answerInSecondJvm(Question question, Path scratch) throws IOException;
 }

@@ -2,6 +2,7 @@ package io.skewscope.engine.partition;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.guard.Guard;
 import io.skewscope.base.io.OnExit;
 import io.skewscope.base.io.Workers;
 import io.skewscope.key.Key;
@@ -21,8 +22,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs work that calls users' code on another thread, and gives up on it if that code hangs or calls
- * {@code System.exit}.
+ * Runs work that calls users' code on another thread, and gives up on it if that code hangs, calls {@code System.exit} or
+ * is stopped by the guard.
  */
 public final class Watchdog {
     private static final int HANG_SECONDS = 10;
@@ -32,9 +33,18 @@ public final class Watchdog {
     private static final AtomicBoolean EXIT_HELD = new AtomicBoolean();
 
     private final List<Post> posts = new CopyOnWriteArrayList<>();
+    private final Guard guard;
+
+    public Watchdog(Guard guard) {
+        this.guard = guard;
+    }
+
+    public Guard guard() {
+        return guard;
+    }
 
     /** Marks the calls that one thread at a time makes into users' code. */
-    public static final class Post {
+    public final class Post {
         private final String className;
         private final KeyFormat format;
         /** Odd during a call. */
@@ -62,8 +72,10 @@ public final class Watchdog {
             step.setRelease(step.getPlain() + 1);
         }
 
+        /** Throws if the guard stopped the call, whatever the class made of that. */
         public void leave() {
             step.setRelease(step.getPlain() + 1);
+            guard.throwIfStopped();
         }
 
         private boolean isExiting() {
@@ -120,12 +132,16 @@ public final class Watchdog {
         try (hold) {
             while (true) {
                 try {
-                    return task.get(1000 / LOOKS_A_SECOND, TimeUnit.MILLISECONDS);
+                    T result = task.get(1000 / LOOKS_A_SECOND, TimeUnit.MILLISECONDS);
+                    guard.throwIfStopped();
+                    return result;
                 } catch (TimeoutException stillRunning) {
+                    guard.throwIfStopped();
                     posts.forEach(Post::look);
                 }
             }
         } catch (ExecutionException | InterruptedException e) {
+            guard.throwIfStopped();
             throw Workers.unchecked(requireNonNullElse(e.getCause(), e));
         }
     }

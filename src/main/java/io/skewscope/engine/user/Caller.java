@@ -3,9 +3,12 @@ package io.skewscope.engine.user;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.BadRow;
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.key.Writables;
 import io.skewscope.engine.partition.Failures;
+import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.UserCode;
 import io.skewscope.engine.partition.Watchdog;
 import io.skewscope.key.Group;
@@ -44,6 +47,9 @@ final class Caller implements UserCode.Instance {
 
     /** A stack overflow or a full heap, which is too slow to meet again for every record. */
     private @Nullable RuntimeException ruin;
+
+    /** Whether the last call ended in a NullPointerException. */
+    private boolean metNull;
 
     Caller(UserPartitioner user, int reducers, ClassLoader loader, Watchdog.Post post) {
         this.user = user;
@@ -119,12 +125,40 @@ final class Caller implements UserCode.Instance {
         return ((org.apache.hadoop.mapred.Partitioner<Object, Object>) instance)::getPartition;
     }
 
+    /** A class that does not look at the value gives its answer for null too. */
+    @Override
+    public int partitionByKey(Key key) {
+        if (!user.mayReadValues() || user.takesNoValue()) {
+            return partition(key, null);
+        }
+        try {
+            return call(key, null);
+        } catch (PartitionFailure withoutValue) {
+            if (!metNull || failsAlike(key)) {
+                throw withoutValue;
+            }
+            throw new UserException(
+                    "%s reads each record's value, and here there are only keys. `skewscope analyze` calls it with the values: those of %s, or of the column that %s names.",
+                    user.title(), Setting.JAR, Setting.VALUE);
+        }
+    }
+
+    /** Whether it meets a null of its own, also when it is given a value. */
+    private boolean failsAlike(Key key) {
+        Object value = values.make(null);
+        return value != null && tryPartition(key, null).isEmpty() && metNull;
+    }
+
     @Override
     public int partition(Key key, @Nullable Key value) {
+        return call(key, values.make(value));
+    }
+
+    private int call(Key key, @Nullable Object valueObject) {
         if (ruin != null) {
             throw ruin;
         }
-        Object valueObject = values.make(value);
+        metNull = false;
         int result;
         post.enter(key);
         try {
@@ -133,9 +167,8 @@ final class Caller implements UserCode.Instance {
             RuntimeException failure =
                     Failures.thrown(user.spec().simpleName(), user.format().label(key), e);
             ruin = e instanceof VirtualMachineError ? failure : null;
-            throw value == null && !user.takesNoValue() && user.spec().usualValue() == null
-                    ? Failures.withEmptyValue(failure)
-                    : failure;
+            metNull = e instanceof NullPointerException;
+            throw failure;
         } finally {
             post.leave();
         }

@@ -11,7 +11,6 @@ import io.skewscope.engine.hadoop.HadoopPartitioner;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.partition.Failures;
 import java.io.Serializable;
-import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +37,6 @@ public record ClassSpec(
     /** Whether a key is a {@link Group}, which holds the object's serialized form, and not columns to build it from. */
     boolean takesGroups() {
         return keyColumns == 0;
-    }
-
-    /** A loader of its own gives a caller its own static fields, as a map task has in its own JVM. */
-    URLClassLoader newLoader() {
-        return ClassPaths.loader(classpath);
     }
 
     /** Loads a class without running any of it. A nested one may be named with a dot. */

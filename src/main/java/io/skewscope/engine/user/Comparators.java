@@ -40,7 +40,7 @@ public final class Comparators {
         List<String> classpath = user != null
                 ? user.classpath()
                 : ClassPaths.expanded(setup.request().classpath());
-        ClassLoader loader = ClassPaths.loader(classpath);
+        ClassLoader loader = setup.watchdog().guard().loader(classpath);
         String keyClass = plain.format() instanceof WritableKeys keys
                 ? keys.type().className()
                 : requireNonNull(requireNonNull(user).keyClass());

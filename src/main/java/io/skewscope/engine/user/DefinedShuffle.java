@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.HadoopFiles;
+import io.skewscope.base.text.Secrets;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.SerializedShuffle;
@@ -126,7 +127,9 @@ public final class DefinedShuffle implements SerializedShuffle {
         // The job's own partitioner is not needed to sort, and a job of one reducer may not even have it.
         UserPartitioner classes = calling(HadoopPartitioner.HASH.className());
         Thread.currentThread().setContextClassLoader(classes.loader());
-        return Grouping.of(serialized, WatchedJobConf.of(classes, reducers, classes.loader()), reducers);
+        Grouped grouped = Grouping.of(serialized, WatchedJobConf.of(classes, reducers, classes.loader()), reducers);
+        classes.guard().throwIfStopped();
+        return grouped;
     }
 
     @Override
@@ -141,6 +144,9 @@ public final class DefinedShuffle implements SerializedShuffle {
         properties.markRead(JobProperties.PARTITIONER_CLASS);
         Map<String, String> shaping = new TreeMap<>(job.properties());
         shaping.keySet().retainAll(properties.namesRead());
+        // A profile is passed around like a report.
+        shaping.entrySet()
+                .removeIf(property -> !Secrets.hidden(property.toString()).equals(property.toString()));
         return shaping;
     }
 }

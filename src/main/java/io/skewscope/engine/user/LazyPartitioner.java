@@ -3,7 +3,11 @@ package io.skewscope.engine.user;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.partition.UserCode;
+import io.skewscope.key.Key;
+import io.skewscope.key.count.KeyCounts;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +16,7 @@ final class LazyPartitioner implements PartitionerFactory {
     private final String title;
     private final Supplier<UserPartitioner> loader;
     private @Nullable UserPartitioner loaded;
+    private List<Key> heaviest = List.of();
 
     LazyPartitioner(String title, Supplier<UserPartitioner> loader) {
         this.title = title;
@@ -31,8 +36,14 @@ final class LazyPartitioner implements PartitionerFactory {
     }
 
     @Override
-    public Partitioner build(int reducers) {
-        return loaded().build(reducers);
+    public synchronized PartitionerFactory fittedTo(KeyCounts counts, double scale, Set<Key> leftOut) {
+        heaviest = UserPartitioner.heaviest(counts);
+        return this;
+    }
+
+    @Override
+    public synchronized Partitioner build(int reducers) {
+        return loaded().build(reducers, heaviest);
     }
 
     @Override

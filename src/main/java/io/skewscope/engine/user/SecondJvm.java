@@ -1,6 +1,10 @@
 package io.skewscope.engine.user;
 
-import io.skewscope.base.io.OnExit;
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.base.guard.Child;
+import io.skewscope.base.guard.GuardedJvm;
+import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.Wire;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.hadoop.key.WritableKeys;
@@ -11,6 +15,7 @@ import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -26,6 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SecondJvm {
     private static final int TIMEOUT_SECONDS = 60;
+    private static final String QUESTION = "question";
+    private static final String ANSWERS = "answers";
+    private static final List<String> OTHER_HASHES = List.of(
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:+UnlockExperimentalVMOptions",
+            "-XX:hashCode=3",
+            "-XX:TieredStopAtLevel=1");
 
     /** A question on its way. Keys and the value are in hex. */
     private record Letter(
@@ -36,28 +48,30 @@ public final class SecondJvm {
 
     private SecondJvm() {}
 
-    /** The second JVM: reads a question from the first file and writes its answers to the second, with -1 for none. */
-    public static void main(String[] files) throws IOException {
-        Letter letter = Wire.read(Files.readAllBytes(Path.of(files[0])), Letter.class);
+    /** The second JVM: reads a question from its folder and writes its answers there, with -1 for none. */
+    public static void main(String[] arguments) throws IOException {
+        Child child = Child.attach(arguments);
+        Letter letter = Wire.read(Files.readAllBytes(child.folder().resolve(QUESTION)), Letter.class);
+        child.guard().coverWholeJvm();
         // Only a failure's words would use the format, and those are not sent back.
         KeyFormat format = new WritableKeys(List.of(WritableType.BYTES), "", List.of());
-        UserCode user = new UserPartitioner(letter.spec, format, new JobProperties(Map.of(), Map.of()), new Watchdog());
+        UserCode user = new UserPartitioner(
+                letter.spec, format, new JobProperties(Map.of(), Map.of()), new Watchdog(child.guard()));
         List<OptionalInt> answers = user.answer(new UserCode.Question(
                 letter.counts,
                 letter.keys.stream().map(SecondJvm::bytes).toList(),
                 letter.value == null ? null : bytes(letter.value)));
         Files.write(
-                Path.of(files[1]),
+                child.folder().resolve(ANSWERS),
                 answers.stream()
                         .map(answer -> Integer.toString(answer.orElse(-1)))
                         .toList());
-        Runtime.getRuntime().halt(0);
+        Child.halt(0);
     }
 
-    static List<OptionalInt> ask(UserPartitioner user, UserCode.Question question, Path scratch)
-            throws IOException, InterruptedException {
-        Path asked = scratch.resolve("question");
-        Path answered = scratch.resolve("answers");
+    static List<OptionalInt> ask(UserPartitioner user, UserCode.Question question, Path scratch) throws IOException {
+        Path asked = scratch.resolve(QUESTION);
+        Path answered = scratch.resolve(ANSWERS);
         Key value = question.value();
         Files.write(
                 asked,
@@ -66,35 +80,28 @@ public final class SecondJvm {
                         question.counts(),
                         question.keys().stream().map(SecondJvm::hex).toList(),
                         value == null ? null : hex(value))));
-        Process jvm = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:+IgnoreUnrecognizedVMOptions",
-                        "-XX:+UnlockExperimentalVMOptions",
-                        "-XX:hashCode=3",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:-UsePerfData",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        SecondJvm.class.getName(),
-                        asked.toString(),
-                        answered.toString())
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        OnExit kill = new OnExit(jvm::destroyForcibly);
-        try (kill) {
-            if (!jvm.waitFor(TIMEOUT_SECONDS, TimeUnit.SECONDS) || !Files.exists(answered)) {
-                throw new IOException(
-                        jvm.isAlive()
-                                ? "it did not answer in " + TIMEOUT_SECONDS + " seconds"
-                                : "it exited with " + jvm.exitValue());
-            }
-            return Files.readAllLines(answered).stream()
-                    .map(line -> line.equals("-1") ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(line)))
-                    .toList();
-        } finally {
-            jvm.destroyForcibly();
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
+        GuardedJvm jvm = new GuardedJvm(
+                scratch,
+                ClassPaths.split(List.of(System.getProperty("java.class.path"))),
+                user.guard().allowed());
+        int exitCode;
+        try {
+            exitCode = jvm.run(SecondJvm.class, Path.of("").toAbsolutePath(), OTHER_HASHES, () -> {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new UncheckedIOException(
+                            new IOException("it did not answer in " + TIMEOUT_SECONDS + " seconds"));
+                }
+            });
+        } catch (UncheckedIOException late) {
+            throw requireNonNull(late.getCause());
         }
+        if (!Files.exists(answered)) {
+            throw new IOException("it exited with " + exitCode);
+        }
+        return Files.readAllLines(answered).stream()
+                .map(line -> line.equals("-1") ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(line)))
+                .toList();
     }
 
     private static String hex(Key bytes) {

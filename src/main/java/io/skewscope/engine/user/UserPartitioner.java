@@ -1,5 +1,8 @@
 package io.skewscope.engine.user;
 
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
+import io.skewscope.base.guard.Guard;
 import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.hadoop.key.WritableType;
@@ -9,6 +12,7 @@ import io.skewscope.engine.partition.UserCode;
 import io.skewscope.engine.partition.Watchdog;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
+import io.skewscope.key.count.KeyCounts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -16,12 +20,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.jspecify.annotations.Nullable;
 
-/** A user's own partitioner. As a {@link PartitionerFactory} it is called once for each key, with an empty value. */
+/** A user's own partitioner. As a {@link PartitionerFactory} it is called once for each key, which is right only
+ * for a class that neither reads the value nor splits keys. Any other is refused. */
 final class UserPartitioner implements PartitionerFactory, UserCode {
+    private static final int KEYS_TRIED = 16;
+    private static final int CALLS_FOR_A_KEY = 32;
+
     private final ClassSpec spec;
     private final KeyFormat format;
     private final JobProperties properties;
@@ -30,16 +41,26 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
     private final Watchdog.Post sharedPost;
     private final @Nullable Class<?> declaredValue;
     private @Nullable Configuration baseConfiguration;
+    private List<Key> heaviest = List.of();
 
     public UserPartitioner(ClassSpec spec, KeyFormat format, JobProperties properties, Watchdog watchdog) {
         this.spec = spec;
         this.format = format;
         this.properties = properties;
         this.watchdog = watchdog;
-        sharedLoader = spec.newLoader();
+        sharedLoader = newLoader();
         sharedPost = watchdog.newPost(spec.simpleName(), format);
         declaredValue = Declared.by(ClassSpec.load(spec.partitionerClass(), sharedLoader))
                 .value();
+    }
+
+    /** A loader of its own gives a caller its own static fields, as a map task has in its own JVM. */
+    private ClassLoader newLoader() {
+        return guard().loader(spec.classpath());
+    }
+
+    Guard guard() {
+        return watchdog.guard();
     }
 
     public ClassSpec spec() {
@@ -93,14 +114,13 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
     }
 
     @Override
-    public List<OptionalInt> answerInSecondJvm(Question question, Path scratch)
-            throws IOException, InterruptedException {
+    public List<OptionalInt> answerInSecondJvm(Question question, Path scratch) throws IOException {
         return SecondJvm.ask(this, question, scratch);
     }
 
     @Override
     public Caller newCaller(int reducers) {
-        return new Caller(this, reducers, spec.newLoader(), watchdog.newPost(spec.simpleName(), format));
+        return new Caller(this, reducers, newLoader(), watchdog.newPost(spec.simpleName(), format));
     }
 
     @Override
@@ -125,12 +145,49 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
     }
 
     @Override
+    public synchronized PartitionerFactory fittedTo(KeyCounts counts, double scale, Set<Key> leftOut) {
+        heaviest = heaviest(counts);
+        return this;
+    }
+
+    /** The keys on which a class is tried for splitting. */
+    static List<Key> heaviest(KeyCounts counts) {
+        PriorityQueue<Map.Entry<Key, Long>> top = new PriorityQueue<>(Map.Entry.comparingByValue());
+        counts.forEach((key, records, valueBytes) -> {
+            if (records > (top.size() < KEYS_TRIED ? 1 : top.element().getValue())) {
+                top.add(Map.entry(key.copy(), records));
+            }
+            if (top.size() > KEYS_TRIED) {
+                top.remove();
+            }
+        });
+        return top.stream().map(Map.Entry::getKey).toList();
+    }
+
+    @Override
     public synchronized Partitioner build(int reducers) {
+        return build(reducers, heaviest);
+    }
+
+    synchronized Partitioner build(int reducers, List<Key> tried) {
         Caller caller = new Caller(this, reducers, sharedLoader, sharedPost);
+        tried.forEach(key -> requireOnePartition(caller, key));
         return key -> {
             synchronized (this) {
-                return caller.partition(key, null);
+                return caller.partitionByKey(key);
             }
         };
+    }
+
+    private void requireOnePartition(Caller caller, Key key) {
+        if (IntStream.range(0, CALLS_FOR_A_KEY)
+                        .map(call -> caller.partitionByKey(key))
+                        .distinct()
+                        .count()
+                > 1) {
+            throw new UserException(
+                    "%s splits the key %s over several reducers, so its loads can't be worked out from counts of keys. `skewscope analyze` with %s calls it for each record.",
+                    title(), format.label(key).quoted(), Setting.REDUCERS);
+        }
     }
 }

@@ -50,7 +50,7 @@ public final class UserShuffles {
         }
         String namedKey = keyClassName == null ? null : className(keyClassName);
         String className = className(partitioner);
-        ClassLoader loader = ClassPaths.loader(classpath);
+        ClassLoader loader = watchdog.guard().loader(classpath);
         Class<?> type = ClassSpec.load(className, loader);
         Class<?> declared = Declared.by(type).key();
         Class<?> keyClass = namedKey != null

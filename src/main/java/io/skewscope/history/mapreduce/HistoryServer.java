@@ -20,7 +20,7 @@ public final class HistoryServer {
 
     private static final String JOBS = "/ws/v1/history/mapreduce/jobs/";
     private static final Pattern JOB_URL = Pattern.compile(
-            "(?i)(https?://)(?:[^/@]*@)?([^?#]*?)/(?:jobhistory/|ws/v1/history/)([^?#]*)(?:\\?([^#]*))?(?:#.*)?");
+            "(?i)(https?://)(?:[^/?#]*@)?([^?#]*?)/(?:jobhistory/|ws/v1/history/)([^?#]*)(?:\\?([^#]*))?(?:#.*)?");
 
     private final String jobId;
     private final String base;

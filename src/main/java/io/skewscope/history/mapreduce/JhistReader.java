@@ -1,6 +1,7 @@
 package io.skewscope.history.mapreduce;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Source;
@@ -11,6 +12,8 @@ import io.skewscope.history.run.Form;
 import io.skewscope.history.run.RunWarning;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,10 +26,12 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.JsonDecoder;
 
 /** A {@code .jhist}: a line that names the encoding, a line with the Avro schema of its release, and then events. */
 public final class JhistReader implements DumpReader {
     private static final int MOST_SCHEMAS = 32;
+    private static final int HEADER_LINES = 2;
 
     /** A cluster's histories share a few, and Avro remembers how to read each one for as long as a thread lives. */
     private final Map<String, Schema> schemas = new ConcurrentHashMap<>();
@@ -44,24 +49,20 @@ public final class JhistReader implements DumpReader {
         try {
             Schema schema = schema(start.group(2));
             content.stream().skipNBytes(start.end());
-            Decoder decoder = start.group(1).equals("Avro-Json")
-                    ? DecoderFactory.get().jsonDecoder(schema, content.stream())
-                    : new BoundedDecoder(content.stream());
-            GenericDatumReader<GenericRecord> events = new GenericDatumReader<>(schema);
-            JhistEvents handler = new JhistEvents(run);
-            for (GenericRecord event = null; ; ) {
-                event = events.read(event, decoder);
-                handler.accept(String.valueOf(event.get("type")), (GenericRecord) event.get("event"));
+            if (start.group(1).equals("Avro-Json")) {
+                readLines(content, schema, new JhistEvents(run));
+            } else {
+                readEvents(
+                        new GenericDatumReader<>(schema), new BoundedDecoder(content.stream()), new JhistEvents(run));
             }
         } catch (EOFException
-                | JsonProcessingException
                 | AvroRuntimeException
                 | IndexOutOfBoundsException
                 | UnsupportedOperationException
                 | InvalidNumberEncodingException end) {
             // A whole file and a cut one both end so. Only the job's final event tells them apart.
-            run.cut = run.status == null;
         }
+        run.cut = run.status == null;
         if (run.id != null && catalog.wantsConfiguration) {
             Optional<Source> configuration = source.sibling(run.id + "_conf.xml");
             if (configuration.isPresent()) {
@@ -75,6 +76,43 @@ public final class JhistReader implements DumpReader {
         }
         catalog.add(run);
         return true;
+    }
+
+    /** Ends only by an exception. */
+    private static void readEvents(GenericDatumReader<GenericRecord> events, Decoder decoder, JhistEvents handler)
+            throws IOException {
+        for (GenericRecord event = null; ; ) {
+            event = events.read(event, decoder);
+            accept(event, handler);
+        }
+    }
+
+    /** An event is one line. One that can't be read is where the file was cut, unless more follow it. */
+    private static void readLines(Content content, Schema schema, JhistEvents handler) throws IOException {
+        GenericDatumReader<GenericRecord> events = new GenericDatumReader<>(schema);
+        JsonDecoder decoder = DecoderFactory.get().jsonDecoder(schema, "");
+        LineNumberReader lines = new LineNumberReader(new InputStreamReader(content.stream(), UTF_8));
+        lines.setLineNumber(HEADER_LINES);
+        for (String line; (line = lines.readLine()) != null; ) {
+            try {
+                if (!line.isBlank() && !line.startsWith("```")) {
+                    accept(events.read(null, decoder.configure(line)), handler);
+                }
+            } catch (IOException | AvroRuntimeException e) {
+                int broken = lines.getLineNumber();
+                if (lines.lines().anyMatch(later -> later.stripLeading().startsWith("{"))) {
+                    throw new UserException(
+                            content.source().name() + ":" + broken
+                                    + ": this line is not a whole event, and more follow it. Copy the file again.",
+                            e);
+                }
+                return;
+            }
+        }
+    }
+
+    private static void accept(GenericRecord event, JhistEvents handler) {
+        handler.accept(String.valueOf(event.get("type")), (GenericRecord) event.get("event"));
     }
 
     @Override

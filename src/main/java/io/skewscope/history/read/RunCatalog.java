@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.FileUses;
+import io.skewscope.base.io.Sources;
 import io.skewscope.base.text.Shell;
 import io.skewscope.base.text.Shown;
 import io.skewscope.history.run.Form;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class RunCatalog {
     /** Is told of the files that a reader finds for itself. */
     public final FileUses uses;
+
+    /** Where a download, or a zip that is not a local file, is copied to. */
+    public final Path tempDir;
     /** Whether a run's configuration is of any use. */
     public boolean wantsConfiguration = true;
     /** Whether a file was one of several that together tell of a run. */
@@ -32,8 +37,9 @@ public final class RunCatalog {
     private final Map<String, Map<String, String>> configurations = new HashMap<>();
     private final Map<String, StagedRun> applications = new LinkedHashMap<>();
 
-    public RunCatalog(FileUses uses) {
-        this.uses = uses;
+    public RunCatalog(Sources sources) {
+        uses = sources.uses();
+        tempDir = sources.tempDir();
     }
     /** The draft that several files of one form add to. */
     public RunBuilder of(Form form, String jobId, String source) {

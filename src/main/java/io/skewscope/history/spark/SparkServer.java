@@ -22,9 +22,9 @@ public final class SparkServer {
     }
 
     /** The log is a zip, which lasts as long as the call. */
-    public static void fetch(String url, Server server, Consumer<Source> read) {
+    public static void fetch(String url, Server server, Path tempDir, Consumer<Source> read) {
         String logs = APPLICATION.matcher(Server.withoutLogin(url)).replaceFirst("$1/api/v1/applications/$2/logs");
-        try (ScratchFolder folder = new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")))) {
+        try (ScratchFolder folder = new ScratchFolder(tempDir)) {
             int status = server.download(logs, folder.path().resolve("logs.zip"), MOST_ZIP_BYTES);
             if (status != 200) {
                 throw new UserException(logs + ": the history server answered " + status

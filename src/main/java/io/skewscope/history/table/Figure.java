@@ -34,9 +34,12 @@ final class Figure {
                 : column == TableColumn.BYTES ? Units.bytes(cell) : Units.number(cell);
         return withUnit.isPresent()
                 ? Math.round(withUnit.getAsDouble())
-                : TypedNumbers.whole(cell)
-                        .orElseThrow(() -> new UserException(place + ": " + Shown.quoted(cell) + " is not a number of "
-                                + Labels.of(column) + " up to 10^15, or is ambiguous. Write it as 12000 or 12,000."));
+                : TypedNumbers.whole(cell).orElseThrow(() -> notWhole(cell, column, place));
+    }
+
+    static UserException notWhole(String cell, TableColumn column, String place) {
+        return new UserException(place + ": " + Shown.quoted(cell) + " is not a number of " + Labels.of(column)
+                + " up to 10^15, or is ambiguous. Write it as 12000 or 12,000.");
     }
 
     /** Spark leaves the cell empty for a task that read nothing. Its units are binary, though before 3.0 it wrote them as KB. */

@@ -59,9 +59,10 @@ public final class JsonTableReader implements DumpReader {
             return false;
         }
         if (rows.rows() == USUAL_PAGE_ROWS && run.plannedReducers == null && head.contains("\"taskId\"")) {
+            run.cut = true;
             run.warnings.add(RunWarning.Plain.MAY_BE_ONE_PAGE);
         }
-        run.cut = content.wasCut();
+        run.cut |= content.wasCut();
         catalog.add(rows.finish());
         return true;
     }

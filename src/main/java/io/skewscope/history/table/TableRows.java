@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.RunBuilder;
@@ -48,6 +49,7 @@ final class TableRows {
     private final Map<String, Optional<TableColumn>> columnOfName = new LinkedHashMap<>();
     private final Set<TableColumn> seen = EnumSet.noneOf(TableColumn.class);
     private final Set<String> jobs = new TreeSet<>();
+    boolean mayGroupDigitsWithDots;
     private boolean decimalComma;
     private boolean tookThousands;
     private int passedOver;
@@ -195,9 +197,14 @@ final class TableRows {
         return Integer.parseInt(number.group(1));
     }
 
-    private static TaskMetrics counters(Map<TableColumn, String> cells, String place) {
+    private TaskMetrics counters(Map<TableColumn, String> cells, String place) {
         Function<TableColumn, Optional<Long>> whole =
-                column -> Optional.ofNullable(cells.get(column)).map(cell -> Figure.whole(cell, column, place));
+                column -> Optional.ofNullable(cells.get(column)).map(cell -> {
+                    if (!mayGroupDigitsWithDots && TypedNumbers.mayBeFraction(cell)) {
+                        throw Figure.notWhole(cell, column, place);
+                    }
+                    return Figure.whole(cell, column, place);
+                });
         Optional<TaskMetrics> read =
                 Optional.ofNullable(cells.get(TableColumn.SHUFFLE_READ)).map(cell -> Figure.shuffleRead(cell, place));
         Long records = read.map(TaskMetrics::records)

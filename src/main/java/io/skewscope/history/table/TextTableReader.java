@@ -44,6 +44,7 @@ public final class TextTableReader implements DumpReader {
 
     private static boolean tasks(TextRows table, RunBuilder run) throws IOException {
         TableRows rows = new TableRows(run);
+        rows.mayGroupDigitsWithDots = table.mayGroupDigitsWithDots();
         List<String> names = table.names();
         int logs = names.stream().map(TableColumn::named).toList().indexOf(Optional.of(TableColumn.LOGS));
         boolean isPage = names.stream()
@@ -78,6 +79,7 @@ public final class TextTableReader implements DumpReader {
                     run.warnings.add(new RunWarning.PartialTable(run.source, why));
                 });
         if (isPage && stated.isEmpty() && rows.rows() == USUAL_PAGE_ROWS) {
+            run.cut = true;
             run.warnings.add(RunWarning.Plain.MAY_BE_ONE_PAGE);
         }
         rows.finish();

@@ -76,7 +76,7 @@ public final class Server {
     }
 
     public static String withoutLogin(String url) {
-        return url.replaceFirst("//[^/@]*@", "//");
+        return url.replaceFirst("//[^/?#]*@", "//");
     }
 
     public Reply get(String url) {

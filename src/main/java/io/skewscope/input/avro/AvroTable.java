@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.Spelled;
 import io.skewscope.input.typed.TypedColumns;
@@ -19,6 +20,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
@@ -181,5 +183,10 @@ public final class AvroTable implements Table {
     @Override
     public void close() throws IOException {
         content.close();
+    }
+
+    @Override
+    public Optional<CountColumn> countColumn() {
+        return columns.countColumn();
     }
 }

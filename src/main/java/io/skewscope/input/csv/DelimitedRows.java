@@ -7,21 +7,29 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Shown;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.Oddities;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.TextOptions;
 import io.skewscope.input.text.Dialect;
 import io.skewscope.key.Key;
 import java.io.ByteArrayInputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.function.Failable;
 
 /** What both parsers of delimited text do with a record once its fields are found. */
 final class DelimitedRows {
     private static final byte[] BOM = "\ufeff".getBytes(UTF_8);
+
+    /** What psql, sqlcmd, Beeline and mysql print below a result. */
+    private static final Pattern FOOTER =
+            Pattern.compile("\\([\\d,]+ rows?( affected)?\\)|[\\d,]+ rows? (selected|in set)( \\(.*\\)|\\.)");
 
     final Dialect dialect;
     /** For each cell of the row, the field that it comes from. */
@@ -30,16 +38,22 @@ final class DelimitedRows {
     final int lastField;
     final int width;
 
+    private final int names;
+    private final boolean isFreeForm;
+    private final boolean trustsQuotes;
     private final byte[] header;
 
     /** For each byte, whether a record that starts with it is neither empty nor behind a BOM. */
     private final boolean[] startsText = new boolean[256];
 
-    DelimitedRows(Layout layout, int[] fieldOfCell) {
+    DelimitedRows(Layout layout, int[] fieldOfCell, TextOptions options) {
         this.fieldOfCell = fieldOfCell;
         dialect = layout.dialect();
         lastField = Arrays.stream(fieldOfCell).max().orElse(0);
-        width = layout.names().size();
+        width = layout.width();
+        names = layout.names().size();
+        isFreeForm = layout.isFreeForm();
+        trustsQuotes = options.quote() != null;
         header = layout.header().getBytes(ISO_8859_1);
         IntStream.range('!', BOM[0] & 0xff)
                 .forEach(first -> startsText[first] =
@@ -67,26 +81,50 @@ final class DelimitedRows {
                     Message.of(
                             "the row has \\\" inside quotes, as Spark writes them, and means something else without %s '\\'",
                             Setting.ESCAPE));
+        } else if (fields == 1 && isFooter(bytes, start, end)) {
+            mapper.bad(line, Message.of("%s is a console's footer, not a key", quoted(bytes, start, end)));
         } else if (fields <= lastField) {
-            tooShort(new Key(bytes, start, end - start), fields, line, mapper);
+            mapper.bad(
+                    line,
+                    Message.of(
+                            "the row %s has %s, and column %s is needed",
+                            quoted(bytes, start, end), Figures.count(fields, "field"), lastField + 1));
+        } else if (mayBeShifted(fields)) {
+            mapper.bad(
+                    line,
+                    Message.of(
+                            "the row %s has %s instead of %s, so its columns may have shifted (see %s and %s)",
+                            quoted(bytes, start, end),
+                            Figures.count(fields, "field"),
+                            width,
+                            Setting.DELIMITER,
+                            Setting.QUOTE));
         } else {
-            if (fields != width) {
-                mapper.oddities.add(
-                        Oddities.Kind.RAGGED_ROW,
-                        line,
-                        (place, rows) -> new InputWarning.RaggedRows(place, rows, fields, width));
-            }
             mapper.row.set(mapper.row.whole, bytes, start, end - start);
             mapper.map(line);
         }
     }
 
-    /** Whether a record would be mapped without a finding. */
+    /** A field too many or too few moves those after it. Nothing can move the first. */
+    private boolean mayBeShifted(int fields) {
+        return fields != width && fields != names && !isFreeForm && (lastField > 0 || fields == 1);
+    }
+
+    private static boolean isFooter(byte[] bytes, int start, int end) {
+        return end > start
+                && (bytes[end - 1] == ')' || bytes[end - 1] == '.')
+                && FOOTER.matcher(new String(bytes, start, end - start, ISO_8859_1))
+                        .matches();
+    }
+
+    /** Whether a record of one line would be mapped without a finding. */
     boolean isUnremarkable(byte[] bytes, int start, int end, int fields) {
         byte first = bytes[start];
         boolean isPlainlyData = startsText[first & 0xff] && end - start != header.length;
         return fields == width
-                && (isPlainlyData || width == 1 || !(isEmpty(bytes, start, end) || isHeader(bytes, start, end)));
+                && (width == 1
+                        ? !isFooter(bytes, start, end)
+                        : isPlainlyData || !(isEmpty(bytes, start, end) || isHeader(bytes, start, end)));
     }
 
     /** Whether it is a whole row when backslashes escape its quotes, and one whose selected cells differ. */
@@ -126,30 +164,33 @@ final class DelimitedRows {
                 && Arrays.equals(bytes, from, end, header, 0, header.length);
     }
 
-    /**
-     * Two stray quotes make one legal record of all the rows between them. It shows in having a row's delimiters on
-     * each line.
-     */
-    void checkSpan(byte[] bytes, int start, int end, int lines, long line, RowMapper mapper) {
-        if (lines > 2
-                && width > 1
-                && IntStream.range(start, end)
-                                .filter(at -> dialect.hasDelimiter(bytes, at, end))
-                                .count()
-                        == (width - 1L) * lines) {
-            mapper.oddities.add(
-                    Oddities.Kind.ROWS_IN_QUOTES,
-                    line,
-                    (place, rows) -> new InputWarning.RowsInQuotes(place, rows, lines));
+    /** Two stray quotes make one legal record of all the rows between them. It shows in three or more lines that each look like a row. */
+    boolean swallowsRows(byte[] bytes, int start, int end) {
+        if (trustsQuotes || width == 1) {
+            return false;
         }
+        List<String> lines = new String(bytes, start, end - start, ISO_8859_1)
+                .lines()
+                .filter(line -> !line.isBlank())
+                .toList();
+        return lines.size() > 2
+                && lines.stream().allMatch(line -> StringUtils.countMatches(line, dialect.delimiter()) == width - 1);
     }
 
-    private void tooShort(Key text, int fields, long line, RowMapper mapper) {
-        mapper.bad(
-                line,
-                Message.of(
-                        "the row %s has %s, and column %s is needed",
-                        Shown.quoted(text.toString()), Figures.count(fields, "field"), lastField + 1));
+    /** Each of the swallowed rows counts as a bad one. */
+    void refuseEachLine(byte[] bytes, int start, int end, long line, RowMapper mapper) {
+        long rows = new String(bytes, start, end - start, ISO_8859_1)
+                .lines()
+                .filter(text -> !text.isBlank())
+                .count();
+        Message reason = Message.of(
+                "a quote opens here, and makes one record of %s lines that each look like a row (pass %s none if quotes are plain text, or %2$s '%s' if this is one record)",
+                rows, Setting.QUOTE, (char) dialect.quote());
+        LongStream.range(0, rows).forEach(row -> mapper.bad(line + row, reason));
+    }
+
+    private static String quoted(byte[] bytes, int start, int end) {
+        return Shown.quoted(new Key(bytes, start, end - start).toString());
     }
 
     /** Whether every field is spaces, or two quotes. */

@@ -1,14 +1,20 @@
 package io.skewscope.input.csv;
 
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
+import io.skewscope.base.io.Source;
+import io.skewscope.base.text.Shell;
+import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Spelling;
+import io.skewscope.input.request.Columns;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.NoKeyNamed;
+import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.Chunk;
-import io.skewscope.input.row.Columns;
-import io.skewscope.input.row.InputRequest;
-import io.skewscope.input.row.InputWarning;
-import io.skewscope.input.row.NoKeyNamed;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
-import io.skewscope.input.row.TextOptions;
 import io.skewscope.input.text.Chunker;
 import io.skewscope.input.text.TextTable;
 import io.skewscope.key.KeySchema;
@@ -22,25 +28,79 @@ public final class DelimitedTable extends TextTable {
     private final Layout layout;
     private final DelimitedRows rows;
     private final KeySchema schema;
+    private final Optional<CountColumn> countColumn;
 
     /** The content stands at the start of a record, which is on the layout's first body line. */
-    public DelimitedTable(Content content, Layout layout, Selection selection) {
+    public DelimitedTable(Content content, Layout layout, InputRequest request) {
         super(
                 content,
                 new Chunker(content.stream(), layout.dialect(), Chunker.CHUNK_BYTES, Chunker.MAX_RECORD_BYTES),
                 layout.bodyLine());
         this.layout = layout;
+        Selection selection = request.selection();
         String place = layout.header().isEmpty() ? name() : place(-1);
         if (selection.keys().isEmpty()) {
             throw new NoKeyNamed(place, layout.names());
         }
         int[] fields = selection.columns().stream()
-                .mapToInt(column -> Columns.find(layout.names(), column, place))
+                .mapToInt(column -> find(column, place))
                 .toArray();
-        rows = new DelimitedRows(layout, fields);
+        requireOnlyTitlesAbove();
+        if (request.text().delimiter() == null
+                && Arrays.stream(fields, 0, selection.keys().size()).anyMatch(field -> field > 0)) {
+            requireNoSpaceAfterDelimiter(place);
+        }
+        rows = new DelimitedRows(layout, fields, request.text());
+        countColumn = CountColumn.among(columns(), fields, layout.sample());
         schema = KeySchema.ofText(Arrays.stream(fields, 0, selection.keys().size())
                 .mapToObj(field -> layout.names().get(field).strip())
                 .toList());
+    }
+
+    private int find(String column, String place) {
+        try {
+            return Columns.find(layout.names(), column, place);
+        } catch (UserException e) {
+            boolean mayBeFurtherDown = !Columns.isPosition(column)
+                    && layout.above().size() + layout.sample().size() + 1 >= LayoutFinder.ROWS_SAMPLED
+                    && Spelling.nearest(column, layout.names()).isEmpty();
+            throw mayBeFurtherDown
+                    ? new UserException(
+                            "%s A header is looked for only in the first %s rows.",
+                            e.message(), LayoutFinder.ROWS_SAMPLED)
+                    : e;
+        }
+    }
+
+    /** Sorting a file moves its header among the rows. */
+    private void requireOnlyTitlesAbove() {
+        List<String> data = layout.above().stream()
+                .filter(row -> row.size() > 1
+                        && row.size() == layout.width()
+                        && row.stream().filter(cell -> !cell.isBlank()).count()
+                                >= layout.names().stream()
+                                        .filter(cell -> !cell.isBlank())
+                                        .count()
+                        && FirstRow.fitsBelow(row, layout.sample()))
+                .findFirst()
+                .orElse(null);
+        if (data != null) {
+            throw new UserException(
+                    "%s: the row %s above this header looks like data. Move the header to the top or, if that row is a title, remove it.",
+                    place(-1), Shown.quoted(String.join(layout.dialect().delimiter(), data), 60));
+        }
+    }
+
+    /** A job may trim its fields or not, and " Paris" hashes differently from "Paris". */
+    private void requireNoSpaceAfterDelimiter(String place) {
+        String delimiter = layout.dialect().delimiter();
+        if (!layout.sample().isEmpty()
+                && layout.sample().stream()
+                        .allMatch(row -> row.stream().skip(1).allMatch(cell -> cell.startsWith(" ")))) {
+            throw new UserException(
+                    "%s: a space follows each delimiter. Pass %s %s if the job drops it, or %2$s %s if it is part of the key.",
+                    place, Setting.DELIMITER, Shell.word(delimiter + " "), Shell.word(delimiter));
+        }
     }
 
     /** Empty if the content holds no row. */
@@ -50,12 +110,32 @@ public final class DelimitedTable extends TextTable {
         List<String> names = request.selection().columns().stream()
                 .filter(column -> !Columns.isPosition(column))
                 .toList();
-        if (request.text().has(TextOptions.Flag.NO_HEADER) || names.isEmpty()) {
-            return finder.byShape();
+        if (request.text().has(TextOptions.Flag.NO_HEADER)) {
+            return finder.byShape((first, below) -> false);
+        }
+        if (names.isEmpty()) {
+            return finder.byShape((first, below) -> isHeader(first, below, content.source(), request));
         }
         return finder.byNames(header -> names.stream()
                         .allMatch(name -> header.stream().anyMatch(cell -> Columns.isSameName(cell, name))))
-                .or(finder::byShape);
+                .or(() -> finder.byShape((first, below) -> true));
+    }
+
+    /** For columns that are given by position. A number that is too large for one, such as 2024, is a name in the header. */
+    private static boolean isHeader(List<String> first, List<List<String>> below, Source file, InputRequest request) {
+        List<String> wanted = request.selection().columns();
+        if (request.text().has(TextOptions.Flag.HEADER)
+                || request.selection().keys().isEmpty()
+                || wanted.stream().anyMatch(column -> Columns.position(column, first.size()) < 0)) {
+            return true;
+        }
+        FirstRow row = FirstRow.of(first, below, file.fileName());
+        if (row == FirstRow.UNCLEAR) {
+            throw new UserException(
+                    "%s: the first row, %s, could be a header or data. Pass %s or %s.",
+                    file.name(), Shown.quoted(String.join(", ", first), 60), Setting.HEADER, Setting.NO_HEADER);
+        }
+        return row == FirstRow.HEADER;
     }
 
     @Override
@@ -76,19 +156,17 @@ public final class DelimitedTable extends TextTable {
     }
 
     @Override
-    public List<InputWarning> warnings() {
-        return switch (layout.doubt()) {
-            case NONE -> List.of();
-            case DATA_ABOVE_HEADER -> List.of(new InputWarning.DataAboveHeader(place(-1)));
-            case ASSUMED_HEADER -> List.of(new InputWarning.AssumedHeader(place(-1), layout.names()));
-            case SPACE_AFTER_DELIMITER ->
-                List.of(new InputWarning.SpaceAfterDelimiter(
-                        place(-1), layout.dialect().delimiter()));
-        };
+    public Optional<CountColumn> countColumn() {
+        return countColumn;
+    }
+
+    @Override
+    public boolean mayGroupDigitsWithDots() {
+        return !layout.dialect().delimiter().startsWith(",");
     }
 
     @Override
     public int titleRows() {
-        return layout.titleRows();
+        return layout.above().size();
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.input.row.TextOptions;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.text.Dialect;
 import java.io.IOException;
 import java.io.InputStream;

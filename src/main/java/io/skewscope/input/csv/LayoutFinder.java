@@ -6,13 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Shown;
-import io.skewscope.input.row.TextOptions;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.text.Dialect;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -34,7 +35,7 @@ public final class LayoutFinder {
     private static final List<String> DELIMITERS = List.of("\1", "\t", ",", ";", "|");
 
     private static final Pattern EXCEL_SEP_LINE = Pattern.compile("(?i)\"?sep=([^\r\n\"])\"?[,;\t]*(?:\r\n?|\n)");
-    private static final int ROWS_SAMPLED = 100;
+    static final int ROWS_SAMPLED = 100;
 
     private record Line(List<String> cells, int start, int end) {
         long filled() {
@@ -78,16 +79,11 @@ public final class LayoutFinder {
     Optional<Layout> byNames(Predicate<List<String>> isHeader) {
         return choose(reading -> headerByNames(reading, isHeader)).stream()
                 .findFirst()
-                .map(choice -> {
-                    boolean fullRowAbove = choice.reading.lines.subList(0, choice.headerIndex).stream()
-                            .anyMatch(line ->
-                                    line.filled() >= Math.max(2, choice.header().filled()));
-                    return layout(choice, fullRowAbove ? Layout.Doubt.DATA_ABOVE_HEADER : Layout.Doubt.NONE);
-                });
+                .map(this::layout);
     }
 
-    /** The layout by the rows' shape alone, or empty if there are no rows. */
-    Optional<Layout> byShape() {
+    /** The layout by the rows' shape alone, or empty if there are no rows. The test is given the first full row and those below it. */
+    Optional<Layout> byShape(BiPredicate<List<String>, List<List<String>>> isHeader) {
         List<Choice> choices = choose(this::headerByShape);
         if (choices.size() > 1
                 && choices.get(0).score() == choices.get(1).score()
@@ -101,9 +97,10 @@ public final class LayoutFinder {
         }
         return choices.stream()
                 .findFirst()
-                .map(choice -> options.has(TextOptions.Flag.NO_HEADER)
-                        ? headless(choice.reading)
-                        : layout(choice, Layout.Doubt.ASSUMED_HEADER));
+                .map(choice -> isHeader.test(
+                                decoded(choice.header()), rows(choice.reading, choice.headerIndex + 1, ROWS_SAMPLED))
+                        ? layout(choice)
+                        : headless(choice.reading));
     }
 
     /** The best first. Where no delimiter splits the header, the file has one column. */
@@ -177,7 +174,7 @@ public final class LayoutFinder {
         return new Reading(dialect, lines, usual.getKey(), usual.getValue() / (double) Math.max(1, lines.size()));
     }
 
-    private Layout layout(Choice choice, Layout.Doubt doubt) {
+    private Layout layout(Choice choice) {
         Line header = choice.header();
         if (header.end == HEAD_BYTES) {
             throw new UserException(
@@ -191,19 +188,14 @@ public final class LayoutFinder {
                     "%s:%s: a quote in the header never closes. Mend it, or pass %s none.",
                     name, lineAt(header.start), Setting.QUOTE);
         }
-        boolean spaced = header.cells.size() > 1
-                && header.cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "))
-                && choice.reading.lines.get(choice.reading.lines.size() - 1).cells.stream()
-                        .skip(1)
-                        .allMatch(cell -> cell.startsWith(" "));
         return new Layout(
                 choice.reading.dialect,
                 decoded(header),
                 text,
                 header.end,
                 lineAt(header.end),
-                choice.headerIndex,
-                spaced ? Layout.Doubt.SPACE_AFTER_DELIMITER : doubt);
+                rows(choice.reading, 0, choice.headerIndex),
+                rows(choice.reading, choice.headerIndex + 1, ROWS_SAMPLED));
     }
 
     private Layout headless(Reading reading) {
@@ -212,7 +204,16 @@ public final class LayoutFinder {
         List<String> positions = IntStream.rangeClosed(1, reading.regularity > 0.5 ? reading.usualWidth : widest)
                 .mapToObj(Integer::toString)
                 .toList();
-        return new Layout(reading.dialect, positions, "", start, lineAt(start), 0, Layout.Doubt.NONE);
+        return new Layout(
+                reading.dialect, positions, "", start, lineAt(start), List.of(), rows(reading, 0, ROWS_SAMPLED));
+    }
+
+    private static List<List<String>> rows(Reading reading, int from, int to) {
+        return reading.lines.stream()
+                .limit(to)
+                .skip(from)
+                .map(LayoutFinder::decoded)
+                .toList();
     }
 
     private long lineAt(int offset) {

@@ -2,7 +2,6 @@ package io.skewscope.input.csv;
 
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.PlainRows;
-import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.Swar;
 
 /**
@@ -11,7 +10,7 @@ import io.skewscope.input.text.Swar;
  */
 final class PlainScanner {
     private final DelimitedRows rows;
-    private final RowMapper mapper;
+
     private final PlainRows plain;
     private final Chunk chunk;
     private final byte[] bytes;
@@ -27,9 +26,9 @@ final class PlainScanner {
     private int limit;
     private int nextInnerLineEnd;
 
-    PlainScanner(DelimitedRows rows, RowMapper mapper, PlainRows plain, Chunk chunk, Marks marks) {
+    PlainScanner(DelimitedRows rows, PlainRows plain, Chunk chunk, Marks marks) {
         this.rows = rows;
-        this.mapper = mapper;
+
         this.plain = plain;
         this.chunk = chunk;
         this.marks = marks;
@@ -87,7 +86,9 @@ final class PlainScanner {
             }
             passed += Long.bitCount(late & (stops - 1) & ~stops);
             end += Long.numberOfTrailingZeros(stops);
-            if (end >= limit || !rows.isUnremarkable(bytes, first + start, first + end, passed + 1)) {
+            if (end >= limit
+                    || !rows.isUnremarkable(bytes, first + start, first + end, passed + 1)
+                    || (end > nextInnerLineEnd && swallowsRows(start, end))) {
                 break;
             }
             takeRecord(start, end, early);
@@ -100,7 +101,7 @@ final class PlainScanner {
     private void takeRecord(int start, int end, long delimiters) {
         long recordLine = line++;
         if (end > nextInnerLineEnd) {
-            passInnerLines(start, end, recordLine);
+            passInnerLines(end);
         }
         int before = rows.lastField;
         int at = start;
@@ -131,12 +132,16 @@ final class PlainScanner {
         }
     }
 
-    private void passInnerLines(int start, int end, long recordLine) {
+    private boolean swallowsRows(int start, int end) {
+        return Fields.next(fields.innerLineEnds, nextInnerLineEnd + 1) < end
+                && rows.swallowsRows(bytes, first + start, first + end);
+    }
+
+    private void passInnerLines(int end) {
         for (; nextInnerLineEnd < end; nextInnerLineEnd = Fields.next(fields.innerLineEnds, nextInnerLineEnd + 1)) {
             int at = first + nextInnerLineEnd;
             line += Swar.afterLineEnd(bytes, at) == at + 1 ? 1 : 0;
         }
-        rows.checkSpan(bytes, first + start, first + end, (int) (line - recordLine), recordLine, mapper);
     }
 
     /** In place, since nothing reads the record's text after this. Returns the key's new length. */

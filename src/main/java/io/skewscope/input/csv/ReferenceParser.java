@@ -27,18 +27,14 @@ final class ReferenceParser {
         long line = firstLine;
         for (RawRecords records = new RawRecords(text, rows.dialect); records.next(); ) {
             String record = RawRecords.withoutLineEnd(records.text());
+            int start = from + records.start();
             int lines = 1 + RawRecords.lineEnds(record);
             if ((lines > 1 || records.end() == text.length()) && RawRecords.hasUnclosedQuote(record, rows.dialect)) {
                 parseEachLine(record, line);
+            } else if (lines > 2 && rows.swallowsRows(chunk.bytes, start, start + record.length())) {
+                rows.refuseEachLine(chunk.bytes, start, start + record.length(), line, mapper);
             } else {
                 accept(record, records.cells(), line);
-                rows.checkSpan(
-                        chunk.bytes,
-                        from + records.start(),
-                        from + records.start() + record.length(),
-                        lines,
-                        line,
-                        mapper);
             }
             line += lines;
         }

@@ -47,9 +47,7 @@ final class Scanner {
         marks = new Marks(bytes, rows.dialect);
         unescaped = new byte[rows.fieldOfCell.length][0];
         PlainRows plain = mapper.plainRows();
-        usual = plain == null || rows.lastField >= rows.width
-                ? null
-                : new PlainScanner(rows, mapper, plain, chunk, marks);
+        usual = plain == null || rows.lastField >= rows.width ? null : new PlainScanner(rows, plain, chunk, marks);
     }
 
     static boolean reads(Dialect dialect) {
@@ -89,9 +87,10 @@ final class Scanner {
         if (lineEnd == IRREGULAR) {
             return IRREGULAR;
         }
-        rows.accept(bytes, start, lineEnd, field + 1, line, mapper);
-        if (innerLineEnds > 1) {
-            rows.checkSpan(bytes, start, lineEnd, 1 + innerLineEnds, line, mapper);
+        if (innerLineEnds > 1 && rows.swallowsRows(bytes, start, lineEnd)) {
+            rows.refuseEachLine(bytes, start, lineEnd, line, mapper);
+        } else {
+            rows.accept(bytes, start, lineEnd, field + 1, line, mapper);
         }
         line += 1 + innerLineEnds;
         return Swar.afterLineEnd(bytes, lineEnd);

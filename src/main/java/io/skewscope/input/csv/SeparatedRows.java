@@ -64,4 +64,9 @@ final class SeparatedRows implements TextRows {
         }
         return lines;
     }
+
+    @Override
+    public boolean mayGroupDigitsWithDots() {
+        return !layout.dialect().delimiter().equals(",");
+    }
 }

@@ -1,7 +1,7 @@
 package io.skewscope.input.csv;
 
 import io.skewscope.base.io.Content;
-import io.skewscope.input.row.TextOptions;
+import io.skewscope.input.request.TextOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +15,11 @@ public interface TextRows {
 
     /** The text above the header. */
     String title();
+
+    /** Whether 1.200 can be read as twelve hundred. Where commas separate the fields, a dot is the decimal mark. */
+    default boolean mayGroupDigitsWithDots() {
+        return true;
+    }
 
     /** The next few rows; none at the end. */
     List<Line> next() throws IOException;

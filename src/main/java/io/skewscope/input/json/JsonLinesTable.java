@@ -6,18 +6,19 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.text.Shown;
-import io.skewscope.input.row.InputRequest;
-import io.skewscope.input.row.InputWarning;
-import io.skewscope.input.row.NoKeyNamed;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.NoKeyNamed;
+import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.Row;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
-import io.skewscope.input.row.TextOptions;
 import io.skewscope.input.text.Chunker;
 import io.skewscope.input.text.LineTable;
 import io.skewscope.key.Key;
@@ -27,8 +28,10 @@ import io.skewscope.key.Totals;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -45,17 +48,36 @@ public class JsonLinesTable extends LineTable {
         private Jackson() {}
     }
 
+    /** Jackson's own. */
+    public static final String JSON_LIMITS =
+            "JSON may nest 1,000 levels deep, with 1,000 digits in a number and 50,000 characters in a name";
+
+    private static final int HEAD_BYTES = 4096;
+    private static final Pattern WHOLE_FIELD = Pattern.compile("\"([^\"]+)\"\\s*:\\s*\\d+\\s*[,}]");
+
     private final List<String> columns;
     private final byte[][] paths;
     private final boolean scansPaths;
     private final Selection selection;
+    private final Optional<CountColumn> countColumn;
     private final boolean missingIsNull;
     private final Set<String> everFound = ConcurrentHashMap.newKeySet();
     private volatile boolean foundAll;
 
-    public JsonLinesTable(Content content, InputRequest request) {
+    public JsonLinesTable(Content content, InputRequest request) throws IOException {
+        this(content.head(HEAD_BYTES).stripLeading().lines().findFirst().orElse(""), content, request);
+    }
+
+    private JsonLinesTable(String firstLine, Content content, InputRequest request) {
         super(content, Chunker.MAX_RECORD_BYTES, 1);
         selection = request.selection();
+        countColumn = CountColumn.among(
+                WHOLE_FIELD
+                        .matcher(firstLine)
+                        .results()
+                        .map(field -> field.group(1))
+                        .toList(),
+                selection);
         columns = selection.columns().stream().map(String::strip).toList();
         paths = columns.stream().map(column -> column.getBytes(UTF_8)).toArray(byte[][]::new);
         scansPaths =
@@ -93,6 +115,9 @@ public class JsonLinesTable extends LineTable {
         } catch (BadRow e) {
             mapper.bad(line, e.reason());
             return;
+        } catch (StreamConstraintsException e) {
+            mapper.bad(line, Message.of("the line passes a limit: %s", JSON_LIMITS));
+            return;
         } catch (IOException e) {
             mapper.bad(
                     line,
@@ -109,11 +134,13 @@ public class JsonLinesTable extends LineTable {
     }
 
     @Override
-    public List<InputWarning> warnings() {
-        return columns.stream()
-                .filter(column -> missingIsNull && !foundAll && !everFound.contains(column))
-                .<InputWarning>map(column -> new InputWarning.FieldNeverFound(name(), column))
-                .toList();
+    public List<String> fieldsFound() {
+        return missingIsNull && foundAll ? columns : List.copyOf(everFound);
+    }
+
+    @Override
+    public Optional<CountColumn> countColumn() {
+        return countColumn;
     }
 
     /** A pattern's match is text. */

@@ -60,8 +60,10 @@ record OrcColumn(int field, TypeDescription type, String sqlType, Spelled spelle
         } else if (vector instanceof DecimalColumnVector decimals) {
             return Key.of(decimals.vector[at].toFormatString(type.getScale()));
         } else if (vector instanceof TimestampColumnVector times) {
+            // The milliseconds are in both figures. Before 1970 the C++ library writes negative nanoseconds.
+            long seconds = Math.floorDiv(times.time[at] - times.nanos[at] / 1_000_000, 1000);
             LocalDateTime clock =
-                    LocalDateTime.ofEpochSecond(Math.floorDiv(times.time[at], 1000), times.nanos[at], ZoneOffset.UTC);
+                    LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC).plusNanos(times.nanos[at]);
             return spelled.time(
                     clock.atZone(type.getCategory() == TypeDescription.Category.TIMESTAMP ? writer : ZoneOffset.UTC)
                             .toInstant(),

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.HadoopFiles;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.key.Key;
@@ -21,6 +22,7 @@ import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
 import org.apache.hadoop.conf.Configuration;
@@ -210,5 +212,10 @@ public final class OrcTable implements Table {
     @Override
     public void close() throws IOException {
         reader.close();
+    }
+
+    @Override
+    public Optional<CountColumn> countColumn() {
+        return columns.countColumn();
     }
 }

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.parquet.VersionParser;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
@@ -31,6 +32,7 @@ final class ParquetColumn {
     private final ColumnDescriptor descriptor;
     private final String sqlType;
     private final int wholeBytes;
+    private final boolean isUnsigned;
 
     /** The Julian day of 1970-01-01, from which an INT96 counts. */
     private static final int EPOCH_JULIAN_DAY = 2_440_588;
@@ -52,12 +54,20 @@ final class ParquetColumn {
                             logical, flat ? type.asPrimitiveType().getPrimitiveTypeName() : "a group or list"));
         }
         sqlType = known;
-        wholeBytes = known.equals("bigint") ? Long.BYTES : known.endsWith("int") ? Integer.BYTES : 0;
+        isUnsigned = logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer && !integer.isSigned();
+        wholeBytes = isUnsigned ? 0 : known.equals("bigint") ? Long.BYTES : known.endsWith("int") ? Integer.BYTES : 0;
         descriptor = new ColumnDescriptor(
                 new String[] {column}, type.asPrimitiveType(), 0, type.isRepetition(Type.Repetition.REQUIRED) ? 0 : 1);
     }
 
+    private Key whole(int number) {
+        return whole(isUnsigned ? Integer.toUnsignedLong(number) : number);
+    }
+
     private Key whole(long number) {
+        if (isUnsigned) {
+            return Key.of(Long.toUnsignedString(number));
+        }
         if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
             return Spelled.decimal(BigInteger.valueOf(number), decimal.getScale());
         }
@@ -75,11 +85,10 @@ final class ParquetColumn {
         ByteBuffer bytes = binary.toByteBuffer();
         if (descriptor.getPrimitiveType().getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96) {
             long nanos = bytes.order(ByteOrder.LITTLE_ENDIAN).getLong();
-            return spelled.time(
-                    Instant.EPOCH
-                            .plus((long) bytes.getInt() - EPOCH_JULIAN_DAY, ChronoUnit.DAYS)
-                            .plusNanos(nanos),
-                    sqlType);
+            // Spark's sum overflows as it writes a year past 287,000, and the same overflow here restores the time.
+            long micros =
+                    ((long) bytes.getInt() - EPOCH_JULIAN_DAY) * TimeUnit.DAYS.toMicros(1) + Math.floorDiv(nanos, 1000);
+            return spelled.time(Instant.EPOCH.plus(micros, ChronoUnit.MICROS), sqlType);
         }
         return bytes.hasArray()
                 ? new Key(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining())
@@ -89,10 +98,9 @@ final class ParquetColumn {
     private static @Nullable String sqlType(PrimitiveType type) {
         LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
         if (logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer) {
-            return integer.isSigned()
-                    ? Map.of(8, "tinyint", 16, "smallint", 32, "int", 64, "bigint")
-                            .get(integer.getBitWidth())
-                    : null;
+            // Spark reads an unsigned number as the next wider type.
+            return Map.of(8, "tinyint", 16, "smallint", 32, "int", 64, "bigint", 128, Spelled.decimalType(20, 0))
+                    .get(integer.getBitWidth() * (integer.isSigned() ? 1 : 2));
         }
         if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
             return Spelled.decimalType(decimal.getPrecision(), decimal.getScale());

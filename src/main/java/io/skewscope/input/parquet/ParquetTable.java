@@ -2,11 +2,12 @@ package io.skewscope.input.parquet;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.Spelled;
 import io.skewscope.input.typed.TypedColumns;
@@ -22,6 +23,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import net.jpountz.lz4.LZ4Exception;
 import org.apache.commons.io.IOUtils;
@@ -194,4 +196,9 @@ public final class ParquetTable implements Table {
 
     @Override
     public void close() {}
+
+    @Override
+    public Optional<CountColumn> countColumn() {
+        return columns.countColumn();
+    }
 }

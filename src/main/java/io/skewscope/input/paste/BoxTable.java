@@ -1,43 +1,47 @@
 package io.skewscope.input.paste;
 
 import io.skewscope.base.error.Message;
+import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Shown;
 import io.skewscope.input.csv.Box;
 import io.skewscope.input.csv.BoxRows;
 import io.skewscope.input.csv.TextRows;
+import io.skewscope.input.request.Columns;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.NoKeyNamed;
+import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
-import io.skewscope.input.row.Columns;
 import io.skewscope.input.row.InputWarning;
-import io.skewscope.input.row.NoKeyNamed;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
 import io.skewscope.input.row.Table;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A table that a console drew. Its cells are trimmed, and {@code NULL} in one is a null. */
 public final class BoxTable implements Table {
-    /** Spark's {@code show()} cuts a cell to this. */
-    private static final Pattern TRUNCATED = Pattern.compile("(?s).{17}\\.\\.\\.|.+…");
+    /** Spark's {@code show()} ends a cell that it cuts in three dots, and then aligns all cells to the right. */
+    private static final Pattern CUT_BY_SPARK = Pattern.compile("(?s).{2,}\\.\\.\\.");
+
+    private static final Pattern RIGHT_ALIGNED = Pattern.compile("[^|]*(\\| *[^|]*[^| ])+\\|\\s*");
+    private static final Pattern CUT_BY_DUCKDB = Pattern.compile("(?s).+…");
 
     private final Content content;
     private final BoxRows rows;
     private final Selection selection;
     private final int[] fields;
     private final boolean emptyIsNull;
-    private final List<InputWarning> warnings = new ArrayList<>();
+    private final Predicate<String> isCut;
+    private Optional<CountColumn> countColumn = Optional.empty();
     private long lastLine;
 
     public BoxTable(Content content, Box box, Selection selection) {
@@ -53,14 +57,9 @@ public final class BoxTable implements Table {
                 .mapToInt(column -> Columns.find(
                         rows.names().stream().map(name -> asAsked(name, column)).toList(), column, place))
                 .toArray();
-        if (selection.count() == null) {
-            IntStream.range(0, rows.names().size())
-                    .filter(at -> !ArrayUtils.contains(fields, at)
-                            && rows.names().get(at).matches("(?i)count(\\(.*\\)|_star\\(\\))?|cnt|n|_c\\d+"))
-                    .findFirst()
-                    .ifPresent(at -> warnings.add(
-                            new InputWarning.CountNotUsed(place, rows.names().get(at))));
-        }
+        isCut = RIGHT_ALIGNED.matcher(box.header()).matches()
+                ? CUT_BY_SPARK.asMatchPredicate()
+                : box.header().contains("│") ? CUT_BY_DUCKDB.asMatchPredicate() : key -> false;
     }
 
     /** Beeline puts the table's name before a column's. */
@@ -85,7 +84,13 @@ public final class BoxTable implements Table {
         if (lines.isEmpty()) {
             return null;
         }
-        lines.forEach(this::noteTruncation);
+        if (lastLine == 0) {
+            countColumn = CountColumn.among(
+                    rows.names(),
+                    fields,
+                    lines.stream().map(TextRows.Line::cells).toList());
+        }
+        lines.forEach(this::requireWholeKey);
         long first = lastLine + 1;
         lastLine = lines.get(lines.size() - 1).number();
         long taken = lastLine + 1 - first;
@@ -95,16 +100,24 @@ public final class BoxTable implements Table {
         };
     }
 
-    private void noteTruncation(TextRows.Line line) {
-        if (line.cells().size() == rows.names().size()
-                && warnings.stream().noneMatch(InputWarning.TruncatedKey.class::isInstance)) {
-            Arrays.stream(fields, 0, selection.keys().size())
-                    .mapToObj(line.cells()::get)
-                    .filter(TRUNCATED.asMatchPredicate())
-                    .findFirst()
-                    .ifPresent(
-                            key -> warnings.add(new InputWarning.TruncatedKey(places().apply(line.number() - 1), key)));
+    /** Cut keys hash to other partitions, and different ones would add up to one hot key. */
+    private void requireWholeKey(TextRows.Line line) {
+        for (int cell = 0;
+                cell < selection.keys().size()
+                        && line.cells().size() == rows.names().size();
+                cell++) {
+            String key = line.cells().get(fields[cell]);
+            if (isCut.test(key)) {
+                throw new UserException(
+                        places().apply(line.number() - 1) + ": the console has cut the key " + Shown.quoted(key)
+                                + ". Print it whole, with show(n, truncate=False) in Spark or .mode csv in DuckDB.");
+            }
         }
+    }
+
+    @Override
+    public Optional<CountColumn> countColumn() {
+        return countColumn;
     }
 
     private void map(List<String> cells, long line, RowMapper mapper) {
@@ -138,11 +151,9 @@ public final class BoxTable implements Table {
 
     @Override
     public List<InputWarning> warnings() {
-        return Stream.concat(
-                        rows.cut().stream()
-                                .map(why -> new InputWarning.PartialListing(
-                                        content.source().name(), why)),
-                        warnings.stream())
+        return rows.cut().stream()
+                .<InputWarning>map(
+                        why -> new InputWarning.PartialListing(content.source().name(), why))
                 .toList();
     }
 

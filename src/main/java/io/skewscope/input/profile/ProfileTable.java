@@ -14,11 +14,11 @@ import io.skewscope.base.text.Shown;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.input.csv.LayoutFinder;
 import io.skewscope.input.json.JsonLinesTable;
-import io.skewscope.input.row.Columns;
+import io.skewscope.input.request.Columns;
+import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.Row;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.text.Chunker;
 import io.skewscope.input.text.LineTable;
@@ -46,17 +46,16 @@ public final class ProfileTable extends LineTable {
     static final String REMAKE = " Copy it again, or make it anew with `skewscope profile`.";
 
     private final ProfileHeader header;
-    private final boolean keyedByPosition;
+
     private final JsonNode headerJson;
     private final Map<RowMapper, Checksum> checksums = new ConcurrentHashMap<>();
     private final LongAdder keys = new LongAdder();
     private final LongAdder records = new LongAdder();
 
-    private ProfileTable(Content content, JsonNode headerJson, ProfileHeader header, boolean keyedByPosition) {
+    private ProfileTable(Content content, JsonNode headerJson, ProfileHeader header) {
         super(content, MAX_LINE_BYTES, 2);
         this.header = header;
         this.headerJson = headerJson;
-        this.keyedByPosition = keyedByPosition;
     }
 
     public static Table open(Content content, Selection selection) throws IOException {
@@ -74,12 +73,10 @@ public final class ProfileTable extends LineTable {
         ProfileHeader header = HeaderReader.header(json, name);
         List<String> columns = header.schema().columns();
         List<String> wanted = selection.keys();
-        List<String> unmatched = IntStream.range(0, Math.min(wanted.size(), columns.size()))
-                .filter(at -> !Columns.isSameName(columns.get(at), wanted.get(at)))
-                .mapToObj(wanted::get)
-                .toList();
         boolean sameKey = wanted.isEmpty()
-                || (wanted.size() == columns.size() && unmatched.stream().allMatch(Columns::isPosition));
+                || (wanted.size() == columns.size()
+                        && IntStream.range(0, wanted.size())
+                                .allMatch(at -> Columns.isSameName(columns.get(at), wanted.get(at))));
         if (!sameKey
                 || selection.keyPattern() != null
                 || selection.columns().size() > selection.keys().size()) {
@@ -94,7 +91,7 @@ public final class ProfileTable extends LineTable {
                     Setting.COUNT,
                     Setting.BYTES);
         }
-        return new ProfileTable(content, json, header, !unmatched.isEmpty());
+        return new ProfileTable(content, json, header);
     }
 
     public Optional<SavedJob> job() {
@@ -239,10 +236,7 @@ public final class ProfileTable extends LineTable {
     @Override
     public List<InputWarning> warnings() {
         List<InputWarning> warnings = new ArrayList<>();
-        if (keyedByPosition) {
-            warnings.add(
-                    new InputWarning.PositionInProfile(name(), header.schema().columns()));
-        }
+
         long skipped = header.totals().skippedRows();
         if (skipped > 0) {
             warnings.add(new InputWarning.ProfileLacksRows(name(), skipped));

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Oddities {
     public enum Kind {
         BAD_ROW,
-        RAGGED_ROW,
+
         REPEATED_HEADER,
-        ROWS_IN_QUOTES,
+
         FURTHER_MATCH,
         NOT_UTF8
     }
@@ -54,13 +54,17 @@ public final class Oddities {
     public void add(Kind kind, long line, Oddity oddity) {
         counts[kind.ordinal()]++;
         First first = firsts.get(kind);
-        if (first == null || table < first.place.table) {
-            firsts.put(kind, new First(new Place(table, batch, line), oddity));
+        if (first == null || Place.ORDER.compare(place(line), first.place) < 0) {
+            firsts.put(kind, new First(place(line), oddity));
         }
     }
 
+    Place place(long line) {
+        return new Place(table, batch, line);
+    }
+
     void stopAt(long line, Message message) {
-        keepEarlier(new Fatal(new Place(table, batch, line), message));
+        keepEarlier(new Fatal(place(line), message));
     }
 
     private void keepEarlier(Fatal other) {

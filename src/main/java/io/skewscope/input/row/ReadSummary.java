@@ -7,9 +7,11 @@ import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.key.Totals;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 
-/** What reading found besides the keys. The lines are those below the headers. */
-public record ReadSummary(Totals totals, long titleRows, long lines, List<InputWarning> warnings)
+/** What reading found besides the keys. The lines are those below the headers, and the fields as in {@link Table#fieldsFound}. */
+public record ReadSummary(
+        Totals totals, long titleRows, long lines, Set<String> fieldsFound, List<InputWarning> warnings)
         implements Serializable {
     public void requireRecords(String inputName) {
         if (totals.records() > TypedNumbers.MAX_WHOLE) {

@@ -49,6 +49,16 @@ public final class Row {
         return lengths[cell] == NULL ? null : new Key(arrays[cell], offsets[cell], lengths[cell]);
     }
 
+    /** One that stays as it is. */
+    Row copy() {
+        Row copy = new Row(whole);
+        for (int cell = 0; cell <= whole; cell++) {
+            Key bytes = get(cell);
+            copy.set(cell, bytes == null ? null : bytes.copy());
+        }
+        return copy;
+    }
+
     /** For a message. */
     String quoted(int cell) {
         Key bytes = get(cell);

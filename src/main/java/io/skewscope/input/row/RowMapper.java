@@ -6,8 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
+import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Shown;
 import io.skewscope.base.text.TypedNumbers;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.Oddities.Kind;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
@@ -15,6 +19,9 @@ import io.skewscope.key.Numbers;
 import io.skewscope.key.SeenTypes;
 import io.skewscope.key.Totals;
 import io.skewscope.key.count.Tally;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Plays the job's mapper for one thread: makes each row a key and a value, and accounts for the rows that are neither. */
@@ -38,7 +45,11 @@ public final class RowMapper {
     /** The bits of {@link SeenTypes}. */
     public long seenTypes;
 
+    /** As {@link Table#mayGroupDigitsWithDots} says of the table that is being read. */
+    public boolean mayGroupDigitsWithDots;
+
     private final RecordSink sink;
+    private final TotalRows totalRows;
     private final @Nullable Tally tally;
     private final KeyCells keyCells;
     private final @Nullable PlainRows plainRows;
@@ -60,6 +71,7 @@ public final class RowMapper {
     public RowMapper(InputRequest request, KeyFormat format, RecordSink sink) {
         Selection selection = request.selection();
         this.sink = sink;
+        totalRows = new TotalRows(selection.keyCells());
         tally = sink instanceof RecordSink.Counting counting ? counting.tally() : null;
         row = new Row(Math.max(selection.columns().size(), format.types().size()));
         keyCells = new KeyCells(format, oddities);
@@ -146,6 +158,47 @@ public final class RowMapper {
             int length = Math.max(0, row.lengths[valueCell]);
             bytes = times(count, withLength(Numbers.vintSize(length) + length));
         }
+        if (countCell < 0 || !totalRows.setAside(row, oddities, line, count, bytes)) {
+            emitGroup(line, count, bytes);
+        }
+    }
+
+    /** Call it once all rows are read: it maps those that were set aside, unless they are totals of the others. */
+    public static void finish(List<RowMapper> mappers) {
+        Predicate<TotalRows.Suspect> isTotal =
+                TotalRows.judge(mappers.stream().map(mapper -> mapper.totalRows).toList());
+        for (RowMapper mapper : mappers) {
+            try {
+                mapper.totalRows.suspects.forEach(suspect -> mapper.settle(suspect, isTotal));
+            } catch (Stop e) {
+                // The mapper's oddities have the finding.
+            }
+        }
+    }
+
+    private void settle(TotalRows.Suspect suspect, Predicate<TotalRows.Suspect> isTotal) {
+        long line = suspect.place().line();
+        oddities.enter(suspect.place().table(), suspect.place().batch());
+        for (int cell = 0; cell <= row.whole; cell++) {
+            row.set(cell, suspect.row().get(cell));
+        }
+        try {
+            if (isTotal.test(suspect)) {
+                throw new BadRow(
+                        "the row of %s, with %s, is a total of other rows%s",
+                        row.quoted(0),
+                        Figures.count((double) suspect.count(), "record"),
+                        suspect.mark() == TotalRows.Mark.NULL
+                                ? " (if null is a key, split its count over two rows)"
+                                : "");
+            }
+            emitGroup(line, suspect.count(), suspect.valueBytes());
+        } catch (BadRow e) {
+            bad(line, e.reason());
+        }
+    }
+
+    private void emitGroup(long line, long count, long bytes) {
         record.cells.set(KeyedRecord.VALUE, valueCell == row.whole ? null : row.get(valueCell));
         long before = valueBytes;
         emit(line, count, bytes);
@@ -227,7 +280,10 @@ public final class RowMapper {
         if (number >= 0) {
             return number;
         }
-        return TypedNumbers.whole(requireNonNullElse(row.get(cell), Key.EMPTY).text())
+        String text = requireNonNullElse(row.get(cell), Key.EMPTY).text();
+        return (mayGroupDigitsWithDots || !TypedNumbers.mayBeFraction(text)
+                        ? TypedNumbers.whole(text)
+                        : OptionalLong.empty())
                 .orElseThrow(() -> new BadRow(row.quoted(cell) + " is not a " + what
                         + ": write a whole number from 0 to 10^15, such as 12000"));
     }

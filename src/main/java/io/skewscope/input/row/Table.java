@@ -1,11 +1,13 @@
 package io.skewscope.input.row;
 
+import io.skewscope.input.request.CountColumn;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.SeenTypes;
 import io.skewscope.key.Totals;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,16 @@ public interface Table extends Closeable {
         return List.of();
     }
 
+    /** A column that is not selected, and seems to hold counts. */
+    default Optional<CountColumn> countColumn() {
+        return Optional.empty();
+    }
+
+    /** Whether a count of 1.200 can be twelve hundred. In most formats a dot is the decimal mark. */
+    default boolean mayGroupDigitsWithDots() {
+        return false;
+    }
+
     /** The next batch, or null at the end. It may live in the caller's buffer. */
     @Nullable
     Batch next(Chunk buffer) throws IOException;
@@ -37,6 +49,11 @@ public interface Table extends Closeable {
     }
 
     default List<InputWarning> warnings() {
+        return List.of();
+    }
+
+    /** Of a format whose rows may each lack a field: the selected fields that some row had, once all are read. */
+    default List<String> fieldsFound() {
         return List.of();
     }
 

@@ -3,39 +3,101 @@ package io.skewscope.input.typed;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Source;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.Strings;
 
-/** Tables whose folders keep the files that they have removed, and whose logs say which those are. */
+/** Tables whose folders keep files that are no longer, or not yet, part of them. Only their own logs say which those are. */
 public final class TableFormats {
     /** Room for a data folder and many partition columns. */
     private static final int MOST_LEVELS = 8;
 
-    private record Mark(String format, String folder, String files) {}
+    private static final Pattern COLUMNAR = Pattern.compile(".*\\.(parquet|orc|avro)");
+    private static final Pattern PART = Pattern.compile("part-.*|.*\\.(parquet|orc|avro)");
+
+    /** A folder of a transactional Hive table. The first group is the table's or the partition's. */
+    private static final Pattern HIVE =
+            Pattern.compile("(|.*[/\\\\])((?:base|(?:delete_)?delta_\\d+)_\\d+(?:_v?\\d+)*)[/\\\\][^/\\\\]*");
+
+    private static final Pattern TRANSACTION = Pattern.compile("-tid-(\\d+)-");
+
+    /** A data file whose name matches belongs to such a table if a folder above it has that folder, with such files. */
+    private record Mark(String table, Pattern dataFile, String folder, String files) {}
 
     private static final List<Mark> MARKS = List.of(
-            new Mark("a Delta", "_delta_log", "*"),
-            new Mark("a Hudi", ".hoodie", "*"),
-            new Mark("an Iceberg", "metadata", "*.metadata.json"));
+            new Mark("a Delta table", COLUMNAR, "_delta_log", "*"),
+            new Mark("a Hudi table", COLUMNAR, ".hoodie", "*"),
+            new Mark("an Iceberg table", COLUMNAR, "metadata", "*.metadata.json"),
+            new Mark("a Paimon table", COLUMNAR, "snapshot", "snapshot-*"),
+            new Mark("a stream's output (see its _spark_metadata)", PART, "_spark_metadata", "*"));
 
     private TableFormats() {}
 
     public static void refuse(List<Source> sources) {
-        Set<String> folders = new HashSet<>();
+        Map<String, List<Source>> folders = sources.stream()
+                .collect(Collectors.groupingBy(
+                        source -> Strings.CS.removeEnd(source.name(), source.fileName()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        for (List<Source> files : folders.values()) {
+            for (Mark mark : MARKS) {
+                files.stream()
+                        .filter(file -> mark.dataFile.matcher(file.fileName()).matches())
+                        .findFirst()
+                        .filter(file -> file.hasAbove(MOST_LEVELS, mark.folder, mark.files))
+                        .ifPresent(file -> refuse(file, mark.table));
+            }
+            refuseUncommitted(files.stream()
+                    .filter(file -> PART.matcher(file.fileName()).matches())
+                    .toList());
+        }
+        refuseHiveTransactions(sources);
+    }
+
+    /** Databricks leaves the files of earlier and failed writes. If all are of one committed write, all are live. */
+    private static void refuseUncommitted(List<Source> files) {
+        if (files.isEmpty()
+                || !(files.get(0).hasAbove(1, ".", "_committed_*")
+                        || files.get(0).hasAbove(1, ".", "_started_*"))) {
+            return;
+        }
+        List<String> writes = files.stream()
+                .map(file -> TRANSACTION
+                        .matcher(file.fileName())
+                        .results()
+                        .map(id -> id.group(1))
+                        .findFirst()
+                        .orElse(""))
+                .distinct()
+                .toList();
+        if (writes.size() > 1
+                || files.get(0).sibling("_committed_" + writes.get(0)).isEmpty()) {
+            refuse(files.get(0), "a Databricks folder (see its _committed_ files)");
+        }
+    }
+
+    /** A compaction leaves the folders that it replaced. One folder by itself has no row twice. */
+    private static void refuseHiveTransactions(List<Source> sources) {
+        Map<String, String> firstFolders = new HashMap<>();
         for (Source source : sources) {
-            String name = source.name();
-            if ((name.endsWith(".parquet") || name.endsWith(".orc") || name.endsWith(".avro"))
-                    && folders.add(
-                            name.substring(0, name.length() - source.fileName().length()))) {
-                for (Mark mark : MARKS) {
-                    if (source.hasAbove(MOST_LEVELS, mark.folder, mark.files)) {
-                        throw new UserException(
-                                "%s is a file of %s table, whose folder also holds the rows that it has removed. Let Spark read it: pass a query with %s.",
-                                name, mark.format, Setting.SQL);
-                    }
-                }
+            Matcher path = HIVE.matcher(source.name());
+            if (path.matches()
+                    && !firstFolders
+                            .computeIfAbsent(path.group(1), table -> path.group(2))
+                            .equals(path.group(2))) {
+                refuse(source, "a transactional Hive table");
             }
         }
+    }
+
+    private static void refuse(Source file, String table) {
+        throw new UserException(
+                "%s is a file of %s, whose folder may also hold rows that were removed or never committed. Let Spark read it: pass a query with %s.",
+                file.name(), table, Setting.SQL);
     }
 }

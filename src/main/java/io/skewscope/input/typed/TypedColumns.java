@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Shown;
-import io.skewscope.input.row.Columns;
-import io.skewscope.input.row.NoKeyNamed;
+import io.skewscope.input.request.Columns;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.NoKeyNamed;
+import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.net.URI;
@@ -16,6 +17,7 @@ import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -62,6 +64,10 @@ public final class TypedColumns {
 
     public List<String> names() {
         return names;
+    }
+
+    public Optional<CountColumn> countColumn() {
+        return CountColumn.among(stored, selection);
     }
 
     /** The stored columns that must be read, each once. */

@@ -60,10 +60,7 @@ public final class ClusterCount implements AutoCloseable {
             Set<String> splittable = new HashSet<>();
             for (Source given : sources) {
                 Source source = hadoop.source(located(given));
-                if (files.put(source.name(), source) != null) {
-                    throw new UserException(
-                            given.name() + " is named twice. The counting job reads each file once: name it once.");
-                }
+                files.put(source.name(), source);
                 if (reader(source).isSplittable()) {
                     splittable.add(source.name());
                 }
@@ -145,6 +142,7 @@ public final class ClusterCount implements AutoCloseable {
         Set<InputWarning> warnings = new LinkedHashSet<>();
         Map<String, Long> linesBefore = new HashMap<>();
         int readAgain = 0;
+        Set<String> fieldsFound = new HashSet<>();
         for (SplitReport report : reports) {
             KeySchema own = report.schema();
             if (own != null) {
@@ -166,6 +164,7 @@ public final class ClusterCount implements AutoCloseable {
                         + ": a map task could not read this file, though it can be read from here. Run it again.");
             }
             totals = totals.plus(summary.totals());
+            fieldsFound.addAll(summary.fieldsFound());
             linesBefore.merge(report.path(), summary.lines(), Long::sum);
         }
         if (readAgain > 1) {
@@ -175,6 +174,7 @@ public final class ClusterCount implements AutoCloseable {
                 totals,
                 0,
                 linesBefore.values().stream().mapToLong(lines -> lines).sum(),
+                fieldsFound,
                 List.copyOf(warnings));
     }
 

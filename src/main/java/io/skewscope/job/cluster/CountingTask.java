@@ -1,7 +1,7 @@
 package io.skewscope.job.cluster;
 
 import io.skewscope.base.io.Wire;
-import io.skewscope.input.row.InputRequest;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeyType;
 import io.skewscope.key.RowKeys;

@@ -12,8 +12,8 @@ import io.skewscope.engine.catalog.ShuffleSpecs;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.input.Input;
-import io.skewscope.input.row.InputRequest;
-import io.skewscope.input.row.Selection;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.Selection;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobWarning;
 import io.skewscope.job.JoinRequest;
@@ -87,7 +87,7 @@ final class DataJob implements OpenJob {
                         "The two sides' keys are %s and %s, which hash differently. Name the join's type with %s.",
                         own.typeName(), other.spec().format().typeName(), Setting.KEY_TYPE);
             }
-            Job.Side side = other.countKeys().input();
+            Job.Side side = other.countAsOtherSide();
             warnings.addAll(side.facts().summary().warnings());
             return new Job(
                     job.spec(),

@@ -12,7 +12,7 @@ import io.skewscope.engine.KeyRequest;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.input.Input;
 import io.skewscope.input.profile.ProfileHeader;
-import io.skewscope.input.row.InputRequest;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.job.JobWarning;
@@ -53,6 +53,7 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                         () -> new RecordSink.Counting(counter.newTally()),
                         workspace.progress());
                 try (KeyCounts counts = counter.finish()) {
+                    input.requireNoUnusedCounts(summary.totals().records(), counts.distinctKeys());
                     return save.apply(counted(
                             new ProfileHeader(schema, counts.distinctKeys(), summary.totals(), null),
                             counts.sorted(),
@@ -62,13 +63,14 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
             }
             try (ClusterCount cluster =
                     new ClusterCount(task, workspace.sources(), workspace.scratch(), workspace.progress())) {
+                input.requireAgreement();
                 ClusterCount.Counted done = cluster.count(input.sources(), input.schema());
-                done.summary().requireRecords(input.name());
+                ReadSummary summary = input.reviewed(done.summary());
+                input.requireNoUnusedCounts(summary.totals().records(), done.distinctKeys());
                 return save.apply(counted(
-                        new ProfileHeader(
-                                schema, done.distinctKeys(), done.summary().totals(), null),
+                        new ProfileHeader(schema, done.distinctKeys(), summary.totals(), null),
                         done.keys(),
-                        done.summary(),
+                        summary,
                         done.jobId()));
             }
         }

@@ -1,9 +1,11 @@
 package io.skewscope.job.data;
 
 import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Workers;
+import io.skewscope.base.text.Shown;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.KeyRequest;
@@ -12,37 +14,31 @@ import io.skewscope.engine.ShuffleSetup;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.ShuffleSpecs;
 import io.skewscope.engine.partition.PartitionFailure;
-import io.skewscope.engine.partition.ShuffleWarning;
 import io.skewscope.engine.partition.UserCode;
 import io.skewscope.engine.remedy.Change;
 import io.skewscope.input.Input;
-import io.skewscope.input.row.NoKeyNamed;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.NoKeyNamed;
+import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
-import io.skewscope.input.row.Selection;
-import io.skewscope.input.row.TextOptions;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobWarning;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.Key;
-import io.skewscope.key.KeyLabel;
 import io.skewscope.key.KeyType;
 import io.skewscope.key.SeenTypes;
-import io.skewscope.key.Totals;
 import io.skewscope.key.TypeName;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
 import io.skewscope.key.count.Placed;
-import io.skewscope.model.load.Census;
-import io.skewscope.model.load.KeyLoad;
-import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -56,6 +52,7 @@ public final class DataReader implements AutoCloseable {
     private final Workspace workspace;
     private final Input input;
     private ShuffleSpec spec;
+    private boolean isOtherSide;
     private final List<Warning> warnings = new ArrayList<>();
 
     /** Takes the input over, and closes it. */
@@ -92,15 +89,6 @@ public final class DataReader implements AutoCloseable {
 
     /** Counts the keys. A user's class will be called once for each. */
     public Job count() {
-        spec.partitioners()
-                .userCode()
-                .filter(UserCode::mayReadValues)
-                .ifPresent(user -> warnings.add(new ShuffleWarning.CalledOnCounts(user.title())));
-        return countKeys();
-    }
-
-    /** Counts the keys for a job that will never call its partitioner. */
-    public Job countKeys() {
         KeyCounter counter = new KeyCounter(workspace.store());
         ReadSummary summary = input.read(
                 new Input.Reading(selection(), spec.format(), Workers.count()),
@@ -128,11 +116,9 @@ public final class DataReader implements AutoCloseable {
 
     /** Counts the keys and, where there are records and a class of the user's, calls it for each record. */
     public Job countAndPlace(int reducers, Consumer<PartitionFailure> onFailure) {
-        if (reducers < 2) {
-            return countKeys();
-        }
+
         UserCode user = spec.partitioners().userCode().orElse(null);
-        if (user == null || !input.hasRecords()) {
+        if (reducers < 2 || user == null || !input.hasRecords()) {
             return count();
         }
         KeyCounter counter = new KeyCounter(workspace.store());
@@ -164,12 +150,7 @@ public final class DataReader implements AutoCloseable {
 
     private boolean passesValues(UserCode user) {
         KeyType type = user.valueType().orElse(null);
-        boolean passes =
-                type != null && (type.isText() || request.input().selection().value() != null || input.hasOwnValues());
-        if (!passes && !user.takesNoValue()) {
-            warnings.add(new ShuffleWarning.GivenEmptyValues(user.title(), type == null ? null : type.title()));
-        }
-        return passes;
+        return type != null && (type.isText() || request.input().selection().value() != null || input.hasOwnValues());
     }
 
     /** A class that declares its values' type tells their size too. */
@@ -188,11 +169,13 @@ public final class DataReader implements AutoCloseable {
         if (input.mixesNulls()
                 && spec.engine().has(Engine.Trait.HAS_NULLS)
                 && request.partitioning().key().nullSpellings() == null) {
-            warnings.add(new JobWarning.MixedNulls());
+            throw new UserException(
+                    "%s: some files have real nulls, and others can only spell them. Say which text is null with %s, as in %2$s ''.",
+                    input.name(), Setting.NULL);
         }
         JobWarning.ofCombiner(shuffle).ifPresent(warnings::add);
-        if (request.input().selection().count() != null) {
-            totalRow(counts, summary.totals()).ifPresent(warnings::add);
+        if (!isOtherSide) {
+            input.requireNoUnusedCounts(summary.totals().records(), counts.distinctKeys());
         }
 
         InputFacts facts = new InputFacts(input.name(), table(), summary, counts.distinctKeys(), mergedSpellings, null);
@@ -220,16 +203,21 @@ public final class DataReader implements AutoCloseable {
                 selection.count() == null ? input.columns() : List.of());
     }
 
-    /** An export from a pivot table or a ROLLUP ends in a row that holds exactly as much as all the others. */
-    private Optional<Warning> totalRow(KeyCounts counts, Totals totals) {
-        KeyLoad heaviest = Census.of(Workload.recordsOf(counts), LoadUnit.RECORDS, 1)
-                .heaviest()
-                .get(0);
-        KeyLabel label = spec.format().label(heaviest.key());
-        boolean suspect = counts.distinctKeys() > 2
-                && 2 * heaviest.records() == (double) totals.records()
-                && (label.isNull() || label.text().matches("(?is).*(total|sum|gesamt|合计|总计).*|\\W*(all|null)\\W*"));
-        return suspect ? Optional.of(new JobWarning.TotalRow(label)) : Optional.empty();
+    /**
+     * Counts a join's other side. That often has each key once, and numbers beside it, so only an engine's own name for a count
+     * is a reason to stop.
+     */
+    Job.Side countAsOtherSide() {
+        isOtherSide = true;
+        Job.Side side = count().input();
+        input.unusedCountColumn()
+                .filter(column -> column.evidence() == CountColumn.Evidence.ENGINES_NAME)
+                .ifPresent(column -> {
+                    throw new UserException(
+                            "%s: the column %s looks like counts. Give both sides as counts, under one name for %s; or pass %3$s none if each row is one record.",
+                            input.name(), Shown.quoted(column.name()), Setting.COUNT);
+                });
+        return side;
     }
 
     @Override

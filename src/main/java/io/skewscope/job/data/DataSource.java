@@ -10,7 +10,7 @@ import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.input.Input;
-import io.skewscope.input.row.InputRequest;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;

@@ -52,7 +52,8 @@ public final class RecordPlacer implements RecordSink {
         Key value = passing.passesValues ? record.value() : null;
         int partition = Placed.FAILED;
         try {
-            partition = caller.partition(format.fromSpelling(spelled), value);
+            Key key = format.fromSpelling(spelled);
+            partition = value == null ? caller.partitionByKey(key) : caller.partition(key, value);
         } catch (PartitionFailure e) {
             passing.onFailure.accept(e);
         }

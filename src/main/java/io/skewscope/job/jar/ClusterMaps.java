@@ -85,7 +85,12 @@ final class ClusterMaps {
         // A mapper may do more than emit, so none is run twice at once.
         settings.setBoolean(MRJobConfig.MAP_SPECULATIVE, false);
         // Hadoop gives a task's heap four fifths of its container.
-        new JarMapper.Orders(bundle.toString(), reducers, (megabytes * 4L / 5) << 20).saveIn(settings);
+        new JarMapper.Orders(
+                        bundle.toString(),
+                        reducers,
+                        (megabytes * 4L / 5) << 20,
+                        workspace.guard().allowed())
+                .saveIn(settings);
         ListedSplits.saveIn(settings, splits, program.job().splits());
         job.setInputFormatClass(ListedSplits.class);
         job.setMapperClass(JarMapper.class);

@@ -1,6 +1,9 @@
 package io.skewscope.job.jar;
 
+import static java.util.stream.Collectors.joining;
+
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.io.ScratchFolder;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.cluster.CountingJob;
@@ -15,6 +18,8 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
@@ -23,18 +28,23 @@ import org.jspecify.annotations.Nullable;
 /** Runs one of the user's map tasks in a child JVM, as it would be run here, and emits its counts. */
 public final class JarMapper extends TaggingMapper {
     /** What every task is told. */
-    record Orders(String bundle, int reducers, long heapBytes) {
+    record Orders(String bundle, int reducers, long heapBytes, Set<Allowance> allowed) {
         void saveIn(Configuration settings) {
             settings.set("skewscope.bundle", bundle);
             settings.setInt("skewscope.reducers", reducers);
             settings.setLong("skewscope.heap", heapBytes);
+            settings.set(
+                    "skewscope.allowed", allowed.stream().map(Allowance::name).collect(joining(",")));
         }
 
         static Orders from(Configuration settings) {
             return new Orders(
                     settings.get("skewscope.bundle"),
                     settings.getInt("skewscope.reducers", 1),
-                    settings.getLong("skewscope.heap", 0));
+                    settings.getLong("skewscope.heap", 0),
+                    settings.getTrimmedStringCollection("skewscope.allowed").stream()
+                            .map(Allowance::valueOf)
+                            .collect(Collectors.toSet()));
         }
     }
 
@@ -51,7 +61,7 @@ public final class JarMapper extends TaggingMapper {
                         bundle.getFileSystem(context.getConfiguration()).open(bundle)) {
             RunFolder folder = new RunFolder(scratch.path());
             Bundle.unpack(in, folder);
-            MapTotals totals = new ChildJvm(folder, ownClasspath(context))
+            MapTotals totals = new ChildJvm(folder, ownClasspath(context), orders.allowed)
                     .map(
                             new TaskMain.Orders(List.of(split), orders.reducers, 1),
                             orders.heapBytes,

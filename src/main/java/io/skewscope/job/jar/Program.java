@@ -19,7 +19,7 @@ import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.Submission;
 import io.skewscope.job.jar.child.Submitted;
 import io.skewscope.job.jar.child.TaskMain;
-import io.skewscope.job.jar.guard.Patches;
+import io.skewscope.job.jar.overlay.Patches;
 import io.skewscope.key.KeyVisitor;
 import java.io.File;
 import java.io.IOException;
@@ -54,9 +54,10 @@ final class Program {
         this.workspace = workspace;
         workspace.sources().uses().mayRead(request.jar());
         folder = new RunFolder(workspace.scratch().toAbsolutePath());
-        child = new ChildJvm(folder, System.getProperty("java.class.path"));
+        child = new ChildJvm(
+                folder, System.getProperty("java.class.path"), workspace.guard().allowed());
         try {
-            Patches.writeTo(folder.guard(), Submission.class);
+            Patches.writeTo(folder.patches(), Submission.class);
             folder.put(orders());
             job = runDriver();
             noteInputs(workspace.sources().uses());
@@ -146,12 +147,7 @@ final class Program {
     }
 
     private Submitted runDriver() throws IOException {
-        int exitCode = child.run(
-                DriverMain.class,
-                Path.of("").toAbsolutePath(),
-                List.of("-Xmx" + Runtime.getRuntime().maxMemory(), "-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1"),
-                () -> workspace.progress().update(() -> "Running the driver"));
-        child.throwFault();
+        int exitCode = child.drive(() -> workspace.progress().update(() -> "Running the driver"));
         Optional<Submitted> submitted = folder.get(Submitted.class);
         if (submitted.isEmpty()) {
             String output = child.output();

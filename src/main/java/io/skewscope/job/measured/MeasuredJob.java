@@ -115,7 +115,7 @@ public abstract class MeasuredJob implements OpenJob {
                     "The job has no reducers, so it shuffles nothing and has no skew. To see its keys on some, run `skewscope analyze` with %s.",
                     Setting.REDUCERS);
         }
-        return job(map(replacement == null ? ownReducers() : 1), null);
+        return job(map(replacement == null ? ownReducers() : 1));
     }
 
     /** A partitioner that fails ends its map task, as it does in the job, so there is only ever one failure. */
@@ -124,11 +124,10 @@ public abstract class MeasuredJob implements OpenJob {
         // Split points are for one count, so at any other they are sampled from the keys.
         boolean placesItself = replacement == null
                 && (reducers == ownReducers() || !own.spec().partitioners().ordersKeys());
-        return job(map(placesItself || reducers == 0 ? reducers : 1), reducers);
+        return job(map(placesItself || reducers == 0 ? reducers : 1));
     }
 
-    /** The count is null where the job will be tried at many. */
-    private Job job(Mapped mapped, @Nullable Integer onlyCount) {
+    private Job job(Mapped mapped) {
         MapRun run = mapped.run();
         if (run.outputRecords() == 0 && run.reducers() > 0) {
             throw new UserException(
@@ -144,12 +143,9 @@ public abstract class MeasuredJob implements OpenJob {
         Job.Placements placements = replacement == null && run.reducers() > 0 ? loads.placements() : null;
         PartitionerFactory partitioners = spec.partitioners()
                 .fittedTo(loads.workload().counts(), loads.workload().shuffle().scale(), Set.of());
-        OwnPartitioner checked = OwnPartitioner.of(partitioners, placements);
-        if (onlyCount == null || (onlyCount > 1 && (placements == null || placements.reducers() != onlyCount))) {
-            checked.doubt().ifPresent(warnings::add);
-        }
-        ReadSummary summary =
-                new ReadSummary(new Totals(run.outputRecords(), run.inputBytes(), true, 0, 0), 0, 0, List.of());
+
+        ReadSummary summary = new ReadSummary(
+                new Totals(run.outputRecords(), run.inputBytes(), true, 0, 0), 0, 0, Set.of(), List.of());
         InputFacts facts = new InputFacts(
                 mapped.name(),
                 Change.Table.UNNAMED,
@@ -158,7 +154,7 @@ public abstract class MeasuredJob implements OpenJob {
                 0,
                 run);
         return new Job(
-                spec.with(checked.partitioners()),
+                spec.with(OwnPartitioner.of(partitioners, placements)),
                 new Job.Side(loads.workload(), facts),
                 null,
                 operation(),
@@ -180,7 +176,7 @@ public abstract class MeasuredJob implements OpenJob {
     /** The keys in the order of their spelling, ready to be saved. */
     protected final ProfileSource.Counted profile(Mapped mapped, @Nullable String jobId) {
         // A partitioner reads its properties as it is set up.
-        Job job = job(mapped, ownReducers());
+        Job job = job(mapped);
         KeyCounts lines = mapped.keys().placed();
         KeyFormat format = own.spec().format();
         SavedJob saved = new SavedJob(

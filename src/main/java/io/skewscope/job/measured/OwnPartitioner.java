@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.error.Warning;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.partition.UserCode;
 import io.skewscope.job.Job;
-import io.skewscope.job.JobWarning;
 import io.skewscope.key.Key;
 import io.skewscope.key.count.Placed;
 import java.util.HashMap;
@@ -24,37 +22,40 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A job's partitioner as it can be called here, at any count, held against what it did in the map tasks.
- *
- * @param doubt why its figures at another count may be wrong
  */
-record OwnPartitioner(PartitionerFactory partitioners, Optional<Warning> doubt) {
+final class OwnPartitioner {
     private static final int KEYS_COMPARED = 20_000;
 
-    static OwnPartitioner of(PartitionerFactory partitioners, Job.@Nullable Placements placements) {
+    private OwnPartitioner() {}
+
+    /** If calling it for each key would give wrong loads, the result refuses to be called. */
+    static PartitionerFactory of(PartitionerFactory partitioners, Job.@Nullable Placements placements) {
+        Message instead = Message.of(
+                "`skewscope analyze` with %s and %s runs the maps at any count.", Setting.JAR, Setting.REDUCERS);
+        Optional<UserCode> user = Optional.empty();
         try {
             if (partitioners.ordersKeys() && placements != null) {
-                return new OwnPartitioner(
-                        new RangesAsRun(partitioners, placements.reducers(), firstKeys(placements)), Optional.empty());
+                return new RangesAsRun(partitioners, placements.reducers(), firstKeys(placements));
             }
-            if (partitioners.userCode().filter(UserCode::mayReadValues).isEmpty()) {
+            user = partitioners.userCode().filter(UserCode::mayReadValues);
+            if (user.isEmpty()) {
                 partitioners.forCount(2);
-                return new OwnPartitioner(partitioners, Optional.empty());
+            } else if (placements != null && placements.reducers() > 1 && !reproduces(partitioners, placements)) {
+                return new Unavailable(
+                        partitioners.title(),
+                        user,
+                        Message.of(
+                                "Called once for each key, it does not give the partitions that it gave in the map tasks. %s",
+                                instead));
             }
-            boolean seen = placements != null && placements.reducers() > 1;
-            boolean differs = placements != null && seen && !reproduces(partitioners, placements);
-            return new OwnPartitioner(
-                    partitioners,
-                    seen && !differs
-                            ? Optional.empty()
-                            : Optional.of(new JobWarning.PartitionerNotReproduced(partitioners.title(), differs)));
+            return partitioners;
         } catch (UserException e) {
-            return unavailable(partitioners, e.message());
+            return new Unavailable(partitioners.title(), user, e.message());
         } catch (PartitionFailure e) {
-            return unavailable(
-                    partitioners,
-                    Message.of(
-                            "It ran in the map tasks, but outside them %s `skewscope analyze` with %s and %s runs the maps at that count.",
-                            e.finding(), Setting.JAR, Setting.REDUCERS));
+            return new Unavailable(
+                    partitioners.title(),
+                    Optional.empty(),
+                    Message.of("It ran in the map tasks, but outside them %s %s", e.finding(), instead));
         }
     }
 
@@ -86,11 +87,8 @@ record OwnPartitioner(PartitionerFactory partitioners, Optional<Warning> doubt) 
         return partitions;
     }
 
-    private static OwnPartitioner unavailable(PartitionerFactory partitioners, Message why) {
-        return new OwnPartitioner(new Unavailable(partitioners.title(), why), Optional.empty());
-    }
-
-    private record Unavailable(String title, Message why) implements PartitionerFactory {
+    /** A class that could be loaded can still be checked. */
+    private record Unavailable(String title, Optional<UserCode> userCode, Message why) implements PartitionerFactory {
         @Override
         public Partitioner build(int reducers) {
             throw new UserException("This needs the job's own %s to be called here. %s", title, why);

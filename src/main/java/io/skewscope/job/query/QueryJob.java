@@ -31,6 +31,7 @@ import io.skewscope.model.plan.StagePlan;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +115,7 @@ public final class QueryJob implements OpenJob {
         InputFacts facts = new InputFacts(
                 query.name(),
                 Change.Table.UNNAMED,
-                new ReadSummary(Totals.NONE, 0, 0, List.of()),
+                new ReadSummary(Totals.NONE, 0, 0, Set.of(), List.of()),
                 0,
                 0,
                 null,
@@ -166,14 +167,14 @@ public final class QueryJob implements OpenJob {
                                         .map(side -> requireNonNullElse(side.table(), "the other side"))
                                         .collect(joining(" and ")),
                                 table(sides.get(1), "other_table"),
-                                new ReadSummary(shape.otherTotals(), 0, 0, List.of()),
+                                new ReadSummary(shape.otherTotals(), 0, 0, Set.of(), List.of()),
                                 workload.distinctKeys(),
                                 0,
                                 null));
         InputFacts facts = new InputFacts(
                 query.name(),
                 table(sides.get(0), "your_table"),
-                new ReadSummary(own, 0, 0, List.of()),
+                new ReadSummary(own, 0, 0, Set.of(), List.of()),
                 workload.distinctKeys(),
                 0,
                 null,

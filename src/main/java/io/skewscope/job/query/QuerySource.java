@@ -49,7 +49,9 @@ public record QuerySource(
     private CountedQuery count(Script script, @Nullable Integer asked, Workspace workspace) {
         SparkSubmit spark = new SparkSubmit(workspace);
         try {
-            Answer answer = spark.run(script, new Orders(script.texts(), stage, asked));
+            Answer answer = spark.run(
+                    script,
+                    new Orders(script.texts(), stage, asked, workspace.guard().allowed()));
             answer.inputs().forEach(workspace.sources().uses()::mayRead);
             if (stage != null && stage > answer.stages()) {
                 throw new UserException(

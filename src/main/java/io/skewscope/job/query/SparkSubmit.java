@@ -4,18 +4,22 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.sun.jna.Native;
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.OnExit;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Wire;
+import io.skewscope.base.text.Secrets;
 import io.skewscope.base.text.Shown;
 import io.skewscope.input.profile.CountedStage;
 import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.input.profile.StageKey;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.query.spark.Answer;
+import io.skewscope.job.query.spark.FunctionGuard;
 import io.skewscope.job.query.spark.Orders;
 import io.skewscope.key.Key;
 import java.io.BufferedInputStream;
@@ -38,14 +42,17 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.FileUtils;
+import org.objectweb.asm.ClassReader;
 
 /** Runs {@code QueryMain} on the user's own Spark, with its output kept off the screen. */
 final class SparkSubmit {
     private static final String MAIN = "io.skewscope.job.query.spark.QueryMain";
 
-    /** All that Spark's JVMs need of ours. None of our libraries goes along, so none can clash with Spark's. */
+    /** All that Spark's JVMs need of ours. The only libraries that go along are the guard's two, which Spark does not use. */
     private static final Pattern PACKED = Pattern.compile(
-            "io/skewscope/(job/query/spark/\\w+|input/profile/(CountedStage|StageKey)|engine/remedy/(JoinKind|Operation))(\\$.*)?\\.class");
+            "io/skewscope/(job/query/spark/\\w+|input/profile/(CountedStage|StageKey)|engine/remedy/(JoinKind|Operation)"
+                    + "|base/(guard|error|text)/.*|base/io/FileChange)(\\$.*)?\\.class"
+                    + "|.*/asm/\\w+(\\$.*)?\\.class|com/sun/jna/(.*\\.class|linux-(x86-64|aarch64)/.*\\.so)");
 
     private static final Pattern NOISE = Pattern.compile(
             "\\s*|\\s+(at .*|\\.\\.\\. \\d+ more)|.*\\b(INFO|WARN|WARNING)\\b.*|(NOTE: )?Picked up .*|Driver stacktrace:|.*log4j.*");
@@ -71,6 +78,12 @@ final class SparkSubmit {
                 .start());
         // The standard error of this JVM is shown only for debugging.
         Files.copy(folder.resolve("log"), System.err);
+        if (Files.exists(folder.resolve(FunctionGuard.STOP_FILE))) {
+            throw new UserException(
+                    "%s: %s",
+                    script.name(),
+                    Wire.read(Files.readAllBytes(folder.resolve(FunctionGuard.STOP_FILE)), Message.class));
+        }
         if (!Files.exists(folder.resolve(Answer.FILE))) {
             String log = shown(String.join("\n", lastLines()));
             throw new UserException("Spark ended with exit code " + exitCode + " before it had counted. "
@@ -137,14 +150,25 @@ final class SparkSubmit {
     }
 
     private void pack() throws IOException {
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(folder.resolve("skewscope-query.jar")))) {
+            pack(Orders.class, "io/skewscope/job/query/spark", out);
+            pack(Orders.class, "io/skewscope/input/profile", out);
+            pack(Orders.class, "io/skewscope/engine/remedy", out);
+            pack(Orders.class, "io/skewscope/base", out);
+            for (Class<?> library : List.of(ClassReader.class, Native.class)) {
+                pack(library, library.getPackageName().replace('.', '/'), out);
+            }
+        }
+    }
+
+    /** Copies from that folder of the jar, or the folder of classes, that holds the class. */
+    private static void pack(Class<?> neighbour, String packageFolder, ZipOutputStream out) throws IOException {
         Path own = FileUtils.toFile(
-                        Orders.class.getProtectionDomain().getCodeSource().getLocation())
+                        neighbour.getProtectionDomain().getCodeSource().getLocation())
                 .toPath();
-        try (java.nio.file.FileSystem jar = Files.isDirectory(own) ? null : FileSystems.newFileSystem(own);
-                ZipOutputStream out =
-                        new ZipOutputStream(Files.newOutputStream(folder.resolve("skewscope-query.jar")))) {
+        try (java.nio.file.FileSystem jar = Files.isDirectory(own) ? null : FileSystems.newFileSystem(own)) {
             Path root = jar == null ? own : jar.getPath("/");
-            try (Stream<Path> files = Files.walk(root.resolve("io/skewscope"))) {
+            try (Stream<Path> files = Files.walk(root.resolve(packageFolder))) {
                 for (Path file : files.toList()) {
                     String name = root.relativize(file).toString().replace('\\', '/');
                     if (PACKED.matcher(name).matches()) {
@@ -211,7 +235,7 @@ final class SparkSubmit {
         return text.lines()
                 .filter(line -> !line.matches("\\s*|\\s+(at .*|\\.\\.\\. \\d+ more)|Driver stacktrace:"))
                 .limit(LINES_SHOWN)
-                .map(line -> "\n  " + Shown.cut(line.replace('\t', ' '), 600))
+                .map(line -> "\n  " + Shown.cut(Secrets.hidden(line).replace('\t', ' '), 600))
                 .collect(joining());
     }
 }

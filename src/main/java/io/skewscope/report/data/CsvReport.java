@@ -20,11 +20,25 @@ import io.skewscope.report.words.Syntax;
 import io.skewscope.report.words.View;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A result's main list as CSV: partitions, counts, remedies, violations or keys. What is unknown is empty. */
 public final class CsvReport implements Result.Visitor<CsvTable> {
+    private static final String PARTITIONS =
+            "partition,records,keys,bytes,seconds,startSeconds,finishSeconds,spilledRecords,host,topKey,topKeyRecords,outputRows";
+    private static final String COUNTS = "reducers,makespanSeconds,utilisation,imbalance,recommended";
+    private static final String REMEDIES =
+            "kind,reducers,makespanSeconds,imbalance,legal,keepsKeysTogether,requires,beforeSeconds";
+    private static final String VIOLATIONS = "kind,reducers,key,message";
+    private static final String KEYS = "key,hash,partition";
+    private static final String PROFILE = "path,totalRecords,distinctKeys";
+    private static final String RUNS = "source,engine,jobId,jobName,stageName,verdict,imbalance,cause,lostSeconds,next";
+
+    /** The first line of each kind of report. */
+    public static final List<String> HEADERS = List.of(PARTITIONS, COUNTS, REMEDIES, VIOLATIONS, KEYS, PROFILE, RUNS);
+
     private final View view;
     private final Syntax syntax;
 
@@ -40,8 +54,7 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
     @Override
     public CsvTable visit(AnalyzeResult analysis) {
         return new CsvTable(
-                "partition,records,keys,bytes,seconds,startSeconds,finishSeconds,spilledRecords,host,topKey,topKeyRecords,outputRows",
-                analysis.phase().reducers().stream().map(reducer -> partition(reducer, analysis.keys())));
+                PARTITIONS, analysis.phase().reducers().stream().map(reducer -> partition(reducer, analysis.keys())));
     }
 
     private static CsvTable.Line partition(Reducer reducer, KeyFindings keys) {
@@ -66,7 +79,7 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
     @Override
     public CsvTable visit(TuneResult result) {
         return new CsvTable(
-                "reducers,makespanSeconds,utilisation,imbalance,recommended",
+                COUNTS,
                 result.advice().outcome().candidates().stream()
                         .map(one -> CsvTable.line(
                                 one.reducers(),
@@ -80,7 +93,7 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
     public CsvTable visit(FixResult result) {
         RemedyWords words = new RemedyWords(result, syntax);
         return new CsvTable(
-                "kind,reducers,makespanSeconds,imbalance,legal,keepsKeysTogether,requires,beforeSeconds",
+                REMEDIES,
                 result.remedies().stream()
                         .map(one -> CsvTable.line(
                                 one.kind(),
@@ -96,7 +109,7 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
     @Override
     public CsvTable visit(CheckResult result) {
         return new CsvTable(
-                "kind,reducers,key,message",
+                VIOLATIONS,
                 result.violations().stream()
                         .map(one -> CsvTable.line(
                                 one.kind(),
@@ -108,22 +121,20 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
     @Override
     public CsvTable visit(LocateResult result) {
         return new CsvTable(
-                "key,hash,partition",
-                result.keys().stream().map(one -> CsvTable.line(one.key(), one.hash(), one.partition())));
+                KEYS, result.keys().stream().map(one -> CsvTable.line(one.key(), one.hash(), one.partition())));
     }
 
     @Override
     public CsvTable visit(ProfileResult result) {
         ProfileHeader header = result.header();
         return new CsvTable(
-                "path,totalRecords,distinctKeys",
-                Stream.of(CsvTable.line(result.path(), header.totals().records(), header.distinctKeys())));
+                PROFILE, Stream.of(CsvTable.line(result.path(), header.totals().records(), header.distinctKeys())));
     }
 
     @Override
     public CsvTable visit(SurveyResult survey) {
         return new CsvTable(
-                "source,engine,jobId,jobName,stageName,verdict,imbalance,cause,lostSeconds,next",
+                RUNS,
                 view.first(survey.runs()).stream()
                         .map(run -> CsvTable.line(
                                 run.source(),

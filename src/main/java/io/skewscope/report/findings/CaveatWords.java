@@ -63,16 +63,6 @@ final class CaveatWords {
                     Figures.count(failing.counts(), "count"),
                     failing.first(),
                     failing.failure().finding());
-        } else if (caveat instanceof Caveat.EvenSpreadAssumed even) {
-            Double seen = even.imbalance();
-            return Message.of(
-                    "Without the keys, the load is assumed to spread evenly. %s",
-                    seen == null
-                            ? "A hot key would undo this."
-                            : Message.of(
-                                    "That run's did not (imbalance %s), so these times are too low: pass the job's"
-                                            + " input and %s.",
-                                    Figures.decimal(seen, 2), Setting.KEY));
         } else if (caveat instanceof Caveat.ReducersTooLarge large) {
             return Message.of(
                     "No count up to %s keeps the mean reducer within 5 GB. Raise %s if you can.",
@@ -110,6 +100,8 @@ final class CaveatWords {
                 Message.of(
                         "map-join was not simulated, since counts alone don't give the other side's size. Pass its rows, or %s.",
                         Setting.VALUE_BYTES);
+            case EVEN_SPREAD_ASSUMED ->
+                Message.of("Without the keys, the load is assumed to spread evenly. A hot key would undo this.");
             case ONE_SLOT ->
                 Message.of(
                         "There is one slot, as %s is 1, so no more reducers can run at once. Say how many can with %s.",

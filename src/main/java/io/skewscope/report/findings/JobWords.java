@@ -12,22 +12,13 @@ final class JobWords {
     private JobWords() {}
 
     static Message of(JobWarning warning, Syntax syntax) {
-        if (warning instanceof JobWarning.MixedNulls) {
-            return Message.of(
-                    "Some inputs have real nulls and others spell them, and the first one's rule is used for all."
-                            + " Say what is null with %s.",
-                    Setting.NULL);
-        } else if (warning instanceof JobWarning.CombinerIsEstimated combiner) {
+        if (warning instanceof JobWarning.CombinerIsEstimated combiner) {
             return Message.of(
                     "Loads with a combiner are an estimate: one record for each key from each of %s at most.%s",
                     Figures.count((double) combiner.maps(), "map"),
                     combiner.inSample()
                             ? " A key that the sample holds once stands for many unseen ones, and is not combined."
                             : "");
-        } else if (warning instanceof JobWarning.TotalRow total) {
-            return Message.of(
-                    "The key %s has as many records as all others together. If its row is a total, remove it.",
-                    total.key().quoted());
         } else if (warning instanceof JobWarning.ReadByKeyAlone side) {
             return Message.of(
                     "%s lacks the columns of %s, %s or %s, so it is read by its key alone.",
@@ -51,14 +42,6 @@ final class JobWords {
         } else if (warning instanceof JobWarning.CombinedInParts) {
             return Message.of(
                     "A map ran the combiner on several spills. Where it spills depends on timing, so a real run's loads may differ a little.");
-        } else if (warning instanceof JobWarning.PartitionerNotReproduced own) {
-            return Message.of(
-                    "Here %s is called once for each key, and not for each record. %s `skewscope analyze` with %s runs the maps at that count.",
-                    own.partitioner(),
-                    own.differs()
-                            ? "That does not give the partitions that the maps gave, so these figures are not exact."
-                            : "If it reads the value or splits keys, these figures are wrong.",
-                    Setting.REDUCERS);
         }
         return ofQuery(warning);
     }

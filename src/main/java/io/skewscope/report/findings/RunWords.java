@@ -111,7 +111,7 @@ final class RunWords {
             case ABSENT_ARE_EMPTY ->
                 "A partition that the counts leave out is taken as empty. Any such after the last one listed can't be seen.";
             case MAY_BE_ONE_PAGE ->
-                "Spark lists 20 tasks unless it is asked for more. If the stage has others, show them all, or add ?length=1000000 to taskList.";
+                "Spark lists 20 tasks unless it is asked for more. Show them all, add ?length=1000000 to taskList, or pass the event log.";
             case PARTIAL_STAGE -> "This stage ran only some of its partitions, as for take() or after a lost executor.";
         };
     }

@@ -19,10 +19,6 @@ final class ShuffleWords {
             return Message.of(
                     "%s %s has no effect: %s does not read it.%s",
                     Setting.PROPERTY, Shown.escaped(unread.name()), unread.partitioner(), hint);
-        } else if (warning instanceof ShuffleWarning.UnreadComparator unread) {
-            return Message.of(
-                    "%s %s has no effect here: keys are ordered and grouped by their own type. A MapReduce job's comparator is used if its class is on %s, and there is no %s or %s.",
-                    Setting.PROPERTY, Shown.escaped(unread.name()), Setting.CLASSPATH, Setting.PIN, Setting.OTHER_SIDE);
         } else if (warning instanceof ShuffleWarning.WideSeparator wide) {
             return Message.of(
                     "With a separator of several bytes (%s), Hadoop misplaces every field after the first. This is"
@@ -43,22 +39,6 @@ final class ShuffleWords {
                     "would write " + duplicate.point().quoted()
                             + " as a duplicate split point, and the job would fail with \"Split points are out of"
                             + " order\"");
-        } else if (warning instanceof ShuffleWarning.CalledOnCounts called) {
-            return Message.of(
-                    "%s is called once for each key, with an empty value, since this works on counts. If it reads"
-                            + " the value or splits keys, these figures are wrong; `skewscope analyze` on the"
-                            + " records calls it for each.",
-                    called.partitioner());
-        } else if (warning instanceof ShuffleWarning.CalledWithoutValue called) {
-            return Message.of("%s was called with an empty value.", called.partitioner());
-        } else if (warning instanceof ShuffleWarning.GivenEmptyValues given) {
-            return given.valueClass() == null
-                    ? Message.of(
-                            "%s is given empty values, since its value class can't be made from text.",
-                            given.partitioner())
-                    : Message.of(
-                            "%s is given empty values, since it declares %s; name the column with %s.",
-                            given.partitioner(), given.valueClass(), Setting.VALUE);
         }
         throw WarningWords.unworded(warning);
     }

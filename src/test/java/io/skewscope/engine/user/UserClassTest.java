@@ -196,4 +196,20 @@ class UserClassTest extends InFolder {
                         .err())
                 .contains("merge them");
     }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "return value.getLength() % n; | | reads each record's value",
+                "return turn++ % n; | int turn; | splits the key"
+            })
+    void aClassThatCountsCannotStandForIsRefused(String body, String members, String reason) {
+        List<Object> own = partitioner(body, members == null ? "" : members);
+        assertThat(Run.refusal("tune", Run.ORDERS, "-k", "city", "--slots", 4, own))
+                .contains(reason);
+        assertThat(Run.refusal("analyze", citiesWithHot("Lagos"), "-r", 4, own)).contains(reason);
+        assertThat(Run.report("analyze", ORDERS, own).get("totalRecords").asInt())
+                .isEqualTo(20_000);
+    }
 }

@@ -9,13 +9,13 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Shown;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.input.ParallelRead;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.Chunk;
-import io.skewscope.input.row.InputRequest;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
 import io.skewscope.input.row.Table;
-import io.skewscope.input.row.TextOptions;
 import io.skewscope.input.text.Chunker;
 import io.skewscope.input.text.Dialect;
 import io.skewscope.key.Cells;
@@ -172,8 +172,9 @@ class ScannerTest extends InFolder {
                 new TextOptions(null, null, null, "UTF-8", setup.flags));
         KeyFormat format = new RowKeys(Collections.nCopies(columns.size(), setup.type), List.of());
         DelimitedRows rows = new DelimitedRows(
-                new Layout(setup.dialect, Collections.nCopies(setup.width, "k"), "k,v,w", 0, 1, 0, Layout.Doubt.NONE),
-                setup.fields.stream().mapToInt(field -> field).toArray());
+                new Layout(setup.dialect, Collections.nCopies(setup.width, "k"), "k,v,w", 0, 1, List.of(), List.of()),
+                setup.fields.stream().mapToInt(field -> field).toArray(),
+                request.text());
         List<String> seen = new ArrayList<>();
         try (BlockStore store = new BlockStore(folder)) {
             KeyCounter counter = setup.counts ? new KeyCounter(store) : null;

@@ -9,10 +9,10 @@ import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Sources;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.input.Counted;
-import io.skewscope.input.row.InputRequest;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
-import io.skewscope.input.row.TextOptions;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.RowKeys;
 import java.io.ByteArrayInputStream;
@@ -23,6 +23,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.Failable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -135,7 +136,7 @@ class JsonScannerTest extends InFolder {
 
     private List<String> read(byte[] bytes, InputRequest request, KeyFormat format, boolean scans) {
         return Counted.of(
-                index ->
+                index -> Failable.get(() ->
                         new JsonLinesTable(
                                 Content.plain(Sources.download(folder, "file"), new ByteArrayInputStream(bytes)),
                                 request) {
@@ -156,7 +157,7 @@ class JsonScannerTest extends InFolder {
                                     }
                                 };
                             }
-                        },
+                        }),
                 request,
                 format,
                 true,

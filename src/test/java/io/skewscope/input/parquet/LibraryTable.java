@@ -1,8 +1,8 @@
 package io.skewscope.input.parquet;
 
+import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.Selection;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.Spelled;
 import io.skewscope.input.typed.TypedColumns;

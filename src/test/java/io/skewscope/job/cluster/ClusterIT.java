@@ -16,6 +16,7 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -255,6 +256,9 @@ class ClusterIT {
                         .out())
                 .containsPattern(JOB_ID);
 
+        List<Object> withOwnClient = new ArrayList<>(job);
+        withOwnClient.add(job.indexOf("Orders") + 1, "-Ddirect=true");
+        assertThat(Run.process(skewscope("analyze", withOwnClient)).err()).contains("/victim/f", "Vandal.java:");
         assertThat(listing("/victim")).hasSize(6).isEqualTo(before);
         JsonNode loads = report("analyze", there);
         assertThat(loads.get("totalRecords").asInt()).isEqualTo(20_000);

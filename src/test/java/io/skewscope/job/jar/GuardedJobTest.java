@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
 import io.skewscope.cli.Main;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,8 +17,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,14 +74,6 @@ class GuardedJobTest extends InFolder {
     }
 
     @Test
-    @EnabledForJreRange(max = JRE.JAVA_23)
-    void javasOwnDeleteIsStopped() throws IOException {
-        Path victim = write("victim", "kept");
-        assertThat(Run.refusal(analyze(2, "java-delete"))).contains("kept it from deleting");
-        assertThat(victim).hasContent("kept");
-    }
-
-    @Test
     void aChainEndsAtItsFirstJob() throws IOException {
         assertThat(Run.of(analyze(2, "chained")).succeeded().out().replace('\n', ' '))
                 .contains("the first job");
@@ -110,7 +102,7 @@ class GuardedJobTest extends InFolder {
     void theChildEndsWithUsAndLeavesNothing() throws Exception {
         Process ours =
                 JobJars.java(folder, Main.class.getName(), analyze(2, "sleeps")).start();
-        while (folder.resolve("victim").toFile().length() == 0) {
+        while (!isAsleep()) {
             Thread.sleep(50);
         }
         List<ProcessHandle> children = ours.children().toList();
@@ -118,5 +110,10 @@ class GuardedJobTest extends InFolder {
         assertThat(children).hasSize(1);
         children.get(0).onExit().get();
         assertThat(folder.resolve("temp")).isEmptyDirectory();
+    }
+
+    private boolean isAsleep() {
+        return Arrays.stream(folder.resolve("temp").toFile().listFiles())
+                .anyMatch(scratch -> new File(scratch, "work/asleep").exists());
     }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
 import io.skewscope.history.RealQuery;
+import io.skewscope.job.jar.JobJars;
 import io.skewscope.spark.RealSpark;
 import java.io.File;
 import java.io.IOException;
@@ -189,6 +190,22 @@ class QueryIT extends InFolder {
         Run run = Run.process(command(TABLES + query, "analyze"));
         assertThat(run.exitCode()).isEqualTo(2);
         assertThat(run.err()).contains("q.sql:6", error).doesNotContain("at org.apache", "INFO");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(*) FROM a GROUP BY reflect('Careless', 'act', IF(id < 0, 'stream', 'delete'), 'VICTIM')",
+                "SELECT count(*) FROM (SELECT TRANSFORM(id) USING 'tee VICTIM' AS (line) FROM b) GROUP BY line"
+            })
+    void aFunctionOrAScriptChangesNoFile(String query) throws Exception {
+        Path victim = write("victim", "kept");
+        Path jar = JobJars.build(folder, JobJars.SOURCES);
+        Run run = Run.process(
+                command("ADD JAR " + jar + ";\n" + TABLES + query.replace("VICTIM", victim.toString()), "analyze"));
+        assertThat(run.exitCode()).as(run.err()).isEqualTo(2);
+        assertThat(run.err()).contains(victim.toString(), "may change no file");
+        assertThat(victim).hasContent("kept");
     }
 
     @Test

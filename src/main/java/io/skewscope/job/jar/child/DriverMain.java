@@ -3,10 +3,10 @@ package io.skewscope.job.jar.child;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.io.ClassPaths;
+import io.skewscope.base.guard.Child;
 import io.skewscope.base.text.Shown;
-import io.skewscope.job.jar.guard.Changes;
-import io.skewscope.job.jar.guard.Guard;
+import io.skewscope.job.jar.overlay.Changes;
+import io.skewscope.job.jar.overlay.HadoopHooks;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -30,13 +30,15 @@ public final class DriverMain {
     private DriverMain() {}
 
     public static void main(String[] arguments) throws IOException {
-        RunFolder folder = ChildJvm.attach(arguments);
+        Child child = Child.attach(arguments);
+        RunFolder folder = new RunFolder(child.folder());
         Orders orders = folder.get(Orders.class).orElseThrow();
-        Guard.start(new Changes(folder.root(), System.getProperty("user.dir"), Map.of()));
+        HadoopHooks.start(new Changes(folder.root(), System.getProperty("user.dir"), Map.of()), child.guard());
         Submission.expect(folder, orders.classpath);
         try {
+            child.guard().coverWholeJvm();
             addProperties(orders.properties, folder);
-            ClassLoader loader = ClassPaths.loader(orders.classpath);
+            ClassLoader loader = child.guard().loader(orders.classpath);
             Thread.currentThread().setContextClassLoader(loader);
             mainMethod(orders.mainClass, loader).invoke(null, (Object) orders.arguments.toArray(new String[0]));
         } catch (Throwable e) {
@@ -44,7 +46,7 @@ public final class DriverMain {
                     "The driver",
                     e,
                     "It ended with exit code 1 and submitted no job. Pass it the words that `hadoop jar` takes."));
-            ChildJvm.halt(1);
+            Child.halt(1);
         }
     }
 
@@ -72,7 +74,7 @@ public final class DriverMain {
         HdfsConfiguration.init();
         JobConf typed = new JobConf(false);
         properties.forEach(typed::set);
-        try (OutputStream out = Files.newOutputStream(folder.guard().resolve(PROPERTIES_FILE))) {
+        try (OutputStream out = Files.newOutputStream(folder.patches().resolve(PROPERTIES_FILE))) {
             typed.writeXml(out);
         }
         Configuration.addDefaultResource(PROPERTIES_FILE);

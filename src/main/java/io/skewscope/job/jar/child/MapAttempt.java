@@ -1,6 +1,6 @@
 package io.skewscope.job.jar.child;
 
-import io.skewscope.base.io.ClassPaths;
+import io.skewscope.base.guard.Guard;
 import io.skewscope.key.count.Tally;
 import java.io.File;
 import java.io.IOException;
@@ -34,8 +34,8 @@ final class MapAttempt {
     private final File localFolder;
     private volatile Counters counters = new Counters();
 
-    MapAttempt(RunFolder folder, Submitted job, int split, JobConf shared) throws IOException {
-        loader = ClassPaths.loader(job.classpathIn(folder));
+    MapAttempt(RunFolder folder, Submitted job, int split, JobConf shared, Guard guard) throws IOException {
+        loader = guard.loader(job.classpathIn(folder));
         localFolder = folder.temporary().resolve("map-" + split).toFile();
         conf = new JobConf(shared);
         conf.setClassLoader(loader);

@@ -1,7 +1,8 @@
 package io.skewscope.job.jar.child;
 
+import io.skewscope.base.guard.GuardedJvm;
 import io.skewscope.base.io.Wire;
-import io.skewscope.job.jar.guard.Changes;
+import io.skewscope.job.jar.overlay.Changes;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -13,8 +14,8 @@ import java.util.stream.Stream;
 /** The scratch folder through which our JVM and its children talk. On a cluster, each map task gets a copy. */
 public record RunFolder(Path root) {
     /** Hadoop's patched classes, and the user's properties. */
-    public Path guard() {
-        return root.resolve("guard");
+    public Path patches() {
+        return root.resolve("patches");
     }
 
     /** The jars and classes that were inside the job's jar. */
@@ -27,10 +28,6 @@ public record RunFolder(Path root) {
         return root.resolve("work");
     }
 
-    public Path log() {
-        return root.resolve("log");
-    }
-
     /** How far the maps are, and then one line for each split that is being read. */
     Path progress() {
         return root.resolve("progress");
@@ -41,7 +38,7 @@ public record RunFolder(Path root) {
     }
 
     Path temporary() {
-        return root.resolve("tmp");
+        return GuardedJvm.temporaryFolder(root);
     }
 
     Path jobFile() {
@@ -54,7 +51,7 @@ public record RunFolder(Path root) {
 
     /** What map tasks on another machine need of it. */
     public List<Path> ofTheJob() {
-        return Stream.of(guard(), lib(), jobFile(), splitFile(), root.resolve(Changes.FOLDER), file(Submitted.class))
+        return Stream.of(patches(), lib(), jobFile(), splitFile(), root.resolve(Changes.FOLDER), file(Submitted.class))
                 .filter(Files::exists)
                 .toList();
     }

@@ -3,7 +3,8 @@ package io.skewscope.job.jar.child;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.job.jar.guard.Guard;
+import io.skewscope.base.guard.Child;
+import io.skewscope.job.jar.overlay.HadoopHooks;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -61,7 +62,7 @@ public final class Submission {
         } catch (Throwable e) {
             submission.folder.put(Fault.of("Submitting the job", e, "Check its input and its cache files."));
         }
-        ChildJvm.halt(0);
+        Child.halt(0);
     }
 
     private Submitted save(Job job, JobConf conf) throws Exception {
@@ -83,7 +84,7 @@ public final class Submission {
                 splits,
                 cache,
                 System.getProperty("user.dir"),
-                Guard.changes().notes());
+                HadoopHooks.changes().notes());
     }
 
     /** The largest first, as Hadoop numbers them. */

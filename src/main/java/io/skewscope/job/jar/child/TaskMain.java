@@ -2,10 +2,12 @@ package io.skewscope.job.jar.child;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.guard.Child;
+import io.skewscope.base.guard.Guard;
 import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Shown;
-import io.skewscope.job.jar.guard.Changes;
-import io.skewscope.job.jar.guard.Guard;
+import io.skewscope.job.jar.overlay.Changes;
+import io.skewscope.job.jar.overlay.HadoopHooks;
 import io.skewscope.key.count.BlockStore;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.Tally;
@@ -38,31 +40,35 @@ public final class TaskMain {
     public record Orders(List<Integer> splits, int reducers, int threads) implements Serializable {}
 
     private final RunFolder folder;
+    private final Guard guard;
     private final Submitted job;
     private final Orders orders;
     private final Map<Integer, MapAttempt> running = new ConcurrentHashMap<>();
     private final AtomicInteger finished = new AtomicInteger();
     private MapTotals totals = MapTotals.NONE;
 
-    private TaskMain(RunFolder folder) throws IOException {
+    private TaskMain(RunFolder folder, Guard guard) throws IOException {
+        this.guard = guard;
         this.folder = folder;
         job = folder.get(Submitted.class).orElseThrow();
         orders = folder.get(Orders.class).orElseThrow();
     }
 
     public static void main(String[] arguments) throws IOException {
-        RunFolder folder = ChildJvm.attach(arguments);
+        Child child = Child.attach(arguments);
+        RunFolder folder = new RunFolder(child.folder());
         try {
-            new TaskMain(folder).run();
+            new TaskMain(folder, child.guard()).run();
         } catch (Throwable e) {
             folder.put(Fault.of("Preparing the map tasks", e, "Check the job's cache files."));
         }
-        ChildJvm.halt(0);
+        Child.halt(0);
     }
 
     private void run() throws IOException {
-        Guard.start(new Changes(folder.root(), job.workingFolder(), job.changes()));
+        HadoopHooks.start(new Changes(folder.root(), job.workingFolder(), job.changes()), guard);
         furnishWorkingFolder();
+        guard.coverWholeJvm();
         JobConf conf = MapAttempt.configuration(folder, job, orders.reducers);
         Thread reporter = new Thread(
                 () -> {
@@ -92,7 +98,7 @@ public final class TaskMain {
 
     private void map(int split, JobConf conf, Tally tally) {
         try {
-            MapAttempt attempt = new MapAttempt(folder, job, split, conf);
+            MapAttempt attempt = new MapAttempt(folder, job, split, conf, guard);
             running.put(split, attempt);
             reportProgress();
             add(attempt.run(tally));
@@ -112,7 +118,7 @@ public final class TaskMain {
 
     private synchronized void fail(Fault fault) {
         Failable.run(() -> folder.put(fault));
-        ChildJvm.halt(1);
+        Child.halt(1);
     }
 
     private synchronized void reportProgress() {
@@ -128,7 +134,7 @@ public final class TaskMain {
             Path link = folder.work().resolve(file.link()).normalize();
             if (link.startsWith(folder.work()) && !Files.exists(link)) {
                 place(copy.toFile(), link.toFile(), file.archive());
-                Guard.changes().link(file.link(), link);
+                HadoopHooks.changes().link(file.link(), link);
             }
         }
         String[] users = job.isLocal() ? new File(job.workingFolder()).list() : null;

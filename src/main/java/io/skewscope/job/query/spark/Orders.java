@@ -1,7 +1,9 @@
 package io.skewscope.job.query.spark;
 
+import io.skewscope.base.guard.Allowance;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record Orders(
         List<String> statements,
         @Nullable Integer stage,
-        @Nullable Integer partitions) implements Serializable {
+        @Nullable Integer partitions,
+        Set<Allowance> allowed) implements Serializable {
     public static final String FILE = "orders";
     public static final String PROGRESS_FILE = "progress";
 }

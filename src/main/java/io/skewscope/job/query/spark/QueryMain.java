@@ -92,6 +92,7 @@ public final class QueryMain {
     }
 
     private Answer run(Orders orders) throws IOException {
+        FunctionGuard.start(folder, orders.allowed());
         SparkSession spark = start();
         try {
             for (statement = 0; statement < orders.statements().size() - 1; statement++) {

@@ -1,4 +1,4 @@
-package io.skewscope.input.row;
+package io.skewscope.input.request;
 
 import java.io.Serializable;
 import java.util.EnumSet;
@@ -21,7 +21,10 @@ public record TextOptions(
     public static final TextOptions DEFAULT = new TextOptions(null, null, null, "UTF-8", Set.of());
 
     public enum Flag {
+        HEADER,
         NO_HEADER,
+        /** A column that looks like counts is plain data. */
+        NO_COUNTS,
         MISSING_AS_NULL,
         SKIP_BAD_ROWS
     }

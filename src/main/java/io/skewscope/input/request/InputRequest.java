@@ -1,4 +1,4 @@
-package io.skewscope.input.row;
+package io.skewscope.input.request;
 
 import java.io.Serializable;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.skewscope.job.jar.guard;
+package io.skewscope.job.jar.overlay;
 
 import java.io.File;
 import java.io.IOException;
@@ -18,12 +18,12 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Copies of a few of Hadoop's classes with calls to the {@link Guard} in them, to stand first on a child JVM's class path.
+ * Copies of a few of Hadoop's classes with calls to the {@link HadoopHooks} in them, to stand first on a child JVM's class path.
  * Properties would not do: drivers set {@code fs.hdfs.impl} and {@code mapreduce.framework.name} themselves.
  */
 public final class Patches {
     private static final String HADOOP = "org/apache/hadoop/";
-    private static final String GUARD = Type.getInternalName(Guard.class);
+    private static final String GUARD = Type.getInternalName(HadoopHooks.class);
     private static final Type PATH = Type.getObjectType(HADOOP + "fs/Path");
 
     private static final Set<String> LOCAL_CHANGES = Set.of(
@@ -132,7 +132,7 @@ public final class Patches {
         };
     }
 
-    /** {@code return x} becomes {@code return Guard.overlay(x, uri, configuration)}. */
+    /** {@code return x} becomes {@code return HadoopHooks.overlay(x, uri, configuration)}. */
     private static MethodVisitor overlaid(MethodVisitor code, String name, Type signature) {
         if (!name.equals("createFileSystem")) {
             return code;
@@ -157,7 +157,7 @@ public final class Patches {
         };
     }
 
-    /** {@code path = Guard.divert(this, path)}, for each argument that is a path. */
+    /** {@code path = HadoopHooks.divert(this, path)}, for each argument that is a path. */
     private static void divertPaths(MethodVisitor code, Type signature) {
         int slot = 1;
         for (Type argument : signature.getArgumentTypes()) {

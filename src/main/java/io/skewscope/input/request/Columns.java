@@ -1,4 +1,4 @@
-package io.skewscope.input.row;
+package io.skewscope.input.request;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
@@ -9,13 +9,21 @@ import io.skewscope.base.text.Spelling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
 
-/** Finds the column that a user means: by its name, give or take case and outer spaces, or else by its position. */
+/** Finds the column that a user means: by its name, give or take case and outer spaces, or by its position. Where a number could be
+ * either, {@code #2} is the position and {@code "2"}, with its quotes, the name. */
 public final class Columns {
     private Columns() {}
 
     public static boolean isPosition(String wanted) {
-        return wanted.strip().matches("[1-9]\\d{0,8}");
+        return wanted.strip().matches("#?[1-9]\\d{0,8}");
+    }
+
+    /** From 0; or -1 if it is not a position among so many columns. */
+    public static int position(String wanted, int columns) {
+        int position = isPosition(wanted) ? Integer.parseInt(wanted.strip().replace("#", "")) : 0;
+        return position <= columns ? position - 1 : -1;
     }
 
     public static boolean isSameName(String name, String wanted) {
@@ -36,6 +44,15 @@ public final class Columns {
                 .toArray();
         int[] exact =
                 Arrays.stream(loose).filter(at -> names.get(at).equals(wanted)).toArray();
+        int position = position(wanted, names.size());
+        if (position >= 0 && (loose.length == 0 || ArrayUtils.contains(loose, position))) {
+            return position;
+        }
+        if (position >= 0 && !wanted.contains("#")) {
+            throw new UserException(
+                    "%s: %s is the position of the column %s, and also the name of column %s. Write '#%2$s' for the position, or '\"%2$s\"' for the name.",
+                    place, position + 1, Shown.quoted(names.get(position)), loose[0] + 1);
+        }
         if (loose.length == 1 || exact.length == 1) {
             return exact.length == 1 ? exact[0] : loose[0];
         }
@@ -44,9 +61,7 @@ public final class Columns {
                     place + ": columns " + (loose[0] + 1) + " and " + (loose[1] + 1) + " are both named "
                             + Shown.quoted(wanted) + ". Name one by its position, as " + (loose[0] + 1) + ".");
         }
-        if (isPosition(wanted) && Integer.parseInt(wanted.strip()) <= names.size()) {
-            return Integer.parseInt(wanted.strip()) - 1;
-        }
+
         throw new UserException(
                 "%s: no column %s; found %s. %s",
                 place, Shown.quoted(wanted), Shown.list(names), advice(names, wanted));

@@ -1,4 +1,4 @@
-package io.skewscope.input.row;
+package io.skewscope.input.request;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;

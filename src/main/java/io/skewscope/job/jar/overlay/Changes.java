@@ -1,4 +1,4 @@
-package io.skewscope.job.jar.guard;
+package io.skewscope.job.jar.overlay;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -66,11 +66,6 @@ public final class Changes {
         } catch (IOException brokenLink) {
             return false;
         }
-    }
-
-    /** Whether the entry is our own, wherever it links to. */
-    boolean isScratchEntry(java.nio.file.Path file) {
-        return isScratch(Files.isSymbolicLink(file) ? file.resolveSibling("") : file);
     }
 
     boolean isScratch(Path path) {

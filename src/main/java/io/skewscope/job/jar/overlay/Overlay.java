@@ -1,4 +1,4 @@
-package io.skewscope.job.jar.guard;
+package io.skewscope.job.jar.overlay;
 
 import static java.util.Objects.requireNonNullElse;
 

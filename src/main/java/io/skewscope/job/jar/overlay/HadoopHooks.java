@@ -1,12 +1,12 @@
-package io.skewscope.job.jar.guard;
+package io.skewscope.job.jar.overlay;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.base.guard.Guard;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.AbstractFileSystem;
 import org.apache.hadoop.fs.DelegateToFileSystem;
@@ -14,24 +14,22 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
-import org.apache.hadoop.ipc.Client;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What Hadoop's {@linkplain Patches patched} classes call in a child JVM. A file system that the program asks Hadoop for is
- * an {@link Overlay}. One that it builds itself writes to the scratch folder if it is local, and refuses if it is HDFS.
+ * an {@link Overlay}. One that it builds itself writes to the scratch folder if it is local, and is stopped otherwise.
  */
-public final class Guard {
+public final class HadoopHooks {
     private static @Nullable Changes changes;
+    private static @Nullable Guard guard;
 
-    private Guard() {}
+    private HadoopHooks() {}
 
     /** Call it before any of Hadoop's or the user's code. */
-    public static void start(Changes kept) {
+    public static void start(Changes kept, Guard ofJvm) {
         changes = kept;
-        if (DeleteGuard.isPossible()) {
-            DeleteGuard.install(kept);
-        }
+        guard = ofJvm;
     }
 
     public static Changes changes() {
@@ -97,10 +95,9 @@ public final class Guard {
         return divert(new File(fileName)).getPath();
     }
 
+    /** For a call that would change HDFS, from a client that the program built itself. */
     @SuppressWarnings("DoNotCallSuggester") // Only patched classes call it.
-    public static void refuse(String call) throws IOException, IllegalAccessException {
-        // Hadoop has numbered the call already, and would let this thread make no other while that number is unused.
-        ((ThreadLocal<?>) FieldUtils.readDeclaredStaticField(Client.class, "callId", true)).remove();
-        throw new IOException("Skewscope refused HDFS's " + call + ", since it runs the program only to measure it");
+    public static void refuse(String call) {
+        throw requireNonNull(guard).stopRemoteChange("HDFS, by the call " + call);
     }
 }

@@ -1,4 +1,4 @@
-package io.skewscope.input.row;
+package io.skewscope.input.request;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which parts of a row the mapper emits. A {@link Row} holds the keys first, and then whichever of the value, count and
+ * Which parts of a row the mapper emits. A row holds the keys first, and then whichever of the value, count and
  * bytes columns are named.
  */
 public record Selection(
@@ -43,7 +43,7 @@ public record Selection(
         return keys.isEmpty() && keyPattern != null;
     }
 
-    int keyCells() {
+    public int keyCells() {
         return Math.max(1, keys.size());
     }
 
@@ -58,15 +58,15 @@ public record Selection(
     }
 
     /** The cell of the value, or -1. */
-    int valueCell() {
+    public int valueCell() {
         return value == null ? -1 : keyCells();
     }
 
-    int countCell() {
+    public int countCell() {
         return count == null ? -1 : keyCells() + (value == null ? 0 : 1);
     }
 
-    int bytesCell() {
+    public int bytesCell() {
         return bytes == null ? -1 : columns().size() - 1;
     }
 

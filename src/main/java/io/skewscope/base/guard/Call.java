@@ -1,0 +1,116 @@
+package io.skewscope.base.guard;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.base.io.FileChange;
+import java.io.File;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a guarded method, by the user's program. Its arguments count from 1, and 0 is the object that is called. */
+final class Call {
+    /** Where a logging library's files go, within the scratch folder. */
+    private static final String LOGS = "logs";
+
+    private final Guard guard;
+    private final Callers callers;
+    private final @Nullable Object[] arguments;
+    private @Nullable Process result;
+
+    Call(Guard guard, Callers callers, @Nullable Object[] arguments) {
+        this.guard = guard;
+        this.callers = callers;
+        this.arguments = arguments;
+    }
+
+    /** What the method returns in place of running, or null if it is to run. */
+    @Nullable
+    Process result() {
+        return result;
+    }
+
+    /** The argument is a {@code Path}, a {@code File} or a file's name. No job reads its log back, so a log is moved, not stopped. */
+    void changes(int argument, FileChange change) {
+        Object file = arguments[argument];
+        Path path = pathOf(file);
+        if (path == null) {
+            return;
+        }
+        if (callers.isLogger() && !guard.isScratch(Guard.resolved(path))) {
+            Path moved = guard.scratch().resolve(LOGS).resolve(path.getRoot().relativize(path.normalize()));
+            moved.toFile().getParentFile().mkdirs();
+            arguments[argument] =
+                    file instanceof Path ? moved : file instanceof File ? moved.toFile() : moved.toString();
+        } else {
+            guard.checkFile(callers::program, change, path);
+        }
+    }
+
+    /** Null for an argument that the JDK itself will refuse. */
+    private static @Nullable Path pathOf(@Nullable Object file) {
+        try {
+            return file == null ? null : (file instanceof Path path ? path : Path.of(file.toString())).toAbsolutePath();
+        } catch (InvalidPathException e) {
+            // In the C locale java.io opens such a name, with a question mark for each letter that it can't encode.
+            return Path.of(String.valueOf(file).replaceAll("[^ -~]|[*?<>|\"]", "_"))
+                    .toAbsolutePath();
+        }
+    }
+
+    /** The argument is the folder of a new temporary file, where null means the system's. That becomes the scratch folder. */
+    void makesTemporaryFile(int argument, Function<Path, Object> asArgument) {
+        Path folder = pathOf(arguments[argument]);
+        Path usual = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+        if (folder != null && !folder.equals(usual)) {
+            guard.checkFile(callers::program, FileChange.WRITE, folder);
+        } else if (!guard.isScratch(Guard.resolved(usual))) {
+            arguments[argument] = asArgument.apply(guard.scratch());
+        }
+    }
+
+    /** For a file system of Hadoop's that is not this machine's. Its first argument is the path. */
+    void changesRemoteFile() {
+        if (arguments[1] != null) {
+            throw guard.stopRemoteChange(arguments[1].toString());
+        }
+    }
+
+    /** The address is among the arguments, in one of the JDK's forms. */
+    void connects() {
+        if (callers.isFileSystem()) {
+            return;
+        }
+        for (int at = 0; at < arguments.length; at++) {
+            Object address = arguments[at];
+            if (address instanceof InetAddress host) {
+                address = new InetSocketAddress(host, at == 0 ? 0 : (int) requireNonNull(arguments[at + 1]));
+            }
+            if (address instanceof InetSocketAddress socket) {
+                guard.checkConnection(callers::program, socket.getHostString() + ":" + socket.getPort());
+            } else if (address instanceof Path || address instanceof UnixDomainSocketAddress) {
+                guard.checkConnection(callers::program, address.toString());
+            }
+        }
+    }
+
+    void startsProcess() {
+        result = guard.processes().start((ProcessBuilder) requireNonNull(arguments[0]), arguments[1], callers);
+    }
+
+    /** The libraries of Skewscope and the engine, such as Snappy's, are known to change nothing. */
+    void loadsLibrary() {
+        if (arguments[1] instanceof Class<?> owner && Callers.isProgram(owner) && !isOnClassPath(owner)) {
+            guard.checkNativeLibrary(callers::program, String.valueOf(arguments[2]));
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isOnClassPath(Class<?> type) {
+        return type.getClassLoader() == ClassLoader.getSystemClassLoader();
+    }
+}

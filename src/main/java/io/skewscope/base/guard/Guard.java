@@ -1,0 +1,182 @@
+package io.skewscope.base.guard;
+
+import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
+import io.skewscope.base.guard.linux.Landlock;
+import io.skewscope.base.io.FileChange;
+import io.skewscope.base.text.Secrets;
+import io.skewscope.base.text.Shell;
+import io.skewscope.base.text.Shown;
+import java.io.IOException;
+import java.lang.StackWalker.StackFrame;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules for a user's program: it changes no file outside the scratch folder, opens no connection of its own, and starts no
+ * process that could. The first attempt ends the run, even if the program catches the exception, since what it then computes may
+ * not be what a real run would.
+ *
+ * <p>{@link GuardedCalls} lists the JDK's methods that ask the guard, and {@link Callers} decides whose call it is.
+ */
+public final class Guard {
+    private static final int MOST_LINKS = 40;
+    private static final int COMMAND_CHARS = 200;
+
+    private final Supplier<Path> scratch;
+    private final Set<Allowance> allowed;
+    private final Consumer<Message> onStop;
+    private final GuardedProcesses processes = new GuardedProcesses(this);
+    private volatile @Nullable Message firstStop;
+    private volatile boolean containsNativeCode;
+
+    /** The scratch folder is asked for only once the program needs it. The listener hears of the first stop. */
+    public Guard(Supplier<Path> scratch, Set<Allowance> allowed, Consumer<Message> onStop) {
+        this.scratch = scratch;
+        this.allowed = allowed;
+        this.onStop = onStop;
+    }
+
+    public Set<Allowance> allowed() {
+        return allowed;
+    }
+
+    /** Loads the user's classes, after Hadoop's as in a job. Every call that they make is guarded. */
+    public URLClassLoader loader(List<String> classpath) {
+        return new ProgramLoader(classpath, this);
+    }
+
+    /**
+     * Guards every call in this JVM, which must be there only to run the program. Where Linux has Landlock, the calling thread and
+     * all that it starts are also confined to the scratch folder, so that native code is too.
+     */
+    public void coverWholeJvm() {
+        GuardedCalls.install(scratch());
+        containsNativeCode = Landlock.confineThread(scratch());
+        Callers.guardAll(this);
+    }
+
+    /** Guards the calls that are made from within the frames that pass the test. */
+    public void coverCallsFrom(Predicate<StackFrame> isProgram) {
+        GuardedCalls.install(scratch());
+        Callers.guard(isProgram, this);
+    }
+
+    /** Call it after the program's code has run, in case that caught the guard's exception. */
+    public void throwIfStopped() {
+        Message stop = firstStop;
+        if (stop != null) {
+            throw new UserException(stop);
+        }
+    }
+
+    Path scratch() {
+        return resolved(scratch.get().toAbsolutePath());
+    }
+
+    GuardedProcesses processes() {
+        return processes;
+    }
+
+    boolean allows(Allowance allowance) {
+        return allowed.contains(allowance);
+    }
+
+    /** The actor is a sentence's subject, such as "The program, at Join.java:12,". */
+    void checkFile(Supplier<String> actor, FileChange change, Path path) {
+        Path absolute = path.toAbsolutePath();
+        Path real = change.followsLink() ? resolved(absolute) : inResolvedFolder(absolute);
+        if (!isScratch(real) && change.wouldAffect(real)) {
+            throw stopFileChange(actor.get(), change, real.toString());
+        }
+    }
+
+    boolean isScratch(Path real) {
+        return real.startsWith(scratch()) || real.toString().equals("/dev/null");
+    }
+
+    /** For a change to a file system that is not this machine's, by the code that is calling. */
+    public SecurityException stopRemoteChange(String place) {
+        return stopFileChange(new Callers().program(), FileChange.ALTER, place);
+    }
+
+    private SecurityException stopFileChange(String actor, FileChange change, String path) {
+        return stop(Message.of(
+                "%s would %s %s. It is run only to be measured, so it may change no file. Give it a path that it need not"
+                        + " change, or have it use Hadoop's FileSystem.get or Java's temporary folder, whose changes go to a scratch"
+                        + " folder.",
+                actor, change.verb(), Shown.escaped(Secrets.hidden(path))));
+    }
+
+    void checkConnection(Supplier<String> actor, String address) {
+        if (!allows(Allowance.NETWORK)) {
+            throw stop(Message.of(
+                    "%s would connect to %s. It is run only to be measured, and could change something there. If it only reads,"
+                            + " pass %s network.",
+                    actor.get(), Shown.escaped(address), Setting.ALLOW));
+        }
+    }
+
+    void checkNativeLibrary(Supplier<String> actor, String name) {
+        if (!containsNativeCode) {
+            checkUncontained(actor, "load the native library " + Shown.escaped(name));
+        }
+    }
+
+    void checkUncontained(Supplier<String> actor, String action) {
+        if (!allows(Allowance.PROCESSES)) {
+            throw stop(Message.of(
+                    "%s would %s, which can't be kept from changing your files here. If it changes nothing, pass %s processes.",
+                    actor.get(), action, Setting.ALLOW));
+        }
+    }
+
+    static String shown(List<String> command) {
+        String text = Shell.command(Secrets.hidden(command));
+        return "`" + Shown.escaped(text.length() > COMMAND_CHARS ? text.substring(0, COMMAND_CHARS) + "…" : text) + "`";
+    }
+
+    private synchronized SecurityException stop(Message why) {
+        if (firstStop == null) {
+            firstStop = why;
+            onStop.accept(why);
+        }
+        return new SecurityException(why.text(Setting::name));
+    }
+
+    /** Follows every link, also one whose target does not exist yet, since a write would create that. */
+    static Path resolved(Path absolute) {
+        Path path = inResolvedFolder(absolute);
+        try {
+            for (int links = 0; links < MOST_LINKS && Files.isSymbolicLink(path); links++) {
+                path = inResolvedFolder(path.resolveSibling(Files.readSymbolicLink(path)));
+            }
+            return Files.exists(path) ? path.toRealPath() : path;
+        } catch (IOException noRealPath) {
+            return path;
+        }
+    }
+
+    private static Path inResolvedFolder(Path absolute) {
+        Path folder = absolute.getParent();
+        try {
+            return folder == null
+                    ? absolute
+                    : folder.toFile()
+                            .getCanonicalFile()
+                            .toPath()
+                            .resolve(absolute.getFileName())
+                            .normalize();
+        } catch (IOException noRealPath) {
+            return absolute.getRoot();
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.skewscope.base.guard.linux;
+
+import com.sun.jna.NativeLibrary;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The C library's calls, through JNA. */
+final class Libc {
+    private static final int SET_NO_NEW_PRIVILEGES = 38;
+
+    private Libc() {}
+
+    /** Whether they can be made here. JNA unpacks its own library into the folder. */
+    static synchronized boolean load(Path scratch) {
+        if (!System.getProperty("os.name").equals("Linux")
+                || !(isIntel() || System.getProperty("os.arch").equals("aarch64"))) {
+            return false;
+        }
+        System.getProperties().putIfAbsent("jna.tmpdir", scratch.toString());
+        try {
+            return call("getpid") > 0;
+        } catch (LinkageError cannotLoad) {
+            return false;
+        }
+    }
+
+    static boolean isIntel() {
+        return System.getProperty("os.arch").equals("amd64");
+    }
+
+    /** Negative on failure. A number is passed as a C {@code long}. */
+    static int call(String name, @Nullable Object... arguments) {
+        @Nullable Object[] passed = arguments.clone();
+        Arrays.setAll(
+                passed,
+                at -> arguments[at] instanceof Number number ? Long.valueOf(number.longValue()) : arguments[at]);
+        return NativeLibrary.getProcess().getFunction(name).invokeInt(passed);
+    }
+
+    /** An unprivileged thread must promise this before it may restrict itself. */
+    static boolean giveUpNewPrivileges() {
+        return call("prctl", SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0) == 0;
+    }
+}

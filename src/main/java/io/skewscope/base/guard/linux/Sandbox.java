@@ -1,0 +1,110 @@
+package io.skewscope.base.guard.linux;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.Native;
+import io.skewscope.base.io.FileChange;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/**
+ * A thread from which contained processes are started. Each of their {@link Syscall}s waits for a judge's answer, which is how an
+ * error can name the path or the address. Landlock, where there is one, also stops a process that swaps a path after that answer.
+ */
+public final class Sandbox {
+    // The requests of ioctl for a seccomp listener, and the sizes of the structs seccomp_notif and seccomp_notif_resp
+    // in longs:
+    private static final long RECEIVE = 0xc0502100L;
+    private static final long ANSWER = 0xc0182101L;
+    private static final int REQUEST_LONGS = 10;
+
+    private static final long GO_ON = 1L << 32;
+    private static final long ACCESS_DENIED = -13 & 0xffffffffL;
+    private static final int EINTR = 4;
+    private static final int ENOENT = 2;
+
+    /** Each method throws a {@code SecurityException} to refuse the call. */
+    public interface Judge {
+        void changes(long processId, FileChange change, Path file);
+
+        void connects(long processId, String address);
+    }
+
+    private final ExecutorService starter = Executors.newSingleThreadExecutor(work -> daemon(work, "sandbox"));
+
+    private Sandbox() {}
+
+    /** Empty unless this is Linux 5.5 or later, which can let a held call go on, on x86-64 or ARM64. */
+    public static Optional<Sandbox> create(Path scratch, Judge judge) {
+        if (!Libc.load(scratch) || System.getProperty("os.version").matches("([0-4]|5\\.[0-4])\\b.*")) {
+            return Optional.empty();
+        }
+        Sandbox sandbox = new Sandbox();
+        int listener = sandbox.run(() -> {
+            Landlock.confineThread(scratch);
+            return SeccompFilter.install();
+        });
+        if (listener < 0) {
+            sandbox.starter.shutdown();
+            return Optional.empty();
+        }
+        daemon(() -> answerCalls(listener, judge), "sandbox-judge").start();
+        return Optional.of(sandbox);
+    }
+
+    /** Runs the work on the contained thread, and throws whatever it does. */
+    @SuppressWarnings("unchecked")
+    public <T, E extends Throwable> T run(Callable<T> work) throws E {
+        try {
+            return starter.submit(work).get();
+        } catch (ExecutionException e) {
+            throw (E) requireNonNull(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw (E) new InterruptedIOException();
+        }
+    }
+
+    private static Thread daemon(Runnable work, String name) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    private static void answerCalls(int listener, Judge judge) {
+        while (true) {
+            // The id; the thread and flags; the call's number and architecture; its instruction; and its six arguments.
+            long[] request = new long[REQUEST_LONGS];
+            if (Libc.call("ioctl", listener, RECEIVE, request) == 0) {
+                HeldCall call = new HeldCall(
+                        (int) request[1],
+                        (int) request[2],
+                        Arrays.stream(request, 4, REQUEST_LONGS).boxed().toList());
+                Libc.call("ioctl", listener, ANSWER, new long[] {
+                    request[0], 0, isAllowed(call, judge) ? GO_ON : ACCESS_DENIED
+                });
+            } else if (Native.getLastError() != EINTR && Native.getLastError() != ENOENT) {
+                // Without a listener, every held call fails.
+                Libc.call("close", listener);
+                return;
+            }
+        }
+    }
+
+    /** A call that can't be read is refused. */
+    private static boolean isAllowed(HeldCall call, Judge judge) {
+        try {
+            call.showTo(judge);
+            return true;
+        } catch (IOException | RuntimeException refused) {
+            return false;
+        }
+    }
+}

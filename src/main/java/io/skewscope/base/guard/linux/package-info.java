@@ -1,0 +1,5 @@
+/** Linux's own containment: Landlock for files, and a seccomp filter that shows what a process attempts. */
+@NullMarked
+package io.skewscope.base.guard.linux;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,45 @@
+package io.skewscope.base.io;
+
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+
+/** A way to change a file. */
+public enum FileChange {
+    WRITE("write"),
+    /** Makes a file, a folder or a link, and fails if there is one. */
+    CREATE("create"),
+    DELETE("delete"),
+    MOVE("move"),
+    /** The target of a move or a copy. */
+    REPLACE("write"),
+    /** A hard link, through which the file could be written later. */
+    LINK("link to"),
+    /** Sets a mode, an owner, a time or an attribute. */
+    ALTER("change");
+
+    private final String verb;
+
+    FileChange(String verb) {
+        this.verb = verb;
+    }
+
+    public String verb() {
+        return verb;
+    }
+
+    /** Whether it acts on a symbolic link's target, and not on the link. */
+    public boolean followsLink() {
+        return this == WRITE || this == LINK || this == ALTER;
+    }
+
+    /** Drivers often delete an output that is not there, or make a folder that is. That changes nothing, and need not be stopped. */
+    public boolean wouldAffect(Path file) {
+        boolean exists = Files.exists(file, LinkOption.NOFOLLOW_LINKS);
+        return switch (this) {
+            case WRITE, REPLACE -> true;
+            case CREATE -> !exists;
+            case DELETE, MOVE, LINK, ALTER -> exists;
+        };
+    }
+}

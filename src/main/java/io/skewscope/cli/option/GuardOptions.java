@@ -1,0 +1,25 @@
+package io.skewscope.cli.option;
+
+import io.skewscope.base.guard.Allowance;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/** What the user's own code may do while it is measured. */
+public final class GuardOptions {
+    @Option(
+            names = "--allow",
+            paramLabel = "WHAT",
+            split = ",",
+            order = 44,
+            converter = Converters.Allowances.class,
+            completionCandidates = Converters.Allowances.class,
+            description =
+                    "network lets your code open connections; processes lets it start programs where they can't be contained.")
+    List<Allowance> allowed = new ArrayList<>();
+
+    public Set<Allowance> allowed() {
+        return Set.copyOf(allowed);
+    }
+}

@@ -1,0 +1,93 @@
+package io.skewscope.input.request;
+
+import io.skewscope.base.text.TypedNumbers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
+
+/**
+ * A column that the user did not select, and that seems to say how many records each row stands for, as in the export of a GROUP BY.
+ * Taking such rows for single records would call any data balanced.
+ *
+ * @param name as the user would pass it
+ */
+public record CountColumn(String name, Evidence evidence) {
+    public enum Evidence {
+        /** It is the last, and has the name that an engine gives to a count. */
+        ENGINES_NAME,
+        /** It has a name that people give to counts. */
+        NAME,
+        /** It is all that there is beside the key, and holds whole numbers. */
+        SHAPE
+    }
+
+    /** A wider table is one of records, whose "total" is an amount of money. */
+    private static final int MOST_AGGREGATES = 4;
+
+    private static final Pattern ENGINES = Pattern.compile("(?i)(.*\\.)?(count(\\(.*\\)|_star\\(\\))?|cnt)");
+    private static final Pattern PEOPLES = Pattern.compile(
+            "(?i)(.*[._ ])?(counts?|cnt|n|num|number|records|rows|freq|frequency|occurrences|total|hits)|(num|n|count|cnt|total)[_ ].*|sum\\(.*\\)|_c\\d+");
+    private static final Pattern NO_AMOUNT =
+            Pattern.compile("(?i)(.*[._ ])?(id|key|code|zip|year|day|date|time|ts|timestamp|index|seq)");
+
+    /** The sample is some of the rows, as text, or empty where the columns are typed. */
+    public static Optional<CountColumn> among(List<String> names, int[] selected, List<List<String>> sample) {
+        List<CountColumn> found = new ArrayList<>();
+        for (int at = 0; at < names.size(); at++) {
+            String name = names.get(at);
+            List<String> cells = cells(sample, at);
+            if (ArrayUtils.contains(selected, at)
+                    || !cells.stream().allMatch(cell -> TypedNumbers.whole(cell).isPresent())) {
+                continue;
+            }
+            if (at == names.size() - 1 && ENGINES.matcher(name).matches()) {
+                found.add(new CountColumn(name, Evidence.ENGINES_NAME));
+            } else if (names.size() <= selected.length + MOST_AGGREGATES
+                    && (ENGINES.matcher(name).matches() || PEOPLES.matcher(name).matches())) {
+                found.add(new CountColumn(name, Evidence.NAME));
+            } else if (names.size() == selected.length + 1
+                    && !NO_AMOUNT.matcher(name).matches()
+                    && varies(cells)) {
+                found.add(new CountColumn(name, Evidence.SHAPE));
+            }
+        }
+        return found.stream().min(Comparator.comparing(CountColumn::evidence));
+    }
+
+    /** For a format that has no sample. The keys are names or positions. */
+    public static Optional<CountColumn> among(List<String> names, Selection selection) {
+        return among(
+                names,
+                IntStream.range(0, names.size())
+                        .filter(at -> selection.columns().stream()
+                                .anyMatch(wanted -> Columns.isSameName(names.get(at), wanted)
+                                        || Columns.position(wanted, names.size()) == at))
+                        .toArray(),
+                List.of());
+    }
+
+    private static List<String> cells(List<List<String>> rows, int at) {
+        return rows.stream()
+                .filter(row -> at < row.size() && !row.get(at).isBlank())
+                .map(row -> row.get(at))
+                .toList();
+    }
+
+    /** Neither one number throughout, nor the rows' own numbers. */
+    private static boolean varies(List<String> cells) {
+        long[] numbers = cells.stream()
+                .mapToLong(cell -> TypedNumbers.whole(cell).orElseThrow())
+                .toArray();
+        return IntStream.range(1, numbers.length).anyMatch(at -> numbers[at] != numbers[0])
+                && IntStream.range(1, numbers.length).anyMatch(at -> numbers[at] != numbers[at - 1] + 1);
+    }
+
+    /** Where keys repeat, the rows are most likely records, whatever a column is called by people. */
+    public boolean isLikely(long records, long distinctKeys) {
+        return evidence == Evidence.ENGINES_NAME || (records > 1 && records == distinctKeys);
+    }
+}

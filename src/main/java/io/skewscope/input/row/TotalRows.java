@@ -1,0 +1,122 @@
+package io.skewscope.input.row;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.key.Key;
+import io.skewscope.key.KeyLabel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rows of totals and subtotals among rows that each stand for many records, as a pivot table or a ROLLUP has them. A label alone
+ * does not make one, since "total" is also a word that a job may count. So rows that might be totals are set aside until all are read,
+ * and are judged by whether the other rows add up to them.
+ */
+final class TotalRows {
+    /** Bounds the memory. Further rows are taken as they come. */
+    private static final int MOST_ROWS = 200_000;
+
+    private static final int MOST_LEVELS = 4;
+
+    private static final String WORDS = "(sub-?)?totals?|sum|(zwischen)?summe|gesamt\\w*|合计|总计|小计";
+    private static final Pattern HAS_LABEL = Pattern.compile("(?i)(?<![a-z])(" + WORDS + "|all)(?![a-z])");
+    private static final Pattern IS_LABEL = Pattern.compile("(?i)\\W*(grand )?(" + WORDS + ")\\W*");
+
+    enum Mark {
+        /** The key is nothing but a word such as "Total". */
+        LABEL,
+        /** The row has such a word, as in "East Total". */
+        WORD,
+        /** A key cell is null, as ROLLUP leaves it. */
+        NULL
+    }
+
+    /** @param endsRun whether its count is the sum of the two or more rows since the last such row */
+    record Suspect(Row row, Oddities.Place place, long count, long valueBytes, Mark mark, boolean endsRun) {}
+
+    private final int keyCells;
+    final List<Suspect> suspects = new ArrayList<>();
+    private long plainRows;
+    private long plainRecords;
+    private long runRows;
+    private long runRecords;
+
+    TotalRows(int keyCells) {
+        this.keyCells = keyCells;
+    }
+
+    /** Returns whether it kept the row, which must then not be mapped yet. */
+    boolean setAside(Row row, Oddities oddities, long line, long count, long valueBytes) {
+        Mark mark = suspects.size() < MOST_ROWS ? mark(row) : null;
+        if (mark == null) {
+            plainRows++;
+            plainRecords += count;
+            runRows++;
+            runRecords += count;
+            return false;
+        }
+        suspects.add(new Suspect(
+                row.copy(), oddities.place(line), count, valueBytes, mark, runRows > 1 && runRecords == count));
+        runRows = 0;
+        runRecords = 0;
+        return true;
+    }
+
+    private @Nullable Mark mark(Row row) {
+        boolean hasNull = false;
+        boolean hasWord = hasWord(row, row.whole);
+        for (int cell = 0; cell < keyCells; cell++) {
+            hasWord |= row.lengths[row.whole] == Row.NULL && hasWord(row, cell);
+            hasNull |= row.lengths[cell] <= 0
+                    || (row.lengths[cell] <= "null".length() && KeyLabel.looksLikeNull(text(row, cell)));
+        }
+        return hasWord ? IS_LABEL.matcher(text(row, 0)).matches() ? Mark.LABEL : Mark.WORD : hasNull ? Mark.NULL : null;
+    }
+
+    /** It is asked of every row, so a look at pairs of bytes comes first: "ot", "um", "es", "ll", or the start of 计. */
+    private static boolean hasWord(Row row, int cell) {
+        byte[] bytes = row.arrays[cell];
+        for (int at = row.offsets[cell] + 1, end = row.offsets[cell] + row.lengths[cell]; at < end; at++) {
+            int pair = (bytes[at - 1] << 8 | (bytes[at] & 0xff)) & 0xdfdf;
+            if (pair == 0x4f54 || pair == 0x554d || pair == 0x4553 || pair == 0x4c4c || pair == 0xc88e) {
+                return HAS_LABEL.matcher(text(row, cell)).find();
+            }
+        }
+        return false;
+    }
+
+    private static String text(Row row, int cell) {
+        return requireNonNullElse(row.get(cell), Key.EMPTY).text();
+    }
+
+    /** The test for a total, given what all threads saw. */
+    static Predicate<Suspect> judge(List<TotalRows> all) {
+        List<Suspect> suspects =
+                all.stream().flatMap(seen -> seen.suspects.stream()).toList();
+        long plain = all.stream().mapToLong(seen -> seen.plainRecords).sum();
+        long plainRows = all.stream().mapToLong(seen -> seen.plainRows).sum();
+        long nulls = sum(suspects, suspect -> suspect.mark == Mark.NULL);
+        long worded = sum(suspects, suspect -> suspect.mark != Mark.NULL);
+        long everything = plain + nulls + worded;
+        // Each level of totals repeats all the records once. With a key of one column there is only the grand total.
+        boolean wordsAddUp = plainRows > 1 && (isMultiple(worded, plain + nulls) || isMultiple(worded, plain));
+        boolean nullsAddUp = plainRows > 1
+                && (all.get(0).keyCells > 1 ? isMultiple(nulls, plain) : suspects.size() == 1 && nulls == plain);
+        return suspect -> switch (suspect.mark) {
+            case LABEL -> wordsAddUp || suspect.endsRun || (plainRows > 0 && 2 * suspect.count >= everything);
+            case WORD -> wordsAddUp || suspect.endsRun || (plainRows > 1 && 2 * suspect.count == everything);
+            case NULL -> nullsAddUp;
+        };
+    }
+
+    private static long sum(List<Suspect> suspects, Predicate<Suspect> which) {
+        return suspects.stream().filter(which).mapToLong(Suspect::count).sum();
+    }
+
+    private static boolean isMultiple(long totals, long records) {
+        return records > 0 && totals % records == 0 && totals / records <= MOST_LEVELS;
+    }
+}

@@ -1,0 +1,143 @@
+package io.skewscope.job.query.spark;
+
+import io.skewscope.base.error.Message;
+import io.skewscope.base.guard.Allowance;
+import io.skewscope.base.guard.Guard;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.plugin.DriverPlugin;
+import org.apache.spark.api.plugin.ExecutorPlugin;
+import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.api.plugin.SparkPlugin;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the functions that a query calls under the {@link Guard}, in Spark's driver and, as a plugin, in each executor. Spark's own work is
+ * not guarded, since it writes its shuffles and caches where it is configured to.
+ */
+public final class FunctionGuard implements SparkPlugin {
+    /** Holds the guard's message, if it stopped a function. */
+    public static final String STOP_FILE = "stopped";
+
+    private static final String PLUGINS = "spark.plugins";
+    private static final String ALLOWED = "allowed";
+
+    /** What a user's function extends or implements, and the classes through which Spark calls any other code. */
+    private static final Pattern FUNCTION = Pattern.compile(
+            "org\\.apache\\.hadoop\\.hive\\.ql\\.(exec\\.UDA?F\\w*|udf\\.generic\\.\\w+)"
+                    + "|org\\.apache\\.spark\\.sql\\.(api\\.java\\.UDF\\d+|expressions\\.(Aggregator|UserDefinedAggregateFunction)"
+                    + "|connector\\.catalog\\.functions\\.\\w+|catalyst\\.expressions\\.(CallMethodViaReflection|ScalaUDF))");
+
+    private static final ClassValue<Boolean> IS_FUNCTION = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return FUNCTION.matcher(type.getName()).matches()
+                    || Stream.concat(Stream.ofNullable(type.getSuperclass()), Arrays.stream(type.getInterfaces()))
+                            .anyMatch(this::get);
+        }
+    };
+
+    /** Set in the driver's JVM, which is also the executor's in local mode. */
+    private static volatile @Nullable Consumer<Message> driver;
+
+    private static volatile Set<Allowance> allowed = Set.of();
+
+    /** Call it in the driver, before Spark starts. */
+    static void start(Path folder, Set<Allowance> allowances) {
+        Consumer<Message> note = why -> {
+            try (ObjectOutputStream out = new ObjectOutputStream(
+                    Files.newOutputStream(folder.resolve(STOP_FILE), StandardOpenOption.CREATE_NEW))) {
+                out.writeObject(why);
+            } catch (IOException notTheFirst) {
+                // The first stop is the one to report.
+            }
+        };
+        driver = note;
+        allowed = allowances;
+        guard(folder, allowances, note);
+        System.getProperties().merge(PLUGINS, FunctionGuard.class.getName(), (theirs, ours) -> theirs + "," + ours);
+    }
+
+    /** A function may use the network, as a lookup does: Spark's own connections can't be told from it. */
+    private static void guard(Path scratch, Set<Allowance> allowances, Consumer<Message> onStop) {
+        Set<Allowance> all = EnumSet.of(Allowance.NETWORK);
+        all.addAll(allowances);
+        new Guard(() -> scratch, all, onStop).coverCallsFrom(FunctionGuard::isFunction);
+    }
+
+    /** {@code TRANSFORM} starts its script in {@code initProc}. */
+    private static boolean isFunction(StackWalker.StackFrame frame) {
+        return IS_FUNCTION.get(frame.getDeclaringClass())
+                || (frame.getClassName().contains("ScriptTransformation")
+                        && frame.getMethodName().equals("initProc"));
+    }
+
+    @Override
+    public DriverPlugin driverPlugin() {
+        return new DriverPlugin() {
+            @Override
+            public Map<String, String> init(SparkContext spark, PluginContext context) {
+                return Map.of(ALLOWED, allowed.stream().map(Allowance::name).collect(Collectors.joining(",")));
+            }
+
+            @Override
+            public Object receive(Object why) {
+                Objects.requireNonNull(driver).accept((Message) why);
+                return true;
+            }
+        };
+    }
+
+    @Override
+    public ExecutorPlugin executorPlugin() {
+        return new ExecutorPlugin() {
+            private @Nullable Path scratch;
+
+            @Override
+            public void init(PluginContext context, Map<String, String> settings) {
+                if (driver != null) {
+                    return;
+                }
+                try {
+                    scratch = Files.createTempDirectory("skewscope-");
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                guard(
+                        scratch,
+                        Arrays.stream(Allowance.values())
+                                .filter(allowance ->
+                                        settings.getOrDefault(ALLOWED, "").contains(allowance.name()))
+                                .collect(Collectors.toSet()),
+                        why -> {
+                            try {
+                                context.ask(why);
+                            } catch (Exception driverIsGone) {
+                                // The function still fails, with the same message.
+                            }
+                        });
+            }
+
+            @Override
+            public void shutdown() {
+                if (scratch != null) {
+                    org.apache.hadoop.fs.FileUtil.fullyDelete(scratch.toFile());
+                }
+            }
+        };
+    }
+}
