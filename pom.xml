@@ -7,7 +7,7 @@
   <artifactId>skewscope</artifactId>
   <version>0.1.0</version>
   <name>Skewscope</name>
-  <description>Predicts, explains and mends reducer skew in MapReduce, Spark and Hive jobs.</description>
+  <description>Predicts, explains and fixes reducer skew in MapReduce, Spark and Hive jobs.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -399,7 +399,7 @@
         <executions>
           <execution>
             <id>streaming</id>
-            <phase>generate-test-resources</phase>
+            <phase>pre-integration-test</phase>
             <goals>
               <goal>copy</goal>
             </goals>
@@ -628,6 +628,7 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <skewscope.version>${project.version}</skewscope.version>
+            <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -722,7 +723,7 @@
             <executions>
               <execution>
                 <id>spark</id>
-                <phase>generate-test-resources</phase>
+                <phase>pre-integration-test</phase>
                 <goals>
                   <goal>run</goal>
                 </goals>

@@ -13,7 +13,6 @@ import io.skewscope.advice.check.Checked;
 import io.skewscope.advice.check.Violation;
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Remark;
-import io.skewscope.advice.remedy.Action;
 import io.skewscope.advice.remedy.Requirement;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
@@ -21,7 +20,8 @@ import io.skewscope.cli.AllCommands;
 import io.skewscope.cli.terminal.Flags;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.engine.catalog.Engines;
-import io.skewscope.engine.partition.Working;
+import io.skewscope.engine.partition.HashSteps;
+import io.skewscope.engine.remedy.Remedy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ class ArchitectureTest {
             Map.entry("advice", "key engine model job history.run"),
             Map.entry("command", "key engine input model job history advice"),
             Map.entry("report", "key engine input.row input.profile model job history.run advice command.result"),
-            Map.entry("cli", "key engine input.row model job history advice command report"));
+            Map.entry("cli", "key engine input.request model job history advice command report"));
 
     private static final String[] ONE_ENGINE = Stream.of("hadoop", "spark", "hive", "sql", "user")
             .map(name -> ROOT + "engine." + name + "..")
@@ -147,11 +147,11 @@ class ArchitectureTest {
                 Cause.class,
                 Remark.class,
                 NextStep.class,
-                Action.class,
+                Remedy.class,
                 Requirement.class,
                 Violation.class,
                 Checked.class,
-                Working.class
+                HashSteps.class
             })
     void everyFindingHasWords(Class<?> findings) {
         List<JavaClass> all = SOURCE.stream()

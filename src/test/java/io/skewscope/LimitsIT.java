@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import io.skewscope.base.text.Shell;
-import io.skewscope.model.load.Views;
+import io.skewscope.model.load.LazyLists;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -25,7 +25,7 @@ class LimitsIT extends InFolder {
 
     private Path lines(String header, int count, IntFunction<String> line) throws IOException {
         return Files.write(
-                folder.resolve("input.csv"), Views.list(count + 1, at -> at == 0 ? header : line.apply(at - 1)));
+                folder.resolve("input.csv"), LazyLists.list(count + 1, at -> at == 0 ? header : line.apply(at - 1)));
     }
 
     @Test

@@ -30,6 +30,8 @@ public final class Main {
     }
 
     static void configure() {
+        // Java 22 to 24 have a console even when a stream is piped.
+        System.setProperty("jdk.console", "java.base");
         // Silences Java 24's warning about Hadoop's and Parquet's use of Unsafe.
         System.setProperty("sun.misc.unsafe.memory.access", "allow");
         // No option is of these types, and picocli would load their classes at each start.

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Spelling;
 import io.skewscope.cli.command.CompletionCommand;
 import io.skewscope.cli.command.ReportingCommand;
@@ -39,7 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "skewscope",
         versionProvider = Skewscope.Version.class,
         synopsisSubcommandLabel = "COMMAND",
-        description = "Predicts, explains and mends the one slow reducer that a job waits on.",
+        description = "Predicts, explains and fixes the one slow reducer that a job waits on.",
         footer = {
             "%nExamples:",
             "  skewscope analyze orders.csv --key city -r 10",
@@ -103,10 +103,9 @@ public class Skewscope {
 
     /** In the C locale Java turns every byte past ASCII into U+FFFD, and a key would silently hash as another. */
     private static void requireDecoded(String[] arguments) {
-        if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
-                && Arrays.stream(arguments).anyMatch(word -> word.indexOf('\ufffd') >= 0)) {
+        if (Arrays.stream(arguments).anyMatch(word -> word.indexOf('\ufffd') >= 0)) {
             throw new UserException(
-                    "An argument is not ASCII, and this locale can't pass it on. Run with LC_ALL=C.UTF-8, or name"
+                    "An argument has a character that this locale can't pass on. Run with LC_ALL=C.UTF-8, or name"
                             + " a column by its position.");
         }
     }
@@ -123,9 +122,6 @@ public class Skewscope {
                 .orElseGet(() -> new CommandLine(new AllCommands()));
         for (CommandLine command : line.getSubcommands().values()) {
             command.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
-            if (command.getCommandSpec().userObject() instanceof ReportingCommand reporting) {
-                reporting.unused().addTo(command.getCommandSpec());
-            }
         }
         return line.setExpandAtFiles(false)
                 .setUsageHelpLongOptionsMaxWidth(24)
@@ -161,7 +157,7 @@ public class Skewscope {
             Set<String> names = isOption
                     ? command.optionsMap().keySet()
                     : command.subcommands().keySet();
-            message = "there is no " + (isOption ? "option " : "command ") + Shown.quoted(word)
+            message = "there is no " + (isOption ? "option " : "command ") + Printable.quoted(word)
                     + Spelling.nearest(word, List.copyOf(names))
                             .map(known -> ". Did you mean " + known + "?")
                             .orElse(".");
@@ -176,7 +172,7 @@ public class Skewscope {
         }
         if (problem instanceof PartitionFailure failure) {
             terminal.announce("error: Hadoop would fail this job. " + failure.finding() + "\n"
-                    + failure.mend().text(Flags::of));
+                    + failure.fix().text(Flags::of));
             return ExitCodes.FAULT_FOUND;
         }
         if (problem instanceof OutOfMemoryError) {

@@ -5,7 +5,6 @@ import io.skewscope.advice.diagnose.Diagnoser;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.diagnose.Prediction;
-import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -19,21 +18,20 @@ import io.skewscope.command.result.Pricing;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.PartitionerFactory;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.OpenJob;
 import io.skewscope.job.OutputFile;
-import io.skewscope.job.QueryFacts;
+import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
-import io.skewscope.model.load.Census;
+import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -60,55 +58,48 @@ public final class Analyze {
     }
 
     private static AnalyzeResult analyse(Request request, Workspace workspace) {
-        int reducers;
-        Pricing pricing;
-        Job job;
-        try (OpenJob open = request.source.open(workspace)) {
-            reducers = open.reducers(request.reducers);
-            pricing = request.time.pricing(
-                    new TimeRequest.Defaults(Rate.DEFAULT_RECORDS, 0, Math.max(1, reducers)), workspace);
-            requireWritable(request, open.spec(), reducers);
-            job = open.countAndPlace(reducers);
+        try (Job job = request.source.open(request.reducers, workspace)) {
+            return job.stages().isEmpty() ? AnalyzeResult.withoutStages(job) : analyse(job, request, workspace);
         }
-        pricing = request.time.suited(pricing, job);
+    }
+
+    private static AnalyzeResult analyse(Job job, Request request, Workspace workspace) {
+        Stage stage = job.worstStage();
+        int reducers = stage.reducers(request.reducers);
+        Pricing usual = request.time.pricing(
+                new TimeRequest.Defaults(Rate.DEFAULT_RECORDS, 0, Math.max(1, reducers)), workspace);
+        requireWritable(request, stage.spec(), reducers);
+        CountedStage counted = stage.countAndPlace(reducers);
+        Pricing pricing = request.time.suited(usual, counted);
         if (reducers == 0) {
-            return mapOnly(job, pricing, request.top);
+            return mapOnly(counted, pricing, request.top);
         }
-        Prediction prediction = Prediction.of(job, reducers, pricing.cost(), request.top);
+        Prediction prediction = Prediction.of(counted, reducers, pricing.cost(), request.top);
         Diagnosis diagnosis = prediction.diagnose(pricing.cost());
         if (request.partitionFileToWrite != null) {
             writeSplitPoints(prediction, request.partitionFileToWrite, workspace);
         }
         return AnalyzeResult.simulated(
-                prediction, diagnosis, pricing, next(diagnosis, prediction, request.time), warnings(prediction));
+                job, prediction, diagnosis, pricing, next(diagnosis, prediction, request.time), warnings(prediction));
     }
 
-    private static AnalyzeResult mapOnly(Job job, Pricing pricing, int top) {
-        QueryFacts query = job.input().facts().query();
-        if (query == null && !job.spec().engine().has(Engine.Trait.RUNS_MAP_ONLY)) {
-            throw needsReducers();
-        }
-        Engine engine = job.spec().engine();
+    private static AnalyzeResult mapOnly(CountedStage stage, Pricing pricing, int top) {
         ReducePhase none = ReducePhase.simulated(List.of(), pricing.cost());
         return new AnalyzeResult(
-                engine,
+                stage.spec().engine(),
                 none,
-                query == null
-                        ? Diagnoser.ofSimulation(none, null)
-                        : new Diagnosis(
-                                Verdict.NOT_APPLICABLE,
-                                List.of(),
-                                List.of(new Remark.NoHashShuffle(query.broadcasts(), query.otherShuffles()))),
-                KeyFindings.unplaced(job, top),
-                Assumptions.of(job, 0, pricing),
+                Diagnoser.ofSimulation(none, null),
+                KeyFindings.unplaced(stage, top),
+                List.of(),
+                Assumptions.of(stage, 0, pricing),
                 null,
-                query == null ? NextStep.Plain.KEEP_MAP_ONLY : NextStep.Plain.NOTHING_TO_MEND,
-                job.warnings());
+                NextStep.Instruction.KEEP_MAP_ONLY,
+                stage.warnings());
     }
 
     private static void writeSplitPoints(Prediction prediction, OutputFile file, Workspace workspace) {
         byte[] bytes = prediction
-                .job()
+                .stage()
                 .spec()
                 .partitioners()
                 .splitPointWriter()
@@ -122,37 +113,35 @@ public final class Analyze {
     }
 
     private static List<Warning> warnings(Prediction prediction) {
-        Job job = prediction.job();
-        PartitionerFactory partitioners = job.spec().partitioners();
-        List<Warning> warnings = new ArrayList<>(job.warnings());
+        CountedStage stage = prediction.stage();
+        PartitionerFactory partitioners = stage.spec().partitioners();
+        List<Warning> warnings = new ArrayList<>(stage.warnings());
         warnings.addAll(prediction.warnings());
         prediction
                 .keys()
                 .undeclaredNull(prediction.phase())
                 .map(Caveat.UndeclaredNull::new)
                 .ifPresent(warnings::add);
-        if (job.splitsKeys()) {
+        if (stage.splitsKeys()) {
             warnings.add(new Caveat.SplitsKeys(partitioners.title()));
         }
-        Set<Key> found = Census.lookUp(prediction.shuffled().workload(), partitioners.pinnedKeys())
+        Set<Key> found = KeySummary.lookUp(prediction.reducerInput().workload(), partitioners.pinnedKeys())
                 .keySet();
         partitioners.pinnedKeys().stream()
                 .filter(key -> !found.contains(key))
                 .sorted()
                 .forEach(key -> warnings.add(
-                        new Caveat.PinnedKeyAbsent(job.spec().format().label(key))));
+                        new Caveat.PinnedKeyAbsent(stage.spec().format().label(key))));
 
         if (prediction.phase().reducers().size() > 1) {
-            warnings.addAll(job.unreadProperties());
+            warnings.addAll(stage.unreadProperties());
         }
         return warnings;
     }
 
     private static void requireWritable(Request request, ShuffleSpec spec, int reducers) {
-        if (reducers == 0
-                && Objects.equals(request.reducers, 0)
-                && !spec.engine().has(Engine.Trait.RUNS_MAP_ONLY)) {
-            throw needsReducers();
+        if (reducers == 0 && !spec.engine().has(Engine.Trait.RUNS_MAP_ONLY)) {
+            throw new UserException("Only a Hadoop job can have 0 reducers. Pass %s 1 or more.", Setting.REDUCERS);
         }
         if (request.partitionFileToWrite != null) {
             if (spec.partitioners().splitPointWriter().isEmpty() || reducers < 1) {
@@ -169,10 +158,10 @@ public final class Analyze {
         int slots = simulation.timing().slots();
         int reducers = simulation.phase().reducers().size();
         if (diagnosis.verdict() == Verdict.SKEWED) {
-            return NextStep.Rerun.toFix(prediction.job(), null, List.of());
+            return NextStep.Rerun.toFix(prediction.stage(), null, List.of());
         }
         if (diagnosis.verdict() == Verdict.INCONCLUSIVE) {
-            return NextStep.Plain.MORE_DATA;
+            return NextStep.Instruction.MORE_DATA;
         }
         if (diagnosis.has(Cause.Kind.LARGE_RECORDS)
                 && simulation.phase().unit() == LoadUnit.RECORDS
@@ -184,10 +173,6 @@ public final class Analyze {
         }
         return !diagnosis.causes().isEmpty() || reducers < 0.8 * slots
                 ? NextStep.Rerun.as("tune", Setting.SLOTS.to(slots))
-                : NextStep.Plain.NOTHING_TO_MEND;
-    }
-
-    private static UserException needsReducers() {
-        return new UserException("Only a Hadoop job can have 0 reducers. Pass %s 1 or more.", Setting.REDUCERS);
+                : NextStep.Instruction.NOTHING_TO_FIX;
     }
 }

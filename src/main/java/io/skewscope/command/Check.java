@@ -5,7 +5,7 @@ import io.skewscope.advice.check.Checked;
 import io.skewscope.advice.check.Probes;
 import io.skewscope.advice.check.SplitKeys;
 import io.skewscope.advice.check.Stability;
-import io.skewscope.advice.check.Trial;
+import io.skewscope.advice.check.TestKeys;
 import io.skewscope.advice.check.Violations;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
@@ -15,10 +15,11 @@ import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.partition.UserCode;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.OpenJob;
+import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.Key;
 import java.util.HashSet;
@@ -35,7 +36,7 @@ public final class Check {
 
     private final Request request;
     private final Workspace workspace;
-    private final OpenJob open;
+    private final Stage stage;
     private final int reducers;
     private final Violations violations;
     private final List<Warning> warnings = new CopyOnWriteArrayList<>();
@@ -43,19 +44,19 @@ public final class Check {
 
     private volatile @Nullable InputFacts input;
 
-    private record Tried(ShuffleSpec spec, Trial trial) {}
+    private record Tried(ShuffleSpec spec, TestKeys trial) {}
 
-    private Check(Request request, OpenJob open, Workspace workspace) {
+    private Check(Request request, Stage stage, Workspace workspace) {
         this.request = request;
-        this.open = open;
+        this.stage = stage;
         this.workspace = workspace;
-        reducers = open.reducers(request.reducers);
+        reducers = stage.reducers(request.reducers);
         violations = new Violations(reducers);
     }
 
     public static CheckResult run(Request request, Workspace workspace) {
-        try (OpenJob open = request.source.open(workspace)) {
-            return new Check(request, open, workspace).run();
+        try (Job job = request.source.open(request.reducers, workspace)) {
+            return new Check(request, job.worstStage(), workspace).run();
         }
     }
 
@@ -74,7 +75,7 @@ public final class Check {
             probe(tried);
         }
         return new CheckResult(
-                open.spec().partitioners().title(),
+                stage.spec().partitioners().title(),
                 reducers,
                 input,
                 violations.toList(),
@@ -86,7 +87,7 @@ public final class Check {
         try {
             workspace.watchdog().supervise(() -> {
                 Probes.run(tried.spec, tried.trial, warnings::add);
-                return checked.add(Checked.Plain.PROBES);
+                return checked.add(Checked.Scope.PROBES);
             });
         } catch (UserException e) {
             warnings.add(new CheckWarning.NotProbed(e.message()));
@@ -96,47 +97,49 @@ public final class Check {
     }
 
     private Tried onTheData() {
-        boolean spelled = open.spec().format().canBeSpelled();
+        boolean spelled = stage.spec().format().canBeSpelled();
         Set<Key> typed = request.allowedSplits.stream()
                 .filter(key -> spelled)
-                .map(key -> open.spec().parseKey(key, request.separator))
+                .map(key -> stage.spec().parseKey(key, request.separator))
                 .collect(Collectors.toSet());
-        Job job = open.countAndPlace(reducers, violations::add);
-        Set<Key> allowed = spelled ? typed : shownAsAllowed(job);
-        input = job.input().facts();
-        warnings.addAll(job.warnings());
-        Job.Placements placements = job.placementsAt(reducers).orElse(null);
-        Trial trial =
-                Trial.of(reducers, job.workload().counts(), placements == null ? List.of() : placements.someValues());
+        CountedStage counted = stage.countAndPlace(reducers, violations::add);
+        Set<Key> allowed = spelled ? typed : shownAsAllowed(counted);
+        input = counted.input().facts();
+        warnings.addAll(counted.warnings());
+        CountedStage.Placements placements = counted.placementsAt(reducers).orElse(null);
+        TestKeys trial = TestKeys.of(
+                reducers,
+                counted.workload().counts().ofInput(),
+                placements == null ? List.of() : placements.someValues());
         if (reducers > 1) {
             if (placements == null) {
-                eachKey(job);
+                eachKey(counted);
             }
-            checked.add(placements == null ? Checked.Plain.EVERY_KEY : Checked.Plain.EVERY_RECORD);
-            job.spec().partitioners().userCode().ifPresent(user -> userClass(user, job, trial, allowed));
-            warnings.addAll(job.unreadProperties());
+            checked.add(placements == null ? Checked.Scope.EVERY_KEY : Checked.Scope.EVERY_RECORD);
+            counted.spec().partitioners().userCode().ifPresent(user -> userClass(user, counted, trial, allowed));
+            warnings.addAll(counted.unreadProperties());
         }
-        return new Tried(job.spec(), trial);
+        return new Tried(counted.spec(), trial);
     }
 
-    private Set<Key> shownAsAllowed(Job job) {
+    private Set<Key> shownAsAllowed(CountedStage counted) {
         Set<Key> found = new HashSet<>();
-        job.workload().counts().forEach((key, records, valueBytes) -> {
-            if (request.allowedSplits.contains(job.spec().format().display(key))) {
+        counted.workload().counts().ofInput().forEach((key, records, valueBytes) -> {
+            if (request.allowedSplits.contains(counted.spec().format().display(key))) {
                 found.add(key.copy());
             }
         });
         return found;
     }
 
-    private void eachKey(Job job) {
+    private void eachKey(CountedStage counted) {
         // Unlike a simulation, a check goes on with a class that splits keys, and reports them.
-        PartitionerFactory factory = job.spec().partitioners();
+        PartitionerFactory factory = counted.spec().partitioners();
         Partitioner partitioner = factory.userCode()
                 .<Partitioner>map(user -> user.newCaller(reducers)::partitionByKey)
                 .orElseGet(() -> factory.forCount(reducers));
         warnings.addAll(partitioner.warnings());
-        job.workload().counts().forEach((key, records, valueBytes) -> {
+        counted.workload().counts().ofInput().forEach((key, records, valueBytes) -> {
             try {
                 partitioner.partition(key);
             } catch (PartitionFailure e) {
@@ -145,10 +148,10 @@ public final class Check {
         });
     }
 
-    private void userClass(UserCode user, Job job, Trial trial, Set<Key> allowed) {
+    private void userClass(UserCode user, CountedStage counted, TestKeys trial, Set<Key> allowed) {
         SplitKeys splits = new SplitKeys(user, reducers, allowed, violations);
-        Job.Placements placements = job.placements();
-        if (placements != null && job.splitsKeys()) {
+        CountedStage.Placements placements = counted.placements();
+        if (placements != null && counted.splitsKeys()) {
             splits.inData(placements.placed());
         }
         boolean repeatable = splits.onRepeat(trial.keys(), trial.values());
@@ -157,7 +160,7 @@ public final class Check {
         // Answers that vary in one JVM differ between two as well, which would say nothing new.
         if (repeatable) {
             Stability.compare(user, trial.without(allowed), workspace.scratch(), violations)
-                    .ifPresentOrElse(warnings::add, () -> checked.add(Checked.Plain.SECOND_JVM));
+                    .ifPresentOrElse(warnings::add, () -> checked.add(Checked.Scope.SECOND_JVM));
         }
     }
 }

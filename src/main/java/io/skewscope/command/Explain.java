@@ -13,7 +13,7 @@ import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.history.DumpRequest;
 import io.skewscope.history.Dumps;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.job.JobSource;
@@ -51,6 +51,7 @@ public final class Explain {
                 run.phase(),
                 diagnosis,
                 replay.keys(),
+                run.stages() == null ? List.of() : run.stages().all(),
                 replay.assumptions(),
                 new AnalyzeResult.Measured(run, replay.matchingPartitions(), replay.ranges()),
                 next(run, diagnosis, replay, request),
@@ -64,25 +65,27 @@ public final class Explain {
         if (diagnosis.verdict() == Verdict.INCONCLUSIVE
                 && run.stages() != null
                 && run.stages().lacksSome()) {
-            return NextStep.Plain.NAME_THE_STAGE;
+            return NextStep.Instruction.NAME_THE_STAGE;
         }
-        if (run.identity().form() == Form.TABLE && !run.summary().equals(TaskSummary.NONE)) {
-            return NextStep.Plain.PASS_THE_EVENT_LOG;
+        if (run.identity().form() == DumpForm.TABLE && !run.summary().equals(TaskSummary.NONE)) {
+            return NextStep.Instruction.PASS_THE_EVENT_LOG;
         }
         if (diagnosis.verdict() == Verdict.INCONCLUSIVE && replay.evidence() == null) {
             return !diagnosis.has(Cause.Kind.FAILED_TASK)
                     ? fetch(run)
                     : phase.reducers().isEmpty() || data != null
-                            ? NextStep.Plain.READ_TASK_LOG
-                            : NextStep.Plain.READ_TASK_LOG_OR_REPLAY;
+                            ? NextStep.Instruction.READ_TASK_LOG
+                            : NextStep.Instruction.READ_TASK_LOG_OR_REPLAY;
         }
         if (diagnosis.verdict() == Verdict.NOT_APPLICABLE) {
-            return first == null ? NextStep.Plain.NOTHING_TO_BALANCE : NextStep.Plain.TUNE;
+            return first == null ? NextStep.Instruction.NOTHING_TO_BALANCE : NextStep.Instruction.TUNE;
         }
         if (diagnosis.verdict() == Verdict.BALANCED && (first == null || first.kind() != Cause.Kind.LARGE_RECORDS)) {
             return first == null
-                    ? NextStep.Plain.NOTHING_TO_MEND
-                    : first.kind() == Cause.Kind.PARTIAL_WAVE ? NextStep.Plain.TUNE : NextStep.Plain.LOOK_AT_HOST;
+                    ? NextStep.Instruction.NOTHING_TO_FIX
+                    : first.kind() == Cause.Kind.PARTIAL_WAVE
+                            ? NextStep.Instruction.TUNE
+                            : NextStep.Instruction.LOOK_AT_HOST;
         }
         NextStep.Rerun fix = replay.next();
         if (fix != null) {
@@ -97,7 +100,7 @@ public final class Explain {
             return new NextStep.AnalyzeStageInput(run.engine().usualPartitioner());
         }
         if (plan != null && plan.partitions() == null) {
-            return NextStep.Plain.NOT_BY_HASH;
+            return NextStep.Instruction.NOT_BY_HASH;
         }
         boolean byColumns = plan != null
                 && plan.reads().size() <= 2
@@ -108,7 +111,7 @@ public final class Explain {
             return NextStep.Rerun.as("counters", Setting.SQL.to("QUERY.sql"));
         }
         if (data != null) {
-            return NextStep.Plain.PASS_THE_SAME_INPUT;
+            return NextStep.Instruction.PASS_THE_SAME_INPUT;
         }
         return plan == null
                 ? NextStep.Rerun.as("counters", Setting.DATA.to("INPUT"), Setting.KEY.to("COLUMN"))
@@ -141,33 +144,33 @@ public final class Explain {
     /** How to get each reducer's figures. */
     private static NextStep fetch(JobRun run) {
         String id = run.identity().id();
-        Form form = run.identity().form();
+        DumpForm form = run.identity().form();
         if (run.whole()
                 && run.phase()
                         .all(counters -> counters.load(run.phase().unit()))
                         .isPresent()) {
-            return NextStep.Plain.CHECK_MAP_OUTPUT;
+            return NextStep.Instruction.CHECK_MAP_OUTPUT;
         }
-        if (form == Form.TABLE) {
-            return NextStep.Plain.COMPLETE_THE_TABLE;
+        if (form == DumpForm.TABLE) {
+            return NextStep.Instruction.COMPLETE_THE_TABLE;
         }
-        if (form == Form.TEZ_SUMMARY || (form == Form.TEZ && run.whole())) {
-            return NextStep.Plain.FETCH_TEZ_HISTORY;
+        if (form == DumpForm.TEZ_SUMMARY || (form == DumpForm.TEZ && run.whole())) {
+            return NextStep.Instruction.FETCH_TEZ_HISTORY;
         }
-        if (form == Form.SPARK && run.whole()) {
-            return NextStep.Plain.PICK_WHOLE_STAGE;
+        if (form == DumpForm.SPARK && run.whole()) {
+            return NextStep.Instruction.PICK_WHOLE_STAGE;
         }
-        if (!run.whole() && form != Form.REST) {
-            return NextStep.Plain.FETCH_AFTER_END;
+        if (!run.whole() && form != DumpForm.REST) {
+            return NextStep.Instruction.FETCH_AFTER_END;
         }
         if (id != null && id.contains("local")) {
-            return NextStep.Plain.PASS_WHOLE_LOG;
+            return NextStep.Instruction.PASS_WHOLE_LOG;
         }
-        if (form == Form.JHIST && run.failedUnseen()) {
-            return NextStep.Plain.READ_MAP_LOGS;
+        if (form == DumpForm.JHIST && run.failedUnseen()) {
+            return NextStep.Instruction.READ_MAP_LOGS;
         }
-        if (form == Form.JHIST || form == Form.JSON_HISTORY) {
-            return NextStep.Plain.PREDICT_INSTEAD;
+        if (form == DumpForm.JHIST || form == DumpForm.JSON_HISTORY) {
+            return NextStep.Instruction.PREDICT_INSTEAD;
         }
         return id != null && id.matches("job_\\d{12}_\\d+")
                 ? new NextStep.CopyCounters(id)

@@ -7,9 +7,9 @@ import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Prediction;
 import io.skewscope.advice.diagnose.Verdict;
-import io.skewscope.advice.remedy.Remedy;
 import io.skewscope.advice.remedy.RemedyContext;
 import io.skewscope.advice.remedy.RemedyKind;
+import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
@@ -21,9 +21,11 @@ import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Pricing;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.PartialAggregation;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.OpenJob;
+import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.Shuffle;
@@ -36,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class Fix {
 
     /**
-     * What to mend.
+     * What to fix.
      *
      * @param remedy the one that the user wants, or null for the best
      * @param emits whether its code will be written
@@ -57,63 +59,65 @@ public final class Fix {
     }
 
     private static FixResult fix(Request request, Workspace workspace) {
-        int reducers;
-        Pricing pricing;
-        Job job;
-        try (OpenJob open = request.source.open(workspace)) {
-            reducers = open.reducers(request.reducers);
-            requireSense(request, open.operation(), reducers);
-            pricing = request.time.pricing(
-                    new TimeRequest.Defaults(Rate.DEFAULT_RECORDS, TimeRequest.ADVICE_OVERHEAD_SECONDS, reducers),
-                    workspace);
-            job = open.count();
+        try (Job job = request.source.open(request.reducers, workspace)) {
+            return fix(job, request, workspace);
         }
-        pricing = request.time.suited(pricing, job);
-        Prediction prediction = Prediction.of(job, reducers, pricing.cost(), request.top);
+    }
+
+    private static FixResult fix(Job job, Request request, Workspace workspace) {
+        Stage worst = job.worstStage();
+        int reducers = worst.reducers(request.reducers);
+        requireSense(request, worst.operation(), reducers);
+        Pricing usual = request.time.pricing(
+                new TimeRequest.Defaults(Rate.DEFAULT_RECORDS, TimeRequest.ADVICE_OVERHEAD_SECONDS, reducers),
+                workspace);
+        CountedStage stage = worst.count();
+        Pricing pricing = request.time.suited(usual, stage);
+        Prediction prediction = Prediction.of(stage, reducers, pricing.cost(), request.top);
         Diagnosis diagnosis = prediction.diagnose(pricing.cost());
-        List<Remedy> remedies = prediction.shuffled().isEmpty()
+        List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
                 ? List.of()
                 : new RemedyContext(prediction, pricing.cost(), request.broadcastLimitBytes).remedies();
         // A remedy for keys that the engine filters out has nothing to do, which is no fault of the user's.
         boolean needless = request.remedy != null
-                && prediction.shuffled().filteredRecords() > 0
+                && prediction.reducerInput().filteredRecords() > 0
                 && remedies.stream().noneMatch(remedy -> remedy.kind() == request.remedy);
-        Remedy chosen = needless
+        SimulatedRemedy chosen = needless
                 ? null
                 : choose(
                         request.remedy,
-                        job.operation(),
+                        stage.operation(),
                         remedies,
                         prediction.simulation().timing().makespanSeconds());
 
-        List<Warning> warnings = new ArrayList<>(job.warnings());
+        List<Warning> warnings = new ArrayList<>(stage.warnings());
         warnings.addAll(prediction.warnings());
         prediction
                 .keys()
                 .undeclaredNull(prediction.phase())
                 .map(Caveat.UndeclaredNull::new)
                 .ifPresent(warnings::add);
-        warnings.addAll(job.unreadProperties());
-        warnings.addAll(caveats(job, diagnosis, prediction.simulation()));
-        if (job.otherSide() != null
+        warnings.addAll(stage.unreadProperties());
+        warnings.addAll(caveats(stage, diagnosis, prediction.simulation()));
+        if (stage.otherSide() != null
                 && diagnosis.has(Cause.Kind.HOT_KEY)
                 && remedies.stream().noneMatch(remedy -> remedy.kind() == RemedyKind.SALT)) {
-            warnings.add(Caveat.Plain.HOT_ON_OTHER_SIDE);
+            warnings.add(Caveat.Limitation.HOT_ON_OTHER_SIDE);
         }
         if (needless) {
-            warnings.add(Caveat.Plain.NULLS_ARE_FILTERED);
+            warnings.add(Caveat.Limitation.NULLS_ARE_FILTERED);
         }
-        if (job.otherSide() != null && job.otherSideBytes().isEmpty()) {
-            warnings.add(Caveat.Plain.OTHER_SIDE_HAS_NO_SIZE);
+        if (stage.otherSide() != null && stage.otherSideBytes().isEmpty()) {
+            warnings.add(Caveat.Limitation.OTHER_SIDE_HAS_NO_SIZE);
         }
         if (reducers == 1 && pricing.cost().slots() == 1) {
-            warnings.add(Caveat.Plain.ONE_SLOT);
+            warnings.add(Caveat.Limitation.ONE_SLOT);
         }
         NextStep next =
                 chosen == null || request.emits ? null : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
         return new FixResult(
-                AnalyzeResult.simulated(prediction, diagnosis, pricing, null, List.of()),
-                job,
+                AnalyzeResult.simulated(job, prediction, diagnosis, pricing, null, List.of()),
+                stage,
                 remedies,
                 chosen,
                 next,
@@ -123,21 +127,21 @@ public final class Fix {
     private static void requireSense(Request request, Operation operation, int reducers) {
         if (reducers == 0) {
             throw new UserException(
-                    "With 0 reducers the job is map-only, and has no skew to mend. Pass %s 1 or more.",
+                    "With 0 reducers the job is map-only, and has no skew to fix. Pass %s 1 or more.",
                     Setting.REDUCERS);
         }
-        if (request.remedy != null && !request.remedy.legalFor().contains(operation)) {
+        if (request.remedy != null && !request.remedy.isLegalFor(operation)) {
             throw new UserException(
                     "The remedy %s would change the result of %s %s. It is legal for %s.",
                     Labels.of(request.remedy),
                     Setting.OPERATION,
-                    Labels.of(operation),
-                    request.remedy.legalFor().stream().map(Labels::of).collect(joining(", ")));
+                    operation.label(),
+                    request.remedy.legalFor().stream().map(Operation::label).collect(joining(", ")));
         }
     }
 
-    private static @Nullable Remedy choose(
-            @Nullable RemedyKind wanted, Operation operation, List<Remedy> remedies, double secondsBefore) {
+    private static @Nullable SimulatedRemedy choose(
+            @Nullable RemedyKind wanted, Operation operation, List<SimulatedRemedy> remedies, double secondsBefore) {
         if (wanted != null) {
             return remedies.stream()
                     .filter(remedy -> remedy.kind() == wanted)
@@ -154,23 +158,24 @@ public final class Fix {
                 .orElse(null);
     }
 
-    private static List<Warning> caveats(Job job, Diagnosis diagnosis, Simulation simulation) {
-        Operation operation = job.operation();
+    private static List<Warning> caveats(CountedStage stage, Diagnosis diagnosis, Simulation simulation) {
+        Operation operation = stage.operation();
         List<Warning> caveats = new ArrayList<>();
-        Engine engine = job.spec().engine();
-        Shuffle shuffle = job.workload().shuffle();
+        Engine engine = stage.spec().engine();
+        Shuffle shuffle = stage.workload().shuffle();
         boolean combines = engine.has(Engine.Trait.COMBINES_BY_ITSELF);
-        if (diagnosis.verdict() == Verdict.INCONCLUSIVE && !job.input().facts().isPartial()) {
-            caveats.add(Caveat.Plain.NOISE_MAY_BE_MENDED);
+        if (diagnosis.verdict() == Verdict.INCONCLUSIVE
+                && !stage.input().facts().isPartial()) {
+            caveats.add(Caveat.Limitation.NOISE_MAY_BE_FIXED);
         }
-        if (operation == Operation.AGGREGATE
-                && job.plan() == null
+        if (operation instanceof Operation.Aggregate aggregate
+                && aggregate.partial() == PartialAggregation.UNKNOWN
                 && !shuffle.combiner()
                 && (combines || shuffle.maps() == null)) {
-            caveats.add(combines ? Caveat.Plain.ENGINE_COMBINES : Caveat.Plain.COMBINER_NEEDS_MAPS);
+            caveats.add(combines ? Caveat.Limitation.ENGINE_COMBINES : Caveat.Limitation.COMBINER_NEEDS_MAPS);
         }
         if (diagnosis.verdict() == Verdict.SKEWED) {
-            AdaptiveExecution.ofJob(job, simulation).map(Caveat.Adaptive::new).ifPresent(caveats::add);
+            AdaptiveExecution.ofJob(stage, simulation).map(Caveat.Adaptive::new).ifPresent(caveats::add);
         }
         return caveats;
     }

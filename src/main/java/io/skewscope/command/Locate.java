@@ -7,8 +7,8 @@ import io.skewscope.engine.KeyRequest;
 import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.ShuffleSpecs;
+import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.engine.partition.Partitioner;
-import io.skewscope.engine.partition.Working;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.KeySchema;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ public final class Locate {
         List<LocateResult.Location> keys = request.keys.stream()
                 .map(typed -> spec.parseKey(typed, key.separator()))
                 .map(parsed -> partitioner == null
-                        ? new LocateResult.Location(spec.format().label(parsed), null, Working.Plain.MAP_ONLY)
+                        ? new LocateResult.Location(spec.format().label(parsed), null, HashSteps.NotHashed.MAP_ONLY)
                         : new LocateResult.Location(
                                 spec.format().label(parsed),
                                 partitioner.partition(parsed),

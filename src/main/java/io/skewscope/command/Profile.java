@@ -1,5 +1,7 @@
 package io.skewscope.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.AtomicFile;
 import io.skewscope.base.io.Content;
@@ -9,12 +11,9 @@ import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.ProfileResult;
 import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.input.profile.ProfileWriter;
-import io.skewscope.input.profile.SavedJob;
-import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.job.OutputFile;
 import io.skewscope.job.ProfileSource;
 import io.skewscope.job.Workspace;
-import io.skewscope.job.data.DataProfile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +34,7 @@ public final class Profile {
         // Counting the same data again is no fault, so only the counts can tell whether a profile of data would be
         // lost.
         boolean mayRepeat =
-                request.source instanceof DataProfile && !request.output.force() && isProfile(request.output.path());
+                request.source.isRepeatable() && !request.output.force() && isProfile(request.output.path());
         if (!mayRepeat) {
             request.output.requireFree();
         }
@@ -64,18 +63,13 @@ public final class Profile {
     }
 
     private static ProfileResult saved(ProfileSource.Counted counted, OutputFile output) {
-        SavedJob job = counted.header().job();
-        SavedQuery query = counted.header().query();
+
         return new ProfileResult(
                 Secrets.hidden(output.path()),
                 counted.header(),
                 counted.jobId(),
                 new NextStep.AnalyzeProfile(
-                        output.path(),
-                        query != null
-                                ? query.stage().partitions()
-                                : job == null ? EXAMPLE_REDUCERS : job.run().reducers(),
-                        counted.unsaved()),
+                        output.path(), requireNonNullElse(counted.reducers(), EXAMPLE_REDUCERS), counted.unsaved()),
                 counted.warnings());
     }
 }

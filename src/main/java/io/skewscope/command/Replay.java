@@ -12,12 +12,15 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.command.result.Assumptions;
 import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.NextStep;
+import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.OpenJob;
+import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.TaskRanges;
 import java.util.ArrayList;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param evidence null unless it matched
  * @param ranges the hash partitions of each task, where it matched a plan
- * @param next the command that mends the job, with what the run said of it; null unless it matched
+ * @param next the command that fixes the job, with what the run said of it; null unless it matched
  */
 record Replay(
         @Nullable Integer matchingPartitions,
@@ -62,38 +65,41 @@ record Replay(
         StagePlan plan = known.plan();
         int partitions = plan == null ? run.phase().reducers().size() : requireNonNull(plan.partitions());
         JobSource like = source.like(known);
-        Job job;
-        try (OpenJob open = like.open(workspace)) {
-            job = open.countAndPlace(partitions);
+        CountedStage stage;
+        Stage replayed;
+        try (Job job = like.open(partitions, workspace)) {
+            replayed = job.stageLike(plan);
+            stage = replayed.countAndPlace(partitions);
         }
-        TaskMatcher matcher = new TaskMatcher(run, job, partitions, top);
+        TaskMatcher matcher = new TaskMatcher(run, stage, partitions, top);
         Match match = plan != null && run.reading().renumbered() ? matcher.byRanges(plan) : matcher.oneEach();
         if (match.onTasks == null
                 && plan != null
-                && plan.combining() != StagePlan.Combining.NONE
-                && job.plan() == null) {
+                && plan.combining() != PartialAggregation.NONE
+                && stage.otherSide() == null
+                && stage.workload().shuffle().combining() != Shuffle.Combining.MEASURED) {
             match = matcher.beforeCombining(plan).orElse(match);
         }
 
-        List<Warning> warnings = new ArrayList<>(job.warnings());
-        warnings.addAll(job.unreadProperties());
-        Assumptions assumptions = Assumptions.of(job, partitions, null);
+        List<Warning> warnings = new ArrayList<>(stage.warnings());
+        warnings.addAll(stage.unreadProperties());
+        Assumptions assumptions = Assumptions.of(stage, partitions, null);
         Prediction matched = match.onTasks;
         if (matched == null) {
             warnings.add(new Caveat.ReplayDiffers(
                     requireNonNullElse(match.tasks, 0),
                     matcher.compared(),
                     run.engine(),
-                    job.input().facts().run() != null,
+                    stage.input().facts().origin(),
                     plan != null));
             return new Replay(match.tasks, null, KeyFindings.NONE, null, assumptions, null, warnings);
         }
         if (match.tasks == null) {
-            warnings.add(Caveat.Plain.MATCHED_BY_SIZE);
+            warnings.add(Caveat.Limitation.MATCHED_BY_SIZE);
         }
         match.keys.undeclaredNull(run.phase()).map(Caveat.UndeclaredNull::new).ifPresent(warnings::add);
         List<Argument> taught = new ArrayList<>(List.of(Setting.REDUCERS.to(partitions)));
-        taught.addAll(source.taughtBy(known, job));
+        taught.addAll(replayed.argumentsToRepeat(stage));
         TaskRanges ranges = match.ranges;
         return new Replay(
                 match.tasks,
@@ -101,20 +107,20 @@ record Replay(
                 match.keys,
                 ranges,
                 assumptions,
-                NextStep.Rerun.toFix(job, like.inputs(), taught),
+                NextStep.Rerun.toFix(stage, like.inputs(), taught),
                 warnings);
     }
 
     private static Optional<Warning> obstacle(JobRun run, JobSource.KnownRun known) {
         if (run.reading().inBatches()) {
-            return Optional.of(Caveat.Plain.BATCHES_NOT_REPLAYED);
+            return Optional.of(Caveat.Limitation.BATCHES_NOT_REPLAYED);
         }
         if (run.reading().renumbered() && known.plan() == null) {
-            return Optional.of(Caveat.Plain.RENUMBERED_NOT_REPLAYED);
+            return Optional.of(Caveat.Limitation.RENUMBERED_NOT_REPLAYED);
         }
         return run.phase().reducers().stream()
                         .allMatch(reducer -> reducer.counters().records() == null)
-                ? Optional.of(Caveat.Plain.NOTHING_TO_REPLAY)
+                ? Optional.of(Caveat.Limitation.NOTHING_TO_REPLAY)
                 : Optional.empty();
     }
 

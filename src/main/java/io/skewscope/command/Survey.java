@@ -32,7 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which of a cluster's runs should be mended first? */
+/** Which of a cluster's runs should be fixed first? */
 public final class Survey implements ManyDumps.Visitor {
     private static final int GAPS_NAMED = 3;
 
@@ -89,6 +89,7 @@ public final class Survey implements ManyDumps.Visitor {
                 run.phase(),
                 Diagnoser.ofRun(run, null),
                 KeyFindings.NONE,
+                List.of(),
                 null,
                 new AnalyzeResult.Measured(run, null, null),
                 null,

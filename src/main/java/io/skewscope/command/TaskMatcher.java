@@ -8,9 +8,9 @@ import io.skewscope.advice.diagnose.Prediction;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
+import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.job.Job;
-import io.skewscope.job.Shuffled;
+import io.skewscope.job.CountedStage;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.LoadUnit;
@@ -22,6 +22,7 @@ import io.skewscope.model.plan.TaskRanges;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeBasis;
+import io.skewscope.stage.ReducerInput;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -40,7 +41,7 @@ final class TaskMatcher {
     private static final double NEAR = 0.05;
 
     private final JobRun run;
-    private final Job job;
+    private final CountedStage stage;
     private final int top;
     private final int partitions;
     private final CostModel cost;
@@ -53,23 +54,23 @@ final class TaskMatcher {
         }
     }
 
-    TaskMatcher(JobRun run, Job job, int partitions, int top) {
+    TaskMatcher(JobRun run, CountedStage stage, int partitions, int top) {
         this.run = run;
-        this.job = job;
+        this.stage = stage;
         this.top = top;
         this.partitions = partitions;
-        Shuffled shuffled = Shuffled.of(job);
+        ReducerInput reducerInput = ReducerInput.of(stage);
         boolean byBytes = run.phase().unit() == LoadUnit.BYTES;
         Spread real = run.phase().spread().orElse(null);
-        if (byBytes && real != null && !shuffled.isEmpty() && !run.engine().has(Engine.Trait.EXACT_BYTES)) {
-            shuffled = shuffled.weighing(real.total());
+        if (byBytes && real != null && !reducerInput.isEmpty() && !run.engine().has(Engine.Trait.EXACT_BYTES)) {
+            reducerInput = reducerInput.weighing(real.total());
         }
         cost = new CostModel(
-                byBytes && shuffled.workload().shuffle().bytesKnown() ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS,
+                byBytes && reducerInput.workload().shuffle().bytesKnown() ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS,
                 0,
                 partitions,
                 TimeBasis.ASSUMED);
-        prediction = Prediction.of(job, shuffled, partitions, cost, top);
+        prediction = Prediction.of(stage, reducerInput, partitions, cost, top);
     }
 
     private Stream<Reducer> measured() {
@@ -102,9 +103,7 @@ final class TaskMatcher {
     /** Where tasks read several partitions, or pieces of one. */
     Replay.Match byRanges(StagePlan plan) {
         long[] all = simulated(counters -> requireNonNull(counters.records()));
-        long[] others = simulated(counters -> counters.joined() == null
-                ? 0
-                : requireNonNullElse(counters.joined().otherRecords(), 0L));
+        long[] others = simulated(counters -> requireNonNullElse(counters.otherRecords(), 0L));
         long[] real = run.phase().reducers().stream()
                 .mapToLong(task -> requireNonNullElse(task.counters().records(), 0L))
                 .toArray();
@@ -112,7 +111,7 @@ final class TaskMatcher {
         for (StagePlan.Read read : plan.reads()) {
             long[] own = records(read);
             tries.add(
-                    prediction.shuffled().workload().paired()
+                    prediction.reducerInput().workload().isJoined()
                             ? TaskRanges.match(
                                     new long[][] {less(all, others), others}, new long[][] {own, less(real, own)})
                             : TaskRanges.match(new long[][] {all}, new long[][] {own}));
@@ -121,7 +120,7 @@ final class TaskMatcher {
         if (ranges.matched() < real.length) {
             return Replay.Match.failed(Math.min(compared(), ranges.matched()));
         }
-        Prediction onTasks = onTasks(prediction.shuffled(), ranges::firstTaskOf);
+        Prediction onTasks = onTasks(prediction.reducerInput(), ranges::firstTaskOf);
         KeyFindings keys = onTasks.keys();
         return new Replay.Match(
                 real.length,
@@ -137,7 +136,7 @@ final class TaskMatcher {
     Optional<Replay.Match> beforeCombining(StagePlan plan) {
         int maps = plan.reads().get(0).maps();
         Spread load = run.phase().spread().orElse(null);
-        if (maps == 0 || load == null || prediction.shuffled().isEmpty()) {
+        if (maps == 0 || load == null || prediction.reducerInput().isEmpty()) {
             return Optional.empty();
         }
         double[] least = sums(rows -> 1);
@@ -145,7 +144,7 @@ final class TaskMatcher {
         double[] real = run.phase().all(TaskMetrics::records).orElseThrow();
         if (!run.reading().renumbered()) {
             boolean fits = IntStream.range(0, partitions).allMatch(at -> least[at] <= real[at] && real[at] <= most[at]);
-            return fits && plan.combining() == StagePlan.Combining.COLLECTS
+            return fits && plan.combining() == PartialAggregation.COLLECTS
                     ? Optional.of(new Replay.Match(null, prediction, prediction.keys(), TaskRanges.oneEach(partitions)))
                     : Optional.empty();
         }
@@ -153,17 +152,17 @@ final class TaskMatcher {
         double total = Arrays.stream(real).sum();
         double expected = position(sums(rows -> maps * (1 - Math.pow(1 - 1.0 / maps, rows))), hot.partition());
         int task = load.heaviest();
-        boolean fits = plan.combining() == StagePlan.Combining.COLLECTS
+        boolean fits = plan.combining() == PartialAggregation.COLLECTS
                 && Arrays.stream(least).sum() <= total
                 && total <= Arrays.stream(most).sum()
                 && Math.abs(expected - position(real, task)) <= NEAR + real[task] / total / 2
                 && load.isHeavy(task)
-                && 2 * hot.load(cost.unit()) >= load.at(task);
+                && 2 * cost.keyCost().of(hot) >= load.at(task);
         if (!fits) {
             return Optional.empty();
         }
-        Workload all = prediction.shuffled().workload();
-        Prediction alone = onTasks(new Shuffled(all.where(hot.key()::equals), 0), any -> task);
+        Workload all = prediction.reducerInput().workload();
+        Prediction alone = onTasks(new ReducerInput(all.where(hot.key()::equals), 0), any -> task);
         List<KeyFindings.HotKey> ranked = prediction.keys().heaviest();
         KeyFindings keys = prediction
                 .keys()
@@ -174,7 +173,7 @@ final class TaskMatcher {
                         alone.keys().heaviestOn());
         return Optional.of(new Replay.Match(
                 null,
-                new Prediction(alone.job(), alone.shuffled(), alone.simulation(), keys, List.of(), List.of()),
+                new Prediction(alone.stage(), alone.reducerInput(), alone.simulation(), keys, List.of(), List.of()),
                 keys,
                 null));
     }
@@ -187,22 +186,22 @@ final class TaskMatcher {
 
     /** For each partition, that function of each of its keys' rows. */
     private double[] sums(DoubleUnaryOperator ofRows) {
-        Partitioner partitioner = job.spec().partitioners().forCount(partitions);
+        Partitioner partitioner = stage.spec().partitioners().forCount(partitions);
         double[] sums = new double[partitions];
         prediction
-                .shuffled()
+                .reducerInput()
                 .workload()
-                .forEach((key, rows, bytes, matched) -> sums[partitioner.partition(key)] += ofRows.applyAsDouble(rows));
+                .forEach((key, rows, bytes, joined) -> sums[partitioner.partition(key)] += ofRows.applyAsDouble(rows));
         return sums;
     }
 
-    private Prediction onTasks(Shuffled shuffled, IntUnaryOperator taskOf) {
-        PartitionerFactory hash = job.spec().partitioners();
+    private Prediction onTasks(ReducerInput reducerInput, IntUnaryOperator taskOf) {
+        PartitionerFactory hash = stage.spec().partitioners();
         Partitioner partitioner = hash.forCount(partitions);
         return Prediction.of(
-                job.with(job.spec()
+                stage.with(stage.spec()
                         .with(new OnTasks(hash.title(), key -> taskOf.applyAsInt(partitioner.partition(key))))),
-                shuffled,
+                reducerInput,
                 run.phase().reducers().size(),
                 cost,
                 top);

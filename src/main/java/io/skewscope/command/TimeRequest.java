@@ -8,11 +8,10 @@ import io.skewscope.command.result.Pricing;
 import io.skewscope.history.DumpRequest;
 import io.skewscope.history.Dumps;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.job.Job;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.load.LoadUnit;
-import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeBasis;
@@ -70,14 +69,11 @@ public record TimeRequest(
     }
 
     /** Where one record may hold all of a key's values, only bytes tell the load. */
-    Pricing suited(Pricing pricing, Job job) {
-        pricing.requireLoadsKnown(job);
-        StagePlan plan = job.plan();
+    Pricing suited(Pricing pricing, CountedStage stage) {
+        pricing.requireLoadsKnown(stage);
+
         CostModel cost = pricing.cost();
-        return plan != null
-                        && plan.combining() == StagePlan.Combining.COLLECTS
-                        && rate == null
-                        && calibrationDumps.isEmpty()
+        return stage.collectsValues() && rate == null && calibrationDumps.isEmpty()
                 ? new Pricing(
                         new CostModel(Rate.DEFAULT_BYTES, cost.overheadSeconds(), cost.slots(), cost.basis()),
                         null,

@@ -22,15 +22,15 @@ import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.OpenJob;
 import io.skewscope.job.ShuffleRequest;
-import io.skewscope.job.Shuffled;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeRange;
+import io.skewscope.stage.ReducerInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -84,33 +84,33 @@ public final class Tune {
                 : workspace.watchdog().supervise(() -> withKeys(count(source, workspace), request, pricing));
     }
 
-    private static Job count(JobSource source, Workspace workspace) {
-        try (OpenJob open = source.open(workspace)) {
-            return open.count();
+    private static CountedStage count(JobSource source, Workspace workspace) {
+        try (Job job = source.open(null, workspace)) {
+            return job.worstStage().count();
         }
     }
 
-    private static TuneResult withKeys(Job job, Request request, Pricing usual) {
-        Pricing pricing = request.time.suited(usual, job);
-        ShuffleSpec spec = job.spec().withCountFixed();
-        Shuffled shuffled = Shuffled.of(job);
-        if (shuffled.isEmpty()) {
+    private static TuneResult withKeys(CountedStage stage, Request request, Pricing usual) {
+        Pricing pricing = request.time.suited(usual, stage);
+        ShuffleSpec spec = stage.spec().withCountFixed();
+        ReducerInput reducerInput = ReducerInput.of(stage);
+        if (reducerInput.isEmpty()) {
             throw new UserException(
                     "Every key is null, so this join shuffles nothing. Check %s and %s.", Setting.KEY, Setting.NULL);
         }
         KeyedLoads loads = new KeyedLoads(
-                shuffled.workload(), spec.partitioners(), pricing.cost().unit());
+                reducerInput.workload(), spec.partitioners(), pricing.cost().keyCost());
         CountAdvice advice = CountAdvice.of(
                 loads,
                 pricing.cost(),
                 request.maxReducers,
                 spec.format().label(loads.heaviestKey().key()));
-        List<Warning> warnings = new ArrayList<>(job.warnings());
-        if (job.spec().repairs().hashOnceCountIsSet().isPresent()) {
+        List<Warning> warnings = new ArrayList<>(stage.warnings());
+        if (stage.spec().remedyCode().hashOnceCountIsSet().isPresent()) {
             warnings.add(new Caveat.SimulatedWithOtherHash(spec.name()));
         }
-        if (job.workload().shuffle().isSample() && advice.floor() == null) {
-            warnings.add(Caveat.Plain.SAMPLE_FAVOURS_FEW);
+        if (stage.workload().shuffle().isSample() && advice.floor() == null) {
+            warnings.add(Caveat.Limitation.SAMPLE_FAVOURS_FEW);
         }
         SortedMap<Integer, PartitionFailure> failures = loads.failures();
         if (!failures.isEmpty()) {
@@ -122,18 +122,18 @@ public final class Tune {
         }
         Candidate chosen = advice.outcome().recommended();
         if (spec.partitioners().ordersKeys() && !loads.allows(chosen.reducers() + 1)) {
-            warnings.add(Caveat.Plain.FILE_FIXES_COUNT);
+            warnings.add(Caveat.Limitation.FILE_FIXES_COUNT);
         }
         warnings.addAll(spec.warningsAt(chosen.reducers()));
         // The job's present count is what this replaces.
-        job.properties().markRead(JobProperties.REDUCES);
-        warnings.addAll(job.properties().warnings(spec.partitioners().title()));
+        stage.properties().markRead(JobProperties.REDUCES);
+        warnings.addAll(stage.properties().warnings(spec.partitioners().title()));
         warnings.addAll(limits(advice));
         // A remedy that splits the key can use every slot.
         int slots = pricing.cost().slots();
         NextStep next = advice.floor() != null || chosen.imbalance() >= Spread.SKEWED_FROM
                 ? NextStep.Rerun.toFix(
-                        job,
+                        stage,
                         null,
                         List.of(Setting.REDUCERS.to(
                                 advice.floor() != null && loads.allows(slots)
@@ -148,9 +148,9 @@ public final class Tune {
                 range(loads, advice, pricing),
                 new Assumptions(
                         spec,
-                        job.workload().shuffle(),
-                        job.input().facts(),
-                        job.otherSide() == null ? null : job.otherSide().facts(),
+                        stage.workload().shuffle(),
+                        stage.input().facts(),
+                        stage.otherSide() == null ? null : stage.otherSide().facts(),
                         pricing,
                         false),
                 next,
@@ -175,7 +175,7 @@ public final class Tune {
                     "That run was skewed (imbalance %s), so its size alone can't give a count. Pass the job's input and %s too, or %s for a job that is not skewed.",
                     Figures.decimal(seen, 2), Setting.KEY, Setting.SHUFFLE_BYTES);
         }
-        List<Warning> warnings = new ArrayList<>(List.of(Caveat.Plain.EVEN_SPREAD_ASSUMED));
+        List<Warning> warnings = new ArrayList<>(List.of(Caveat.Limitation.EVEN_SPREAD_ASSUMED));
         warnings.addAll(limits(advice));
         return new TuneResult(
                 engine, advice, model.size(), pricing, range(model, advice, pricing), null, null, warnings);

@@ -1,6 +1,6 @@
 package io.skewscope.engine;
 
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -62,7 +62,7 @@ public record Engine(
 
     /** "Reducer 3", to start a sentence. */
     public String named(int partition) {
-        return Shown.capitalised(terms.unit) + " " + partition;
+        return Printable.capitalised(terms.unit) + " " + partition;
     }
 
     public String phase() {

@@ -8,7 +8,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.partition.ShuffleWarning;
 import java.util.Collections;
@@ -121,7 +121,7 @@ public final class JobProperties {
             return Optional.ofNullable(values.configuration.get(name));
         } catch (IllegalStateException e) {
             throw new UserException(
-                    Message.of("%s %s: its ${...} refer to each other without end. Mend them.", Setting.PROPERTY, name),
+                    Message.of("%s %s: its ${...} refer to each other without end. Fix them.", Setting.PROPERTY, name),
                     e);
         }
     }
@@ -135,8 +135,8 @@ public final class JobProperties {
         } catch (NumberFormatException e) {
             throw new UserException(
                     Message.of(
-                            "%s %s: %s is not a whole number. Mend it.",
-                            Setting.PROPERTY, name, Shown.quoted(value.orElseThrow())),
+                            "%s %s: %s is not a whole number. Correct it.",
+                            Setting.PROPERTY, name, Printable.quoted(value.orElseThrow())),
                     e);
         }
     }
@@ -190,7 +190,7 @@ public final class JobProperties {
             if (name.matches(".*comparator.*\\.class")) {
                 throw new UserException(
                         "%s %s can't be followed here, so keys would be grouped wrongly. A comparator needs a MapReduce job, its class on %s, and no %s or %s.",
-                        Setting.PROPERTY, Shown.escaped(name), Setting.CLASSPATH, Setting.PIN, Setting.OTHER_SIDE);
+                        Setting.PROPERTY, Printable.escaped(name), Setting.CLASSPATH, Setting.PIN, Setting.OTHER_SIDE);
             }
         }
         return unread.stream()

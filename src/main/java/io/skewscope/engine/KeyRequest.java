@@ -4,7 +4,7 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.key.TypeName;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -42,7 +42,7 @@ public record KeyRequest(
             throw new UserException(
                     Message.of(
                             "%s %s is no time zone. Write it as UTC, America/New_York or +05:30.",
-                            Setting.TIME_ZONE, Shown.quoted(String.valueOf(timeZone))),
+                            Setting.TIME_ZONE, Printable.quoted(String.valueOf(timeZone))),
                     e);
         }
     }

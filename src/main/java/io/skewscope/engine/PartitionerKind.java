@@ -2,7 +2,7 @@ package io.skewscope.engine;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import java.util.List;
 
 /** A partitioner that an engine has built in. */
@@ -23,6 +23,6 @@ public interface PartitionerKind {
         return new UserException(
                 "%s has no proven rule for keys of the type %s, and none is guessed. It takes %s; if the job casts"
                         + " the key, name that type with %s.",
-                label(), Shown.escaped(type), String.join(", ", proven), Setting.KEY_TYPE);
+                label(), Printable.escaped(type), String.join(", ", proven), Setting.KEY_TYPE);
     }
 }

@@ -1,23 +1,23 @@
 package io.skewscope.engine;
 
 import io.skewscope.key.Key;
-import io.skewscope.key.count.KeyCounts;
+import io.skewscope.key.count.PlacedCounts;
 import java.util.List;
 import java.util.Map;
 
 /** The shuffle of a job whose keys come as the bytes that it serializes. */
 public interface SerializedShuffle {
     /**
-     * Counts of {@link Placed} keys, in the format of the {@link #spec}.
+     * Counts of keys in the format of the {@link #spec}.
      *
      * @param groups how many each reducer would count, where that takes the job's comparators; otherwise empty
      */
-    record Grouped(KeyCounts placed, List<Long> groups) {}
+    record Grouped(PlacedCounts placed, List<Long> groups) {}
 
     ShuffleSpec spec();
 
-    /** Uses up the counts, which are of {@link Placed} serialized keys. */
-    Grouped group(KeyCounts serialized, int reducers);
+    /** Uses up the counts, which are of serialized keys. */
+    Grouped group(PlacedCounts serialized, int reducers);
 
     /** A key of the spec's format as a profile holds it. */
     Key spelling(Key key);

@@ -5,9 +5,9 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.partition.PartitionerFactory;
-import io.skewscope.engine.remedy.Repairs;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
@@ -27,22 +27,23 @@ public record ShuffleSpec(
         Engine engine,
         KeyFormat format,
         PartitionerFactory partitioners,
-        Repairs repairs,
+        RemedyCode remedyCode,
         List<Argument> arguments,
         List<Warning> warnings) {
     public ShuffleSpec with(PartitionerFactory other) {
-        return new ShuffleSpec(name, engine, format, other, repairs, arguments, warnings);
+        return new ShuffleSpec(name, engine, format, other, remedyCode, arguments, warnings);
     }
 
     public ShuffleSpec inAJoin() {
-        return new ShuffleSpec(name, engine, format.inAJoin(), partitioners, repairs, arguments, warnings);
+        return new ShuffleSpec(name, engine, format.inAJoin(), partitioners, remedyCode, arguments, warnings);
     }
 
     /** What applies once the user sets the count, which changes the hash of some engines. */
     public ShuffleSpec withCountFixed() {
-        return repairs.hashOnceCountIsSet()
+        return remedyCode
+                .hashOnceCountIsSet()
                 .map(other -> new ShuffleSpec(
-                        other.name(), engine, format, other.partitioners(), repairs, arguments, warnings))
+                        other.name(), engine, format, other.partitioners(), remedyCode, arguments, warnings))
                 .orElse(this);
     }
 
@@ -59,10 +60,10 @@ public record ShuffleSpec(
         if (cells.length != types.size()) {
             throw new UserException(
                     "The key %s has %s, not %s. Put %s between them, or name another %s.",
-                    Shown.quoted(argument),
+                    Printable.quoted(argument),
                     Figures.count(cells.length, "column"),
                     types.size(),
-                    Shown.quoted(separator),
+                    Printable.quoted(separator),
                     Setting.KEY_SEPARATOR);
         }
         List<Key> spelled = Arrays.stream(cells).map(Key::of).toList();
@@ -70,8 +71,8 @@ public record ShuffleSpec(
             Key cell = spelled.get(column);
             if (!format.takesAsNull(cell) && !types.get(column).accepts(cell.array(), 0, cell.length())) {
                 throw new UserException(
-                        "The key %s is not of the type %s. Mend it, or change %s.",
-                        Shown.quoted(cells[column]), types.get(column).typeName(), Setting.KEY_TYPE);
+                        "The key %s is not of the type %s. Correct it, or change %s.",
+                        Printable.quoted(cells[column]), types.get(column).typeName(), Setting.KEY_TYPE);
             }
         }
         return format.fromSpelling(Cells.pack(spelled));

@@ -21,7 +21,7 @@ import io.skewscope.history.mapreduce.RestReplies;
 import io.skewscope.history.mapreduce.TextHistoryReader;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.RunCatalog;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.spark.SparkLogReader;
 import io.skewscope.history.spark.SparkServer;
@@ -90,7 +90,7 @@ public final class Dumps {
 
     static void requireRuns(RunCatalog catalog, String name) {
         if (catalog.isEmpty()) {
-            throw new UserException(name + ": this tells of no job's tasks or counters. " + Form.READ);
+            throw new UserException(name + ": this tells of no job's tasks or counters. " + DumpForm.READ);
         }
     }
 
@@ -134,7 +134,7 @@ public final class Dumps {
                                 + (e.getLocation() == null
                                         ? ""
                                         : ":" + e.getLocation().getLineNr())
-                                + ": the JSON is cut or damaged. Save it again. " + Form.READ,
+                                + ": the JSON is cut or damaged. Save it again. " + DumpForm.READ,
                         e);
             } catch (IOException e) {
                 throw UserException.unreadable(file.name(), e);
@@ -142,11 +142,11 @@ public final class Dumps {
         }
         if (refusals.size() == files.size()) {
             throw files.size() == 1
-                    ? new UserException("%s: %s %s", files.get(0).name(), refusals.get(0), Form.READ)
+                    ? new UserException("%s: %s %s", files.get(0).name(), refusals.get(0), DumpForm.READ)
                     : new UserException(
                             "%s: none of its %s files is a job dump. If they are the job's data, pass them to"
                                     + " `skewscope analyze`. %s",
-                            path, files.size(), Form.READ);
+                            path, files.size(), DumpForm.READ);
         }
     }
 
@@ -177,17 +177,14 @@ public final class Dumps {
                 return Optional.empty();
             }
         }
-        if (content.wasDamaged()) {
-            return Optional.of(Message.of("its compressed data is damaged. Copy it again."));
+        if (content.wasCut()) {
+            return Optional.of(Message.of("its compressed data is cut or damaged. Copy it again."));
         }
         return Optional.of(
                 isPage
                         ? Message.of("this is a web page with no table of counters or tasks; pass its URL instead.")
                         : head.isBlank()
-                                ? Message.of(
-                                        content.wasCut()
-                                                ? "it is cut off before its first record. Copy it again."
-                                                : "it is empty.")
+                                ? Message.of("it is empty.")
                                 : Message.of(
                                         "this is not a job dump. If it is the job's data, run `skewscope analyze %s %s"
                                                 + " COLUMN %s N`.",

@@ -6,15 +6,15 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.input.avro.AvroTable;
-import io.skewscope.input.csv.Box;
 import io.skewscope.input.csv.DelimitedTable;
+import io.skewscope.input.csv.DrawnTable;
 import io.skewscope.input.csv.EscapedQuotes;
 import io.skewscope.input.csv.Layout;
 import io.skewscope.input.csv.LayoutFinder;
 import io.skewscope.input.json.JsonLinesTable;
 import io.skewscope.input.orc.OrcTable;
 import io.skewscope.input.parquet.ParquetTable;
-import io.skewscope.input.paste.BoxTable;
+import io.skewscope.input.paste.ConsoleTable;
 import io.skewscope.input.paste.UniqTable;
 import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.input.profile.ProfileTable;
@@ -130,7 +130,8 @@ public enum Format {
             case PROFILE -> ProfileTable.open(content, request.selection());
             case JSON_LINES -> new JsonLinesTable(content, request);
             case RAW_LINES -> new RawLinesTable(content, request.selection());
-            case BOX -> new BoxTable(content, box(content.head(BOX_BYTES), request.selection()), request.selection());
+            case BOX ->
+                new ConsoleTable(content, box(content.head(BOX_BYTES), request.selection()), request.selection());
             case UNIQ -> new UniqTable(content, request.selection());
             case DELIMITED -> {
                 Layout layout = DelimitedTable.layout(content, request).orElse(null);
@@ -154,7 +155,7 @@ public enum Format {
     /** A field of a CSV may hold a drawn table too, and then the CSV's own header comes first. */
     private static boolean isBox(Content content) throws IOException {
         String head = content.head(BOX_BYTES);
-        return Box.in(head, any -> true)
+        return DrawnTable.in(head, any -> true)
                 .filter(box -> head.lines()
                         .limit(box.headerLine())
                         .noneMatch(line -> line.matches("[\\w\" ]+([,;\t][\\w\" ]+)+")
@@ -162,12 +163,12 @@ public enum Format {
                 .isPresent();
     }
 
-    private static Box box(String head, Selection selection) {
-        return Box.in(
+    private static DrawnTable box(String head, Selection selection) {
+        return DrawnTable.in(
                         head,
                         names -> selection.columns().stream()
                                 .allMatch(column -> names.stream().anyMatch(name -> Columns.isSameName(name, column))))
-                .or(() -> Box.in(head, any -> true))
+                .or(() -> DrawnTable.in(head, any -> true))
                 .orElseThrow();
     }
 

@@ -9,9 +9,9 @@ import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.base.text.Shell;
-import io.skewscope.base.text.Shown;
 import io.skewscope.input.profile.ProfileTable;
 import io.skewscope.input.profile.QueryTable;
 import io.skewscope.input.profile.SavedJob;
@@ -101,7 +101,7 @@ public final class Input implements AutoCloseable {
         return request.selection().count() == null && !(first instanceof ProfileTable);
     }
 
-    /** Present for the profile of a job whose map tasks were run. Its one cell is then a {@link Placed} key. */
+    /** Present for the profile of a job whose map tasks were run. Its one cell is then a packed {@code PlacedKey}. */
     public Optional<SavedJob> savedJob() {
         return jobOf(first);
     }
@@ -170,7 +170,7 @@ public final class Input implements AutoCloseable {
             for (String field : request.selection().columns()) {
                 if (!summary.fieldsFound().contains(field.strip())) {
                     throw new UserException(
-                            "%s: no line has the field %s. Check its name.", name(), Shown.quoted(field));
+                            "%s: no line has the field %s. Check its name.", name(), Printable.quoted(field));
                 }
             }
         }
@@ -203,7 +203,7 @@ public final class Input implements AutoCloseable {
                     "%s: %sthe column %s looks like counts. Pass %s %s if each row stands for that many records, or %4$s none if a row is one record.",
                     name(),
                     records == distinctKeys ? "each key is in one row, and " : "",
-                    Shown.quoted(column.name()),
+                    Printable.quoted(column.name()),
                     Setting.COUNT,
                     Shell.word(column.name()));
         }
@@ -262,8 +262,8 @@ public final class Input implements AutoCloseable {
                         "%s: column %s is %s here, but %s in %s. Give the column's name instead of its position.",
                         fileName,
                         at + 1,
-                        Shown.quoted(others.get(at)),
-                        Shown.quoted(own.get(at)),
+                        Printable.quoted(others.get(at)),
+                        Printable.quoted(own.get(at)),
                         sources.get(firstIndex).name());
             }
         }

@@ -4,9 +4,9 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Workers;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.InputWarning;
-import io.skewscope.input.row.Oddities;
-import io.skewscope.input.row.Oddities.Place;
 import io.skewscope.input.row.ReadSummary;
+import io.skewscope.input.row.RowFindings;
+import io.skewscope.input.row.RowFindings.Place;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
 import io.skewscope.key.Totals;
@@ -81,13 +81,13 @@ public final class ParallelRead {
         if (firstFailed.get() == Integer.MAX_VALUE) {
             RowMapper.finish(mappers);
         }
-        Oddities oddities = new Oddities();
+        RowFindings findings = new RowFindings();
         Totals totals = Totals.NONE;
         for (RowMapper mapper : mappers) {
-            oddities.addAll(mapper.oddities);
+            findings.addAll(mapper.findings);
             totals = totals.plus(mapper.totals());
         }
-        Oddities.Fatal fatal = oddities.fatal().orElse(null);
+        RowFindings.Fatal fatal = findings.fatal().orElse(null);
         List<InputWarning> tableWarnings = new ArrayList<>();
         long titleRows = 0;
         Set<String> fieldsFound = new HashSet<>();
@@ -103,7 +103,7 @@ public final class ParallelRead {
             titleRows += reader.titleRows;
             fieldsFound.addAll(reader.fieldsFound);
         }
-        List<InputWarning> warnings = oddities.warnings(totals.skippedRows(), this::name);
+        List<InputWarning> warnings = findings.warnings(totals.skippedRows(), this::name);
         tableWarnings.stream().limit(MOST_TABLE_WARNINGS).forEach(warnings::add);
         return new ReadSummary(
                 totals,
@@ -148,7 +148,7 @@ public final class ParallelRead {
         void drain(RowMapper mapper, Chunk buffer, Runnable afterBatch) {
             try {
                 for (Taken taken = take(buffer); taken != null; taken = take(buffer)) {
-                    mapper.oddities.enter(index, taken.index);
+                    mapper.findings.enter(index, taken.index);
                     mapper.mayGroupDigitsWithDots = taken.mayGroupDigitsWithDots;
                     done(taken.index, taken.batch.read(mapper));
                     afterBatch.run();

@@ -106,7 +106,7 @@ public final class SplitReader {
     private @Nullable Table open(Range range) throws IOException {
         URI location = source.location().orElseThrow();
         Content content = Content.whole(source, source.open());
-        boolean hasBom = content.head(3).equals("\u00ef\u00bb\u00bf");
+
         Format format = Format.of(content, request);
         if (format == Format.PARQUET) {
             return ParquetTable.open(
@@ -133,7 +133,7 @@ public final class SplitReader {
                     : null;
         }
         Content part =
-                Content.plain(source, lines(range, (hasBom ? 3 : 0) + (layout == null ? 0 : layout.bodyOffset())));
+                Content.plain(source, lines(range, content.markBytes() + (layout == null ? 0 : layout.bodyOffset())));
         return layout == null ? format.open(part, request, Map.of()) : new DelimitedTable(part, layout, request);
     }
 

@@ -1,121 +1,73 @@
 package io.skewscope.job;
 
-import io.skewscope.base.error.Warning;
-import io.skewscope.engine.JobProperties;
-import io.skewscope.engine.ShuffleSpec;
-import io.skewscope.engine.remedy.Change;
-import io.skewscope.engine.remedy.JoinKind;
-import io.skewscope.engine.remedy.Operation;
-import io.skewscope.key.Key;
-import io.skewscope.key.count.KeyCounts;
-import io.skewscope.model.load.Census;
-import io.skewscope.model.load.LoadUnit;
-import io.skewscope.model.load.Workload;
-import io.skewscope.model.plan.Adaptive;
+import io.skewscope.base.error.UserException;
+import io.skewscope.base.text.Printable;
+import io.skewscope.engine.Engine;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.StageSummary;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job whose keys are counted, wherever they came from.
+ * A job that is about to be analysed: a list of stages, each of which is counted only when it is asked for. Data and a jar give one stage,
+ * and a query as many as it has hash shuffles.
  *
- * @param otherSide of a join, if it is known
- * @param placements where each record was sent, if the partitioner was called for each
- * @param plan of its stage, where a query gave one
+ * @param name what messages call it
+ * @param stages in the order in which they run
  */
-public record Job(
-        ShuffleSpec spec,
-        Side input,
-        @Nullable Side otherSide,
-        Operation operation,
-        @Nullable Placements placements,
-        JobProperties properties,
-        List<Warning> warnings,
-        @Nullable StagePlan plan) {
-
-    public Job(
-            ShuffleSpec spec,
-            Side input,
-            @Nullable Side otherSide,
-            Operation operation,
-            @Nullable Placements placements,
-            JobProperties properties,
-            List<Warning> warnings) {
-        this(spec, input, otherSide, operation, placements, properties, warnings, null);
-    }
-
-    public Job {
-        spec = operation.isJoin() || (plan != null && plan.join() != null) ? spec.inAJoin() : spec;
-    }
-
-    public record Side(Workload workload, InputFacts facts) {}
-
+public record Job(String name, Engine engine, List<Stage> stages, Unshuffled unshuffled) implements AutoCloseable {
     /**
-     * Counts of {@link Placed} keys at one count.
+     * The parts of a job that move data, but not by a hash of keys.
      *
-     * @param someValues a few that came with them
-     * @param groups how many each reducer would count, where only the job's comparators can tell; otherwise empty
-     * @param bytes what each reducer would fetch, where Hadoop's own buffer wrote them; otherwise empty
+     * @param broadcasts the side that each broadcast join sends
      */
-    public record Placements(
-            int reducers, KeyCounts placed, List<Key> someValues, List<Long> groups, List<Long> bytes) {}
-
-    /** Where each record was sent, if that is known for this count. */
-    public Optional<Placements> placementsAt(int reducers) {
-        return Optional.ofNullable(placements).filter(known -> known.reducers == reducers);
+    public record Unshuffled(List<String> broadcasts, int otherShuffles) {
+        public static final Unshuffled NONE = new Unshuffled(List.of(), 0);
     }
 
-    public Workload workload() {
-        return input.workload;
+    public static Job ofOneStage(String name, Stage stage) {
+        return new Job(name, stage.spec().engine(), List.of(stage), Unshuffled.NONE);
     }
 
-    /** Null unless it is a join. */
-    public @Nullable JoinKind joinKind() {
-        return plan != null ? plan.join() : JoinKind.of(operation);
+    /** It lists only stages whose loads are known before they are counted here. */
+    public StageRanking ranking() {
+        return new StageRanking(
+                stages.stream().flatMap(stage -> stage.summary().stream()).toList());
     }
 
-    public Adaptive adaptive() {
-        return plan != null ? plan.adaptive() : Adaptive.of(properties::get);
+    /** The stage to report. */
+    public Stage worstStage() {
+        return worstFirst().get(0);
     }
 
-    public Job with(ShuffleSpec other) {
-        return new Job(other, input, otherSide, operation, placements, properties, warnings, plan);
+    /** The stage that a real run's stage is. Without a plan of that, the worst. */
+    public Stage stageLike(@Nullable StagePlan run) {
+        return run == null || stages.size() < 2
+                ? worstStage()
+                : Collections.min(worstFirst(), Comparator.comparingDouble(stage -> stage.distanceTo(run)));
     }
 
-    public List<Workload> workloads() {
-        return otherSide == null ? List.of(input.workload) : List.of(input.workload, otherSide.workload);
-    }
-
-    /** The size of a join's other side: as it is stored, or else as it would be shuffled. Empty where neither is known. */
-    public Optional<Long> otherSideBytes() {
-        if (otherSide == null) {
-            return Optional.empty();
+    private List<Stage> worstFirst() {
+        if (stages.isEmpty()) {
+            throw new UserException(name + ": the query has no hash shuffle, so no key can skew it."
+                    + (unshuffled.broadcasts.isEmpty()
+                            ? ""
+                            : " Spark broadcasts " + Printable.list(unshuffled.broadcasts) + ".")
+                    + " `skewscope analyze` explains its plan.");
         }
-        Workload other = otherSide.workload;
-        return Optional.ofNullable(otherSide.facts.summary().totals().dataBytes())
-                .or(() -> other.shuffle().bytesKnown()
-                        ? Optional.of(
-                                Math.round(Census.of(other, LoadUnit.BYTES, 1).bytes()))
-                        : Optional.empty());
+        List<Integer> ids =
+                ranking().worstFirst().stream().map(StageSummary::id).toList();
+        return stages.stream()
+                .sorted(Comparator.comparingInt(stage ->
+                        stage.summary().map(known -> ids.indexOf(known.id())).orElse(ids.size())))
+                .toList();
     }
 
-    public Change.Tables tables() {
-        // An other side that was not given is taken to name its key alike.
-        Change.Table own = input.facts.table();
-        return new Change.Tables(
-                own,
-                otherSide != null
-                        ? otherSide.facts.table()
-                        : new Change.Table(null, own.keys(), own.pattern(), List.of()));
-    }
-
-    public boolean splitsKeys() {
-        return placements != null && placements.placed.distinctKeys() > input.facts.distinctKeys();
-    }
-
-    /** Ask once the partitioner has been used, since a user's class reads its properties then. */
-    public List<Warning> unreadProperties() {
-        return properties.warnings(spec.partitioners().title());
+    @Override
+    public void close() {
+        stages.forEach(Stage::close);
     }
 }

@@ -1,6 +1,6 @@
 package io.skewscope.key;
 
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 public record KeyLabel(String text, List<@Nullable String> columns, boolean isNull) {
     /** In quotes and safe for a terminal. A real null has no quotes, to tell it from the text "NULL". */
     public String quoted() {
-        return isRealNull() ? text : Shown.quoted(text);
+        return isRealNull() ? text : Printable.quoted(text);
     }
 
     public String quoted(int width) {
-        return isRealNull() ? Shown.cut(text, width) : Shown.quoted(text, width);
+        return isRealNull() ? Printable.cut(text, width) : Printable.quoted(text, width);
     }
 
     private boolean isRealNull() {

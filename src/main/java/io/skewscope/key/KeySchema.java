@@ -2,7 +2,7 @@ package io.skewscope.key;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import java.io.Serializable;
 import java.util.List;
 
@@ -50,6 +50,6 @@ public record KeySchema(List<String> columns, List<TypeName> keyTypes, List<Stri
 
     private String describe() {
         String types = columnTypes.isEmpty() ? TypeName.joined(keyTypes) : String.join(",", columnTypes);
-        return Shown.list(columns) + (types.isEmpty() ? "" : " (" + types + ")");
+        return Printable.list(columns) + (types.isEmpty() ? "" : " (" + types + ")");
     }
 }

@@ -6,7 +6,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
-import io.skewscope.model.load.Views;
+import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeRange;
@@ -90,15 +90,15 @@ public record Calibration(
     }
 
     private static List<Reducer> usable(ReducePhase phase) {
-        return Views.where(
+        return LazyLists.where(
                 phase.reducers(),
                 reducer -> reducer.run() != null && reducer.counters().load(phase.unit()) != null);
     }
 
     private static List<Attempt> runs(ReducePhase phase, int least, String name) {
         List<Reducer> usable = usable(phase);
-        List<Attempt> runs =
-                Views.list(usable.size(), at -> requireNonNull(usable.get(at).run()));
+        List<Attempt> runs = LazyLists.list(
+                usable.size(), at -> requireNonNull(usable.get(at).run()));
         if (runs.size() < least) {
             throw refusal(
                     name,

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.engine.partition.PartitionerFactory;
+import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
-import io.skewscope.model.load.Views;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.TimeBasis;
@@ -35,6 +35,8 @@ public record ReducePhase(
         @Nullable Timing timing) {
     public static final int MAX_REDUCERS = PartitionerFactory.MAX_REDUCERS;
 
+    public static final ReducePhase NONE = new ReducePhase(0, List.of(), LoadUnit.RECORDS, TimeBasis.ASSUMED, null);
+
     public static ReducePhase simulated(List<TaskMetrics> loads, CostModel cost) {
         ToDoubleFunction<TaskMetrics> load = counters -> requireNonNull(counters.load(cost.unit()));
         DoubleBuffer starts = DoubleBuffer.allocate(loads.size() > cost.slots() ? loads.size() : 0);
@@ -43,7 +45,7 @@ public record ReducePhase(
                 starts.put(start);
             }
         });
-        List<Reducer> reducers = Views.list(loads.size(), partition -> {
+        List<Reducer> reducers = LazyLists.list(loads.size(), partition -> {
             TaskMetrics counters = loads.get(partition);
             Attempt run = Attempt.scheduled(
                     starts.capacity() == 0 ? 0 : starts.get(partition), cost.seconds(load.applyAsDouble(counters)));

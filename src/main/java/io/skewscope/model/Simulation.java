@@ -2,6 +2,7 @@ package io.skewscope.model;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.model.load.Loads;
 import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.Shuffle;
@@ -17,13 +18,22 @@ public record Simulation(Loads loads, ReducePhase phase) {
     public static Simulation of(Workload workload, Placement placement, int reducers, CostModel cost, int keysKept) {
         return of(
                 workload,
-                Loads.of(workload, reducers, placement, cost.unit(), Math.max(keysKept, LEAST_KEYS_KEPT)),
+                Loads.of(workload, reducers, placement, cost.keyCost(), Math.max(keysKept, LEAST_KEYS_KEPT)),
+                cost);
+    }
+
+    /** With the records in the partitions that a user's class really sent them to. */
+    public static Simulation ofPlaced(
+            Workload workload, PlacedCounts placed, int reducers, CostModel cost, int keysKept) {
+        return of(
+                workload,
+                Loads.ofPlaced(workload, placed, reducers, cost.keyCost(), Math.max(keysKept, LEAST_KEYS_KEPT)),
                 cost);
     }
 
     /** Without the keys behind the loads. */
     public static Simulation ofLoads(Workload workload, Placement placement, int reducers, CostModel cost) {
-        return of(workload, Loads.of(workload.onlyIn(cost.unit()), reducers, placement, cost.unit(), 0), cost);
+        return of(workload, Loads.of(workload.onlyFor(cost.keyCost()), reducers, placement, cost.keyCost(), 0), cost);
     }
 
     /** The same, from each partition's records. */

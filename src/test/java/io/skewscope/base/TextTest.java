@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.Run;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
-import io.skewscope.base.text.Shown;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.base.text.Units;
 import java.util.OptionalLong;
@@ -62,8 +62,8 @@ class TextTest {
 
     @Test
     void usersTextCannotSteerATerminal() {
-        assertThat(Shown.escaped("a\033[2J\n\u202eb\u009b")).isEqualTo("a\\x1b[2J\\n\\u202eb\\u009b");
-        assertThat(Shown.width(Shown.quoted("研".repeat(50), 21))).isEqualTo(21);
+        assertThat(Printable.escaped("a\033[2J\n\u202eb\u009b")).isEqualTo("a\\x1b[2J\\n\\u202eb\\u009b");
+        assertThat(Printable.width(Printable.quoted("研".repeat(50), 21))).isEqualTo(21);
     }
 
     @ParameterizedTest

@@ -12,18 +12,10 @@ class OptionsTest extends InFolder {
     private static final List<Object> ORDERS = List.of(Run.ORDERS, "-k", "city");
 
     @Test
-    void anOptionThatACommandDoesNotUseIsAcceptedWithAWarning() {
-        Run run = Run.of("check", ORDERS, "-r", 4, "--slots", 2, "--combiner").succeeded();
-        assertThat(run.err()).contains("--slots has no effect on check", "--combiner has no effect on check");
-        assertThat(Run.of("check", "--help").out())
-                .contains("--partitioner")
-                .doesNotContain("--slots", "--max-imbalance");
-        assertThat(Run.of("locate", "a", "-r", 2, "--all").succeeded().err()).contains("--all has no effect");
-    }
-
-    @Test
-    void aGateThatCouldNeverFailIsRefused() {
-        assertThat(Run.refusal("locate", "a", "-r", 2, "--max-imbalance", 2)).contains("--max-imbalance is for");
+    void anOptionOfAnotherCommandIsAnError() {
+        assertThat(Run.refusal("check", ORDERS, "-r", 4, "--slots", 2)).contains("there is no option \"--slots\"");
+        assertThat(Run.refusal("locate", "a", "-r", 2, "--max-imbalance", 2))
+                .contains("there is no option \"--max-imbalance\"");
     }
 
     @Test

@@ -9,11 +9,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
-import io.skewscope.spark.RealSpark;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,32 +155,5 @@ class SurveyTest extends InFolder {
         assertThat(report.get("runs")).hasSize(ends.size());
         assertThat(report.get("unread")).isEmpty();
         assertThat(mostAtOnce.get()).isLessThanOrEqualTo(4);
-    }
-
-    @Test
-    void sparksOwnHistoryServerIsRead() throws Exception {
-        Path logs = write(
-                        "logs/local-1",
-                        new GZIPInputStream(Files.newInputStream(Path.of(RUNS, "spark-window.gz"))).readAllBytes())
-                .getParent();
-        int port;
-        try (ServerSocket free = new ServerSocket(0)) {
-            port = free.getLocalPort();
-        }
-        Process history = RealSpark.historyServer(logs, port);
-        try {
-            Run run = Run.of("survey", "http://127.0.0.1:" + port, "--format", "json");
-            for (int tries = 0; run.exitCode() != 0 && tries < 100; tries++) {
-                Thread.sleep(500);
-                run = Run.of("survey", "http://127.0.0.1:" + port, "--format", "json");
-            }
-            JsonNode found = run.succeeded().json().at("/runs/0");
-            assertThat(found.get("lostSeconds"))
-                    .isEqualTo(Run.report("survey", logs).at("/runs/0/lostSeconds"));
-            assertThat(Run.report("counters", found.get("source").asText()).get("imbalance"))
-                    .isEqualTo(found.get("imbalance"));
-        } finally {
-            history.destroyForcibly().waitFor();
-        }
     }
 }

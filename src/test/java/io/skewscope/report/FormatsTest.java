@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.skewscope.InFolder;
 import io.skewscope.RealJob;
 import io.skewscope.Run;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.cli.Skewscope;
 import io.skewscope.cli.terminal.Terminal;
 import java.io.ByteArrayOutputStream;
@@ -56,7 +56,7 @@ class FormatsTest extends InFolder {
             assertThat(text.lines())
                     .as(text)
                     .hasSizeLessThanOrEqualTo(24)
-                    .allMatch(line -> line.contains("skewscope ") || Shown.width(line) <= 80);
+                    .allMatch(line -> line.contains("skewscope ") || Printable.width(line) <= 80);
             assertThat(text).doesNotContain("\033");
         }
     }
@@ -77,7 +77,7 @@ class FormatsTest extends InFolder {
                 .lines()
                 .filter(line -> line.startsWith("\""))
                 .toList();
-        assertThat(rows.stream().map(row -> Shown.width(row.substring(0, row.indexOf('█')))))
+        assertThat(rows.stream().map(row -> Printable.width(row.substring(0, row.indexOf('█')))))
                 .hasSize(2)
                 .containsOnly(30);
     }

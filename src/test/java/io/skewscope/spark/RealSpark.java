@@ -53,6 +53,9 @@ public final class RealSpark implements AutoCloseable {
 
     /** A {@code SPARK_HOME} whose launcher, unlike a distribution's, only starts Spark's own {@code SparkSubmit}. */
     public static Path home(Path folder) throws IOException {
+        if (Files.exists(folder)) {
+            return folder;
+        }
         Path submit = Files.createDirectories(folder.resolve("bin")).resolve("spark-submit");
         Files.writeString(
                 submit,
@@ -60,14 +63,17 @@ public final class RealSpark implements AutoCloseable {
                         + Shell.command(Run.words(JAVA, "-cp", JARS + "/*", "org.apache.spark.deploy.SparkSubmit"))
                         + " \"$@\"\n");
         assertThat(submit.toFile().setExecutable(true)).isTrue();
+        // Executors of a local cluster look for these.
+        Files.createSymbolicLink(folder.resolve("jars"), JARS);
+        Files.createFile(folder.resolve("RELEASE"));
         return folder;
     }
 
-    public static Process historyServer(Path logs, int port) throws IOException {
+    public static Process historyServer(Path logs) throws IOException {
         ProcessBuilder server = new ProcessBuilder(Run.words(
                 JAVA,
                 "-Dspark.history.fs.logDirectory=" + logs.toUri(),
-                "-Dspark.history.ui.port=" + port,
+                "-Dspark.history.ui.port=0",
                 "-cp",
                 JARS + "/*",
                 "org.apache.spark.deploy.history.HistoryServer"));

@@ -31,7 +31,7 @@ public final class Probes {
     private Probes() {}
 
     /** Passes on each warning as it is found, since a later probe may hang. */
-    public static void run(ShuffleSpec spec, Trial trial, Consumer<Warning> warnings) {
+    public static void run(ShuffleSpec spec, TestKeys trial, Consumer<Warning> warnings) {
         int reducers = trial.reducers();
         List<Key> strangers = strangers(spec.format()).stream()
                 .filter(key -> !trial.keys().contains(key))
@@ -62,7 +62,7 @@ public final class Probes {
         }
     }
 
-    private static List<PartitionFailure> failures(ShuffleSpec spec, int count, List<Key> keys, Trial trial) {
+    private static List<PartitionFailure> failures(ShuffleSpec spec, int count, List<Key> keys, TestKeys trial) {
         List<PartitionFailure> failures = new ArrayList<>();
         try {
             Partitioner partitioner = spec.partitioners()

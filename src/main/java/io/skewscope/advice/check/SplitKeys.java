@@ -8,7 +8,8 @@ import io.skewscope.key.Key;
 import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
-import io.skewscope.key.count.Placed;
+import io.skewscope.key.count.PlacedCounts;
+import io.skewscope.key.count.PlacedKey;
 import io.skewscope.key.count.Tally;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,13 +44,13 @@ public final class SplitKeys {
     }
 
     /** Among the records of the data. */
-    public void inData(KeyCounts placed) {
+    public void inData(PlacedCounts placed) {
         KeyCounter counter = placed.newCounter();
         placed.fold(() -> {
             Tally tally = counter.newTally();
-            return (KeyVisitor) (pair, records, valueBytes) -> {
-                if (Placed.partition(pair) != Placed.FAILED) {
-                    tally.add(Placed.key(pair), 1, 0);
+            return (PlacedCounts.Visitor) (key, partition, records, valueBytes) -> {
+                if (partition != PlacedKey.FAILED) {
+                    tally.add(key, 1, 0);
                 }
             };
         });

@@ -22,7 +22,7 @@ public final class Stability {
     private Stability() {}
 
     /** Adds a violation if the JVMs disagree, and returns a warning if the second could not be asked. */
-    public static Optional<Warning> compare(UserCode user, Trial trial, Path scratch, Violations violations) {
+    public static Optional<Warning> compare(UserCode user, TestKeys trial, Path scratch, Violations violations) {
         List<Key> keys = trial.keys();
         UserCode.Question question = new UserCode.Question(
                 List.of(trial.reducers(), WIDE_COUNT),

@@ -7,7 +7,7 @@ import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.job.Job;
+import io.skewscope.job.CountedStage;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.Simulation;
@@ -29,17 +29,17 @@ public final class AdaptiveExecution {
     private AdaptiveExecution() {}
 
     /** Empty for an engine or a job without it. */
-    public static Optional<Remark.Adaptive> ofJob(Job job, Simulation simulation) {
-        if (!job.spec().engine().has(Engine.Trait.ADAPTS) || !job.adaptive().enabled()) {
+    public static Optional<Remark.Adaptive> ofJob(CountedStage stage, Simulation simulation) {
+        if (!stage.spec().engine().has(Engine.Trait.ADAPTS) || !stage.adaptive().enabled()) {
             return Optional.empty();
         }
-        Adaptive settings = job.adaptive();
-        StagePlan plan = job.plan();
+        Adaptive settings = stage.adaptive();
+        Optional<Operation.Join> join = stage.operation().asJoin();
         ReducePhase phase = simulation.phase();
-        boolean mayNotJoin = plan == null && job.operation() == Operation.OTHER;
+        boolean mayNotJoin = !stage.operation().isKnown();
         ToDoubleFunction<Reducer> otherShare = reducer -> {
             TaskMetrics counters = reducer.counters();
-            Long others = counters.joined() == null ? null : counters.joined().otherRecords();
+            Long others = counters.otherRecords();
             return others == null ? 0 : others / Math.max(1.0, (double) requireNonNull(counters.records()));
         };
         boolean onOtherSide = otherShare.applyAsDouble(phase.reducers()
@@ -49,8 +49,10 @@ public final class AdaptiveExecution {
                 phase,
                 reducer -> onOtherSide ? otherShare.applyAsDouble(reducer) : 1 - otherShare.applyAsDouble(reducer));
         Splitting outcome = obstacle(
-                        mayNotJoin ? JoinKind.INNER : job.joinKind(),
-                        plan != null && plan.keepsKeysTogether(),
+                        mayNotJoin
+                                ? JoinKind.INNER
+                                : join.map(Operation.Join::kind).orElse(null),
+                        join.filter(Operation.Join::isGroupedAfter).isPresent(),
                         onOtherSide,
                         settings)
                 .orElse(bySize(bytes, phase, settings));

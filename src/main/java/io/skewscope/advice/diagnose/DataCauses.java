@@ -2,9 +2,9 @@ package io.skewscope.advice.diagnose;
 
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.load.JoinLoad;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.LoadUnit;
-import io.skewscope.model.load.Matched;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.time.CostModel;
@@ -65,7 +65,7 @@ final class DataCauses {
         int heaviest = keys.firstPiece().applyAsInt(spread.heaviest());
         List<Cause> causes = new ArrayList<>();
         for (KeyLoad key : keys.loads().heaviestKeys()) {
-            double load = key.load(unit);
+            double load = keys.loads().cost().of(key);
             KeyLabel label = keys.format().label(key.key());
             // Three equal keys on ten reducers each pass the mean; what is wrong there is their number.
             boolean standsOut = keys.distinctKeys() == 1
@@ -80,7 +80,10 @@ final class DataCauses {
         tooFewKeys((double) keys.distinctKeys(), keys.shuffle().isSample()).ifPresent(causes::add);
         double floor = Math.max(
                 spread.mean(),
-                keys.loads().heaviestOn(heaviest).map(key -> key.load(unit)).orElse(0.0));
+                keys.loads()
+                        .heaviestOn(heaviest)
+                        .map(key -> keys.loads().cost().of(key))
+                        .orElse(0.0));
         // Where one key is nearly all of it, the key is the plainer cause.
         double oneKey = floor;
         HotPart part = keys.hotPart()
@@ -121,15 +124,15 @@ final class DataCauses {
     }
 
     private Cause hotKey(KeyLoad key, KeyLabel label, KeyEvidence keys) {
-        double load = key.load(unit);
-        Matched matched = key.matched();
-        if (matched != null && explodes(load, unit.of(key.records(), key.bytes()))) {
+        double load = keys.loads().cost().of(key);
+        JoinLoad joined = key.joined();
+        if (joined != null && explodes(load, unit.of(key.records(), key.bytes()))) {
             return new Cause.JoinExplosion(
                     key.partition(),
                     label,
                     key.records(),
-                    matched.otherRecords(),
-                    matched.outputRows(),
+                    joined.otherRecords(),
+                    joined.outputRows(),
                     load / spread.mean() - 1);
         }
         CostModel cost = keys.cost();

@@ -94,7 +94,7 @@ public final class Diagnoser {
         Spread spread = phase.spread().orElse(null);
         if (spread == null) {
             if (phase.all(counters -> counters.load(phase.unit())).isPresent()) {
-                remarks.add(Remark.Plain.NO_LOAD);
+                remarks.add(Remark.Observation.NO_LOAD);
             }
             return Verdict.INCONCLUSIVE;
         }
@@ -108,7 +108,7 @@ public final class Diagnoser {
                 .filter(cause -> keys == null || skewed || !keys.shuffle().isSample())
                 .ifPresent(causes::add);
         if (keys != null && keys.shuffle().isSample() && !causes.isEmpty()) {
-            remarks.add(Remark.Plain.HUGE_ROWS_IN_SAMPLE);
+            remarks.add(Remark.Observation.HUGE_ROWS_IN_SAMPLE);
         }
         if (skewed) {
             causes.addAll(keys == null ? data.fromCounters() : data.fromKeys(keys));
@@ -124,7 +124,7 @@ public final class Diagnoser {
 
     private void explainFewReducers(int count) {
         if (count == 0) {
-            remarks.add(Remark.Plain.MAP_ONLY);
+            remarks.add(Remark.Observation.MAP_ONLY);
         } else {
             causes.add(new Cause.SingleReducer(0, 0));
         }

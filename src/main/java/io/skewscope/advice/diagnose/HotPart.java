@@ -6,12 +6,12 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
-import io.skewscope.job.Job;
+import io.skewscope.job.CountedStage;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.Simulation;
-import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.Workload;
 import java.util.List;
@@ -34,14 +34,14 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
     /** Keys that meet at this count and at the job's are taken to meet at all. */
     private static final int WIDE_COUNT = 999_983;
 
-    static Optional<HotPart> find(Job job, Workload workload, Simulation simulation) {
-        PartitionerFactory partitioners = job.spec().partitioners();
+    static Optional<HotPart> find(CountedStage stage, Workload workload, Simulation simulation) {
+        PartitionerFactory partitioners = stage.spec().partitioners();
         boolean known = partitioners.readsPartOfKey();
         Spread spread = simulation.phase().spread().orElseThrow();
         int partition = spread.heaviest();
         // A key class's own hash may read a part of it, as a partitioner may.
         if ((!known && partitioners.userCode().isEmpty())
-                || job.splitsKeys()
+                || stage.splitsKeys()
                 || simulation.loads().keysOn(partition) < 2) {
             return Optional.empty();
         }
@@ -49,12 +49,12 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
             Partitioner own = partitioners.forCount(spread.count());
             Partitioner wide = partitioners.forCount(WIDE_COUNT);
             ToIntFunction<Key> bundle = key -> own.partition(key) == partition ? wide.partition(key) : -1;
-            Members members =
-                    Members.of(workload, job.spec().format(), simulation.phase().unit(), bundle);
+            Members members = Members.of(
+                    workload, stage.spec().format(), simulation.loads().cost(), bundle);
             if (members.keys < 2 || members.load <= spread.mean()) {
                 return Optional.empty();
             }
-            KeyLabel example = job.spec().format().label(members.example);
+            KeyLabel example = stage.spec().format().label(members.example);
             Optional<String> prefix = members.prefixes().stream()
                     .filter(text -> known || members.areAllWith(text))
                     .findFirst();
@@ -91,19 +91,19 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
             this.format = format;
         }
 
-        static Members of(Workload workload, KeyFormat format, LoadUnit unit, ToIntFunction<Key> bundle) {
+        static Members of(Workload workload, KeyFormat format, KeyCost cost, ToIntFunction<Key> bundle) {
             double[] loads = new double[WIDE_COUNT];
             workload.forEach((key, records, bytes, matched) -> {
                 int own = bundle.applyAsInt(key);
                 if (own >= 0) {
-                    loads[own] += unit.of(records, bytes, matched);
+                    loads[own] += cost.of(records, bytes, matched);
                 }
             });
             int heaviest = Spread.of(loads).map(Spread::heaviest).orElse(0);
             Members members = new Members(workload, format);
             workload.forEach((key, records, bytes, matched) -> {
                 if (bundle.applyAsInt(key) == heaviest) {
-                    members.add(key, unit.of(records, bytes, matched));
+                    members.add(key, cost.of(records, bytes, matched));
                 }
             });
             return members;

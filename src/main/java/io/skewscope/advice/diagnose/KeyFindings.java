@@ -3,16 +3,15 @@ package io.skewscope.advice.diagnose;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.engine.partition.Partitioner;
-import io.skewscope.job.Job;
+import io.skewscope.job.CountedStage;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyLabel;
-import io.skewscope.key.count.Placed;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
-import io.skewscope.model.load.Census;
+import io.skewscope.model.load.JoinLoad;
+import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.KeyLoad;
-import io.skewscope.model.load.LoadUnit;
-import io.skewscope.model.load.Matched;
+import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.Workload;
 import java.util.HashMap;
@@ -50,92 +49,94 @@ public record KeyFindings(
             @Nullable Long bytes,
             @Nullable Integer partition,
             @Nullable Long recordsBeforeCombining,
-            @Nullable Matched matched) {
+            @Nullable JoinLoad joined) {
         public HotKey on(@Nullable Integer other) {
-            return new HotKey(label, records, bytes, other, recordsBeforeCombining, matched);
+            return new HotKey(label, records, bytes, other, recordsBeforeCombining, joined);
         }
 
         public @Nullable Long outputRows() {
-            return matched == null ? null : Math.round(matched.outputRows());
+            return joined == null ? null : Math.round(joined.outputRows());
         }
 
-        public double load(LoadUnit unit) {
-            return unit.of((double) records, (double) requireNonNullElse(bytes, 0L), matched);
+        public double load(KeyCost cost) {
+            return cost.of((double) records, (double) requireNonNullElse(bytes, 0L), joined);
         }
     }
 
-    public static KeyFindings of(Job job, Workload shuffled, Simulation simulation, int top, Partitioner partitioner) {
+    public static KeyFindings of(
+            CountedStage stage, Workload shuffled, Simulation simulation, int top, Partitioner partitioner) {
         List<KeyLoad> pieces = simulation.loads().heaviestKeys();
-        Stream<HotKey> heaviest = !job.splitsKeys()
-                ? pieces.stream().map(key -> hotKey(job, key, key.partition()))
-                : Census.of(job.workload(), simulation.phase().unit(), Math.max(1, top)).heaviest().stream()
-                        .map(key -> hotKey(job, key, onlyPartition(key, pieces)));
-        Census uncombined = job.workload().uncombined() == null
+        Stream<HotKey> heaviest = !stage.splitsKeys()
+                ? pieces.stream().map(key -> hotKey(stage, key, key.partition()))
+                : KeySummary.of(stage.workload(), simulation.loads().cost(), Math.max(1, top)).heaviest().stream()
+                        .map(key -> hotKey(stage, key, onlyPartition(key, pieces)));
+        KeySummary uncombined = stage.workload().uncombined() == null
                 ? null
-                : Census.of(job.workload().beforeCombining(), LoadUnit.RECORDS, Math.max(1, top));
+                : KeySummary.byRecords(stage.workload().beforeCombining(), Math.max(1, top));
         return new KeyFindings(
                 (uncombined == null
                                 ? heaviest
                                 : afterCombining(
                                         uncombined.heaviest(),
-                                        job,
+                                        stage,
                                         simulation.phase().reducers().size(),
                                         partitioner))
                         .limit(top)
                         .toList(),
-                partition -> simulation.loads().heaviestOn(partition).map(key -> hotKey(job, key, partition)),
+                partition -> simulation.loads().heaviestOn(partition).map(key -> hotKey(stage, key, partition)),
                 partitioner.splitPoints().stream()
-                        .map(job.spec().format()::label)
+                        .map(stage.spec().format()::label)
                         .toList(),
-                Optional.ofNullable(uncombined).map(census -> combined(census, job)),
+                Optional.ofNullable(uncombined).map(keySummary -> combined(keySummary, stage)),
                 shuffled.distinctKeys());
     }
 
     /** A combiner flattens the counts, so the keys are ranked by their records before it. */
-    private static Stream<HotKey> afterCombining(List<KeyLoad> ranked, Job job, int reducers, Partitioner partitioner) {
+    private static Stream<HotKey> afterCombining(
+            List<KeyLoad> ranked, CountedStage stage, int reducers, Partitioner partitioner) {
         Set<Key> keys = ranked.stream().map(KeyLoad::key).collect(Collectors.toSet());
-        Map<Key, KeyLoad> after = Census.lookUp(job.workload(), keys);
+        Map<Key, KeyLoad> after = KeySummary.lookUp(stage.workload(), keys);
         Map<Key, Set<Integer>> partitions = new HashMap<>();
-        job.placementsAt(reducers)
+        stage.placementsAt(reducers)
                 .ifPresentOrElse(
-                        known -> known.placed().forEach((placed, records, valueBytes) -> {
-                            if (keys.contains(Placed.key(placed))) {
+                        known -> known.placed().forEach((key, partition, records, valueBytes) -> {
+                            if (keys.contains(key)) {
                                 partitions
-                                        .computeIfAbsent(Placed.key(placed).copy(), any -> new HashSet<>())
-                                        .add(Placed.partition(placed));
+                                        .computeIfAbsent(key.copy(), any -> new HashSet<>())
+                                        .add(partition);
                             }
                         }),
                         () -> keys.forEach(key -> partitions.put(key, Set.of(partitioner.partition(key)))));
         return ranked.stream().map(before -> {
             Set<Integer> on = partitions.getOrDefault(before.key(), Set.of());
             HotKey key = hotKey(
-                    job,
+                    stage,
                     after.getOrDefault(before.key(), new KeyLoad(before.key(), 0, 0, 0, null)),
                     on.size() == 1 ? on.iterator().next() : null);
             return new HotKey(key.label, key.records, key.bytes, key.partition, Math.round(before.records()), null);
         });
     }
 
-    private static Remark combined(Census before, Job job) {
+    private static Remark combined(KeySummary before, CountedStage stage) {
         KeyLoad heaviest = before.heaviest().get(0);
         return new Remark.Combined(
                 before.records(),
-                Census.of(job.workload(), LoadUnit.RECORDS, 1).records(),
-                job.spec().format().label(heaviest.key()),
+                KeySummary.totals(stage.workload()).records(),
+                stage.spec().format().label(heaviest.key()),
                 heaviest.records());
     }
 
-    public static KeyFindings unplaced(Job job, int top) {
-        List<HotKey> keys = Census.of(job.workload(), LoadUnit.RECORDS, Math.max(1, top)).heaviest().stream()
+    public static KeyFindings unplaced(CountedStage stage, int top) {
+        List<HotKey> keys = KeySummary.byRecords(stage.workload(), Math.max(1, top)).heaviest().stream()
                 .limit(top)
-                .map(key -> hotKey(job, key, null))
+                .map(key -> hotKey(stage, key, null))
                 .toList();
         return new KeyFindings(
                 keys,
                 NONE.heaviestOn,
                 List.of(),
                 Optional.empty(),
-                job.workload().counts().distinctKeys());
+                stage.workload().counts().distinctKeys());
     }
 
     private static @Nullable Integer onlyPartition(KeyLoad whole, List<KeyLoad> pieces) {
@@ -146,14 +147,16 @@ public record KeyFindings(
                 .orElse(null);
     }
 
-    private static HotKey hotKey(Job job, KeyLoad key, @Nullable Integer partition) {
+    private static HotKey hotKey(CountedStage stage, KeyLoad key, @Nullable Integer partition) {
         return new HotKey(
-                job.spec().format().label(key.key()),
+                stage.spec().format().label(key.key()),
                 Math.round(key.records()),
-                job.workloads().stream().allMatch(side -> side.shuffle().bytesKnown()) ? Math.round(key.bytes()) : null,
+                stage.workloads().stream().allMatch(side -> side.shuffle().bytesKnown())
+                        ? Math.round(key.bytes())
+                        : null,
                 partition,
                 null,
-                key.matched());
+                key.joined());
     }
 
     /** A heavy key that spells null in a way that was not declared. */

@@ -3,16 +3,16 @@ package io.skewscope.advice.diagnose;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
-import io.skewscope.job.Job;
-import io.skewscope.job.Shuffled;
+import io.skewscope.job.CountedStage;
 import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
+import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.TaskMetrics;
-import io.skewscope.model.load.Views;
 import io.skewscope.model.load.Workload;
 import io.skewscope.model.time.CostModel;
+import io.skewscope.stage.ReducerInput;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
@@ -21,51 +21,49 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job, simulated at one count, with the keys behind its loads.
  *
- * @param shuffled the keys of all its sides
+ * @param reducerInput the keys of all its sides
  * @param splitPoints under total order
  * @param warnings of setting the partitioner up for that count
  */
 public record Prediction(
-        Job job,
-        Shuffled shuffled,
+        CountedStage stage,
+        ReducerInput reducerInput,
         Simulation simulation,
         KeyFindings keys,
         List<Key> splitPoints,
         List<Warning> warnings) {
     /** Lists the {@code top} heaviest keys. The partitioner is not asked where the job has its placements. */
-    public static Prediction of(Job job, int reducers, CostModel cost, int top) {
-        return of(job, Shuffled.of(job), reducers, cost, top);
+    public static Prediction of(CountedStage stage, int reducers, CostModel cost, int top) {
+        return of(stage, ReducerInput.of(stage), reducers, cost, top);
     }
 
-    public static Prediction of(Job job, Shuffled shuffled, int reducers, CostModel cost, int top) {
-        Workload workload = shuffled.workload();
-        Job.Placements placements = job.placementsAt(reducers).orElse(null);
-        PartitionerFactory partitioners = job.spec().partitioners();
+    public static Prediction of(CountedStage stage, ReducerInput reducerInput, int reducers, CostModel cost, int top) {
+        Workload workload = reducerInput.workload();
+        CountedStage.Placements placements = stage.placementsAt(reducers).orElse(null);
+        PartitionerFactory partitioners = stage.spec().partitioners();
         Partitioner partitioner = placements == null ? partitioners.forCount(reducers) : key -> 0;
         Simulation simulation = placements == null
                 ? Simulation.of(workload, Placement.by(partitioner), reducers, cost, top)
-                : Simulation.of(workload.placed(placements.placed()), Placement.recorded(), reducers, cost, top);
+                : Simulation.ofPlaced(workload, placements.placed(), reducers, cost, top);
         if (placements != null) {
             simulation = new Simulation(
                     simulation.loads(), ReducePhase.simulated(measured(simulation.phase(), placements), cost));
         }
-        KeyFindings keys = KeyFindings.of(job, workload, simulation, top, partitioner);
-        return new Prediction(job, shuffled, simulation, keys, partitioner.splitPoints(), partitioner.warnings());
+        KeyFindings keys = KeyFindings.of(stage, workload, simulation, top, partitioner);
+        return new Prediction(stage, reducerInput, simulation, keys, partitioner.splitPoints(), partitioner.warnings());
     }
 
     /** With what only the job's own classes could count. */
-    private static List<TaskMetrics> measured(ReducePhase phase, Job.Placements placements) {
-        return Views.list(phase.reducers().size(), partition -> {
+    private static List<TaskMetrics> measured(ReducePhase phase, CountedStage.Placements placements) {
+        return LazyLists.list(phase.reducers().size(), partition -> {
             TaskMetrics counters = phase.reducers().get(partition).counters();
-            return new TaskMetrics(
-                    counters.records(),
+            return counters.withKeysAndBytes(
                     placements.groups().isEmpty()
                             ? counters.keys()
                             : placements.groups().get(partition),
                     placements.bytes().isEmpty()
                             ? counters.bytes()
-                            : placements.bytes().get(partition),
-                    null);
+                            : placements.bytes().get(partition));
         });
     }
 
@@ -77,15 +75,15 @@ public record Prediction(
     public KeyEvidence evidence(@Nullable CostModel cost, IntUnaryOperator firstPiece) {
         return new KeyEvidence(
                 simulation.loads(),
-                job.spec().format(),
+                stage.spec().format(),
                 keys.distinct(),
-                shuffled.workload().shuffle(),
+                reducerInput.workload().shuffle(),
                 cost,
-                () -> HotPart.find(job, shuffled.workload(), simulation),
+                () -> HotPart.find(stage, reducerInput.workload(), simulation),
                 Stream.concat(
                                 keys.combined().stream(),
-                                shuffled.filteredRecords() > 0
-                                        ? Stream.of(new Remark.NullsFiltered(shuffled.filteredRecords()))
+                                reducerInput.filteredRecords() > 0
+                                        ? Stream.of(new Remark.NullsFiltered(reducerInput.filteredRecords()))
                                         : Stream.empty())
                         .toList(),
                 firstPiece);
@@ -93,8 +91,8 @@ public record Prediction(
 
     public Diagnosis diagnose(CostModel cost) {
         Diagnosis diagnosis = Diagnoser.ofSimulation(phase(), evidence(cost, task -> task))
-                .withIfSkewed(AdaptiveExecution.ofJob(job, simulation));
-        return job.input().facts().isPartial() && diagnosis.verdict() != Verdict.NOT_APPLICABLE
+                .withIfSkewed(AdaptiveExecution.ofJob(stage, simulation));
+        return stage.input().facts().isPartial() && diagnosis.verdict() != Verdict.NOT_APPLICABLE
                 ? new Diagnosis(Verdict.INCONCLUSIVE, diagnosis.causes(), diagnosis.remarks())
                 : diagnosis;
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What else explains a verdict, such as why it is inconclusive. */
 public sealed interface Remark {
-    enum Plain implements Remark {
+    enum Observation implements Remark {
         MAP_ONLY,
         NO_LOAD,
         HUGE_ROWS_IN_SAMPLE
@@ -29,7 +29,7 @@ public sealed interface Remark {
     record Summarised(TaskSummary tasks) implements Remark {}
 
     /** A query's plan has only those broadcasts, and that many shuffles of other kinds. */
-    record NoHashShuffle(List<String> broadcasts, int otherShuffles) implements Remark {}
+    record NoHashShuffle(String query, List<String> broadcasts, int otherShuffles) implements Remark {}
 
     record SkewCostNoTime(double seconds, double medianSeconds) implements Remark {}
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
+import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.Spread;
-import io.skewscope.model.load.Views;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.model.time.Timing;
 import java.util.Comparator;
@@ -79,21 +79,21 @@ final class TaskCauses {
 
     /** By the whole time, among tasks that started alike, or by the time after the sort, which start-up does not blur. */
     private Stream<Cause> slow() {
-        List<Reducer> timed = Views.where(
+        List<Reducer> timed = LazyLists.where(
                 phase.reducers(),
                 reducer -> reducer.run() != null && reducer.counters().load(phase.unit()) != null);
         Map<@Nullable Integer, Cause> byPartition = new LinkedHashMap<>();
         Stream.concat(
                         Stream.of(false, true)
                                 .flatMap(early -> slowAmong(
-                                        Views.where(
+                                        LazyLists.where(
                                                 timed,
                                                 reducer -> requireNonNull(reducer.run())
                                                                 .isEarly()
                                                         == early),
                                         Part.WHOLE)),
                         slowAmong(
-                                Views.where(
+                                LazyLists.where(
                                         timed,
                                         reducer -> requireNonNull(reducer.run()).reduceSeconds() != null),
                                 Part.AFTER_SORT))
@@ -111,8 +111,8 @@ final class TaskCauses {
             return Stream.empty();
         }
         // Where most tasks are empty, their times say nothing of the rate.
-        List<Reducer> loaded =
-                Views.where(peers, reducer -> !Objects.equals(reducer.counters().records(), 0L));
+        List<Reducer> loaded = LazyLists.where(
+                peers, reducer -> !Objects.equals(reducer.counters().records(), 0L));
         List<Reducer> typical = loaded.isEmpty() ? peers : loaded;
         double usualSeconds = median(typical, reducer -> part.seconds(requireNonNull(reducer.run())));
         double usualRecords = median(typical, reducer -> reducer.counters().records());

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
-import io.skewscope.engine.remedy.Recipe;
-import io.skewscope.engine.remedy.Repairs;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.Key;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.KeyLoad;
@@ -27,31 +27,32 @@ final class Isolation {
 
     private Isolation() {}
 
-    static Optional<Remedy> propose(RemedyContext job) {
-        PartitionerFactory others = job.can(Repairs::besideRoutes).orElse(null);
+    static Optional<SimulatedRemedy> propose(RemedyContext context) {
+        PartitionerFactory others = context.can(RemedyCode::besideRoutes).orElse(null);
         if (others == null) {
             return Optional.empty();
         }
-        List<KeyLoad> top = job.census.heaviest();
-        double total = job.census.load();
+        List<KeyLoad> top = context.keySummary.heaviest();
+        double total = context.keySummary.load();
         double left = total;
         int own = 0;
-        while (own < Math.min(top.size(), job.reducers - 1) && job.load(top.get(own)) >= left / (job.reducers - own)) {
-            left -= job.load(top.get(own++));
+        while (own < Math.min(top.size(), context.reducers - 1)
+                && context.load(top.get(own)) >= left / (context.reducers - own)) {
+            left -= context.load(top.get(own++));
         }
         int firstShared = own;
         // Where one key sets the makespan, only keys that could rival it are worth a line of code.
-        double least = HEAVY_SHARE * Math.max(total / job.reducers, job.load(top.get(0)));
+        double least = HEAVY_SHARE * Math.max(total / context.reducers, context.load(top.get(0)));
         List<KeyLoad> heavy = IntStream.range(0, top.size())
-                .filter(at -> at < firstShared || job.load(top.get(at)) >= least)
+                .filter(at -> at < firstShared || context.load(top.get(at)) >= least)
                 .mapToObj(top::get)
                 .toList();
         if (heavy.isEmpty()) {
             return Optional.empty();
         }
-        Partitioner hash = others.forCount(job.reducers - firstShared);
+        Partitioner hash = others.forCount(context.reducers - firstShared);
         Partitioner rest = key -> firstShared + hash.partition(key);
-        double[] loads = job.loadsWithout(heavy.stream().map(KeyLoad::key).collect(Collectors.toSet()), rest);
+        double[] loads = context.loadsWithout(heavy.stream().map(KeyLoad::key).collect(Collectors.toSet()), rest);
         Map<Key, Integer> placed = new LinkedHashMap<>();
         for (KeyLoad key : heavy) {
             int partition = placed.size() < firstShared
@@ -59,23 +60,22 @@ final class Isolation {
                     : IntStream.range(0, loads.length)
                             .reduce((lightest, next) -> loads[next] < loads[lightest] ? next : lightest)
                             .orElseThrow();
-            loads[partition] += job.load(key);
+            loads[partition] += context.load(key);
             placed.put(key.key(), partition);
         }
-        Simulation after = job.simulate(Placement.by(key -> {
+        Simulation after = context.simulate(Placement.by(key -> {
             Integer partition = placed.get(key);
             return partition != null ? partition : rest.partition(key);
         }));
-        List<Recipe.Route> routes = heavy.stream()
-                .map(key -> new Recipe.Route(
-                        key.key(), job.load(key) / total, List.of(requireNonNull(placed.get(key.key())))))
+        List<Remedy.Route> routes = heavy.stream()
+                .map(key -> new Remedy.Route(
+                        key.key(), context.load(key) / total, List.of(requireNonNull(placed.get(key.key())))))
                 .toList();
 
-        return Optional.of(new Remedy(
+        return Optional.of(new SimulatedRemedy(
                 RemedyKind.ISOLATE,
-                new Action.Place(job.labels(heavy), firstShared),
+                new Remedy.Routes(routes, firstShared),
                 after.phase(),
-                Remedy.Price.requiring(job.ifReplaced()),
-                new Recipe.Routed(routes, firstShared)));
+                SimulatedRemedy.Price.requiring(context.ifReplaced())));
     }
 }

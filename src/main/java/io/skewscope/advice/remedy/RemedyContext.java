@@ -5,16 +5,14 @@ import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.remedy.Operation;
-import io.skewscope.engine.remedy.Repairs;
-import io.skewscope.job.Job;
+import io.skewscope.engine.remedy.RemedyCode;
+import io.skewscope.job.CountedStage;
 import io.skewscope.key.Key;
-import io.skewscope.key.KeyLabel;
 import io.skewscope.key.KeyVisitor;
-import io.skewscope.key.count.KeyCounts;
+import io.skewscope.key.count.Counts;
 import io.skewscope.model.Simulation;
-import io.skewscope.model.load.Census;
 import io.skewscope.model.load.KeyLoad;
-import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
@@ -44,10 +42,10 @@ public final class RemedyContext {
     final Operation operation;
     final int reducers;
     final CostModel cost;
-    final Census census;
+    final KeySummary keySummary;
 
     /** The input's own counts, which a sampler draws from. */
-    final KeyCounts inputCounts;
+    final Counts inputCounts;
 
     /** The size of a join's other side, if that is known and small enough to send to every map. */
     final @Nullable Long broadcastBytes;
@@ -57,26 +55,26 @@ public final class RemedyContext {
     private final List<KeyLoad> nulls;
 
     public RemedyContext(Prediction prediction, CostModel cost, double broadcastLimitBytes) {
-        Job job = prediction.job();
+        CountedStage stage = prediction.stage();
         this.cost = cost;
         reducers = prediction.phase().reducers().size();
-        spec = job.spec();
-        workload = prediction.shuffled().workload();
-        inputCounts = job.workload().counts();
-        operation = job.operation();
-        broadcastBytes = job.otherSideBytes()
+        spec = stage.spec();
+        workload = prediction.reducerInput().workload();
+        inputCounts = stage.workload().counts();
+        operation = stage.operation();
+        broadcastBytes = stage.otherSideBytes()
                 .filter(bytes -> bytes <= broadcastLimitBytes)
                 .orElse(null);
-        census = Census.of(
-                workload, cost.unit(), HEAVY_KEYS, Set.copyOf(spec.format().nullKeys()));
+        keySummary = KeySummary.of(
+                workload, cost.keyCost(), HEAVY_KEYS, Set.copyOf(spec.format().nullKeys()));
         before = prediction.simulation();
-        beforeWasRecorded = job.placementsAt(reducers).isPresent();
-        Map<Key, KeyLoad> found = new HashMap<>(census.wanted());
-        census.heaviest().stream()
+        beforeWasRecorded = stage.placementsAt(reducers).isPresent();
+        Map<Key, KeyLoad> found = new HashMap<>(keySummary.wanted());
+        keySummary.heaviest().stream()
                 .filter(key -> spec.format().isNull(key.key()))
                 .forEach(key -> found.put(key.key(), key));
         nulls = found.values().stream()
-                .sorted(KeyLoad.heaviestFirst(cost.unit()))
+                .sorted(KeyLoad.heaviestFirst(cost.keyCost()))
                 .toList();
     }
 
@@ -85,11 +83,11 @@ public final class RemedyContext {
     }
 
     /** The legal ones first, and the fastest first among them. */
-    public List<Remedy> remedies() {
+    public List<SimulatedRemedy> remedies() {
         return Arrays.stream(RemedyKind.values())
                 .flatMap(kind -> kind.propose(this).stream())
-                .sorted(Comparator.<Remedy, Boolean>comparing(remedy -> !remedy.isLegal(operation))
-                        .thenComparingDouble(Remedy::makespanSeconds))
+                .sorted(Comparator.<SimulatedRemedy, Boolean>comparing(remedy -> !remedy.isLegal(operation))
+                        .thenComparingDouble(SimulatedRemedy::makespanSeconds))
                 .toList();
     }
 
@@ -98,7 +96,7 @@ public final class RemedyContext {
     }
 
     boolean knowsOtherSide() {
-        return workload.paired();
+        return workload.isJoined();
     }
 
     Simulation simulate(Placement placement) {
@@ -108,7 +106,9 @@ public final class RemedyContext {
     /** A combiner leaves most keys as they are, so where it can, this partitions only the others and takes off what they lose. */
     Simulation withCombiner() {
         Workload combined = workload.with(workload.shuffle().with(Shuffle.Combining.ESTIMATED));
-        if (beforeWasRecorded || cost.unit() != LoadUnit.RECORDS || census.records() > MOST_RECORDS_TO_SUBTRACT) {
+        if (beforeWasRecorded
+                || !workload.costsItsRecords(cost.keyCost())
+                || keySummary.records() > MOST_RECORDS_TO_SUBTRACT) {
             return Simulation.ofLoads(combined, Placement.by(current()), reducers, cost);
         }
         @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -124,6 +124,7 @@ public final class RemedyContext {
         }
         Partitioner current = current();
         List<Losses> losses = workload.counts()
+                .ofInput()
                 .fold(() -> new Losses(workload.shuffle(), combined.shuffle(), current, new double[reducers]));
         double[] records = new double[reducers];
         Arrays.setAll(
@@ -145,13 +146,13 @@ public final class RemedyContext {
         if (!workload.shuffle().combiner()) {
             return key -> 1;
         }
-        Map<Key, KeyLoad> uncombined = Census.lookUp(
+        Map<Key, KeyLoad> uncombined = KeySummary.lookUp(
                 workload.beforeCombining(), keys.stream().map(KeyLoad::key).collect(Collectors.toSet()));
         return key -> uncombined.getOrDefault(key.key(), key).records() / key.records();
     }
 
     double load(KeyLoad key) {
-        return key.load(cost.unit());
+        return cost.keyCost().of(key);
     }
 
     /** With their loads on both sides of a join. */
@@ -160,18 +161,14 @@ public final class RemedyContext {
     }
 
     /** The engine's answer to that question, where there are reducers to choose from. */
-    Optional<PartitionerFactory> can(Function<Repairs, Optional<PartitionerFactory>> repair) {
-        return reducers > 1 ? repair.apply(spec.repairs()) : Optional.empty();
+    Optional<PartitionerFactory> can(Function<RemedyCode, Optional<PartitionerFactory>> repair) {
+        return reducers > 1 ? repair.apply(spec.remedyCode()) : Optional.empty();
     }
 
     /** What is lost with the job's own partitioner, if it does more than spread keys. */
     List<Requirement> ifReplaced() {
-        return spec.repairs().lostIfReplaced().stream()
+        return spec.remedyCode().lostIfReplaced().stream()
                 .<Requirement>map(Requirement.Replaces::new)
                 .toList();
-    }
-
-    List<KeyLabel> labels(List<KeyLoad> keys) {
-        return keys.stream().map(key -> spec.format().label(key.key())).toList();
     }
 }

@@ -19,27 +19,34 @@ public enum RemedyKind {
     COMBINER,
     MAP_JOIN;
 
-    public List<Operation> legalFor() {
+    /** Whether it leaves the operation's result unchanged. */
+    public boolean isLegalFor(Operation operation) {
         return switch (this) {
-            case REDUCER_COUNT, REHASH, ISOLATE, TOTAL_ORDER -> List.of(Operation.values());
-            case SALT, SPREAD_NULLS -> List.of(Operation.AGGREGATE, Operation.INNER_JOIN, Operation.OUTER_JOIN);
-            case DROP_NULLS -> List.of(Operation.INNER_JOIN);
-            case MAP_JOIN -> List.of(Operation.INNER_JOIN, Operation.OUTER_JOIN);
-            case COMBINER -> List.of(Operation.AGGREGATE);
+            case REDUCER_COUNT, TOTAL_ORDER -> true;
+            case REHASH, ISOLATE -> operation.allowsAnyPartitioner();
+            case SALT, SPREAD_NULLS -> operation.allowsSplitting();
+            case DROP_NULLS -> operation.allowsDroppingNulls();
+            case MAP_JOIN -> operation.allowsBroadcast();
+            case COMBINER -> operation.allowsCombining();
         };
     }
 
+    /** Of the operations that a user can name. */
+    public List<Operation> legalFor() {
+        return Operation.named().stream().filter(this::isLegalFor).toList();
+    }
+
     /** Empty where the engine can't do it, or the keys give it nothing to do. */
-    Optional<Remedy> propose(RemedyContext job) {
+    Optional<SimulatedRemedy> propose(RemedyContext context) {
         return switch (this) {
-            case REDUCER_COUNT -> Optional.of(SimpleRemedies.reducerCount(job));
-            case REHASH -> SimpleRemedies.rehash(job);
-            case ISOLATE -> Isolation.propose(job);
-            case TOTAL_ORDER -> SimpleRemedies.totalOrder(job);
-            case SALT, SPREAD_NULLS -> Salting.propose(this, job);
-            case DROP_NULLS -> SimpleRemedies.dropNulls(job);
-            case MAP_JOIN -> SimpleRemedies.mapJoin(job);
-            case COMBINER -> SimpleRemedies.combiner(job);
+            case REDUCER_COUNT -> Optional.of(SimpleRemedies.reducerCount(context));
+            case REHASH -> SimpleRemedies.rehash(context);
+            case ISOLATE -> Isolation.propose(context);
+            case TOTAL_ORDER -> SimpleRemedies.totalOrder(context);
+            case SALT, SPREAD_NULLS -> Salting.propose(this, context);
+            case DROP_NULLS -> SimpleRemedies.dropNulls(context);
+            case MAP_JOIN -> SimpleRemedies.mapJoin(context);
+            case COMBINER -> SimpleRemedies.combiner(context);
         };
     }
 }

@@ -2,7 +2,7 @@ package io.skewscope.advice.remedy;
 
 /** What else a user must do, or know to be true, for a remedy to work. */
 public sealed interface Requirement {
-    enum Plain implements Requirement {
+    enum Condition implements Requirement {
         NEW_SPLIT_POINTS,
         INNER_JOIN,
         NULL_MATCHES_NOTHING,

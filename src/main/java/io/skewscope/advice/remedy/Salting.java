@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.skewscope.engine.partition.Partitioner;
-import io.skewscope.engine.remedy.Recipe;
-import io.skewscope.engine.remedy.Repairs;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.Key;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.Placement;
@@ -23,7 +23,7 @@ final class Salting {
      *
      * @param pieces for each split key, the partition of each of its equal pieces
      */
-    record Plan(Map<Key, List<Integer>> pieces, Partitioner rest, Recipe recipe) {}
+    record Plan(Map<Key, List<Integer>> pieces, Partitioner rest, Remedy remedy) {}
 
     /**
      * A key to split.
@@ -48,75 +48,80 @@ final class Salting {
 
     private Salting() {}
 
-    static Optional<Remedy> propose(RemedyKind kind, RemedyContext job) {
-        double fairShare = job.census.load() / job.reducers;
+    static Optional<SimulatedRemedy> propose(RemedyKind kind, RemedyContext context) {
+        double fairShare = context.keySummary.load() / context.reducers;
         // Only the input's side is split, which can't help a key that is all on the other.
         List<KeyLoad> keys = kind == RemedyKind.SPREAD_NULLS
-                ? job.nullKeys()
-                : job.census.heaviest().stream()
-                        .filter(key -> job.load(key) > fairShare
-                                && (key.matched() == null
+                ? context.nullKeys()
+                : context.keySummary.heaviest().stream()
+                        .filter(key -> context.load(key) > fairShare
+                                && (key.joined() == null
                                         || (key.ownRecords() > 1
-                                                && job.load(key.piece(0)) < MOST_LEFT_WHOLE * job.load(key))))
+                                                && context.load(key.piece(0)) < MOST_LEFT_WHOLE * context.load(key))))
                         .toList();
-        boolean routes = job.can(Repairs::besideRoutes).isPresent();
-        if (keys.isEmpty() || !(routes || job.can(Repairs::withSaltColumn).isPresent())) {
+        boolean routes = context.can(RemedyCode::besideRoutes).isPresent();
+        if (keys.isEmpty()
+                || !(routes || context.can(RemedyCode::withSaltColumn).isPresent())) {
             return Optional.empty();
         }
-        ToDoubleFunction<KeyLoad> combined = job.combinedIntoOne(keys);
+        ToDoubleFunction<KeyLoad> combined = context.combinedIntoOne(keys);
         List<Split> splits = keys.stream()
-                .map(key -> new Split(key, job.spec.format().isNull(key.key()), combined.applyAsDouble(key)))
+                .map(key -> new Split(key, context.spec.format().isNull(key.key()), combined.applyAsDouble(key)))
                 .toList();
-        Plan plan = routes ? Pieces.routed(splits, job) : Pieces.salted(splits, job);
+        Plan plan = routes ? SplitPlanner.routed(splits, context) : SplitPlanner.salted(splits, context);
         int widest = plan.pieces.values().stream().mapToInt(List::size).max().orElseThrow();
         boolean replicates = !splits.stream().allMatch(Split::isNull);
-        return Optional.of(new Remedy(
+        return Optional.of(new SimulatedRemedy(
                 kind,
-                new Action.Split(job.labels(keys), widest),
-                job.simulate(placement(plan, splits)).phase(),
-                job.operation.isJoin() ? joinPrice(job, replicates ? widest : 1) : mergePrice(job, plan),
-                plan.recipe));
+                plan.remedy,
+                context.simulate(placement(plan, splits)).phase(),
+                context.operation.isJoin() ? joinPrice(context, replicates ? widest : 1) : mergePrice(context, plan)));
     }
 
     private static Placement placement(Plan plan, List<Split> splits) {
         Map<Key, Split> byKey = splits.stream().collect(toMap(Split::key, split -> split));
-        return (key, records, bytes, matched, loads) -> {
+        return (key, records, bytes, joined, loads) -> {
             Split split = byKey.get(key);
             if (split == null) {
-                loads.add(plan.rest.partition(key), key, records, bytes, matched);
+                loads.add(plan.rest.partition(key), key, records, bytes, joined);
             } else {
                 List<Integer> pieces = requireNonNull(plan.pieces.get(key));
                 KeyLoad piece = split.piece(pieces.size());
-                pieces.forEach(partition ->
-                        loads.add(partition, split.key(), piece.records(), piece.bytes(), piece.matched()));
+                pieces.forEach(
+                        partition -> loads.add(partition, split.key(), piece.records(), piece.bytes(), piece.joined()));
             }
         };
     }
 
-    private static Remedy.Price joinPrice(RemedyContext job, int copies) {
+    private static SimulatedRemedy.Price joinPrice(RemedyContext context, int copies) {
         if (copies == 1) {
-            return Remedy.Price.requiring(also(Requirement.Plain.NULL_MATCHES_NOTHING, job));
+            return SimulatedRemedy.Price.requiring(also(Requirement.Condition.NULL_MATCHES_NOTHING, context));
         }
-        return new Remedy.Price(
-                also(new Requirement.Replication(copies, job.knowsOtherSide()), job), 0, 0, !job.knowsOtherSide());
+        return new SimulatedRemedy.Price(
+                also(new Requirement.Replication(copies, context.knowsOtherSide()), context),
+                0,
+                0,
+                !context.knowsOtherSide());
     }
 
     /** The second stage is a wave of maps and then the reducers again, over one partial result for each key or piece. */
-    private static Remedy.Price mergePrice(RemedyContext job, Plan plan) {
-        CostModel cost = job.cost;
-        double partials = (double) job.workload.distinctKeys()
+    private static SimulatedRemedy.Price mergePrice(RemedyContext context, Plan plan) {
+        CostModel cost = context.cost;
+        double partials = (double) context.workload.distinctKeys()
                 + plan.pieces.values().stream()
                         .mapToInt(pieces -> pieces.size() - 1)
                         .sum();
-        double load = partials * job.census.load() / job.census.records();
-        double seconds = cost.secondStageSeconds(load, job.reducers);
-        return new Remedy.Price(also(new Requirement.MergeStage(seconds), job), seconds, 0, false);
+        double load = partials * context.keySummary.load() / context.keySummary.records();
+        double seconds = cost.secondStageSeconds(load, context.reducers);
+        return new SimulatedRemedy.Price(also(new Requirement.MergeStage(seconds), context), seconds, 0, false);
     }
 
-    private static List<Requirement> also(Requirement first, RemedyContext job) {
+    private static List<Requirement> also(Requirement first, RemedyContext context) {
         List<Requirement> all = new ArrayList<>(List.of(first));
         all.addAll(
-                job.can(Repairs::besideRoutes).isPresent() ? job.ifReplaced() : List.of(Requirement.Plain.ROWS_DIFFER));
+                context.can(RemedyCode::besideRoutes).isPresent()
+                        ? context.ifReplaced()
+                        : List.of(Requirement.Condition.ROWS_DIFFER));
         return all;
     }
 }

@@ -6,8 +6,8 @@ import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.Hashed;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
-import io.skewscope.engine.remedy.Recipe;
-import io.skewscope.engine.remedy.Repairs;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
@@ -25,117 +25,118 @@ final class SimpleRemedies {
 
     private SimpleRemedies() {}
 
-    static Remedy reducerCount(RemedyContext job) {
-        PartitionerFactory partitioning = job.spec.withCountFixed().partitioners();
-        KeyedLoads loads = new KeyedLoads(job.workload, partitioning, job.cost.unit(), job.census);
-        Sweep sweep = new Sweep(loads, job.cost);
+    static SimulatedRemedy reducerCount(RemedyContext context) {
+        PartitionerFactory partitioning = context.spec.withCountFixed().partitioners();
+        KeyedLoads loads = new KeyedLoads(context.workload, partitioning, context.cost.keyCost(), context.keySummary);
+        Sweep sweep = new Sweep(loads, context.cost);
         Sweep.Outcome outcome = sweep.search(
-                Math.max(job.reducers, sweep.defaultMaxReducers()),
-                List.of(job.reducers),
-                job.before().timing().makespanSeconds());
+                Math.max(context.reducers, sweep.defaultMaxReducers()),
+                List.of(context.reducers),
+                context.before().timing().makespanSeconds());
         // A count that is merely smaller is no remedy.
         int count = (outcome.recommended().makespanSeconds()
-                                <= job.before().timing().makespanSeconds()
+                                <= context.before().timing().makespanSeconds()
                         ? outcome.recommended()
                         : outcome.fastest())
                 .reducers();
-        boolean asItIs = count == job.reducers
-                && job.spec.repairs().hashOnceCountIsSet().isEmpty()
+        boolean asItIs = count == context.reducers
+                && context.spec.remedyCode().hashOnceCountIsSet().isEmpty()
                 && partitioning instanceof Hashed;
-        Simulation after = asItIs ? job.before() : loads.simulation(count, job.cost);
+        Simulation after = asItIs ? context.before() : loads.simulation(count, context.cost);
 
-        return new Remedy(
+        return new SimulatedRemedy(
                 RemedyKind.REDUCER_COUNT,
-                new Action.SetCount(count, job.reducers),
+                new Remedy.SetCount(count, context.reducers),
                 after.phase(),
-                Remedy.Price.requiring(toSetCount(count, job)),
-                Recipe.Plain.COUNT);
+                SimulatedRemedy.Price.requiring(toSetCount(count, context)));
     }
 
-    private static List<Requirement> toSetCount(int count, RemedyContext job) {
-        if (job.spec.partitioners().ordersKeys() && count != job.reducers) {
-            return List.of(Requirement.Plain.NEW_SPLIT_POINTS);
+    private static List<Requirement> toSetCount(int count, RemedyContext context) {
+        if (context.spec.partitioners().ordersKeys() && count != context.reducers) {
+            return List.of(Requirement.Condition.NEW_SPLIT_POINTS);
         }
-        return job.spec.repairs().hashOnceCountIsSet().stream()
+        return context.spec.remedyCode().hashOnceCountIsSet().stream()
                 .<Requirement>map(other -> new Requirement.OtherHash(other.name()))
                 .toList();
     }
 
-    static Optional<Remedy> rehash(RemedyContext job) {
-        return job.can(Repairs::rehashed)
-                .map(rehashed -> new Remedy(
+    static Optional<SimulatedRemedy> rehash(RemedyContext context) {
+        return context.can(RemedyCode::rehashed)
+                .map(rehashed -> new SimulatedRemedy(
                         RemedyKind.REHASH,
-                        new Action.Rehash(),
-                        job.simulate(Placement.by(rehashed.forCount(job.reducers)))
+                        new Remedy.Rehash(),
+                        context.simulate(Placement.by(rehashed.forCount(context.reducers)))
                                 .phase(),
-                        Remedy.Price.requiring(job.ifReplaced()),
-                        Recipe.Plain.REHASH));
+                        SimulatedRemedy.Price.requiring(context.ifReplaced())));
     }
 
-    static Optional<Remedy> totalOrder(RemedyContext job) {
-        return job.can(Repairs::sampledRanges)
-                .filter(any ->
-                        job.census.heaviest().stream().allMatch(key -> key.key().length() <= LONGEST_SPLIT_POINT))
+    static Optional<SimulatedRemedy> totalOrder(RemedyContext context) {
+        return context.can(RemedyCode::sampledRanges)
+                .filter(any -> context.keySummary.heaviest().stream()
+                        .allMatch(key -> key.key().length() <= LONGEST_SPLIT_POINT))
                 .map(order -> {
                     Partitioner ranges = order.fittedTo(
-                                    job.inputCounts, job.workload.shuffle().scale(), Set.of())
-                            .forCount(job.reducers);
-                    return new Remedy(
+                                    context.inputCounts.ofInput(),
+                                    context.workload.shuffle().scale(),
+                                    Set.of())
+                            .forCount(context.reducers);
+                    return new SimulatedRemedy(
                             RemedyKind.TOTAL_ORDER,
-                            new Action.SampleRanges(),
-                            job.simulate(Placement.by(ranges)).phase(),
-                            Remedy.Price.requiring(job.spec.partitioners().ordersKeys() ? List.of() : job.ifReplaced()),
-                            new Recipe.SplitPoints(ranges.splitPoints()));
+                            new Remedy.Ranges(ranges.splitPoints()),
+                            context.simulate(Placement.by(ranges)).phase(),
+                            SimulatedRemedy.Price.requiring(
+                                    context.spec.partitioners().ordersKeys() ? List.of() : context.ifReplaced()));
                 });
     }
 
-    static Optional<Remedy> dropNulls(RemedyContext job) {
-        List<Key> nulls = job.nullKeys().stream().map(KeyLoad::key).toList();
-        if (nulls.isEmpty() || job.spec.engine().has(Engine.Trait.FILTERS_NULL_JOIN_KEYS)) {
+    static Optional<SimulatedRemedy> dropNulls(RemedyContext context) {
+        List<Key> nulls = context.nullKeys().stream().map(KeyLoad::key).toList();
+        if (nulls.isEmpty() || context.spec.engine().has(Engine.Trait.FILTERS_NULL_JOIN_KEYS)) {
             return Optional.empty();
         }
-        Simulation after = job.simulate(Placement.by(job.current()).without(nulls::contains));
-        return Optional.of(new Remedy(
+        Simulation after = context.simulate(Placement.by(context.current()).without(nulls::contains));
+        return Optional.of(new SimulatedRemedy(
                 RemedyKind.DROP_NULLS,
-                new Action.Drop(
-                        job.nullKeys().stream().mapToDouble(KeyLoad::records).sum()),
+                new Remedy.DropNulls(
+                        nulls,
+                        context.nullKeys().stream()
+                                .mapToDouble(KeyLoad::records)
+                                .sum()),
                 after.phase(),
-                Remedy.Price.requiring(List.of(Requirement.Plain.INNER_JOIN)),
-                new Recipe.Dropped(nulls)));
+                SimulatedRemedy.Price.requiring(List.of(Requirement.Condition.INNER_JOIN))));
     }
 
     /** SQL engines combine of their own accord where they can, so there it is nothing to turn on. */
-    static Optional<Remedy> combiner(RemedyContext job) {
-        Shuffle shuffle = job.workload.shuffle();
-        Engine engine = job.spec.engine();
+    static Optional<SimulatedRemedy> combiner(RemedyContext context) {
+        Shuffle shuffle = context.workload.shuffle();
+        Engine engine = context.spec.engine();
         // A combiner joins equal keys only, and not those that a grouping comparator does.
         if (shuffle.combiner()
-                || job.workload.paired()
-                || job.spec.format().joinsKeys()
+                || context.workload.isJoined()
+                || context.spec.format().joinsKeys()
                 || shuffle.maps() == null
                 || engine.has(Engine.Trait.COMBINES_BY_ITSELF)) {
             return Optional.empty();
         }
-        Simulation after = job.withCombiner();
-        return Optional.of(new Remedy(
+        Simulation after = context.withCombiner();
+        return Optional.of(new SimulatedRemedy(
                 RemedyKind.COMBINER,
-                new Action.Combine(shuffle.maps()),
+                new Remedy.Combine(shuffle.maps()),
                 after.phase(),
-                inTheMaps(Requirement.Plain.AGGREGATE_IN_PARTS, job),
-                Recipe.Plain.COMBINE));
+                inTheMaps(Requirement.Condition.AGGREGATE_IN_PARTS, context)));
     }
 
-    static Optional<Remedy> mapJoin(RemedyContext job) {
-        return Optional.ofNullable(job.broadcastBytes)
-                .map(bytes -> new Remedy(
+    static Optional<SimulatedRemedy> mapJoin(RemedyContext context) {
+        return Optional.ofNullable(context.broadcastBytes)
+                .map(bytes -> new SimulatedRemedy(
                         RemedyKind.MAP_JOIN,
-                        new Action.Broadcast(bytes),
-                        ReducePhase.simulated(List.of(), job.cost),
-                        inTheMaps(Requirement.Plain.FITS_IN_MEMORY, job),
-                        new Recipe.Broadcast(bytes)));
+                        new Remedy.Broadcast(bytes),
+                        ReducePhase.simulated(List.of(), context.cost),
+                        inTheMaps(Requirement.Condition.FITS_IN_MEMORY, context)));
     }
 
-    private static Remedy.Price inTheMaps(Requirement requirement, RemedyContext job) {
-        return new Remedy.Price(List.of(requirement), 0, job.cost.mapSideSeconds(job.census.load()), false);
+    private static SimulatedRemedy.Price inTheMaps(Requirement requirement, RemedyContext context) {
+        return new SimulatedRemedy.Price(
+                List.of(requirement), 0, context.cost.mapSideSeconds(context.keySummary.load()), false);
     }
 }

@@ -6,11 +6,11 @@ import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.key.Key;
 import io.skewscope.model.Simulation;
-import io.skewscope.model.load.Census;
+import io.skewscope.model.load.JoinLoad;
+import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.KeyLoad;
-import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.LoadVisitor;
-import io.skewscope.model.load.Matched;
 import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.Workload;
 import io.skewscope.model.time.CostModel;
@@ -31,27 +31,27 @@ public final class KeyedLoads implements LoadModel {
 
     private final Workload workload;
     private final PartitionerFactory partitioning;
-    private final LoadUnit unit;
+    private final KeyCost keyCost;
     private final Size size;
     private final KeyLoad heaviestKey;
     private final Map<Integer, PartitionFailure> failures = new ConcurrentHashMap<>();
     private final Map<Integer, double[]> ready = new HashMap<>();
     private int[] expected = new int[0];
 
-    public KeyedLoads(Workload workload, PartitionerFactory partitioning, LoadUnit unit) {
-        this(workload, partitioning, unit, Census.of(workload, unit, 1));
+    public KeyedLoads(Workload workload, PartitionerFactory partitioning, KeyCost keyCost) {
+        this(workload, partitioning, keyCost, KeySummary.of(workload, keyCost, 1));
     }
 
-    public KeyedLoads(Workload workload, PartitionerFactory partitioning, LoadUnit unit, Census census) {
+    public KeyedLoads(Workload workload, PartitionerFactory partitioning, KeyCost keyCost, KeySummary keySummary) {
         this.workload = workload;
         this.partitioning = partitioning;
-        this.unit = unit;
-        heaviestKey = census.heaviest().get(0);
+        this.keyCost = keyCost;
+        heaviestKey = keySummary.heaviest().get(0);
         size = new Size(
-                census.load(),
-                workload.shuffle().bytesKnown() ? census.bytes() : null,
+                keySummary.load(),
+                workload.shuffle().bytesKnown() ? keySummary.bytes() : null,
                 workload.distinctKeys(),
-                heaviestKey.load(unit));
+                keyCost.of(heaviestKey));
     }
 
     public KeyLoad heaviestKey() {
@@ -104,7 +104,7 @@ public final class KeyedLoads implements LoadModel {
     /** Without another pass over the keys, where the loads at that count are still at hand and are all that it takes. */
     public Simulation simulation(int count, CostModel cost) {
         double[] loads = ready.get(count);
-        return loads != null && unit == LoadUnit.RECORDS && !workload.paired()
+        return loads != null && workload.costsItsRecords(keyCost)
                 ? Simulation.ofRecords(workload, loads, cost)
                 : Simulation.ofLoads(workload, Placement.by(partitioning.forCount(count)), count, cost);
     }
@@ -119,7 +119,7 @@ public final class KeyedLoads implements LoadModel {
         List<Partitioner> partitioners = hashed != null
                 ? List.of()
                 : Arrays.stream(counts).mapToObj(this::forgiving).toList();
-        for (Folder folder : workload.onlyIn(unit)
+        for (Folder folder : workload.onlyFor(keyCost)
                 .fold(() -> hashed != null ? new ByRemainder(counts, hashed) : new ByCall(counts, partitioners))) {
             folder.flush();
             for (int at = 0; at < counts.length; at++) {
@@ -128,7 +128,7 @@ public final class KeyedLoads implements LoadModel {
                 Arrays.setAll(sum, partition -> sum[partition] + part[partition]);
             }
         }
-        double empty = unit.of(0, workload.shuffle().emptyPartitionBytes());
+        double empty = keyCost.unit().of(0, workload.shuffle().emptyPartitionBytes());
         sums.forEach(sum -> Arrays.setAll(sum, partition -> sum[partition] + empty));
         return sums.stream().filter(sum -> allows(sum.length)).toList();
     }
@@ -169,9 +169,9 @@ public final class KeyedLoads implements LoadModel {
         }
 
         @Override
-        public void visit(Key key, double records, double bytes, @Nullable Matched matched) {
+        public void visit(Key key, double records, double bytes, @Nullable JoinLoad joined) {
             for (int at = 0; at < loads.length; at++) {
-                loads[at][partitioners.get(at).partition(key)] += unit.of(records, bytes, matched);
+                loads[at][partitioners.get(at).partition(key)] += keyCost.of(records, bytes, joined);
             }
         }
     }
@@ -191,9 +191,9 @@ public final class KeyedLoads implements LoadModel {
         }
 
         @Override
-        public void visit(Key key, double records, double bytes, @Nullable Matched matched) {
+        public void visit(Key key, double records, double bytes, @Nullable JoinLoad joined) {
             dividends[held] = hashed.dividend(key);
-            weights[held] = unit.of(records, bytes, matched);
+            weights[held] = keyCost.of(records, bytes, joined);
             if (++held == BATCH_KEYS) {
                 flush();
             }

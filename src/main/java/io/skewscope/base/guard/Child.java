@@ -1,7 +1,7 @@
 package io.skewscope.base.guard;
 
 import io.skewscope.base.error.Setting;
-import io.skewscope.base.io.Wire;
+import io.skewscope.base.io.Serialized;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,8 +14,6 @@ import org.apache.commons.io.FileUtils;
 
 /** A {@link GuardedJvm} as its own main class sees it. The guard is not yet at work: call {@link Guard#coverWholeJvm} first. */
 public record Child(Path folder, Guard guard) {
-    /** Holds the guard's message, if it stopped the program. */
-    static final String STOP_FILE = "stopped";
 
     private static final int DELETE_TRIES = 20;
 
@@ -31,7 +29,7 @@ public record Child(Path folder, Guard guard) {
                 Arrays.stream(arguments).skip(1).map(Allowance::valueOf).collect(Collectors.toSet());
         return new Child(folder, new Guard(() -> folder, allowed, why -> {
             try {
-                Files.write(folder.resolve(STOP_FILE), Wire.write(why));
+                Files.write(folder.resolve(ChildProcess.STOP_FILE), Serialized.write(why));
             } catch (IOException e) {
                 System.err.println(why.text(Setting::name));
             }

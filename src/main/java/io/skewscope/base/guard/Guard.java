@@ -5,9 +5,9 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.guard.linux.Landlock;
 import io.skewscope.base.io.FileChange;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.base.text.Shell;
-import io.skewscope.base.text.Shown;
 import java.io.IOException;
 import java.lang.StackWalker.StackFrame;
 import java.net.URLClassLoader;
@@ -113,7 +113,7 @@ public final class Guard {
                 "%s would %s %s. It is run only to be measured, so it may change no file. Give it a path that it need not"
                         + " change, or have it use Hadoop's FileSystem.get or Java's temporary folder, whose changes go to a scratch"
                         + " folder.",
-                actor, change.verb(), Shown.escaped(Secrets.hidden(path))));
+                actor, change.verb(), Printable.escaped(Secrets.hidden(path))));
     }
 
     void checkConnection(Supplier<String> actor, String address) {
@@ -121,13 +121,13 @@ public final class Guard {
             throw stop(Message.of(
                     "%s would connect to %s. It is run only to be measured, and could change something there. If it only reads,"
                             + " pass %s network.",
-                    actor.get(), Shown.escaped(address), Setting.ALLOW));
+                    actor.get(), Printable.escaped(address), Setting.ALLOW));
         }
     }
 
     void checkNativeLibrary(Supplier<String> actor, String name) {
         if (!containsNativeCode) {
-            checkUncontained(actor, "load the native library " + Shown.escaped(name));
+            checkUncontained(actor, "load the native library " + Printable.escaped(name));
         }
     }
 
@@ -141,7 +141,8 @@ public final class Guard {
 
     static String shown(List<String> command) {
         String text = Shell.command(Secrets.hidden(command));
-        return "`" + Shown.escaped(text.length() > COMMAND_CHARS ? text.substring(0, COMMAND_CHARS) + "…" : text) + "`";
+        return "`" + Printable.escaped(text.length() > COMMAND_CHARS ? text.substring(0, COMMAND_CHARS) + "…" : text)
+                + "`";
     }
 
     private synchronized SecurityException stop(Message why) {

@@ -9,7 +9,6 @@ import io.skewscope.base.text.Figures;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -54,7 +53,8 @@ public final class Content implements Closeable {
     private boolean compressed;
     private boolean transcoded;
     private boolean cut;
-    private boolean damaged;
+    private int markBytes;
+
     private long limit = Long.MAX_VALUE;
     private long unpacked;
 
@@ -117,8 +117,7 @@ public final class Content implements Closeable {
                     return cut ? -1 : in.read(into, offset, length);
                 } catch (IOException e) {
                     cut = true;
-                    damaged = !(e instanceof EOFException)
-                            && !String.valueOf(e.getMessage()).matches("(?i).*(truncated|prematurely|end of|EOF).*");
+
                     return -1;
                 }
             }
@@ -173,6 +172,7 @@ public final class Content implements Closeable {
         return stream;
     }
 
+    /** Whether the compressed data ended early or was damaged. The codecs do not tell these apart. */
     public boolean wasCut() {
         return cut;
     }
@@ -180,11 +180,6 @@ public final class Content implements Closeable {
     /** Only a dump may be one. */
     public boolean isZip() throws IOException {
         return head(4).equals("PK\3\4");
-    }
-
-    /** Whether it was cut where it could not be unpacked, and not merely at its end. */
-    public boolean wasDamaged() {
-        return damaged;
     }
 
     /** For a log, which may never end. */
@@ -233,6 +228,7 @@ public final class Content implements Closeable {
                         ByteOrderMark.UTF_32LE,
                         ByteOrderMark.UTF_32BE)
                 .get();
+        markBytes = unmarked.hasBOM() ? unmarked.getBOM().length() : 0;
         Charset charset = unmarked.hasBOM() ? Charset.forName(unmarked.getBOMCharsetName()) : declared;
         transcoded = !charset.equals(UTF_8);
         stream = transcoded
@@ -241,6 +237,11 @@ public final class Content implements Closeable {
                         .setCharset(UTF_8)
                         .get()
                 : unmarked;
+    }
+
+    /** The length of the byte order mark that {@link #decode} took off. */
+    public int markBytes() {
+        return markBytes;
     }
 
     /** From here on the stream is what the filter makes of it. */

@@ -1,7 +1,7 @@
 package io.skewscope.base.io;
 
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -33,9 +33,9 @@ public final class SequenceFiles {
             in.readBoolean(); // and whether it is compressed by block.
             String codec = compressed ? Text.readString(in, 1 << 16) : "DefaultCodec";
             if (!READ_CODECS.contains(codec.replace("org.apache.hadoop.io.compress.", ""))) {
-                throw new UserException(
-                        name + ": its codec " + Shown.escaped(codec) + (codec.contains("ZStandard") ? " (zstd)" : "")
-                                + " is not read. Write it with the default codec, gzip, bzip2, Snappy or LZ4.");
+                throw new UserException(name + ": its codec " + Printable.escaped(codec)
+                        + (codec.contains("ZStandard") ? " (zstd)" : "")
+                        + " is not read. Write it with the default codec, gzip, bzip2, Snappy or LZ4.");
             }
         }
         return new SequenceFile.Reader(configuration, SequenceFile.Reader.file(path));

@@ -11,9 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
-/** Finds the passwords and keys in what a user typed, to keep them out of reports and errors, which are sent on. */
+/** Finds the passwords and keys in what a user typed, to keep them out of reports and errors, which are sent on.
+ * The guard uses it inside Spark, where none of our libraries is, so it needs only the JDK. */
 public final class Secrets {
     public static final String HIDDEN = "HIDDEN";
 
@@ -135,9 +135,7 @@ public final class Secrets {
     /** The places of the characters to hide. */
     private static BitSet find(String text) {
         BitSet secret = new BitSet();
-        if (!StringUtils.containsAny(text, "=: ")) {
-            return secret;
-        }
+
         Matcher whole = WHOLE_SETTING.matcher(text);
         if (whole.matches() && isSecret(whole.group("name"))) {
             secret.set(whole.start("plain"), text.length());

@@ -20,7 +20,7 @@ public final class Shell {
         if (BARE.matcher(word).matches()) {
             return word;
         }
-        if (word.codePoints().allMatch(Shown::isVisible)) {
+        if (word.codePoints().allMatch(Printable::isVisible)) {
             return "'" + word.replace("'", "'\\''") + "'";
         }
         StringBuilder out = new StringBuilder("$'");

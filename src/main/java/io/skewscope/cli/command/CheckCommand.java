@@ -8,8 +8,7 @@ import io.skewscope.cli.option.MapOptions;
 import io.skewscope.cli.option.OutputOptions;
 import io.skewscope.cli.option.QueryOptions;
 import io.skewscope.cli.option.ReducersOption;
-import io.skewscope.cli.option.UnusedOptions;
-import io.skewscope.cli.terminal.Delivery;
+import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.Check;
 import io.skewscope.command.result.Result;
@@ -17,7 +16,6 @@ import io.skewscope.job.JoinRequest;
 import io.skewscope.job.Workspace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,26 +56,6 @@ public final class CheckCommand extends ReportingCommand {
     OutputOptions output = new OutputOptions();
 
     @Override
-    public UnusedOptions unused() {
-        return new UnusedOptions(
-                List.of(
-                        "--slots",
-                        "--rate",
-                        "--task-overhead",
-                        "--calibrate",
-                        "--maps",
-                        "--combiner",
-                        "--compression-ratio",
-                        "--top",
-                        "--all"),
-                Map.of(
-                        "--max-imbalance",
-                        UnusedOptions.NO_GATE,
-                        "--sql",
-                        "A query has no partitioner of its own to check. Use `skewscope analyze --sql`."));
-    }
-
-    @Override
     Result run(Workspace workspace, Terminal terminal) {
         return Check.run(
                 new Check.Request(
@@ -94,7 +72,7 @@ public final class CheckCommand extends ReportingCommand {
     }
 
     @Override
-    Delivery delivery() {
-        return output.delivery();
+    ReportOutput reportOutput() {
+        return output.reportOutput();
     }
 }

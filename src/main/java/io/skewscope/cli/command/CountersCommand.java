@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.cli.option.Converters;
-import io.skewscope.cli.option.UnusedOptions;
 import io.skewscope.cli.terminal.EchoedCommand;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.Explain;
@@ -14,7 +13,6 @@ import io.skewscope.job.Workspace;
 import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,9 +31,6 @@ import picocli.CommandLine.Parameters;
             "  skewscope counters eventlog_v2_app-1 --stage 4"
         })
 public final class CountersCommand extends PhaseCommand {
-    private static final String MEASURED =
-            "A real run's times are measured, so --calibrate and --task-overhead don't apply. Pass the dump to"
-                    + " `skewscope tune --calibrate`.";
 
     @Parameters(
             arity = "1..*",
@@ -76,11 +71,6 @@ public final class CountersCommand extends PhaseCommand {
     @picocli.CommandLine.Spec
     @Nullable
     CommandSpec command;
-
-    @Override
-    public UnusedOptions unused() {
-        return new UnusedOptions(List.of(), Map.of("--calibrate", MEASURED, "--task-overhead", MEASURED));
-    }
 
     @Override
     Result run(Workspace workspace, Terminal terminal) {

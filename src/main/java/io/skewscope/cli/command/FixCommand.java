@@ -2,8 +2,8 @@ package io.skewscope.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.advice.remedy.Remedy;
 import io.skewscope.advice.remedy.RemedyKind;
+import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.io.AtomicFile;
 import io.skewscope.cli.option.Converters;
 import io.skewscope.cli.option.InputOptions;
@@ -85,7 +85,7 @@ public final class FixCommand extends PhaseCommand {
                         list.top(),
                         broadcastLimit),
                 workspace);
-        Remedy chosen = fixing.chosen();
+        SimulatedRemedy chosen = fixing.chosen();
         if (emit != null && chosen == null) {
             terminal.announce(
                     "warning: No code was written, since no remedy helps. To have one all the same, name it with"

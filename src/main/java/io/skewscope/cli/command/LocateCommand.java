@@ -5,8 +5,7 @@ import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.OutputOptions;
 import io.skewscope.cli.option.PartitionOptions;
 import io.skewscope.cli.option.ReducersOption;
-import io.skewscope.cli.option.UnusedOptions;
-import io.skewscope.cli.terminal.Delivery;
+import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.Locate;
 import io.skewscope.command.result.Result;
@@ -14,7 +13,6 @@ import io.skewscope.engine.partition.Sampling;
 import io.skewscope.job.Workspace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,14 +56,7 @@ public final class LocateCommand extends ReportingCommand {
     }
 
     @Override
-    Delivery delivery() {
-        return output.delivery();
-    }
-
-    @Override
-    public UnusedOptions unused() {
-        return new UnusedOptions(
-                List.of("--sample-rate", "--sample-size", "--top", "--all"),
-                Map.of("--max-imbalance", UnusedOptions.NO_GATE));
+    ReportOutput reportOutput() {
+        return output.reportOutput();
     }
 }

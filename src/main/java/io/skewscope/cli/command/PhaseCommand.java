@@ -8,7 +8,7 @@ import io.skewscope.cli.option.ListOptions;
 import io.skewscope.cli.option.MapOptions;
 import io.skewscope.cli.option.OutputOptions;
 import io.skewscope.cli.option.QueryOptions;
-import io.skewscope.cli.terminal.Delivery;
+import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.job.JobSource;
 import java.util.List;
 import java.util.Set;
@@ -43,8 +43,8 @@ abstract class PhaseCommand extends ReportingCommand {
     }
 
     @Override
-    Delivery delivery() {
-        return output.delivery(list);
+    ReportOutput reportOutput() {
+        return output.reportOutput(list);
     }
 
     JobSource source(List<String> words) {

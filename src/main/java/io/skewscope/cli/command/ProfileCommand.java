@@ -8,7 +8,7 @@ import io.skewscope.cli.option.InputOptions;
 import io.skewscope.cli.option.JarOptions;
 import io.skewscope.cli.option.KeyOptions;
 import io.skewscope.cli.option.QueryOptions;
-import io.skewscope.cli.terminal.Delivery;
+import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.Profile;
 import io.skewscope.command.result.Result;
@@ -108,7 +108,7 @@ public final class ProfileCommand extends ReportingCommand {
     }
 
     @Override
-    Delivery delivery() {
-        return new Delivery(format, null, false, null, null).withoutHtml();
+    ReportOutput reportOutput() {
+        return new ReportOutput(format, null, false, null, null).withoutHtml();
     }
 }

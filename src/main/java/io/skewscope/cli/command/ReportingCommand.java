@@ -2,12 +2,11 @@ package io.skewscope.cli.command;
 
 import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.io.Sources;
-import io.skewscope.cli.option.IdleOptions;
-import io.skewscope.cli.option.UnusedOptions;
-import io.skewscope.cli.terminal.Delivery;
+import io.skewscope.cli.option.IneffectiveOptions;
 import io.skewscope.cli.terminal.EchoedCommand;
 import io.skewscope.cli.terminal.ExitCodes;
 import io.skewscope.cli.terminal.NativeLibraries;
+import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.result.Result;
 import io.skewscope.job.Workspace;
@@ -39,36 +38,34 @@ public abstract class ReportingCommand {
 
     abstract Result run(Workspace workspace, Terminal terminal);
 
-    abstract Delivery delivery();
+    abstract ReportOutput reportOutput();
 
     /** What the user's own code may do. */
     Set<Allowance> allowed() {
         return Set.of();
     }
 
-    public UnusedOptions unused() {
-        return UnusedOptions.NONE;
-    }
-
     public final int execute(ParseResult parsed, Terminal terminal) {
-        unused().review(parsed, warning -> terminal.announce("warning: " + warning));
 
-        IdleOptions.of(parsed).forEach(warning -> terminal.announce("warning: " + warning));
+        IneffectiveOptions.of(parsed).forEach(warning -> terminal.announce("warning: " + warning));
         return NativeLibraries.unpackingInto(tempDir, () -> runAndDeliver(parsed, terminal));
     }
 
     private int runAndDeliver(ParseResult parsed, Terminal terminal) {
-        Delivery delivery = delivery();
+        ReportOutput reportOutput = reportOutput();
         try (Workspace workspace =
                 new Workspace(new Sources(terminal.in(), properties, tempDir), terminal, allowed())) {
-            Optional.ofNullable(delivery.file()).ifPresent(workspace.sources().uses()::writes);
-            delivery.requireWritable();
+            Optional.ofNullable(reportOutput.file())
+                    .ifPresent(workspace.sources().uses()::writes);
+            reportOutput.requireWritable();
             Syntax syntax = new EchoedCommand(parsed, terminal.secrets());
             Result result = run(workspace, terminal);
             terminal.clearStatus();
-            delivery.deliver(result, syntax, terminal);
+            reportOutput.deliver(result, syntax, terminal);
             WarningWords.of(result, syntax).forEach(warning -> terminal.announce("warning: " + warning));
-            return delivery.passesGate(result, terminal) && !result.foundFault() ? ExitCodes.OK : ExitCodes.FAULT_FOUND;
+            return reportOutput.passesGate(result, terminal) && !result.foundFault()
+                    ? ExitCodes.OK
+                    : ExitCodes.FAULT_FOUND;
         }
     }
 }

@@ -2,7 +2,7 @@ package io.skewscope.cli.command;
 
 import io.skewscope.cli.option.ListOptions;
 import io.skewscope.cli.option.OutputOptions;
-import io.skewscope.cli.terminal.Delivery;
+import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.Survey;
 import io.skewscope.command.result.Result;
@@ -42,7 +42,7 @@ public final class SurveyCommand extends ReportingCommand {
     }
 
     @Override
-    Delivery delivery() {
-        return output.delivery(list);
+    ReportOutput reportOutput() {
+        return output.reportOutput(list);
     }
 }

@@ -6,7 +6,7 @@ import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.base.text.Units;
 import io.skewscope.engine.catalog.Engines;
@@ -38,7 +38,7 @@ public final class Converters {
     private Converters() {}
 
     private static TypeConversionException refusal(String typed, String wanted) {
-        return new TypeConversionException(Shown.quoted(typed) + " is not " + wanted + ".");
+        return new TypeConversionException(Printable.quoted(typed) + " is not " + wanted + ".");
     }
 
     private static double within(
@@ -255,9 +255,19 @@ public final class Converters {
         }
     }
 
-    public static final class Operations extends Choice<Operation> {
-        Operations() {
-            super(Operation.class);
+    public static final class Operations implements ITypeConverter<Operation>, Iterable<String> {
+        @Override
+        public Operation convert(String typed) {
+            return Operation.named().stream()
+                    .filter(operation ->
+                            operation.label().equalsIgnoreCase(typed.strip().replace('_', '-')))
+                    .findFirst()
+                    .orElseThrow(() -> refusal(typed, "one of " + String.join(", ", this)));
+        }
+
+        @Override
+        public Iterator<String> iterator() {
+            return Operation.named().stream().map(Operation::label).iterator();
         }
     }
 

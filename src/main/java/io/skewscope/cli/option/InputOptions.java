@@ -3,7 +3,7 @@ package io.skewscope.cli.option;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
@@ -142,21 +142,21 @@ public final class InputOptions {
         String quoteChar = "none".equalsIgnoreCase(quote) ? "" : quote;
         if (quoteChar != null && !quoteChar.matches("[!-~]?")) {
             throw new UserException(
-                    "--quote " + Shown.quoted(quoteChar) + " is not one ASCII character. Give one, or none.");
+                    "--quote " + Printable.quoted(quoteChar) + " is not one ASCII character. Give one, or none.");
         }
         String escapeChar = "\\\\".equals(escape) ? "\\" : escape;
         if (escapeChar != null && !escapeChar.matches("[!-~]")) {
-            throw new UserException("--escape " + Shown.quoted(escapeChar)
+            throw new UserException("--escape " + Printable.quoted(escapeChar)
                     + " is not one ASCII character. Give one, as in --escape '\\'.");
         }
         String quoteUsed = requireNonNullElse(quoteChar, "\"");
         if (delimiter != null
                 && (!delimiter.matches("[^\r\n]+") || (!quoteUsed.isEmpty() && delimiter.contains(quoteUsed)))) {
-            throw new UserException("--delimiter " + Shown.quoted(delimiter)
+            throw new UserException("--delimiter " + Printable.quoted(delimiter)
                     + " is empty, or holds a line end or the quote. Give the text between the fields.");
         }
         if (delimiter == null && quoteUsed.matches("[,;|]")) {
-            throw new UserException("--quote " + Shown.quoted(quoteUsed)
+            throw new UserException("--quote " + Printable.quoted(quoteUsed)
                     + " is a usual delimiter. Name the real one with --delimiter.");
         }
         if (header && noHeader) {

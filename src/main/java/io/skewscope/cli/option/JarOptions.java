@@ -11,6 +11,9 @@ import picocli.CommandLine.Option;
 
 /** A MapReduce job as {@code hadoop jar} takes it. */
 public final class JarOptions {
+    static final IneffectiveOptions.Decided DECIDED =
+            new IneffectiveOptions.Decided("--jar", "the job has its own keys", List.of("--time-zone", "--other-key"));
+
     @Option(
             names = "--jar",
             paramLabel = "JAR",

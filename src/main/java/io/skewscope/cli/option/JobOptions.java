@@ -6,7 +6,6 @@ import io.skewscope.job.JoinRequest;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.data.DataSource;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,6 +53,10 @@ public final class JobOptions {
                 .map(JobSource.class::cast)
                 .or(() -> jar.source(words, input, overrides))
                 .orElseGet(() -> new DataSource(
-                        input.request(words), overrides.partitioning(), overrides.shuffle(), join, Map.of()));
+                        input.request(words),
+                        overrides.partitioning(),
+                        overrides.shuffle(),
+                        join,
+                        DataSource.FromRun.NOTHING));
     }
 }

@@ -16,7 +16,7 @@ public final class JoinOptions {
             completionCandidates = Converters.Operations.class,
             description =
                     "What the reducers do, which decides what is shuffled and which remedies are legal: ${COMPLETION-CANDIDATES} (the default).")
-    Operation operation = Operation.OTHER;
+    Operation operation = new Operation.Unknown();
 
     @Option(
             names = "--other-side",

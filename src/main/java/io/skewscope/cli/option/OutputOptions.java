@@ -1,7 +1,7 @@
 package io.skewscope.cli.option;
 
 import io.skewscope.base.error.UserException;
-import io.skewscope.cli.terminal.Delivery;
+import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.report.ReportFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,11 +36,11 @@ public final class OutputOptions {
     public boolean force;
 
     /** For a command that has no reduce phase to show. */
-    public Delivery delivery() {
-        return delivery(new ListOptions()).withoutHtml();
+    public ReportOutput reportOutput() {
+        return reportOutput(new ListOptions()).withoutHtml();
     }
 
-    public Delivery delivery(ListOptions list) {
+    public ReportOutput reportOutput(ListOptions list) {
         Path target = file == null || file.toString().equals("-") ? null : file;
         ReportFormat chosen =
                 format != null ? format : target == null ? ReportFormat.TEXT : ReportFormat.ofFile(target.toString());
@@ -48,6 +48,6 @@ public final class OutputOptions {
         if (target != null && !Files.isDirectory(target.toAbsolutePath().resolveSibling(""))) {
             throw new UserException(target + ": its folder does not exist here. Create it, or choose another path.");
         }
-        return new Delivery(chosen, target, force, list.rows(), list.maxImbalance);
+        return new ReportOutput(chosen, target, force, list.rows(), list.maxImbalance);
     }
 }

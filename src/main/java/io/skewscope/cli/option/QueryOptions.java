@@ -1,7 +1,7 @@
 package io.skewscope.cli.option;
 
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.query.QuerySource;
 import java.util.List;
@@ -11,6 +11,19 @@ import picocli.CommandLine.Option;
 
 /** A Spark query, and which stage of it or of a run. */
 public final class QueryOptions {
+    static final IneffectiveOptions.Decided DECIDED = new IneffectiveOptions.Decided(
+            "--sql",
+            "Spark decides it",
+            List.of(
+                    "--key-separator",
+                    "--null",
+                    "--classpath",
+                    "--maps",
+                    "--partition-file",
+                    "--sample-rate",
+                    "--sample-size",
+                    "--other-key"));
+
     @Option(
             names = "--sql",
             paramLabel = "FILE",
@@ -33,7 +46,7 @@ public final class QueryOptions {
             throw new UserException("--stage picks a stage of --sql. Pass the query, or leave it out.");
         }
         if (stage != null && !stage.matches("0*[1-9]\\d{0,8}")) {
-            throw new UserException("--stage " + Shown.quoted(stage)
+            throw new UserException("--stage " + Printable.quoted(stage)
                     + " is not the number of a query's stage. They count from 1, and `skewscope analyze` lists them.");
         }
         if (sql != null && (!paths.isEmpty() || input.isSet() || jar.jar != null || jar.mapSample != null)) {
@@ -41,7 +54,7 @@ public final class QueryOptions {
                     "With --sql the query names its own tables and keys. Leave out the input, --jar, --key and the other options for data.");
         }
         return Optional.ofNullable(sql)
-                .map(file -> new QuerySource(file, stage == null ? null : Integer.valueOf(stage), overrides, null));
+                .map(file -> new QuerySource(file, stage == null ? null : Integer.valueOf(stage), overrides));
     }
 
     /** For a command whose stage is a run's. */

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.base.io.Progress;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Secrets;
-import io.skewscope.base.text.Shown;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -15,8 +15,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -49,15 +47,17 @@ public final class Terminal implements Progress {
         this.traits = traits;
     }
 
+    @SuppressWarnings("SystemConsoleNull") // Main selects the console that is null when a stream is piped.
     public static Terminal ofProcess() {
         Set<Trait> traits = EnumSet.noneOf(Trait.class);
-        if (isTerminal(1)
+        boolean isWatched = System.console() != null;
+        if (isWatched
                 && requireNonNullElse(System.getenv("NO_COLOR"), "").isEmpty()
                 && !"dumb".equals(System.getenv("TERM"))
                 && File.separatorChar == '/') {
             traits.add(Trait.COLOUR);
         }
-        if (isTerminal(2)) {
+        if (isWatched) {
             traits.add(Trait.PROGRESS);
         }
         return new Terminal(
@@ -67,15 +67,12 @@ public final class Terminal implements Progress {
                 traits);
     }
 
-    /** Java can only say whether stdin and stdout both are terminals. Linux can say it of each stream. */
-    @SuppressWarnings("SystemConsoleNull") // It is null when piped, in Java 17 and 25 alike.
-    private static boolean isTerminal(int descriptor) {
+    /** Whether stdout is a pipe, which unlike a file has no position. A pipe's reader may stop early, as {@code head} does. */
+    boolean writesToPipe() {
         try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
-                    .toString()
-                    .matches("/dev/(pts/|tty).*");
-        } catch (IOException | UnsupportedOperationException notLinux) {
-            return System.console() != null;
+            return out instanceof FileOutputStream file && file.getChannel().position() < 0;
+        } catch (IOException cannotSeek) {
+            return true;
         }
     }
 
@@ -135,6 +132,6 @@ public final class Terminal implements Progress {
     @Override
     public synchronized void announce(String text) {
         clearStatus();
-        err.print(secrets.hideIn(text).lines().map(Shown::escaped).collect(joining("\n", "", "\n")));
+        err.print(secrets.hideIn(text).lines().map(Printable::escaped).collect(joining("\n", "", "\n")));
     }
 }

@@ -1,11 +1,11 @@
 package io.skewscope.command.result;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.diagnose.Prediction;
+import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.Engine;
@@ -13,9 +13,9 @@ import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.job.Job;
-import io.skewscope.job.QueryFacts;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.plan.TaskRanges;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeRange;
@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code analyze} and of {@code counters}.
  *
- * @param assumptions null for a real run without its data
+ * @param stages all of the job's, the worst first; empty where it has one stage by its nature
+ * @param assumptions null for a real run without its data, and for a job without stages
  * @param measured null for a simulation
  * @param next null where this is only a part of another result
  */
@@ -38,6 +39,7 @@ public record AnalyzeResult(
         ReducePhase phase,
         Diagnosis diagnosis,
         KeyFindings keys,
+        List<StageSummary> stages,
         @Nullable Assumptions assumptions,
         @Nullable Measured measured,
         @Nullable NextStep next,
@@ -54,23 +56,53 @@ public record AnalyzeResult(
             @Nullable Integer matchingPartitions,
             @Nullable TaskRanges ranges) {}
 
-    /** A job that has not run. The next step is null where this is a part of another result. */
+    /** The prediction is of one of the job's stages. The next step is null where this is a part of another result. */
     public static AnalyzeResult simulated(
+            Job job,
             Prediction prediction,
             Diagnosis diagnosis,
             Pricing pricing,
             @Nullable NextStep next,
             List<Warning> warnings) {
-        Job job = prediction.job();
+        Rate rate = pricing.cost().rate();
+        double scale = prediction.stage().workload().shuffle().scale();
         return new AnalyzeResult(
-                job.spec().engine(),
+                prediction.stage().spec().engine(),
                 prediction.phase(),
                 diagnosis,
                 prediction.keys(),
-                Assumptions.of(job, prediction.phase().reducers().size(), pricing),
+                job.ranking().worstFirst().stream()
+                        .map(stage -> stage.priced(
+                                (records, bytes) -> scale * rate.unit().of(records, bytes) / rate.perSecond()))
+                        .toList(),
+                Assumptions.of(prediction.stage(), prediction.phase().reducers().size(), pricing),
                 null,
                 next,
                 warnings);
+    }
+
+    /** For a job that shuffles nothing by a hash of keys. */
+    public static AnalyzeResult withoutStages(Job job) {
+        Remark remark = new Remark.NoHashShuffle(
+                job.name(), job.unshuffled().broadcasts(), job.unshuffled().otherShuffles());
+        return new AnalyzeResult(
+                job.engine(),
+                ReducePhase.NONE,
+                new Diagnosis(Verdict.NOT_APPLICABLE, List.of(), List.of(remark)),
+                KeyFindings.NONE,
+                List.of(),
+                null,
+                null,
+                NextStep.Instruction.NOTHING_TO_FIX,
+                List.of());
+    }
+
+    /** Present for a job without stages. */
+    public Optional<Remark.NoHashShuffle> noShuffle() {
+        return diagnosis.remarks().stream()
+                .filter(Remark.NoHashShuffle.class::isInstance)
+                .map(Remark.NoHashShuffle.class::cast)
+                .findFirst();
     }
 
     public @Nullable Long totalRecords() {
@@ -79,32 +111,7 @@ public record AnalyzeResult(
         }
         return phase.all(TaskMetrics::records)
                 .map(each -> Math.round(Arrays.stream(each).sum()))
-                .orElse(requireNonNull(assumptions).totalRecords());
-    }
-
-    public Optional<QueryFacts> query() {
-        return Optional.ofNullable(assumptions).map(known -> known.input().query());
-    }
-
-    /** A real run's or a query's, the worst first; otherwise none. */
-    public List<JobRun.Stage> stages() {
-        if (measured != null) {
-            return Optional.ofNullable(measured.run.stages())
-                    .map(JobRun.Stages::all)
-                    .orElse(List.of());
-        }
-        Rate rate = requireNonNull(requireNonNull(assumptions).pricing()).cost().rate();
-        return query().stream()
-                .flatMap(query -> query.stages().stream())
-                .map(stage -> new JobRun.Stage(
-                        stage.id(),
-                        stage.name(),
-                        stage.partitions(),
-                        stage.imbalance(),
-                        assumptions.shuffle().scale()
-                                * rate.unit().of(stage.excessRecords(), stage.excessBytes())
-                                / rate.perSecond()))
-                .toList();
+                .orElse(assumptions == null ? 0 : assumptions.totalRecords());
     }
 
     /** Null unless it is simulated, and calibrated. */
@@ -125,7 +132,7 @@ public record AnalyzeResult(
     public @Nullable Long distinctKeys() {
         return measured != null
                 ? measured.run.total(TaskMetrics::keys, HadoopCounter.REDUCE_INPUT_GROUPS)
-                : requireNonNull(assumptions).input().hasKeys() ? Long.valueOf(keys.distinct()) : null;
+                : assumptions != null && assumptions.input().hasKeys() ? Long.valueOf(keys.distinct()) : null;
     }
 
     /** Null where the dump is not whole, since the missing reducers could be the heavy ones. */

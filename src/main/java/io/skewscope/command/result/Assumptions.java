@@ -2,9 +2,12 @@ package io.skewscope.command.result;
 
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.ShuffleSpec;
+import io.skewscope.input.profile.MapRun;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
-import io.skewscope.job.Job;
+import io.skewscope.job.Origin;
 import io.skewscope.model.load.Shuffle;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,14 +23,14 @@ public record Assumptions(
         @Nullable InputFacts otherSide,
         @Nullable Pricing pricing,
         boolean bytesMeasured) {
-    public static Assumptions of(Job job, int reducers, @Nullable Pricing pricing) {
+    public static Assumptions of(CountedStage stage, int reducers, @Nullable Pricing pricing) {
         return new Assumptions(
-                job.spec(),
-                job.workload().shuffle(),
-                job.input().facts(),
-                job.otherSide() == null ? null : job.otherSide().facts(),
+                stage.spec(),
+                stage.workload().shuffle(),
+                stage.input().facts(),
+                stage.otherSide() == null ? null : stage.otherSide().facts(),
                 pricing,
-                job.placementsAt(reducers)
+                stage.placementsAt(reducers)
                         .filter(known -> !known.bytes().isEmpty())
                         .isPresent());
     }
@@ -41,5 +44,10 @@ public record Assumptions(
 
     public long totalRecords() {
         return Math.round((double) input.summary().totals().records() * shuffle.scale());
+    }
+
+    /** Present where the job's own map tasks gave the keys. */
+    public Optional<MapRun> mapRun() {
+        return input.origin() instanceof Origin.Maps maps ? Optional.of(maps.run()) : Optional.empty();
     }
 }

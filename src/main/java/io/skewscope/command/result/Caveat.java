@@ -5,12 +5,13 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.PartitionFailure;
+import io.skewscope.job.Origin;
 import io.skewscope.key.KeyLabel;
 
 /** How far a command's answer can be trusted, or what it could not do. */
 public sealed interface Caveat extends Warning {
-    enum Plain implements Caveat {
-        NOISE_MAY_BE_MENDED,
+    enum Limitation implements Caveat {
+        NOISE_MAY_BE_FIXED,
         ENGINE_COMBINES,
         COMBINER_NEEDS_MAPS,
         HOT_ON_OTHER_SIDE,
@@ -45,6 +46,6 @@ public sealed interface Caveat extends Warning {
 
     record SearchStopped(int counts) implements Caveat {}
 
-    record ReplayDiffers(int matching, int compared, Engine engine, boolean ranMaps, boolean ofQuery)
+    record ReplayDiffers(int matching, int compared, Engine engine, Origin keysFrom, boolean ofQuery)
             implements Caveat {}
 }

@@ -2,7 +2,7 @@ package io.skewscope.command.result;
 
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.ShuffleSpec;
-import io.skewscope.engine.partition.Working;
+import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.key.KeyLabel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 public record LocateResult(ShuffleSpec spec, int reducers, List<Location> keys, List<Warning> warnings)
         implements Result {
     /** Where one key goes. The partition is null where there are no reducers. */
-    public record Location(KeyLabel key, @Nullable Integer partition, Working working) {
+    public record Location(KeyLabel key, @Nullable Integer partition, HashSteps working) {
         /** Null for a partitioner that has none, or is not called. */
         public @Nullable Integer hash() {
-            return working instanceof Working.ByHash hashed ? hashed.hash() : null;
+            return working instanceof HashSteps.ByHash hashed ? hashed.hash() : null;
         }
 
-        public Working.@Nullable Textbook textbook() {
-            return working instanceof Working.ByHash hashed ? hashed.textbook() : null;
+        public HashSteps.@Nullable Textbook textbook() {
+            return working instanceof HashSteps.ByHash hashed ? hashed.textbook() : null;
         }
     }
 

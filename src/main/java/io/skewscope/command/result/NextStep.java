@@ -2,17 +2,16 @@ package io.skewscope.command.result;
 
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
-import io.skewscope.base.text.Labels;
 import io.skewscope.engine.remedy.Operation;
-import io.skewscope.job.Job;
+import io.skewscope.job.CountedStage;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What to do next. */
 public sealed interface NextStep {
-    enum Plain implements NextStep {
-        NOTHING_TO_MEND,
+    enum Instruction implements NextStep {
+        NOTHING_TO_FIX,
         NOTHING_TO_BALANCE,
         KEEP_MAP_ONLY,
         MORE_DATA,
@@ -46,10 +45,10 @@ public sealed interface NextStep {
         }
 
         /** A job with a combiner aggregates, and {@code fix} must know that to offer its best. */
-        public static Rerun toFix(Job job, @Nullable List<String> inputs, List<Argument> added) {
+        public static Rerun toFix(CountedStage stage, @Nullable List<String> inputs, List<Argument> added) {
             List<Argument> all = new ArrayList<>(added);
-            if (job.operation() == Operation.OTHER && job.workload().shuffle().combiner()) {
-                all.add(Setting.OPERATION.to(Labels.of(Operation.AGGREGATE)));
+            if (!stage.operation().isKnown() && stage.workload().shuffle().combiner()) {
+                all.add(Setting.OPERATION.to(Operation.aggregate().label()));
             }
             return new Rerun("fix", inputs, all);
         }

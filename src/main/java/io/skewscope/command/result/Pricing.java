@@ -3,7 +3,7 @@ package io.skewscope.command.result;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.job.Job;
+import io.skewscope.job.CountedStage;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.LoadUnit;
@@ -21,9 +21,9 @@ public record Pricing(
         CostModel cost,
         @Nullable Calibration calibration,
         @Nullable JobRun run) {
-    public void requireLoadsKnown(Job job) {
+    public void requireLoadsKnown(CountedStage stage) {
         if (cost.unit() == LoadUnit.BYTES
-                && job.workloads().stream().anyMatch(side -> !side.shuffle().bytesKnown())) {
+                && stage.workloads().stream().anyMatch(side -> !side.shuffle().bytesKnown())) {
             throw new UserException(
                     "The rate is in bytes, and the input does not give its values' sizes. Pass %s, %s or %s, or a"
                             + " %s in records.",

@@ -2,7 +2,7 @@ package io.skewscope.engine.catalog;
 
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.ShuffleSpec;
-import io.skewscope.engine.spark.CarriedShuffle;
+import io.skewscope.engine.spark.QueryShuffle;
 import io.skewscope.engine.spark.SparkPartitioner;
 import java.time.ZoneId;
 import java.util.List;
@@ -14,6 +14,6 @@ public final class QueryShuffles {
     private QueryShuffles() {}
 
     public static ShuffleSpec of(List<String> typeNames, ZoneId zone) {
-        return CarriedShuffle.of(typeNames, zone);
+        return QueryShuffle.of(typeNames, zone);
     }
 }

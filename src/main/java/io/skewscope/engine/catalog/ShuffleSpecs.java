@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.ComparedShuffle;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.JobDefinition;
@@ -74,7 +74,7 @@ public final class ShuffleSpecs {
             throw new UserException(
                     "There is no partitioner %s. Built in are %s; for your own, pass its .java file, or its class"
                             + " with %s.",
-                    Shown.quoted(name), String.join(", ", Engines.partitionerLabels()), Setting.CLASSPATH);
+                    Printable.quoted(name), String.join(", ", Engines.partitionerLabels()), Setting.CLASSPATH);
         }
         return new UserShuffles(setup).resolve(name, keyClass);
     }

@@ -7,7 +7,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.KeyRequest;
 import io.skewscope.engine.PartitionRequest;
@@ -89,7 +89,7 @@ public final class HadoopShuffles {
                 HadoopPartitioner.ENGINE,
                 format,
                 partitioners,
-                new HadoopRepairs(name, format, partitioners, JavaApi.NEW, name),
+                new HadoopRemedies(name, format, partitioners, JavaApi.NEW, name),
                 arguments,
                 warnings);
     }
@@ -153,14 +153,15 @@ public final class HadoopShuffles {
             int equals = pin.lastIndexOf('=');
             if (equals < 0 || !pin.substring(equals + 1).matches("\\d{1,7}")) {
                 throw new UserException(
-                        "%s %s is not KEY=N. Write it as %s ERROR=0.", Setting.PIN, Shown.quoted(pin), Setting.PIN);
+                        "%s %s is not KEY=N. Write it as %s ERROR=0.", Setting.PIN, Printable.quoted(pin), Setting.PIN);
             }
             Integer partition = Integer.valueOf(pin.substring(equals + 1));
             Integer earlier = pins.put(
                     spec.parseKey(pin.substring(0, equals), request.key().separator()), partition);
             if (earlier != null && !earlier.equals(partition)) {
                 throw new UserException(
-                        "%s %s: that key is pinned to %s as well. Keep one.", Setting.PIN, Shown.quoted(pin), earlier);
+                        "%s %s: that key is pinned to %s as well. Keep one.",
+                        Setting.PIN, Printable.quoted(pin), earlier);
             }
         }
         return pins;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.partition.Hashed;
@@ -77,7 +77,7 @@ final class KeyFieldHash {
                 throw new UserException(
                         "%s %s: %s is not a key spec. Write -kFIELD[.BYTE][,FIELD[.BYTE]], counting from 1, as in"
                                 + " -k1,2.",
-                        Setting.PROPERTY, JobProperties.KEY_FIELD_OPTIONS, Shown.quoted("-k" + option.group(1)));
+                        Setting.PROPERTY, JobProperties.KEY_FIELD_OPTIONS, Printable.quoted("-k" + option.group(1)));
             }
             spans.add(new Span(number(spec, 1, 1), number(spec, 2, 1), number(spec, 3, 0), number(spec, 4, 0)));
         }

@@ -4,9 +4,9 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
+import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
-import io.skewscope.engine.partition.Working;
 import io.skewscope.key.Key;
 import io.skewscope.key.count.KeyCounts;
 import java.util.Collections;
@@ -84,9 +84,9 @@ public record Pinned(PartitionerFactory rest, Map<Key, Integer> pins) implements
     }
 
     @Override
-    public Working explain(Key key, Partitioner partitioner, int reducers) {
+    public HashSteps explain(Key key, Partitioner partitioner, int reducers) {
         return reducers == 1
-                ? Working.Plain.NEVER_CALLED
-                : pins.containsKey(key) ? Working.Plain.PINNED : new Working.BesidePins(rest.title());
+                ? HashSteps.NotHashed.NEVER_CALLED
+                : pins.containsKey(key) ? HashSteps.NotHashed.PINNED : new HashSteps.BesidePins(rest.title());
     }
 }

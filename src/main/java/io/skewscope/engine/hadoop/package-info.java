@@ -1,4 +1,4 @@
-/** MapReduce: its partitioners, and the Java that mends its jobs. */
+/** MapReduce: its partitioners, and the Java that fixes its jobs. */
 @NullMarked
 package io.skewscope.engine.hadoop;
 

@@ -6,10 +6,10 @@ import io.skewscope.engine.Engine;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.partition.Hashed;
 import io.skewscope.engine.partition.ShuffleWarning;
-import io.skewscope.engine.remedy.Repairs;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.engine.sql.SqlDialect;
 import io.skewscope.engine.sql.SqlPartitioner;
-import io.skewscope.engine.sql.SqlRepairs;
+import io.skewscope.engine.sql.SqlRemedies;
 import io.skewscope.engine.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -73,11 +73,11 @@ public enum HivePartitioner implements SqlPartitioner {
     }
 
     @Override
-    public Repairs repairs(List<SqlType> types) {
-        return new SqlRepairs(
+    public RemedyCode remedyCode(List<SqlType> types) {
+        return new SqlRemedies(
                 this,
                 types,
-                onceCountIsSet().map(other -> new Repairs.OtherHash(other.label(), other.hash(types))),
+                onceCountIsSet().map(other -> new RemedyCode.OtherHash(other.label(), other.hash(types))),
                 SqlDialect.HIVE);
     }
 }

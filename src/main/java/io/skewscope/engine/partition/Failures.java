@@ -3,7 +3,7 @@ package io.skewscope.engine.partition;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.partition.PartitionFailure.Kind;
 import io.skewscope.key.KeyLabel;
 import java.lang.reflect.InvocationTargetException;
@@ -11,7 +11,7 @@ import java.util.Arrays;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Words for the ways in which a user's class fails a job, each with its usual mend. */
+/** Words for the ways in which a user's class fails a job, each with its usual fix. */
 public final class Failures {
     private Failures() {}
 
@@ -27,8 +27,8 @@ public final class Failures {
         String detail = cause.getMessage() == null
                 ? ""
                 : " ("
-                        + Shown.cut(
-                                Shown.escaped(UserException.reason(cause)
+                        + Printable.cut(
+                                Printable.escaped(UserException.reason(cause)
                                         + (cause.getCause() == null
                                                 ? ""
                                                 : ": " + UserException.reason(ExceptionUtils.getRootCause(cause)))),
@@ -44,7 +44,7 @@ public final class Failures {
                                 "Hadoop holds the split points against the comparator's compare(Object, Object). One that only compares bytes, as KeyFieldBasedComparator does, leaves that in the keys' natural order. Use a comparator that overrides both.")
                         : key == null
                                 ? Message.of(
-                                        "Mend its constructor or its set-up; pass the properties that it reads with %s.",
+                                        "Fix its constructor or its set-up; pass the properties that it reads with %s.",
                                         Setting.PROPERTY)
                                 : Message.of(
                                         "Handle every key that the mapper can emit, and send the unexpected to a fixed"

@@ -52,17 +52,17 @@ public record Hashed(
     }
 
     @Override
-    public Working explain(Key key, Partitioner partitioner, int reducers) {
+    public HashSteps explain(Key key, Partitioner partitioner, int reducers) {
         if (reducers == 1 && reach == Reach.SLICE) {
-            return Working.Plain.NEVER_CALLED;
+            return HashSteps.NotHashed.NEVER_CALLED;
         }
-        Working.Textbook other = textbook == null
+        HashSteps.Textbook other = textbook == null
                 ? null
-                : new Working.Textbook(
+                : new HashSteps.Textbook(
                         textbook.hash.applyAsInt(key),
                         textbook.forCount(reducers).partition(key));
         boolean differs = other != null && other.partition() != partitioner.partition(key);
-        return new Working.ByHash(hash.applyAsInt(key), remainder, dividend(key), differs ? other : null);
+        return new HashSteps.ByHash(hash.applyAsInt(key), remainder, dividend(key), differs ? other : null);
     }
 
     /** {@code h = 31h + b} over signed bytes. From 1, "a" gives 31 + 97 = 128. */

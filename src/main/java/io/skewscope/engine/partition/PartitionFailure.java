@@ -14,17 +14,17 @@ public final class PartitionFailure extends RuntimeException {
 
     private final Kind kind;
     private final @Nullable KeyLabel key;
-    private final Message mend;
+    private final Message fix;
 
-    public PartitionFailure(Kind kind, @Nullable KeyLabel key, String finding, String mend) {
-        this(kind, key, finding, Message.plain(mend));
+    public PartitionFailure(Kind kind, @Nullable KeyLabel key, String finding, String fix) {
+        this(kind, key, finding, Message.plain(fix));
     }
 
-    public PartitionFailure(Kind kind, @Nullable KeyLabel key, String finding, Message mend) {
+    public PartitionFailure(Kind kind, @Nullable KeyLabel key, String finding, Message fix) {
         super(finding, null, false, false);
         this.kind = kind;
         this.key = key;
-        this.mend = mend;
+        this.fix = fix;
     }
 
     public Kind kind() {
@@ -39,8 +39,8 @@ public final class PartitionFailure extends RuntimeException {
         return String.valueOf(getMessage());
     }
 
-    public Message mend() {
-        return mend;
+    public Message fix() {
+        return fix;
     }
 
     /** When it failed. The key is null while the class is being set up. */

@@ -60,13 +60,13 @@ public interface PartitionerFactory {
     }
 
     /** How the key's partition comes about. The partitioner is this one's own, for that many reducers. */
-    default Working explain(Key key, Partitioner partitioner, int reducers) {
+    default HashSteps explain(Key key, Partitioner partitioner, int reducers) {
         List<Key> points = partitioner.splitPoints();
         if (reducers == 1 || points.isEmpty()) {
-            return reducers == 1 ? Working.Plain.NEVER_CALLED : new Working.Opaque(title());
+            return reducers == 1 ? HashSteps.NotHashed.NEVER_CALLED : new HashSteps.Opaque(title());
         }
         int partition = partitioner.partition(key);
-        return new Working.InRange(
+        return new HashSteps.InRange(
                 partition == 0 ? null : points.get(partition - 1),
                 partition == points.size() ? null : points.get(partition));
     }

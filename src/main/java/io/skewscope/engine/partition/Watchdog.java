@@ -32,7 +32,7 @@ public final class Watchdog {
 
     private static final AtomicBoolean EXIT_HELD = new AtomicBoolean();
 
-    private final List<Post> posts = new CopyOnWriteArrayList<>();
+    private final List<CallTracker> trackers = new CopyOnWriteArrayList<>();
     private final Guard guard;
 
     public Watchdog(Guard guard) {
@@ -44,7 +44,7 @@ public final class Watchdog {
     }
 
     /** Marks the calls that one thread at a time makes into users' code. */
-    public final class Post {
+    public final class CallTracker {
         private final String className;
         private final KeyFormat format;
         /** Odd during a call. */
@@ -55,7 +55,7 @@ public final class Watchdog {
         private long stepAtLastLook;
         private int looksUnchanged;
 
-        private Post(String className, KeyFormat format) {
+        private CallTracker(String className, KeyFormat format) {
             this.className = className;
             this.format = format;
         }
@@ -101,13 +101,13 @@ public final class Watchdog {
             }
         }
 
-        private PartitionFailure failure(String what, String end, String mend) {
+        private PartitionFailure failure(String what, String end, String fix) {
             KeyLabel label = key == null ? null : format.label(key);
             return new PartitionFailure(
                     PartitionFailure.Kind.THROWS,
                     label,
                     className + " " + what + PartitionFailure.on(label) + end,
-                    mend);
+                    fix);
         }
     }
 
@@ -116,10 +116,10 @@ public final class Watchdog {
         return EXIT_HELD.get();
     }
 
-    public Post newPost(String className, KeyFormat format) {
-        Post post = new Post(className, format);
-        posts.add(post);
-        return post;
+    public CallTracker newTracker(String className, KeyFormat format) {
+        CallTracker tracker = new CallTracker(className, format);
+        trackers.add(tracker);
+        return tracker;
     }
 
     /** The work's result. Throws a {@code PartitionFailure} and abandons the work if a class hangs or exits. */
@@ -137,7 +137,7 @@ public final class Watchdog {
                     return result;
                 } catch (TimeoutException stillRunning) {
                     guard.throwIfStopped();
-                    posts.forEach(Post::look);
+                    trackers.forEach(CallTracker::look);
                 }
             }
         } catch (ExecutionException | InterruptedException e) {
@@ -147,7 +147,7 @@ public final class Watchdog {
     }
 
     private void holdExitOfUserCode() {
-        if (posts.stream().anyMatch(Post::isExiting)) {
+        if (trackers.stream().anyMatch(CallTracker::isExiting)) {
             EXIT_HELD.set(true);
             new Semaphore(0).acquireUninterruptibly();
         }

@@ -1,6 +1,6 @@
 package io.skewscope.engine.remedy;
 
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Which rows a join gives. The input is its left side. */
 public enum JoinKind {
@@ -8,31 +8,22 @@ public enum JoinKind {
     LEFT_OUTER,
     FULL_OUTER,
     SEMI,
-    ANTI;
+    ANTI,
+    /** One row for each row of the input, with or without a match: for EXISTS under an OR, or a scalar subquery. */
+    EXISTENCE;
 
-    /** Null unless it is a join. */
-    public static @Nullable JoinKind of(Operation operation) {
-        return operation == Operation.INNER_JOIN ? INNER : operation == Operation.OUTER_JOIN ? LEFT_OUTER : null;
-    }
-
-    /** From Spark's name for it. A right outer join is a left one with its sides swapped. */
-    public static JoinKind named(String name) {
-        return switch (name) {
-            case "Inner", "Cross" -> INNER;
-            case "FullOuter" -> FULL_OUTER;
-            case "LeftSemi" -> SEMI;
-            case "LeftAnti" -> ANTI;
-            default -> LEFT_OUTER;
-        };
-    }
-
-    /** No key of a full outer join may be split, since a copy of the other side's row would be kept once for each piece. */
-    public Operation operation() {
-        return switch (this) {
-            case INNER, SEMI -> Operation.INNER_JOIN;
-            case LEFT_OUTER, ANTI -> Operation.OUTER_JOIN;
-            case FULL_OUTER -> Operation.OTHER;
-        };
+    /** From Spark's name for it; empty for a name that is not known here. A right outer join is a left one with its sides swapped. */
+    public static Optional<JoinKind> named(String name) {
+        return Optional.ofNullable(
+                switch (name.replaceFirst("\\(.*", "")) {
+                    case "Inner", "Cross" -> INNER;
+                    case "LeftOuter", "RightOuter" -> LEFT_OUTER;
+                    case "FullOuter" -> FULL_OUTER;
+                    case "LeftSemi" -> SEMI;
+                    case "LeftAnti" -> ANTI;
+                    case "ExistenceJoin", "LeftSingle" -> EXISTENCE;
+                    default -> null;
+                });
     }
 
     public boolean keepsUnmatched() {
@@ -44,6 +35,6 @@ public enum JoinKind {
         if (own == 0 || others == 0) {
             return this == FULL_OUTER ? own + others : keepsUnmatched() ? own : 0;
         }
-        return this == SEMI ? own : this == ANTI ? 0 : own * others;
+        return this == SEMI || this == EXISTENCE ? own : this == ANTI ? 0 : own * others;
     }
 }

@@ -3,14 +3,10 @@ package io.skewscope.engine.spark;
 import io.skewscope.base.text.Labels;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.Hashed;
-import io.skewscope.engine.remedy.Change;
-import io.skewscope.engine.remedy.CodeFile;
-import io.skewscope.engine.remedy.Operation;
-import io.skewscope.engine.remedy.Recipe;
-import io.skewscope.engine.remedy.Repairs;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.engine.sql.SqlDialect;
 import io.skewscope.engine.sql.SqlPartitioner;
-import io.skewscope.engine.sql.SqlRepairs;
+import io.skewscope.engine.sql.SqlRemedies;
 import io.skewscope.engine.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -74,25 +70,7 @@ public enum SparkPartitioner implements SqlPartitioner {
     }
 
     @Override
-    public Repairs repairs(List<SqlType> types) {
-        return this == SPARK_SQL
-                ? new SqlRepairs(this, types, Optional.empty(), SqlDialect.SPARK)
-                : SparkPartitioner::rddCode;
-    }
-
-    private static List<CodeFile> rddCode(Change change) {
-        String line = change.recipe() instanceof Recipe.Broadcast
-                ? "val small = sc.broadcast(other.collect().groupBy(_._1))\n"
-                        + "rdd.flatMap { case (key, value) => small.value.get(key)"
-                        + (change.operation() == Operation.OUTER_JOIN
-                                ? ".map(_.toSeq.map(row => Option(row._2))).getOrElse(Seq(None))"
-                                : ".toSeq.flatten.map(_._2)")
-                        + ".map(found => (key, (value, found))) }"
-                : change.recipe() instanceof Recipe.Dropped
-                        ? "rdd.filter(_._1 != null) // on both sides, before the join"
-                        : change.recipe() == Recipe.Plain.COMBINE
-                                ? "rdd.reduceByKey(yourFunction, " + change.reducers() + ") // in place of groupByKey"
-                                : RDD.countInCode(change.reducers());
-        return List.of(CodeFile.of("driver.txt", line + "\n"));
+    public RemedyCode remedyCode(List<SqlType> types) {
+        return this == SPARK_SQL ? new SqlRemedies(this, types, Optional.empty(), SqlDialect.SPARK) : new RddCode(RDD);
     }
 }

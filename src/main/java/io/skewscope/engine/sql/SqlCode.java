@@ -1,12 +1,12 @@
 package io.skewscope.engine.sql;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.engine.remedy.Change;
 import io.skewscope.engine.remedy.JoinKind;
-import io.skewscope.engine.remedy.Recipe;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.RemedyCode;
+import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyType;
@@ -27,58 +27,60 @@ final class SqlCode {
     private static final String SALT_NOTE =
             "-- The salt comes from a hash of the whole row, so a retried task gives each row the same one. Rows must differ for it to spread them.\n";
 
-    private final Change change;
-    private final SqlRepairs job;
+    private final Remedy remedy;
+    private final RemedyCode.Target target;
+    private final SqlRemedies job;
     private final SqlDialect dialect;
-    private final Change.Table left;
-    private final Change.Table right;
+    private final SourceTable left;
+    private final SourceTable right;
 
-    SqlCode(Change change, SqlRepairs job) {
-        this.change = change;
+    SqlCode(Remedy remedy, RemedyCode.Target target, SqlRemedies job) {
+        this.remedy = remedy;
+        this.target = target;
         this.job = job;
         dialect = job.dialect();
-        left = change.tables().skewedSide();
-        right = change.tables().otherSide();
+        left = target.input();
+        right = target.otherSide();
     }
 
     String text() {
-        String count = job.kind().engine().countInCode(change.reducers()) + "\n";
+        String count = job.kind().engine().countInCode(target.reducers()) + "\n";
         String unnamed = (left.from() == null
                         ? ""
                         : "-- This is one stage of the query. Put its own filters, other joins and columns back.\n")
                 + (left.keys().isEmpty()
                         ? "-- The key was not a named column. Select it into one, and put that in place of your_key_1.\n"
                         : "");
-        if (change.recipe() instanceof Recipe.Broadcast broadcast) {
+        if (remedy instanceof Remedy.Broadcast broadcast) {
             return unnamed + dialect.beforeBroadcast(broadcast.bytes()) + "SELECT " + dialect.broadcastHint()
                     + output("l.", "r.") + "\nFROM " + from(left, "your_table") + " l\n" + joinWord()
                     + from(right, "other_table") + " r ON " + equal(keys(left, "l."), keys(right, "r.")) + ";\n";
         }
-        if (change.recipe() instanceof Recipe.Salts salted) {
+        if (remedy instanceof Remedy.Salts salted) {
             // Setting the count on Tez would change the hash that the salts were chosen with.
             return (job.hashOnceCountIsSet().isEmpty() ? count : "")
                     + unnamed
-                    + (change.operation().isJoin() ? join(salted.salts()) : aggregate(salted.salts()));
+                    + (target.operation().isJoin() ? join(salted.salts()) : aggregate(salted.salts()));
         }
         return count;
     }
 
-    private static String from(Change.Table table, String placeholder) {
+    private static String from(SourceTable table, String placeholder) {
         return requireNonNullElse(table.from(), placeholder);
     }
 
-    private List<String> keys(Change.Table table, String prefix) {
+    private List<String> keys(SourceTable table, String prefix) {
         return IntStream.range(0, job.types().size())
                 .mapToObj(at -> key(table, prefix, at))
                 .toList();
     }
 
-    private String key(Change.Table table, String prefix, int at) {
+    private String key(SourceTable table, String prefix, int at) {
         if (table.keys().isEmpty()) {
             return prefix + "your_key_" + (at + 1);
         }
         if (table.from() != null) {
-            return table.keys().get(at).replace(Change.Table.OWN_COLUMN, prefix);
+            return table.keys().get(at).replace(SourceTable.OWN_COLUMN, prefix);
         }
         String column = SqlText.column(prefix, table.keys().get(at));
         Pattern pattern = table.pattern();
@@ -156,13 +158,18 @@ final class SqlCode {
                 + " AND l." + SALT + " = r." + SALT + ";\n";
     }
 
+    private JoinKind joinKind() {
+        return target.operation().asJoin().orElseThrow().kind();
+    }
+
     private String joinWord() {
-        return switch (requireNonNull(change.join())) {
+        return switch (joinKind()) {
             case INNER -> "JOIN ";
             case LEFT_OUTER -> "LEFT JOIN ";
             case FULL_OUTER -> "FULL JOIN ";
             case SEMI -> "LEFT SEMI JOIN ";
             case ANTI -> "LEFT ANTI JOIN ";
+            case EXISTENCE -> throw new IllegalStateException("no remedy is legal for an existence join");
         };
     }
 
@@ -170,13 +177,11 @@ final class SqlCode {
         boolean clashes = right.columns().stream().anyMatch(this::isOnTheLeft);
         String others = clashes ? named(right, rightPrefix) : rightPrefix + "*";
         return leftPrefix + "*"
-                + (others.isEmpty() || change.join() == JoinKind.SEMI || change.join() == JoinKind.ANTI
-                        ? ""
-                        : ", " + others);
+                + (others.isEmpty() || joinKind() == JoinKind.SEMI || joinKind() == JoinKind.ANTI ? "" : ", " + others);
     }
 
     /** No name twice, so that the result can be written: a key that both sides name alike is kept once, as with USING. */
-    private String named(Change.Table table, String prefix) {
+    private String named(SourceTable table, String prefix) {
         if (table.columns().isEmpty()) {
             return prefix + "*";
         }
@@ -190,7 +195,7 @@ final class SqlCode {
 
     private boolean isSharedKey(String name) {
         UnaryOperator<String> bare =
-                key -> key.replace(Change.Table.OWN_COLUMN, "").replace("`", "");
+                key -> key.replace(SourceTable.OWN_COLUMN, "").replace("`", "");
         return left.pattern() == null
                 && Stream.of(left, right)
                         .allMatch(side -> side.keys().stream().map(bare).anyMatch(name::equalsIgnoreCase));

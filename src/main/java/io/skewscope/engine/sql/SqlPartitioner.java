@@ -10,7 +10,7 @@ import io.skewscope.engine.PartitionerKind;
 import io.skewscope.engine.ShuffleSetup;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.Hashed;
-import io.skewscope.engine.remedy.Repairs;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.RowKeys;
@@ -27,7 +27,7 @@ public interface SqlPartitioner extends PartitionerKind {
 
     Hashed hash(List<SqlType> types);
 
-    Repairs repairs(List<SqlType> types);
+    RemedyCode remedyCode(List<SqlType> types);
 
     default List<Warning> warnings() {
         return List.of();
@@ -48,7 +48,13 @@ public interface SqlPartitioner extends PartitionerKind {
                     "%s needs a partitioner of your own, which %s does not allow. Leave it out.", Setting.PIN, label());
         }
         return new ShuffleSpec(
-                label(), engine(), format, hash, repairs(types), List.of(Setting.PARTITIONER.to(label())), warnings());
+                label(),
+                engine(),
+                format,
+                hash,
+                remedyCode(types),
+                List.of(Setting.PARTITIONER.to(label())),
+                warnings());
     }
 
     /** The user's, or else those that the input names, or else those of the stored columns, or else strings. */

@@ -2,7 +2,7 @@ package io.skewscope.engine.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyType;
 import java.util.HexFormat;
@@ -49,6 +49,6 @@ final class SqlText {
 
     /** Shells split statements at semicolons and substitute ${...}, even inside quotes. */
     private static boolean isPlain(int letter) {
-        return Shown.isVisible(letter) && letter != ';' && letter != '$';
+        return Printable.isVisible(letter) && letter != ';' && letter != '$';
     }
 }

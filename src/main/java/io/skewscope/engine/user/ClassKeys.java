@@ -23,7 +23,7 @@ final class ClassKeys implements KeyFormat {
     private final String simpleName;
     private final KeyConstructor constructor;
     private final RowKeys rows;
-    private final Watchdog.Post post;
+    private final Watchdog.CallTracker post;
     private final DataOutputBuffer written = new DataOutputBuffer();
 
     ClassKeys(Class<?> keyClass, int columns, Watchdog watchdog) {
@@ -35,7 +35,7 @@ final class ClassKeys implements KeyFormat {
         simpleName = keyClass.getSimpleName();
         constructor = new KeyConstructor(keyClass, columns);
         rows = new RowKeys(constructor.types(), List.of());
-        post = watchdog.newPost(simpleName, this);
+        post = watchdog.newTracker(simpleName, this);
     }
 
     @Override

@@ -6,7 +6,7 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.ClassPaths;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.hadoop.HadoopPartitioner;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.partition.Failures;
@@ -51,7 +51,7 @@ public record ClassSpec(
                     throw new UserException(
                             Message.of(
                                     "The class %s was not found. Give its full name, and its jar or folder with %s.",
-                                    Shown.escaped(name), Setting.CLASSPATH),
+                                    Printable.escaped(name), Setting.CLASSPATH),
                             e);
                 }
             } catch (UnsupportedClassVersionError e) {

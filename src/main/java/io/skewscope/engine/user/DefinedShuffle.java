@@ -12,7 +12,7 @@ import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.engine.ShuffleSetup;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.hadoop.HadoopPartitioner;
-import io.skewscope.engine.hadoop.HadoopRepairs;
+import io.skewscope.engine.hadoop.HadoopRemedies;
 import io.skewscope.engine.hadoop.HadoopShuffles;
 import io.skewscope.engine.hadoop.code.JavaApi;
 import io.skewscope.engine.hadoop.key.GroupKeys;
@@ -23,8 +23,7 @@ import io.skewscope.engine.hadoop.order.SampledOrder;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
-import io.skewscope.key.count.KeyCounts;
-import io.skewscope.key.count.Placed;
+import io.skewscope.key.count.PlacedCounts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -90,7 +89,7 @@ public final class DefinedShuffle implements SerializedShuffle {
                 HadoopPartitioner.ENGINE,
                 format,
                 partitioners,
-                new HadoopRepairs(name, format, partitioners, api, partitionerClass),
+                new HadoopRemedies(name, format, partitioners, api, partitionerClass),
                 List.of(),
                 warnings);
     }
@@ -117,12 +116,9 @@ public final class DefinedShuffle implements SerializedShuffle {
     }
 
     @Override
-    public Grouped group(KeyCounts serialized, int reducers) {
+    public Grouped group(PlacedCounts serialized, int reducers) {
         if (format instanceof WritableKeys keys) {
-            return new Grouped(
-                    serialized.rekeyed(placed ->
-                            Placed.of(Writables.read(keys.type(), Placed.key(placed)), Placed.partition(placed))),
-                    List.of());
+            return new Grouped(serialized.rekeyed(key -> Writables.read(keys.type(), key)), List.of());
         }
         // The job's own partitioner is not needed to sort, and a job of one reducer may not even have it.
         UserPartitioner classes = calling(HadoopPartitioner.HASH.className());

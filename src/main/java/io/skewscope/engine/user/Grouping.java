@@ -1,16 +1,14 @@
 package io.skewscope.engine.user;
 
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.engine.partition.Failures;
 import io.skewscope.key.Group;
 import io.skewscope.key.Key;
-import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.Numbers;
 import io.skewscope.key.count.KeyCounter;
-import io.skewscope.key.count.KeyCounts;
-import io.skewscope.key.count.Placed;
+import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.key.count.Tally;
 import java.io.IOException;
 import java.util.Arrays;
@@ -23,7 +21,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts serialized keys with the job's sort comparator, and groups them with its grouping comparator, as its reducers do. */
-final class Grouping implements KeyVisitor {
+final class Grouping implements PlacedCounts.Visitor {
     private static final int LONGEST_TEXT = 1000;
 
     private final RawComparator<Object> sort;
@@ -31,7 +29,7 @@ final class Grouping implements KeyVisitor {
     private final boolean comparesBytes;
     private final ObjectReader left;
     private final ObjectReader right;
-    private final Tally tally;
+    private final PlacedCounts.Visitor counts;
 
     /** A reducer only compares the keys that it is sent, so each has its own last key. */
     private final @Nullable Key[] lastOn;
@@ -43,7 +41,7 @@ final class Grouping implements KeyVisitor {
 
     @SuppressWarnings("unchecked") // They are only given the job's own keys.
     private Grouping(JobConf conf, int reducers, Tally tally) throws IOException {
-        this.tally = tally;
+        counts = PlacedCounts.adder(tally);
         sort = conf.getOutputKeyComparator();
         grouping = conf.getOutputValueGroupingComparator();
         comparesBytes = conf.getUseNewReducer();
@@ -53,13 +51,14 @@ final class Grouping implements KeyVisitor {
         groupsOn = new long[reducers];
     }
 
-    static SerializedShuffle.Grouped of(KeyCounts serialized, JobConf conf, int reducers) {
+    static SerializedShuffle.Grouped of(PlacedCounts serialized, JobConf conf, int reducers) {
         KeyCounter counter = serialized.newCounter();
         try (serialized) {
             Grouping grouping = new Grouping(conf, reducers, counter.newTally());
             serialized.forEachInOrder(grouping::order, grouping);
             return new SerializedShuffle.Grouped(
-                    counter.finish(), Arrays.stream(grouping.groupsOn).boxed().toList());
+                    new PlacedCounts(counter.finish()),
+                    Arrays.stream(grouping.groupsOn).boxed().toList());
         } catch (UserException e) {
             throw e;
         } catch (IOException | RuntimeException | LinkageError e) {
@@ -69,28 +68,19 @@ final class Grouping implements KeyVisitor {
             }
             throw new UserException(
                     "Sorting the job's keys failed with " + root.getClass().getSimpleName() + " ("
-                            + Shown.escaped(UserException.reason(root)) + ")" + Failures.line(root)
+                            + Printable.escaped(UserException.reason(root)) + ")" + Failures.line(root)
                             + ". Check its key class and its comparators.",
                     e);
         }
     }
 
-    /** Keys that tie are put in the order of their bytes, so that every run gives the same first key. */
-    private int order(Key placed, Key other) {
-        int order = sort.compare(
-                placed.array(),
-                placed.offset(),
-                placed.length() - Integer.BYTES,
-                other.array(),
-                other.offset(),
-                other.length() - Integer.BYTES);
-        return order != 0 ? order : placed.compareTo(other);
+    private int order(Key key, Key other) {
+        return sort.compare(key.array(), key.offset(), key.length(), other.array(), other.offset(), other.length());
     }
 
     @Override
-    public void visit(Key placed, long records, long valueBytes) {
-        Key key = Placed.key(placed).copy();
-        int partition = Placed.partition(placed);
+    public void visit(Key visited, int partition, long records, long valueBytes) {
+        Key key = visited.copy();
         Key before = last;
         boolean starts = !together(before, key);
         if (starts) {
@@ -104,10 +94,8 @@ final class Grouping implements KeyVisitor {
             lastOn[partition] = key;
         }
         // A group's own size counts as one byte, for the length of nothing.
-        tally.add(
-                Placed.of(group, partition),
-                records,
-                valueBytes + records * (Numbers.vintSize(key.length()) + key.length() - 1));
+        counts.visit(
+                group, partition, records, valueBytes + records * (Numbers.vintSize(key.length()) + key.length() - 1));
     }
 
     /** The new API's reducer compares bytes and the old one's objects, and a comparator may override only one of the two. */

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.skewscope.base.guard.Child;
 import io.skewscope.base.guard.GuardedJvm;
 import io.skewscope.base.io.ClassPaths;
-import io.skewscope.base.io.Wire;
+import io.skewscope.base.io.Serialized;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.hadoop.key.WritableKeys;
 import io.skewscope.engine.hadoop.key.WritableType;
@@ -40,7 +40,7 @@ public final class SecondJvm {
             "-XX:TieredStopAtLevel=1");
 
     /** A question on its way. Keys and the value are in hex. */
-    private record Letter(
+    private record SerializedQuestion(
             ClassSpec spec,
             List<Integer> counts,
             List<String> keys,
@@ -51,16 +51,17 @@ public final class SecondJvm {
     /** The second JVM: reads a question from its folder and writes its answers there, with -1 for none. */
     public static void main(String[] arguments) throws IOException {
         Child child = Child.attach(arguments);
-        Letter letter = Wire.read(Files.readAllBytes(child.folder().resolve(QUESTION)), Letter.class);
+        SerializedQuestion asked =
+                Serialized.read(Files.readAllBytes(child.folder().resolve(QUESTION)), SerializedQuestion.class);
         child.guard().coverWholeJvm();
         // Only a failure's words would use the format, and those are not sent back.
         KeyFormat format = new WritableKeys(List.of(WritableType.BYTES), "", List.of());
         UserCode user = new UserPartitioner(
-                letter.spec, format, new JobProperties(Map.of(), Map.of()), new Watchdog(child.guard()));
+                asked.spec, format, new JobProperties(Map.of(), Map.of()), new Watchdog(child.guard()));
         List<OptionalInt> answers = user.answer(new UserCode.Question(
-                letter.counts,
-                letter.keys.stream().map(SecondJvm::bytes).toList(),
-                letter.value == null ? null : bytes(letter.value)));
+                asked.counts,
+                asked.keys.stream().map(SecondJvm::bytes).toList(),
+                asked.value == null ? null : bytes(asked.value)));
         Files.write(
                 child.folder().resolve(ANSWERS),
                 answers.stream()
@@ -75,7 +76,7 @@ public final class SecondJvm {
         Key value = question.value();
         Files.write(
                 asked,
-                Wire.write(new Letter(
+                Serialized.write(new SerializedQuestion(
                         user.spec(),
                         question.counts(),
                         question.keys().stream().map(SecondJvm::hex).toList(),

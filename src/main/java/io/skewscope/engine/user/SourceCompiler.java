@@ -21,6 +21,8 @@ import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** Compiles a user's {@code .java} file, and whatever it needs from beside it, against Hadoop. */
 final class SourceCompiler {
@@ -41,7 +43,11 @@ final class SourceCompiler {
         DiagnosticCollector<JavaFileObject> problems = new DiagnosticCollector<>();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(problems, Locale.ROOT, UTF_8)) {
             // Editors on Windows may start a file with a BOM, which javac rejects.
-            String text = new String(Files.readAllBytes(file), UTF_8).replaceFirst("^\ufeff", "");
+            String text = IOUtils.toString(
+                    BOMInputStream.builder()
+                            .setByteArray(Files.readAllBytes(file))
+                            .get(),
+                    UTF_8);
             Matcher declared = PACKAGE.matcher(text);
             String packagePrefix = declared.find() ? declared.group(1) + "." : "";
             Path folder = file.toAbsolutePath().resolveSibling("");
@@ -72,7 +78,7 @@ final class SourceCompiler {
             if (!compiler.getTask(new StringWriter(), files, problems, options, null, List.of(source))
                     .call()) {
                 throw new UserException(
-                        "%s does not compile. Mend it, or add what it needs to %s.\n%s",
+                        "%s does not compile. Correct it, or add what it needs to %s.\n%s",
                         file, Setting.CLASSPATH, errors(problems));
             }
             return packagePrefix + String.valueOf(file.getFileName()).replaceFirst("\\.java$", "");

@@ -38,7 +38,7 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
     private final JobProperties properties;
     private final Watchdog watchdog;
     private final ClassLoader sharedLoader;
-    private final Watchdog.Post sharedPost;
+    private final Watchdog.CallTracker sharedTracker;
     private final @Nullable Class<?> declaredValue;
     private @Nullable Configuration baseConfiguration;
     private List<Key> heaviest = List.of();
@@ -49,8 +49,8 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
         this.properties = properties;
         this.watchdog = watchdog;
         sharedLoader = newLoader();
-        sharedPost = watchdog.newPost(spec.simpleName(), format);
-        declaredValue = Declared.by(ClassSpec.load(spec.partitionerClass(), sharedLoader))
+        sharedTracker = watchdog.newTracker(spec.simpleName(), format);
+        declaredValue = DeclaredTypes.by(ClassSpec.load(spec.partitionerClass(), sharedLoader))
                 .value();
     }
 
@@ -119,8 +119,8 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
     }
 
     @Override
-    public Caller newCaller(int reducers) {
-        return new Caller(this, reducers, newLoader(), watchdog.newPost(spec.simpleName(), format));
+    public PartitionerInstance newCaller(int reducers) {
+        return new PartitionerInstance(this, reducers, newLoader(), watchdog.newTracker(spec.simpleName(), format));
     }
 
     @Override
@@ -131,8 +131,8 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
     }
 
     @Override
-    public Caller newInstance(int reducers) {
-        return new Caller(this, reducers, sharedLoader, watchdog.newPost(spec.simpleName(), format));
+    public PartitionerInstance newInstance(int reducers) {
+        return new PartitionerInstance(this, reducers, sharedLoader, watchdog.newTracker(spec.simpleName(), format));
     }
 
     ClassLoader loader() {
@@ -170,7 +170,7 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
     }
 
     synchronized Partitioner build(int reducers, List<Key> tried) {
-        Caller caller = new Caller(this, reducers, sharedLoader, sharedPost);
+        PartitionerInstance caller = new PartitionerInstance(this, reducers, sharedLoader, sharedTracker);
         tried.forEach(key -> requireOnePartition(caller, key));
         return key -> {
             synchronized (this) {
@@ -179,7 +179,7 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
         };
     }
 
-    private void requireOnePartition(Caller caller, Key key) {
+    private void requireOnePartition(PartitionerInstance caller, Key key) {
         if (IntStream.range(0, CALLS_FOR_A_KEY)
                         .map(call -> caller.partitionByKey(key))
                         .distinct()

@@ -52,10 +52,10 @@ public final class UserShuffles {
         String className = className(partitioner);
         ClassLoader loader = watchdog.guard().loader(classpath);
         Class<?> type = ClassSpec.load(className, loader);
-        Class<?> declared = Declared.by(type).key();
+        Class<?> declared = DeclaredTypes.by(type).key();
         Class<?> keyClass = namedKey != null
                 ? ClassSpec.load(namedKey, loader)
-                : Declared.isConcrete(declared) && request.key().types().isEmpty() ? declared : null;
+                : DeclaredTypes.isConcrete(declared) && request.key().types().isEmpty() ? declared : null;
         Optional<WritableType> known = keyClass == null ? Optional.empty() : WritableType.ofClass(keyClass.getName());
         boolean own = keyClass != null && known.isEmpty();
         KeyRequest key = known.map(found -> request.key().withTypes(List.of(found.typeName())))

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Setting;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.key.Writables;
 import io.skewscope.key.Key;
@@ -27,7 +27,7 @@ final class ValueMaker {
             empty = Writables.create(type, type.isNumber() ? type.parse(Key.of("0")) : Key.EMPTY);
         } else if (declared == NullWritable.class) {
             empty = NullWritable.get();
-        } else if (Declared.isConcrete(declared) && Writable.class.isAssignableFrom(requireNonNull(declared))) {
+        } else if (DeclaredTypes.isConcrete(declared) && Writable.class.isAssignableFrom(requireNonNull(declared))) {
             Constructor<?> constructor = declared.getDeclaredConstructor();
             constructor.setAccessible(true);
             empty = constructor.newInstance();
@@ -56,7 +56,7 @@ final class ValueMaker {
         } catch (NumberFormatException e) {
             throw new BadRow(
                     "the value %s is not the %s that the partitioner declares (%s)",
-                    Shown.quoted(value.toString()), type.title(), Setting.VALUE);
+                    Printable.quoted(value.toString()), type.title(), Setting.VALUE);
         }
     }
 }

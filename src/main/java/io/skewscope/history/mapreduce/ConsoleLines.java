@@ -11,7 +11,7 @@ import io.skewscope.history.read.LogLines;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.TaskId;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.time.Attempt;
@@ -68,7 +68,7 @@ public final class ConsoleLines implements Consumer<String> {
 
     public ConsoleLines(String source) {
         this.source = source;
-        run = new RunBuilder(Form.CONSOLE, source);
+        run = new RunBuilder(DumpForm.CONSOLE, source);
         runs.add(run);
     }
 
@@ -145,7 +145,7 @@ public final class ConsoleLines implements Consumer<String> {
 
     private void enter(String jobId) {
         run = byId.computeIfAbsent(jobId, id -> {
-            RunBuilder fresh = new RunBuilder(Form.CONSOLE, source);
+            RunBuilder fresh = new RunBuilder(DumpForm.CONSOLE, source);
             fresh.id = id;
             fresh.plannedMaps = splits;
             splits = null;
@@ -172,7 +172,7 @@ public final class ConsoleLines implements Consumer<String> {
         if (counted == null) {
             if (run.id == null && run.totals.containsKey(counter)) {
                 // A second block of totals, pasted without the lines that name its job.
-                run = new RunBuilder(Form.CONSOLE, source + "#" + (runs.size() + 1));
+                run = new RunBuilder(DumpForm.CONSOLE, source + "#" + (runs.size() + 1));
                 runs.add(run);
             }
             run.totals.put(counter, value);

@@ -8,7 +8,7 @@ import io.skewscope.base.io.Source;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.RunWarning;
 import java.io.EOFException;
 import java.io.IOException;
@@ -45,7 +45,7 @@ public final class JhistReader implements DumpReader {
             return false;
         }
         Source source = content.source();
-        RunBuilder run = new RunBuilder(Form.JHIST, source.name());
+        RunBuilder run = new RunBuilder(DumpForm.JHIST, source.name());
         try {
             Schema schema = schema(start.group(2));
             content.stream().skipNBytes(start.end());

@@ -12,7 +12,7 @@ import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.read.TaskId;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.model.time.Attempt;
 import java.io.IOException;
@@ -54,7 +54,7 @@ public final class JsonHistoryReader implements DumpReader {
     }
 
     private static RunBuilder job(JsonParser json, String source) throws IOException {
-        RunBuilder run = new RunBuilder(Form.JSON_HISTORY, source);
+        RunBuilder run = new RunBuilder(DumpForm.JSON_HISTORY, source);
         long attempts = 0;
         try {
             for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {

@@ -13,7 +13,7 @@ import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.read.TaskId;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.model.time.Attempt;
 import java.io.IOException;
@@ -93,7 +93,7 @@ public final class RestReplies implements DumpReader {
         }
 
         private RunBuilder run(String jobId) {
-            return catalog.of(Form.REST, jobId, source);
+            return catalog.of(DumpForm.REST, jobId, source);
         }
 
         private static void job(RunBuilder run, JsonNode job) {

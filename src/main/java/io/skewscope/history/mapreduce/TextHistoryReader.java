@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.DumpReader;
@@ -13,7 +13,7 @@ import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.read.TaskId;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.model.time.Attempt;
 import java.io.IOException;
@@ -64,7 +64,7 @@ public final class TextHistoryReader implements DumpReader {
         Lines(RunCatalog catalog, String source) {
             this.catalog = catalog;
             this.source = source;
-            run = new RunBuilder(Form.TEXT_HISTORY, source);
+            run = new RunBuilder(DumpForm.TEXT_HISTORY, source);
         }
 
         void accept(String line) {
@@ -145,7 +145,7 @@ public final class TextHistoryReader implements DumpReader {
                 return 1000.0 * LocalDateTime.parse(time.group(1), TIME_FORMAT).toEpochSecond(ZoneOffset.UTC);
             } catch (DateTimeParseException e) {
                 throw new UserException(
-                        source + ": the time " + Shown.quoted(time.group(1))
+                        source + ": the time " + Printable.quoted(time.group(1))
                                 + " is not in English. Save the history with -format json.",
                         e);
             }
@@ -156,7 +156,7 @@ public final class TextHistoryReader implements DumpReader {
                 run.cut = run.status == null || (listsTasks && !sawLastList);
                 catalog.add(run);
             }
-            run = new RunBuilder(Form.TEXT_HISTORY, source);
+            run = new RunBuilder(DumpForm.TEXT_HISTORY, source);
             section = "";
             listsTasks = false;
             sawLastList = false;

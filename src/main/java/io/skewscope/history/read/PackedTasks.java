@@ -62,8 +62,8 @@ final class PackedTasks {
                 requireNonNull(pages.get(partition / PAGE_TASKS)), partition % PAGE_TASKS * FIELDS, FIELDS);
         TaskBuilder task = new TaskBuilder();
         task.succeeded = true;
-        task.counters =
-                TaskMetrics.measured(new TaskMetrics(known(row), known(row), known(row), known(row)), known(row));
+        task.counters = TaskMetrics.ofCounters(known(row), known(row), known(row), known(row))
+                .withOutputRows(known(row));
         double start = Double.longBitsToDouble(row.get());
         if (start >= 0) {
             AttemptBuilder attempt = task.attempt(0);

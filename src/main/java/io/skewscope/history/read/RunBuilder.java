@@ -7,15 +7,15 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.catalog.Engines;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.RunWarning;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
+import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.LoadUnit;
-import io.skewscope.model.load.Views;
 import io.skewscope.model.time.Slots;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
@@ -33,7 +33,7 @@ public final class RunBuilder {
     private static final Set<String> ENDED = Set.of("SUCCEEDED", "FAILED", "KILLED", "ERROR");
 
     private static final int MOST_UNPACKED = 100_000;
-    final Form form;
+    final DumpForm form;
     public final String source;
     public final Map<HadoopCounter, Long> totals = new EnumMap<>(HadoopCounter.class);
     final Map<String, String> properties = new HashMap<>();
@@ -71,7 +71,7 @@ public final class RunBuilder {
 
     private final Tasks tasks = new Tasks();
 
-    public RunBuilder(Form form, String source) {
+    public RunBuilder(DumpForm form, String source) {
         this.form = form;
         this.source = source;
     }
@@ -98,10 +98,10 @@ public final class RunBuilder {
 
     /** The unit is the user's choice, if any, and so are the slots. */
     public JobRun build(@Nullable LoadUnit chosenUnit, @Nullable Integer slots) {
-        Totalling.review(this);
+        CounterTotals.review(this);
         Integer planned = plannedReducers != null ? plannedReducers : ReducerCount.fromTotals(this);
         // Some tasks' replies, without the job's or the list of all, could be any part of it.
-        boolean fragment = form == Form.REST && planned == null && hasLoads() && !listsAllTasks;
+        boolean fragment = form == DumpForm.REST && planned == null && hasLoads() && !listsAllTasks;
         if (fragment) {
             warnings.add(new RunWarning.Fragment(source));
         }
@@ -129,7 +129,7 @@ public final class RunBuilder {
                 .mapToDouble(attempt -> Math.max(attempt.start, mapsEnd))
                 .min()
                 .orElse(0);
-        List<Reducer> lazy = Views.list(
+        List<Reducer> lazy = LazyLists.list(
                 listed && count != null ? count : tasks.end(),
                 partition -> tasks.find(partition).orElseGet(TaskBuilder::new).build(partition, mapsEnd, origin));
         List<Reducer> all = tasks.isPacked() && lazy.size() > MOST_UNPACKED ? lazy : List.copyOf(lazy);

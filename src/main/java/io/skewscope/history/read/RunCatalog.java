@@ -6,9 +6,9 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.FileUses;
 import io.skewscope.base.io.Sources;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
-import io.skewscope.base.text.Shown;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ public final class RunCatalog {
     /** Whether a file was one of several that together tell of a run. */
     public boolean hasParts;
 
-    private record Slot(Form form, String id) {}
+    private record Slot(DumpForm form, String id) {}
 
     private final Map<Slot, RunBuilder> catalog = new LinkedHashMap<>();
     private final Map<String, Map<String, String>> configurations = new HashMap<>();
@@ -42,7 +42,7 @@ public final class RunCatalog {
         tempDir = sources.tempDir();
     }
     /** The draft that several files of one form add to. */
-    public RunBuilder of(Form form, String jobId, String source) {
+    public RunBuilder of(DumpForm form, String jobId, String source) {
         RunBuilder builder = catalog.computeIfAbsent(new Slot(form, jobId), slot -> new RunBuilder(form, source));
         builder.id = jobId;
         hasParts = true;
@@ -88,9 +88,9 @@ public final class RunCatalog {
             throw new UserException(
                     "%s%s. Pick one with %s, as in %s %s.",
                     chosen.isEmpty()
-                            ? "There is no job " + Shown.quoted(String.valueOf(job), 60) + "; found "
+                            ? "There is no job " + Printable.quoted(String.valueOf(job), 60) + "; found "
                             : "There are " + ids.size() + " jobs: ",
-                    Shown.list(ids),
+                    Printable.list(ids),
                     Setting.JOB,
                     Setting.JOB,
                     Shell.word(ids.get(ids.size() - 1)));

@@ -2,7 +2,7 @@ package io.skewscope.history.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.ReducePhase;
@@ -41,13 +41,13 @@ final class RunReview {
                 .ifPresent(sum -> warnings.add(new RunWarning.TotalDiffers(sum, requireNonNull(stated))));
         Long combined = run.totals.get(HadoopCounter.COMBINE_INPUT_RECORDS);
         if (combined != null && combined > 0) {
-            warnings.add(RunWarning.Plain.COMBINER_HIDES_SKEW);
+            warnings.add(RunWarning.Limitation.COMBINER_HIDES_SKEW);
         }
         if (run.hidesAttempts) {
-            warnings.add(RunWarning.Plain.HIDDEN_ATTEMPTS);
+            warnings.add(RunWarning.Limitation.HIDDEN_ATTEMPTS);
         }
-        if (phase.timing() != null && run.maps.isEmpty() && run.form == Form.REST) {
-            warnings.add(RunWarning.Plain.NO_MAP_TIMES);
+        if (phase.timing() != null && run.maps.isEmpty() && run.form == DumpForm.REST) {
+            warnings.add(RunWarning.Limitation.NO_MAP_TIMES);
         }
         return warnings;
     }

@@ -51,7 +51,7 @@ public enum HadoopCounter {
     }
 
     public static TaskMetrics ofReducer(Map<HadoopCounter, Long> counters) {
-        return new TaskMetrics(
+        return TaskMetrics.ofCounters(
                 counters.get(REDUCE_INPUT_RECORDS),
                 counters.get(REDUCE_INPUT_GROUPS),
                 counters.get(REDUCE_SHUFFLE_BYTES),

@@ -1,16 +1,14 @@
 package io.skewscope.history.run;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.skewscope.engine.Engine;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.Timing;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,7 +41,7 @@ public record JobRun(
             @Nullable String id,
             @Nullable String name,
             @Nullable String status,
-            Form form) {
+            DumpForm form) {
         /** Whether the dump gives a status, and it is not success. */
         public boolean unsuccessful() {
             return status != null && !status.equals("SUCCEEDED");
@@ -66,7 +64,7 @@ public record JobRun(
      *
      * @param lacksSome whether a worse one may have been dropped from the dump
      */
-    public record Stages(int id, String name, List<Stage> all, Reading reading, boolean lacksSome) {}
+    public record Stages(int id, String name, List<StageSummary> all, Reading reading, boolean lacksSome) {}
 
     /**
      * How a stage's tasks read their shuffle.
@@ -85,36 +83,26 @@ public record JobRun(
 
     /** As JSON names it. A typed table could be any engine's. */
     public @Nullable String engineLabel() {
-        return identity.form == Form.TABLE ? null : identity.form.isTez() ? "tez" : engine.label();
+        return identity.form == DumpForm.TABLE ? null : identity.form.isTez() ? "tez" : engine.label();
     }
 
-    /** The time lost is what its uneven loads cost, and not its warm-up or a last wave. */
-    public record Stage(
-            int id,
-            String name,
-            @Nullable Integer tasks,
-            @Nullable Double imbalance,
-            @Nullable Double lostSeconds) {
-        public static final Comparator<Stage> WORST_FIRST =
-                Comparator.comparingDouble(stage -> -requireNonNullElse(stage.lostSeconds, -1.0));
+    /** A real stage's line in the list of stages. */
+    public static StageSummary summarise(int id, String name, ReducePhase phase, boolean failed) {
+        return new StageSummary(
+                id, name, phase.count(), phase.imbalance(), new StageSummary.Lost(lostIn(phase), failed));
+    }
 
-        public static Stage of(int id, String name, ReducePhase phase) {
-            return new Stage(id, name, phase.count(), phase.imbalance(), lostIn(phase));
+    /** The part of the heaviest task's time that a mean load would save, as far as the stage ran longer than a balanced one. */
+    private static @Nullable Double lostIn(ReducePhase phase) {
+        Timing timing = phase.timing();
+        Double balanced = timing == null ? null : timing.balancedSeconds();
+        Spread spread = phase.spread().orElse(null);
+        Double heaviest =
+                spread == null ? null : phase.reducers().get(spread.heaviest()).seconds();
+        if (timing == null || balanced == null || spread == null || heaviest == null) {
+            return null;
         }
-
-        /** The part of the heaviest task's time that a mean load would save, as far as the stage ran longer than a balanced one. */
-        private static @Nullable Double lostIn(ReducePhase phase) {
-            Timing timing = phase.timing();
-            Double balanced = timing == null ? null : timing.balancedSeconds();
-            Spread spread = phase.spread().orElse(null);
-            Double heaviest = spread == null
-                    ? null
-                    : phase.reducers().get(spread.heaviest()).seconds();
-            if (timing == null || balanced == null || spread == null || heaviest == null) {
-                return null;
-            }
-            return Math.max(0, Math.min(timing.makespanSeconds() - balanced, heaviest * (1 - 1 / spread.imbalance())));
-        }
+        return Math.max(0, Math.min(timing.makespanSeconds() - balanced, heaviest * (1 - 1 / spread.imbalance())));
     }
 
     /** A sum over the reducers where each is known, and otherwise the job's own total. */

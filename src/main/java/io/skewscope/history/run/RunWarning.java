@@ -6,7 +6,7 @@ import java.util.List;
 
 /** What a reader of a real run's figures must know about them. A source is the dump's name. */
 public sealed interface RunWarning extends Warning {
-    enum Plain implements RunWarning {
+    enum Limitation implements RunWarning {
         COMBINER_HIDES_SKEW,
         HIDDEN_ATTEMPTS,
         NO_MAP_TIMES,

@@ -3,6 +3,7 @@ package io.skewscope.history.spark;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.key.TypeName;
 import io.skewscope.model.plan.StagePlan;
 import java.util.ArrayList;
@@ -112,14 +113,14 @@ final class ExchangeReader {
                                 || node.text().contains("isnotnull(" + inner + ")")));
     }
 
-    private StagePlan.Combining combining() {
+    private PartialAggregation combining() {
         return chain.stream()
                 .takeWhile(node -> !node.isShuffle())
                 .filter(node -> node.name().endsWith("Aggregate"))
                 .findFirst()
                 .map(node ->
-                        COLLECTS.matcher(node.text()).find() ? StagePlan.Combining.COLLECTS : StagePlan.Combining.SUMS)
-                .orElse(StagePlan.Combining.NONE);
+                        COLLECTS.matcher(node.text()).find() ? PartialAggregation.COLLECTS : PartialAggregation.SUMS)
+                .orElse(PartialAggregation.NONE);
     }
 
     /** A catalog's name for it, or else the last name of its first path that is no partition's. */

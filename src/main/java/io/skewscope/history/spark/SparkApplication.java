@@ -7,14 +7,15 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.history.read.JsonStreams;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.StagedRun;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.history.run.RunWarning;
+import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.StageSummary;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -126,11 +127,10 @@ public final class SparkApplication implements StagedRun {
 
     @Override
     public RunBuilder builder(@Nullable String wanted) {
-        List<JobRun.Stage> ranked = stages.values().stream()
+        StageRanking ranked = new StageRanking(stages.values().stream()
                 .filter(SparkStage::readsShuffle)
                 .map(this::summary)
-                .sorted(JobRun.Stage.WORST_FIRST)
-                .toList();
+                .toList());
         if (ranked.isEmpty() && damagedAt != null) {
             throw new UserException(
                     damagedAt + ": the log is damaged here, before any stage that reads a shuffle. Copy it again.");
@@ -142,8 +142,8 @@ public final class SparkApplication implements StagedRun {
                                     ? ", but the log is compacted, and Spark has dropped its finished jobs. Unset spark.history.fs.eventLog.rolling.maxFilesToRetain to keep them."
                                     : ended
                                             ? ", so none can be skewed by its keys."
-                                            : " yet, and the log is unfinished. Try again when the application has got further."),
-                    new JobRun.Identity(id, name, null, Form.SPARK),
+                                            : " yet, and the log is unfinished or damaged. Copy it again when the application has got further."),
+                    new JobRun.Identity(id, name, null, DumpForm.SPARK),
                     ended && !compacted);
         }
         SparkStage stage = wanted != null && wanted.matches("\\d{1,9}") && stages.containsKey(Integer.valueOf(wanted))
@@ -151,34 +151,34 @@ public final class SparkApplication implements StagedRun {
                 : null;
         stage = stage != null
                 ? stage
-                : requireNonNull(
-                        stages.get(StagedRun.choose(ranked, wanted, source).id()));
+                : requireNonNull(stages.get(ranked.choose(wanted, source).id()));
         RunBuilder run = stage.builder(source, coresOfExecutor);
         run.id = id;
         run.name = name;
         run.stages = new JobRun.Stages(
                 stage.id,
                 stage.name,
-                ranked,
+                ranked.worstFirst(),
                 new JobRun.Reading(stage.plan(), stage.rdds.renumbered, stage.wasSplit(), stage.rdds.isPython),
                 compacted && wanted == null);
         if (compacted) {
-            run.warnings.add(RunWarning.Plain.COMPACTED_LOG);
+            run.warnings.add(RunWarning.Limitation.COMPACTED_LOG);
         }
         run.warnings.addAll(gaps);
         if (!ended && gaps.isEmpty()) {
-            run.warnings.add(RunWarning.Plain.UNFINISHED_LOG);
+            run.warnings.add(RunWarning.Limitation.UNFINISHED_LOG);
         }
         if (stage.rdds.renumbered) {
-            run.warnings.add(RunWarning.Plain.RENUMBERED_TASKS);
+            run.warnings.add(RunWarning.Limitation.RENUMBERED_TASKS);
         }
         return run;
     }
 
-    private JobRun.Stage summary(SparkStage stage) {
-        return JobRun.Stage.of(
+    private StageSummary summary(SparkStage stage) {
+        return JobRun.summarise(
                 stage.id,
                 stage.name,
-                stage.builder(source, coresOfExecutor).build(null, null).phase());
+                stage.builder(source, coresOfExecutor).build(null, null).phase(),
+                false);
     }
 }

@@ -102,12 +102,10 @@ public final class SparkLogReader implements DumpReader {
         } catch (JsonParseException e) {
             application.stopAt(
                     source.name() + ":" + e.getLocation().getLineNr(),
-                    content.wasDamaged()
-                            || !(e instanceof JsonEOFException
-                                    || content.stream().read() < 0));
+                    !(e instanceof JsonEOFException || content.stream().read() < 0));
         }
         if (content.wasCut()) {
-            application.stopAt(source.name(), content.wasDamaged());
+            application.stopAt(source.name(), false);
         }
         return true;
     }

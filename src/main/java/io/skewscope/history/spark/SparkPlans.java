@@ -144,7 +144,7 @@ final class SparkPlans {
             return null;
         }
         String join = all.get(0).join;
-        JoinKind kind = join == null ? null : JoinKind.named(join);
+        JoinKind kind = join == null ? null : JoinKind.named(join).orElse(null);
         if (kind != null && reads.size() == 2) {
             boolean secondLeads = (kind == JoinKind.INNER || kind == JoinKind.FULL_OUTER)
                     ? reads.get(1).records() > reads.get(0).records()

@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.catalog.Engines;
+import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.TaskBuilder;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.StagePlan;
@@ -131,7 +132,7 @@ final class SparkStage {
                 outcome,
                 shared.apply(info.path("Executor ID").asText()),
                 shared.apply(info.path("Host").asText()),
-                shared.apply(Shown.cut(error, 200)),
+                shared.apply(Printable.cut(error, 200)),
                 Map.copyOf(reads),
                 outputRows));
     }
@@ -142,12 +143,13 @@ final class SparkStage {
     }
 
     RunBuilder builder(String source, Map<String, Integer> coresOfExecutor) {
-        RunBuilder run = new RunBuilder(Form.SPARK, source);
+        RunBuilder run = new RunBuilder(DumpForm.SPARK, source);
         run.engine = Engines.labelled(rdds.isRdd ? "spark-rdd" : "spark-sql");
         StagePlan plan = plan();
-        run.byBytes = rdds.isPython || (plan != null && plan.combining() == StagePlan.Combining.COLLECTS);
+        run.byBytes = rdds.isPython || (plan != null && plan.combining() == PartialAggregation.COLLECTS);
         if (run.byBytes) {
-            run.warnings.add(rdds.isPython ? RunWarning.Plain.PYTHON_BATCHES : RunWarning.Plain.COLLECTED_LISTS);
+            run.warnings.add(
+                    rdds.isPython ? RunWarning.Limitation.PYTHON_BATCHES : RunWarning.Limitation.COLLECTED_LISTS);
         }
         if (!rdds.withoutShuffle.isEmpty()) {
             run.warnings.add(new RunWarning.UnionTasks(
@@ -184,9 +186,8 @@ final class SparkStage {
             if (one.outcome == Attempt.Outcome.SUCCEEDED && !task.succeeded) {
                 task.succeeded = true;
                 task.winner = attempt.number;
-                task.counters = TaskMetrics.measured(
-                        new TaskMetrics(one.records, null, one.bytes, null),
-                        joins || (plan != null && plan.join() != null) ? one.outputRows : null);
+                task.counters = TaskMetrics.ofCounters(one.records, null, one.bytes, null)
+                        .withOutputRows(joins || (plan != null && plan.join() != null) ? one.outputRows : null);
             }
         }
         run.tasks()
@@ -194,7 +195,7 @@ final class SparkStage {
                         && !task.succeeded
                         && task.attempts.stream().anyMatch(attempt -> attempt.outcome == Attempt.Outcome.FAILED));
         if (ended.stream().anyMatch(task -> task.partition >= tasks)) {
-            run.warnings.add(RunWarning.Plain.PARTIAL_STAGE);
+            run.warnings.add(RunWarning.Limitation.PARTIAL_STAGE);
         }
         if (unplaced > 0) {
             run.warnings.add(new RunWarning.UnplacedRetries(unplaced));

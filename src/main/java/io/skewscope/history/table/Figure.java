@@ -2,7 +2,7 @@ package io.skewscope.history.table;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.base.text.Units;
 import io.skewscope.model.load.TaskMetrics;
@@ -38,23 +38,23 @@ final class Figure {
     }
 
     static UserException notWhole(String cell, TableColumn column, String place) {
-        return new UserException(place + ": " + Shown.quoted(cell) + " is not a number of " + Labels.of(column)
+        return new UserException(place + ": " + Printable.quoted(cell) + " is not a number of " + Labels.of(column)
                 + " up to 10^15, or is ambiguous. Write it as 12000 or 12,000.");
     }
 
     /** Spark leaves the cell empty for a task that read nothing. Its units are binary, though before 3.0 it wrote them as KB. */
     static TaskMetrics shuffleRead(String cell, String place) {
         if (cell.isEmpty()) {
-            return new TaskMetrics(0L, null, 0L, null);
+            return TaskMetrics.ofCounters(0L, null, 0L, null);
         }
         String size = StringUtils.substringBefore(cell, "/").strip();
         double bytes = Units.bytes(
                         size.replaceFirst("(\\d),(\\d{1,2}\\D)", "$1.$2").replaceFirst("(?i)([kmgtp])b$", "$1iB"))
                 .orElseThrow(
                         () -> new UserException(
-                                place + ": " + Shown.quoted(cell)
+                                place + ": " + Printable.quoted(cell)
                                         + " is not a size and records, as in 1.2 GiB / 3400. Check that the row's cells have not shifted."));
-        return new TaskMetrics(
+        return TaskMetrics.ofCounters(
                 cell.contains("/")
                         ? whole(StringUtils.substringAfter(cell, "/").strip(), TableColumn.RECORDS, place)
                         : null,
@@ -69,7 +69,7 @@ final class Figure {
                 : cell.indexOf(',') < 0 ? cell : cell.replaceFirst("^(\\d+),(\\d{1,2} ?[a-z]+)$", "$1.$2");
         OptionalDouble plain = TypedNumbers.decimal(pointed);
         return (plain.isPresent() ? plain : Units.seconds(pointed))
-                .orElseThrow(() -> new UserException(place + ": " + Shown.quoted(cell)
+                .orElseThrow(() -> new UserException(place + ": " + Printable.quoted(cell)
                         + " is not a time in seconds. Write it as 90, 90.5, 1m 30s or 0:01:30."));
     }
 

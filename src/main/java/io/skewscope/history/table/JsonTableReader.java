@@ -8,7 +8,7 @@ import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.JsonStreams;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.RunWarning;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -32,7 +32,7 @@ public final class JsonTableReader implements DumpReader {
             return false;
         }
         String name = content.source().name();
-        RunBuilder run = new RunBuilder(Form.TABLE, name);
+        RunBuilder run = new RunBuilder(DumpForm.TABLE, name);
         TableRows rows = new TableRows(run);
         QuantileRows quantiles = new QuantileRows();
         try (JsonParser json = JsonStreams.parser(content.stream())) {
@@ -60,7 +60,7 @@ public final class JsonTableReader implements DumpReader {
         }
         if (rows.rows() == USUAL_PAGE_ROWS && run.plannedReducers == null && head.contains("\"taskId\"")) {
             run.cut = true;
-            run.warnings.add(RunWarning.Plain.MAY_BE_ONE_PAGE);
+            run.warnings.add(RunWarning.Limitation.MAY_BE_ONE_PAGE);
         }
         run.cut |= content.wasCut();
         catalog.add(rows.finish());

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.AttemptBuilder;
@@ -114,7 +114,7 @@ final class TableRows {
         }
         taskId.ifPresent(task -> jobs.add(task.jobId()));
         if (jobs.size() > 1) {
-            throw new UserException(place + ": the rows are of several jobs, " + Shown.list(List.copyOf(jobs))
+            throw new UserException(place + ": the rows are of several jobs, " + Printable.list(List.copyOf(jobs))
                     + ". Keep one job's rows.");
         }
         seen.addAll(cells.keySet());
@@ -131,7 +131,7 @@ final class TableRows {
         boolean succeeded = !UNFINISHED.matcher(state).matches();
         boolean numbersAttempts = cells.containsKey(TableColumn.ATTEMPT) && cells.containsKey(TableColumn.INDEX);
         if (repeatedId != null && task.succeeded && succeeded && !numbersAttempts) {
-            throw new UserException(place + ": " + Shown.quoted(repeatedId, 50)
+            throw new UserException(place + ": " + Printable.quoted(repeatedId, 50)
                     + " is a reducer that has a row already. Keep one row for each: the attempt that succeeded.");
         }
         boolean counts = succeeded && !task.succeeded;
@@ -162,7 +162,7 @@ final class TableRows {
             run.warnings.add(new RunWarning.UnusedColumns(run.source, unknown));
         }
         if (seen.contains(TableColumn.SHUFFLE_READ)) {
-            run.warnings.add(RunWarning.Plain.ROUNDED_CELLS);
+            run.warnings.add(RunWarning.Limitation.ROUNDED_CELLS);
         }
         if (seen.contains(TableColumn.SHUFFLE_READ)
                 || seen.contains(TableColumn.LAUNCH)
@@ -176,14 +176,14 @@ final class TableRows {
             IntStream.range(0, run.tasks().end())
                     .filter(partition -> run.tasks().find(partition).isEmpty())
                     .forEach(this::empty);
-            run.warnings.add(RunWarning.Plain.ABSENT_ARE_EMPTY);
+            run.warnings.add(RunWarning.Limitation.ABSENT_ARE_EMPTY);
         }
         return run;
     }
 
     private void empty(int partition) {
         run.reducer(partition).succeeded = true;
-        run.reducer(partition).counters = new TaskMetrics(0L, null, null, null);
+        run.reducer(partition).counters = TaskMetrics.ofCounters(0L, null, null, null);
         run.tasks().pack(partition);
     }
 
@@ -191,7 +191,7 @@ final class TableRows {
         Matcher number = PARTITION.matcher(id);
         if (!number.matches()) {
             throw new UserException(
-                    place + ": " + Shown.quoted(id)
+                    place + ": " + Printable.quoted(id)
                             + " is not a partition's number or a reduce task's id. Write it as 3 or task_1_0001_r_000003. If this is the job's data, pass it to `skewscope analyze`.");
         }
         return Integer.parseInt(number.group(1));
@@ -216,15 +216,14 @@ final class TableRows {
             throw new UserException(
                     place + ": " + records + " records can't be in " + keys + " keys. Check the two columns.");
         }
-        return TaskMetrics.measured(
-                new TaskMetrics(
+        return TaskMetrics.ofCounters(
                         records,
                         keys,
                         read.map(TaskMetrics::bytes)
                                 .or(() -> whole.apply(TableColumn.BYTES))
                                 .orElse(null),
-                        whole.apply(TableColumn.SPILLS).orElse(null)),
-                whole.apply(TableColumn.OUTPUT_ROWS).orElse(null));
+                        whole.apply(TableColumn.SPILLS).orElse(null))
+                .withOutputRows(whole.apply(TableColumn.OUTPUT_ROWS).orElse(null));
     }
 
     private void times(TaskBuilder task, Map<TableColumn, String> cells, Attempt.Outcome outcome, String place) {
@@ -237,7 +236,7 @@ final class TableRows {
                 launch.isPresent() ? Double.valueOf(launch.getAsDouble()) : millis(cells, TableColumn.START, place);
         Double finish = millis(cells, TableColumn.FINISH, place);
         if (start != null && finish != null && finish < start) {
-            throw new UserException(place + ": the task finishes before it starts. Mend the row.");
+            throw new UserException(place + ": the task finishes before it starts. Correct the row.");
         }
         if (duration != null || (start != null && finish != null)) {
             AttemptBuilder attempt = task.attempt(task.attempts.size());

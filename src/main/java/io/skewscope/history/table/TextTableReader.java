@@ -4,7 +4,7 @@ import io.skewscope.base.io.Content;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.RunWarning;
 import io.skewscope.input.csv.TextRows;
 import java.io.IOException;
@@ -30,7 +30,7 @@ public final class TextTableReader implements DumpReader {
         if (head.indexOf('\0') >= 0) {
             return false;
         }
-        RunBuilder run = new RunBuilder(Form.TABLE, content.source().name());
+        RunBuilder run = new RunBuilder(DumpForm.TABLE, content.source().name());
         Optional<TextRows> tasks = TextRows.find(content, TableColumn::isHeader);
         Optional<TextRows> summary =
                 tasks.isPresent() ? Optional.empty() : TextRows.find(content, QuantileRows::isHeader);
@@ -80,7 +80,7 @@ public final class TextTableReader implements DumpReader {
                 });
         if (isPage && stated.isEmpty() && rows.rows() == USUAL_PAGE_ROWS) {
             run.cut = true;
-            run.warnings.add(RunWarning.Plain.MAY_BE_ONE_PAGE);
+            run.warnings.add(RunWarning.Limitation.MAY_BE_ONE_PAGE);
         }
         rows.finish();
         return rows.rows() > 0;

@@ -7,11 +7,13 @@ import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.StagedRun;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.history.run.TaskSummary;
+import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.StageSummary;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -69,25 +71,26 @@ final class HiveVertices implements StagedRun {
 
     @Override
     public RunBuilder builder(@Nullable String wanted) {
-        List<JobRun.Stage> ranked = vertices.keySet().stream()
+        // The table has no single task, so no loss is known, and the longest vertex comes first.
+        StageRanking ranked = new StageRanking(vertices.keySet().stream()
                 .filter(name -> name.startsWith("Reducer"))
                 .sorted(Comparator.comparingDouble(
                         name -> -seconds(name).orElse(figure(name, "RUNNING").orElse(0.0))))
-                .map(name -> new JobRun.Stage(
+                .map(name -> new StageSummary(
                         Integer.parseInt(name.replaceAll("\\D", "")),
                         name,
                         tasks(name).orElse(null),
                         null,
-                        null))
-                .toList();
+                        new StageSummary.Lost(null, false)))
+                .toList());
         if (ranked.isEmpty()) {
             throw new NoShuffleStage(
                     source + ": this summary has no reducer's vertex, so none can be skewed by its keys.",
-                    new JobRun.Identity(id, null, null, Form.TEZ_SUMMARY),
+                    new JobRun.Identity(id, null, null, DumpForm.TEZ_SUMMARY),
                     true);
         }
-        JobRun.Stage stage = StagedRun.choose(ranked, wanted, source);
-        RunBuilder run = new RunBuilder(Form.TEZ_SUMMARY, source);
+        StageSummary stage = ranked.choose(wanted, source);
+        RunBuilder run = new RunBuilder(DumpForm.TEZ_SUMMARY, source);
         run.engine = Engines.labelled("hive");
         run.id = id;
         run.status = requireNonNull(vertices.get(stage.name())).get("STATUS");
@@ -96,7 +99,7 @@ final class HiveVertices implements StagedRun {
                 .ifPresent(records -> run.totals.put(HadoopCounter.REDUCE_INPUT_RECORDS, Math.round(records)));
         run.summary =
                 new TaskSummary(null, null, null, null, seconds(stage.name()).orElse(null));
-        run.stages = new JobRun.Stages(stage.id(), stage.name(), ranked, JobRun.Reading.PLAIN, false);
+        run.stages = new JobRun.Stages(stage.id(), stage.name(), ranked.worstFirst(), JobRun.Reading.PLAIN, false);
         return run;
     }
 

@@ -6,13 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.StagedRun;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.NoShuffleStage;
-import java.util.Comparator;
+import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.StageSummary;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -90,35 +90,34 @@ final class TezDag implements StagedRun {
 
     @Override
     public RunBuilder builder(@Nullable String wanted) {
-        List<JobRun.Stage> ranked = vertices.values().stream()
+        StageRanking ranked = new StageRanking(vertices.values().stream()
                 .filter(vertex -> vertex.looksLikeAReducer() || partitioned.contains(vertex.name))
-                .map(vertex -> JobRun.Stage.of(
+                .map(vertex -> JobRun.summarise(
                         vertex.number,
                         vertex.name,
-                        builder(vertex).build(null, null).phase()))
-                .sorted(Comparator.<JobRun.Stage, Boolean>comparing(stage -> !"FAILED".equals(vertex(stage).status))
-                        .thenComparing(JobRun.Stage.WORST_FIRST))
-                .toList();
+                        builder(vertex).build(null, null).phase(),
+                        "FAILED".equals(vertex.status)))
+                .toList());
         if (ranked.isEmpty()) {
             throw new NoShuffleStage(
                     source
                             + (isWhole() && !vertices.isEmpty()
                                     ? ": no vertex reads a partitioned edge, so none can be skewed by its keys."
                                     : ": the history is cut short before any vertex that reads a partitioned edge. Fetch all of it, with its vertices and tasks, after the DAG's end."),
-                    new JobRun.Identity(id, name, status, Form.TEZ),
+                    new JobRun.Identity(id, name, status, DumpForm.TEZ),
                     isWhole() && !vertices.isEmpty());
         }
-        JobRun.Stage stage = StagedRun.choose(
-                ranked, wanted == null ? null : wanted.replaceFirst("^vertex_\\d+_\\d+_\\d+_0*(\\d+)$", "$1"), source);
+        StageSummary stage = ranked.choose(
+                wanted == null ? null : wanted.replaceFirst("^vertex_\\d+_\\d+_\\d+_0*(\\d+)$", "$1"), source);
         RunBuilder run = builder(vertex(stage));
         run.id = id;
         run.name = name;
         run.cut = !isWhole();
-        run.stages = new JobRun.Stages(stage.id(), stage.name(), ranked, JobRun.Reading.PLAIN, false);
+        run.stages = new JobRun.Stages(stage.id(), stage.name(), ranked.worstFirst(), JobRun.Reading.PLAIN, false);
         return run;
     }
 
-    private TezVertex vertex(JobRun.Stage stage) {
+    private TezVertex vertex(StageSummary stage) {
         return requireNonNull(vertices.get(stage.id()));
     }
 

@@ -7,7 +7,7 @@ import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.TaskBuilder;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.time.Attempt;
 import java.util.Map;
@@ -93,7 +93,7 @@ final class TezVertex {
             sorts |= counters.containsKey(RECORDS);
             // Its JSON leaves out a counter that is 0. An edge that does not sort counts no groups.
             boolean unsorted = !counters.containsKey(RECORDS) && counters.containsKey("INPUT_RECORDS_PROCESSED");
-            one.counters = new TaskMetrics(
+            one.counters = TaskMetrics.ofCounters(
                     counters.getOrDefault(unsorted ? "INPUT_RECORDS_PROCESSED" : RECORDS, 0L),
                     unsorted ? null : counters.getOrDefault("REDUCE_INPUT_GROUPS", 0L),
                     counters.getOrDefault("SHUFFLE_BYTES", 0L),
@@ -122,7 +122,7 @@ final class TezVertex {
     }
 
     RunBuilder builder(String source) {
-        RunBuilder run = new RunBuilder(Form.TEZ, source);
+        RunBuilder run = new RunBuilder(DumpForm.TEZ, source);
         run.engine = isHive ? Engines.labelled("hive") : Engines.USUAL;
         run.status = status;
         run.plannedReducers = planned;

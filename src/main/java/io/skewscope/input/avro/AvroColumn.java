@@ -1,7 +1,7 @@
 package io.skewscope.input.avro;
 
-import io.skewscope.input.typed.Spelled;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -16,8 +16,8 @@ import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /** One flat field of an Avro record, with the type that Spark gives it. */
-record AvroColumn(String sqlType, @Nullable LogicalType logical, Spelled spelled) {
-    static AvroColumn of(Schema.Field field, Spelled spelled) {
+record AvroColumn(String sqlType, @Nullable LogicalType logical, TypedText spelled) {
+    static AvroColumn of(Schema.Field field, TypedText spelled) {
         List<Schema> choices = field.schema().isUnion()
                 ? field.schema().getTypes().stream()
                         .filter(type -> type.getType() != Schema.Type.NULL)
@@ -33,7 +33,7 @@ record AvroColumn(String sqlType, @Nullable LogicalType logical, Spelled spelled
     private static @Nullable String sqlType(Schema type) {
         LogicalType logical = type.getLogicalType();
         if (logical instanceof LogicalTypes.Decimal decimal) {
-            return Spelled.decimalType(decimal.getPrecision(), decimal.getScale());
+            return TypedText.decimalType(decimal.getPrecision(), decimal.getScale());
         }
         String name = logical == null ? "" : logical.getName();
         if (name.matches("(local-)?timestamp-(millis|micros)")) {
@@ -76,7 +76,7 @@ record AvroColumn(String sqlType, @Nullable LogicalType logical, Spelled spelled
 
     private Key bytes(byte[] bytes) {
         return logical instanceof LogicalTypes.Decimal decimal
-                ? Spelled.decimal(new BigInteger(bytes), decimal.getScale())
+                ? TypedText.decimal(new BigInteger(bytes), decimal.getScale())
                 : Key.of(bytes);
     }
 }

@@ -9,8 +9,8 @@ import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
-import io.skewscope.input.typed.Spelled;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.io.Closeable;
@@ -89,7 +89,7 @@ public final class AvroTable implements Table {
                 content.source().location().orElse(URI.create("stdin")),
                 file.getFields().stream().map(Schema.Field::name).toList(),
                 selection);
-        Spelled spelled = Spelled.in(name, blocks::getMetaString);
+        TypedText spelled = TypedText.in(name, blocks::getMetaString);
         List<Schema.Field> fields =
                 columns.toRead().stream().map(file::getField).toList();
         stored = fields.stream().map(field -> AvroColumn.of(field, spelled)).toList();

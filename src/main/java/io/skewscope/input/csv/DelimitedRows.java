@@ -1,15 +1,14 @@
 package io.skewscope.input.csv;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.InputWarning;
-import io.skewscope.input.row.Oddities;
+import io.skewscope.input.row.RowFindings;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.Dialect;
 import io.skewscope.key.Key;
@@ -20,12 +19,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.function.Failable;
 
 /** What both parsers of delimited text do with a record once its fields are found. */
 final class DelimitedRows {
-    private static final byte[] BOM = "\ufeff".getBytes(UTF_8);
 
     /** What psql, sqlcmd, Beeline and mysql print below a result. */
     private static final Pattern FOOTER =
@@ -42,6 +42,7 @@ final class DelimitedRows {
     private final boolean isFreeForm;
     private final boolean trustsQuotes;
     private final byte[] header;
+    private final byte[] markedHeader;
 
     /** For each byte, whether a record that starts with it is neither empty nor behind a BOM. */
     private final boolean[] startsText = new boolean[256];
@@ -55,7 +56,8 @@ final class DelimitedRows {
         isFreeForm = layout.isFreeForm();
         trustsQuotes = options.quote() != null;
         header = layout.header().getBytes(ISO_8859_1);
-        IntStream.range('!', BOM[0] & 0xff)
+        markedHeader = ArrayUtils.addAll(ByteOrderMark.UTF_8.getBytes(), header);
+        IntStream.range('!', markedHeader[0] & 0xff)
                 .forEach(first -> startsText[first] =
                         first != dialect.quote() && dialect.delimiter().indexOf(first) < 0);
     }
@@ -74,7 +76,7 @@ final class DelimitedRows {
         if (width > 1 && isEmpty(bytes, start, end)) {
             mapper.empty();
         } else if (width > 1 && isHeader(bytes, start, end)) {
-            mapper.oddities.add(Oddities.Kind.REPEATED_HEADER, line, InputWarning.RepeatedHeader::new);
+            mapper.findings.add(RowFindings.Kind.REPEATED_HEADER, line, InputWarning.RepeatedHeader::new);
         } else if ((fields != width || untidy) && needsEscapes(bytes, start, end, fields, mapper)) {
             mapper.bad(
                     line,
@@ -151,17 +153,11 @@ final class DelimitedRows {
                                         .equals(mapper.row.get(cell))));
     }
 
-    /** Files that were joined end to end repeat it, perhaps with each one's BOM. */
+    /** Files that were joined end to end repeat it, perhaps with each one's byte order mark. */
     private boolean isHeader(byte[] bytes, int start, int end) {
-        int from = bytes[start] == BOM[0]
-                        && end - start >= BOM.length
-                        && Arrays.equals(bytes, start, start + BOM.length, BOM, 0, BOM.length)
-                ? start + BOM.length
-                : start;
-        return end - from == header.length
-                && from < end
-                && bytes[from] == header[0]
-                && Arrays.equals(bytes, from, end, header, 0, header.length);
+        return header.length > 0
+                && (Arrays.equals(bytes, start, end, header, 0, header.length)
+                        || Arrays.equals(bytes, start, end, markedHeader, 0, markedHeader.length));
     }
 
     /** Two stray quotes make one legal record of all the rows between them. It shows in three or more lines that each look like a row. */
@@ -190,7 +186,7 @@ final class DelimitedRows {
     }
 
     private static String quoted(byte[] bytes, int start, int end) {
-        return Shown.quoted(new Key(bytes, start, end - start).toString());
+        return Printable.quoted(new Key(bytes, start, end - start).toString());
     }
 
     /** Whether every field is spaces, or two quotes. */

@@ -4,8 +4,8 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Source;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
-import io.skewscope.base.text.Shown;
 import io.skewscope.base.text.Spelling;
 import io.skewscope.input.request.Columns;
 import io.skewscope.input.request.CountColumn;
@@ -87,7 +87,7 @@ public final class DelimitedTable extends TextTable {
         if (data != null) {
             throw new UserException(
                     "%s: the row %s above this header looks like data. Move the header to the top or, if that row is a title, remove it.",
-                    place(-1), Shown.quoted(String.join(layout.dialect().delimiter(), data), 60));
+                    place(-1), Printable.quoted(String.join(layout.dialect().delimiter(), data), 60));
         }
     }
 
@@ -133,7 +133,7 @@ public final class DelimitedTable extends TextTable {
         if (row == FirstRow.UNCLEAR) {
             throw new UserException(
                     "%s: the first row, %s, could be a header or data. Pass %s or %s.",
-                    file.name(), Shown.quoted(String.join(", ", first), 60), Setting.HEADER, Setting.NO_HEADER);
+                    file.name(), Printable.quoted(String.join(", ", first), 60), Setting.HEADER, Setting.NO_HEADER);
         }
         return row == FirstRow.HEADER;
     }

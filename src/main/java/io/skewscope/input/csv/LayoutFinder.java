@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.text.Dialect;
 import java.util.ArrayList;
@@ -91,8 +91,8 @@ public final class LayoutFinder {
             throw new UserException(
                     "%s: the rows split equally well at %s and at %s. Name the separator with %s.",
                     name,
-                    Shown.quoted(choices.get(0).reading.dialect.delimiter()),
-                    Shown.quoted(choices.get(1).reading.dialect.delimiter()),
+                    Printable.quoted(choices.get(0).reading.dialect.delimiter()),
+                    Printable.quoted(choices.get(1).reading.dialect.delimiter()),
                     Setting.DELIMITER);
         }
         return choices.stream()
@@ -185,7 +185,7 @@ public final class LayoutFinder {
         String text = RawRecords.withoutLineEnd(head.substring(header.start, header.end));
         if (RawRecords.hasUnclosedQuote(text, choice.reading.dialect)) {
             throw new UserException(
-                    "%s:%s: a quote in the header never closes. Mend it, or pass %s none.",
+                    "%s:%s: a quote in the header never closes. Correct it, or pass %s none.",
                     name, lineAt(header.start), Setting.QUOTE);
         }
         return new Layout(

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.key.Key;
@@ -52,7 +52,8 @@ final class ReferenceParser {
                         line,
                         Message.of(
                                 "a quote opens in %s and is not closed (%s)",
-                                Shown.quoted(Key.of(record.getBytes(ISO_8859_1)).toString()),
+                                Printable.quoted(
+                                        Key.of(record.getBytes(ISO_8859_1)).toString()),
                                 record.contains("\\\"")
                                         ? Message.of("if Spark wrote it, pass %s '\\'", Setting.ESCAPE)
                                         : Message.of("if quotes are plain text here, pass %s none", Setting.QUOTE)));

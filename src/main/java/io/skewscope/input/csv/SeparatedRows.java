@@ -50,7 +50,7 @@ final class SeparatedRows implements TextRows {
                 if (record.indexOf('"') >= 0
                         && (records.end() == chunk.length || RawRecords.lineEnds(record) > 0)
                         && RawRecords.hasUnclosedQuote(record, layout.dialect())) {
-                    throw new UserException(name + ":" + line + ": a quote opens here and is not closed. Mend it.");
+                    throw new UserException(name + ":" + line + ": a quote opens here and is not closed. Correct it.");
                 }
                 List<String> cells = records.cells().stream()
                         .map(cell -> new String(cell.getBytes(ISO_8859_1), UTF_8)

@@ -32,7 +32,7 @@ public interface TextRows {
     /** The table whose header passes the test, if the decoded content has one. */
     static Optional<TextRows> find(Content content, Predicate<List<String>> isHeader) throws IOException {
         String head = content.head(LayoutFinder.HEAD_BYTES);
-        Optional<TextRows> box = Box.in(head, isHeader).map(found -> new BoxRows(found, content));
+        Optional<TextRows> box = DrawnTable.in(head, isHeader).map(found -> new DrawnRows(found, content));
         if (box.isPresent()) {
             return box;
         }
@@ -40,7 +40,7 @@ public interface TextRows {
                 .byNames(isHeader)
                 .orElse(null);
         if (layout == null) {
-            return Box.spaced(head, isHeader).map(found -> new BoxRows(found, content));
+            return DrawnTable.spaced(head, isHeader).map(found -> new DrawnRows(found, content));
         }
         return Optional.of(new SeparatedRows(content, layout));
     }

@@ -11,7 +11,7 @@ import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.io.Content;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.NoKeyNamed;
@@ -124,7 +124,7 @@ public class JsonLinesTable extends LineTable {
                     text.isUtf8()
                             ? Message.of(
                                     "%s is not one whole JSON object, as JSON Lines has on each line",
-                                    Shown.quoted(text.text(), 40))
+                                    Printable.quoted(text.text(), 40))
                             : Message.of("the line is not valid UTF-8; name its encoding with %s", Setting.ENCODING));
             return;
         }
@@ -198,7 +198,7 @@ public class JsonLinesTable extends LineTable {
 
         private void take(int cell, String path, JsonParser json) throws IOException {
             if (json.currentToken().isStructStart()) {
-                throw new BadRow("the field " + Shown.quoted(path)
+                throw new BadRow("the field " + Printable.quoted(path)
                         + " is an object or an array; name a field inside it, as in a.b");
             }
             row.set(cell, json.currentToken() == JsonToken.VALUE_NULL ? null : Key.of(json.getText()));
@@ -213,7 +213,7 @@ public class JsonLinesTable extends LineTable {
                 if (foundAs[cell] == null && !missingIsNull) {
                     throw new BadRow(
                             "no field %s; found %s (if nulls are left out, pass %s)",
-                            Shown.quoted(columns.get(cell)), Shown.list(seen), Setting.MISSING_AS_NULL);
+                            Printable.quoted(columns.get(cell)), Printable.list(seen), Setting.MISSING_AS_NULL);
                 } else if (foundAs[cell] == null) {
                     row.set(cell, null);
                 } else if (missingIsNull) {

@@ -1,7 +1,7 @@
 package io.skewscope.input.orc;
 
-import io.skewscope.input.typed.Spelled;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -19,7 +19,7 @@ import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
 /** One flat column of an ORC file. */
-record OrcColumn(int field, TypeDescription type, String sqlType, Spelled spelled) {
+record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spelled) {
     static OrcColumn of(TypeDescription file, String column, String fileName) {
         int field = file.getFieldNames().indexOf(column);
         TypeDescription type = file.getChildren().get(field);
@@ -31,10 +31,10 @@ record OrcColumn(int field, TypeDescription type, String sqlType, Spelled spelle
             case LONG ->
                 "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type")) ? "timestamp_ntz" : "bigint";
             case TIMESTAMP, TIMESTAMP_INSTANT -> "timestamp";
-            case DECIMAL -> Spelled.decimalType(type.getPrecision(), type.getScale());
+            case DECIMAL -> TypedText.decimalType(type.getPrecision(), type.getScale());
             default -> throw TypedColumns.unread(fileName, column, type);
         };
-        return new OrcColumn(field, type, sqlType, new Spelled(fileName, false));
+        return new OrcColumn(field, type, sqlType, new TypedText(fileName, false));
     }
 
     /** Present where the values are spelled as the whole numbers that are stored. */

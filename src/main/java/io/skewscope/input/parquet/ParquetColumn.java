@@ -2,8 +2,8 @@ package io.skewscope.input.parquet;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.input.typed.Spelled;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -37,10 +37,10 @@ final class ParquetColumn {
     /** The Julian day of 1970-01-01, from which an INT96 counts. */
     private static final int EPOCH_JULIAN_DAY = 2_440_588;
 
-    private final Spelled spelled;
+    private final TypedText spelled;
     private final @Nullable LogicalTypeAnnotation logical;
 
-    ParquetColumn(Type type, Spelled spelled) {
+    ParquetColumn(Type type, TypedText spelled) {
         this.spelled = spelled;
         String column = type.getName();
         logical = type.getLogicalTypeAnnotation();
@@ -69,7 +69,7 @@ final class ParquetColumn {
             return Key.of(Long.toUnsignedString(number));
         }
         if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
-            return Spelled.decimal(BigInteger.valueOf(number), decimal.getScale());
+            return TypedText.decimal(BigInteger.valueOf(number), decimal.getScale());
         }
         if (logical instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation time) {
             return spelled.time(
@@ -80,7 +80,7 @@ final class ParquetColumn {
 
     private Key bytes(Binary binary) {
         if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
-            return Spelled.decimal(new BigInteger(binary.getBytes()), decimal.getScale());
+            return TypedText.decimal(new BigInteger(binary.getBytes()), decimal.getScale());
         }
         ByteBuffer bytes = binary.toByteBuffer();
         if (descriptor.getPrimitiveType().getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96) {
@@ -99,11 +99,11 @@ final class ParquetColumn {
         LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
         if (logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer) {
             // Spark reads an unsigned number as the next wider type.
-            return Map.of(8, "tinyint", 16, "smallint", 32, "int", 64, "bigint", 128, Spelled.decimalType(20, 0))
+            return Map.of(8, "tinyint", 16, "smallint", 32, "int", 64, "bigint", 128, TypedText.decimalType(20, 0))
                     .get(integer.getBitWidth() * (integer.isSigned() ? 1 : 2));
         }
         if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
-            return Spelled.decimalType(decimal.getPrecision(), decimal.getScale());
+            return TypedText.decimalType(decimal.getPrecision(), decimal.getScale());
         }
         if (logical instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation time) {
             return time.isAdjustedToUTC() ? "timestamp" : "timestamp_ntz";

@@ -9,8 +9,8 @@ import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
-import io.skewscope.input.typed.Spelled;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.io.IOException;
@@ -53,7 +53,7 @@ public final class ParquetTable implements Table {
         this.file = file;
         Footer footer = new Footer(file);
         createdBy = footer.createdBy();
-        Spelled spelled = Spelled.in(name, footer::note);
+        TypedText spelled = TypedText.in(name, footer::note);
         columns = new TypedColumns(name, location, footer.names(), selection);
         for (String column : columns.toRead()) {
             stored.add(new ParquetColumn(footer.type(column), spelled));
@@ -141,8 +141,7 @@ public final class ParquetTable implements Table {
                 | UnsupportedOperationException
                 | NegativeArraySizeException
                 | BufferUnderflowException e) {
-            throw new IOException(
-                    String.valueOf(e.getMessage()).endsWith(Pages.DAMAGED) ? Pages.DAMAGED : "a page is damaged", e);
+            throw new IOException(Pages.DAMAGED, e);
         } finally {
             pages.forEach(IOUtils::closeQuietly);
         }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.SeenTypes;
 import io.skewscope.key.Totals;
@@ -25,7 +25,7 @@ final class HeaderReader {
                     || version.asInt() < ProfileHeader.FORMAT_VERSION
                     || version.asInt() > ProfileHeader.QUERY_FORMAT_VERSION) {
                 throw new UserException(name + ":1: the profile's format version is "
-                        + Shown.escaped(version.toString()) + ", and this release reads versions up to "
+                        + Printable.escaped(version.toString()) + ", and this release reads versions up to "
                         + ProfileHeader.QUERY_FORMAT_VERSION + ". Upgrade Skewscope.");
             }
             return json;

@@ -10,7 +10,7 @@ import io.skewscope.key.Group;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.bytes.Words;
-import io.skewscope.key.count.Placed;
+import io.skewscope.key.count.PlacedKey;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -113,7 +113,7 @@ final class KeyLines implements KeyVisitor {
         if (job == null) {
             key(key, json);
         } else {
-            placed(key, job, json);
+            placed(PlacedKey.unpack(key), job, json);
         }
         json.writeNumberField("records", records);
         json.writeObjectField("valueBytes", valuesKnown ? valueBytes : null);
@@ -138,15 +138,14 @@ final class KeyLines implements KeyVisitor {
         json.writeEndArray();
     }
 
-    /** A job's keys are {@link Placed}. */
-    private static void placed(Key placed, SavedJob saved, JsonGenerator json) throws IOException {
-        Key key = Placed.key(placed);
+    private static void placed(PlacedKey placed, SavedJob saved, JsonGenerator json) throws IOException {
+        Key key = placed.key();
         key(Cells.pack(List.of(saved.hasGroups() ? Key.of(Group.text(key)) : key)), json);
         if (saved.hasGroups()) {
             json.writeNumberField("group", Group.number(key));
             json.writeBinaryField("serialized", Group.firstKey(key).toBytes());
         }
-        int partition = Placed.partition(placed);
-        json.writeObjectField("partition", partition == Placed.BEFORE_COMBINING ? null : partition);
+        int partition = placed.partition();
+        json.writeObjectField("partition", partition == PlacedKey.BEFORE_COMBINING ? null : partition);
     }
 }

@@ -10,7 +10,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.input.csv.LayoutFinder;
 import io.skewscope.input.json.JsonLinesTable;
@@ -27,7 +27,7 @@ import io.skewscope.key.Group;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.Totals;
-import io.skewscope.key.count.Placed;
+import io.skewscope.key.count.PlacedKey;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +84,7 @@ public final class ProfileTable extends LineTable {
                     "%s: this profile holds counts by %s and no other columns. Leave out %s, %s, %s, %s and %s, or"
                             + " profile the data again with them.",
                     name,
-                    Shown.list(columns),
+                    Printable.list(columns),
                     Setting.KEY,
                     Setting.KEY_PATTERN,
                     Setting.VALUE,
@@ -145,15 +145,15 @@ public final class ProfileTable extends LineTable {
         checksums
                 .computeIfAbsent(mapper, any -> new Checksum(true))
                 .visit(placing != null ? requireNonNull(mapper.row.get(0)) : packed(mapper.row), count, valueBytes);
-        records.add(placing != null && placing.partition == Placed.BEFORE_COMBINING ? 0 : count);
+        records.add(placing != null && placing.partition == PlacedKey.BEFORE_COMBINING ? 0 : count);
         mapper.row.set(mapper.row.whole, null);
         mapper.mapCounted(line, count, valueBytes);
     }
 
-    /** The fields that a job's line has besides. They make its key a {@link Placed} one. */
+    /** The fields that a job's line has besides. They make its key a {@link PlacedKey} one. */
     private static final class Placing {
         private final SavedJob job;
-        private int partition = Placed.FAILED;
+        private int partition = PlacedKey.FAILED;
         private long group = -1;
         private @Nullable Key serialized;
 
@@ -164,8 +164,9 @@ public final class ProfileTable extends LineTable {
         boolean reads(String field, JsonParser json) throws IOException {
             switch (field) {
                 case "partition" ->
-                    partition =
-                            json.currentToken() == JsonToken.VALUE_NULL ? Placed.BEFORE_COMBINING : json.getIntValue();
+                    partition = json.currentToken() == JsonToken.VALUE_NULL
+                            ? PlacedKey.BEFORE_COMBINING
+                            : json.getIntValue();
                 case "group" -> group = json.getLongValue();
                 case "serialized" -> serialized = Key.of(json.getBinaryValue());
                 default -> {
@@ -177,12 +178,13 @@ public final class ProfileTable extends LineTable {
 
         Key of(@Nullable Key cell) throws IOException {
             require(cell != null
-                    && (partition == Placed.BEFORE_COMBINING
+                    && (partition == PlacedKey.BEFORE_COMBINING
                             || (partition >= 0 && partition < job.run().reducers())));
             require(!job.hasGroups() || (group >= 0 && serialized != null));
             Key key = requireNonNull(cell);
-            return Placed.of(
-                    job.hasGroups() ? Group.of(group, requireNonNull(serialized), key.text()) : key, partition);
+            return new PlacedKey(
+                            job.hasGroups() ? Group.of(group, requireNonNull(serialized), key.text()) : key, partition)
+                    .packed();
         }
     }
 

@@ -18,7 +18,7 @@ public record QueryTable(SavedQuery query) implements Table {
     static QueryTable read(Content content, JsonNode header) {
         ObjectMapper mapper = HeaderReader.strictMapper();
         try (content) {
-            CountedStage stage = mapper.treeToValue(header.path("query"), CountedStage.class);
+            SavedStage stage = mapper.treeToValue(header.path("query"), SavedStage.class);
             ProfileTable.require(stage != null
                     && stage.partitions() > 0
                     && stage.bundles() > 0

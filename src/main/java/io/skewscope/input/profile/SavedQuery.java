@@ -6,7 +6,7 @@ import io.skewscope.key.TypeName;
 import java.util.List;
 
 /** A query's stage with its keys, of which there are never more than fit the heap. */
-public record SavedQuery(CountedStage stage, List<StageKey> keys) {
+public record SavedQuery(SavedStage stage, List<StageKey> keys) {
     public long records() {
         return keys.stream().mapToLong(StageKey::allRecords).sum();
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key of a {@link CountedStage}, or a bundle of keys that are too light to list. These names are in saved profiles.
+ * A key of a {@link SavedStage}, or a bundle of keys that are too light to list. These names are in saved profiles.
  *
  * @param key each column as text; empty for a bundle
  * @param hash Spark's own; for a bundle, the remainder that its keys' hashes share

@@ -3,8 +3,8 @@ package io.skewscope.input.request;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
-import io.skewscope.base.text.Shown;
 import io.skewscope.base.text.Spelling;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class Columns {
         if (position >= 0 && !wanted.contains("#")) {
             throw new UserException(
                     "%s: %s is the position of the column %s, and also the name of column %s. Write '#%2$s' for the position, or '\"%2$s\"' for the name.",
-                    place, position + 1, Shown.quoted(names.get(position)), loose[0] + 1);
+                    place, position + 1, Printable.quoted(names.get(position)), loose[0] + 1);
         }
         if (loose.length == 1 || exact.length == 1) {
             return exact.length == 1 ? exact[0] : loose[0];
@@ -59,12 +59,12 @@ public final class Columns {
         if (loose.length > 1) {
             throw new UserException(
                     place + ": columns " + (loose[0] + 1) + " and " + (loose[1] + 1) + " are both named "
-                            + Shown.quoted(wanted) + ". Name one by its position, as " + (loose[0] + 1) + ".");
+                            + Printable.quoted(wanted) + ". Name one by its position, as " + (loose[0] + 1) + ".");
         }
 
         throw new UserException(
                 "%s: no column %s; found %s. %s",
-                place, Shown.quoted(wanted), Shown.list(names), advice(names, wanted));
+                place, Printable.quoted(wanted), Printable.list(names), advice(names, wanted));
     }
 
     private static Message advice(List<String> names, String wanted) {

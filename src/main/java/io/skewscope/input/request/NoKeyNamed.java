@@ -2,7 +2,7 @@ package io.skewscope.input.request;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import java.util.List;
 
 /** The input has columns, and the user named none of them as the key. */
@@ -12,7 +12,7 @@ public final class NoKeyNamed extends UserException {
                 "%s: name the key's column with %s%s, or take the key from each line with %s.",
                 place,
                 Setting.KEY,
-                columns.isEmpty() ? "" : " (found " + Shown.list(columns) + ")",
+                columns.isEmpty() ? "" : " (found " + Printable.list(columns) + ")",
                 Setting.KEY_PATTERN);
     }
 }

@@ -18,13 +18,13 @@ final class KeyCells {
     private final KeyFormat format;
     private final KeyType[] types;
 
-    private final Oddities oddities;
+    private final RowFindings findings;
     private final Cells packer = new Cells();
     private final boolean hasTypes;
 
-    KeyCells(KeyFormat format, Oddities oddities) {
+    KeyCells(KeyFormat format, RowFindings findings) {
         this.format = format;
-        this.oddities = oddities;
+        this.findings = findings;
         types = format.types().toArray(new KeyType[0]);
         hasTypes = format.types().stream().anyMatch(type -> !type.isText());
     }
@@ -59,8 +59,10 @@ final class KeyCells {
 
     private void noteInvalid(Row row, int cell, long line) {
         Key key = requireNonNull(row.get(cell)).copy();
-        oddities.add(
-                Oddities.Kind.NOT_UTF8, line, (place, rows) -> new InputWarning.NotUtf8(place, rows, key.toString()));
+        findings.add(
+                RowFindings.Kind.NOT_UTF8,
+                line,
+                (place, rows) -> new InputWarning.NotUtf8(place, rows, key.toString()));
     }
 
     private void pack(Row row, Row record) {

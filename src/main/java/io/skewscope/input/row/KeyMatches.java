@@ -1,13 +1,9 @@
 package io.skewscope.input.row;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Setting;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.key.Key;
-import java.nio.charset.Charset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class KeyMatches {
     private final Matcher matcher;
     private Key cell = Key.EMPTY;
-    private Charset charset = UTF_8;
 
     KeyMatches(Pattern pattern) {
         matcher = pattern.matcher("");
@@ -26,9 +21,7 @@ final class KeyMatches {
     @Nullable
     Key first(Key text) {
         cell = text;
-        // Read as Latin-1, bytes that are not UTF-8 come back as they were.
-        charset = text.isUtf8() ? UTF_8 : ISO_8859_1;
-        matcher.reset(new Metered(new String(text.array(), text.offset(), text.length(), charset)));
+        matcher.reset(new Metered(text.text()));
         return find() ? key() : null;
     }
 
@@ -57,17 +50,27 @@ final class KeyMatches {
         } catch (StackOverflowError e) {
             throw new BadRow(
                     "%s recurses too deeply on %s; use a class such as [ab]* for (a|b)*",
-                    Setting.KEY_PATTERN, Shown.quoted(cell.toString()));
+                    Setting.KEY_PATTERN, Printable.quoted(cell.toString()));
         }
     }
 
     private @Nullable Key key() {
         for (int group = 1; group <= matcher.groupCount(); group++) {
             if (matcher.start(group) >= 0) {
-                return Key.of(matcher.group(group).getBytes(charset));
+                return decoded(matcher.group(group));
             }
         }
-        return matcher.groupCount() == 0 ? Key.of(matcher.group().getBytes(charset)) : null;
+        return matcher.groupCount() == 0 ? decoded(matcher.group()) : null;
+    }
+
+    /** Bytes that are not UTF-8 all decode to one character, so different keys would merge. */
+    private Key decoded(String match) {
+        if (match.indexOf('\ufffd') >= 0 && !cell.isUtf8()) {
+            throw new BadRow(
+                    "the key in %s is not valid UTF-8 (name its encoding with %s)",
+                    Printable.quoted(cell.toString(), 60), Setting.ENCODING);
+        }
+        return Key.of(match);
     }
 
     /** Stops a pattern that backtracks without end. It counts looks at the text, so the same line fails on any machine. */
@@ -86,7 +89,7 @@ final class KeyMatches {
             if (++looks > MOST_LOOKS) {
                 throw new BadRow(
                         "%s does not end on %s, after 10^9 steps; anchor it, or bound its repeats as in \\w{1,64}",
-                        Setting.KEY_PATTERN, Shown.quoted(text));
+                        Setting.KEY_PATTERN, Printable.quoted(text));
             }
             return text.charAt(index);
         }

@@ -13,6 +13,11 @@ import java.util.Set;
 public record ReadSummary(
         Totals totals, long titleRows, long lines, Set<String> fieldsFound, List<InputWarning> warnings)
         implements Serializable {
+    /** For keys that were not read from rows. */
+    public static ReadSummary of(Totals totals) {
+        return new ReadSummary(totals, 0, 0, Set.of(), List.of());
+    }
+
     public void requireRecords(String inputName) {
         if (totals.records() > TypedNumbers.MAX_WHOLE) {
             throw new UserException(

@@ -1,6 +1,6 @@
 package io.skewscope.input.row;
 
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.key.Key;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +62,6 @@ public final class Row {
     /** For a message. */
     String quoted(int cell) {
         Key bytes = get(cell);
-        return bytes == null ? "null" : Shown.quoted(bytes.toString());
+        return bytes == null ? "null" : Printable.quoted(bytes.toString());
     }
 }

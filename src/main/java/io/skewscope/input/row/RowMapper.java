@@ -7,12 +7,12 @@ import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
-import io.skewscope.input.row.Oddities.Kind;
+import io.skewscope.input.row.RowFindings.Kind;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.Numbers;
@@ -38,7 +38,7 @@ public final class RowMapper {
     private static final long MAX_TOTAL_BYTES = Long.MAX_VALUE / 4;
 
     public final Row row;
-    public final Oddities oddities = new Oddities();
+    public final RowFindings findings = new RowFindings();
     /** Whether a quote was left open, as it is where a file was split inside a quoted field. */
     public boolean sawOpenQuote;
 
@@ -74,7 +74,7 @@ public final class RowMapper {
         totalRows = new TotalRows(selection.keyCells());
         tally = sink instanceof RecordSink.Counting counting ? counting.tally() : null;
         row = new Row(Math.max(selection.columns().size(), format.types().size()));
-        keyCells = new KeyCells(format, oddities);
+        keyCells = new KeyCells(format, findings);
         matches = selection.keyPattern() == null ? null : new KeyMatches(selection.keyPattern());
         everyMatch = selection.everyMatch();
         skipsBadRows = request.text().has(TextOptions.Flag.SKIP_BAD_ROWS);
@@ -158,7 +158,7 @@ public final class RowMapper {
             int length = Math.max(0, row.lengths[valueCell]);
             bytes = times(count, withLength(Numbers.vintSize(length) + length));
         }
-        if (countCell < 0 || !totalRows.setAside(row, oddities, line, count, bytes)) {
+        if (countCell < 0 || !totalRows.setAside(row, findings, line, count, bytes)) {
             emitGroup(line, count, bytes);
         }
     }
@@ -178,7 +178,7 @@ public final class RowMapper {
 
     private void settle(TotalRows.Suspect suspect, Predicate<TotalRows.Suspect> isTotal) {
         long line = suspect.place().line();
-        oddities.enter(suspect.place().table(), suspect.place().batch());
+        findings.enter(suspect.place().table(), suspect.place().batch());
         for (int cell = 0; cell <= row.whole; cell++) {
             row.set(cell, suspect.row().get(cell));
         }
@@ -230,12 +230,12 @@ public final class RowMapper {
         } else {
             Key key = matches.first(cell);
             if (key == null) {
-                throw new BadRow("%s finds no key in %s", Setting.KEY_PATTERN, Shown.quoted(cell.toString(), 60));
+                throw new BadRow("%s finds no key in %s", Setting.KEY_PATTERN, Printable.quoted(cell.toString(), 60));
             }
             row.set(0, key);
             emitOne(line, count, measuredBytes);
             if (matches.next() != null) {
-                oddities.add(Kind.FURTHER_MATCH, line, InputWarning.FurtherMatches::new);
+                findings.add(Kind.FURTHER_MATCH, line, InputWarning.FurtherMatches::new);
             }
         }
     }
@@ -301,13 +301,14 @@ public final class RowMapper {
         if (!skipsBadRows) {
             throw fatal(
                     line,
-                    Message.of("%s. Mend it, or pass %s to count such rows and go on.", reason, Setting.SKIP_BAD_ROWS));
+                    Message.of(
+                            "%s. Correct it, or pass %s to count such rows and go on.", reason, Setting.SKIP_BAD_ROWS));
         }
-        oddities.add(Kind.BAD_ROW, line, (place, rows) -> new InputWarning.SkippedRows(place, rows, reason));
+        findings.add(Kind.BAD_ROW, line, (place, rows) -> new InputWarning.SkippedRows(place, rows, reason));
     }
 
     public Stop fatal(long line, Message message) {
-        oddities.stopAt(line, message);
+        findings.stopAt(line, message);
         return new Stop();
     }
 
@@ -317,7 +318,7 @@ public final class RowMapper {
                 records,
                 sizeUnknown ? null : dataBytes,
                 valuesKnown,
-                oddities.count(Kind.BAD_ROW) + skippedRecords,
+                findings.count(Kind.BAD_ROW) + skippedRecords,
                 emptyRows,
                 new SeenTypes(seenTypes));
     }

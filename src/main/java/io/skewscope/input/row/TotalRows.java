@@ -35,7 +35,7 @@ final class TotalRows {
     }
 
     /** @param endsRun whether its count is the sum of the two or more rows since the last such row */
-    record Suspect(Row row, Oddities.Place place, long count, long valueBytes, Mark mark, boolean endsRun) {}
+    record Suspect(Row row, RowFindings.Place place, long count, long valueBytes, Mark mark, boolean endsRun) {}
 
     private final int keyCells;
     final List<Suspect> suspects = new ArrayList<>();
@@ -49,7 +49,7 @@ final class TotalRows {
     }
 
     /** Returns whether it kept the row, which must then not be mapped yet. */
-    boolean setAside(Row row, Oddities oddities, long line, long count, long valueBytes) {
+    boolean setAside(Row row, RowFindings findings, long line, long count, long valueBytes) {
         Mark mark = suspects.size() < MOST_ROWS ? mark(row) : null;
         if (mark == null) {
             plainRows++;
@@ -59,7 +59,7 @@ final class TotalRows {
             return false;
         }
         suspects.add(new Suspect(
-                row.copy(), oddities.place(line), count, valueBytes, mark, runRows > 1 && runRecords == count));
+                row.copy(), findings.place(line), count, valueBytes, mark, runRows > 1 && runRecords == count));
         runRows = 0;
         runRecords = 0;
         return true;

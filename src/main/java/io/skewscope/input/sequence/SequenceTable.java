@@ -6,7 +6,7 @@ import io.skewscope.base.io.Content;
 import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.base.io.SequenceFiles;
 import io.skewscope.base.io.Source;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.Range;
@@ -74,7 +74,7 @@ public final class SequenceTable implements Table {
         if (type.isEmpty()) {
             reader.close();
             throw new UserException(
-                    source.name() + ": its key class " + Shown.escaped(reader.getKeyClassName()) + " is not read;"
+                    source.name() + ": its key class " + Printable.escaped(reader.getKeyClassName()) + " is not read;"
                             + " Text, BytesWritable and the number Writables are. Print it with `hdfs dfs -text`"
                             + " and pipe that in.");
         }

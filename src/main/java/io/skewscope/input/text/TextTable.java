@@ -36,7 +36,7 @@ public abstract class TextTable implements Table {
                         0,
                         Message.of(
                                 "this record is longer than the limit of 32 MiB. If it opens a quote that never"
-                                        + " closes, mend that or pass %s none.",
+                                        + " closes, correct that or pass %s none.",
                                 Setting.QUOTE));
             };
         }

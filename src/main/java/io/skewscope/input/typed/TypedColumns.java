@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.Columns;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.NoKeyNamed;
@@ -114,7 +114,10 @@ public final class TypedColumns {
     public static UserException unread(String fileName, String column, Object type) {
         return new UserException(
                 "%s: the column %s has the type %s, which is not read. Strings, binary, numbers, booleans, dates and timestamps are; cast it to one of those, or pass the query with %s.",
-                fileName, Shown.quoted(column), Shown.cut(Shown.escaped(String.valueOf(type)), 60), Setting.SQL);
+                fileName,
+                Printable.quoted(column),
+                Printable.cut(Printable.escaped(String.valueOf(type)), 60),
+                Setting.SQL);
     }
 
     public static UserException damaged(String fileName, String format, Exception cause) {

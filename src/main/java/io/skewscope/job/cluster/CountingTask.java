@@ -1,6 +1,6 @@
 package io.skewscope.job.cluster;
 
-import io.skewscope.base.io.Wire;
+import io.skewscope.base.io.Serialized;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeyType;
@@ -21,10 +21,10 @@ public record CountingTask(InputRequest input, List<KeyType> types, List<String>
     }
 
     void saveIn(Configuration configuration) {
-        configuration.set(PROPERTY, Base64.getEncoder().encodeToString(Wire.write(this)));
+        configuration.set(PROPERTY, Base64.getEncoder().encodeToString(Serialized.write(this)));
     }
 
     static CountingTask from(Configuration configuration) throws IOException {
-        return Wire.read(Base64.getDecoder().decode(configuration.get(PROPERTY)), CountingTask.class);
+        return Serialized.read(Base64.getDecoder().decode(configuration.get(PROPERTY)), CountingTask.class);
     }
 }

@@ -1,6 +1,6 @@
 package io.skewscope.job.cluster;
 
-import io.skewscope.base.io.Wire;
+import io.skewscope.base.io.Serialized;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyVisitor;
 import java.io.Closeable;
@@ -54,7 +54,7 @@ public final class JobOutput<R> implements Closeable {
         }
         while (!heads.isEmpty() && heads.element().key.getBytes()[0] == TaggingMapper.REPORT) {
             Part part = heads.remove();
-            reports.add(Wire.read(part.untagged().toBytes(), reportType));
+            reports.add(Serialized.read(part.untagged().toBytes(), reportType));
             advance(part);
         }
     }

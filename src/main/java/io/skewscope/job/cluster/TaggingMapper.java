@@ -1,6 +1,6 @@
 package io.skewscope.job.cluster;
 
-import io.skewscope.base.io.Wire;
+import io.skewscope.base.io.Serialized;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyVisitor;
 import java.io.IOException;
@@ -25,7 +25,7 @@ public abstract class TaggingMapper extends Mapper<NullWritable, NullWritable, B
     }
 
     protected final void report(Serializable report, Context context) throws IOException, InterruptedException {
-        context.write(tagged(REPORT, Key.of(Wire.write(report))), new Sums());
+        context.write(tagged(REPORT, Key.of(Serialized.write(report))), new Sums());
     }
 
     protected final KeyVisitor emitter(Context context) {

@@ -7,7 +7,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Workers;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.KeyRequest;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.input.Input;
@@ -76,6 +76,11 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
         }
     }
 
+    @Override
+    public boolean isRepeatable() {
+        return true;
+    }
+
     private KeySchema schema(KeySchema found) {
         List<TypeName> types = !key.types().isEmpty()
                 ? key.types()
@@ -98,7 +103,7 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                 .map(name -> Engines.keyType(schema.columnTypes().contains("binary") ? TypeName.of("bytes") : name)
                         .orElseThrow(() -> new UserException(
                                 "%s: its key type %s is not known to this release. Upgrade Skewscope.",
-                                inputName, Shown.quoted(name.toString()))))
+                                inputName, Printable.quoted(name.toString()))))
                 .toList();
     }
 
@@ -118,6 +123,6 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
         if (!unsaved.isEmpty()) {
             warnings.add(new JobWarning.NotInProfile(unsaved));
         }
-        return new Counted(header, keys, jobId, unsaved, warnings);
+        return new Counted(header, keys, jobId, null, unsaved, warnings);
     }
 }

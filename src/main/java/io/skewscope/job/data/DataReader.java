@@ -5,7 +5,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Workers;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.KeyRequest;
@@ -15,7 +15,7 @@ import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.ShuffleSpecs;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.UserCode;
-import io.skewscope.engine.remedy.Change;
+import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.input.Input;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.NoKeyNamed;
@@ -23,9 +23,10 @@ import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
-import io.skewscope.job.Job;
 import io.skewscope.job.JobWarning;
+import io.skewscope.job.Origin;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.Key;
@@ -34,7 +35,7 @@ import io.skewscope.key.SeenTypes;
 import io.skewscope.key.TypeName;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
-import io.skewscope.key.count.Placed;
+import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import java.util.ArrayList;
@@ -88,7 +89,7 @@ public final class DataReader implements AutoCloseable {
     }
 
     /** Counts the keys. A user's class will be called once for each. */
-    public Job count() {
+    public CountedStage count() {
         KeyCounter counter = new KeyCounter(workspace.store());
         ReadSummary summary = input.read(
                 new Input.Reading(selection(), spec.format(), Workers.count()),
@@ -115,7 +116,7 @@ public final class DataReader implements AutoCloseable {
     }
 
     /** Counts the keys and, where there are records and a class of the user's, calls it for each record. */
-    public Job countAndPlace(int reducers, Consumer<PartitionFailure> onFailure) {
+    public CountedStage countAndPlace(int reducers, Consumer<PartitionFailure> onFailure) {
 
         UserCode user = spec.partitioners().userCode().orElse(null);
         if (reducers < 2 || user == null || !input.hasRecords()) {
@@ -134,18 +135,18 @@ public final class DataReader implements AutoCloseable {
                     return placer;
                 },
                 workspace.progress());
-        KeyCounts spelled = counter.finish();
-        long spellings = spelled.distinctKeys();
-        KeyCounts placed = spelled.rekeyed(pair -> Placed.rekeyed(pair, spec.format()::fromSpelling));
+        PlacedCounts spelled = new PlacedCounts(counter.finish());
+        long spellings = spelled.entries();
+        PlacedCounts placed = spelled.rekeyed(spec.format()::fromSpelling);
         List<Key> values = placers.stream()
                 .flatMap(placer -> placer.someValues().stream())
                 .distinct()
                 .toList();
         return finish(
                 summary,
-                Placed.wholeKeys(placed),
-                spellings - placed.distinctKeys(),
-                new Job.Placements(reducers, placed, values, List.of(), List.of()));
+                placed.wholeKeys(),
+                spellings - placed.entries(),
+                new CountedStage.Placements(reducers, placed, values, List.of(), List.of()));
     }
 
     private boolean passesValues(UserCode user) {
@@ -161,8 +162,8 @@ public final class DataReader implements AutoCloseable {
         return size.isPresent() ? selection.withDefaultValueSize(size.getAsInt()) : selection;
     }
 
-    private Job finish(
-            ReadSummary summary, KeyCounts counts, long mergedSpellings, Job.@Nullable Placements placements) {
+    private CountedStage finish(
+            ReadSummary summary, KeyCounts counts, long mergedSpellings, CountedStage.@Nullable Placements placements) {
         Shuffle shuffle = request.shuffle().resolve(summary.totals());
         warnings.addAll(0, summary.warnings());
         warnings.addAll(spec.warnings());
@@ -178,10 +179,11 @@ public final class DataReader implements AutoCloseable {
             input.requireNoUnusedCounts(summary.totals().records(), counts.distinctKeys());
         }
 
-        InputFacts facts = new InputFacts(input.name(), table(), summary, counts.distinctKeys(), mergedSpellings, null);
-        return new Job(
+        InputFacts facts = new InputFacts(
+                input.name(), table(), summary, counts.distinctKeys(), mergedSpellings, new Origin.Data());
+        return new CountedStage(
                 spec.with(spec.partitioners().fittedTo(counts, shuffle.scale(), Set.of())),
-                new Job.Side(new Workload(counts, spec.format()::serializedSize, shuffle), facts),
+                new CountedStage.Side(Workload.of(counts, spec.format(), shuffle), facts),
                 null,
                 request.join().operation(),
                 placements,
@@ -189,14 +191,14 @@ public final class DataReader implements AutoCloseable {
                 warnings);
     }
 
-    private Change.Table table() {
+    private SourceTable table() {
         Selection selection = request.input().selection();
         if (selection.readsRawLines()
                 || selection.everyMatch()
                 || request.input().text().has(TextOptions.Flag.NO_HEADER)) {
-            return Change.Table.UNNAMED;
+            return SourceTable.UNNAMED;
         }
-        return new Change.Table(
+        return new SourceTable(
                 null,
                 input.schema().columns(),
                 selection.keyPattern(),
@@ -207,15 +209,15 @@ public final class DataReader implements AutoCloseable {
      * Counts a join's other side. That often has each key once, and numbers beside it, so only an engine's own name for a count
      * is a reason to stop.
      */
-    Job.Side countAsOtherSide() {
+    CountedStage.Side countAsOtherSide() {
         isOtherSide = true;
-        Job.Side side = count().input();
+        CountedStage.Side side = count().input();
         input.unusedCountColumn()
                 .filter(column -> column.evidence() == CountColumn.Evidence.ENGINES_NAME)
                 .ifPresent(column -> {
                     throw new UserException(
                             "%s: the column %s looks like counts. Give both sides as counts, under one name for %s; or pass %3$s none if each row is one record.",
-                            input.name(), Shown.quoted(column.name()), Setting.COUNT);
+                            input.name(), Printable.quoted(column.name()), Setting.COUNT);
                 });
         return side;
     }

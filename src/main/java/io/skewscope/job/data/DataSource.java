@@ -1,7 +1,5 @@
 package io.skewscope.job.data;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -15,28 +13,32 @@ import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.JoinRequest;
-import io.skewscope.job.OpenJob;
 import io.skewscope.job.ShuffleRequest;
+import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
-import io.skewscope.job.query.CountedQuery;
-import io.skewscope.job.query.QueryJob;
-import java.util.ArrayList;
+import io.skewscope.job.query.QueryStage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job that is given by its data and the key's columns.
  *
- * @param runProperties those of a real run of it, which the user's own override
  */
 public record DataSource(
-        InputRequest input,
-        PartitionRequest partitioning,
-        ShuffleRequest shuffle,
-        JoinRequest join,
-        Map<String, String> runProperties)
+        InputRequest input, PartitionRequest partitioning, ShuffleRequest shuffle, JoinRequest join, FromRun fromRun)
         implements JobSource {
+    /**
+     * What was taken from a real run of the job.
+     *
+     * @param properties the run's own, which the user's override
+     * @param arguments the options that say what its plan said
+     */
+    public record FromRun(Map<String, String> properties, List<Argument> arguments, boolean gaveMaps) {
+        public static final FromRun NOTHING = new FromRun(Map.of(), List.of(), false);
+    }
+
     public DataSource {
         if (!join.otherPaths().isEmpty() && shuffle.combiner()) {
             throw new UserException(
@@ -45,26 +47,27 @@ public record DataSource(
         }
     }
 
+    /** A profile of a jar or a query is given as data too, and opens to the stage that it saved. */
     @Override
-    public OpenJob open(Workspace workspace) {
+    public Job open(@Nullable Integer reducers, Workspace workspace) {
         JobProperties properties =
-                new JobProperties(runProperties, workspace.sources().properties());
+                new JobProperties(fromRun.properties, workspace.sources().properties());
         Input opened = DataReader.open(this, properties, workspace);
-        if (opened.savedQuery().isPresent()) {
-            return new QueryJob(
-                    asked -> CountedQuery.saved(
-                            opened.name(), opened.savedQuery().orElseThrow()),
-                    new JobOverrides(partitioning, shuffle, join),
-                    workspace);
-        }
-        return opened.savedJob().isPresent()
-                ? new ProfiledJob(opened, this, workspace)
-                : new DataJob(opened, this, properties, workspace);
+        return Job.ofOneStage(
+                opened.name(),
+                opened.savedQuery()
+                        .<Stage>map(saved -> QueryStage.ofProfile(
+                                opened.name(), saved, new JobOverrides(partitioning, shuffle, join), workspace))
+                        .or(() -> opened.savedJob().map(saved -> new ProfiledStage(opened, this, workspace)))
+                        .orElseGet(() -> new DataStage(opened, this, properties, workspace)));
     }
 
     @Override
     public JobSource like(KnownRun run) {
-        return planned(run).map(PlannedTables::source).orElse(this).withSettingsOf(run);
+        return planned(run)
+                .map(PlannedTables::source)
+                .orElse(this)
+                .withSettingsOf(run, planned(run).map(PlannedTables::arguments).orElse(List.of()));
     }
 
     private Optional<PlannedTables> planned(KnownRun run) {
@@ -78,7 +81,7 @@ public record DataSource(
         return planned(run).flatMap(PlannedTables::obstacle);
     }
 
-    private DataSource withSettingsOf(KnownRun run) {
+    private DataSource withSettingsOf(KnownRun run, List<Argument> fromPlan) {
         Long maps = shuffle.maps() != null ? shuffle.maps() : run.maps();
         // The usual engine's partitioner is among the run's properties.
         boolean named = partitioning.partitioner() != null || run.engine().is(Engines.USUAL);
@@ -92,28 +95,11 @@ public record DataSource(
                         shuffle.combiner() || (run.hadCombiner() && maps != null),
                         shuffle.compressionRatio()),
                 join,
-                run.properties());
+                new FromRun(run.properties(), fromPlan, run.maps() != null));
     }
 
     @Override
     public List<String> inputs() {
         return input.paths();
-    }
-
-    @Override
-    public List<Argument> taughtBy(KnownRun run, Job job) {
-        if (job.input().facts().run() != null || job.input().facts().query() != null) {
-            return List.of();
-        }
-        List<Argument> taught = new ArrayList<>(job.spec().arguments());
-        planned(run).map(PlannedTables::arguments).ifPresent(taught::addAll);
-        taught.addAll(job.properties().readFromRun());
-        if (run.maps() != null) {
-            taught.add(Setting.MAPS.to(requireNonNull(job.workload().shuffle().maps())));
-        }
-        if (job.workload().shuffle().combiner()) {
-            taught.add(Setting.COMBINER.on());
-        }
-        return taught;
     }
 }

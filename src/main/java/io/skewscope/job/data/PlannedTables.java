@@ -3,8 +3,8 @@ package io.skewscope.job.data;
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
-import io.skewscope.base.text.Labels;
 import io.skewscope.engine.KeyRequest;
+import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
@@ -112,11 +112,11 @@ final class PlannedTables {
         KeyRequest key = source.partitioning().key().orInZone(plan.timeZone());
         JoinRequest join = sides.size() > 1
                 ? new JoinRequest(
-                        plan.operation(), sides.get(1).paths, sides.get(1).columns(), plan)
+                        plan.operation(), sides.get(1).paths, sides.get(1).columns())
                 : new JoinRequest(
                         first.read.dropsNulls()
-                                ? Operation.INNER_JOIN
-                                : plan.join() == null ? plan.operation() : Operation.OUTER_JOIN,
+                                ? Operation.Join.of(JoinKind.INNER)
+                                : plan.join() == null ? plan.operation() : Operation.Join.of(JoinKind.LEFT_OUTER),
                         List.of(),
                         List.of());
         return new DataSource(
@@ -124,7 +124,7 @@ final class PlannedTables {
                 source.partitioning().withKey(key.types().isEmpty() ? key.withTypes(types) : key),
                 source.shuffle(),
                 join,
-                source.runProperties());
+                source.fromRun());
     }
 
     /** What a command without the plan must pass. */
@@ -143,10 +143,11 @@ final class PlannedTables {
                 && key.types().stream().anyMatch(type -> type.name().matches("date|timestamp"))) {
             arguments.add(Setting.TIME_ZONE.to(key.timeZone()));
         }
-        if (plan.operation() != Operation.OTHER) {
-            arguments.add(Setting.OPERATION.to(Labels.of(plan.operation())));
+        // A name for an operation that can't be split would let fix offer more than the plan does.
+        if (plan.operation().allowsSplitting()) {
+            arguments.add(Setting.OPERATION.to(plan.operation().label()));
         }
-        if (plan.operation().isJoin()) {
+        if (plan.operation().isJoin() && plan.operation().allowsSplitting()) {
             planned.join().otherPaths().forEach(path -> arguments.add(Setting.OTHER_SIDE.to(path)));
             planned.join().otherKeys().stream()
                     .filter(any -> !planned.join()

@@ -6,7 +6,8 @@ import io.skewscope.input.row.KeyedRecord;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
-import io.skewscope.key.count.Placed;
+import io.skewscope.key.count.PlacedCounts;
+import io.skewscope.key.count.PlacedKey;
 import io.skewscope.key.count.Tally;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.function.Consumer;
 
 /**
  * Calls a user's class for every record that one thread reads, and counts each key together with the partition that it
- * got. So a key that is split shows as several {@link Placed} keys, and memory still follows the keys.
+ * got. So a key that is split has several entries in the {@link PlacedCounts}, and memory still follows the keys.
  */
 public final class RecordPlacer implements RecordSink {
 
@@ -22,10 +23,9 @@ public final class RecordPlacer implements RecordSink {
 
     private final UserCode.Instance caller;
     private final KeyFormat format;
-    private final Tally tally;
+    private final PlacedCounts.Visitor counts;
     private final Passing passing;
     private final List<Key> someValues = new ArrayList<>();
-    private byte[] placed = new byte[64];
 
     /**
      * How records are passed.
@@ -35,7 +35,7 @@ public final class RecordPlacer implements RecordSink {
     public record Passing(int reducers, boolean passesValues, Consumer<PartitionFailure> onFailure) {}
 
     public RecordPlacer(UserCode user, Tally tally, Passing passing) {
-        this.tally = tally;
+        counts = PlacedCounts.adder(tally);
         this.passing = passing;
         caller = user.newCaller(passing.reducers);
         format = user.format();
@@ -50,7 +50,7 @@ public final class RecordPlacer implements RecordSink {
     public void accept(KeyedRecord record) {
         Key spelled = record.spelledKey();
         Key value = passing.passesValues ? record.value() : null;
-        int partition = Placed.FAILED;
+        int partition = PlacedKey.FAILED;
         try {
             Key key = format.fromSpelling(spelled);
             partition = value == null ? caller.partitionByKey(key) : caller.partition(key, value);
@@ -60,11 +60,7 @@ public final class RecordPlacer implements RecordSink {
         if (value != null && someValues.size() < VALUES_KEPT && !someValues.contains(value)) {
             someValues.add(value.copy());
         }
-        if (placed.length < Placed.size(spelled)) {
-            placed = new byte[2 * Placed.size(spelled)];
-        }
-        Placed.write(spelled, partition, placed);
-        tally.add(placed, 0, Placed.size(spelled), record.records(), record.valueBytes());
+        counts.visit(spelled, partition, record.records(), record.valueBytes());
     }
 
     /** A few real values, with which the class can be tried on other keys. */

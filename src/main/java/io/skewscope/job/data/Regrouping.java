@@ -4,15 +4,14 @@ import io.skewscope.engine.ComparedShuffle;
 import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.Partitioner;
-import io.skewscope.engine.remedy.Change;
+import io.skewscope.engine.remedy.SourceTable;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
-import io.skewscope.job.Job;
 import io.skewscope.key.Group;
 import io.skewscope.key.Key;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
-import io.skewscope.key.count.Placed;
-import io.skewscope.key.count.Tally;
+import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import java.util.List;
@@ -23,44 +22,49 @@ final class Regrouping {
     private Regrouping() {}
 
     /** Each key is placed before it joins a group, since a partitioner may part keys that the comparator would not. */
-    static Job of(Job plain, ComparedShuffle compared, int reducers) {
+    static CountedStage of(CountedStage plain, ComparedShuffle compared, int reducers) {
         ShuffleSpec spec = compared.shuffle().spec();
-        Job.Placements known = plain.placements();
+        CountedStage.Placements known = plain.placements();
         boolean samples = spec.partitioners().ordersKeys();
         Partitioner partitioner =
                 samples || known != null ? key -> 0 : spec.partitioners().forCount(reducers);
-        KeyCounter counter = plain.workload().counts().newCounter();
-        Tally tally = counter.newTally();
-        (known == null ? plain.workload().counts() : known.placed()).forEach((counted, records, valueBytes) -> {
-            Key key = known == null ? counted : Placed.key(counted);
-            Key serialized = compared.serializer().apply(key);
-            int partition = known == null
-                    ? partitioner.partition(
-                            Group.of(0, serialized, plain.spec().format().display(key)))
-                    : Placed.partition(counted);
-            tally.add(Placed.of(serialized, partition), records, valueBytes);
-        });
-        SerializedShuffle.Grouped grouped = compared.shuffle().group(counter.finish(), reducers);
-
-        KeyCounts groups = Placed.wholeKeys(grouped.placed());
+        KeyCounter counter = plain.workload().counts().ofInput().newCounter();
+        PlacedCounts.Visitor serialized = PlacedCounts.adder(counter.newTally());
+        if (known != null) {
+            known.placed()
+                    .forEach((key, partition, records, valueBytes) ->
+                            serialized.visit(compared.serializer().apply(key), partition, records, valueBytes));
+        } else {
+            plain.workload().counts().ofInput().forEach((key, records, valueBytes) -> {
+                Key bytes = compared.serializer().apply(key);
+                serialized.visit(
+                        bytes,
+                        partitioner.partition(
+                                Group.of(0, bytes, plain.spec().format().display(key))),
+                        records,
+                        valueBytes);
+            });
+        }
+        SerializedShuffle.Grouped grouped = compared.shuffle().group(new PlacedCounts(counter.finish()), reducers);
+        KeyCounts groups = grouped.placed().wholeKeys();
         Shuffle shuffle = plain.workload().shuffle();
         InputFacts facts = plain.input().facts();
-        return new Job(
+        return new CountedStage(
                 spec.with(spec.partitioners().fittedTo(groups, shuffle.scale(), Set.of())),
-                new Job.Side(
-                        new Workload(groups, spec.format()::serializedSize, shuffle),
+                new CountedStage.Side(
+                        Workload.of(groups, spec.format(), shuffle),
                         new InputFacts(
                                 facts.name(),
-                                Change.Table.UNNAMED,
+                                SourceTable.UNNAMED,
                                 facts.summary(),
                                 groups.distinctKeys(),
                                 facts.mergedSpellings(),
-                                null)),
+                                facts.origin())),
                 null,
                 plain.operation(),
                 samples
                         ? null
-                        : new Job.Placements(
+                        : new CountedStage.Placements(
                                 reducers,
                                 grouped.placed(),
                                 known == null ? List.of() : known.someValues(),

@@ -1,7 +1,7 @@
 package io.skewscope.job.jar;
 
 import io.skewscope.job.jar.child.RunFolder;
-import io.skewscope.job.jar.child.Submitted;
+import io.skewscope.job.jar.child.SubmittedJob;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,7 +18,7 @@ import java.util.zip.ZipOutputStream;
 final class Bundle {
     private Bundle() {}
 
-    static void write(RunFolder folder, Submitted job, OutputStream out) throws IOException {
+    static void write(RunFolder folder, SubmittedJob job, OutputStream out) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(out)) {
             List<String> classpath = new ArrayList<>();
             for (String entry : job.classpathIn(folder)) {
@@ -32,7 +32,7 @@ final class Bundle {
                     add(path.toRealPath(), classpath.get(classpath.size() - 1), zip);
                 }
             }
-            folder.put(new Submitted(
+            folder.put(new SubmittedJob(
                     job.properties(), classpath, job.splits(), job.cache(), job.workingFolder(), job.changes()));
             for (Path part : folder.ofTheJob()) {
                 add(part, folder.root().relativize(part).toString(), zip);

@@ -85,7 +85,7 @@ final class ClusterMaps {
         // A mapper may do more than emit, so none is run twice at once.
         settings.setBoolean(MRJobConfig.MAP_SPECULATIVE, false);
         // Hadoop gives a task's heap four fifths of its container.
-        new JarMapper.Orders(
+        new JarMapper.ChildArguments(
                         bundle.toString(),
                         reducers,
                         (megabytes * 4L / 5) << 20,

@@ -8,8 +8,8 @@ import io.skewscope.base.io.ScratchFolder;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.cluster.CountingJob;
 import io.skewscope.job.cluster.TaggingMapper;
+import io.skewscope.job.jar.child.ChildFailure;
 import io.skewscope.job.jar.child.ChildJvm;
-import io.skewscope.job.jar.child.Fault;
 import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.TaskMain;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs one of the user's map tasks in a child JVM, as it would be run here, and emits its counts. */
 public final class JarMapper extends TaggingMapper {
     /** What every task is told. */
-    record Orders(String bundle, int reducers, long heapBytes, Set<Allowance> allowed) {
+    record ChildArguments(String bundle, int reducers, long heapBytes, Set<Allowance> allowed) {
         void saveIn(Configuration settings) {
             settings.set("skewscope.bundle", bundle);
             settings.setInt("skewscope.reducers", reducers);
@@ -37,8 +37,8 @@ public final class JarMapper extends TaggingMapper {
                     "skewscope.allowed", allowed.stream().map(Allowance::name).collect(joining(",")));
         }
 
-        static Orders from(Configuration settings) {
-            return new Orders(
+        static ChildArguments from(Configuration settings) {
+            return new ChildArguments(
                     settings.get("skewscope.bundle"),
                     settings.getInt("skewscope.reducers", 1),
                     settings.getLong("skewscope.heap", 0),
@@ -49,27 +49,27 @@ public final class JarMapper extends TaggingMapper {
     }
 
     /** The user's own failure would fail every attempt, so it is the client's to report. */
-    record Report(int split, MapTotals totals, @Nullable Fault fault) implements Serializable {}
+    record Report(int split, MapTotals totals, @Nullable ChildFailure fault) implements Serializable {}
 
     @Override
     public void run(Context context) throws IOException, InterruptedException {
-        Orders orders = Orders.from(context.getConfiguration());
+        ChildArguments childArguments = ChildArguments.from(context.getConfiguration());
         int split = (int) ((FileSplit) context.getInputSplit()).getStart();
-        org.apache.hadoop.fs.Path bundle = new org.apache.hadoop.fs.Path(URI.create(orders.bundle));
+        org.apache.hadoop.fs.Path bundle = new org.apache.hadoop.fs.Path(URI.create(childArguments.bundle));
         try (ScratchFolder scratch = new ScratchFolder(localFolder(context));
                 InputStream in =
                         bundle.getFileSystem(context.getConfiguration()).open(bundle)) {
             RunFolder folder = new RunFolder(scratch.path());
             Bundle.unpack(in, folder);
-            MapTotals totals = new ChildJvm(folder, ownClasspath(context), orders.allowed)
+            MapTotals totals = new ChildJvm(folder, ownClasspath(context), childArguments.allowed)
                     .map(
-                            new TaskMain.Orders(List.of(split), orders.reducers, 1),
-                            orders.heapBytes,
+                            new TaskMain.ChildArguments(List.of(split), childArguments.reducers, 1),
+                            childArguments.heapBytes,
                             emitter(context),
                             context::progress);
             report(new Report(split, totals, null), context);
         } catch (UserException | PartitionFailure e) {
-            report(new Report(split, MapTotals.NONE, Fault.of("The map task", e, "")), context);
+            report(new Report(split, MapTotals.NONE, ChildFailure.of("The map task", e, "")), context);
         }
     }
 

@@ -1,41 +1,31 @@
 package io.skewscope.job.jar;
 
 import io.skewscope.base.error.Setting;
-import io.skewscope.base.error.UserException;
 import io.skewscope.engine.catalog.Engines;
+import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.OpenJob;
 import io.skewscope.job.ProfileSource;
 import io.skewscope.job.Workspace;
-import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A job that is given by its own jar. */
 public record JarSource(JarRequest request, JobOverrides options) implements JobSource, ProfileSource {
     @Override
-    public OpenJob open(Workspace workspace) {
-        return start(workspace);
+    public Job open(@Nullable Integer reducers, Workspace workspace) {
+        return Job.ofOneStage(request.jar(), start(workspace));
     }
 
-    private JarJob start(Workspace workspace) {
-        return new JarJob(new Program(request, workspace), options, workspace);
+    private JarStage start(Workspace workspace) {
+        return new JarStage(new Program(request, workspace), options, workspace);
     }
 
     /** The jar says all that a run could. */
     @Override
     public JobSource like(KnownRun run) {
-        if (!run.engine().is(Engines.USUAL)) {
-            throw new UserException(
-                    "%s is a MapReduce job, and this run is not. Pass its input with %s instead.",
-                    Setting.JAR, Setting.DATA);
-        }
+        run.requireEngine(Engines.USUAL, Setting.JAR, "a MapReduce job");
         return this;
-    }
-
-    @Override
-    public List<String> inputs() {
-        return List.of();
     }
 
     @Override

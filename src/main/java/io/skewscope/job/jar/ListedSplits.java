@@ -3,7 +3,7 @@ package io.skewscope.job.jar;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.job.cluster.KeylessInputFormat;
-import io.skewscope.job.jar.child.Submitted;
+import io.skewscope.job.jar.child.SubmittedJob;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -15,7 +15,7 @@ import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 public final class ListedSplits extends KeylessInputFormat {
     private static final String PROPERTY = "skewscope.splits";
 
-    static void saveIn(Configuration settings, List<Integer> numbers, List<Submitted.Split> all) {
+    static void saveIn(Configuration settings, List<Integer> numbers, List<SubmittedJob.Split> all) {
         settings.set(
                 PROPERTY,
                 numbers.stream()

@@ -17,7 +17,7 @@ import io.skewscope.job.jar.child.MapProgress;
 import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.Submission;
-import io.skewscope.job.jar.child.Submitted;
+import io.skewscope.job.jar.child.SubmittedJob;
 import io.skewscope.job.jar.child.TaskMain;
 import io.skewscope.job.jar.overlay.Patches;
 import io.skewscope.key.KeyVisitor;
@@ -47,7 +47,7 @@ final class Program {
     private final Workspace workspace;
     private final RunFolder folder;
     private final ChildJvm child;
-    private final Submitted job;
+    private final SubmittedJob job;
 
     Program(JarRequest request, Workspace workspace) {
         this.request = request;
@@ -58,7 +58,7 @@ final class Program {
                 folder, System.getProperty("java.class.path"), workspace.guard().allowed());
         try {
             Patches.writeTo(folder.patches(), Submission.class);
-            folder.put(orders());
+            folder.put(childArguments());
             job = runDriver();
             noteInputs(workspace.sources().uses());
         } catch (IOException e) {
@@ -78,7 +78,7 @@ final class Program {
     private void noteInputs(FileUses uses) {
         uses.readsClasses(job.classpathIn(folder));
         job.splits().stream()
-                .map(Submitted.Split::name)
+                .map(SubmittedJob.Split::name)
                 .flatMap(name -> Pattern.compile("file:[^,\\s]+( [^,:]+)*(:\\d+\\+\\d+)?")
                         .matcher(name)
                         .results())
@@ -99,7 +99,7 @@ final class Program {
     }
 
     /** The class path is that of {@code hadoop jar}: the jar, its own {@code classes} and {@code lib}, and then the others. */
-    private DriverMain.Orders orders() {
+    private DriverMain.ChildArguments childArguments() {
         File file = new File(request.jar());
         if (!file.isFile()) {
             throw new UserException(
@@ -123,7 +123,7 @@ final class Program {
                 throw new UserException(request.jar()
                         + " names no main class. Give it after the jar's options and --, with the driver's arguments.");
             }
-            return new DriverMain.Orders(
+            return new DriverMain.ChildArguments(
                     classpath,
                     words.get(0).replace('/', '.'),
                     List.copyOf(words.subList(1, words.size())),
@@ -146,9 +146,9 @@ final class Program {
         return List.copyOf(entries);
     }
 
-    private Submitted runDriver() throws IOException {
+    private SubmittedJob runDriver() throws IOException {
         int exitCode = child.drive(() -> workspace.progress().update(() -> "Running the driver"));
-        Optional<Submitted> submitted = folder.get(Submitted.class);
+        Optional<SubmittedJob> submitted = folder.get(SubmittedJob.class);
         if (submitted.isEmpty()) {
             String output = child.output();
             boolean lacksClass = output.contains("ClassNotFoundException") || output.contains("NoClassDefFoundError");
@@ -172,7 +172,7 @@ final class Program {
         return new File(request.jar()).getName();
     }
 
-    Submitted job() {
+    SubmittedJob job() {
         return job;
     }
 
@@ -186,7 +186,7 @@ final class Program {
         return new JobDefinition(job.classpathIn(folder), properties, List.of());
     }
 
-    /** Runs those map tasks here, and passes on the counts of their {@link Placed} serialized keys. */
+    /** Runs those map tasks here, and passes on the entries of their {@code PlacedCounts}. */
     MapTotals map(List<Integer> splits, int reducers, KeyVisitor counts) {
         int threads = Math.min(splits.size(), Workers.count());
         long sortBuffer = (long) new JobProperties(job.properties(), Map.of())
@@ -195,7 +195,7 @@ final class Program {
                 << 20;
         try {
             return child.map(
-                    new TaskMain.Orders(splits, reducers, threads),
+                    new TaskMain.ChildArguments(splits, reducers, threads),
                     Runtime.getRuntime().maxMemory() + threads * sortBuffer,
                     counts,
                     () -> workspace.progress().update(() -> bar(splits.size())));

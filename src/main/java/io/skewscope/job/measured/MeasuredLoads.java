@@ -3,17 +3,16 @@ package io.skewscope.job.measured;
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.input.profile.MapRun;
-import io.skewscope.job.Job;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.Totals;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
-import io.skewscope.key.count.Placed;
-import io.skewscope.key.count.Tally;
-import io.skewscope.model.load.Census;
-import io.skewscope.model.load.LoadUnit;
+import io.skewscope.key.count.PlacedCounts;
+import io.skewscope.key.count.PlacedKey;
+import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import java.util.Comparator;
@@ -23,8 +22,8 @@ import java.util.List;
 import java.util.Map;
 
 /** What the map tasks emitted, scaled up to the whole job. */
-record MeasuredLoads(Workload workload, Job.Placements placements) {
-    static MeasuredLoads of(Mapped mapped, KeyFormat format, ShuffleRequest request) {
+record MeasuredLoads(Workload workload, CountedStage.Placements placements) {
+    static MeasuredLoads of(MapOutput mapped, KeyFormat format, ShuffleRequest request) {
         MapRun run = mapped.run();
         long records = Math.max(1, Math.round(run.scale() * (double) run.outputRecords()));
         Shuffle asked = request.resolve(new Totals(records, run.inputBytes(), true, 0, 0));
@@ -37,11 +36,9 @@ record MeasuredLoads(Workload workload, Job.Placements placements) {
                 ? asked.combining()
                 : asRun ? Shuffle.Combining.MEASURED : Shuffle.Combining.ESTIMATED;
 
-        KeyCounts shuffled = mapped.shuffled();
-        KeyCounts whole = Placed.wholeKeys(shuffled);
-        KeyCounts uncombined = run.hasCombiner()
-                ? Placed.wholeKeys(mapped.placed(partition -> partition == Placed.BEFORE_COMBINING))
-                : null;
+        PlacedCounts shuffled = mapped.shuffled();
+        KeyCounts whole = shuffled.wholeKeys();
+        KeyCounts uncombined = mapped.uncombined();
         double ratio =
                 request.compressionRatio() != 1 ? request.compressionRatio() : compressionRatio(run, whole, format);
         Shuffle shuffle = new Shuffle(run.scale() * asked.scale(), maps, combining, ratio, true);
@@ -50,8 +47,8 @@ record MeasuredLoads(Workload workload, Job.Placements placements) {
                 .toList();
         if (uncombined != null && !asRun) {
             return new MeasuredLoads(
-                    new Workload(uncombined, format::serializedSize, shuffle),
-                    new Job.Placements(
+                    Workload.of(uncombined, format, shuffle),
+                    new CountedStage.Placements(
                             run.reducers(),
                             likePlaced(uncombined, shuffled),
                             values,
@@ -64,8 +61,8 @@ record MeasuredLoads(Workload workload, Job.Placements placements) {
                         .toList()
                 : List.of();
         return new MeasuredLoads(
-                new Workload(whole, format::serializedSize, shuffle, uncombined, false),
-                new Job.Placements(
+                new Workload(whole, format::serializedSize, shuffle, uncombined, Workload.Bundles.NONE),
+                new CountedStage.Placements(
                         run.reducers(), shuffled, values, mapped.keys().groups(), bytes));
     }
 
@@ -74,43 +71,40 @@ record MeasuredLoads(Workload workload, Job.Placements placements) {
         if (run.shuffleBytes().isEmpty()) {
             return 1;
         }
-        Workload plain =
-                new Workload(counts, format::serializedSize, new Shuffle(1, null, Shuffle.Combining.NONE, 1, true));
-        double bytes = Census.of(plain, LoadUnit.BYTES, 1).bytes()
-                + (double) Shuffle.BYTES_FOR_EACH_MAP * run.mapsRun() * run.reducers();
+        Workload plain = Workload.of(counts, format, new Shuffle(1, null, Shuffle.Combining.NONE, 1, true));
+        double bytes =
+                KeySummary.totals(plain).bytes() + (double) Shuffle.BYTES_FOR_EACH_MAP * run.mapsRun() * run.reducers();
         return bytes
                 / (double)
                         run.shuffleBytes().stream().mapToLong(Long::longValue).sum();
     }
 
     /** Each key's records from before the combiner, shared among its partitions as its combined records are. */
-    private static KeyCounts likePlaced(KeyCounts uncombined, KeyCounts placed) {
+    private static PlacedCounts likePlaced(KeyCounts uncombined, PlacedCounts placed) {
         KeyCounter both = placed.newCounter();
-        Tally tally = both.newTally();
-        placed.forEach(tally::add);
+        PlacedCounts.Visitor toBoth = PlacedCounts.adder(both.newTally());
+        placed.forEach(toBoth);
         uncombined.forEach(
-                (key, records, valueBytes) -> tally.add(Placed.of(key, Placed.BEFORE_COMBINING), records, valueBytes));
+                (key, records, valueBytes) -> toBoth.visit(key, PlacedKey.BEFORE_COMBINING, records, valueBytes));
         KeyCounter shared = placed.newCounter();
-        Tally out = shared.newTally();
+        PlacedCounts.Visitor out = PlacedCounts.adder(shared.newTally());
         Map<Integer, Long> pieces = new HashMap<>();
-        // As an unsigned number the partition of the uncombined is the largest, so it comes after the key's others.
-        both.finish()
-                .forEachInOrder(
-                        Comparator.comparing(Placed::key).thenComparing(Comparator.naturalOrder()),
-                        (key, records, valueBytes) -> {
-                            if (Placed.partition(key) != Placed.BEFORE_COMBINING) {
-                                pieces.put(Placed.partition(key), records);
-                                return;
-                            }
-                            double all = (double) pieces.values().stream()
-                                    .mapToLong(Long::longValue)
-                                    .sum();
-                            pieces.forEach((partition, piece) -> out.add(
-                                    Placed.of(Placed.key(key), partition),
-                                    Math.max(1, Math.round((double) records * piece / all)),
-                                    Math.round((double) valueBytes * piece / all)));
-                            pieces.clear();
-                        });
-        return shared.finish();
+        // A key's uncombined records come after its other entries.
+        new PlacedCounts(both.finish())
+                .forEachInOrder(Comparator.naturalOrder(), (key, partition, records, valueBytes) -> {
+                    if (partition != PlacedKey.BEFORE_COMBINING) {
+                        pieces.put(partition, records);
+                        return;
+                    }
+                    double all = (double)
+                            pieces.values().stream().mapToLong(Long::longValue).sum();
+                    pieces.forEach((target, piece) -> out.visit(
+                            key,
+                            target,
+                            Math.max(1, Math.round((double) records * piece / all)),
+                            Math.round((double) valueBytes * piece / all)));
+                    pieces.clear();
+                });
+        return new PlacedCounts(shared.finish());
     }
 }

@@ -9,9 +9,8 @@ import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.partition.UserCode;
-import io.skewscope.job.Job;
+import io.skewscope.job.CountedStage;
 import io.skewscope.key.Key;
-import io.skewscope.key.count.Placed;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -29,7 +28,7 @@ final class OwnPartitioner {
     private OwnPartitioner() {}
 
     /** If calling it for each key would give wrong loads, the result refuses to be called. */
-    static PartitionerFactory of(PartitionerFactory partitioners, Job.@Nullable Placements placements) {
+    static PartitionerFactory of(PartitionerFactory partitioners, CountedStage.@Nullable Placements placements) {
         Message instead = Message.of(
                 "`skewscope analyze` with %s and %s runs the maps at any count.", Setting.JAR, Setting.REDUCERS);
         Optional<UserCode> user = Optional.empty();
@@ -59,27 +58,26 @@ final class OwnPartitioner {
         }
     }
 
-    private static boolean reproduces(PartitionerFactory partitioners, Job.Placements placements) {
+    private static boolean reproduces(PartitionerFactory partitioners, CountedStage.Placements placements) {
         Partitioner partitioner = partitioners.forCount(placements.reducers());
-        long oneIn = 1 + placements.placed().distinctKeys() / KEYS_COMPARED;
+        long oneIn = 1 + placements.placed().entries() / KEYS_COMPARED;
         AtomicBoolean same = new AtomicBoolean(true);
-        placements.placed().forEach((placed, records, valueBytes) -> {
-            Key key = Placed.key(placed);
+        placements.placed().forEach((key, partition, records, valueBytes) -> {
+
             // A key of many records could be split, so those are always compared.
-            if ((records > oneIn || key.fingerprint() % oneIn == 0)
-                    && partitioner.partition(key) != Placed.partition(placed)) {
+            if ((records > oneIn || key.fingerprint() % oneIn == 0) && partitioner.partition(key) != partition) {
                 same.set(false);
             }
         });
         return same.get();
     }
 
-    private static NavigableMap<Key, Integer> firstKeys(Job.Placements placements) {
+    private static NavigableMap<Key, Integer> firstKeys(CountedStage.Placements placements) {
         Map<Integer, Key> firsts = new HashMap<>();
-        placements.placed().forEach((placed, records, valueBytes) -> {
-            Key first = firsts.get(Placed.partition(placed));
-            if (first == null || Placed.key(placed).compareTo(first) < 0) {
-                firsts.put(Placed.partition(placed), Placed.key(placed).copy());
+        placements.placed().forEach((key, partition, records, valueBytes) -> {
+            Key first = firsts.get(partition);
+            if (first == null || key.compareTo(first) < 0) {
+                firsts.put(partition, key.copy());
             }
         });
         NavigableMap<Key, Integer> partitions = new TreeMap<>();

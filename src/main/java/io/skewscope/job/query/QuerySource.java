@@ -1,8 +1,5 @@
 package io.skewscope.job.query;
 
-import static java.util.Objects.requireNonNull;
-
-import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -14,66 +11,56 @@ import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.JobWarning;
-import io.skewscope.job.OpenJob;
 import io.skewscope.job.ProfileSource;
-import io.skewscope.job.QueryFacts;
+import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
-import io.skewscope.job.query.spark.Answer;
-import io.skewscope.job.query.spark.Orders;
-import io.skewscope.model.plan.StagePlan;
+import io.skewscope.job.query.spark.QueryArguments;
+import io.skewscope.job.query.spark.QueryOutcome;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job that is given by a file of SQL.
+ * A job that is given by a file of SQL. Opening it has Spark plan the query and count its stages.
  *
- * @param stage its number; null for the worst, or for the one that is most like the run's
+ * @param stage the number of the only stage to count, or null for all
  */
-public record QuerySource(
-        String path,
-        @Nullable Integer stage,
-        JobOverrides overrides,
-        @Nullable StagePlan run) implements JobSource, ProfileSource {
+public record QuerySource(String path, @Nullable Integer stage, JobOverrides overrides)
+        implements JobSource, ProfileSource {
     @Override
-    public OpenJob open(Workspace workspace) {
+    public Job open(@Nullable Integer reducers, Workspace workspace) {
         Script script = Script.read(path, workspace.sources());
-        return new QueryJob(asked -> count(script, asked, workspace), overrides, workspace);
+        QueryStage.requirePlanDecides(overrides);
+        SparkSubmit spark = new SparkSubmit(workspace);
+        QueryOutcome answer = withSpark(() -> spark.run(
+                script,
+                new QueryArguments(
+                        script.texts(), stage, reducers, workspace.guard().allowed())));
+        answer.inputs().forEach(workspace.sources().uses()::mayRead);
+        if (stage != null && stage > answer.stages()) {
+            throw new UserException(
+                    "%s has %s with a hash shuffle, numbered from 1, so there is no %s %s. Leave it out to list them.",
+                    script.name(), Figures.count(answer.stages(), "stage"), Setting.STAGE, stage);
+        }
+        QueryStage.Query query =
+                new QueryStage.Query(script.name(), answer.stages(), answer.broadcasts(), overrides, workspace);
+        return new Job(
+                script.name(),
+                QueryShuffles.ENGINE,
+                IntStream.rangeClosed(1, answer.stages())
+                        .filter(id -> stage == null || stage == id)
+                        .<Stage>mapToObj(id -> new QueryStage(query, () -> withSpark(() -> spark.stage(id)), reducers))
+                        .toList(),
+                new Job.Unshuffled(answer.broadcasts(), answer.otherShuffles()));
     }
 
-    private CountedQuery count(Script script, @Nullable Integer asked, Workspace workspace) {
-        SparkSubmit spark = new SparkSubmit(workspace);
+    private static <T> T withSpark(IOSupplier<T> work) {
         try {
-            Answer answer = spark.run(
-                    script,
-                    new Orders(script.texts(), stage, asked, workspace.guard().allowed()));
-            answer.inputs().forEach(workspace.sources().uses()::mayRead);
-            if (stage != null && stage > answer.stages()) {
-                throw new UserException(
-                        "%s has %s with a hash shuffle, numbered from 1, so there is no %s %s. Leave it out to list them.",
-                        script.name(), Figures.count(answer.stages(), "stage"), Setting.STAGE, stage);
-            }
-            List<QueryFacts.Stage> stages = new ArrayList<>();
-            Map<Integer, Double> distances = new HashMap<>();
-            for (int id = 1; id <= answer.stages(); id++) {
-                spark.stage(id).map(StageShape::new).ifPresent(shape -> {
-                    stages.add(shape.summary(asked));
-                    distances.put(shape.stage.id(), run == null ? 0 : shape.distanceTo(run));
-                });
-            }
-            stages.sort(QueryFacts.Stage.WORST_FIRST);
-            QueryFacts.Stage chosen = stages.stream()
-                    .min(Comparator.comparingDouble(each -> distances.getOrDefault(each.id(), 0.0)))
-                    .orElse(null);
-            return new CountedQuery(
-                    script.name(),
-                    new QueryFacts(chosen, stages, answer.stages(), answer.broadcasts(), answer.otherShuffles()),
-                    chosen == null ? null : spark.stage(chosen.id()).orElseThrow());
+            return work.get();
         } catch (IOException e) {
             throw new UserException(
                     Message.of(
@@ -84,26 +71,9 @@ public record QuerySource(
     }
 
     @Override
-    public JobSource like(KnownRun known) {
-        if (!known.engine().is(QueryShuffles.ENGINE)) {
-            throw new UserException(
-                    "%s is a query for Spark SQL, and this run is not one. Pass its input with %s instead.",
-                    Setting.SQL, Setting.DATA);
-        }
-        return new QuerySource(path, stage, overrides, known.plan());
-    }
-
-    @Override
-    public List<String> inputs() {
-        return List.of();
-    }
-
-    @Override
-    public List<Argument> taughtBy(KnownRun known, Job job) {
-        QueryFacts facts = requireNonNull(job.input().facts().query());
-        return facts.allStages() > 1
-                ? List.of(Setting.STAGE.to(requireNonNull(facts.stage()).id()))
-                : List.of();
+    public JobSource like(KnownRun run) {
+        run.requireEngine(QueryShuffles.ENGINE, Setting.SQL, "a query for Spark SQL");
+        return this;
     }
 
     @Override
@@ -112,13 +82,16 @@ public record QuerySource(
             throw new UserException(
                     "Spark counts a query wherever its own configuration says. Leave out %s.", Setting.ENGINE);
         }
-        CountedQuery query = count(Script.read(path, workspace.sources()), null, workspace);
-        SavedQuery saved = query.requireKeys();
-        List<Warning> warnings = new ArrayList<>(StageWarnings.of(query.facts(), new StageShape(saved)));
-        if (query.facts().stages().size() > 1) {
-            warnings.add(new JobWarning.OneStageSaved(
-                    saved.stage().id(), query.facts().allStages()));
+        try (Job job = open(null, workspace)) {
+            SavedQuery saved = ((QueryStage) job.worstStage()).keys();
+            List<Warning> warnings = new ArrayList<>(
+                    StageWarnings.of(new StageShape(saved), job.unshuffled().broadcasts()));
+            if (job.stages().size() > 1) {
+                warnings.add(new JobWarning.OneStageSaved(
+                        saved.stage().id(), job.stages().size()));
+            }
+            return save.apply(new Counted(
+                    saved.header(), visitor -> {}, null, saved.stage().partitions(), List.of(), warnings));
         }
-        return save.apply(new Counted(saved.header(), visitor -> {}, null, List.of(), warnings));
     }
 }

@@ -7,7 +7,7 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.key.Key;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ record Script(String name, List<Statement> statements) {
 
     private UserException refusal(Statement statement, String why) {
         return new UserException(name + ":" + statement.line + ": "
-                + Shown.quoted(statement.words.replaceAll("\\s+", " "), 48) + " " + why);
+                + Printable.quoted(statement.words.replaceAll("\\s+", " "), 48) + " " + why);
     }
 
     /** Spark would take a comment after a setting for a part of its value. */

@@ -1,55 +1,71 @@
 package io.skewscope.job.query;
 
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
+import io.skewscope.engine.QueryKeyFormat;
 import io.skewscope.input.profile.StageKey;
-import io.skewscope.key.Carried;
-import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
-import io.skewscope.key.KeyFormat;
 import io.skewscope.key.count.BlockStore;
+import io.skewscope.key.count.Counts;
+import io.skewscope.key.count.JoinedCounts;
 import io.skewscope.key.count.KeyCounter;
-import io.skewscope.key.count.KeyCounts;
-import io.skewscope.key.count.Paired;
 import io.skewscope.key.count.Tally;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BiConsumer;
 
-/** The keys that Spark sent back, as our own counts. */
+/** The keys that Spark sent back for a stage, as our own counts. */
 final class StageCounts {
     private StageCounts() {}
 
-    static KeyCounts of(StageShape shape, KeyFormat format, String name, BlockStore store) {
-        KeyCounter counts = new KeyCounter(store);
-        Tally tally = counts.newTally();
-        int bundles = 0;
-        for (StageKey each : shape.keys) {
-            Key key = each.key().isEmpty()
-                    ? Carried.bundle(bundles++, each.hash(), each.keys())
-                    : spelled(each, format, name);
-            long records = shape.isPaired() ? each.records().get(shape.lead) : each.allRecords();
-            long bytes = shape.isPaired() ? each.bytes().get(shape.lead) : each.allBytes();
-            long others = each.allRecords() - records;
-            // A workload adds a byte to each record, for the length of its key.
-            tally.add(
-                    shape.isPaired()
-                            ? Paired.of(key, others, each.allBytes() - bytes - others, each.outputRows())
-                            : key,
-                    records,
-                    Math.max(0, bytes - records));
+    static Counts of(StageShape shape, QueryKeyFormat format, String queryName, BlockStore store) {
+        KeyCounter counter = new KeyCounter(store);
+        if (shape.isPaired()) {
+            return JoinedCounts.collect(
+                    counter,
+                    out -> forEach(shape, format, queryName, (key, counted) -> {
+                        long records = counted.records().get(shape.lead);
+                        long bytes = counted.bytes().get(shape.lead);
+                        long others = counted.allRecords() - records;
+                        out.visit(
+                                key,
+                                records,
+                                valueBytes(bytes, records),
+                                new JoinedCounts.OtherSide(
+                                        others, counted.allBytes() - bytes - others, counted.outputRows()));
+                    }));
         }
-        return counts.finish();
+        Tally tally = counter.newTally();
+        forEach(
+                shape,
+                format,
+                queryName,
+                (key, counted) ->
+                        tally.add(key, counted.allRecords(), valueBytes(counted.allBytes(), counted.allRecords())));
+        return counter.finish();
     }
 
-    private static Key spelled(StageKey key, KeyFormat format, String name) {
-        List<@Nullable Key> cells = new ArrayList<>();
-        key.key().forEach(cell -> cells.add(cell == null ? null : Key.of(cell)));
+    /** A workload adds a byte to each record, for the length of its key. */
+    private static long valueBytes(long bytes, long records) {
+        return Math.max(0, bytes - records);
+    }
+
+    private static void forEach(
+            StageShape shape, QueryKeyFormat format, String queryName, BiConsumer<Key, StageKey> action) {
+        int bundles = 0;
+        for (StageKey each : shape.keys) {
+            action.accept(
+                    each.key().isEmpty()
+                            ? format.bundle(bundles++, each.hash(), each.keys())
+                            : key(each, format, queryName),
+                    each);
+        }
+    }
+
+    private static Key key(StageKey key, QueryKeyFormat format, String queryName) {
         try {
-            return Carried.of(format.fromSpelling(Cells.pack(cells)), key.hash());
+            return format.key(key.key(), key.hash());
         } catch (IllegalArgumentException e) {
             throw new UserException(
-                    name + ": the key " + Shown.quoted(key.key().toString()) + " is not of the type "
+                    queryName + ": the key " + Printable.quoted(key.key().toString()) + " is not of the type "
                             + format.typeName() + ". Count the query again.",
                     e);
         }

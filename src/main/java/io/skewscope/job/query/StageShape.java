@@ -1,14 +1,15 @@
 package io.skewscope.job.query;
 
 import io.skewscope.engine.remedy.JoinKind;
-import io.skewscope.input.profile.CountedStage;
+import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.input.profile.SavedQuery;
+import io.skewscope.input.profile.SavedStage;
 import io.skewscope.input.profile.StageKey;
-import io.skewscope.job.QueryFacts;
 import io.skewscope.key.Totals;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.plan.Adaptive;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageSummary;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class StageShape {
     private static final Pattern COLLECTS = Pattern.compile("\\b(" + StagePlan.COLLECTING_FUNCTIONS + ")\\b");
 
-    final CountedStage stage;
+    final SavedStage stage;
     final List<StageKey> keys;
 
     /** The side that a join preserves, or else the one with most of the heaviest key, which is the one to split. */
@@ -36,7 +37,8 @@ final class StageShape {
     StageShape(SavedQuery counted) {
         stage = counted.stage();
         keys = counted.keys();
-        JoinKind join = stage.join() == null ? null : JoinKind.named(stage.join());
+        JoinKind join =
+                stage.join() == null ? null : JoinKind.named(stage.join()).orElse(null);
         List<Long> heaviest = keys.stream()
                 .max(Comparator.comparingDouble(StageKey::cost))
                 .map(StageKey::records)
@@ -56,18 +58,18 @@ final class StageShape {
         return Optional.ofNullable(stage.settings().get(name));
     }
 
-    Stream<CountedStage.Side> sides() {
+    Stream<SavedStage.Side> sides() {
         return IntStream.concat(
                         IntStream.of(lead),
                         IntStream.range(0, stage.sides().size()).filter(side -> side != lead))
                 .mapToObj(stage.sides()::get);
     }
 
-    private StagePlan.Read read(CountedStage.Side side) {
+    private StagePlan.Read read(SavedStage.Side side) {
         String aggregates = side.aggregates();
-        StagePlan.Combining combining = aggregates == null
-                ? StagePlan.Combining.NONE
-                : COLLECTS.matcher(aggregates).find() ? StagePlan.Combining.COLLECTS : StagePlan.Combining.SUMS;
+        PartialAggregation combining = aggregates == null
+                ? PartialAggregation.NONE
+                : COLLECTS.matcher(aggregates).find() ? PartialAggregation.COLLECTS : PartialAggregation.SUMS;
         return new StagePlan.Read(
                 side.table(),
                 side.expressions(),
@@ -80,7 +82,7 @@ final class StageShape {
     }
 
     boolean isPaired() {
-        return stage.join() != null && stage.sides().size() > 1;
+        return plan.join() != null && stage.sides().size() > 1;
     }
 
     /** Of a join's lead side, or else of all sides. */
@@ -106,26 +108,27 @@ final class StageShape {
     }
 
     /** The count is the plan's, unless the user asked for one. */
-    QueryFacts.Stage summary(@Nullable Integer asked) {
+    StageSummary summary(@Nullable Integer asked) {
         int partitions = asked == null || asked < 1 ? stage.partitions() : asked;
         Optional<Spread> records = spread(partitions, StageKey::cost);
         Optional<Spread> bytes = spread(partitions, StageKey::costInBytes);
         Function<Spread, Double> excess = spread -> spread.at(spread.heaviest()) - spread.mean();
         String work = plan.join() != null
                 ? "join"
-                : plan.combining() != StagePlan.Combining.NONE
+                : plan.combining() != PartialAggregation.NONE
                         ? "aggregate"
                         : stage.keepsKeysTogether() ? "window" : "repartition";
-        return new QueryFacts.Stage(
+        return new StageSummary(
                 stage.id(),
                 work + " by " + String.join(", ", plan.reads().get(0).expressions()),
-                plan,
                 partitions,
-                (plan.combining() == StagePlan.Combining.COLLECTS ? bytes : records)
+                (plan.combining() == PartialAggregation.COLLECTS ? bytes : records)
                         .map(Spread::imbalance)
                         .orElse(null),
-                records.map(excess).orElse(0.0),
-                bytes.map(excess).orElse(0.0) / stage.compression());
+                new StageSummary.Excess(
+                        records.map(excess).orElse(0.0),
+                        bytes.map(excess).orElse(0.0) / stage.compression(),
+                        plan.combining() == PartialAggregation.COLLECTS));
     }
 
     private Optional<Spread> spread(int partitions, ToDoubleFunction<StageKey> load) {

@@ -6,7 +6,6 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.input.profile.StageKey;
 import io.skewscope.job.JobWarning;
-import io.skewscope.job.QueryFacts;
 import io.skewscope.model.plan.Adaptive;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +15,7 @@ import java.util.OptionalDouble;
 final class StageWarnings {
     private StageWarnings() {}
 
-    static List<Warning> of(QueryFacts facts, StageShape shape) {
+    static List<Warning> of(StageShape shape, List<String> broadcasts) {
         List<Warning> warnings = new ArrayList<>();
         List<StageKey> bundles =
                 shape.keys.stream().filter(key -> key.key().isEmpty()).toList();
@@ -48,8 +47,8 @@ final class StageWarnings {
                 && (double) requireNonNull(shape.otherTotals().dataBytes()) <= limit) {
             warnings.add(JobWarning.OfQuery.MAY_BROADCAST);
         }
-        if (!facts.broadcasts().isEmpty()) {
-            warnings.add(new JobWarning.Broadcast(facts.broadcasts()));
+        if (!broadcasts.isEmpty()) {
+            warnings.add(new JobWarning.Broadcast(broadcasts));
         }
         return warnings;
     }

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The records and value bytes of each distinct key, on the heap or spilled. It can be traversed any number of times. */
-public final class KeyCounts implements AutoCloseable {
+public final class KeyCounts implements Counts, AutoCloseable {
     /** Distinct keys, few enough to sort in memory. No key is in two parts. */
     record Part(List<Block> blocks, int keys, long records) {}
 
@@ -38,6 +38,12 @@ public final class KeyCounts implements AutoCloseable {
         this.parts = parts;
     }
 
+    @Override
+    public KeyCounts ofInput() {
+        return this;
+    }
+
+    @Override
     public long distinctKeys() {
         return parts.stream().mapToLong(Part::keys).sum();
     }
@@ -174,7 +180,7 @@ public final class KeyCounts implements AutoCloseable {
         catchUp.accept(null);
     }
 
-    /** A copy of the counts of some keys. */
+    @Override
     public KeyCounts where(Predicate<Key> kept) {
         KeyCounter counter = newCounter();
         Workers.fold(

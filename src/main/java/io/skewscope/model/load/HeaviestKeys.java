@@ -11,27 +11,27 @@ final class HeaviestKeys {
     private static final long MOST_KEY_BYTES = 16 << 20;
 
     private static final int LONG_KEY_BYTES = 1024;
-    private final LoadUnit unit;
+    private final KeyCost cost;
     private final int limit;
     private final PriorityQueue<KeyLoad> lightestFirst;
     private @Nullable KeyLoad threshold;
     private long keyBytes;
 
-    HeaviestKeys(LoadUnit unit, int limit) {
-        this.unit = unit;
+    HeaviestKeys(KeyCost cost, int limit) {
+        this.cost = cost;
         this.limit = limit;
-        lightestFirst = new PriorityQueue<>(KeyLoad.heaviestFirst(unit).reversed());
+        lightestFirst = new PriorityQueue<>(KeyLoad.heaviestFirst(cost).reversed());
     }
 
-    void offer(Key key, int partition, double records, double bytes, @Nullable Matched matched) {
-        if (threshold == null || beats(unit.of(records, bytes, matched), key, partition, threshold, unit)) {
-            keep(new KeyLoad(key.copy(), partition, records, bytes, matched));
+    void offer(Key key, int partition, double records, double bytes, @Nullable JoinLoad joined) {
+        if (threshold == null || beats(cost.of(records, bytes, joined), key, partition, threshold, cost)) {
+            keep(new KeyLoad(key.copy(), partition, records, bytes, joined));
         }
     }
 
-    static boolean beats(double load, Key key, int partition, KeyLoad other, LoadUnit unit) {
-        if (load != other.load(unit)) {
-            return load > other.load(unit);
+    static boolean beats(double load, Key key, int partition, KeyLoad other, KeyCost cost) {
+        if (load != cost.of(other)) {
+            return load > cost.of(other);
         }
         int order = key.compareTo(other.key());
         return order < 0 || (order == 0 && partition < other.partition());
@@ -57,6 +57,6 @@ final class HeaviestKeys {
     }
 
     List<KeyLoad> toList() {
-        return lightestFirst.stream().sorted(KeyLoad.heaviestFirst(unit)).toList();
+        return lightestFirst.stream().sorted(KeyLoad.heaviestFirst(cost)).toList();
     }
 }

@@ -10,27 +10,24 @@ public record KeyLoad(
         int partition,
         double records,
         double bytes,
-        @Nullable Matched matched) {
-    public double load(LoadUnit unit) {
-        return unit.of(records, bytes, matched);
-    }
+        @Nullable JoinLoad joined) {
 
     /** Its records on the input's side of a join, or all outside one. */
     public double ownRecords() {
-        return matched == null ? records : records - matched.otherRecords();
+        return joined == null ? records : records - joined.otherRecords();
     }
 
     /** That share of the input's side, with a copy of all that the other side has. */
     public KeyLoad piece(double share) {
-        if (matched == null) {
+        if (joined == null) {
             return spread(share);
         }
         return new KeyLoad(
                 key,
                 partition,
-                ownRecords() * share + matched.otherRecords(),
-                (bytes - matched.otherBytes()) * share + matched.otherBytes(),
-                new Matched(matched.otherRecords(), matched.otherBytes(), matched.outputRows() * share));
+                ownRecords() * share + joined.otherRecords(),
+                (bytes - joined.otherBytes()) * share + joined.otherBytes(),
+                new JoinLoad(joined.otherRecords(), joined.otherBytes(), joined.outputRows() * share));
     }
 
     /** That share of both sides, for a key that matches nothing. */
@@ -40,17 +37,17 @@ public record KeyLoad(
                 partition,
                 records * share,
                 bytes * share,
-                matched == null
+                joined == null
                         ? null
-                        : new Matched(
-                                matched.otherRecords() * share,
-                                matched.otherBytes() * share,
-                                Math.min(ownRecords(), matched.outputRows()) * share));
+                        : new JoinLoad(
+                                joined.otherRecords() * share,
+                                joined.otherBytes() * share,
+                                Math.min(ownRecords(), joined.outputRows()) * share));
     }
 
     /** The heaviest first, and equal ones in key order, so that reports are the same in every run. */
-    public static Comparator<KeyLoad> heaviestFirst(LoadUnit unit) {
-        return Comparator.<KeyLoad>comparingDouble(load -> -load.load(unit))
+    public static Comparator<KeyLoad> heaviestFirst(KeyCost cost) {
+        return Comparator.<KeyLoad>comparingDouble(load -> -cost.of(load))
                 .thenComparing(KeyLoad::key)
                 .thenComparingInt(KeyLoad::partition);
     }

@@ -3,21 +3,27 @@ package io.skewscope.model.load;
 import io.skewscope.base.text.Figures;
 import org.jspecify.annotations.Nullable;
 
-/** What a reducer's time is taken to follow. */
-public enum LoadUnit {
+/** What a reducer's time is taken to follow. Each is also the {@link KeyCost} that is linear in it. */
+public enum LoadUnit implements KeyCost {
     RECORDS,
     BYTES;
+
+    @Override
+    public LoadUnit unit() {
+        return this;
+    }
 
     public double of(double records, double bytes) {
         return this == RECORDS ? records : bytes;
     }
 
     /** In a join, a key costs the larger of its records and its output rows. */
-    public double of(double records, double bytes, @Nullable Matched matched) {
-        if (matched == null || matched.outputRows() <= records) {
+    @Override
+    public double of(double records, double bytes, @Nullable JoinLoad joined) {
+        if (joined == null || joined.outputRows() <= records) {
             return of(records, bytes);
         }
-        return of(matched.outputRows(), bytes * matched.outputRows() / records);
+        return of(joined.outputRows(), bytes * joined.outputRows() / records);
     }
 
     /** "60M records" or "1.2 GB". */

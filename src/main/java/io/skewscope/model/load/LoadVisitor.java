@@ -5,5 +5,5 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a key with the records and bytes that it puts on the reducers, from both sides of a join. */
 public interface LoadVisitor {
-    void visit(Key key, double records, double bytes, @Nullable Matched matched);
+    void visit(Key key, double records, double bytes, @Nullable JoinLoad joined);
 }

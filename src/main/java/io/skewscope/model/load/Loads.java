@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.text.Figures;
 import io.skewscope.key.Key;
+import io.skewscope.key.count.PlacedCounts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** What each partition receives, with the keys that weigh most. */
@@ -17,6 +20,7 @@ public final class Loads {
     private static final long MOST_LONG_KEY_BYTES = 8 << 20;
 
     private static final Key UNKEPT = Key.of(new byte[0]);
+    private final KeyCost cost;
     private final LoadUnit unit;
     private final double scale;
     private final Workload.Bundles bundles;
@@ -32,10 +36,17 @@ public final class Loads {
     private Key lastKept = Key.EMPTY;
     private long longKeyBytes;
 
-    private final @Nullable JoinedLoads joined;
+    /** What the keys cost beyond their records or bytes. It is empty until a key does. */
+    private double[] surplus = new double[0];
 
-    private Loads(int reducers, LoadUnit unit, Workload workload, int keysKept) {
-        this.unit = unit;
+    /** Both are empty outside a join. */
+    private final double[] otherRecords;
+
+    private final double[] outputRows;
+
+    private Loads(int reducers, KeyCost cost, Workload workload, int keysKept) {
+        this.cost = cost;
+        unit = cost.unit();
         scale = workload.shuffle().scale();
         bundles = workload.bundles();
         squares = new double[workload.shuffle().isSample() ? reducers : 0];
@@ -43,19 +54,39 @@ public final class Loads {
         bytes = new double[reducers];
         keys = new long[keysKept == 0 ? 0 : reducers];
         heaviestOn = new KeyLoad[keys.length];
-        heaviest = new HeaviestKeys(unit, keysKept);
-        joined = workload.paired() ? new JoinedLoads(reducers) : null;
+        heaviest = new HeaviestKeys(cost, keysKept);
+        otherRecords = new double[workload.isJoined() ? reducers : 0];
+        outputRows = new double[otherRecords.length];
     }
 
     /** With no keys kept, it has the loads alone. */
-    public static Loads of(Workload workload, int reducers, Placement placement, LoadUnit unit, int keysKept) {
+    public static Loads of(Workload workload, int reducers, Placement placement, KeyCost cost, int keysKept) {
         record Visitor(Placement placement, Loads loads) implements LoadVisitor {
             @Override
-            public void visit(Key key, double records, double bytes, @Nullable Matched matched) {
-                placement.place(key, records, bytes, matched, loads);
+            public void visit(Key key, double records, double bytes, @Nullable JoinLoad joined) {
+                placement.place(key, records, bytes, joined, loads);
             }
         }
-        return workload.fold(() -> new Visitor(placement, new Loads(reducers, unit, workload, keysKept))).stream()
+        return workload.fold(() -> new Visitor(placement, new Loads(reducers, cost, workload, keysKept))).stream()
+                .map(Visitor::loads)
+                .reduce(Loads::absorb)
+                .orElseThrow();
+    }
+
+    /** For the workload's records in the partitions that a user's class really sent them to. */
+    public static Loads ofPlaced(Workload workload, PlacedCounts placed, int reducers, KeyCost cost, int keysKept) {
+        record Visitor(Workload workload, Loads loads) implements PlacedCounts.Visitor {
+            @Override
+            public void visit(Key key, int partition, long counted, long valueBytes) {
+                loads.add(
+                        partition,
+                        key,
+                        workload.shuffle().records(counted),
+                        workload.shuffledBytes(key, counted, valueBytes),
+                        null);
+            }
+        }
+        return placed.fold(() -> new Visitor(workload, new Loads(reducers, cost, workload, keysKept))).stream()
                 .map(Visitor::loads)
                 .reduce(Loads::absorb)
                 .orElseThrow();
@@ -68,36 +99,48 @@ public final class Loads {
         return loads;
     }
 
-    public void add(int partition, Key key, double keyRecords, double keyBytes, @Nullable Matched matched) {
+    public void add(int partition, Key key, double keyRecords, double keyBytes, @Nullable JoinLoad joined) {
         records[partition] += keyRecords;
         bytes[partition] += keyBytes;
 
+        double load = cost.of(keyRecords, keyBytes, joined);
+        addSurplus(partition, load - unit.of(keyRecords, keyBytes));
         if (squares.length > 0) {
-            double load = unit.of(keyRecords, keyBytes, matched);
             squares[partition] += load * load / Math.max(1, keyRecords / scale);
         }
-        if (joined != null && matched != null) {
-            joined.add(partition, keyRecords, keyBytes, matched);
+        if (joined != null) {
+            otherRecords[partition] += joined.otherRecords();
+            outputRows[partition] += joined.outputRows();
         }
         if (keys.length > 0) {
-            addKey(partition, key, keyRecords, keyBytes, matched);
+            addKey(partition, key, keyRecords, keyBytes, joined);
         }
     }
 
-    private void addKey(int partition, Key key, double keyRecords, double keyBytes, @Nullable Matched matched) {
+    private void addSurplus(int partition, double load) {
+        if (load != 0) {
+            surplus = surplus.length == 0 ? new double[records.length] : surplus;
+            surplus[partition] += load;
+        }
+    }
+
+    private static double at(double[] perhapsEmpty, int partition) {
+        return perhapsEmpty.length == 0 ? 0 : perhapsEmpty[partition];
+    }
+
+    private void addKey(int partition, Key key, double keyRecords, double keyBytes, @Nullable JoinLoad joined) {
         long bundled = bundles.keysIn().applyAsLong(key);
         keys[partition] += Math.max(1, bundled);
         if (bundled == 0) {
-            offer(partition, key, keyRecords, keyBytes, matched);
-            heaviest.offer(key, partition, keyRecords, keyBytes, matched);
+            offer(partition, key, keyRecords, keyBytes, joined);
+            heaviest.offer(key, partition, keyRecords, keyBytes, joined);
         }
     }
 
     @SuppressWarnings("ReferenceEquality") // An empty key is a key, and only that very one stands for none.
-    private void offer(int partition, Key key, double keyRecords, double keyBytes, @Nullable Matched matched) {
+    private void offer(int partition, Key key, double keyRecords, double keyBytes, @Nullable JoinLoad joined) {
         KeyLoad holder = heaviestOn[partition];
-        if (holder == null
-                || HeaviestKeys.beats(unit.of(keyRecords, keyBytes, matched), key, partition, holder, unit)) {
+        if (holder == null || HeaviestKeys.beats(cost.of(keyRecords, keyBytes, joined), key, partition, holder, cost)) {
             if (!key.equals(lastKept) && key.length() > LONG_KEY_BYTES) {
                 longKeyBytes += key.length()
                         - (holder == null || holder.key().length() <= LONG_KEY_BYTES
@@ -105,13 +148,13 @@ public final class Loads {
                                 : holder.key().length());
                 if (longKeyBytes > MOST_LONG_KEY_BYTES) {
                     longKeyBytes -= key.length();
-                    heaviestOn[partition] = new KeyLoad(UNKEPT, partition, keyRecords, keyBytes, matched);
+                    heaviestOn[partition] = new KeyLoad(UNKEPT, partition, keyRecords, keyBytes, joined);
                     return;
                 }
             }
             // A key that is split a million ways is not copied for each.
             lastKept = key == UNKEPT ? key : key.equals(lastKept) && lastKept != UNKEPT ? lastKept : key.copy();
-            heaviestOn[partition] = new KeyLoad(lastKept, partition, keyRecords, keyBytes, matched);
+            heaviestOn[partition] = new KeyLoad(lastKept, partition, keyRecords, keyBytes, joined);
         }
     }
 
@@ -123,19 +166,25 @@ public final class Loads {
             if (squares.length > 0) {
                 squares[partition] += other.squares[partition];
             }
-            if (joined != null) {
-                joined.absorb(requireNonNull(other.joined), partition);
+            addSurplus(partition, at(other.surplus, partition));
+            if (outputRows.length > 0) {
+                otherRecords[partition] += other.otherRecords[partition];
+                outputRows[partition] += other.outputRows[partition];
             }
         }
         for (int partition = 0; partition < keys.length; partition++) {
             keys[partition] += other.keys[partition];
             KeyLoad holder = other.heaviestOn[partition];
             if (holder != null) {
-                offer(partition, holder.key(), holder.records(), holder.bytes(), holder.matched());
+                offer(partition, holder.key(), holder.records(), holder.bytes(), holder.joined());
             }
         }
         heaviest.addAll(other.heaviest);
         return this;
+    }
+
+    public KeyCost cost() {
+        return cost;
     }
 
     /** The heaviest first. */
@@ -156,11 +205,7 @@ public final class Loads {
      * size. It is near 1 where one row, through its bytes or by escaping a combiner, makes most of the load.
      */
     public double effectiveRowsOn(int partition) {
-        double load = unit.of(records[partition], bytes[partition])
-                + (joined == null
-                        ? 0
-                        : unit.of((double) joined.on(partition).surplusRows(), (double)
-                                joined.on(partition).surplusBytes()));
+        double load = unit.of(records[partition], bytes[partition]) + at(surplus, partition);
         return load * load / squares[partition];
     }
 
@@ -184,6 +229,14 @@ public final class Loads {
             throw new UserException(
                     "The shuffle would pass the limit of 4 EB. Check %s and the values' size.", Setting.SCALE);
         }
+        double largest = DoubleStream.concat(Arrays.stream(outputRows), Arrays.stream(surplus))
+                .max()
+                .orElse(0);
+        if (largest > Long.MAX_VALUE / 2.0) {
+            throw new UserException("A partition of this join would give about "
+                    + Figures.decimal(Arrays.stream(outputRows).max().orElse(largest) / 1e18, 1)
+                    + " x 10^18 rows, which is too many to count. Check that both sides name the right key.");
+        }
         long[] whole = new long[records.length];
         double exact = 0;
         long given = 0;
@@ -195,14 +248,19 @@ public final class Loads {
         // The view holds no more than it shows, since each remedy keeps one.
         long[] keyCounts = keys;
         double[] sizes = emptyBytes == null || (keys.length == 0 && unit == LoadUnit.RECORDS) ? null : bytes;
-        JoinedLoads joins = joined;
-        return Views.list(
+        double[] others = otherRecords;
+        double[] rows = outputRows;
+        double[] extra = surplus;
+        LoadUnit extraUnit = unit;
+        return LazyLists.list(
                 whole.length,
                 partition -> new TaskMetrics(
                         whole[partition],
                         keyCounts.length == 0 ? null : keyCounts[partition],
                         sizes == null ? null : Math.round(sizes[partition] + requireNonNull(emptyBytes)),
                         null,
-                        joins == null ? null : joins.on(partition)));
+                        others.length == 0 ? null : Math.round(others[partition]),
+                        rows.length == 0 ? null : Math.round(rows[partition]),
+                        new TaskMetrics.Surplus(extraUnit, Math.round(at(extra, partition)))));
     }
 }

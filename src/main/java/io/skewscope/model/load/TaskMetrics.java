@@ -2,45 +2,53 @@ package io.skewscope.model.load;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a reducer received, and spilled. What is not known is null. */
+/**
+ * What a reducer received, spilled and gave. What is not known is null.
+ *
+ * @param otherRecords how many of the records are from a join's other side
+ * @param outputRows the rows that its join gave
+ */
 public record TaskMetrics(
         @Nullable Long records,
         @Nullable Long keys,
         @Nullable Long bytes,
         @Nullable Long spilledRecords,
-        @Nullable Joined joined) {
-    public static final TaskMetrics UNKNOWN = new TaskMetrics(null, null, null, null);
+        @Nullable Long otherRecords,
+        @Nullable Long outputRows,
+        Surplus surplus) {
+    public static final TaskMetrics UNKNOWN = ofCounters(null, null, null, null);
 
-    /** What its join gave. The surplus is what output rows cost beyond what was read. */
-    public record Joined(@Nullable Long otherRecords, long outputRows, long surplusRows, long surplusBytes) {}
+    /** How much more its keys cost than what it read, as where a join gives more rows than it takes. */
+    public record Surplus(LoadUnit unit, long load) {
+        static final Surplus NONE = new Surplus(LoadUnit.RECORDS, 0);
+    }
 
-    public TaskMetrics(
+    /** From a real task's counters. */
+    public static TaskMetrics ofCounters(
             @Nullable Long records, @Nullable Long keys, @Nullable Long bytes, @Nullable Long spilledRecords) {
-        this(records, keys, bytes, spilledRecords, null);
+        return new TaskMetrics(records, keys, bytes, spilledRecords, null, null, Surplus.NONE);
+    }
+
+    /** For a real task, with the rows that its join gave, if those are known. */
+    public TaskMetrics withOutputRows(@Nullable Long rows) {
+        return rows == null || records == null
+                ? this
+                : new TaskMetrics(
+                        records,
+                        keys,
+                        bytes,
+                        spilledRecords,
+                        null,
+                        rows,
+                        new Surplus(LoadUnit.RECORDS, Math.max(0, rows - records)));
+    }
+
+    public TaskMetrics withKeysAndBytes(@Nullable Long otherKeys, @Nullable Long otherBytes) {
+        return new TaskMetrics(records, otherKeys, otherBytes, spilledRecords, otherRecords, outputRows, surplus);
     }
 
     public @Nullable Long load(LoadUnit unit) {
         Long read = unit == LoadUnit.RECORDS ? records : bytes;
-        if (read == null || joined == null) {
-            return read;
-        }
-        return read + (unit == LoadUnit.RECORDS ? joined.surplusRows : joined.surplusBytes);
-    }
-
-    /** A real task's figures, with the rows that its join gave if those are known. */
-    public static TaskMetrics measured(TaskMetrics read, @Nullable Long outputRows) {
-        if (outputRows == null || read.records == null) {
-            return read;
-        }
-        return new TaskMetrics(
-                read.records,
-                read.keys,
-                read.bytes,
-                read.spilledRecords,
-                new Joined(null, outputRows, Math.max(0, outputRows - read.records), 0));
-    }
-
-    public @Nullable Long outputRows() {
-        return joined == null ? null : joined.outputRows;
+        return read == null || surplus.unit != unit ? read : Long.valueOf(read + surplus.load);
     }
 }

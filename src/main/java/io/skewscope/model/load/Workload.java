@@ -3,12 +3,12 @@ package io.skewscope.model.load;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.key.Key;
+import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.Numbers;
+import io.skewscope.key.count.Counts;
+import io.skewscope.key.count.JoinedCounts;
 import io.skewscope.key.count.KeyCounts;
-import io.skewscope.key.count.Paired;
-import io.skewscope.key.count.Placed;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -19,127 +19,124 @@ import org.jspecify.annotations.Nullable;
 /**
  * What each key adds to the shuffle. Sums are doubles, which are exact for whole numbers up to 9 x 10^15.
  *
+ * @param counts in a join only the input's side is scaled up, since only that can be a sample
  * @param keySize a key's serialized size
  * @param uncombined the counts from before a combiner that was really run
- * @param paired whether the keys are {@link Paired}, of which only the input's side is scaled
  */
 public record Workload(
-        KeyCounts counts,
+        Counts counts,
         ToIntFunction<Key> keySize,
         Shuffle shuffle,
         @Nullable KeyCounts uncombined,
-        boolean paired,
         Bundles bundles) {
     /**
-     * Entries that each stand for keys which are not listed.
+     * Spark sends back only a query's heaviest keys. It sums the others in bundles, each of which is one entry of the counts.
      *
-     * @param keysIn 0 for an ordinary key
+     * @param keysIn how many keys an entry stands for if it is a bundle, and otherwise 0
      * @param furtherKeys how many more keys there are than entries
      */
     public record Bundles(ToLongFunction<Key> keysIn, long furtherKeys) {
-        static final Bundles NONE = new Bundles(key -> 0, 0);
+        public static final Bundles NONE = new Bundles(key -> 0, 0);
     }
 
-    public Workload(
-            KeyCounts counts,
-            ToIntFunction<Key> keySize,
-            Shuffle shuffle,
-            @Nullable KeyCounts uncombined,
-            boolean paired) {
-        this(counts, keySize, shuffle, uncombined, paired, Bundles.NONE);
+    /** For counts that list every key, and that no real combiner has changed. */
+    public static Workload of(Counts counts, KeyFormat format, Shuffle shuffle) {
+        return new Workload(counts, format::serializedSize, shuffle, null, Bundles.NONE);
+    }
+
+    /** Just the records, as they were counted. */
+    public static Workload recordsOf(KeyCounts counts) {
+        return new Workload(
+                counts, Key::length, new Shuffle(1, null, Shuffle.Combining.NONE, 1, false), null, Bundles.NONE);
     }
 
     public long distinctKeys() {
         return counts.distinctKeys() + bundles.furtherKeys;
     }
 
-    /** Just some of its keys. */
-    public Workload where(Predicate<Key> kept) {
-        return new Workload(counts.where(kept), keySize, shuffle, null, paired, bundles);
+    /** Whether it has both sides of a join. */
+    public boolean isJoined() {
+        return counts instanceof JoinedCounts;
     }
 
-    public Workload(KeyCounts counts, ToIntFunction<Key> keySize, Shuffle shuffle) {
-        this(counts, keySize, shuffle, null, false);
+    /** Just some of its keys. */
+    public Workload where(Predicate<Key> kept) {
+        return new Workload(counts.where(kept), keySize, shuffle, null, bundles);
     }
 
     public Workload beforeCombining() {
         return new Workload(
-                requireNonNullElse(uncombined, counts),
-                keySize,
-                shuffle.with(Shuffle.Combining.NONE),
-                null,
-                paired,
-                bundles);
-    }
-
-    /** Just the records, as they were counted. */
-    public static Workload recordsOf(KeyCounts counts) {
-        return new Workload(counts, Key::length, new Shuffle(1, null, Shuffle.Combining.NONE, 1, false));
+                requireNonNullElse(uncombined, counts), keySize, shuffle.with(Shuffle.Combining.NONE), null, bundles);
     }
 
     public Workload with(Shuffle other) {
-        return new Workload(counts, keySize, other, null, paired, bundles);
+        return new Workload(counts, keySize, other, null, bundles);
     }
 
-    /** For one who needs only loads in that unit: it spares working out each key's bytes where it can. */
-    public Workload onlyIn(LoadUnit unit) {
-        return unit == LoadUnit.BYTES || paired
-                ? this
-                : with(new Shuffle(
-                        shuffle.scale(), shuffle.maps(), shuffle.combining(), shuffle.compressionRatio(), false));
+    /** Whether each key costs just its records. Then a partition's records are its load, and nothing else need be worked out. */
+    public boolean costsItsRecords(KeyCost cost) {
+        return cost == LoadUnit.RECORDS && !isJoined();
     }
 
-    /** The same records, counted under {@link Placed} keys. */
-    public Workload placed(KeyCounts placed) {
-        return new Workload(placed, pair -> keySize.applyAsInt(Placed.key(pair)), shuffle);
+    /** For a caller that needs only the keys' costs: it leaves out their bytes where those don't count, which is faster. */
+    public Workload onlyFor(KeyCost cost) {
+        return costsItsRecords(cost)
+                ? with(new Shuffle(
+                        shuffle.scale(), shuffle.maps(), shuffle.combining(), shuffle.compressionRatio(), false))
+                : this;
     }
 
     /** Shares the keys among one visitor for each core, and returns the visitors. */
     public <V extends LoadVisitor> List<V> fold(Supplier<V> newVisitor) {
-        return counts.fold(() -> new Pricer<>(this, newVisitor.get())).stream()
-                .map(Pricer::visitor)
-                .toList();
+        Supplier<Pricer<V>> newPricer = () -> new Pricer<>(this, newVisitor.get());
+        return (counts instanceof JoinedCounts joined
+                        ? joined.fold(newPricer)
+                        : counts.ofInput().fold(newPricer))
+                .stream().map(Pricer::visitor).toList();
     }
 
-    /** On this thread. */
+    /** Visits the keys on this thread. */
     public void forEach(LoadVisitor visitor) {
-        counts.forEach(new Pricer<>(this, visitor));
+        if (counts instanceof JoinedCounts joined) {
+            joined.forEach(new Pricer<>(this, visitor));
+        } else {
+            counts.ofInput().forEach(new Pricer<>(this, visitor));
+        }
     }
 
-    private record Pricer<V extends LoadVisitor>(Workload workload, V visitor) implements KeyVisitor {
+    /** The bytes that the counted records of a key put into the shuffle, after scaling and combining. */
+    double shuffledBytes(Key key, long counted, long valueBytes) {
+        return shuffle.bytesKnown() ? bytes(key, counted, valueBytes) * (shuffle.records(counted) / counted) : 0;
+    }
+
+    private double bytes(Key key, long counted, long valueBytes) {
+        if (!shuffle.bytesKnown()) {
+            return 0;
+        }
+        int size = keySize.applyAsInt(key);
+        return ((double) counted * (Numbers.vintSize(size) + size) + (double) valueBytes) / shuffle.compressionRatio();
+    }
+
+    private record Pricer<V extends LoadVisitor>(Workload workload, V visitor)
+            implements KeyVisitor, JoinedCounts.Visitor {
         @Override
         public void visit(Key key, long counted, long valueBytes) {
-            if (workload.paired) {
-                visitPair(key, counted, valueBytes);
-            } else {
-                double records = workload.shuffle.records(counted);
-                double bytes =
-                        workload.shuffle.bytesKnown() ? bytes(key, counted, valueBytes) * (records / counted) : 0;
-                visitor.visit(key, records, bytes, null);
-            }
+            visitor.visit(
+                    key, workload.shuffle.records(counted), workload.shuffledBytes(key, counted, valueBytes), null);
         }
 
-        private void visitPair(Key paired, long counted, long valueBytes) {
-            Key key = Paired.key(paired);
-            ByteBuffer figures = Paired.figures(paired);
-            long others = figures.getLong();
+        @Override
+        public void visit(Key key, long counted, long valueBytes, JoinedCounts.OtherSide other) {
             double scale = workload.shuffle.scale();
-            Matched matched =
-                    new Matched((double) others, bytes(key, others, figures.getLong()), scale * figures.getDouble());
+            JoinLoad joined = new JoinLoad(
+                    (double) other.records(),
+                    workload.bytes(key, other.records(), other.valueBytes()),
+                    scale * other.outputRows());
             visitor.visit(
                     key,
-                    scale * (double) counted + matched.otherRecords(),
-                    scale * bytes(key, counted, valueBytes) + matched.otherBytes(),
-                    matched);
-        }
-
-        private double bytes(Key key, long counted, long valueBytes) {
-            if (!workload.shuffle.bytesKnown()) {
-                return 0;
-            }
-            int size = workload.keySize.applyAsInt(key);
-            return ((double) counted * (Numbers.vintSize(size) + size) + (double) valueBytes)
-                    / workload.shuffle.compressionRatio();
+                    scale * (double) counted + joined.otherRecords(),
+                    scale * workload.bytes(key, counted, valueBytes) + joined.otherBytes(),
+                    joined);
         }
     }
 }

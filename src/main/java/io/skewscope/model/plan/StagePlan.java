@@ -2,6 +2,7 @@ package io.skewscope.model.plan;
 
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.key.TypeName;
 import java.util.Comparator;
 import java.util.List;
@@ -24,14 +25,6 @@ public record StagePlan(
     /** Aggregates whose partial result grows with the rows, as a pattern. */
     public static final String COLLECTING_FUNCTIONS =
             "collect_list|collect_set|array_agg|listagg|percentile|median|mode";
-    /** What the maps do to the rows before the shuffle. */
-    public enum Combining {
-        NONE,
-        /** Each map sends one small record for a key. */
-        SUMS,
-        /** Each map sends one record for a key, which holds all its values. */
-        COLLECTS
-    }
 
     /**
      * One shuffle.
@@ -48,7 +41,7 @@ public record StagePlan(
             @Nullable Integer partitions,
             List<Column> columns,
             boolean dropsNulls,
-            Combining combining,
+            PartialAggregation combining,
             int maps,
             List<Long> taskRecords) {
         public long records() {
@@ -67,7 +60,7 @@ public record StagePlan(
         return reads.get(0).partitions;
     }
 
-    public Combining combining() {
+    public PartialAggregation combining() {
         return reads.stream()
                 .map(Read::combining)
                 .max(Comparator.naturalOrder())
@@ -75,6 +68,16 @@ public record StagePlan(
     }
 
     public Operation operation() {
-        return join != null ? join.operation() : combining() == Combining.NONE ? Operation.OTHER : Operation.AGGREGATE;
+        if (join != null) {
+            return new Operation.Join(
+                    join, reads.get(0).dropsNulls, reads.size() < 2 || reads.get(1).dropsNulls, keepsKeysTogether);
+        }
+        if (combining() != PartialAggregation.NONE) {
+            return new Operation.Aggregate(combining() == PartialAggregation.SUMS, combining());
+        }
+        if (partitions() == null) {
+            return new Operation.Unknown();
+        }
+        return keepsKeysTogether ? new Operation.Window() : new Operation.Repartition();
     }
 }

@@ -1,5 +1,6 @@
 package io.skewscope.model.time;
 
+import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.LoadUnit;
 
 /** Turns loads into times: a task takes the overhead plus its load at the rate, and so many run at once. */
@@ -7,6 +8,10 @@ public record CostModel(Rate rate, double overheadSeconds, int slots, TimeBasis 
     /** Is told of each task as it is scheduled. */
     public interface Tasks {
         void add(double start, double seconds);
+    }
+
+    public KeyCost keyCost() {
+        return rate.keyCost();
     }
 
     public LoadUnit unit() {

@@ -8,7 +8,7 @@ import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.input.profile.MapRun;
 import io.skewscope.job.InputFacts;
-import io.skewscope.job.QueryFacts;
+import io.skewscope.job.Origin;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
@@ -16,6 +16,7 @@ import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.plan.TaskRanges;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.model.time.CostModel;
@@ -93,10 +94,13 @@ final class AnalysisJson {
         Assumptions assumptions = analysis.assumptions();
         if (measured == null) {
             jobName(assumptions);
-            analysis.query().ifPresent(query -> {
-                stage(query);
+            stage(assumptions);
+            if (analysis.noShuffle().isPresent()) {
+                json.put("stageId", null).put("stageName", null).put("shuffleKeys", null);
+            }
+            if (!analysis.stages().isEmpty() || analysis.noShuffle().isPresent()) {
                 stages(analysis.stages());
-            });
+            }
         }
         input(assumptions);
         assumptions(assumptions, assumptions == null ? null : assumptions.pricing());
@@ -141,7 +145,7 @@ final class AnalysisJson {
                 read -> json.put("table", read.table()).put("expressions", read.expressions()));
     }
 
-    private void stages(List<JobRun.Stage> stages) {
+    private void stages(List<StageSummary> stages) {
         json.objects(
                 "stages",
                 stages,
@@ -153,11 +157,11 @@ final class AnalysisJson {
     }
 
     /** Which of a query's stages is reported. */
-    void stage(QueryFacts query) {
-        Optional<QueryFacts.Stage> stage = Optional.ofNullable(query.stage());
-        json.put("stageId", stage.map(QueryFacts.Stage::id).orElse(null))
-                .put("stageName", stage.map(QueryFacts.Stage::name).orElse(null));
-        stage.ifPresentOrElse(known -> shuffleKeys(known.plan()), () -> json.put("shuffleKeys", null));
+    void stage(@Nullable Assumptions assumptions) {
+        if (assumptions != null && assumptions.input().origin() instanceof Origin.Query query) {
+            json.put("stageId", query.stageId()).put("stageName", query.stageName());
+            shuffleKeys(query.plan());
+        }
     }
 
     private void partition(AnalyzeResult analysis, Reducer reducer) {
@@ -220,7 +224,7 @@ final class AnalysisJson {
     }
 
     private static Optional<MapRun> mapRun(@Nullable Assumptions assumptions) {
-        return Optional.ofNullable(assumptions).map(known -> known.input().run());
+        return Optional.ofNullable(assumptions).flatMap(Assumptions::mapRun);
     }
 
     void assumptions(@Nullable Assumptions assumptions, @Nullable Pricing pricing) {

@@ -1,7 +1,7 @@
 package io.skewscope.report.data;
 
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.key.KeyLabel;
 import java.io.IOException;
 import java.io.Writer;
@@ -50,7 +50,7 @@ record CsvTable(String header, Stream<Line> lines) {
     }
 
     private static String text(Object cell) {
-        String text = Shown.escaped(
+        String text = Printable.escaped(
                 cell instanceof KeyLabel key
                         ? key.text()
                         : cell instanceof Enum<?> constant ? Labels.of(constant) : cell.toString());

@@ -2,7 +2,7 @@ package io.skewscope.report.data;
 
 import static java.util.Objects.requireNonNull;
 
-import io.skewscope.advice.remedy.Remedy;
+import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.command.result.AnalyzeResult;
@@ -16,14 +16,14 @@ import io.skewscope.command.result.TuneResult;
 import io.skewscope.job.InputFacts;
 import io.skewscope.key.KeyType;
 import io.skewscope.key.Totals;
-import io.skewscope.model.load.Views;
+import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.report.findings.CheckWords;
 import io.skewscope.report.findings.CountWords;
+import io.skewscope.report.findings.HashStepsWords;
 import io.skewscope.report.findings.RemedyWords;
 import io.skewscope.report.findings.SurveyWords;
 import io.skewscope.report.findings.WarningWords;
-import io.skewscope.report.findings.WorkingWords;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Syntax;
 import io.skewscope.report.words.View;
@@ -84,9 +84,7 @@ public final class JsonReport implements Result.Visitor<Json> {
                         rule -> candidate(rule.candidate(), json.put("rule", CountWords.name(rule))))
                 .put("notes", CountWords.remarks(tuning));
         shared.jobName(tuning.assumptions());
-        Optional.ofNullable(tuning.assumptions())
-                .map(known -> known.input().query())
-                .ifPresent(shared::stage);
+        shared.stage(tuning.assumptions());
         shared.input(tuning.assumptions());
         shared.assumptions(tuning.assumptions(), tuning.pricing());
         return shared.next(tuning.next());
@@ -101,9 +99,9 @@ public final class JsonReport implements Result.Visitor<Json> {
 
     @Override
     public Json visit(FixResult fixing) {
-        Remedy chosen = fixing.chosen();
+        SimulatedRemedy chosen = fixing.chosen();
         RemedyWords words = new RemedyWords(fixing, syntax);
-        json.put("operation", fixing.operation())
+        json.put("operation", fixing.operation().label())
                 .put("recommendedRemedy", chosen == null ? null : chosen.kind())
                 .put("summary", Headline.of(fixing).sentence())
                 .put("timeBasis", fixing.before().phase().basis())
@@ -125,7 +123,7 @@ public final class JsonReport implements Result.Visitor<Json> {
                                 .put("summary", words.summary(remedy))
                                 .put(
                                         "partitionRecords",
-                                        Views.list(
+                                        LazyLists.list(
                                                 remedy.reducers(),
                                                 at -> requireNonNull(remedy.after()
                                                         .reducers()
@@ -170,7 +168,7 @@ public final class JsonReport implements Result.Visitor<Json> {
                         location -> json.key(location.key())
                                 .put("hash", location.hash())
                                 .put("partition", location.partition())
-                                .put("working", WorkingWords.of(location, locations))
+                                .put("working", HashStepsWords.of(location, locations))
                                 .object(
                                         "textbook",
                                         location.textbook(),

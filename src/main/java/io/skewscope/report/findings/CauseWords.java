@@ -4,7 +4,7 @@ import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.HotPart;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.engine.Engine;
 import io.skewscope.key.KeyLabel;
@@ -28,9 +28,9 @@ public final class CauseWords {
         more = "More " + engine.units();
     }
 
-    public Explained of(Cause cause) {
+    public Explanation of(Cause cause) {
         if (cause instanceof Cause.HotKey hot) {
-            return new Explained(
+            return new Explanation(
                     (hot.key().isNull()
                                     ? "The null key (" + hot.key().quoted() + ")"
                                     : (hot.isGroup() ? "The group of the key " : "Key ")
@@ -43,23 +43,23 @@ public final class CauseWords {
         } else if (cause instanceof Cause.JoinExplosion join) {
             return explosion(join);
         } else if (cause instanceof Cause.UnnamedHotKey hot) {
-            return new Explained(
+            return new Explanation(
                     engine.named(hot.partition()) + " got " + Figures.percent(hot.share()) + load + " in "
                             + Figures.count(hot.keys()) + " of " + Figures.count(hot.allKeys(), "key") + ": a hot key.",
                     staysTogether(null));
         } else if (cause instanceof Cause.HeavyPartition heavy) {
-            return new Explained(
+            return new Explanation(
                     engine.named(heavy.partition()) + " got " + Figures.percent(heavy.share()) + load + ".",
                     "The log can't tell one hot key from many keys, but the data can.");
         } else if (cause instanceof Cause.TooFewKeys few) {
             return tooFewKeys(few);
         } else if (cause instanceof Cause.PoorSpread poor) {
-            return new Explained(
+            return new Explanation(
                     engine.named(poor.partition()) + " has " + Figures.count((double) poor.keys(), "key") + " and "
                             + Figures.percent(poor.share()) + load + ": a poor spread.",
                     "Another number of " + engine.units() + " or another partitioner can help.");
         } else if (cause instanceof Cause.LargeRecords large) {
-            return new Explained(
+            return new Explanation(
                     engine.named(large.partition()) + " has " + Figures.percent(large.shareOfBytes())
                             + " of the bytes: its records average " + Figures.size(large.meanBytes()) + ", the others' "
                             + Figures.size(large.usualBytes()) + ".",
@@ -68,15 +68,15 @@ public final class CauseWords {
         return ofTasks(cause);
     }
 
-    private Explained ofTasks(Cause cause) {
+    private Explanation ofTasks(Cause cause) {
         if (cause instanceof Cause.SingleReducer) {
-            return new Explained(
+            return new Explanation(
                     "One " + engine.unit() + " takes every record, so nothing runs in parallel.",
                     more + " can help, unless the job must write one sorted file or has only one key.");
         } else if (cause instanceof Cause.PartialWave wave) {
             return partialWave(wave);
         } else if (cause instanceof Cause.SlowTask slow) {
-            return new Explained(
+            return new Explanation(
                     engine.named(slow.partition()) + " took " + Figures.duration(slow.seconds())
                             + (slow.afterSort() ? " after its sort" : "") + on(slow.run())
                             + ", where its load explains " + Figures.duration(slow.explainedSeconds()) + ".",
@@ -84,7 +84,7 @@ public final class CauseWords {
         } else if (cause instanceof Cause.RetriedTask retried) {
             return retried(retried);
         } else if (cause instanceof Cause.FailedTask failed) {
-            return new Explained(
+            return new Explanation(
                     engine.named(failed.partition()) + " failed"
                             + (failed.wasted().isEmpty()
                                     ? ""
@@ -102,13 +102,13 @@ public final class CauseWords {
                         : " can't beat the " + Figures.duration(secondsAlone) + " that this key takes alone.");
     }
 
-    private Explained hotPrefix(Cause.HotPrefix hot) {
+    private Explanation hotPrefix(Cause.HotPrefix hot) {
         HotPart part = hot.part();
         String which = part.shared().isEmpty()
                 ? " such as " + part.example().quoted()
-                : (part.isPrefix() ? " that start with " : " that share ") + Shown.quoted(part.shared());
+                : (part.isPrefix() ? " that start with " : " that share ") + Printable.quoted(part.shared());
         Double seconds = hot.secondsAlone();
-        return new Explained(
+        return new Explanation(
                 "The " + Figures.count((double) part.keys(), "key") + which + " hold " + Figures.percent(hot.share())
                         + load + ", and the partitioner takes them for one.",
                 more
@@ -118,11 +118,11 @@ public final class CauseWords {
                         + "; partitioning on more of the key can, if the job allows it.");
     }
 
-    private Explained explosion(Cause.JoinExplosion join) {
+    private Explanation explosion(Cause.JoinExplosion join) {
         KeyLabel key = join.key();
         Double others = join.otherRecords();
         String rows = Figures.count(join.outputRows(), "output row") + ".";
-        return new Explained(
+        return new Explanation(
                 key == null || others == null
                         ? engine.named(join.partition()) + " joins " + Figures.count(join.records(), "record")
                                 + " into " + rows
@@ -131,9 +131,9 @@ public final class CauseWords {
                 more + " can't help. If one side should have each key once, remove its duplicates.");
     }
 
-    private Explained tooFewKeys(Cause.TooFewKeys few) {
+    private Explanation tooFewKeys(Cause.TooFewKeys few) {
         long idle = few.idleReducers();
-        return new Explained(
+        return new Explanation(
                 "Only " + Figures.count(few.keys(), "key") + (few.inSample() ? " in the sample" : "") + " for "
                         + Figures.count(few.reducers(), engine.unit())
                         + (idle > 0
@@ -143,20 +143,20 @@ public final class CauseWords {
                 more + " can't help much, since a key is never split; a finer key can.");
     }
 
-    private Explained partialWave(Cause.PartialWave wave) {
+    private Explanation partialWave(Cause.PartialWave wave) {
         int last = wave.reducers() % wave.slots();
         int whole = wave.reducers() - last;
-        return new Explained(
+        return new Explanation(
                 wave.reducers() + " " + engine.units() + " on " + wave.slots() + " slots leave a last wave of " + last
                         + ", with " + Figures.count(wave.slots() - last, "slot") + " idle.",
                 "Fewer or more " + engine.units() + " can help, if they fill whole waves: " + whole + " or "
                         + (whole + wave.slots()) + ".");
     }
 
-    private Explained retried(Cause.RetriedTask task) {
+    private Explanation retried(Cause.RetriedTask task) {
         Attempt last = task.wasted().get(task.wasted().size() - 1);
         String ended = last.outcome() == Attempt.Outcome.FAILED ? "failed" : "was " + Labels.of(last.outcome());
-        return new Explained(
+        return new Explanation(
                 engine.named(task.partition())
                         + (task.overtaken()
                                 ? " was overtaken by a speculative attempt; the first ran"
@@ -168,7 +168,7 @@ public final class CauseWords {
 
     private static String on(Attempt attempt) {
         String host = attempt.host();
-        return host == null || host.isEmpty() ? "" : " on " + Shown.cut(Shown.escaped(host), 40);
+        return host == null || host.isEmpty() ? "" : " on " + Printable.cut(Printable.escaped(host), 40);
     }
 
     private static String lastError(List<Attempt> wasted) {
@@ -178,7 +178,7 @@ public final class CauseWords {
                 .map(Attempt.Detail::error)
                 .filter(error -> !error.isBlank())
                 .reduce((earlier, later) -> later)
-                .map(error -> ": " + Shown.quoted(error.replaceFirst("^Error: ", ""), 64))
+                .map(error -> ": " + Printable.quoted(error.replaceFirst("^Error: ", ""), 64))
                 .orElse("");
     }
 }

@@ -5,13 +5,14 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Shell;
 import io.skewscope.command.result.Caveat;
+import io.skewscope.job.Origin;
 
 /** How far an answer can be trusted, in words. */
 final class CaveatWords {
     private CaveatWords() {}
 
     static Message of(Caveat caveat) {
-        if (caveat instanceof Caveat.Plain plain) {
+        if (caveat instanceof Caveat.Limitation plain) {
             return of(plain);
         } else if (caveat instanceof Caveat.UndeclaredNull hot) {
             return Message.of(
@@ -31,7 +32,7 @@ final class CaveatWords {
 
         } else if (caveat instanceof Caveat.Adaptive adaptive) {
             return RemarkWords.of(adaptive.remark());
-        } else if (caveat instanceof Caveat.ReplayDiffers replay && replay.ranMaps()) {
+        } else if (caveat instanceof Caveat.ReplayDiffers replay && replay.keysFrom() instanceof Origin.Maps) {
             return Message.of(
                     "The maps give the run's records for only %s of %s, so no key is blamed. Check that the jar, its arguments and its input are those of that run; a combiner can also differ between runs.",
                     replay.matching(),
@@ -75,10 +76,10 @@ final class CaveatWords {
         throw WarningWords.unworded(caveat);
     }
 
-    private static Message of(Caveat.Plain caveat) {
+    private static Message of(Caveat.Limitation caveat) {
         return switch (caveat) {
-            case NOISE_MAY_BE_MENDED ->
-                Message.of("Sampling noise can explain this imbalance, so a remedy may mend nothing real. Use a"
+            case NOISE_MAY_BE_FIXED ->
+                Message.of("Sampling noise can explain this imbalance, so a remedy may fix nothing real. Use a"
                         + " larger sample.");
             case ENGINE_COMBINES ->
                 Message.of(

@@ -14,11 +14,11 @@ import java.util.OptionalInt;
 public final class CheckWords {
     private CheckWords() {}
 
-    /** What is wrong, and the usual mend. */
-    public static Explained of(Violation violation, Syntax syntax) {
+    /** What is wrong, and the usual fix. */
+    public static Explanation of(Violation violation, Syntax syntax) {
         if (violation instanceof Violation.Failure failed) {
-            return new Explained(
-                    failed.failure().finding(), syntax.text(failed.failure().mend()));
+            return new Explanation(
+                    failed.failure().finding(), syntax.text(failed.failure().fix()));
         } else if (violation instanceof Violation.SplitKey split) {
             String how = switch (split.evidence()) {
                 case IN_DATA -> "goes to " + split.partitions() + " partitions, so its records would not meet";
@@ -26,12 +26,12 @@ public final class CheckWords {
                     "gets another partition when it is asked again: that depends on order, chance or the task";
                 case BY_VALUE -> "gets different partitions with different values";
             };
-            return new Explained(
+            return new Explanation(
                     "The key " + split.key().quoted() + " " + how + ".",
                     "Compute the partition from the key alone. If this is deliberate salting, pass "
                             + syntax.flag(Setting.ALLOW_SPLIT) + " for that key.");
         } else if (violation instanceof Violation.Unstable unstable) {
-            return new Explained(
+            return new Explanation(
                     "Of " + unstable.reducers() + " partitions, the key "
                             + unstable.key().quoted() + " gets " + numbered(unstable.here()) + " here and "
                             + numbered(unstable.there()) + " in a second JVM.",
@@ -48,7 +48,7 @@ public final class CheckWords {
     public static String of(Checked checked) {
         if (checked instanceof Checked.Repeats repeats) {
             return Figures.count(repeats.keys(), "key") + " again in another order and with other values";
-        } else if (checked instanceof Checked.Plain plain) {
+        } else if (checked instanceof Checked.Scope plain) {
             return switch (plain) {
                 case EVERY_KEY -> "every key";
                 case EVERY_RECORD -> "every record";
@@ -92,6 +92,6 @@ public final class CheckWords {
     }
 
     private static Message failure(String when, PartitionFailure failure) {
-        return Message.of("%s: %s %s", when, failure.finding(), failure.mend());
+        return Message.of("%s: %s %s", when, failure.finding(), failure.fix());
     }
 }

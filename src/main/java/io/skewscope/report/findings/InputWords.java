@@ -3,7 +3,7 @@ package io.skewscope.report.findings;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.row.InputWarning;
 
 /** What was odd in an input, in words. */
@@ -22,7 +22,7 @@ final class InputWords {
             return Message.of(
                     "%s: the key %s is not valid UTF-8 %s. Such keys are hashed as raw bytes. If the job decodes"
                             + " them, name the encoding with %s, such as GBK or windows-1252.",
-                    invalid.place(), Shown.quoted(invalid.key()), inAll(invalid.rows()), Setting.ENCODING);
+                    invalid.place(), Printable.quoted(invalid.key()), inAll(invalid.rows()), Setting.ENCODING);
         } else if (warning instanceof InputWarning.FurtherMatches further) {
             return Message.of(
                     "%s: %s matches more than once %s. Only the first match is counted; if each is a record, as in a word count, pass %s.",

@@ -3,7 +3,7 @@ package io.skewscope.report.findings;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.job.JobWarning;
 import io.skewscope.report.words.Syntax;
 
@@ -26,11 +26,11 @@ final class JobWords {
         } else if (warning instanceof JobWarning.NeedsQuery keys) {
             return Message.of(
                     "This stage is shuffled by %s, which only Spark can work out, so no key is named. Pass the query with %s.",
-                    Shown.list(keys.expressions()), Setting.SQL);
+                    Printable.list(keys.expressions()), Setting.SQL);
         } else if (warning instanceof JobWarning.NoSuchTable plan) {
             return Message.of(
                     "No %s has the last name of a table of this stage (%s), so no key is named.",
-                    Setting.DATA, Shown.list(plan.tables()));
+                    Setting.DATA, Printable.list(plan.tables()));
         } else if (warning instanceof JobWarning.NotInProfile unsaved) {
             return Message.of(
                     "A profile keeps keys as they are spelled. Pass %s again whenever you use it.",
@@ -71,7 +71,7 @@ final class JobWords {
         } else if (warning instanceof JobWarning.Broadcast joins) {
             return Message.of(
                     "Spark broadcasts %s, so that join shuffles nothing and no key can skew it.",
-                    Shown.list(joins.sides()));
+                    Printable.list(joins.sides()));
         } else if (warning instanceof JobWarning.OneStageSaved saved) {
             return Message.of(
                     "The profile holds stage %s of %s, the worst. %s saves another.",

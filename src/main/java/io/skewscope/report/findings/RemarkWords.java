@@ -4,7 +4,7 @@ import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.engine.Engine;
 import io.skewscope.history.run.TaskSummary;
@@ -31,7 +31,7 @@ public final class RemarkWords {
     }
 
     private static Message of(Remark remark, Engine engine) {
-        if (remark instanceof Remark.Plain plain) {
+        if (remark instanceof Remark.Observation plain) {
             return Message.plain(of(plain, engine));
         } else if (remark instanceof Remark.Noise noise) {
             return Message.of(
@@ -72,7 +72,7 @@ public final class RemarkWords {
             return Message.plain(
                     (plan.broadcasts().isEmpty()
                                     ? "The plan has no hash shuffle."
-                                    : "Spark broadcasts " + Shown.list(plan.broadcasts())
+                                    : "Spark broadcasts " + Printable.list(plan.broadcasts())
                                             + " to every task, so the join needs no hash shuffle. To see it without that, SET spark.sql.autoBroadcastJoinThreshold=-1.")
                             + (plan.otherShuffles() == 0
                                     ? ""
@@ -84,7 +84,7 @@ public final class RemarkWords {
         throw WarningWords.unworded(remark);
     }
 
-    private static String of(Remark.Plain remark, Engine engine) {
+    private static String of(Remark.Observation remark, Engine engine) {
         return switch (remark) {
             case MAP_ONLY ->
                 "With 0 reducers the job is map-only: each map writes its own output file, and nothing is"

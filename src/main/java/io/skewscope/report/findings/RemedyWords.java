@@ -2,18 +2,20 @@ package io.skewscope.report.findings;
 
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.advice.remedy.Action;
-import io.skewscope.advice.remedy.Remedy;
 import io.skewscope.advice.remedy.Requirement;
+import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.key.Key;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.report.words.Syntax;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a remedy does and needs, in words. */
@@ -30,65 +32,79 @@ public final class RemedyWords {
         this.syntax = syntax;
     }
 
-    public String summary(Remedy remedy) {
-        Action action = remedy.action();
-        if (action instanceof Action.SetCount count) {
+    public String summary(SimulatedRemedy simulated) {
+        Remedy remedy = simulated.remedy();
+        if (remedy instanceof Remedy.SetCount count) {
             return (count.reducers() == count.before() ? "Keep " : "Run ")
                     + Figures.count(count.reducers(), result.before().engine().unit()) + ".";
-        } else if (action instanceof Action.Rehash) {
+        } else if (remedy instanceof Remedy.Rehash) {
             return "Mix the hash's bits before taking its remainder.";
-        } else if (action instanceof Action.SampleRanges) {
+        } else if (remedy instanceof Remedy.Ranges) {
             return "Give each reducer a sampled range of keys.";
-        } else if (action instanceof Action.Place place) {
-            return place.keys().size() == 1 && place.alone() == 1
-                    ? "Give " + name(place.keys().get(0)) + " a reducer of its own."
-                    : "Place " + Figures.count(place.keys().size(), "heavy key") + " by hand, and hash the rest.";
-        } else if (action instanceof Action.Split split) {
-            return split.keys().size() == 1
-                    ? "Split " + name(split.keys().get(0)) + " " + split.widest() + " ways."
-                    : "Split " + names(split.keys()) + ", up to " + split.widest() + " ways.";
-        } else if (action instanceof Action.Broadcast side) {
+        } else if (remedy instanceof Remedy.Routes routed && routed.splitsKeys()) {
+            return split(
+                    routed.routes().stream().map(Remedy.Route::key),
+                    routed.routes().stream().map(Remedy.Route::partitions));
+        } else if (remedy instanceof Remedy.Routes routed) {
+            return routed.routes().size() == 1 && routed.firstShared() == 1
+                    ? "Give " + name(label(routed.routes().get(0).key())) + " a reducer of its own."
+                    : "Place " + Figures.count(routed.routes().size(), "heavy key") + " by hand, and hash the rest.";
+        } else if (remedy instanceof Remedy.Salts salted) {
+            return split(salted.salts().keySet().stream(), salted.salts().values().stream());
+        } else if (remedy instanceof Remedy.Broadcast side) {
             return "Send the other side, " + Figures.size((double) side.bytes())
                     + ", to every map, and join there without a shuffle.";
-        } else if (action instanceof Action.Drop drop) {
+        } else if (remedy instanceof Remedy.DropNulls drop) {
             return "Drop the " + Figures.count(drop.records(), "record") + " with a null key.";
-        } else if (action instanceof Action.Combine combine) {
+        } else if (remedy instanceof Remedy.Combine combine) {
             return "Combine each key's records in each of " + Figures.count((double) combine.maps(), "map")
                     + " (an estimate).";
         }
-        throw WarningWords.unworded(action);
+        throw WarningWords.unworded(remedy);
+    }
+
+    private String split(Stream<Key> keys, Stream<List<Integer>> pieces) {
+        List<KeyLabel> labels = keys.map(this::label).toList();
+        int widest = pieces.mapToInt(List::size).max().orElseThrow();
+        return labels.size() == 1
+                ? "Split " + name(labels.get(0)) + " " + widest + " ways."
+                : "Split " + names(labels) + ", up to " + widest + " ways.";
+    }
+
+    private KeyLabel label(Key key) {
+        return result.stage().spec().format().label(key);
     }
 
     /** Without a capital or a full stop; null if it needs nothing. */
-    public @Nullable String requires(Remedy remedy) {
+    public @Nullable String requires(SimulatedRemedy remedy) {
         List<Requirement> all = remedy.price().requires();
         return all.isEmpty() ? null : all.stream().map(this::requirement).collect(joining("; and "));
     }
 
-    public String description(Remedy remedy) {
+    public String description(SimulatedRemedy remedy) {
         String requires = requires(remedy);
         return summary(remedy) + (requires == null ? "" : " It needs " + requires + ".");
     }
 
     /** A hint where another operation would allow a faster remedy. */
     public Optional<String> fasterIfLegal() {
-        Remedy chosen = result.chosen();
+        SimulatedRemedy chosen = result.chosen();
         double seconds = chosen == null ? result.secondsBefore() : chosen.makespanSeconds();
         boolean exists = result.remedies().stream()
                 .anyMatch(remedy -> !remedy.isLegal(result.operation()) && remedy.helps(seconds));
-        return exists && result.operation() == Operation.OTHER
+        return exists && (!result.operation().isKnown() || result.operation() instanceof Operation.Repartition)
                 ? Optional.of("If the job aggregates or joins, say so with " + syntax.flag(Setting.OPERATION)
                         + ": faster remedies become legal.")
                 : Optional.empty();
     }
 
     /** Those that help, and the one that was asked for. */
-    public List<Remedy> worthShowing() {
+    public List<SimulatedRemedy> worthShowing() {
         return result.remedies().stream().filter(this::isWorthShowing).toList();
     }
 
-    private boolean isWorthShowing(Remedy remedy) {
-        Remedy chosen = result.chosen();
+    private boolean isWorthShowing(SimulatedRemedy remedy) {
+        SimulatedRemedy chosen = result.chosen();
         return remedy.helps(result.secondsBefore()) || (chosen != null && chosen.kind() == remedy.kind());
     }
 
@@ -101,7 +117,7 @@ public final class RemedyWords {
     }
 
     private String requirement(Requirement requirement) {
-        if (requirement instanceof Requirement.Plain plain) {
+        if (requirement instanceof Requirement.Condition plain) {
             return switch (plain) {
                 case NEW_SPLIT_POINTS ->
                     "new split points for that count, which analyze " + syntax.flag(Setting.WRITE_PARTITION_FILE)

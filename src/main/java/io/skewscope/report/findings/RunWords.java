@@ -4,7 +4,7 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.history.run.RunWarning;
 
 /** What a real run's figures lack, in words. */
@@ -12,7 +12,7 @@ final class RunWords {
     private RunWords() {}
 
     static Message of(RunWarning warning) {
-        if (warning instanceof RunWarning.Plain plain) {
+        if (warning instanceof RunWarning.Limitation plain) {
             return Message.plain(of(plain));
         } else if (warning instanceof RunWarning.Cut cut) {
             return Message.of(
@@ -25,7 +25,7 @@ final class RunWords {
         } else if (warning instanceof RunWarning.Unsuccessful ended) {
             return Message.of(
                     "The job's status is %s, so its totals are partial and are left out.",
-                    Shown.escaped(ended.status()));
+                    Printable.escaped(ended.status()));
         } else if (warning instanceof RunWarning.MissingLoads missing) {
             return Message.of(
                     "%s lacks the %s of %s, first of number %s. Partitions count from 0.",
@@ -80,12 +80,12 @@ final class RunWords {
             return Message.of(
                     "%s: these columns were not used: %s. Read are records, keys, bytes, seconds, start, finish,"
                             + " host and state.",
-                    columns.source(), Shown.list(columns.names()));
+                    columns.source(), Printable.list(columns.names()));
         }
         throw WarningWords.unworded(warning);
     }
 
-    private static String of(RunWarning.Plain warning) {
+    private static String of(RunWarning.Limitation warning) {
         return switch (warning) {
             case COMBINER_HIDES_SKEW ->
                 "A combiner merged records before the reducers counted them, which hides skew: the keys may be far"

@@ -3,7 +3,7 @@ package io.skewscope.report.findings;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.partition.Sampling;
 import io.skewscope.engine.partition.ShuffleWarning;
 
@@ -18,12 +18,12 @@ final class ShuffleWords {
                     : Message.of(" It needs %s %s, in the job as here.", Setting.PARTITIONER, unread.readBy());
             return Message.of(
                     "%s %s has no effect: %s does not read it.%s",
-                    Setting.PROPERTY, Shown.escaped(unread.name()), unread.partitioner(), hint);
+                    Setting.PROPERTY, Printable.escaped(unread.name()), unread.partitioner(), hint);
         } else if (warning instanceof ShuffleWarning.WideSeparator wide) {
             return Message.of(
                     "With a separator of several bytes (%s), Hadoop misplaces every field after the first. This is"
                             + " simulated as Hadoop does it.",
-                    Shown.quoted(wide.separator()));
+                    Printable.quoted(wide.separator()));
         } else if (warning instanceof ShuffleWarning.CountChangesHash change) {
             return Message.of(
                     "%s holds only while %s picks the count itself. Fixing it with %s changes the hash to %s.",

@@ -17,7 +17,7 @@ public record Step(String text, boolean isCommand) {
     }
 
     private static Step worded(NextStep next, Syntax syntax) {
-        if (next instanceof NextStep.Plain plain) {
+        if (next instanceof NextStep.Instruction plain) {
             return new Step(sentence(plain, syntax), false);
         } else if (next instanceof NextStep.Rerun rerun) {
             return new Step(syntax.command(rerun), true);
@@ -56,9 +56,9 @@ public record Step(String text, boolean isCommand) {
         throw WarningWords.unworded(next);
     }
 
-    private static String sentence(NextStep.Plain step, Syntax syntax) {
+    private static String sentence(NextStep.Instruction step, Syntax syntax) {
         return switch (step) {
-            case NOTHING_TO_MEND -> "Nothing to mend.";
+            case NOTHING_TO_FIX -> "Nothing to fix.";
             case NOTHING_TO_BALANCE -> "Nothing to balance. If the job was slow, look at its maps.";
             case KEEP_MAP_ONLY ->
                 "Keep 0 if the job only filters or transforms records; to group them, pass "

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.SurveyResult;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Syntax;
 import java.util.stream.Stream;
@@ -31,8 +31,8 @@ public record SurveyWords(SurveyResult survey, Syntax syntax) {
 
     public String worst() {
         SurveyResult.Run run = survey.runs().get(0);
-        return Shown.quoted(name(run), 40)
-                + (run.stageName() == null ? "" : ", in " + Shown.quoted(run.stageName(), 24)) + ": " + finding(run)
+        return Printable.quoted(name(run), 40)
+                + (run.stageName() == null ? "" : ", in " + Printable.quoted(run.stageName(), 24)) + ": " + finding(run)
                 + ".";
     }
 
@@ -55,7 +55,7 @@ public record SurveyWords(SurveyResult survey, Syntax syntax) {
 
     /** Without the list of forms, which would be the same for each. */
     public String why(SurveyResult.Unread unread) {
-        return syntax.text(unread.why()).replace(Form.READ, "").strip();
+        return syntax.text(unread.why()).replace(DumpForm.READ, "").strip();
     }
 
     public String provenance() {

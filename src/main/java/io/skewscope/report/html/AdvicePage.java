@@ -1,6 +1,6 @@
 package io.skewscope.report.html;
 
-import io.skewscope.advice.remedy.Remedy;
+import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.base.error.Setting;
@@ -101,7 +101,7 @@ final class AdvicePage {
     static Page of(FixResult fixing, Syntax syntax) {
         RemedyWords words = new RemedyWords(fixing, syntax);
         AnalyzeResult before = fixing.before();
-        Remedy chosen = fixing.chosen();
+        SimulatedRemedy chosen = fixing.chosen();
         List<Lead> leads = new ArrayList<>();
         before.diagnosis().causes().stream()
                 .findFirst()
@@ -129,10 +129,10 @@ final class AdvicePage {
                         + words.noGain().orElse(""),
                 comparison(fixing, syntax),
                 figures)));
-        List<Remedy> legal = words.worthShowing().stream()
+        List<SimulatedRemedy> legal = words.worthShowing().stream()
                 .filter(remedy -> remedy.isLegal(fixing.operation()))
                 .toList();
-        double scale = Stream.concat(Stream.of(before.phase()), legal.stream().map(Remedy::after))
+        double scale = Stream.concat(Stream.of(before.phase()), legal.stream().map(SimulatedRemedy::after))
                 .mapToDouble(LoadChart::heaviest)
                 .max()
                 .orElseThrow();
@@ -147,18 +147,21 @@ final class AdvicePage {
     }
 
     private static Chart comparison(FixResult fixing, Syntax syntax) {
-        List<Remedy> shown = new RemedyWords(fixing, syntax).worthShowing();
+        List<SimulatedRemedy> shown = new RemedyWords(fixing, syntax).worthShowing();
         Chart chart = new Chart("Makespan before and under each remedy", "", (shown.size() + 1) * BAR_ROW);
         double longest = Math.max(
                 fixing.secondsBefore(),
-                shown.stream().mapToDouble(Remedy::makespanSeconds).max().orElse(0));
+                shown.stream()
+                        .mapToDouble(SimulatedRemedy::makespanSeconds)
+                        .max()
+                        .orElse(0));
         chart.text("note start", new Point(0, 13), 0, "As it is: " + Figures.duration(fixing.secondsBefore()));
         chart.box(
                 "hot",
                 new Box(0, 100 * fixing.secondsBefore() / longest, 19, 35),
                 Figures.decimal(fixing.secondsBefore(), 1) + " s");
         int top = 0;
-        for (Remedy remedy : shown) {
+        for (SimulatedRemedy remedy : shown) {
             top += BAR_ROW;
             String illegal = Phrases.legality(remedy, fixing.operation());
             double end = 100 * remedy.makespanSeconds() / longest;
@@ -190,7 +193,7 @@ final class AdvicePage {
         return chart;
     }
 
-    private static Section remedy(Remedy remedy, FixResult fixing, double scale, Syntax syntax) {
+    private static Section remedy(SimulatedRemedy remedy, FixResult fixing, double scale, Syntax syntax) {
         AnalyzeResult before = fixing.before();
         Engine engine = before.engine();
         List<Chart> pair = remedy.reducers() == 0

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.engine.Engine;
-import io.skewscope.history.run.JobRun;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
@@ -151,7 +151,7 @@ final class AnalysisPage {
                                                     Phrases.orDash(run, known -> Figures.decimal(known.start(), 2)),
                                                     Phrases.orDash(run, known -> Figures.decimal(known.finish(), 2)),
                                                     Phrases.orDash(counters.spilledRecords(), Figures::exact),
-                                                    Phrases.orDash(run == null ? null : run.host(), Shown::escaped))
+                                                    Phrases.orDash(run == null ? null : run.host(), Printable::escaped))
                                             : List.of(
                                                     points.isEmpty()
                                                             ? analysis.keys()
@@ -191,14 +191,14 @@ final class AnalysisPage {
     }
 
     private static Grid stages(AnalyzeResult analysis) {
-        List<JobRun.Stage> stages = analysis.stages();
+        List<StageSummary> stages = analysis.stages();
         return new Grid(
                 "Stages that read a shuffle",
                 List.of("stage", "tasks", "imbalance", "time lost"),
                 stages.stream()
                         .limit(MOST_ROWS)
                         .map(stage -> List.of(
-                                stage.id() + " " + Shown.cut(Shown.escaped(stage.name()), 60),
+                                stage.id() + " " + Printable.cut(Printable.escaped(stage.name()), 60),
                                 Phrases.orDash(stage.tasks(), tasks -> Figures.exact(tasks)),
                                 Phrases.orDash(stage.imbalance(), Figures::ratio),
                                 Phrases.orDash(stage.lostSeconds(), Figures::duration)))

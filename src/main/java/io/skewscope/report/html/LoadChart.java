@@ -123,9 +123,9 @@ final class LoadChart {
             return;
         }
         double load = load(phase, reducer);
-        TaskMetrics.Joined joined = reducer.counters().joined();
-        if (joined != null) {
-            joinColumn(reducer.counters(), joined, left, right, name);
+        Long outputRows = reducer.counters().outputRows();
+        if (outputRows != null) {
+            joinColumn(reducer.counters(), outputRows, left, right, name);
             return;
         }
         boolean heavy = keys.isEmpty() && load >= Spread.SKEWED_FROM * mean;
@@ -154,15 +154,15 @@ final class LoadChart {
     }
 
     /** The input's side, the other side on top of it, and then what the output costs beyond both. */
-    private void joinColumn(TaskMetrics counters, TaskMetrics.Joined joined, double left, double right, String name) {
+    private void joinColumn(TaskMetrics counters, long outputRows, double left, double right, String name) {
         long records = requireNonNull(counters.records());
         double read = phase.unit().of((double) records, (double) requireNonNullElse(counters.bytes(), 0L));
         double load = (double) requireNonNull(counters.load(phase.unit()));
-        Long others = joined.otherRecords();
+        Long others = counters.otherRecords();
         double own = others == null || records == 0 ? read : read * (double) (records - others) / (double) records;
         String hover = name + ": " + Figures.exact(records) + " records"
                 + (others == null ? "" : ", " + Figures.exact(others) + " of them the other side's") + "; "
-                + Figures.exact(joined.outputRows()) + " output rows";
+                + Figures.exact(outputRows) + " output rows";
         chart.box("bar", new Box(left, right, own > 0 ? Math.min(y(own), floor - 1) : floor, floor), hover);
         chart.explain("bar", others == null ? "both sides" : "the input");
         if (read > own) {

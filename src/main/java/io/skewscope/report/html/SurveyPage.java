@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.report.findings.SurveyWords;
 import io.skewscope.report.findings.WarningWords;
@@ -76,7 +76,7 @@ final class SurveyPage {
                             survey.unread().stream()
                                     .limit(rows)
                                     .map(words::why)
-                                    .map(Shown::escaped)
+                                    .map(Printable::escaped)
                                     .collect(joining("\n")),
                             false)),
                     List.of()));
@@ -101,7 +101,7 @@ final class SurveyPage {
     }
 
     private static String shown(String name) {
-        return Shown.cut(Shown.escaped(name), 24);
+        return Printable.cut(Printable.escaped(name), 24);
     }
 
     private static Bar bar(SurveyResult.Run run) {
@@ -110,7 +110,7 @@ final class SurveyPage {
                 shown(SurveyWords.name(run)) + ": " + Figures.duration(lost) + ", " + SurveyWords.finding(run),
                 lost,
                 requireNonNull(run.makespanSeconds()) - lost,
-                Shown.escaped(requireNonNullElse(run.identity().id(), run.source())));
+                Printable.escaped(requireNonNullElse(run.identity().id(), run.source())));
     }
 
     private static List<Bar> byCause(List<SurveyResult.Run> timed) {

@@ -2,7 +2,7 @@ package io.skewscope.report.html;
 
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.Engine;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.time.Attempt;
@@ -142,7 +142,7 @@ final class TimelineChart {
         boolean succeeded = attempt.outcome() == Attempt.Outcome.SUCCEEDED;
         String hover = engine.named(task.partition) + (succeeded ? "" : ", " + Labels.of(attempt.outcome())) + ": "
                 + Figures.decimal(attempt.start(), 3) + " s to " + Figures.decimal(attempt.finish(), 3) + " s"
-                + (attempt.host() == null ? "" : " on " + Shown.escaped(attempt.host()));
+                + (attempt.host() == null ? "" : " on " + Printable.escaped(attempt.host()));
         Double reduce = attempt.reduceSeconds();
         String style = !succeeded
                 ? "failed"

@@ -3,13 +3,13 @@ package io.skewscope.report.screen;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.advice.remedy.Remedy;
+import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.advice.tune.Sweep;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.TuneResult;
@@ -116,13 +116,13 @@ final class AdviceText {
 
     static void write(FixResult fixing, View view, Screen screen) {
         AnalyzeResult before = fixing.before();
-        Remedy chosen = fixing.chosen();
+        SimulatedRemedy chosen = fixing.chosen();
         RemedyWords words = new RemedyWords(fixing, view.syntax());
         screen.headline(Headline.of(fixing));
         if (chosen != null) {
             screen.item("How", words.summary(chosen));
             Optional.ofNullable(words.requires(chosen))
-                    .ifPresent(requires -> screen.item("Needs", Shown.capitalised(requires) + "."));
+                    .ifPresent(requires -> screen.item("Needs", Printable.capitalised(requires) + "."));
         }
         Step.of(fixing.next(), view.syntax()).ifPresent(screen::next);
         before.diagnosis().causes().stream()
@@ -139,7 +139,7 @@ final class AdviceText {
                         imbalance(before.phase())),
                 fixing.secondsBefore(),
                 "");
-        for (Remedy remedy : view.showsAll() ? fixing.remedies() : words.worthShowing()) {
+        for (SimulatedRemedy remedy : view.showsAll() ? fixing.remedies() : words.worthShowing()) {
             String illegal = Phrases.legality(remedy, fixing.operation());
             table.add(
                     List.of(

@@ -4,11 +4,11 @@ import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
-import io.skewscope.history.run.JobRun;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.report.findings.CauseWords;
-import io.skewscope.report.findings.Explained;
+import io.skewscope.report.findings.Explanation;
 import io.skewscope.report.findings.RemarkWords;
 import io.skewscope.report.findings.Step;
 import io.skewscope.report.words.Headline;
@@ -63,7 +63,7 @@ final class AnalysisText {
         List<Cause> causes = analysis.diagnosis().causes();
         screen.headline(Headline.of(analysis));
         CauseWords words = new CauseWords(analysis);
-        Optional<Explained> first = causes.stream().findFirst().map(words::of);
+        Optional<Explanation> first = causes.stream().findFirst().map(words::of);
         Optional<Step> next = Step.of(analysis.next(), view.syntax());
         // For skew the command comes third, and the outlook after it says why that is the step to take.
         boolean commandFirst =
@@ -75,7 +75,7 @@ final class AnalysisText {
         RemarkWords.of(analysis, view.syntax()).forEach(remark -> notes.item("Note", remark));
         for (int at = 1; at < causes.size(); at++) {
             Screen also = new Screen(view);
-            Explained cause = words.of(causes.get(at));
+            Explanation cause = words.of(causes.get(at));
             also.item("Also", causes.get(at).kind() == causes.get(at - 1).kind() ? cause.finding() : cause.message());
             if (screen.lines().size() + also.lines().size() + notes.lines().size() + (at + 1 < causes.size() ? 1 : 0)
                     > room) {
@@ -88,7 +88,7 @@ final class AnalysisText {
     }
 
     private void stages(Screen screen) {
-        List<JobRun.Stage> stages = analysis.stages();
+        List<StageSummary> stages = analysis.stages();
         if (stages.size() < 2) {
             return;
         }
@@ -106,7 +106,7 @@ final class AnalysisText {
                                 Phrases.orDash(stage.imbalance(), Figures::ratio),
                                 Phrases.orDash(stage.lostSeconds(), Figures::duration)),
                         0,
-                        Shown.cut(Shown.escaped(stage.name()), 38)));
+                        Printable.cut(Printable.escaped(stage.name()), 38)));
         screen.blank();
         screen.add(table.render());
     }

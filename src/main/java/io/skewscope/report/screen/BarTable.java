@@ -1,6 +1,6 @@
 package io.skewscope.report.screen;
 
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,14 +29,16 @@ final class BarTable {
     List<String> render() {
         int[] widths = IntStream.range(0, lines.get(0).cells.size())
                 .map(column -> lines.stream()
-                        .mapToInt(line -> Shown.width(line.cells.get(column)))
+                        .mapToInt(line -> Printable.width(line.cells.get(column)))
                         .max()
                         .orElse(0))
                 .toArray();
         double longest = lines.stream().mapToDouble(Line::bar).max().orElse(0);
         int left = Screen.WIDTH - Arrays.stream(widths).map(width -> width + 2).sum();
-        int noteWidth =
-                lines.stream().mapToInt(line -> Shown.width(line.note)).max().orElse(0);
+        int noteWidth = lines.stream()
+                .mapToInt(line -> Printable.width(line.note))
+                .max()
+                .orElse(0);
         int barWidth =
                 longest == 0 || left < LEAST_BAR ? 0 : Math.min(MOST_BAR, Math.max(LEAST_BAR, left - noteWidth - 2));
         int noteRoom = barWidth == 0 ? Integer.MAX_VALUE : left - barWidth - 2;
@@ -45,7 +47,7 @@ final class BarTable {
                     StringBuilder text = new StringBuilder();
                     for (int column = 0; column < widths.length; column++) {
                         String cell = line.cells.get(column);
-                        String padding = " ".repeat(widths[column] - Shown.width(cell));
+                        String padding = " ".repeat(widths[column] - Printable.width(cell));
                         text.append(column < leftAligned ? cell + padding : padding + cell)
                                 .append("  ");
                     }
@@ -53,7 +55,7 @@ final class BarTable {
                         String bar = Screen.bar(line.bar / longest, barWidth);
                         text.append(bar).append(" ".repeat(barWidth - bar.length() + 2));
                     }
-                    return text.append(noteRoom < 4 ? "" : Shown.cut(line.note, noteRoom))
+                    return text.append(noteRoom < 4 ? "" : Printable.cut(line.note, noteRoom))
                             .toString();
                 })
                 .toList();

@@ -6,7 +6,7 @@ import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
@@ -116,7 +116,7 @@ final class PartitionTable {
     private static String host(Reducer reducer) {
         return Optional.ofNullable(reducer.run())
                 .map(Attempt::host)
-                .map(Shown::escaped)
+                .map(Printable::escaped)
                 .orElse("");
     }
 

@@ -2,7 +2,7 @@ package io.skewscope.report.screen;
 
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.report.findings.Step;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.View;
@@ -88,7 +88,7 @@ final class Screen {
     private void wrap(String start, String text, String indent) {
         String prefix = start;
         for (String rest = text; !rest.isEmpty(); prefix = indent) {
-            String fits = Shown.fitting(rest, WIDTH - prefix.length());
+            String fits = Printable.fitting(rest, WIDTH - prefix.length());
             int space = rest.lastIndexOf(' ', fits.length());
             int cut = fits.length() == rest.length() || space <= 0 ? fits.length() : space;
             lines.add(prefix + rest.substring(0, cut));

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.report.findings.SurveyWords;
 import io.skewscope.report.words.Phrases;
@@ -30,7 +30,7 @@ final class SurveyText {
                 .limit(rows)
                 .forEach(run -> table.add(
                         List.of(
-                                Shown.cut(Shown.escaped(SurveyWords.name(run)), NAME_WIDTH),
+                                Printable.cut(Printable.escaped(SurveyWords.name(run)), NAME_WIDTH),
                                 Phrases.orDash(run.engine(), engine -> engine),
                                 SurveyWords.finding(run),
                                 Phrases.orDash(run.imbalance(), Figures::ratio),
@@ -54,17 +54,18 @@ final class SurveyText {
                 .limit(others)
                 .forEach(job -> screen.item(
                         "Recurs",
-                        Shown.quoted(job.jobName(), 40) + " ran " + job.runs() + " times"
+                        Printable.quoted(job.jobName(), 40) + " ran " + job.runs() + " times"
                                 + (job.lostSeconds() == null
                                         ? "."
                                         : ", and lost " + Figures.duration(job.lostSeconds()) + ".")));
         if (view.showsAll()) {
-            survey.unread().forEach(unread -> screen.item("Unread", Shown.escaped(words.why(unread))));
+            survey.unread().forEach(unread -> screen.item("Unread", Printable.escaped(words.why(unread))));
         } else if (!survey.unread().isEmpty()) {
             screen.item(
                     "Unread",
                     Figures.count(survey.unread().size(), "source") + ", such as "
-                            + Shown.cut(Shown.escaped(survey.unread().get(0).source()), 60) + " ("
+                            + Printable.cut(
+                                    Printable.escaped(survey.unread().get(0).source()), 60) + " ("
                             + view.flag(Setting.ALL) + ").");
         }
         screen.paragraph(words.provenance());

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.skewscope.advice.check.Violation;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
 import io.skewscope.command.result.FixResult;
@@ -15,13 +15,13 @@ import io.skewscope.command.result.Result;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.command.result.TuneResult;
 import io.skewscope.engine.ShuffleSpec;
-import io.skewscope.engine.partition.Working;
+import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.job.InputFacts;
 import io.skewscope.report.findings.CheckWords;
-import io.skewscope.report.findings.Explained;
+import io.skewscope.report.findings.Explanation;
+import io.skewscope.report.findings.HashStepsWords;
 import io.skewscope.report.findings.Step;
-import io.skewscope.report.findings.WorkingWords;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Provenance;
 import io.skewscope.report.words.View;
@@ -70,9 +70,9 @@ public final class TextReport implements Result.Visitor<Screen> {
     public Screen visit(CheckResult checking) {
         screen.headline(Headline.of(checking));
         for (Violation violation : checking.violations()) {
-            Explained words = CheckWords.of(violation, view.syntax());
+            Explanation words = CheckWords.of(violation, view.syntax());
             screen.item("Fault", Labels.of(violation.kind()) + ": " + words.finding());
-            screen.item("Mend", words.outlook());
+            screen.item("Fix", words.outlook());
         }
         InputFacts input = checking.input();
         if (input != null && !checking.checked().isEmpty()) {
@@ -97,8 +97,8 @@ public final class TextReport implements Result.Visitor<Screen> {
             screen.item(
                     "",
                     (location.hash() == null ? "" : "hash " + location.hash() + "; ")
-                            + WorkingWords.of(location, locations));
-            Working.Textbook textbook = location.textbook();
+                            + HashStepsWords.of(location, locations));
+            HashSteps.Textbook textbook = location.textbook();
             if (textbook != null) {
                 screen.item(
                         "",
@@ -118,11 +118,11 @@ public final class TextReport implements Result.Visitor<Screen> {
         screen.headline(new Headline(
                 "SAVED",
                 Headline.Tone.GOOD,
-                Shown.escaped(profiling.path()) + " holds "
+                Printable.escaped(profiling.path()) + " holds "
                         + Figures.count((double) header.totals().records(), "record") + " in "
                         + Figures.count((double) header.distinctKeys(), "key")
                         + (header.job() == null
-                                ? " of " + Shown.list(header.schema().columns())
+                                ? " of " + Printable.list(header.schema().columns())
                                 : "")
                         + (profiling.jobId() == null ? "." : ", counted by " + profiling.jobId() + ".")));
         Step.of(profiling.next(), view.syntax()).ifPresent(screen::next);

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
-import io.skewscope.advice.remedy.Remedy;
+import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
 import io.skewscope.command.result.FixResult;
-import io.skewscope.history.run.Form;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.model.ReducePhase;
@@ -37,7 +37,7 @@ public record Headline(String label, Tone tone, String sentence) {
             case SKEWED -> new Headline("SKEWED", Tone.BAD, figures);
             case INCONCLUSIVE -> new Headline("INCONCLUSIVE", Tone.NEUTRAL, whyInconclusive(analysis));
             case NOT_APPLICABLE ->
-                first == null && analysis.query().isPresent()
+                analysis.noShuffle().isPresent()
                         ? new Headline(
                                 "NO SHUFFLE",
                                 Tone.NEUTRAL,
@@ -94,7 +94,7 @@ public record Headline(String label, Tone tone, String sentence) {
         Double utilisation = timing.utilisation();
         boolean even = slowdown == null || slowdown < 1.005;
         String busy = utilisation == null ? "" : " Utilisation " + Figures.percent(utilisation) + ".";
-        String phase = Shown.capitalised(analysis.engine().phase());
+        String phase = Printable.capitalised(analysis.engine().phase());
         if (analysis.phase().basis() == TimeBasis.ASSUMED) {
             return phase + " takes " + (even ? "" : Figures.ratio(requireNonNull(slowdown)) + " ")
                     + "the balanced time." + busy;
@@ -117,7 +117,7 @@ public record Headline(String label, Tone tone, String sentence) {
         }
         JobRun.Identity identity = measured.run().identity();
         if (!measured.run().whole()) {
-            return identity.form() == Form.TABLE
+            return identity.form() == DumpForm.TABLE
                     ? "The table lists only some of the tasks."
                     : "The dump ends before the " + analysis.engine().terms().run() + " does.";
         }
@@ -126,7 +126,7 @@ public record Headline(String label, Tone tone, String sentence) {
             return "The log is compacted, so the worst stage may be gone from it.";
         }
         if (identity.unsuccessful()) {
-            return "The run ended as " + Shown.escaped(requireNonNull(identity.status())) + ", so not every " + unit
+            return "The run ended as " + Printable.escaped(requireNonNull(identity.status())) + ", so not every " + unit
                     + "'s load is known.";
         }
         if (analysis.phase().reducers().isEmpty() && measured.run().summary().load() != null) {
@@ -143,7 +143,7 @@ public record Headline(String label, Tone tone, String sentence) {
     }
 
     public static Headline of(FixResult fixing) {
-        Remedy chosen = fixing.chosen();
+        SimulatedRemedy chosen = fixing.chosen();
         String phase = fixing.before().engine().phase();
         if (chosen == null) {
             return new Headline("NO FIX", Tone.NEUTRAL, "No legal remedy makes the " + phase + " 5% faster.");

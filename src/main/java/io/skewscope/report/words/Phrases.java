@@ -1,8 +1,7 @@
 package io.skewscope.report.words;
 
-import io.skewscope.advice.remedy.Remedy;
+import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Labels;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.key.KeyLabel;
 import java.util.List;
@@ -23,16 +22,22 @@ public final class Phrases {
     }
 
     /** Why a remedy may not be used; empty if it may. */
-    public static String legality(Remedy remedy, Operation operation) {
+    public static String legality(SimulatedRemedy remedy, Operation operation) {
         if (remedy.isLegal(operation)) {
             return "";
         }
         List<Operation> legal = remedy.kind().legalFor();
+        if (legal.contains(new Operation.Unknown())
+                || legal.stream().map(Operation::label).anyMatch(operation.label()::equals)) {
+            return "not for this " + operation.label();
+        }
         return "only for "
-                + (legal.size() > 2 ? "aggregate or join" : legal.size() > 1 ? "a join" : Labels.of(legal.get(0)));
+                + (legal.size() > 2
+                        ? "aggregate or join"
+                        : legal.size() > 1 ? "a join" : legal.get(0).label());
     }
 
-    public static String makespan(Remedy remedy) {
+    public static String makespan(SimulatedRemedy remedy) {
         return (remedy.price().lowerBound() ? ">= " : "") + Figures.duration(remedy.makespanSeconds());
     }
 

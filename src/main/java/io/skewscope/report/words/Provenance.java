@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.advice.remedy.Remedy;
+import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.Assumptions;
 import io.skewscope.command.result.FixResult;
@@ -17,7 +17,7 @@ import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.input.profile.MapRun;
 import io.skewscope.job.InputFacts;
-import io.skewscope.job.QueryFacts;
+import io.skewscope.job.Origin;
 import io.skewscope.key.Totals;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.load.Shuffle;
@@ -45,6 +45,10 @@ public final class Provenance {
         if (measured != null) {
             return ofRun(analysis, measured);
         }
+        if (analysis.noShuffle().isPresent()) {
+            return List.of("Planned by Spark from "
+                    + Printable.escaped(analysis.noShuffle().orElseThrow().query()) + ".");
+        }
         Timing timing = analysis.phase().timing();
         String time = timing == null || analysis.phase().basis() != TimeBasis.ASSUMED
                 ? ""
@@ -66,7 +70,7 @@ public final class Provenance {
     }
 
     public List<String> of(FixResult fixing) {
-        Remedy chosen = fixing.chosen();
+        SimulatedRemedy chosen = fixing.chosen();
         return of(
                 fixing.assumptions(), null, "", chosen == null ? fixing.before().range() : fixing.range(chosen));
     }
@@ -78,9 +82,7 @@ public final class Provenance {
         ShuffleSpec spec = assumptions.spec();
         Shuffle shuffle = assumptions.shuffle();
         Pricing pricing = requireNonNull(assumptions.pricing());
-        if (input.query() != null && !input.hasKeys()) {
-            return List.of("Planned by Spark from " + name(input) + ".");
-        }
+
         String sentence = source(input) + ": "
                 + Figures.count((double) assumptions.totalRecords(), "record")
                 + (shuffle.isSample() ? " (the sample's x " + Figures.decimal(shuffle.scale(), 2) + ")" : "")
@@ -112,7 +114,7 @@ public final class Provenance {
     }
 
     public static String name(InputFacts input) {
-        return Shown.escaped(input.name());
+        return Printable.escaped(input.name());
     }
 
     private static String asides(InputFacts input) {
@@ -126,29 +128,26 @@ public final class Provenance {
     }
 
     private static String source(InputFacts input) {
-        MapRun run = input.run();
-        QueryFacts query = input.query();
-        QueryFacts.Stage stage = query == null ? null : query.stage();
-        if (query != null && stage != null) {
-            return "Simulated from Spark's counts of " + name(input) + ", stage " + stage.id()
-                    + (query.allStages() > 1 ? " of " + query.allStages() : "") + shuffledBy(stage.plan());
+        if (input.origin() instanceof Origin.Query query) {
+            return "Simulated from Spark's counts of " + name(input) + ", stage " + query.stageId()
+                    + (query.allStages() > 1 ? " of " + query.allStages() : "") + shuffledBy(query.plan());
+        } else if (input.origin() instanceof Origin.Maps maps) {
+            MapRun run = maps.run();
+            return "Simulated from " + (run.mapsRun() < run.maps() ? run.mapsRun() + " of " : "") + "the "
+                    + Figures.count(run.maps(), "map") + " of " + firstJob(run);
         }
-        if (run == null) {
-            return "Simulated from " + name(input);
-        }
-        return "Simulated from " + (run.mapsRun() < run.maps() ? run.mapsRun() + " of " : "") + "the "
-                + Figures.count(run.maps(), "map") + " of " + firstJob(run);
+        return "Simulated from " + name(input);
     }
 
     private static String firstJob(MapRun run) {
-        return (run.jobName().isEmpty() ? "" : Shown.quoted(run.jobName()) + ", ") + "the first job that "
-                + Shown.escaped(run.program()) + " submits";
+        return (run.jobName().isEmpty() ? "" : Printable.quoted(run.jobName()) + ", ") + "the first job that "
+                + Printable.escaped(run.program()) + " submits";
     }
 
     /** Which of a driver's jobs it is, where a driver was run. */
     public static Optional<String> ofProgram(@Nullable Assumptions assumptions) {
         return Optional.ofNullable(assumptions)
-                .map(known -> known.input().run())
+                .flatMap(Assumptions::mapRun)
                 .map(run -> "This is " + firstJob(run)
                         + ". The driver is stopped there, so any later job of a chain is not measured.");
     }
@@ -215,11 +214,11 @@ public final class Provenance {
                 .filter(wasted -> wasted > 0)
                 .ifPresent(wasted -> facts.add(Figures.duration(wasted) + " wasted in failed or killed attempts"));
         String sentence = "Measured, from the " + identity.form().description()
-                + (identity.id() == null ? "" : " of " + Shown.escaped(identity.id()))
+                + (identity.id() == null ? "" : " of " + Printable.escaped(identity.id()))
                 + (stages == null
                         ? ""
                         : identity.form().isTez()
-                                ? ", vertex " + Shown.quoted(stages.name())
+                                ? ", vertex " + Printable.quoted(stages.name())
                                 : ", stage " + stages.id()
                                         + shuffledBy(run.reading().plan()))
                 + facts + maps(run.maps());
@@ -260,8 +259,8 @@ public final class Provenance {
         return plan == null || plan.partitions() == null
                 ? ""
                 : plan.reads().stream()
-                        .map(read -> Shown.list(read.expressions())
-                                + (read.table() == null ? "" : " of " + Shown.escaped(read.table())))
+                        .map(read -> Printable.list(read.expressions())
+                                + (read.table() == null ? "" : " of " + Printable.escaped(read.table())))
                         .collect(joining(" and ", " (by ", ")"));
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.InFolder;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.input.ParallelRead;
 import io.skewscope.input.request.InputRequest;
@@ -118,7 +118,7 @@ class ScannerTest extends InFolder {
                     WritableType.TEXT);
             List<String> reference = read(bytes, setup, 0);
             assertThat(read(bytes, setup, round % 4 == 1 ? 1 << 16 : random.nextInt(1, 40)))
-                    .as("%s in %s", setup, Shown.escaped(new String(bytes, UTF_8)))
+                    .as("%s in %s", setup, Printable.escaped(new String(bytes, UTF_8)))
                     .isEqualTo(reference);
             errors += reference.get(0).startsWith("error") ? 1 : 0;
         }

@@ -4,8 +4,8 @@ import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
-import io.skewscope.input.typed.Spelled;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.io.IOException;
@@ -40,7 +40,7 @@ final class LibraryTable implements Table {
                 selection);
         List<Type> types = columns.toRead().stream().map(all::getType).toList();
         stored = types.stream()
-                .map(type -> new ParquetColumn(type, new Spelled("file", false)))
+                .map(type -> new ParquetColumn(type, new TypedText("file", false)))
                 .toList();
         reader.setRequestedSchema(new MessageType("m", types));
     }

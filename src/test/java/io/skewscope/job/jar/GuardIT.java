@@ -11,6 +11,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -89,8 +90,9 @@ class GuardIT extends InFolder {
     }
 
     private static ProcessBuilder on(String javaHome, ProcessBuilder command) {
-        command.command().set(0, javaHome + "/bin/java");
-        return command;
+        List<String> words = new ArrayList<>(command.command());
+        words.set(0, javaHome + "/bin/java");
+        return command.command(words);
     }
 
     private void assertStopped(ProcessBuilder command, String... naming) throws Exception {

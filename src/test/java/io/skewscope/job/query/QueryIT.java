@@ -209,6 +209,23 @@ class QueryIT extends InFolder {
     }
 
     @Test
+    void anExecutorInAnotherJvmIsGuardedToo() throws Exception {
+        Path victim = write("victim", "kept");
+        Path jar = JobJars.build(folder, JobJars.SOURCES);
+        ProcessBuilder command = command(
+                "ADD JAR " + jar + ";\n" + TABLES
+                        + "SELECT count(*) FROM b GROUP BY reflect('Careless', 'act', IF(id < 0, 'stream', 'write'), '"
+                        + victim + "')",
+                "analyze");
+        command.command(command.command().stream()
+                .map(word -> word.replace("local[2]", "local-cluster[1,1,1024]"))
+                .toList());
+        command.environment().put("SPARK_SCALA_VERSION", "2.13");
+        assertThat(Run.process(command).err()).contains(victim.toString(), "Careless.java:");
+        assertThat(victim).hasContent("kept");
+    }
+
+    @Test
     void withoutSparkItSaysHowToPointToOne() throws Exception {
         ProcessBuilder command = command("SELECT 1", "analyze");
         command.environment().remove("SPARK_HOME");

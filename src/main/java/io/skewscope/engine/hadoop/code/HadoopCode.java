@@ -5,14 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.Mustache;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.hadoop.key.WritableKeys;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.order.PartitionFiles;
-import io.skewscope.engine.remedy.Change;
 import io.skewscope.engine.remedy.CodeFile;
-import io.skewscope.engine.remedy.Operation;
-import io.skewscope.engine.remedy.Recipe;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.Group;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
@@ -27,34 +26,35 @@ import org.apache.commons.io.IOUtils;
 
 /** A remedy for a MapReduce job: lines for its driver or its Streaming command, and the classes that they name. */
 public final class HadoopCode {
-    private final Change change;
+    private final Remedy remedy;
+    private final RemedyCode.Target target;
     private final KeyFormat format;
     private final JavaApi api;
     private final String ownPartitioner;
     private final List<String> driver = new ArrayList<>();
     private final List<CodeFile> files = new ArrayList<>();
 
-    public HadoopCode(Change change, KeyFormat format, JavaApi api, String ownPartitioner) {
-        this.change = change;
+    public HadoopCode(Remedy remedy, RemedyCode.Target target, KeyFormat format, JavaApi api, String ownPartitioner) {
+        this.remedy = remedy;
+        this.target = target;
         this.format = format;
         this.api = api;
         this.ownPartitioner = ownPartitioner;
     }
 
     public List<CodeFile> files() {
-        driver.add(api.count(change.reducers()));
-        Recipe recipe = change.recipe();
-        if (recipe instanceof Recipe.Routed routed) {
+        driver.add(api.count(target.reducers()));
+        if (remedy instanceof Remedy.Routes routed) {
             routing(routed);
-        } else if (recipe instanceof Recipe.SplitPoints splits) {
-            totalOrder(splits.points());
-        } else if (recipe instanceof Recipe.Dropped dropped) {
+        } else if (remedy instanceof Remedy.Ranges splits) {
+            totalOrder(splits.splitPoints());
+        } else if (remedy instanceof Remedy.DropNulls dropped) {
             dropping(dropped.keys());
-        } else if (recipe instanceof Recipe.Broadcast) {
+        } else if (remedy instanceof Remedy.Broadcast) {
             mapJoin();
-        } else if (recipe == Recipe.Plain.REHASH) {
+        } else if (remedy instanceof Remedy.Rehash) {
             partitioner("RehashingPartitioner", "RehashingPartitioner", Map.of());
-        } else if (recipe == Recipe.Plain.COMBINE) {
+        } else if (remedy instanceof Remedy.Combine) {
             comment(
                     "The reducer will do if it writes the types that it reads, as a sum does. For a mean, carry sum and count.");
             driver.add(
@@ -130,21 +130,21 @@ public final class HadoopCode {
         driver.add("");
         comment("In the mapper, in place of " + api.emit() + ":");
         driver.add("for (String match : other."
-                + (change.operation() == Operation.OUTER_JOIN ? "matchesOrNull" : "matches")
+                + (target.keepsUnmatched() ? "matchesOrNull" : "matches")
                 + "(key.toString())) {\n    " + api.emit().replace("value", "new Text(value + \"\\t\" + match)")
                 + ";\n}");
         files.add(source("SmallSide", "SmallSide", Map.of()));
     }
 
-    private void routing(Recipe.Routed routed) {
+    private void routing(Remedy.Routes routed) {
         String name = routed.splitsKeys() ? "SaltingPartitioner" : "IsolatingPartitioner";
-        boolean joins = change.operation().isJoin();
+        boolean joins = target.operation().isJoin();
         boolean replicates = routed.splitsKeys()
                 && joins
                 && routed.routes().stream().anyMatch(route -> !format.nullKeys().contains(route.key()));
         Map<String, Object> values = new HashMap<>(Map.of(
                 "reducers",
-                change.reducers(),
+                target.reducers(),
                 "firstShared",
                 routed.firstShared(),
                 "replicates",
@@ -172,7 +172,7 @@ public final class HadoopCode {
         }
     }
 
-    private Map<String, Object> route(Recipe.Route route) {
+    private Map<String, Object> route(Remedy.Route route) {
         return Map.of(
                 "key",
                         format instanceof WritableKeys keys
@@ -180,13 +180,13 @@ public final class HadoopCode {
                                 : JavaLiterals.string(Base64.getEncoder()
                                         .encodeToString(
                                                 Group.firstKey(route.key()).toBytes())),
-                "shown", JavaLiterals.string(Shown.cut(format.display(route.key()), 40)),
+                "shown", JavaLiterals.string(Printable.cut(format.display(route.key()), 40)),
                 "share", Figures.percent(route.share()),
                 "partition", route.partitions().get(0),
                 "partitions", JavaLiterals.string(ranges(route.partitions())));
     }
 
-    private void replication(Recipe.Routed routed) {
+    private void replication(Remedy.Routes routed) {
         driver.add("");
         if (api == JavaApi.STREAMING) {
             comment("The mapper of the other side must print each record of these keys so many times in a row:");

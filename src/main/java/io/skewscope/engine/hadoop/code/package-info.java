@@ -1,4 +1,4 @@
-/** The Java that mends a MapReduce job, in the job's own API. */
+/** The Java that fixes a MapReduce job, in the job's own API. */
 @NullMarked
 package io.skewscope.engine.hadoop.code;
 

@@ -6,7 +6,7 @@ import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.base.io.SequenceFiles;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.key.Writables;
 import io.skewscope.key.Key;
@@ -40,7 +40,7 @@ public final class PartitionFiles {
             WritableType type = WritableType.ofClass(keyClass)
                     .orElseThrow(() -> new UserException(
                             "%s: its keys are %s. Name that class with %s and %s.",
-                            path, Shown.escaped(keyClass), Setting.KEY_CLASS, Setting.CLASSPATH));
+                            path, Printable.escaped(keyClass), Setting.KEY_CLASS, Setting.CLASSPATH));
             List<Key> points = new ArrayList<>();
             SequenceFile.ValueBytes value = reader.createValueBytes();
             DataInputBuffer in = new DataInputBuffer();

@@ -25,7 +25,7 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** Total order by split points that are sampled as Hadoop's {@code InputSampler} would, and mended where that fails. */
+/** Total order by split points that are sampled as Hadoop's {@code InputSampler} would, and fixed where that fails. */
 public final class SampledOrder implements TotalOrder {
     private record Fit(KeySample asHadoop, KeySample fuller) {}
 

@@ -6,7 +6,7 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.guard.GuardedJvm;
 import io.skewscope.base.io.ClassPaths;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.key.KeyVisitor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,18 +42,19 @@ public final class ChildJvm {
         return exitCode;
     }
 
-    /** Runs the map tasks of the folder's job, and passes on the counts of their {@link Placed} serialized keys. */
-    public MapTotals map(TaskMain.Orders orders, long heapBytes, KeyVisitor counts, Runnable tick) throws IOException {
-        folder.put(orders);
+    /** Runs the map tasks of the folder's job, and passes on the entries of their {@code PlacedCounts}. */
+    public MapTotals map(TaskMain.ChildArguments childArguments, long heapBytes, KeyVisitor counts, Runnable tick)
+            throws IOException {
+        folder.put(childArguments);
         int exitCode =
                 jvm.run(TaskMain.class, Files.createDirectories(folder.work()), List.of("-Xmx" + heapBytes), tick);
         throwFault();
         Optional<MapTotals> totals = folder.get(MapTotals.class);
         if (totals.isEmpty()) {
-            List<Submitted.Split> splits =
-                    folder.get(Submitted.class).orElseThrow().splits();
+            List<SubmittedJob.Split> splits =
+                    folder.get(SubmittedJob.class).orElseThrow().splits();
             List<String> running = MapProgress.read(folder).running().stream()
-                    .map(split -> Shown.escaped(splits.get(split).name()))
+                    .map(split -> Printable.escaped(splits.get(split).name()))
                     .toList();
             throw new UserException("The map tasks' JVM ended with exit code " + exitCode
                     + (running.isEmpty() ? "" : " while it read " + String.join(" and ", running))
@@ -65,7 +66,7 @@ public final class ChildJvm {
 
     /** Throws what stopped the last child, if it said. */
     private void throwFault() throws IOException {
-        Optional<Fault> fault = folder.get(Fault.class);
+        Optional<ChildFailure> fault = folder.get(ChildFailure.class);
         if (fault.isPresent()) {
             throw fault.get().toException(output());
         }

@@ -12,7 +12,7 @@ import java.nio.file.Files;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.io.WritableUtils;
 
-/** The counts of the map tasks' {@link Placed} keys, on their way to our JVM. */
+/** The map tasks' counts, on their way to our JVM. */
 final class CountsFile {
     private CountsFile() {}
 

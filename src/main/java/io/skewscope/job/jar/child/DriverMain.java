@@ -4,7 +4,7 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.guard.Child;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.HadoopHooks;
 import java.io.IOException;
@@ -23,7 +23,7 @@ public final class DriverMain {
     private static final String PROPERTIES_FILE = "skewscope-site.xml";
 
     /** The properties reach every configuration that the driver makes. */
-    public record Orders(
+    public record ChildArguments(
             List<String> classpath, String mainClass, List<String> arguments, Map<String, String> properties)
             implements Serializable {}
 
@@ -32,17 +32,18 @@ public final class DriverMain {
     public static void main(String[] arguments) throws IOException {
         Child child = Child.attach(arguments);
         RunFolder folder = new RunFolder(child.folder());
-        Orders orders = folder.get(Orders.class).orElseThrow();
+        ChildArguments childArguments = folder.get(ChildArguments.class).orElseThrow();
         HadoopHooks.start(new Changes(folder.root(), System.getProperty("user.dir"), Map.of()), child.guard());
-        Submission.expect(folder, orders.classpath);
+        Submission.expect(folder, childArguments.classpath);
         try {
             child.guard().coverWholeJvm();
-            addProperties(orders.properties, folder);
-            ClassLoader loader = child.guard().loader(orders.classpath);
+            addProperties(childArguments.properties, folder);
+            ClassLoader loader = child.guard().loader(childArguments.classpath);
             Thread.currentThread().setContextClassLoader(loader);
-            mainMethod(orders.mainClass, loader).invoke(null, (Object) orders.arguments.toArray(new String[0]));
+            mainMethod(childArguments.mainClass, loader)
+                    .invoke(null, (Object) childArguments.arguments.toArray(new String[0]));
         } catch (Throwable e) {
-            folder.put(Fault.of(
+            folder.put(ChildFailure.of(
                     "The driver",
                     e,
                     "It ended with exit code 1 and submitted no job. Pass it the words that `hadoop jar` takes."));
@@ -59,10 +60,10 @@ public final class DriverMain {
             throw new UserException(
                     Message.of(
                             "The class %s was not found. The first word for the jar is its main class, with its package; other jars go in %s.",
-                            Shown.quoted(name, 80), Setting.CLASSPATH),
+                            Printable.quoted(name, 80), Setting.CLASSPATH),
                     e);
         } catch (NoSuchMethodException e) {
-            throw new UserException(Shown.quoted(name, 80) + " has no main method. Name the job's driver.", e);
+            throw new UserException(Printable.quoted(name, 80) + " has no main method. Name the job's driver.", e);
         }
     }
 

@@ -34,7 +34,7 @@ final class MapAttempt {
     private final File localFolder;
     private volatile Counters counters = new Counters();
 
-    MapAttempt(RunFolder folder, Submitted job, int split, JobConf shared, Guard guard) throws IOException {
+    MapAttempt(RunFolder folder, SubmittedJob job, int split, JobConf shared, Guard guard) throws IOException {
         loader = guard.loader(job.classpathIn(folder));
         localFolder = folder.temporary().resolve("map-" + split).toFile();
         conf = new JobConf(shared);
@@ -49,7 +49,7 @@ final class MapAttempt {
     }
 
     /** The job's own, but that its map output is counted and nothing is written. */
-    static JobConf configuration(RunFolder folder, Submitted job, int reducers) {
+    static JobConf configuration(RunFolder folder, SubmittedJob job, int reducers) {
         JobConf conf = new JobConf(false);
         conf.addResource(new org.apache.hadoop.fs.Path(folder.jobFile().toUri()));
         conf.setNumReduceTasks(reducers);

@@ -2,8 +2,10 @@ package io.skewscope.job.jar.child;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.key.Key;
 import io.skewscope.key.Numbers;
-import io.skewscope.key.count.Placed;
+import io.skewscope.key.count.PlacedCounts;
+import io.skewscope.key.count.PlacedKey;
 import io.skewscope.key.count.Tally;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class MapOutputCounter {
     private static final int LARGEST_VALUE_KEPT = 4096;
 
-    private final Tally tally;
+    private final PlacedCounts.Visitor counts;
     private final Bytes bytes = new Bytes();
     private final Set<String> someValues = new LinkedHashSet<>();
     private final List<Long> shuffleBytes = new ArrayList<>();
@@ -79,7 +81,7 @@ final class MapOutputCounter {
     }
 
     MapOutputCounter(Tally tally) {
-        this.tally = tally;
+        counts = PlacedCounts.adder(tally);
     }
 
     void open(JobConf conf, boolean withCombiner) throws IOException {
@@ -108,14 +110,11 @@ final class MapOutputCounter {
         if (emitted++ < MapTotals.VALUES_KEPT && valueLength <= LARGEST_VALUE_KEPT) {
             someValues.add(HexFormat.of().formatHex(bytes.array, keyLength, bytes.length));
         }
-        count(keyLength, combines ? Placed.BEFORE_COMBINING : partition, valueLength);
+        count(keyLength, combines ? PlacedKey.BEFORE_COMBINING : partition, valueLength);
     }
 
     private void count(int keyLength, int partition, int valueLength) {
-        bytes.length = keyLength;
-        bytes.reserve(Integer.BYTES);
-        Placed.writePartition(partition, bytes.array, keyLength);
-        tally.add(bytes.array, 0, keyLength + Integer.BYTES, 1, Numbers.vintSize(valueLength) + valueLength);
+        counts.visit(new Key(bytes.array, 0, keyLength), partition, 1, Numbers.vintSize(valueLength) + valueLength);
     }
 
     /** Reads the file that the reducers would fetch. */

@@ -1,6 +1,6 @@
 package io.skewscope.job.jar.child;
 
-import io.skewscope.base.io.Wire;
+import io.skewscope.base.io.Serialized;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -12,14 +12,14 @@ public record MapProgress(double done, List<Integer> running) implements Seriali
     /** By a rename, since it is read at any moment. */
     static void write(RunFolder folder, MapProgress progress) throws IOException {
         Files.move(
-                Files.write(folder.temporary().resolve("progress"), Wire.write(progress)),
+                Files.write(folder.temporary().resolve("progress"), Serialized.write(progress)),
                 folder.progress(),
                 StandardCopyOption.ATOMIC_MOVE);
     }
 
     public static MapProgress read(RunFolder folder) {
         try {
-            return Wire.read(Files.readAllBytes(folder.progress()), MapProgress.class);
+            return Serialized.read(Files.readAllBytes(folder.progress()), MapProgress.class);
         } catch (IOException notYet) {
             return new MapProgress(0, List.of());
         }

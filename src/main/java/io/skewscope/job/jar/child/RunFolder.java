@@ -1,7 +1,7 @@
 package io.skewscope.job.jar.child;
 
 import io.skewscope.base.guard.GuardedJvm;
-import io.skewscope.base.io.Wire;
+import io.skewscope.base.io.Serialized;
 import io.skewscope.job.jar.overlay.Changes;
 import java.io.IOException;
 import java.io.Serializable;
@@ -51,19 +51,25 @@ public record RunFolder(Path root) {
 
     /** What map tasks on another machine need of it. */
     public List<Path> ofTheJob() {
-        return Stream.of(patches(), lib(), jobFile(), splitFile(), root.resolve(Changes.FOLDER), file(Submitted.class))
+        return Stream.of(
+                        patches(),
+                        lib(),
+                        jobFile(),
+                        splitFile(),
+                        root.resolve(Changes.FOLDER),
+                        file(SubmittedJob.class))
                 .filter(Files::exists)
                 .toList();
     }
 
     /** Leaves a record for another JVM, under its class's name. */
-    public void put(Serializable letter) throws IOException {
-        Files.write(file(letter.getClass()), Wire.write(letter));
+    public void put(Serializable value) throws IOException {
+        Files.write(file(value.getClass()), Serialized.write(value));
     }
 
     public <T> Optional<T> get(Class<T> type) throws IOException {
         return Files.exists(file(type))
-                ? Optional.of(Wire.read(Files.readAllBytes(file(type)), type))
+                ? Optional.of(Serialized.read(Files.readAllBytes(file(type)), type))
                 : Optional.empty();
     }
 

@@ -43,7 +43,7 @@ public final class Submission {
 
     private final RunFolder folder;
     private final List<String> classpath;
-    private final List<Submitted.CacheFile> cache = new ArrayList<>();
+    private final List<SubmittedJob.CacheFile> cache = new ArrayList<>();
 
     private Submission(RunFolder folder, List<String> classpath) {
         this.folder = folder;
@@ -60,25 +60,25 @@ public final class Submission {
         try {
             submission.folder.put(submission.save(job, (JobConf) job.getConfiguration()));
         } catch (Throwable e) {
-            submission.folder.put(Fault.of("Submitting the job", e, "Check its input and its cache files."));
+            submission.folder.put(ChildFailure.of("Submitting the job", e, "Check its input and its cache files."));
         }
         Child.halt(0);
     }
 
-    private Submitted save(Job job, JobConf conf) throws Exception {
+    private SubmittedJob save(Job job, JobConf conf) throws Exception {
         if (conf.get("mapreduce.framework.name", "local").equals("local")) {
             // The local runner does this, and the old API's splits follow it.
             conf.setNumMapTasks(1);
         }
         copyCacheFiles(job, conf);
-        List<Submitted.Split> splits = saveSplits(job, conf);
+        List<SubmittedJob.Split> splits = saveSplits(job, conf);
         conf.setNumMapTasks(splits.size());
         try (OutputStream out = Files.newOutputStream(folder.jobFile())) {
             conf.writeXml(out);
         }
         Map<String, String> properties = new HashMap<>();
         conf.forEach(property -> properties.put(property.getKey(), property.getValue()));
-        return new Submitted(
+        return new SubmittedJob(
                 properties,
                 classpath,
                 splits,
@@ -88,7 +88,7 @@ public final class Submission {
     }
 
     /** The largest first, as Hadoop numbers them. */
-    private List<Submitted.Split> saveSplits(Job job, JobConf conf) throws Exception {
+    private List<SubmittedJob.Split> saveSplits(Job job, JobConf conf) throws Exception {
         Path here = new Path(folder.root().toUri());
         FileSystem files = FileSystem.getLocal(conf).getRawFileSystem();
         List<?> splits;
@@ -104,9 +104,9 @@ public final class Submission {
             JobSplitWriter.createSplitFiles(here, conf, files, found);
             splits = List.of(found);
         }
-        List<Submitted.Split> saved = new ArrayList<>();
+        List<SubmittedJob.Split> saved = new ArrayList<>();
         for (JobSplit.TaskSplitMetaInfo info : SplitMetaInfoReader.readSplitMetaInfo(new JobID(), files, conf, here)) {
-            saved.add(new Submitted.Split(
+            saved.add(new SubmittedJob.Split(
                     splits.get(saved.size()).toString(),
                     info.getStartOffset(),
                     info.getInputDataLength(),
@@ -128,7 +128,7 @@ public final class Submission {
             for (String file : conf.getStringCollection(property)) {
                 URI uri = URI.create(file);
                 String copy = copy(uri, conf);
-                cache.add(new Submitted.CacheFile(
+                cache.add(new SubmittedJob.CacheFile(
                         requireNonNullElse(uri.getFragment(), new File(copy).getName()),
                         copy,
                         property.equals(MRJobConfig.CACHE_ARCHIVES)));

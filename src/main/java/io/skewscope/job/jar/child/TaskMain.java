@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.base.guard.Child;
 import io.skewscope.base.guard.Guard;
 import io.skewscope.base.io.Workers;
-import io.skewscope.base.text.Shown;
+import io.skewscope.base.text.Printable;
 import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.HadoopHooks;
 import io.skewscope.key.count.BlockStore;
@@ -37,12 +37,12 @@ public final class TaskMain {
     private static final int PROGRESS_MILLIS = 200;
 
     /** Which splits to map, for how many reducers, on how many threads. */
-    public record Orders(List<Integer> splits, int reducers, int threads) implements Serializable {}
+    public record ChildArguments(List<Integer> splits, int reducers, int threads) implements Serializable {}
 
     private final RunFolder folder;
     private final Guard guard;
-    private final Submitted job;
-    private final Orders orders;
+    private final SubmittedJob job;
+    private final ChildArguments childArguments;
     private final Map<Integer, MapAttempt> running = new ConcurrentHashMap<>();
     private final AtomicInteger finished = new AtomicInteger();
     private MapTotals totals = MapTotals.NONE;
@@ -50,8 +50,8 @@ public final class TaskMain {
     private TaskMain(RunFolder folder, Guard guard) throws IOException {
         this.guard = guard;
         this.folder = folder;
-        job = folder.get(Submitted.class).orElseThrow();
-        orders = folder.get(Orders.class).orElseThrow();
+        job = folder.get(SubmittedJob.class).orElseThrow();
+        childArguments = folder.get(ChildArguments.class).orElseThrow();
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -60,7 +60,7 @@ public final class TaskMain {
         try {
             new TaskMain(folder, child.guard()).run();
         } catch (Throwable e) {
-            folder.put(Fault.of("Preparing the map tasks", e, "Check the job's cache files."));
+            folder.put(ChildFailure.of("Preparing the map tasks", e, "Check the job's cache files."));
         }
         Child.halt(0);
     }
@@ -69,7 +69,7 @@ public final class TaskMain {
         HadoopHooks.start(new Changes(folder.root(), job.workingFolder(), job.changes()), guard);
         furnishWorkingFolder();
         guard.coverWholeJvm();
-        JobConf conf = MapAttempt.configuration(folder, job, orders.reducers);
+        JobConf conf = MapAttempt.configuration(folder, job, childArguments.reducers);
         Thread reporter = new Thread(
                 () -> {
                     for (; ; LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PROGRESS_MILLIS))) {
@@ -83,8 +83,8 @@ public final class TaskMain {
         try (BlockStore store =
                 new BlockStore(folder.temporary(), Runtime.getRuntime().maxMemory() / 6)) {
             KeyCounter counter = new KeyCounter(store);
-            Queue<Integer> waiting = new ConcurrentLinkedQueue<>(orders.splits);
-            Workers.run(orders.threads, () -> {
+            Queue<Integer> waiting = new ConcurrentLinkedQueue<>(childArguments.splits);
+            Workers.run(childArguments.threads, () -> {
                 Tally tally = counter.newTally();
                 for (Integer split = waiting.poll(); split != null; split = waiting.poll()) {
                     map(split, conf, tally);
@@ -105,10 +105,11 @@ public final class TaskMain {
             running.remove(split);
             finished.incrementAndGet();
         } catch (Throwable e) {
-            fail(Fault.of(
-                    "The map task of " + Shown.escaped(job.splits().get(split).name()),
+            fail(ChildFailure.of(
+                    "The map task of "
+                            + Printable.escaped(job.splits().get(split).name()),
                     e,
-                    "Mend the mapper or that part of the input."));
+                    "Correct the mapper or that part of the input."));
         }
     }
 
@@ -116,7 +117,7 @@ public final class TaskMain {
         totals = totals.plus(more);
     }
 
-    private synchronized void fail(Fault fault) {
+    private synchronized void fail(ChildFailure fault) {
         Failable.run(() -> folder.put(fault));
         Child.halt(1);
     }
@@ -129,7 +130,7 @@ public final class TaskMain {
 
     /** A job for the local runner also sees the user's own folder, as it would there. */
     private void furnishWorkingFolder() throws IOException {
-        for (Submitted.CacheFile file : job.cache()) {
+        for (SubmittedJob.CacheFile file : job.cache()) {
             Path copy = folder.root().resolve(file.copy());
             Path link = folder.work().resolve(file.link()).normalize();
             if (link.startsWith(folder.work()) && !Files.exists(link)) {

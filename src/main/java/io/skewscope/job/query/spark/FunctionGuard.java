@@ -2,6 +2,7 @@ package io.skewscope.job.query.spark;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.guard.Allowance;
+import io.skewscope.base.guard.ChildProcess;
 import io.skewscope.base.guard.Guard;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -30,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  * not guarded, since it writes its shuffles and caches where it is configured to.
  */
 public final class FunctionGuard implements SparkPlugin {
-    /** Holds the guard's message, if it stopped a function. */
-    public static final String STOP_FILE = "stopped";
 
     private static final String PLUGINS = "spark.plugins";
     private static final String ALLOWED = "allowed";
@@ -60,7 +59,7 @@ public final class FunctionGuard implements SparkPlugin {
     static void start(Path folder, Set<Allowance> allowances) {
         Consumer<Message> note = why -> {
             try (ObjectOutputStream out = new ObjectOutputStream(
-                    Files.newOutputStream(folder.resolve(STOP_FILE), StandardOpenOption.CREATE_NEW))) {
+                    Files.newOutputStream(folder.resolve(ChildProcess.STOP_FILE), StandardOpenOption.CREATE_NEW))) {
                 out.writeObject(why);
             } catch (IOException notTheFirst) {
                 // The first stop is the one to report.

@@ -100,9 +100,10 @@ final class PlannedStage {
                 || Scala.list(node, "leftKeys", Expression.class).size()
                         > keys(shuffles.get(0)).size();
         int preserved = name.equals("RightOuter") ? 1 : 0;
-        return inputs.size() < 2
+        JoinKind kind = JoinKind.named(name).orElse(null);
+        return kind == null || inputs.size() < 2
                 ? inputs.get(0)
-                : new Rows.Join(JoinKind.named(name), inputs.get(preserved), inputs.get(1 - preserved));
+                : new Rows.Join(kind, inputs.get(preserved), inputs.get(1 - preserved));
     }
 
     static List<Expression> keys(ShuffleExchangeExec shuffle) {

@@ -33,7 +33,7 @@ import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.internal.SessionState;
 
-/** The driver that {@code spark-submit} starts. It takes its {@link Orders} from a folder, and leaves its {@link Answer} there. */
+/** The driver that {@code spark-submit} starts. It takes its {@link QueryArguments} from a folder, and leaves its {@link QueryOutcome} there. */
 public final class QueryMain {
     private static final String ADAPTIVE = "spark.sql.adaptive.enabled";
     private static final List<String> SETTINGS = List.of(
@@ -58,14 +58,15 @@ public final class QueryMain {
     public static void main(String[] arguments) throws IOException {
         inBackground(QueryMain::exitWithSkewscope);
         QueryMain main = new QueryMain(Path.of(arguments[0]));
-        Answer answer;
-        try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(main.folder.resolve(Orders.FILE)))) {
-            answer = main.run((Orders) in.readObject());
+        QueryOutcome answer;
+        try (ObjectInputStream in =
+                new ObjectInputStream(Files.newInputStream(main.folder.resolve(QueryArguments.FILE)))) {
+            answer = main.run((QueryArguments) in.readObject());
         } catch (Exception | LinkageError e) {
             e.printStackTrace(System.err);
-            answer = new Answer(0, List.of(), 0, List.of(), new Answer.Failure(main.statement, message(e)));
+            answer = new QueryOutcome(0, List.of(), 0, List.of(), new QueryOutcome.Failure(main.statement, message(e)));
         }
-        try (ObjectOutputStream out = main.create(Answer.FILE)) {
+        try (ObjectOutputStream out = main.create(QueryOutcome.FILE)) {
             out.writeObject(answer);
         }
         System.exit(0);
@@ -91,18 +92,18 @@ public final class QueryMain {
         return new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(folder.resolve(name))));
     }
 
-    private Answer run(Orders orders) throws IOException {
-        FunctionGuard.start(folder, orders.allowed());
+    private QueryOutcome run(QueryArguments asked) throws IOException {
+        FunctionGuard.start(folder, asked.allowed());
         SparkSession spark = start();
         try {
-            for (statement = 0; statement < orders.statements().size() - 1; statement++) {
-                spark.sql(orders.statements().get(statement));
+            for (statement = 0; statement < asked.statements().size() - 1; statement++) {
+                spark.sql(asked.statements().get(statement));
             }
             Map<String, String> settings = new TreeMap<>();
             SETTINGS.forEach(
                     name -> Optional.ofNullable(spark.conf().get(name)).ifPresent(value -> settings.put(name, value)));
             QueryExecution query =
-                    withoutItsWrite(spark, plan(spark, orders.statements().get(statement)));
+                    withoutItsWrite(spark, plan(spark, asked.statements().get(statement)));
             // Some hints are kept only under adaptive execution, so it is turned off after they are read.
             query.optimizedPlan();
             spark.conf().set(ADAPTIVE, "false");
@@ -110,20 +111,20 @@ public final class QueryMain {
             List<PlannedStage> stages = PlannedStage.allOf(query.executedPlan());
             inBackground(() -> showProgress(spark.sparkContext()));
             for (int id = 1; id <= stages.size(); id++) {
-                if (orders.stage() == null || orders.stage() == id) {
+                if (asked.stage() == null || asked.stage() == id) {
                     step = "stage " + id + " of " + stages.size();
-                    try (ObjectOutputStream out = create(Answer.fileOf(id))) {
+                    try (ObjectOutputStream out = create(QueryOutcome.fileOf(id))) {
                         StageCounter.count(
                                 id,
                                 stages.get(id - 1),
-                                new StageCounter.Session(spark, names, settings, orders.partitions()),
+                                new StageCounter.Session(spark, names, settings, asked.partitions()),
                                 out);
                     }
                 }
             }
             List<SparkPlan> nodes =
                     Scala.tree(query.executedPlan(), SparkPlan.class).toList();
-            return new Answer(
+            return new QueryOutcome(
                     stages.size(),
                     nodes.stream()
                             .filter(BroadcastExchangeExec.class::isInstance)
@@ -208,7 +209,8 @@ public final class QueryMain {
                         all += info.isEmpty() ? 0 : info.get().numTasks();
                     }
                 }
-                Files.writeString(folder.resolve(Orders.PROGRESS_FILE), done / Math.max(1.0, all) + "\t" + step + "\n");
+                Files.writeString(
+                        folder.resolve(QueryArguments.PROGRESS_FILE), done / Math.max(1.0, all) + "\t" + step + "\n");
                 Thread.sleep(PROGRESS_MILLIS);
             }
         } catch (IOException | InterruptedException | RuntimeException e) {

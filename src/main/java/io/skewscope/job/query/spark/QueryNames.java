@@ -2,7 +2,7 @@ package io.skewscope.job.query.spark;
 
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.input.profile.CountedStage;
+import io.skewscope.input.profile.SavedStage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ final class QueryNames {
                         && Scala.children(node, LogicalPlan.class).isEmpty());
     }
 
-    CountedStage.Side describe(ShuffleExchangeExec shuffle, int maps) {
+    SavedStage.Side describe(ShuffleExchangeExec shuffle, int maps) {
         Map<ExprId, Expression> aliases = new HashMap<>();
         Scala.tree(shuffle.child(), SparkPlan.class)
                 .flatMap(node -> Scala.list(node, "expressions", Alias.class).stream())
@@ -61,7 +61,7 @@ final class QueryNames {
                 .orElse(null);
         String from = table == null ? null : name(table);
         List<String> sql = keys.stream().map(key -> sql(key, OWN_COLUMN)).toList();
-        return new CountedStage.Side(
+        return new SavedStage.Side(
                 from,
                 keys.stream().map(key -> sql(key, "")).toList(),
                 from == null || isValid(sql, from) ? sql : List.of(),

@@ -2,7 +2,7 @@ package io.skewscope.job.query.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.input.profile.CountedStage;
+import io.skewscope.input.profile.SavedStage;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.math.BigInteger;
@@ -85,7 +85,7 @@ final class StageCounter {
                         new KryoSerializer(context.getConf()))
                 .mapPartitions(new KeyLister(types, stage.rows, bundles, LIST_BYTES / tasks))
                 .collect();
-        out.writeObject(new CountedStage(
+        out.writeObject(new SavedStage(
                 id,
                 session.spark.version(),
                 stage.partitions(),

@@ -1,0 +1,47 @@
+package io.skewscope.advice.remedy;
+
+import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.model.ReducePhase;
+import io.skewscope.model.time.Timing;
+import java.util.List;
+
+/** A {@link Remedy} with the loads and the time that it would give. */
+public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after, Price price) {
+    /**
+     * What it costs besides the reduce phase that was simulated.
+     *
+     * @param mapSideSeconds of the work that it moves into the maps
+     * @param lowerBound whether a cost is missing from the makespan
+     */
+    public record Price(
+            List<Requirement> requires, double secondStageSeconds, double mapSideSeconds, boolean lowerBound) {
+        static Price requiring(List<Requirement> requires) {
+            return new Price(requires, 0, 0, false);
+        }
+    }
+
+    public int reducers() {
+        return after.reducers().size();
+    }
+
+    /** A remedy must take at most this share of the time to be worth a change. */
+    private static final double WORTHWHILE = 0.95;
+
+    public double makespanSeconds() {
+        Timing timing = after.timing();
+        return (timing == null ? 0 : timing.makespanSeconds()) + price.secondStageSeconds + price.mapSideSeconds;
+    }
+
+    public boolean helps(double secondsBefore) {
+        return makespanSeconds() <= WORTHWHILE * secondsBefore;
+    }
+
+    public boolean keepsKeysTogether() {
+        return kind != RemedyKind.SALT && kind != RemedyKind.SPREAD_NULLS;
+    }
+
+    public boolean isLegal(Operation operation) {
+        return kind.isLegalFor(operation);
+    }
+}

@@ -1,0 +1,127 @@
+package io.skewscope.advice.remedy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.engine.partition.Partitioner;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.RemedyCode;
+import io.skewscope.key.Cells;
+import io.skewscope.key.Key;
+import io.skewscope.key.Numbers;
+import io.skewscope.model.load.LazyLists;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the partitions among which each split key's records take turns: the lightest that it can reach. */
+final class SplitPlanner {
+    /** A key is split no wider than it takes to come this close to the best that can be had. */
+    private static final double CLOSE_ENOUGH = 1.03;
+
+    /** With this many salts for each partition, all but one in 3,000 are reached. */
+    private static final int SALTS_FOR_A_PARTITION = 8;
+
+    /** As many salts as SQL can list for one key. */
+    private static final int WIDEST_IN_SQL = 1000;
+
+    private SplitPlanner() {}
+
+    /** Where a partitioner of our own can choose. */
+    static Salting.Plan routed(List<Salting.Split> splits, RemedyContext context) {
+        Partitioner rest = context.can(RemedyCode::besideRoutes).orElseThrow().forCount(context.reducers);
+        double[] loads = loadsWithout(splits, rest, context);
+        Map<Key, List<Integer>> pieces = new HashMap<>();
+        List<Remedy.Route> routes = new ArrayList<>();
+        for (Salting.Split split : splits) {
+            List<Integer> partitions = take(split, IntStream.range(0, loads.length), loads.length, loads, context);
+            pieces.put(split.key(), partitions);
+            routes.add(
+                    new Remedy.Route(split.key(), context.load(split.whole()) / context.keySummary.load(), partitions));
+        }
+        return new Salting.Plan(pieces, rest, new Remedy.Routes(routes, 0));
+    }
+
+    /**
+     * In SQL the engine chooses: an int column joins the key, and it hashes both. That moves every key, so the salts are
+     * picked by where the real hash sends them.
+     */
+    static Salting.Plan salted(List<Salting.Split> splits, RemedyContext context) {
+        Partitioner salted =
+                context.can(RemedyCode::withSaltColumn).orElseThrow().forCount(context.reducers);
+        Partitioner rest = key -> salted.partition(withSalt(key, 0));
+        double[] loads = loadsWithout(splits, rest, context);
+        Map<Key, List<Integer>> pieces = new HashMap<>();
+        Map<Key, List<Integer>> salts = new LinkedHashMap<>();
+        for (Salting.Split split : splits) {
+            Map<Integer, Integer> saltFor = new HashMap<>();
+            for (int salt = 0; salt < SALTS_FOR_A_PARTITION * Math.min(context.reducers + 4, WIDEST_IN_SQL); salt++) {
+                saltFor.putIfAbsent(salted.partition(withSalt(split.key(), salt)), salt);
+            }
+            List<Integer> partitions =
+                    take(split, saltFor.keySet().stream().mapToInt(at -> at), WIDEST_IN_SQL, loads, context);
+            pieces.put(split.key(), partitions);
+            salts.put(
+                    split.key(),
+                    partitions.stream()
+                            .map(partition -> requireNonNull(saltFor.get(partition)))
+                            .sorted()
+                            .toList());
+        }
+        return new Salting.Plan(pieces, rest, new Remedy.Salts(salts));
+    }
+
+    private static double[] loadsWithout(List<Salting.Split> splits, Partitioner rest, RemedyContext context) {
+        return context.loadsWithout(splits.stream().map(Salting.Split::key).collect(Collectors.toSet()), rest);
+    }
+
+    /** Adds the key's pieces to the loads, and returns their partitions in order. */
+    private static List<Integer> take(
+            Salting.Split split, IntStream reachable, int widest, double[] loads, RemedyContext context) {
+        // A load is never negative, so its bits sort as it does.
+        int[] lightestFirst = reachable
+                .mapToLong(at -> (long) Float.floatToIntBits((float) loads[at]) << Integer.SIZE | at)
+                .sorted()
+                .mapToInt(both -> (int) both)
+                .toArray();
+        int most = (int) Math.min(
+                Math.min(widest, lightestFirst.length),
+                Math.max(
+                        2,
+                        (split.isNull()
+                                        ? split.whole().records()
+                                        : split.whole().ownRecords())
+                                * split.combined()));
+        IntToDoubleFunction peak = width -> loads[lightestFirst[width - 1]] + context.load(split.piece(width));
+        double best = IntStream.rangeClosed(Math.min(2, most), most)
+                .mapToDouble(peak)
+                .min()
+                .orElseThrow();
+        double goal = CLOSE_ENOUGH
+                * Math.max(
+                        Math.max(best, context.keySummary.load() / loads.length),
+                        Arrays.stream(loads).max().orElseThrow());
+        int width = IntStream.rangeClosed(Math.min(2, most), most)
+                .filter(tried -> peak.applyAsDouble(tried) <= goal)
+                .findFirst()
+                .orElseThrow();
+        int[] partitions = Arrays.stream(lightestFirst, 0, width).sorted().toArray();
+        double piece = context.load(split.piece(width));
+        for (int partition : partitions) {
+            loads[partition] += piece;
+        }
+        return LazyLists.list(width, at -> partitions[at]);
+    }
+
+    private static Key withSalt(Key key, int salt) {
+        List<@Nullable Key> values = Cells.unpack(key);
+        values.add(Numbers.whole(salt));
+        return Cells.pack(values);
+    }
+}

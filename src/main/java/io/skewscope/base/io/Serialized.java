@@ -1,0 +1,34 @@
+package io.skewscope.base.io;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
+import org.apache.commons.lang3.SerializationUtils;
+
+/** Our own small records as bytes, to pass between our own processes. */
+public final class Serialized {
+    private Serialized() {}
+
+    public static byte[] write(Serializable value) {
+        return SerializationUtils.serialize(value);
+    }
+
+    public static <T> T read(byte[] bytes, Class<T> type) throws IOException {
+        try (ObjectInputStream in = open(new ByteArrayInputStream(bytes))) {
+            return type.cast(in.readObject());
+        } catch (ClassNotFoundException e) {
+            throw new IOException(e);
+        }
+    }
+
+    /** Takes nothing but our own records and the JDK's plain values. */
+    public static ObjectInputStream open(InputStream bytes) throws IOException {
+        ObjectInputStream in = new ObjectInputStream(bytes);
+        in.setObjectInputFilter(ObjectInputFilter.Config.createFilter(
+                "io.skewscope.**;java.lang.*;java.util.*;java.util.regex.Pattern;!*"));
+        return in;
+    }
+}

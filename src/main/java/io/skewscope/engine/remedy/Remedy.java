@@ -1,0 +1,40 @@
+package io.skewscope.engine.remedy;
+
+import io.skewscope.key.Key;
+import java.util.List;
+import java.util.Map;
+
+/** A change to a stage that may even out its loads. A report words it, and a {@link RemedyCode} writes it for an engine. */
+public sealed interface Remedy {
+    record SetCount(int reducers, int before) implements Remedy {}
+
+    /** Mix the hash's bits before taking its remainder. */
+    record Rehash() implements Remedy {}
+
+    /** Give each partition the range of keys between two split points. */
+    record Ranges(List<Key> splitPoints) implements Remedy {}
+
+    /** A partitioner of our own sends some keys by their routes, and hashes the others over the partitions from {@code firstShared} on. */
+    record Routes(List<Route> routes, int firstShared) implements Remedy {
+        public boolean splitsKeys() {
+            return routes.stream().anyMatch(route -> route.partitions.size() > 1);
+        }
+    }
+
+    /**
+     * The partitions of one key. Where there are several, its records take turns among them.
+     *
+     * @param share the key's part of the stage's load
+     */
+    record Route(Key key, double share, List<Integer> partitions) {}
+
+    /** For SQL, where only the engine chooses partitions: it hashes each split key together with one of that key's salts. */
+    record Salts(Map<Key, List<Integer>> salts) implements Remedy {}
+
+    record DropNulls(List<Key> keys, double records) implements Remedy {}
+
+    record Combine(long maps) implements Remedy {}
+
+    /** Send a join's other side, of that many bytes, to every map. */
+    record Broadcast(long bytes) implements Remedy {}
+}

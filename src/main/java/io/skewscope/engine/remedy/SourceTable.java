@@ -1,0 +1,21 @@
+package io.skewscope.engine.remedy;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side of a stage, as generated code can name it.
+ *
+ * @param from its SQL, in which case the keys are SQL too; null where the user must name the table
+ * @param keys the key's columns; empty where they have no names
+ * @param pattern what takes the key from its column
+ * @param columns all of its columns; empty where they are unknown
+ */
+public record SourceTable(
+        @Nullable String from, List<String> keys, @Nullable Pattern pattern, List<String> columns) {
+    /** Marks each column in the keys' SQL, at the place where the table's alias goes. */
+    public static final String OWN_COLUMN = "\0";
+
+    public static final SourceTable UNNAMED = new SourceTable(null, List.of(), null, List.of());
+}

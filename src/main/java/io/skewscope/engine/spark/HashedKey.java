@@ -1,0 +1,50 @@
+package io.skewscope.engine.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.key.Cells;
+import io.skewscope.key.Key;
+import io.skewscope.key.Numbers;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of values, with one more cell that holds the hash which its engine gave it. A bundle of keys that are not listed has no values:
+ * its one cell also holds a number of its own, and how many keys it stands for.
+ */
+final class HashedKey {
+    private static final int BUNDLE_BYTES = 2 * Integer.BYTES + Long.BYTES;
+
+    private HashedKey() {}
+
+    static Key of(Key values, int hash) {
+        List<@Nullable Key> cells = Cells.unpack(values);
+        cells.add(Numbers.whole(hash));
+        return Cells.pack(cells);
+    }
+
+    /** The hash is a remainder, and so never negative. */
+    static Key bundle(int number, int hash, long keys) {
+        byte[] bytes = new byte[BUNDLE_BYTES];
+        ByteBuffer.wrap(bytes).putInt(hash).putInt(number).putLong(keys);
+        return Key.of(bytes);
+    }
+
+    /** 0 for a key that is listed. */
+    static long keysIn(Key key) {
+        return Cells.isOneCell(key) ? ByteBuffer.wrap(key.array()).getLong(key.offset() + 2 * Integer.BYTES) : 0;
+    }
+
+    static int hash(Key key) {
+        List<@Nullable Key> cells = Cells.unpack(key);
+        return cells.size() == 1
+                ? ByteBuffer.wrap(key.array()).getInt(key.offset())
+                : (int) Numbers.asLong(requireNonNull(cells.get(cells.size() - 1)));
+    }
+
+    static Key values(Key key) {
+        List<@Nullable Key> cells = Cells.unpack(key);
+        return Cells.pack(cells.subList(0, cells.size() - 1));
+    }
+}

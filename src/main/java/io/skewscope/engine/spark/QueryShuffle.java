@@ -1,0 +1,149 @@
+package io.skewscope.engine.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.base.text.Printable;
+import io.skewscope.engine.QueryKeyFormat;
+import io.skewscope.engine.ShuffleSpec;
+import io.skewscope.engine.partition.Hashed;
+import io.skewscope.engine.partition.PartitionerFactory;
+import io.skewscope.engine.remedy.CodeFile;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.RemedyCode;
+import io.skewscope.engine.sql.SqlType;
+import io.skewscope.key.Cells;
+import io.skewscope.key.Key;
+import io.skewscope.key.KeyFormat;
+import io.skewscope.key.KeyType;
+import io.skewscope.key.Numbers;
+import io.skewscope.key.RowKeys;
+import io.skewscope.key.TypeName;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The shuffle of a query, whose keys Spark itself has hashed. So any type will do, and one that is not known here is shown as text. */
+public final class QueryShuffle {
+    private QueryShuffle() {}
+
+    public static ShuffleSpec of(List<String> typeNames, ZoneId zone) {
+        List<Optional<SqlType>> known = typeNames.stream()
+                .map(name -> SqlType.named(TypeName.parse(name), zone))
+                .toList();
+        List<SqlType> types =
+                known.stream().map(type -> type.orElse(SqlType.STRING)).toList();
+        SparkPartitioner kind = SparkPartitioner.SPARK_SQL;
+        Hashed hash = new Hashed(kind.hash(types).title(), HashedKey::hash, Hashed.Remainder.FLOOR);
+        return new ShuffleSpec(
+                kind.label(),
+                kind.engine(),
+                new Keys(new RowKeys(types, List.of()), typeNames),
+                hash,
+                new Salted(kind.remedyCode(types), hash.title(), known.stream().allMatch(Optional::isPresent)),
+                List.of(),
+                List.of());
+    }
+
+    /** A salt needs its key as a literal. */
+    private record Salted(RemedyCode sql, String title, boolean hasLiterals) implements RemedyCode {
+        @Override
+        public Optional<PartitionerFactory> withSaltColumn() {
+            return hasLiterals
+                    ? Optional.of(new Hashed(title, Salted::hash, Hashed.Remainder.FLOOR))
+                    : Optional.empty();
+        }
+
+        /** The key's hash seeds the salt's. A bundle's keys would scatter evenly, as bundles lie already. */
+        private static int hash(Key salted) {
+            List<@Nullable Key> cells = Cells.unpack(salted);
+            int seed = HashedKey.hash(HashedKey.values(salted));
+            return cells.size() == 2
+                    ? seed
+                    : SparkHash.ofInt((int) Numbers.asLong(requireNonNull(cells.get(cells.size() - 1))), seed);
+        }
+
+        @Override
+        public List<CodeFile> files(Remedy remedy, Target target) {
+            return sql.files(remedy, target);
+        }
+    }
+
+    private record Keys(KeyFormat values, List<String> typeNames) implements QueryKeyFormat {
+        @Override
+        public Key key(List<@Nullable String> texts, int hash) {
+            List<@Nullable Key> cells = new ArrayList<>();
+            texts.forEach(text -> cells.add(text == null ? null : Key.of(text)));
+            return HashedKey.of(values.fromSpelling(Cells.pack(cells)), hash);
+        }
+
+        @Override
+        public Key bundle(int number, int remainder, long keys) {
+            return HashedKey.bundle(number, remainder, keys);
+        }
+
+        @Override
+        public long keysIn(Key key) {
+            return HashedKey.keysIn(key);
+        }
+
+        @Override
+        public List<? extends KeyType> types() {
+            return values.types();
+        }
+
+        @Override
+        public boolean takesAsNull(@Nullable Key cell) {
+            return cell == null;
+        }
+
+        /** The values alone, since only Spark can add their hash. */
+        @Override
+        public Key fromSpelling(Key spelled) {
+            return values.fromSpelling(spelled);
+        }
+
+        @Override
+        public List<Key> nullKeys() {
+            return values.nullKeys().stream()
+                    .map(key -> HashedKey.of(key, SparkHash.SEED))
+                    .toList();
+        }
+
+        @Override
+        public boolean isNull(Key key) {
+            return HashedKey.keysIn(key) == 0 && values.isNull(HashedKey.values(key));
+        }
+
+        @Override
+        public KeyFormat inAJoin() {
+            return new Keys(values.inAJoin(), typeNames);
+        }
+
+        @Override
+        public List<@Nullable String> columns(Key key) {
+            return values.columns(HashedKey.values(key));
+        }
+
+        @Override
+        public String display(Key key) {
+            return values.display(HashedKey.values(key));
+        }
+
+        @Override
+        public int serializedSize(Key key) {
+            return 0;
+        }
+
+        @Override
+        public String typeName() {
+            return Printable.list(typeNames);
+        }
+
+        @Override
+        public String typeLabel() {
+            return TypeName.joined(typeNames.stream().map(TypeName::parse).toList());
+        }
+    }
+}

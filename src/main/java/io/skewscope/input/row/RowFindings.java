@@ -1,0 +1,100 @@
+package io.skewscope.input.row;
+
+import io.skewscope.base.error.Message;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What was odd in the rows that one thread read: how often, and the first place of each kind. */
+public final class RowFindings {
+    public enum Kind {
+        BAD_ROW,
+
+        REPEATED_HEADER,
+
+        FURTHER_MATCH,
+        NOT_UTF8
+    }
+
+    /** The warning about one row, once its place and the number of its like are known. */
+    public interface Finding {
+        InputWarning at(String place, long rows);
+    }
+
+    /** A batch's first line is known only when those before it are read, so a place counts from that line. */
+    public record Place(int table, int batch, long line) {
+        static final Comparator<Place> ORDER = Comparator.comparingInt(Place::table)
+                .thenComparingInt(Place::batch)
+                .thenComparingLong(Place::line);
+    }
+
+    /** What ended the reading. */
+    public record Fatal(Place place, Message message) {}
+
+    private record First(Place place, Finding finding) {}
+
+    private final long[] counts = new long[Kind.values().length];
+    private final Map<Kind, First> firsts = new EnumMap<>(Kind.class);
+    private @Nullable Fatal fatal;
+    private int table;
+    private int batch;
+
+    public void enter(int tableIndex, int batchIndex) {
+        table = tableIndex;
+        batch = batchIndex;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Only an index into this object's own array.
+    public void add(Kind kind, long line, Finding finding) {
+        counts[kind.ordinal()]++;
+        First first = firsts.get(kind);
+        if (first == null || Place.ORDER.compare(place(line), first.place) < 0) {
+            firsts.put(kind, new First(place(line), finding));
+        }
+    }
+
+    Place place(long line) {
+        return new Place(table, batch, line);
+    }
+
+    void stopAt(long line, Message message) {
+        keepEarlier(new Fatal(place(line), message));
+    }
+
+    private void keepEarlier(Fatal other) {
+        if (fatal == null || Place.ORDER.compare(other.place, fatal.place) < 0) {
+            fatal = other;
+        }
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public void addAll(RowFindings other) {
+        Arrays.setAll(counts, kind -> counts[kind] + other.counts[kind]);
+        other.firsts.forEach((kind, first) ->
+                firsts.merge(kind, first, (a, b) -> Place.ORDER.compare(a.place, b.place) <= 0 ? a : b));
+        other.fatal().ifPresent(this::keepEarlier);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    long count(Kind kind) {
+        return counts[kind.ordinal()];
+    }
+
+    /** One for each kind that was found, naming its first place. */
+    public List<InputWarning> warnings(long skippedRows, Function<Place, String> placeName) {
+        List<InputWarning> warnings = new ArrayList<>();
+        firsts.forEach((kind, first) -> warnings.add(
+                first.finding.at(placeName.apply(first.place), kind == Kind.BAD_ROW ? skippedRows : count(kind))));
+        return warnings;
+    }
+
+    public Optional<Fatal> fatal() {
+        return Optional.ofNullable(fatal);
+    }
+}

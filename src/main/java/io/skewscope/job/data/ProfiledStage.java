@@ -1,0 +1,84 @@
+package io.skewscope.job.data;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.base.error.UserException;
+import io.skewscope.base.io.ClassPaths;
+import io.skewscope.base.io.Workers;
+import io.skewscope.engine.JobDefinition;
+import io.skewscope.engine.SerializedShuffle;
+import io.skewscope.engine.catalog.Engines;
+import io.skewscope.input.Input;
+import io.skewscope.input.profile.SavedJob;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.row.RecordSink;
+import io.skewscope.job.JobOverrides;
+import io.skewscope.job.Workspace;
+import io.skewscope.job.measured.MapOutput;
+import io.skewscope.job.measured.MeasuredStage;
+import io.skewscope.key.Cells;
+import io.skewscope.key.KeyFormat;
+import io.skewscope.key.RowKeys;
+import io.skewscope.key.TypeName;
+import io.skewscope.key.count.KeyCounter;
+import io.skewscope.key.count.PlacedCounts;
+import java.util.List;
+
+/** A job whose map tasks were run for a profile. */
+final class ProfiledStage extends MeasuredStage {
+    private final Input input;
+    private final InputRequest request;
+    private final SavedJob saved;
+    private final Workspace workspace;
+
+    ProfiledStage(Input input, DataSource source, Workspace workspace) {
+        super(
+                new JobDefinition(
+                        ClassPaths.expanded(source.partitioning().classpath()),
+                        input.savedJob().orElseThrow().properties(),
+                        input.savedJob().orElseThrow().someValues()),
+                new JobOverrides(source.partitioning(), source.shuffle(), source.join()),
+                workspace);
+        this.input = input;
+        this.workspace = workspace;
+        request = source.input();
+        saved = input.savedJob().orElseThrow();
+    }
+
+    @Override
+    protected int ownReducers() {
+        return saved.run().reducers();
+    }
+
+    /** They were run at the job's own count, whatever is asked now. */
+    @Override
+    protected MapOutput map(int reducers) {
+        KeyCounter counter = new KeyCounter(workspace.store());
+        KeyFormat bytes =
+                new RowKeys(List.of(Engines.keyType(TypeName.of("bytes")).orElseThrow()), List.of());
+        input.read(
+                new Input.Reading(request.selection(), bytes, Workers.count()),
+                () -> new RecordSink.Counting(counter.newTally()),
+                workspace.progress());
+        KeyFormat format = spec().format();
+        try {
+            PlacedCounts placed = new PlacedCounts(counter.finish()
+                            .rekeyed(cell -> requireNonNull(Cells.unpack(cell).get(0))))
+                    .rekeyed(key -> format.fromSpelling(Cells.pack(List.of(key))));
+            return new MapOutput(
+                    input.name(),
+                    saved.run(),
+                    new SerializedShuffle.Grouped(placed, saved.groups()),
+                    saved.someValues());
+        } catch (IllegalArgumentException e) {
+            throw new UserException(
+                    input.name() + ": a key in the profile is not of its type. Make it anew with `skewscope profile`.",
+                    e);
+        }
+    }
+
+    @Override
+    public void close() {
+        input.close();
+    }
+}

@@ -1,0 +1,53 @@
+package io.skewscope.job.jar.child;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * The first job that a driver submitted. Relative paths are from the {@link RunFolder}.
+ *
+ * @param workingFolder the user's
+ * @param changes what the driver believes that it deleted and moved
+ */
+public record SubmittedJob(
+        Map<String, String> properties,
+        List<String> classpath,
+        List<Split> splits,
+        List<CacheFile> cache,
+        String workingFolder,
+        Map<String, String> changes)
+        implements Serializable {
+    /** The offset is of its description in the split file. */
+    public record Split(String name, long offset, long length, List<String> hosts) implements Serializable {}
+
+    /** The link is its name in a task's working folder. */
+    public record CacheFile(String link, String copy, boolean archive) implements Serializable {}
+
+    public String name() {
+        return properties.getOrDefault("mapreduce.job.name", "");
+    }
+
+    /** Whether Hadoop's local runner would run it. */
+    public boolean isLocal() {
+        return properties.getOrDefault("mapreduce.framework.name", "local").equals("local");
+    }
+
+    public List<String> classpathIn(RunFolder folder) {
+        return classpath.stream()
+                .map(entry -> folder.root().resolve(entry).toString())
+                .toList();
+    }
+
+    /** The properties that tell a task where its cache files are. */
+    public Map<String, String> cachePlaces(RunFolder folder) {
+        return cache.stream()
+                .collect(Collectors.groupingBy(
+                        file -> "mapreduce.job.cache.local." + (file.archive ? "archives" : "files"),
+                        Collectors.mapping(
+                                file -> folder.work().resolve(file.link).toString(), joining(","))));
+    }
+}

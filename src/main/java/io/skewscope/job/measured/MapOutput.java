@@ -1,0 +1,49 @@
+package io.skewscope.job.measured;
+
+import io.skewscope.base.error.Warning;
+import io.skewscope.engine.SerializedShuffle;
+import io.skewscope.input.profile.MapRun;
+import io.skewscope.job.JobWarning;
+import io.skewscope.key.count.KeyCounts;
+import io.skewscope.key.count.PlacedCounts;
+import io.skewscope.key.count.PlacedKey;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job's map tasks gave.
+ *
+ * @param name what a report calls the input
+ * @param someValues serialized, in hex
+ */
+public record MapOutput(String name, MapRun run, SerializedShuffle.Grouped keys, List<String> someValues) {
+
+    /** The records that reach the reducers. */
+    PlacedCounts shuffled() {
+        return run.hasCombiner()
+                ? keys.placed().inPartitions(partition -> partition != PlacedKey.BEFORE_COMBINING)
+                : keys.placed();
+    }
+
+    /** The records that went into the combiner, or null if the job has none. */
+    @Nullable
+    KeyCounts uncombined() {
+        return run.hasCombiner()
+                ? keys.placed()
+                        .inPartitions(partition -> partition == PlacedKey.BEFORE_COMBINING)
+                        .wholeKeys()
+                : null;
+    }
+
+    public List<Warning> warnings() {
+        List<Warning> warnings = new ArrayList<>();
+        if (run.mapsRun() < run.maps()) {
+            warnings.add(new JobWarning.MapsSampled(run.mapsRun(), run.maps()));
+        }
+        if (run.combinedInParts()) {
+            warnings.add(new JobWarning.CombinedInParts());
+        }
+        return warnings;
+    }
+}

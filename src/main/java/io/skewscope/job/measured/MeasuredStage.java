@@ -1,0 +1,195 @@
+package io.skewscope.job.measured;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
+import io.skewscope.engine.JobDefinition;
+import io.skewscope.engine.JobProperties;
+import io.skewscope.engine.PartitionRequest;
+import io.skewscope.engine.SerializedShuffle;
+import io.skewscope.engine.ShuffleSetup;
+import io.skewscope.engine.ShuffleSpec;
+import io.skewscope.engine.catalog.ShuffleSpecs;
+import io.skewscope.engine.partition.PartitionFailure;
+import io.skewscope.engine.partition.PartitionerFactory;
+import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.SourceTable;
+import io.skewscope.input.profile.MapRun;
+import io.skewscope.input.profile.ProfileHeader;
+import io.skewscope.input.profile.SavedJob;
+import io.skewscope.input.row.ReadSummary;
+import io.skewscope.job.CountedStage;
+import io.skewscope.job.InputFacts;
+import io.skewscope.job.JobOverrides;
+import io.skewscope.job.JobWarning;
+import io.skewscope.job.Origin;
+import io.skewscope.job.ProfileSource;
+import io.skewscope.job.Stage;
+import io.skewscope.job.Workspace;
+import io.skewscope.key.KeyFormat;
+import io.skewscope.key.KeySchema;
+import io.skewscope.key.Totals;
+import io.skewscope.key.count.PlacedCounts;
+import io.skewscope.model.load.KeySummary;
+import io.skewscope.model.load.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A MapReduce job that defines its own shuffle, and whose map tasks give its keys. */
+public abstract class MeasuredStage implements Stage {
+
+    private final JobDefinition definition;
+    private final JobOverrides options;
+    private final ShuffleSetup setup;
+    private final SerializedShuffle own;
+    private final @Nullable ShuffleSpec replacement;
+
+    protected MeasuredStage(JobDefinition definition, JobOverrides options, Workspace workspace) {
+        this.definition = definition;
+        this.options = options;
+        if (!options.join().otherPaths().isEmpty()) {
+            throw new UserException(
+                    "The job's own maps give both sides of its join. Leave out %s.", Setting.OTHER_SIDE);
+        }
+        PartitionRequest request = options.partitioning();
+        setup = workspace.setup(
+                request, KeySchema.ofText(List.of("key")), new JobProperties(definition.properties(), Map.of()));
+        own = ShuffleSpecs.ofJob(definition, setup);
+        boolean replaced =
+                request.partitioner() != null || !request.pins().isEmpty() || request.partitionFile() != null;
+        if (!request.key().types().isEmpty() || request.key().className() != null) {
+            throw new UserException(
+                    "The job has its own key class, %s. Leave out %s and %s.",
+                    own.spec().format().typeName(), Setting.KEY_TYPE, Setting.KEY_CLASS);
+        }
+        if (replaced && !own.spec().format().canBeSpelled()) {
+            throw new UserException(
+                    "Only the job's own classes can order and partition its keys. Leave out %s, %s and %s, and set the partitioner in the job.",
+                    Setting.PARTITIONER, Setting.PIN, Setting.PARTITION_FILE);
+        }
+        replacement = replaced
+                ? ShuffleSpecs.inPlaceOf(
+                        own.spec(),
+                        setup.with(
+                                setup.properties().withTyped(workspace.sources().properties())))
+                : null;
+    }
+
+    protected abstract int ownReducers();
+
+    /** Runs the map tasks, for that many reducers if it can. */
+    protected abstract MapOutput map(int reducers);
+
+    protected final SerializedShuffle shuffle() {
+        return own;
+    }
+
+    @Override
+    public final ShuffleSpec spec() {
+        return requireNonNullElse(replacement, own.spec());
+    }
+
+    @Override
+    public final Operation operation() {
+        return options.join().operation();
+    }
+
+    @Override
+    public final int reducers(@Nullable Integer asked) {
+        return setup.properties().reducers(requireNonNullElse(asked, ownReducers()));
+    }
+
+    @Override
+    public final CountedStage count() {
+        if (ownReducers() == 0) {
+            throw new UserException(
+                    "The job has no reducers, so it shuffles nothing and has no skew. To see its keys on some, run `skewscope analyze` with %s.",
+                    Setting.REDUCERS);
+        }
+        return job(map(replacement == null ? ownReducers() : 1));
+    }
+
+    /** A partitioner that fails ends its map task, as it does in the job, so there is only ever one failure. */
+    @Override
+    public final CountedStage countAndPlace(int reducers, Consumer<PartitionFailure> onFailure) {
+        // Split points are for one count, so at any other they are sampled from the keys.
+        boolean placesItself = replacement == null
+                && (reducers == ownReducers() || !own.spec().partitioners().ordersKeys());
+        return job(map(placesItself || reducers == 0 ? reducers : 1));
+    }
+
+    private CountedStage job(MapOutput mapped) {
+        MapRun run = mapped.run();
+        if (run.outputRecords() == 0 && run.reducers() > 0) {
+            throw new UserException(
+                    "%s: the maps read %s and emitted none. Check the job's input and arguments.",
+                    mapped.name(), Figures.count((double) run.inputRecords(), "record"));
+        }
+        MeasuredLoads loads = MeasuredLoads.of(mapped, own.spec().format(), options.shuffle());
+        List<Warning> warnings = new ArrayList<>(mapped.warnings());
+        warnings.addAll(spec().warnings());
+        JobWarning.ofCombiner(loads.workload().shuffle()).ifPresent(warnings::add);
+
+        ShuffleSpec spec = replacement != null ? replacement : withValues(mapped.someValues());
+        CountedStage.Placements placements = replacement == null && run.reducers() > 0 ? loads.placements() : null;
+        PartitionerFactory partitioners = spec.partitioners()
+                .fittedTo(
+                        loads.workload().counts().ofInput(),
+                        loads.workload().shuffle().scale(),
+                        Set.of());
+
+        ReadSummary summary = ReadSummary.of(new Totals(run.outputRecords(), run.inputBytes(), true, 0, 0));
+        InputFacts facts = new InputFacts(
+                mapped.name(),
+                SourceTable.UNNAMED,
+                summary,
+                loads.workload().counts().distinctKeys(),
+                0,
+                new Origin.Maps(run));
+        return new CountedStage(
+                spec.with(OwnPartitioner.of(partitioners, placements)),
+                new CountedStage.Side(loads.workload(), facts),
+                null,
+                operation(),
+                placements,
+                setup.properties(),
+                warnings);
+    }
+
+    private ShuffleSpec withValues(List<String> values) {
+        return ShuffleSpecs.ofJob(
+                        new JobDefinition(
+                                definition.classpath(),
+                                definition.properties(),
+                                values.isEmpty() ? List.of("") : values),
+                        setup)
+                .spec();
+    }
+
+    /** The keys in the order of their spelling, ready to be saved. */
+    protected final ProfileSource.Counted profile(MapOutput mapped, @Nullable String jobId) {
+        // A partitioner reads its properties as it is set up.
+        CountedStage job = job(mapped);
+        PlacedCounts lines = mapped.keys().placed();
+        KeyFormat format = own.spec().format();
+        SavedJob saved = new SavedJob(
+                mapped.run(), mapped.keys().groups(), own.shapingProperties(), mapped.someValues(), lines.entries());
+        long records = Math.round(
+                KeySummary.totals(Workload.recordsOf(job.workload().counts().ofInput()))
+                        .records());
+        ProfileHeader header = new ProfileHeader(
+                new KeySchema(List.of("key"), List.of(format.types().get(0).typeName()), List.of(), false),
+                job.input().facts().distinctKeys(),
+                new Totals(records, mapped.run().inputBytes(), true, 0, 0),
+                saved);
+        return new ProfileSource.Counted(
+                header, lines.toStore(own::spelling), jobId, mapped.run().reducers(), List.of(), mapped.warnings());
+    }
+}

@@ -1,0 +1,189 @@
+package io.skewscope.job.query;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.skewscope.base.error.Argument;
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
+import io.skewscope.engine.JobProperties;
+import io.skewscope.engine.PartitionRequest;
+import io.skewscope.engine.QueryKeyFormat;
+import io.skewscope.engine.ShuffleSpec;
+import io.skewscope.engine.catalog.QueryShuffles;
+import io.skewscope.engine.partition.PartitionFailure;
+import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.PartialAggregation;
+import io.skewscope.engine.remedy.SourceTable;
+import io.skewscope.input.profile.SavedQuery;
+import io.skewscope.input.profile.SavedStage;
+import io.skewscope.input.row.ReadSummary;
+import io.skewscope.job.CountedStage;
+import io.skewscope.job.InputFacts;
+import io.skewscope.job.JobOverrides;
+import io.skewscope.job.Origin;
+import io.skewscope.job.ShuffleRequest;
+import io.skewscope.job.Stage;
+import io.skewscope.job.Workspace;
+import io.skewscope.key.Totals;
+import io.skewscope.model.load.Shuffle;
+import io.skewscope.model.load.Workload;
+import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageSummary;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One stage of a query, which Spark has counted already. Its keys are loaded only if it is the one that is reported. */
+public final class QueryStage implements Stage {
+    /** What the stages of one query share. */
+    record Query(String name, int allStages, List<String> broadcasts, JobOverrides overrides, Workspace workspace) {
+        Query {
+            requirePlanDecides(overrides);
+        }
+    }
+
+    private final Query query;
+    private final Supplier<SavedQuery> load;
+    private final SavedStage saved;
+    private final StagePlan plan;
+    private final StageSummary summary;
+
+    /** The summary is for the count that the user asked for, if any. */
+    QueryStage(Query query, Supplier<SavedQuery> load, @Nullable Integer asked) {
+        this.query = query;
+        this.load = load;
+        StageShape shape = new StageShape(load.get());
+        saved = shape.stage;
+        plan = shape.plan;
+        summary = shape.summary(asked);
+    }
+
+    public static QueryStage ofProfile(String name, SavedQuery saved, JobOverrides overrides, Workspace workspace) {
+        return new QueryStage(new Query(name, 1, List.of(), overrides, workspace), () -> saved, null);
+    }
+
+    static void requirePlanDecides(JobOverrides overrides) {
+        PartitionRequest own = overrides.partitioning();
+        if (!requireNonNullElse(own.partitioner(), QueryShuffles.ENGINE.usualPartitioner())
+                        .equals(QueryShuffles.ENGINE.usualPartitioner())
+                || !own.key().types().isEmpty()
+                || own.key().className() != null
+                || !own.pins().isEmpty()
+                || !overrides.join().otherPaths().isEmpty()
+                || overrides.shuffle().combiner()) {
+            throw new UserException(
+                    "A query's plan gives its keys, its hash, its other side and what its maps combine. Leave out %s, %s, %s, %s and %s.",
+                    Setting.PARTITIONER, Setting.KEY_TYPE, Setting.PIN, Setting.OTHER_SIDE, Setting.COMBINER);
+        }
+    }
+
+    @Override
+    public Optional<StageSummary> summary() {
+        return Optional.of(summary);
+    }
+
+    @Override
+    public double distanceTo(StagePlan run) {
+        return new StageShape(load.get()).distanceTo(run);
+    }
+
+    @Override
+    public List<Argument> argumentsToRepeat(CountedStage counted) {
+        return query.allStages > 1 ? List.of(Setting.STAGE.to(saved.id())) : List.of();
+    }
+
+    @Override
+    public int reducers(@Nullable Integer asked) {
+        if (Objects.equals(asked, 0)) {
+            throw new UserException("Only a Hadoop job can have 0 reducers. Pass %s 1 or more.", Setting.REDUCERS);
+        }
+        return new JobProperties(Map.of(), Map.of()).reducers(requireNonNullElse(asked, saved.partitions()));
+    }
+
+    @Override
+    public ShuffleSpec spec() {
+        return QueryShuffles.of(
+                saved.types(),
+                query.overrides.partitioning().key().orInZone(plan.timeZone()).zone());
+    }
+
+    /** The user may know what a plan does not show: that an aggregate follows a repartition. */
+    @Override
+    public Operation operation() {
+        return plan.operation() instanceof Operation.Repartition
+                        && query.overrides.join().operation() instanceof Operation.Aggregate told
+                ? new Operation.Aggregate(told.merges(), PartialAggregation.NONE)
+                : plan.operation();
+    }
+
+    @Override
+    public CountedStage countAndPlace(int reducers, Consumer<PartitionFailure> onFailure) {
+        return count();
+    }
+
+    /** The keys as Spark sent them, which is also how a profile holds them. */
+    SavedQuery keys() {
+        SavedQuery keys = load.get();
+        if (keys.keys().isEmpty()) {
+            throw new UserException(query.name + ": no row reaches the shuffle of stage " + saved.id()
+                    + ". Check the query's tables and filters.");
+        }
+        return keys;
+    }
+
+    @Override
+    public CountedStage count() {
+        StageShape shape = new StageShape(keys());
+        ShuffleSpec spec = spec();
+        QueryKeyFormat format = (QueryKeyFormat) spec.format();
+        Workload workload = new Workload(
+                StageCounts.of(shape, format, query.name, query.workspace.store()),
+                format::serializedSize,
+                shuffle(shape),
+                null,
+                new Workload.Bundles(
+                        format::keysIn,
+                        shape.keys.stream().mapToLong(key -> key.keys() - 1).sum()));
+        List<SavedStage.Side> sides = shape.sides().toList();
+        String otherName = sides.stream()
+                .skip(1)
+                .map(side -> requireNonNullElse(side.table(), "the other side"))
+                .collect(joining(" and "));
+        return new CountedStage(
+                spec,
+                side(workload, query.name, table(sides.get(0), "your_table"), shape.ownTotals()),
+                shape.isPaired()
+                        ? side(workload, otherName, table(sides.get(1), "other_table"), shape.otherTotals())
+                        : null,
+                operation(),
+                null,
+                new JobProperties(Map.of(), Map.of()),
+                StageWarnings.of(shape, query.broadcasts));
+    }
+
+    private Shuffle shuffle(StageShape shape) {
+        ShuffleRequest asked = query.overrides.shuffle();
+        Totals own = shape.ownTotals();
+        return new Shuffle(
+                own.records() == 0 ? 1 : asked.resolve(own).scale(),
+                shape.sides().mapToLong(SavedStage.Side::maps).sum(),
+                plan.combining() == PartialAggregation.NONE ? Shuffle.Combining.NONE : Shuffle.Combining.MEASURED,
+                asked.compressionRatio() != 1 ? asked.compressionRatio() : saved.compression(),
+                true);
+    }
+
+    private CountedStage.Side side(Workload workload, String name, SourceTable table, Totals totals) {
+        Origin origin = new Origin.Query(saved.id(), summary.name(), query.allStages, plan);
+        return new CountedStage.Side(
+                workload, new InputFacts(name, table, ReadSummary.of(totals), workload.distinctKeys(), 0, origin));
+    }
+
+    private static SourceTable table(SavedStage.Side side, String placeholder) {
+        return new SourceTable(requireNonNullElse(side.table(), placeholder), side.keySql(), null, side.columns());
+    }
+}
