@@ -11,7 +11,9 @@ import io.skewscope.cli.command.SurveyCommand;
 import io.skewscope.cli.command.TuneCommand;
 import picocli.CommandLine.Command;
 
-/** Every command at once, for the top help, completion and man pages. A run builds only the command that it needs. */
+/**
+ * Lists every command, for the top-level help, completion and man pages. A run builds only the command that it needs.
+ */
 @Command(
         name = "skewscope",
         subcommands = {

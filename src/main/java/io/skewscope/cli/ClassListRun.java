@@ -8,7 +8,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 
-/** The usual commands on the sample data, whose folder is its argument. The launcher archives the classes that this loads. */
+/**
+ * Runs the usual commands on the sample data in the folder given as its argument. The launcher archives the classes
+ * that this run loads.
+ */
 public final class ClassListRun {
     private static final String JSON_LINES = "{\"city\":\"a\"}\n{\"city\":\"a\"}\n{\"city\":\"b\"}\n";
 

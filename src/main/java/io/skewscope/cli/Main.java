@@ -34,10 +34,10 @@ public final class Main {
         System.setProperty("jdk.console", "java.base");
         // Silences Java 24's warning about Hadoop's and Parquet's use of Unsafe.
         System.setProperty("sun.misc.unsafe.memory.access", "allow");
-        // No option is of these types, and picocli would load their classes at each start.
+        // No option has these types, and picocli would load their classes at each start.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-        // Its search for Groovy's would open the jar, whose 40,000 entries a start from a class-data archive need not
-        // read.
+        // Picocli's search for Groovy closures would open the jar. A start from a class-data archive otherwise need not
+        // read its 40,000 entries.
         System.setProperty("picocli.disable.closures", "true");
     }
 }

@@ -101,7 +101,10 @@ public class Skewscope {
         }
     }
 
-    /** In the C locale Java turns every byte past ASCII into U+FFFD, and a key would silently hash as another. */
+    /**
+     * Refuses arguments that Java could not decode. In the C locale every byte past ASCII becomes U+FFFD, so a key
+     * would silently get the wrong hash.
+     */
     private static void requireDecoded(String[] arguments) {
         if (Arrays.stream(arguments).anyMatch(word -> word.indexOf('\ufffd') >= 0)) {
             throw new UserException(
@@ -110,7 +113,7 @@ public class Skewscope {
         }
     }
 
-    /** Building a command's options takes time, so where the first argument names one, only that is built. */
+    /** Builds only the command that the first argument names, if it names one, since building options takes time. */
     private static CommandLine commandLine(String[] arguments) {
         CommandLine line = Arrays.stream(
                         AllCommands.class.getAnnotation(Command.class).subcommands())

@@ -25,8 +25,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Analyses a few made-up rows on another core while the arguments are parsed. Loading the classes of each takes about a
- * quarter of a second, and this way the two overlap: on two cores, a run on a small file takes 8% longer without it.
+ * Analyses a few made-up rows on another core while the arguments are parsed. Parsing and analysis each load classes
+ * for about a quarter of a second, and this makes them overlap: on two cores, a run on a small file takes 8% longer
+ * without this.
  */
 final class WarmUp implements Runnable {
     private static final Set<String> COMMANDS = Set.of("analyze", "tune", "fix");

@@ -1,4 +1,4 @@
-/** Options to requests, and errors to exit codes. */
+/** Turns options into requests, and errors into exit codes. */
 @NullMarked
 package io.skewscope.cli;
 

@@ -10,7 +10,10 @@ public final class Boundaries {
 
     private final List<Key> keys;
 
-    /** Their first seven bytes, of which no difference overflows; filled up to a power of two with more than any. */
+    /**
+     * The first seven bytes of each key, few enough that subtraction can't overflow. The array is padded to a power of
+     * two with {@code Long.MAX_VALUE}.
+     */
     private final long[] highs;
 
     private final long[] lows;
@@ -26,7 +29,7 @@ public final class Boundaries {
         return keys;
     }
 
-    /** How many of them are at or before that key. */
+    /** Returns the key's range, which is the number of boundaries at or before it. */
     public int rangeOf(Key key) {
         long high = high(key);
         int range = below(high);
@@ -48,7 +51,7 @@ public final class Boundaries {
         return range;
     }
 
-    /** How many are less. Its steps take no branch, since half of those would be guessed wrong. */
+    /** Counts the {@code highs} below the value. The search has no branches, since half would be mispredicted. */
     private int below(long high) {
         long[] sorted = highs;
         int less = 0;

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs a key's columns into bytes, with real nulls, and keeps them apart.
+ * Packs a key's columns (cells) into bytes, keeping them apart and keeping null distinct from any text.
  *
  * <p>The usual key, one cell that is not null, is its own bytes. Any other starts with 0xFF, which UTF-8 never uses;
  * then each cell has a four-byte length, -1 for null, and its bytes.
@@ -19,7 +19,7 @@ public final class Cells {
     private byte[] packed = new byte[64];
     private int used;
 
-    /** Whether a key of this one cell is the cell itself. A length of -1 is null. */
+    /** Returns whether a key of this one cell is packed as the cell's own bytes. A length of -1 means null. */
     public static boolean packsAsItself(byte[] array, int offset, int length) {
         return length == 0 || (length > 0 && array[offset] != TAG);
     }
@@ -65,7 +65,7 @@ public final class Cells {
 
     public void append(byte[] array, int offset, int length) {
         int size = Math.max(0, length);
-        // Both writes may run on past their ends.
+        // Both writes below may run past the end of their data, so keep spare room.
         if (packed.length - used < size + 3 * Long.BYTES) {
             packed = Arrays.copyOf(packed, 2 * packed.length + size);
         }

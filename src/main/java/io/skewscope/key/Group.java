@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 
 /**
- * The keys that a job's comparators hand to one call of its reducer, as one key of ours: the group's number in the job's
- * order, and its first key both as it is serialized and as it is shown. So groups sort here as they do there.
+ * Encodes as one key all the keys that a job's comparators pass to one reduce call. The encoding is the group's number
+ * in the job's order, and then its first key both serialized and as text, so groups sort as in the job.
  */
 public final class Group {
     private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;

@@ -7,7 +7,7 @@ import io.skewscope.key.bytes.Utf8;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A key's bytes. One that a visitor is given is a view which moves on: {@link #copy} what must outlive the visit. */
+/** A key's bytes. A key passed to a visitor is a view that is reused, so {@link #copy} it to keep it. */
 public final class Key implements Comparable<Key> {
     public static final Key EMPTY = of(new byte[0]);
 
@@ -22,8 +22,8 @@ public final class Key implements Comparable<Key> {
     }
 
     /**
-     * A view of other bytes: this very one, moved, if they are in the same array. Only for whoever made the view, in a loop
-     * that would otherwise allocate for each of millions of keys.
+     * Returns a view of other bytes, reusing this object if the array is the same to avoid an allocation for each key.
+     * Only the code that created this view may call it.
      */
     public Key movedTo(byte[] newArray, int newOffset, int newLength) {
         if (newArray != array) {
@@ -70,7 +70,7 @@ public final class Key implements Comparable<Key> {
         return of(toBytes());
     }
 
-    /** Decoded as UTF-8, with U+FFFD for what is not. */
+    /** Decodes the key as UTF-8, with U+FFFD for invalid bytes. */
     public String text() {
         return new String(array, offset, length, UTF_8);
     }
@@ -79,7 +79,7 @@ public final class Key implements Comparable<Key> {
         return Utf8.isValid(array, offset, offset + length);
     }
 
-    /** The text, with bytes that are not UTF-8 as {@code \xNN}, so that different keys look different. */
+    /** Returns the text with bytes that are not UTF-8 as {@code \xNN}, so that different keys look different. */
     @Override
     public String toString() {
         if (isUtf8()) {
@@ -92,7 +92,7 @@ public final class Key implements Comparable<Key> {
         return shown.toString();
     }
 
-    /** Unsigned byte order, which is Hadoop's for {@code Text}. */
+    /** Compares unsigned bytes, as Hadoop does for {@code Text}. */
     @Override
     public int compareTo(Key other) {
         return Arrays.compareUnsigned(
@@ -106,7 +106,10 @@ public final class Key implements Comparable<Key> {
                 && Arrays.equals(array, offset, offset + length, other.array, other.offset, other.offset + length);
     }
 
-    /** Well mixed and the same in every run. It is no engine's hash, since keys that collide there are our subject. */
+    /**
+     * Returns a well-mixed hash that is the same in every run. It is no engine's hash, since Skewscope studies the keys
+     * that collide under those.
+     */
     public long fingerprint() {
         return KeyHash.of(array, offset, length, 0);
     }

@@ -4,17 +4,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an engine sees keys. Input is counted as it is spelled, in {@link Cells}; a format then makes those spellings the
- * keys that the job groups by, so that 007 and 7, or two spellings of null, become one.
+ * How an engine sees keys. Input is first counted as it is spelled, in {@link Cells}; a format then converts the
+ * spellings to the keys that the stage groups by, so that 007 and 7, or two spellings of null, become one.
  */
 public interface KeyFormat {
-    /** One type for each column of the input. */
+    /** Returns one type for each key column of the input. */
     List<? extends KeyType> types();
 
-    /** Whether a cell of a number column may be this instead of a number. Null is a real null. */
+    /** Returns whether the cell counts as null in a numeric column. A null argument is a real null. */
     boolean takesAsNull(@Nullable Key cell);
 
-    /** The job's key; the same object where nothing changes. */
+    /** Converts a spelling to the stage's key, and returns the same object if nothing changes. */
     Key fromSpelling(Key spelled);
 
     /** Whether {@link #fromSpelling} is known to leave every key of one cell as it is, which saves a pass over them. */
@@ -31,10 +31,10 @@ public interface KeyFormat {
 
     int serializedSize(Key key);
 
-    /** The type as the job's author would name it. */
+    /** Returns the type as the job's author would name it. */
     String typeName();
 
-    /** The type as JSON names it. */
+    /** Returns the type's name in JSON output. */
     default String typeLabel() {
         return KeyType.labels(types());
     }
@@ -42,7 +42,7 @@ public interface KeyFormat {
     default KeyLabel label(Key key) {
         String text = display(key);
         List<@Nullable String> columns = columns(key);
-        // One copy of a long key is enough.
+        // Share the text with the only column, to avoid two copies of a long key.
         return new KeyLabel(
                 text, columns.equals(List.of(text)) ? List.<@Nullable String>of(text) : columns, isNull(key));
     }
@@ -51,17 +51,20 @@ public interface KeyFormat {
         return nullKeys().contains(key);
     }
 
-    /** The same, as a join sees keys. */
+    /** Returns this format as it applies in a join. */
     default KeyFormat inAJoin() {
         return this;
     }
 
-    /** Whether a key can be typed. A {@link Group} can only be found by its text. */
+    /**
+     * Returns whether a key can be built from text that a user types. A {@link Group} can only be looked up by its
+     * text.
+     */
     default boolean canBeSpelled() {
         return true;
     }
 
-    /** Whether one key here may be several of the job's. */
+    /** Returns whether one key here may stand for several of the job's keys, as with a grouping comparator. */
     default boolean joinsKeys() {
         return false;
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A key as reports show it. */
 public record KeyLabel(String text, List<@Nullable String> columns, boolean isNull) {
-    /** In quotes and safe for a terminal. A real null has no quotes, to tell it from the text "NULL". */
+    /** Returns the key in quotes, safe for a terminal. A real null has no quotes, to tell it from the text "NULL". */
     public String quoted() {
         return isRealNull() ? text : Printable.quoted(text);
     }
@@ -20,7 +20,7 @@ public record KeyLabel(String text, List<@Nullable String> columns, boolean isNu
         return columns.stream().allMatch(Objects::isNull);
     }
 
-    /** Whether some engine or exporter spells null so. */
+    /** Returns whether some engine or exporter writes null as this text. */
     public static boolean looksLikeNull(String text) {
         return text.length() < 32
                 && text.matches(

@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param keyTypes the job's types, which a SequenceFile and a profile know; otherwise empty
  * @param columnTypes SQL's names for the stored columns' types, which Parquet knows; otherwise empty
- * @param realNulls whether the format has nulls of its own, so that an empty text in it is just that
+ * @param realNulls whether the format has nulls of its own, so that an empty string is not a null
  */
 public record KeySchema(List<String> columns, List<TypeName> keyTypes, List<String> columnTypes, boolean realNulls)
         implements Serializable {
@@ -22,12 +22,12 @@ public record KeySchema(List<String> columns, List<TypeName> keyTypes, List<Stri
         return new KeySchema(columns, List.of(), List.of(), false);
     }
 
-    /** Whether the input says that its key is anything but text of no known type. */
+    /** Returns whether the input declares a key type other than plain text. */
     public boolean isTyped() {
         return !columnTypes.isEmpty() || keyTypes.stream().anyMatch(type -> !type.equals(TypeName.TEXT));
     }
 
-    /** Whether keys of the two can be counted together. The columns' names may differ, as a join's sides' do. */
+    /** Returns whether keys of both schemas can be counted together. Column names may differ, as they do in a join. */
     private boolean agreesWith(KeySchema other) {
         boolean bothTyped = !columnTypes.isEmpty()
                 && !other.columnTypes.isEmpty()
@@ -38,7 +38,7 @@ public record KeySchema(List<String> columns, List<TypeName> keyTypes, List<Stri
                 && (!bothTyped || columnTypes.equals(other.columnTypes));
     }
 
-    /** Refuses keys that can't be counted with these. The names are the inputs'. */
+    /** Throws unless the other input's keys can be counted with these. The names identify the inputs in the error. */
     public void requireAgreement(String name, KeySchema other, String otherName) {
         if (!agreesWith(other)) {
             throw new UserException(

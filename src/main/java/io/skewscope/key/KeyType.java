@@ -7,10 +7,10 @@ import java.util.List;
 public interface KeyType extends Serializable {
     TypeName typeName();
 
-    /** As the job's author would name it: {@code LongWritable}, {@code bigint}. */
+    /** Returns the name that the job's author would use, such as {@code LongWritable} or {@code bigint}. */
     String title();
 
-    /** Whether every cell is a value of it. */
+    /** Returns whether every cell is a valid value of this type. */
     boolean isText();
 
     /** Whether bytes that are not UTF-8 are to be expected. */
@@ -18,12 +18,12 @@ public interface KeyType extends Serializable {
         return false;
     }
 
-    /** The value that a cell spells. Throws {@link IllegalArgumentException} if it spells none. */
+    /** Parses a cell, and throws {@link IllegalArgumentException} if it is not a value of this type. */
     Key parse(Key cell);
 
     String display(Key value);
 
-    /** Text that is parsed as the value, whatever the reader's settings. */
+    /** Returns text that parses to the value under any settings, such as any time zone. */
     default String spelling(Key value) {
         return display(value);
     }
@@ -31,7 +31,7 @@ public interface KeyType extends Serializable {
     /** The bytes that the value takes in the shuffle. */
     int serializedSize(Key value);
 
-    /** The longest run of plain digits that is always a value, so that the usual cell is passed without parsing it. */
+    /** Returns how many plain digits always form a valid value, so that the usual cell is accepted without parsing. */
     default int safeDigits() {
         return 0;
     }

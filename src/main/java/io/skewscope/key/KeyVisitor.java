@@ -1,6 +1,6 @@
 package io.skewscope.key;
 
-/** Takes a key with its records and the sum of {@code vint(V) + V} over their values, V being a value's size. */
+/** Receives a key with its record count and its value bytes. A value of size V counts as {@code vint(V) + V} bytes. */
 public interface KeyVisitor {
     void visit(Key key, long records, long valueBytes);
 }

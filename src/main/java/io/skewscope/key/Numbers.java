@@ -2,9 +2,9 @@ package io.skewscope.key;
 
 import java.nio.ByteBuffer;
 
-/** A number as a key's value: eight bytes that sort as the numbers do. */
+/** Encodes a number as a key of eight bytes that sort in numeric order. */
 public final class Numbers {
-    /** Any run of this many digits is an int. */
+    /** Any number with this many digits fits an int. */
     public static final int SAFE_INT_DIGITS = 9;
 
     public static final int SAFE_LONG_DIGITS = 18;
@@ -29,7 +29,9 @@ public final class Numbers {
         return Double.longBitsToDouble(flipNegative(asLong(value)));
     }
 
-    /** Negative doubles grow in magnitude as their bits rise, so their order is reversed. It is its own inverse. */
+    /**
+     * Reverses the order of negative doubles, whose magnitude grows with their bits. The function is its own inverse.
+     */
     private static long flipNegative(long bits) {
         return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
     }

@@ -27,7 +27,7 @@ public final class RowKeys implements KeyFormat {
         nullKeys = List.of(Cells.pack(Arrays.<@Nullable Key>asList(new Key[types.size()])));
     }
 
-    /** A key with any null column matches nothing. */
+    /** Returns a format in which a key with any null column is null, since it matches nothing in a join. */
     @Override
     public KeyFormat inAJoin() {
         return new RowKeys(types, nullSpellings, true);

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** The kinds of JSON value that each key column has held, from which a type follows once all are read. */
+/** The kinds of JSON value seen in each key column. They decide the column's type once all rows are read. */
 public record SeenTypes(long bits) implements Serializable {
     public enum Kind {
         WHOLE,
@@ -20,12 +20,15 @@ public record SeenTypes(long bits) implements Serializable {
 
     public static final SeenTypes NONE = new SeenTypes(0);
 
-    /** Of an input that is not JSON. */
+    /** The value for an input that is not JSON. */
     public static final SeenTypes ANY = new SeenTypes(-1);
 
     private static final int KINDS = Kind.values().length;
 
-    /** Columns past the twelfth share their bits with earlier ones, which can only widen a type. */
+    /**
+     * Returns the bit for a kind in a column. Columns past the twelfth share bits with earlier ones, which can only
+     * widen a type.
+     */
     @SuppressWarnings("EnumOrdinal") // The bits are never stored.
     public static long bit(int column, Kind kind) {
         return 1L << (column % (Long.SIZE / KINDS) * KINDS + kind.ordinal());
@@ -47,7 +50,7 @@ public record SeenTypes(long bits) implements Serializable {
         return new SeenTypes(bits | other.bits);
     }
 
-    /** As Spark infers them; empty if all are strings. */
+    /** Returns the column types as Spark infers them, or an empty list if all are strings. */
     public List<String> types(int columns) {
         List<String> types = IntStream.range(0, columns).mapToObj(this::type).toList();
         return types.stream().allMatch("string"::equals) ? List.of() : types;

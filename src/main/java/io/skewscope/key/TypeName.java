@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** A key type as a user or a file names it, before an engine gives it a meaning: {@code long}, {@code decimal(10,2)}. */
+/**
+ * A key type as a user or a file names it, before an engine gives it a meaning: {@code long}, {@code decimal(10,2)}.
+ */
 public record TypeName(String name, List<Integer> parameters) implements Serializable {
     public static final TypeName TEXT = of("text");
 
@@ -18,7 +20,7 @@ public record TypeName(String name, List<Integer> parameters) implements Seriali
         return new TypeName(name, List.of(parameters));
     }
 
-    /** Whatever the case and spaces. Text that is no type's name gives one that no engine knows. */
+    /** Parses a type name, ignoring case and spaces. Invalid text gives a name that no engine knows. */
     public static TypeName parse(String text) {
         String bare = text.strip().toLowerCase(Locale.ROOT);
         int open = bare.indexOf('(');

@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rate and a task overhead, fitted on a real run.
  *
- * <p>The rate is the slope of time after the sort against load, since the time before it is mostly start-up and waiting.
- * The overhead is the mean of what the rate leaves of each task's time, without
- * stragglers. A reducer that started before the last map ended hid a part of its start-up, as the first wave of any run does.
+ * <p>The rate comes from the slope of time after the sort against load, since the time before the sort is mostly
+ * start-up and waiting. The overhead is the mean task time that the rate does not explain, leaving out stragglers. A
+ * reducer that started before the last map ended, as any run's first wave does, hid part of its start-up in the wait.
  *
  * @param fit R squared of the line, or null where the user gave the rate
  * @param overheadIsLowerBound whether every reducer hid its start-up
@@ -41,7 +41,10 @@ public record Calibration(
         boolean hadRetries,
         int runs,
         TimeRange.Margins margins) {
-    /** Start-up grows with the tasks that start at once on a machine, which one run shows for one number of them. */
+    /**
+     * The factor by which the overhead may be off. Start-up grows with the number of tasks that start at once on a
+     * machine, and one run shows only one such number.
+     */
     private static final double OVERHEAD_DOUBT = 1.6;
 
     private static final double HIDDEN_OVERHEAD_DOUBT = 2;
@@ -52,7 +55,7 @@ public record Calibration(
 
     private static final double LEAST_FIT = 0.7;
 
-    /** The name is the dump's, for a refusal. */
+    /** Fits a rate and an overhead to a run. The name identifies the dump in an error. */
     public static Calibration of(ReducePhase phase, String name) {
         List<Attempt> runs = runs(phase, LEAST_REDUCERS, name);
         double[] loads = loads(phase);
@@ -84,7 +87,7 @@ public record Calibration(
         }
     }
 
-    /** The overhead and slots alone, at a rate that the user gave. */
+    /** Fits only the overhead and slots, at a rate that the user gave. */
     public static Calibration atRate(ReducePhase phase, Rate rate, String name) {
         return withOverhead(phase, rate, null, runs(phase, 1, name));
     }
@@ -128,7 +131,7 @@ public record Calibration(
                         .filter(seconds -> seconds <= straggler)
                         .average()
                         .orElseThrow());
-        // What the whole time grows by for each unit of load holds the shuffle too, which the rate leaves out.
+        // The slope of whole task time against load includes the shuffle, which the rate leaves out.
         double[] whole = runs.stream().mapToDouble(Attempt::seconds).toArray();
         double withShuffle = covariance(loads, loads) > 0
                 ? rate.perSecond() * covariance(loads, whole) / covariance(loads, loads)
@@ -151,7 +154,10 @@ public record Calibration(
                 margins);
     }
 
-    /** Several runs' fits as one. The doubt of each shrinks with the root of their number, but never leaves one of them out. */
+    /**
+     * Averages the fits of several runs. The margins narrow with the square root of the number of runs, but always
+     * include each run's own fit.
+     */
     public static Calibration pooled(List<Calibration> fits) {
         if (fits.size() == 1) {
             return fits.get(0);

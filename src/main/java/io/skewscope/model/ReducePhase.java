@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The loads and times of all reducers, simulated or measured.
  *
- * @param count how many there were, where known, even if the source lists none
- * @param reducers in partition order; empty where there are only totals
+ * @param count the number of reducers if it is known, even when the source lists none
+ * @param reducers the reducers in partition order, or empty if there are only totals
  */
 public record ReducePhase(
         @Nullable Integer count,
@@ -54,7 +54,7 @@ public record ReducePhase(
         return new ReducePhase(loads.size(), reducers, cost.unit(), cost.basis(), loads.isEmpty() ? null : timing);
     }
 
-    /** Every reducer's figure, or empty if any is unknown. */
+    /** Returns one metric for every reducer, or empty if any value is unknown. */
     public Optional<double[]> all(Function<TaskMetrics, @Nullable Long> figure) {
         double[] figures = new double[reducers.size()];
         for (Reducer reducer : reducers) {

@@ -12,7 +12,7 @@ import io.skewscope.model.time.Timing;
 
 /** A workload, placed on reducers and scheduled. */
 public record Simulation(Loads loads, ReducePhase phase) {
-    /** Enough to name the causes. */
+    /** This many of the heaviest keys are enough to name the causes of skew. */
     public static final int LEAST_KEYS_KEPT = 10;
 
     public static Simulation of(Workload workload, Placement placement, int reducers, CostModel cost, int keysKept) {
@@ -22,7 +22,7 @@ public record Simulation(Loads loads, ReducePhase phase) {
                 cost);
     }
 
-    /** With the records in the partitions that a user's class really sent them to. */
+    /** Simulates with the records in the partitions that a user's partitioner really sent them to. */
     public static Simulation ofPlaced(
             Workload workload, PlacedCounts placed, int reducers, CostModel cost, int keysKept) {
         return of(
@@ -31,12 +31,12 @@ public record Simulation(Loads loads, ReducePhase phase) {
                 cost);
     }
 
-    /** Without the keys behind the loads. */
+    /** Simulates only the loads, without keeping the keys behind them. */
     public static Simulation ofLoads(Workload workload, Placement placement, int reducers, CostModel cost) {
         return of(workload, Loads.of(workload.onlyFor(cost.keyCost()), reducers, placement, cost.keyCost(), 0), cost);
     }
 
-    /** The same, from each partition's records. */
+    /** Simulates only the loads, from each partition's record count. */
     public static Simulation ofRecords(Workload workload, double[] records, CostModel cost) {
         return of(workload, Loads.ofRecords(workload, records), cost);
     }
@@ -49,7 +49,7 @@ public record Simulation(Loads loads, ReducePhase phase) {
                         loads.counters(shuffle.bytesKnown() ? shuffle.emptyPartitionBytes() : null), cost));
     }
 
-    /** Each partition's load, in the unit that is priced. */
+    /** Returns each partition's load, in the cost model's unit. */
     public double[] partitionLoads() {
         return phase.all(counters -> counters.load(phase.unit())).orElseThrow();
     }

@@ -2,7 +2,10 @@ package io.skewscope.base.error;
 
 import com.google.errorprone.annotations.FormatMethod;
 
-/** A row has no usable key or value. The reader adds the file and line, and stops or counts the row. */
+/**
+ * Thrown when a row has no usable key or value. The reader adds the file and line, and then stops or counts the row as
+ * skipped.
+ */
 public final class BadRow extends RuntimeException {
     private final Message reason;
 

@@ -9,8 +9,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Words that may name settings, whose flags are filled in when they are shown. Users' text is only ever an argument, so it
- * can't be taken for a setting or a placeholder.
+ * A message that may name settings, whose flags are filled in when it is shown. User text is only ever an argument, so
+ * it can't be mistaken for a setting or a placeholder.
  *
  * @param arguments each a string, a {@link Setting} or another message
  */

@@ -61,7 +61,7 @@ public enum Setting {
     VALUE_BYTES,
     WRITE_PARTITION_FILE;
 
-    /** This setting as a switch. */
+    /** Returns this setting as a switch, which has no value. */
     public Argument on() {
         return new Argument(this, null);
     }

@@ -39,7 +39,7 @@ public class UserException extends RuntimeException {
         return message;
     }
 
-    /** For a file that could not be read to its end. */
+    /** Returns the error for a file that could not be read to its end. */
     public static UserException unreadable(String name, IOException cause) {
         if (cause instanceof EOFException) {
             return new UserException(name + ": the file is cut short. Copy or download it again.", cause);
@@ -56,7 +56,7 @@ public class UserException extends RuntimeException {
         return new UserException(name + ": can't be written: " + reason(cause) + ". Choose another path.", cause);
     }
 
-    /** The first line of what went wrong, in words rather than as a class name. */
+    /** Returns the first line of the cause's message, preferring words to a class name. */
     public static String reason(Throwable cause) {
         if (cause instanceof NoSuchFileException) {
             return "no such file or folder";

@@ -1,7 +1,7 @@
 package io.skewscope.base.error;
 
 /**
- * Something that a reader of a report should know. Each layer has its own sealed set, and {@code report} words them
- * all.
+ * Something that the reader of a report should know. Each layer has its own sealed set of warnings, and the
+ * {@code report} package has their text.
  */
 public interface Warning {}

@@ -1,4 +1,4 @@
-/** What a user can put right, and should hear of. */
+/** Errors that the user can correct, and warnings that the user should see. */
 @NullMarked
 package io.skewscope.base.error;
 

@@ -20,12 +20,15 @@ import org.objectweb.asm.Type;
 /**
  * Loads a Java agent into this JVM while it runs, which lets the JDK's own methods be patched.
  *
- * <p>The option {@code -javaagent} would slow every start, and can't be added to a user's Spark without replacing their own options.
- * So this calls the method with which {@code java -jar} loads a {@code Launcher-Agent-Class}. That method is internal, and is the same
- * from Java 17 to 25.
+ * <p>The option {@code -javaagent} would slow every start, and can't be added to a user's Spark without replacing their
+ * own options. So this calls the method with which {@code java -jar} loads a {@code Launcher-Agent-Class}. That method
+ * is internal, and is the same from Java 17 to 25.
  */
 final class Agent {
-    /** A class that is added to the JDK, whose own classes can't see ours. Its one field holds what the patched methods call. */
+    /**
+     * The name of a class that is added to the JDK, whose classes can't see ours. Its one field holds the hook that the
+     * patched methods call.
+     */
     static final String BRIDGE = "java/lang/SkewscopeGuard";
 
     static final String HOOK = "hook";
@@ -38,7 +41,10 @@ final class Agent {
 
     private Agent() {}
 
-    /** The hook takes a rule's index and the call's arguments. The agent's jar, which is only a manifest, is written to the folder. */
+    /**
+     * Loads the agent, writing its jar (only a manifest) to the folder. The hook takes a rule's index and the call's
+     * arguments.
+     */
     static Instrumentation load(Path folder, BiFunction<Integer, @Nullable Object[], @Nullable Object> hook)
             throws IOException, ReflectiveOperationException {
         MethodHandles.Lookup jdk = lookup();
@@ -69,7 +75,10 @@ final class Agent {
         return (Instrumentation) entry.getField(INSTRUMENTATION).get(null);
     }
 
-    /** A lookup with the JDK's own access. Serialization's factory is the supported way to reach a private constructor. */
+    /**
+     * Returns a lookup with the JDK's own access. Serialization's {@code ReflectionFactory} is the supported way to
+     * reach a private constructor.
+     */
     static MethodHandles.Lookup lookup() throws ReflectiveOperationException {
         Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
         Constructor<?> constructor =
@@ -81,7 +90,7 @@ final class Agent {
         return (MethodHandles.Lookup) constructor.newInstance(Object.class, null, TRUSTED);
     }
 
-    /** Throws what the method does, checked or not. */
+    /** Invokes the method and rethrows whatever it throws, checked or not. */
     @SuppressWarnings("unchecked")
     static <E extends Throwable> Object invoke(MethodHandle method, @Nullable Object... arguments) throws E {
         try {
@@ -95,7 +104,10 @@ final class Agent {
         return withField(BRIDGE, HOOK, BiFunction.class).toByteArray();
     }
 
-    /** The agent's class must come from the system's class loader, which in Spark does not have ours. It keeps what it is given. */
+    /**
+     * Generates the agent's class, which only stores its {@code Instrumentation}. The JVM takes that class from the
+     * system class loader, which in Spark can't see our classes.
+     */
     private static byte[] entry() {
         ClassWriter type = withField(ENTRY, INSTRUMENTATION, Instrumentation.class);
         MethodVisitor code = type.visitMethod(

@@ -2,8 +2,8 @@ package io.skewscope.base.guard;
 
 /** Something that the user lets their program do, which the guard would otherwise stop. */
 public enum Allowance {
-    /** Open connections of its own. */
+    /** The program may open its own connections. */
     NETWORK,
-    /** Start processes and load native libraries where the system can't contain them. */
+    /** The program may start processes and load native libraries where the system can't contain them. */
     PROCESSES
 }

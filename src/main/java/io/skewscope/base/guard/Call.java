@@ -12,9 +12,9 @@ import java.nio.file.Path;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a guarded method, by the user's program. Its arguments count from 1, and 0 is the object that is called. */
+/** One call of a guarded method by the user's program. Arguments count from 1, and argument 0 is the receiver. */
 final class Call {
-    /** Where a logging library's files go, within the scratch folder. */
+    /** The subfolder of the scratch folder that takes a logging library's files. */
     private static final String LOGS = "logs";
 
     private final Guard guard;
@@ -28,13 +28,16 @@ final class Call {
         this.arguments = arguments;
     }
 
-    /** What the method returns in place of running, or null if it is to run. */
+    /** Returns the value that the guarded method must return instead of running, or null to let it run. */
     @Nullable
     Process result() {
         return result;
     }
 
-    /** The argument is a {@code Path}, a {@code File} or a file's name. No job reads its log back, so a log is moved, not stopped. */
+    /**
+     * Checks a change to the file that the argument names as a {@code Path}, {@code File} or string. A log is
+     * redirected rather than refused, since no job reads its log back.
+     */
     void changes(int argument, FileChange change) {
         Object file = arguments[argument];
         Path path = pathOf(file);
@@ -51,7 +54,7 @@ final class Call {
         }
     }
 
-    /** Null for an argument that the JDK itself will refuse. */
+    /** Returns the absolute path, or null for an argument that the JDK itself will refuse. */
     private static @Nullable Path pathOf(@Nullable Object file) {
         try {
             return file == null ? null : (file instanceof Path path ? path : Path.of(file.toString())).toAbsolutePath();
@@ -62,7 +65,10 @@ final class Call {
         }
     }
 
-    /** The argument is the folder of a new temporary file, where null means the system's. That becomes the scratch folder. */
+    /**
+     * Checks the argument that gives a new temporary file's folder. The system's temporary folder, also given as null,
+     * is replaced by the scratch folder.
+     */
     void makesTemporaryFile(int argument, Function<Path, Object> asArgument) {
         Path folder = pathOf(arguments[argument]);
         Path usual = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
@@ -73,14 +79,14 @@ final class Call {
         }
     }
 
-    /** For a file system of Hadoop's that is not this machine's. Its first argument is the path. */
+    /** Refuses a change to a remote Hadoop file system. The call's first argument is the path. */
     void changesRemoteFile() {
         if (arguments[1] != null) {
             throw guard.stopRemoteChange(arguments[1].toString());
         }
     }
 
-    /** The address is among the arguments, in one of the JDK's forms. */
+    /** Checks a connection, whose address is among the arguments in one of the JDK's forms. */
     void connects() {
         if (callers.isFileSystem()) {
             return;
@@ -102,7 +108,10 @@ final class Call {
         result = guard.processes().start((ProcessBuilder) requireNonNull(arguments[0]), arguments[1], callers);
     }
 
-    /** The libraries of Skewscope and the engine, such as Snappy's, are known to change nothing. */
+    /**
+     * Checks a native library that the program loads. Those of Skewscope and the engine, such as Snappy's, are known to
+     * change nothing.
+     */
     void loadsLibrary() {
         if (arguments[1] instanceof Class<?> owner && Callers.isProgram(owner) && !isOnClassPath(owner)) {
             guard.checkNativeLibrary(callers::program, String.valueOf(arguments[2]));

@@ -13,9 +13,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Who is making a call, as the thread's stack shows: the user's program, one of Hadoop's file systems, or neither. */
+/** Finds from the thread's stack who is making a call: the user's program, a Hadoop file system, or neither. */
 final class Callers {
-    /** Hidden frames are needed for a method reference, such as {@code File::delete}, which has no other frame of the program's. */
+    /**
+     * Shows hidden frames, since a method reference such as {@code File::delete} leaves no other frame of the program
+     * on the stack.
+     */
     private static final StackWalker WALKER = StackWalker.getInstance(
             Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES));
 
@@ -29,7 +32,7 @@ final class Callers {
     private static final Pattern LOGGER =
             Pattern.compile("(org\\.apache\\.(logging\\.)?log4j|ch\\.qos\\.logback|java\\.util\\.logging)\\..*");
 
-    /** A thread works for whoever started it, as the threads of an HTTP client do. */
+    /** Records who started each thread, since threads such as an HTTP client's work on their starter's behalf. */
     private static final Map<Thread, Starter> STARTERS = Collections.synchronizedMap(new WeakHashMap<>());
 
     private static volatile @Nullable Guard ofWholeJvm;
@@ -48,7 +51,7 @@ final class Callers {
         ofFrame = frame -> isProgram.test(frame) ? guard : null;
     }
 
-    /** Null if the call is not the program's. */
+    /** Returns the guard for this call, or null if the call does not come from the user's program. */
     @Nullable
     Guard guard() {
         Guard guard = ofWholeJvm;
@@ -66,14 +69,17 @@ final class Callers {
         return loader instanceof ProgramLoader program ? program.guard : ofFrame.apply(frame);
     }
 
-    /** A thread of the JVM's common pool goes on to work for anyone, so its starter says nothing of it. */
+    /**
+     * Records the caller as the thread's starter. A thread of the common pool later works for anyone, so it does not
+     * inherit a file system's exemption.
+     */
     void starts(Thread thread) {
         boolean isShared = thread instanceof ForkJoinWorkerThread worker
                 && worker.getPool().equals(java.util.concurrent.ForkJoinPool.commonPool());
         STARTERS.put(thread, new Starter(guard(), isFileSystem() && !isShared, place()));
     }
 
-    /** Whether a file system of Hadoop's is at work, or the Kerberos login that it needs. */
+    /** Returns whether the call comes from a Hadoop file system or from the Kerberos login that one needs. */
     boolean isFileSystem() {
         return starter.isFileSystem || hasFrame(FILE_SYSTEM);
     }
@@ -82,7 +88,7 @@ final class Callers {
         return hasFrame(LOGGER);
     }
 
-    /** Whether the nearest caller outside the JDK is that class or one nested in it. */
+    /** Returns whether the nearest caller outside the JDK is the named class or one nested in it. */
     boolean isDirectly(String className) {
         return frames.stream()
                 .map(StackFrame::getClassName)
@@ -100,14 +106,14 @@ final class Callers {
                 && !ENGINE.matcher(type.getName()).matches();
     }
 
-    /** The subject of a sentence on what the program did. */
+    /** Returns the subject for an error message, such as "The program, at Join.java:12,". */
     String program() {
         return "The program" + place();
     }
 
     /**
-     * The program's line, as ", at Join.java:12,". Where it calls a library, such as a JDBC driver, that is the innermost line in
-     * the packages of its outermost one.
+     * Returns the program's source line, as ", at Join.java:12,". To skip libraries such as a JDBC driver, it takes the
+     * innermost frame with the same {@link #vendor} as the program's outermost frame.
      */
     String place() {
         List<StackFrame> own = frames.stream()
@@ -120,7 +126,7 @@ final class Callers {
                 .orElse(starter.place);
     }
 
-    /** For {@code com.acme.etl.Join}, {@code com.acme}. */
+    /** Returns the first two parts of the package name: {@code com.acme} for {@code com.acme.etl.Join}. */
     private static String vendor(StackFrame frame) {
         return frame.getDeclaringClass().getPackageName().replaceFirst("^([^.]*\\.[^.]*)\\..*", "$1");
     }

@@ -12,12 +12,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 
-/** A {@link GuardedJvm} as its own main class sees it. The guard is not yet at work: call {@link Guard#coverWholeJvm} first. */
+/**
+ * A {@link GuardedJvm} as its own main class sees it. The guard is inactive until {@link Guard#coverWholeJvm} is
+ * called.
+ */
 public record Child(Path folder, Guard guard) {
 
     private static final int DELETE_TRIES = 20;
 
-    /** From here on this JVM ends, and removes the folder, once the JVM that started it is gone, however that ended. */
+    /** Attaches this JVM to its parent. When the parent ends, for any reason, this JVM removes the folder and halts. */
     public static Child attach(String[] arguments) {
         Path folder = Path.of(arguments[0]);
         InputStream lifeline = System.in;
@@ -41,11 +44,11 @@ public record Child(Path folder, Guard guard) {
         try {
             lifeline.transferTo(OutputStream.nullOutputStream());
         } catch (IOException e) {
-            // A broken pipe says the same as its end.
+            // A broken pipe, like the end of the stream, means that the parent is gone.
         }
         GuardedCalls.leaveThreadUnchecked();
         ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-        // The program's threads may still be writing there.
+        // The program's threads may still be writing to the folder.
         for (int tries = 0; tries < DELETE_TRIES && Files.exists(folder); tries++) {
             FileUtils.deleteQuietly(folder.toFile());
         }

@@ -24,8 +24,8 @@ import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * A process that runs a user's code: a JVM for their job or partitioner, or their Spark. It talks to Skewscope through files in a scratch
- * folder. What it prints goes to a log there, and it is ended whenever Skewscope ends.
+ * A process that runs a user's code: a JVM for their job or partitioner, or their Spark. It talks to Skewscope through
+ * files in a scratch folder, logs its output there, and is ended whenever Skewscope ends.
  */
 public final class ChildProcess {
     /** The file in which the child leaves the guard's message, if the guard stopped the program. */
@@ -36,28 +36,29 @@ public final class ChildProcess {
     private static final int COLUMNS_SHOWN = 600;
     private static final int TAIL_BYTES = 1 << 20;
 
-    /** Stack frames, and the JVM's remarks on how it was started. */
+    /** Matches lines not worth showing: stack frames, and the JVM's remarks on how it was started. */
     private static final Pattern NOISE = Pattern.compile(
             "\\s*|\\s+(at .*|\\.\\.\\. \\d+ more)|Driver stacktrace:|(NOTE: )?Picked up .*|WARNING: .*Unsafe.*");
 
     private final Path folder;
     private final Duration timeToStop;
 
-    /** When it must end early, it is given that long to clean up before it is killed. */
+    /** A process that must end early is given {@code timeToStop} to clean up before it is killed. */
     public ChildProcess(Path folder, Duration timeToStop) {
         this.folder = folder;
         this.timeToStop = timeToStop;
     }
 
     /**
-     * Runs the command and returns its exit code. The tick is called a few times a second meanwhile, and may throw to end the process.
+     * Runs the command and returns its exit code. Meanwhile {@code tick} is called a few times a second, and may throw
+     * to end the process.
      *
      * @throws UserException if the guard stopped the program
      */
     public int run(ProcessBuilder command, Runnable tick) throws IOException {
         Process child =
                 command.redirectErrorStream(true).redirectOutput(log().toFile()).start();
-        // Our own hook may delete the folder while the child still writes to it, so it is deleted again afterwards.
+        // Another shutdown hook may delete the folder while the child still writes to it, so delete it again here.
         OnExit interrupted = new OnExit(() -> {
             stop(child);
             FileUtils.deleteQuietly(folder.toFile());
@@ -96,7 +97,7 @@ public final class ChildProcess {
         child.onExit().join();
     }
 
-    /** The last lines that the process printed and that pass the test, indented to follow an error. */
+    /** Returns the last lines of the process's output that {@code kept} accepts, indented to follow an error. */
     public String lastLines(Predicate<String> kept) throws IOException {
         try (InputStream log = Files.newInputStream(log())) {
             log.skipNBytes(Math.max(0, Files.size(log()) - TAIL_BYTES));
@@ -107,7 +108,7 @@ public final class ChildProcess {
         }
     }
 
-    /** The first lines of a program's own error message, in the same form. */
+    /** Returns the first lines of a program's own error message, indented to follow an error. */
     public static String firstLines(String message) {
         return indented(worthShowing(message).limit(LINES_SHOWN));
     }

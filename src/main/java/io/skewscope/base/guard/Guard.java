@@ -21,11 +21,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules for a user's program: it changes no file outside the scratch folder, opens no connection of its own, and starts no
- * process that could. The first attempt ends the run, even if the program catches the exception, since what it then computes may
- * not be what a real run would.
+ * Enforces the rules for a user's program: it changes no file outside the scratch folder, opens no connection of its
+ * own, and starts no process that could. The first attempt ends the run even if the program catches the exception,
+ * since its results may then differ from a real run's.
  *
- * <p>{@link GuardedCalls} lists the JDK's methods that ask the guard, and {@link Callers} decides whose call it is.
+ * <p>{@link GuardedCalls} lists the JDK methods that call the guard, and {@link Callers} decides whose call it is.
  */
 public final class Guard {
     private static final int MOST_LINKS = 40;
@@ -38,7 +38,10 @@ public final class Guard {
     private volatile @Nullable Message firstStop;
     private volatile boolean containsNativeCode;
 
-    /** The scratch folder is asked for only once the program needs it. The listener hears of the first stop. */
+    /**
+     * The guard calls {@code scratch} only once the program needs the folder, and {@code onStop} for the first
+     * violation.
+     */
     public Guard(Supplier<Path> scratch, Set<Allowance> allowed, Consumer<Message> onStop) {
         this.scratch = scratch;
         this.allowed = allowed;
@@ -49,14 +52,17 @@ public final class Guard {
         return allowed;
     }
 
-    /** Loads the user's classes, after Hadoop's as in a job. Every call that they make is guarded. */
+    /**
+     * Returns a loader for the user's classes, which prefers Hadoop's classes as a job does. Every call that the user's
+     * classes make is guarded.
+     */
     public URLClassLoader loader(List<String> classpath) {
         return new ProgramLoader(classpath, this);
     }
 
     /**
-     * Guards every call in this JVM, which must be there only to run the program. Where Linux has Landlock, the calling thread and
-     * all that it starts are also confined to the scratch folder, so that native code is too.
+     * Guards every call in this JVM, which must exist only to run the program. Where Linux has Landlock, the calling
+     * thread and all that it starts, native code included, are also confined to the scratch folder.
      */
     public void coverWholeJvm() {
         GuardedCalls.install(scratch());
@@ -64,13 +70,16 @@ public final class Guard {
         Callers.guardAll(this);
     }
 
-    /** Guards the calls that are made from within the frames that pass the test. */
+    /** Guards the calls whose stack has a frame that {@code isProgram} accepts. */
     public void coverCallsFrom(Predicate<StackFrame> isProgram) {
         GuardedCalls.install(scratch());
         Callers.guard(isProgram, this);
     }
 
-    /** Call it after the program's code has run, in case that caught the guard's exception. */
+    /**
+     * Throws if the guard stopped the program. Call it after the program has run, since the program may have caught the
+     * guard's exception.
+     */
     public void throwIfStopped() {
         Message stop = firstStop;
         if (stop != null) {
@@ -90,7 +99,10 @@ public final class Guard {
         return allowed.contains(allowance);
     }
 
-    /** The actor is a sentence's subject, such as "The program, at Join.java:12,". */
+    /**
+     * Stops the program if it would change a file outside the scratch folder. The actor is the error's subject, such as
+     * "The program, at Join.java:12,".
+     */
     void checkFile(Supplier<String> actor, FileChange change, Path path) {
         Path absolute = path.toAbsolutePath();
         Path real = change.followsLink() ? resolved(absolute) : inResolvedFolder(absolute);
@@ -103,7 +115,7 @@ public final class Guard {
         return real.startsWith(scratch()) || real.toString().equals("/dev/null");
     }
 
-    /** For a change to a file system that is not this machine's, by the code that is calling. */
+    /** Stops the calling code for changing a remote file system, and returns the exception to throw. */
     public SecurityException stopRemoteChange(String place) {
         return stopFileChange(new Callers().program(), FileChange.ALTER, place);
     }
@@ -153,7 +165,7 @@ public final class Guard {
         return new SecurityException(why.text(Setting::name));
     }
 
-    /** Follows every link, also one whose target does not exist yet, since a write would create that. */
+    /** Follows every link, even one whose target does not exist yet, since a write would create the target. */
     static Path resolved(Path absolute) {
         Path path = inResolvedFolder(absolute);
         try {

@@ -25,11 +25,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The methods through which Java changes a file, connects or starts a process, and what the guard checks at the start of each. */
+/**
+ * The methods through which Java changes a file, connects or starts a process, and what the guard checks at the start
+ * of each.
+ */
 final class GuardedCalls {
     private static final String PROVIDER = "sun/nio/fs/\\w+FileSystemProvider";
 
-    /** Those that hand every change on to another file system, or to the JDK, are left out. */
+    /** Matches Hadoop's file system classes, except those that pass every change to another file system or the JDK. */
     private static final String REMOTE_FILE_SYSTEM =
             "org/apache/hadoop/fs/Hdfs|(?!org/apache/hadoop/fs/(viewfs/.*|(Filter|Checksum|Abstract|DelegateTo)?FileSystem)$"
                     + "|.*LocalFileSystem$|(java|jdk|sun)/).*FileSystem";
@@ -39,15 +42,17 @@ final class GuardedCalls {
                     + "|rename(Internal|Snapshot)?|delete(Snapshot)?|mkdirs?|set(Owner|Permission|Times|Replication|XAttr|Acl))"
                     + "\\(Lorg/apache/hadoop/fs/Path;.*";
 
-    /** The bit of {@code RandomAccessFile}'s mode. */
+    /** The read-only bit of {@code RandomAccessFile}'s mode. */
     private static final int READ_ONLY = 1;
 
     private static final Set<OpenOption> WRITING =
             Set.of(StandardOpenOption.WRITE, StandardOpenOption.APPEND, StandardOpenOption.DELETE_ON_CLOSE);
 
     /**
-     * @param method matches a method's name followed by its descriptor
-     * @param applies whether the arguments call for a check at all; most files are only read, and need no look at the stack
+     * A set of methods to patch, and the check to run at their start.
+     *
+     * @param applies whether the arguments call for a check at all; most files are only read, and need no look at the
+     *     stack
      */
     record Rule(Pattern owner, Pattern method, Predicate<@Nullable Object[]> applies, Consumer<Call> check) {
         Rule onlyIf(Predicate<@Nullable Object[]> test) {
@@ -55,7 +60,7 @@ final class GuardedCalls {
         }
     }
 
-    /** Every Java has these, so one that matches nothing means that the guard has a gap. */
+    /** Every supported Java has these methods, so a rule that matches nothing means that the guard has a gap. */
     private static final List<Rule> REQUIRED = List.of(
             rule("java/io/FileOutputStream", "open\\(.*", call -> call.changes(1, WRITE)),
             rule("java/io/RandomAccessFile", "open\\(.*", call -> call.changes(1, WRITE))
@@ -101,7 +106,7 @@ final class GuardedCalls {
                     Stream.of(THREAD_START, rule(REMOTE_FILE_SYSTEM, REMOTE_CHANGES, Call::changesRemoteFile)))
             .toList();
 
-    /** Set while the guard itself is at work on a thread, so that its own calls are not checked. */
+    /** True while the guard itself runs on a thread, so that its own calls are not checked. */
     private static final ThreadLocal<Boolean> CHECKING = ThreadLocal.withInitial(() -> false);
 
     private static boolean installed;
@@ -117,7 +122,7 @@ final class GuardedCalls {
         call.changes(source + 1, REPLACE);
     }
 
-    /** Patches the methods, once for each JVM. No code of the user's may run if this fails. */
+    /** Patches the methods, once for each JVM. No user code may run if this fails. */
     static synchronized void install(Path scratch) {
         if (installed) {
             return;
@@ -140,7 +145,9 @@ final class GuardedCalls {
         }
     }
 
-    /** A class that is first loaded within a patched method could need that very method to load. */
+    /**
+     * Loads classes before patching, since a class first loaded inside a patched method could need that same method.
+     */
     private static void loadGuardedClasses() throws ClassNotFoundException {
         new Callers().guard();
         CHECKING.get();

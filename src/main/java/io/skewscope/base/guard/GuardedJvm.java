@@ -21,7 +21,7 @@ public final class GuardedJvm {
     private final List<String> classpath;
     private final Set<Allowance> allowed;
 
-    /** The class path has Skewscope's own classes. */
+    /** The class path must include Skewscope's own classes. */
     public GuardedJvm(Path folder, List<String> classpath, Set<Allowance> allowed) {
         this.folder = folder.toAbsolutePath();
         process = new ChildProcess(this.folder, Duration.ZERO);
@@ -29,12 +29,12 @@ public final class GuardedJvm {
         this.allowed = allowed;
     }
 
-    /** Java's temporary folder in such a JVM. */
+    /** Returns the {@code java.io.tmpdir} of a guarded JVM that has the given scratch folder. */
     public static Path temporaryFolder(Path folder) {
         return folder.resolve("tmp");
     }
 
-    /** Runs a main class, which must start with {@link Child#attach}, as {@link ChildProcess#run} does. */
+    /** Runs a main class as {@link ChildProcess#run} runs a command. The class must call {@link Child#attach} first. */
     public int run(Class<?> main, Path workingFolder, List<String> options, Runnable tick) throws IOException {
         Files.createDirectories(temporaryFolder(folder));
         return process.run(new ProcessBuilder(command(main, options)).directory(workingFolder.toFile()), tick);
@@ -62,7 +62,7 @@ public final class GuardedJvm {
         return words;
     }
 
-    /** The end of what the last JVM printed, to follow an error; empty if it printed nothing. */
+    /** Returns the end of the last JVM's output to append to an error, or an empty string if it printed nothing. */
     public String output() throws IOException {
         String lines = process.lastLines(line -> true);
         return lines.isEmpty() ? "" : " It printed:" + lines;

@@ -15,24 +15,27 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a program's processes inside the system's containment or, where there is none, only if the user allows it. */
+/** Starts a program's processes in the system's sandbox. Without a sandbox, they start only if the user allows it. */
 final class GuardedProcesses implements Sandbox.Judge {
-    /** What Hadoop's {@code Shell} runs, where it has no native library, to learn about the user, a file or the system. */
+    /**
+     * Matches the commands that Hadoop's {@code Shell} runs, when it has no native library, to learn about the user, a
+     * file or the system.
+     */
     private static final Pattern HADOOP_QUERY = Pattern.compile(
             "(\\S*winutils\\.exe )?((\\S*/)?(ls|id|groups|readlink|stat|df|du|getconf) .*"
                     + "|setsid bash -c echo \\$\\$|bash -c (echo 1000|groups '[^']*'|id -gn '[^']*'; id -Gn '[^']*'|exec 'df' '-k' '-P' '[^']*'.*))");
 
-    /** A process's own streams, the devices that hold nothing, Python's semaphores, and the counters of a JVM. */
+    /** Matches a process's own streams, devices that store nothing, Python's semaphores, and a JVM's counters. */
     private static final Pattern HARMLESS_FILE = Pattern.compile(
             "/dev/(null|zero|tty|u?random|stdout|stderr|fd/\\d+|shm/sem\\.[^/]*)|/proc/self/.*|/tmp/hsperfdata_[^/]*(/\\d+)?");
 
-    /** The services that the C library asks for the names of users and hosts. */
+    /** Matches the sockets through which the C library looks up the names of users and hosts. */
     private static final Pattern NAME_SERVICE =
             Pattern.compile("(/var)?/run/(nscd|systemd/(userdb|resolve))/.*|/var/lib/sss/pipes/nss");
 
     private final Guard guard;
 
-    /** By process id: the subject of a sentence on what that process did. */
+    /** Maps a process id to the words that name that process in an error message. */
     private final Map<Long, String> actors = new ConcurrentHashMap<>();
 
     private volatile String latestActor = "";
@@ -42,7 +45,10 @@ final class GuardedProcesses implements Sandbox.Judge {
         this.guard = guard;
     }
 
-    /** Null where the JDK is to start it as usual. The redirects are those of {@code ProcessBuilder}'s private method. */
+    /**
+     * Starts the process in the sandbox, or returns null to let the JDK start it as usual. {@code redirects} is the
+     * argument of {@code ProcessBuilder}'s private {@code start} method.
+     */
     @Nullable
     Process start(ProcessBuilder builder, @Nullable Object redirects, Callers callers) {
         List<String> command = builder.command();
@@ -87,7 +93,7 @@ final class GuardedProcesses implements Sandbox.Judge {
         return sandbox;
     }
 
-    /** A process may act before its id is known here, and is then the latest. */
+    /** Names a process for an error. One that acts before its id is recorded is taken to be the latest one started. */
     private String actor(long processId) {
         return Stream.iterate(
                         ProcessHandle.of(processId),

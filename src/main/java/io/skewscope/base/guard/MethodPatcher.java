@@ -36,10 +36,13 @@ import org.objectweb.asm.Type;
  * </pre>
  */
 final class MethodPatcher implements ClassFileTransformer {
-    /** For these classes, argument 0 is the view's file. */
+    /** Matches the JDK's file attribute views, for which argument 0 is the view's file. */
     static final String ATTRIBUTE_VIEW = "sun/nio/fs/(?!Abstract|Dynamic|FileOwner)\\w+Attribute(View|Views\\$\\w+)";
 
-    /** A secure directory stream changes files by descriptors, past the patched methods. Without this call there is none. */
+    /**
+     * This class is patched to report no {@code openat}, which turns off secure directory streams. They change files by
+     * descriptor, and so would bypass the patched methods.
+     */
     private static final String DISPATCHER = "sun/nio/fs/UnixNativeDispatcher";
 
     private static final Set<Type> FILES =
@@ -50,7 +53,7 @@ final class MethodPatcher implements ClassFileTransformer {
     private final Pattern owners;
     private final Set<Rule> applied = ConcurrentHashMap.newKeySet();
 
-    /** The JVM drops whatever a transformer throws. */
+    /** Keeps the transformer's exception, since the JVM drops whatever a transformer throws. */
     private volatile @Nullable RuntimeException failure;
 
     MethodPatcher(List<Rule> rules) {
@@ -62,7 +65,7 @@ final class MethodPatcher implements ClassFileTransformer {
     }
 
     void install(Instrumentation jvm) throws UnmodifiableClassException {
-        // Patching once before it counts loads the classes that patching needs.
+        // A trial run loads the classes that patching needs before the transformer is registered.
         transform(null, DISPATCHER, null, null, emptyClass());
         jvm.addTransformer(this, true);
         jvm.retransformClasses(Arrays.stream(jvm.getAllLoadedClasses())
@@ -87,7 +90,7 @@ final class MethodPatcher implements ClassFileTransformer {
         }
     }
 
-    /** It is asked for every class that is loaded, so a quick test comes first. */
+    /** Returns whether the class is to be patched. This runs for every loaded class, so a quick test comes first. */
     private boolean isOwner(String name) {
         return (name.startsWith("java/")
                         || name.startsWith("sun/nio/")
@@ -202,7 +205,10 @@ final class MethodPatcher implements ClassFileTransformer {
         code.visitInsn(Opcodes.POP);
     }
 
-    /** Of the primitive types, only an int is ever looked at. The array is on the stack before and after. */
+    /**
+     * Emits code that stores an argument in the array, which is on the stack before and after. Primitives other than
+     * int are skipped, since no rule reads them.
+     */
     private static void store(MethodVisitor code, Argument argument, Method method) {
         boolean isInt = argument.type.equals(Type.INT_TYPE);
         if (!isInt && argument.type.getSort() < Type.ARRAY) {
@@ -231,7 +237,9 @@ final class MethodPatcher implements ClassFileTransformer {
         code.visitVarInsn(Opcodes.ASTORE, argument.slot);
     }
 
-    /** Takes the array and the result from the stack, and leaves the null result. */
+    /**
+     * Emits code that drops the array from the stack and returns the hook's result. A null result stays on the stack.
+     */
     private static void returnUnlessNull(MethodVisitor code) {
         Label goOn = new Label();
         code.visitInsn(Opcodes.SWAP);

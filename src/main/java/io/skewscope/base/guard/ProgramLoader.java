@@ -9,7 +9,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The loader of a user's classes. The JDK's methods are patched just before the first of them is defined, since that takes time. */
+/** Loads a user's classes. Patching the JDK takes time, so it waits until the first of them is about to be defined. */
 final class ProgramLoader extends URLClassLoader {
     static {
         registerAsParallelCapable();

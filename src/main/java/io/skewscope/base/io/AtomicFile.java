@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.commons.io.FileUtils;
 
-/** Writes a file under a hidden name beside its target and renames it when whole, so none is left half-written. */
+/**
+ * Writes a file under a hidden name beside its target and renames it when complete, so that no file is left
+ * half-written.
+ */
 public final class AtomicFile {
     /** Writes a file's bytes. */
     public interface Body {
@@ -25,7 +28,7 @@ public final class AtomicFile {
 
     private AtomicFile() {}
 
-    /** Tries what {@link #write} needs, and leaves nothing behind. */
+    /** Throws unless {@link #write} could create the file. The check leaves nothing behind. */
     public static void requireWritable(Path target) {
         Map<Path, Path> unfinished = new LinkedHashMap<>();
         try {
@@ -41,7 +44,7 @@ public final class AtomicFile {
         writeAll(Map.of(target, body));
     }
 
-    /** None is renamed before all are whole. */
+    /** Writes several files, and renames none until all are complete. */
     public static void writeAll(Map<Path, Body> files) {
         Map<Path, Path> unfinished = new LinkedHashMap<>();
         Path current = Path.of("");
@@ -61,7 +64,10 @@ public final class AtomicFile {
         }
     }
 
-    /** A device or a pipe, such as /dev/stdout, must not be replaced, and is written as it is. */
+    /**
+     * Returns the path to write to. A device or pipe, such as /dev/stdout, must not be replaced, so it is written
+     * directly.
+     */
     private static Path placeFor(Path target, Map<Path, Path> unfinished) throws IOException {
         if (Files.isDirectory(target)) {
             throw new IOException("it is a folder");
@@ -83,7 +89,9 @@ public final class AtomicFile {
         return place;
     }
 
-    /** Before anything is written, so that a private file's new content is never open to others. */
+    /**
+     * Copies permissions and ownership. This precedes writing, so that a private file's new content is never exposed.
+     */
     private static void copyAccess(Path from, Path to) throws IOException {
         PosixFileAttributeView access = Files.getFileAttributeView(to, PosixFileAttributeView.class);
         if (access != null) {
@@ -93,12 +101,12 @@ public final class AtomicFile {
                 access.setGroup(old.group());
                 access.setOwner(old.owner());
             } catch (FileSystemException notPermitted) {
-                // Only root may give a file away, and only a member to a group.
+                // Only root may change a file's owner, and only a member of a group may give the file to that group.
             }
         }
     }
 
-    /** A hidden name, which no reader of a folder takes for data. */
+    /** Returns a hidden file name, which readers of a folder don't take for data. */
     public static String unfinishedName() {
         return ".skewscope-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp";
     }

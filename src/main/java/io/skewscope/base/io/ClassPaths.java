@@ -11,7 +11,7 @@ import java.util.List;
 public final class ClassPaths {
     private ClassPaths() {}
 
-    /** The entries of class paths as {@code java} takes them. */
+    /** Splits class paths, written as for {@code java}, into their entries. */
     public static List<String> split(List<String> paths) {
         return paths.stream()
                 .flatMap(path -> Arrays.stream(path.split(File.pathSeparator)))
@@ -19,7 +19,7 @@ public final class ClassPaths {
                 .toList();
     }
 
-    /** Absolute paths. As for {@code java}, {@code lib/*} means every jar in the folder. */
+    /** Returns the entries as absolute paths. As for {@code java}, {@code lib/*} means every jar in the folder. */
     public static List<String> expanded(List<String> entries) {
         List<String> paths = new ArrayList<>();
         for (String entry : entries) {

@@ -28,7 +28,7 @@ import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** What a source holds, decompressed, with a look at its start by which its format is known. */
+/** The decompressed bytes of a source. Callers can peek at the start to recognise the format. */
 public final class Content implements Closeable {
     private static final int MAGIC_BYTES = 16;
     private static final int PACKED_BUFFER_BYTES = 64 << 10;
@@ -38,11 +38,11 @@ public final class Content implements Closeable {
             "\u00fd7zXZ", "xz",
             "\4\"M\30", "LZ4",
             "\u0089LZO", "LZO");
-    /** Hadoop's own framings of these have no magic number. */
+    /** These codecs are recognised by file ending, since Hadoop's framings of them have no magic number. */
     private static final Map<String, String> UNREAD_BY_ENDING =
             Map.of(".snappy", "Snappy", ".lz4", "LZ4", ".deflate", "Deflate", ".lzo_deflate", "LZO");
 
-    /** What to make of compressed bytes that end early. */
+    /** Says how to treat compressed data that ends early. */
     private enum Ending {
         MUST_BE_WHOLE,
         MAY_BE_CUT
@@ -63,19 +63,22 @@ public final class Content implements Closeable {
         this.stream = stream;
     }
 
-    /** For a part of a file that is known to be UTF-8 text, whatever its first bytes look like. */
+    /** Wraps a part of a file that is known to be UTF-8 text, whatever its first bytes look like. */
     public static Content plain(Source source, InputStream part) {
         return new Content(source, part);
     }
 
-    /** For data, where a cut file is an error. The caller has opened the source, so that it can count the stored bytes. */
+    /**
+     * Opens data, for which a truncated file is an error. The caller opens the source, so that it can count the stored
+     * bytes.
+     */
     public static Content whole(Source source, InputStream stored) throws IOException {
         return of(source, stored, Ending.MUST_BE_WHOLE);
     }
 
     /**
-     * For a log that may still be being written: the stream ends where it can't be unpacked, and {@link #wasCut} says
-     * so.
+     * Opens a log that may still be being written. The stream ends where decompression fails, and {@link #wasCut} then
+     * returns true.
      */
     public static Content perhapsCut(Source source) throws IOException {
         Content content = of(source, source.open(), Ending.MAY_BE_CUT);
@@ -124,7 +127,10 @@ public final class Content implements Closeable {
         });
     }
 
-    /** Decompresses whole files made of several streams too, as {@code cat a.gz b.gz} and pbzip2 make them. */
+    /**
+     * Returns a decompressing stream, or null if the magic number is no codec's. It also reads concatenated streams, as
+     * {@code cat a.gz b.gz} and pbzip2 make them.
+     */
     private static @Nullable InputStream decompressed(String magic, InputStream stored) throws IOException {
         if (magic.startsWith("\u001f\u008b")) {
             return GzipCompressorInputStream.builder()
@@ -177,12 +183,14 @@ public final class Content implements Closeable {
         return cut;
     }
 
-    /** Only a dump may be one. */
+    /** Returns whether the content is a zip archive, which is accepted only for a dump. */
     public boolean isZip() throws IOException {
         return head(4).equals("PK\3\4");
     }
 
-    /** For a log, which may never end. */
+    /**
+     * Limits the decompressed bytes read from a log, which may never end. It applies only after {@link #perhapsCut}.
+     */
     public void limitTo(long bytes) {
         limit = bytes;
     }
@@ -196,12 +204,12 @@ public final class Content implements Closeable {
         }
     }
 
-    /** Whether an offset in the stream is an offset in the stored file, but for a BOM. */
+    /** Returns whether offsets in the stream equal offsets in the stored file, apart from a BOM. */
     public boolean isAsStored() {
         return !compressed && !transcoded;
     }
 
-    /** Closes this, and gives the place where a reader of that format, which must seek, finds it. */
+    /** Closes this content and returns the file's location, for a format whose reader must seek. */
     public URI seekable(String format) throws IOException {
         close();
         return source.location()
@@ -210,14 +218,14 @@ public final class Content implements Closeable {
                         + " can't be read from a pipe or from inside gzip, bzip2 or zstd. Save it as a plain file."));
     }
 
-    /** The next bytes, one char for each, without consuming them. */
+    /** Returns the next bytes, one char for each, without consuming them. */
     public String head(int length) throws IOException {
         byte[] bytes = stream.readNBytes(length);
         stream = new SequenceInputStream(new ByteArrayInputStream(bytes), stream);
         return new String(bytes, ISO_8859_1);
     }
 
-    /** From here on the stream is UTF-8 without a BOM. A BOM says what it was; failing that, the declared encoding. */
+    /** Converts the rest of the stream to UTF-8 without a BOM. A BOM takes precedence over the declared encoding. */
     public void decode(Charset declared) throws IOException {
         BOMInputStream unmarked = BOMInputStream.builder()
                 .setInputStream(stream)
@@ -244,7 +252,7 @@ public final class Content implements Closeable {
         return markBytes;
     }
 
-    /** From here on the stream is what the filter makes of it. */
+    /** Passes the rest of the stream through the filter. */
     public void transcode(UnaryOperator<InputStream> filter) {
         stream = filter.apply(stream);
         transcoded = true;

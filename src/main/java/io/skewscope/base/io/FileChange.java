@@ -11,9 +11,9 @@ public enum FileChange {
     CREATE("create"),
     DELETE("delete"),
     MOVE("move"),
-    /** The target of a move or a copy. */
+    /** Replaces the target of a move or a copy. */
     REPLACE("write"),
-    /** A hard link, through which the file could be written later. */
+    /** Makes a hard link, through which the file could be written later. */
     LINK("link to"),
     /** Sets a mode, an owner, a time or an attribute. */
     ALTER("change");
@@ -28,12 +28,15 @@ public enum FileChange {
         return verb;
     }
 
-    /** Whether it acts on a symbolic link's target, and not on the link. */
+    /** Returns whether the change acts on a symbolic link's target rather than on the link. */
     public boolean followsLink() {
         return this == WRITE || this == LINK || this == ALTER;
     }
 
-    /** Drivers often delete an output that is not there, or make a folder that is. That changes nothing, and need not be stopped. */
+    /**
+     * Returns whether the change would have an effect. Drivers often delete a missing output or create an existing
+     * folder, which need not be stopped.
+     */
     public boolean wouldAffect(Path file) {
         boolean exists = Files.exists(file, LinkOption.NOFOLLOW_LINKS);
         return switch (this) {

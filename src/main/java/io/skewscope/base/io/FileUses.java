@@ -10,19 +10,22 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.function.Failable;
 
-/** The one rule for every output: it replaces nothing that the run reads, and no other output. Whichever is named second is refused. */
+/**
+ * Checks that no output replaces an input or another output. Of two paths that conflict, the one registered second is
+ * refused.
+ */
 public final class FileUses {
     private final List<Path> read = new ArrayList<>();
     private final List<Path> readFolders = new ArrayList<>();
     private final List<Path> written = new ArrayList<>();
 
-    /** A folder stands for all that is in it. */
+    /** Registers an input. A folder stands for everything in it. */
     public synchronized void reads(Path path) {
         (Files.isDirectory(path) ? readFolders : read).add(path);
         written.forEach(output -> requireApart(path, output));
     }
 
-    /** Of a folder on a class path, only the classes are read. */
+    /** Registers a class path as input. In a folder, only the class files count as read. */
     public synchronized void readsClasses(List<String> classpath) {
         for (String entry : classpath) {
             if (new File(entry).isFile()
@@ -32,7 +35,7 @@ public final class FileUses {
         }
     }
 
-    /** A word that may be a local path or its URI, as a job's own settings hold them. */
+    /** Registers a word from a job's settings as an input, if it is the path or URI of a local file. */
     public void mayRead(String word) {
         File file = new File(word.replaceFirst("^file:(//)?", "").replaceFirst("(:\\d+\\+\\d+|#[^/]*)$", ""));
         if (!word.isEmpty() && file.exists()) {
@@ -56,7 +59,10 @@ public final class FileUses {
         }
     }
 
-    /** A device, such as /dev/null, takes any number of outputs. */
+    /**
+     * Returns whether two paths name one file. A device such as /dev/null never matches, since it takes any number of
+     * outputs.
+     */
     private static boolean isSame(Path first, Path second) {
         try {
             return Files.exists(second)
@@ -67,7 +73,7 @@ public final class FileUses {
         }
     }
 
-    /** With its links followed, as far as it exists. */
+    /** Returns the path with links resolved in the part of it that exists. */
     private static Path real(Path path) {
         return Failable.get(() -> path.toFile().getCanonicalFile().toPath());
     }

@@ -29,7 +29,7 @@ import org.apache.hadoop.fs.Path;
 /** Files behind Hadoop's {@code FileSystem}, configured by {@code HADOOP_CONF_DIR} and {@code -D}. */
 public final class HadoopFiles {
 
-    /** Hadoop's defaults retry a silent name node for a quarter of an hour. */
+    /** Limits the wait for a first answer, since by default Hadoop retries a silent name node for 15 minutes. */
     private static final int FIRST_ANSWER_SECONDS = 20;
 
     private final Configuration configuration;
@@ -68,7 +68,7 @@ public final class HadoopFiles {
         return configuration;
     }
 
-    /** The file system of a path, once it has answered. */
+    /** Returns the path's file system, after checking that it answers. */
     public FileSystem reach(Path path) {
         return firstAnswer(path + ": its name node or file system", () -> {
             FileSystem files = path.getFileSystem(configuration);
@@ -77,7 +77,7 @@ public final class HadoopFiles {
         });
     }
 
-    /** The result of a first call to one of the cluster's servers, which the subject names. */
+    /** Makes a first call to a cluster's server, with a time limit. The subject names the server in an error. */
     public static <T> T firstAnswer(String subject, Callable<T> call) {
         FutureTask<T> attempt = new FutureTask<>(call);
         Thread thread = new Thread(attempt, "first-answer");
@@ -126,12 +126,12 @@ public final class HadoopFiles {
         }
     }
 
-    /** For our own temporary files, where a failure to delete must not hide what went wrong before it. */
+    /** Deletes one of our temporary files. A failure is ignored, so that it can't hide an earlier error. */
     public static void deleteQuietly(FileSystem files, Path path) {
         try {
             files.delete(path, true);
         } catch (IOException e) {
-            // Its name is hidden, so no job takes it for data.
+            // The file's name is hidden, so no job takes it for data.
         }
     }
 
@@ -181,7 +181,7 @@ public final class HadoopFiles {
         }
     }
 
-    /** Any file as one of Hadoop's, whose streams can seek. */
+    /** Returns any file as a source read through Hadoop, whose streams can seek. */
     public Source source(URI location) throws IOException {
         Path path = new Path(location);
         return source(path.getFileSystem(configuration), path);

@@ -1,6 +1,6 @@
 package io.skewscope.base.io;
 
-/** Runs an action if the JVM exits, as on Ctrl-C, before this is closed. */
+/** Runs an action if the JVM exits, as on Ctrl-C, before this object is closed. */
 public final class OnExit implements AutoCloseable {
     private final Thread hook;
 

@@ -3,7 +3,7 @@ package io.skewscope.base.io;
 import io.skewscope.base.text.Figures;
 import java.util.function.Supplier;
 
-/** Tells the user how long work is going. Any thread may call it. */
+/** Shows the user the progress of long work. Any thread may call it. */
 public interface Progress {
     Progress NONE = new Progress() {
         @Override
@@ -13,10 +13,10 @@ public interface Progress {
         public void announce(String line) {}
     };
 
-    /** A status that the next one replaces. It is asked for only when it will be shown. */
+    /** Shows a status line that the next one replaces. The supplier is called only if the status will be shown. */
     void update(Supplier<String> status);
 
-    /** A line that stays, such as a job's tracking URL. */
+    /** Prints a line that stays on the screen, such as a job's tracking URL. */
     void announce(String line);
 
     static String bar(double share) {

@@ -12,7 +12,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 
-/** Opens SequenceFiles, and names what Hadoop's reader would only stumble over. */
+/** Opens SequenceFiles, with clear errors for the versions and codecs on which Hadoop's reader would fail obscurely. */
 public final class SequenceFiles {
     private static final Set<String> READ_CODECS =
             Set.of("DefaultCodec", "DeflateCodec", "GzipCodec", "BZip2Codec", "SnappyCodec", "Lz4Codec");
@@ -27,10 +27,10 @@ public final class SequenceFiles {
                         + ": this is not a SequenceFile of version 6, as Hadoop has written them since"
                         + " 0.9. Check the path.");
             }
-            Text.readString(in, 1 << 16); // The key's class,
-            Text.readString(in, 1 << 16); // the value's,
+            Text.readString(in, 1 << 16); // Skips the key's class.
+            Text.readString(in, 1 << 16); // Skips the value's class.
             boolean compressed = in.readBoolean();
-            in.readBoolean(); // and whether it is compressed by block.
+            in.readBoolean(); // Skips the flag for block compression.
             String codec = compressed ? Text.readString(in, 1 << 16) : "DefaultCodec";
             if (!READ_CODECS.contains(codec.replace("org.apache.hadoop.io.compress.", ""))) {
                 throw new UserException(name + ": its codec " + Printable.escaped(codec)

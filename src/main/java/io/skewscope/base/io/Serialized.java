@@ -8,7 +8,7 @@ import java.io.ObjectInputStream;
 import java.io.Serializable;
 import org.apache.commons.lang3.SerializationUtils;
 
-/** Our own small records as bytes, to pass between our own processes. */
+/** Serializes small records to pass between Skewscope's own processes. */
 public final class Serialized {
     private Serialized() {}
 
@@ -24,7 +24,7 @@ public final class Serialized {
         }
     }
 
-    /** Takes nothing but our own records and the JDK's plain values. */
+    /** Opens a stream that accepts only Skewscope's classes and the JDK's plain values. */
     public static ObjectInputStream open(InputStream bytes) throws IOException {
         ObjectInputStream in = new ObjectInputStream(bytes);
         in.setObjectInputFilter(ObjectInputFilter.Config.createFilter(

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** One file or stream, as it is stored. A stream can be opened only once. */
 public interface Source {
-    /** What messages call it. */
+    /** Returns the name to use in messages. */
     String name();
 
     /** The stored size, or 0 for a stream. */
@@ -16,10 +16,10 @@ public interface Source {
 
     InputStream open() throws IOException;
 
-    /** Where Hadoop's readers, which seek, find it. A stream has no location. */
+    /** Returns the URI for Hadoop's readers, which need to seek. A stream has no location. */
     Optional<URI> location();
 
-    /** Equal for two names of one file. */
+    /** Returns a value that is equal for two names of the same file. */
     default Object identity() {
         return location().<Object>map(URI::normalize).orElse(this);
     }
@@ -27,7 +27,10 @@ public interface Source {
     /** The file of that name in the same folder, if there is one. */
     Optional<Source> sibling(String fileName);
 
-    /** Whether its folder, or one of so many above that, has a folder of that name with such a file. Links are followed too. */
+    /**
+     * Returns whether one of the {@code levels} folders above this file, starting with its own, has a subfolder
+     * {@code folder} with a file that matches the glob. Links are followed too.
+     */
     default boolean hasAbove(int levels, String folder, String fileGlob) {
         return false;
     }

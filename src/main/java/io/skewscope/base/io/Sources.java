@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Turns what the user typed into files: paths, folders of parts, globs, Hadoop URIs, and {@code -} for stdin. */
 public final class Sources {
-    /** What is read of {@code HADOOP_CONF_DIR}. */
+    /** The files that are read from {@code HADOOP_CONF_DIR}. */
     public static final List<String> SITE_FILES =
             List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml");
 
@@ -46,7 +46,7 @@ public final class Sources {
         return properties;
     }
 
-    /** Where copies of streams, and all other temporary files, go. */
+    /** Returns the folder for copies of streams and all other temporary files. */
     public Path tempDir() {
         return tempDir;
     }
@@ -55,7 +55,7 @@ public final class Sources {
         return uses;
     }
 
-    /** A file of our own, under the name that messages give it. */
+    /** Returns a local file, such as a download, as a source that messages call by the given name. */
     public static Source download(Path file, String name) {
         return new LocalFile(file, name);
     }
@@ -72,9 +72,9 @@ public final class Sources {
         return SCHEME.matcher(argument).matches();
     }
 
-    /** Hadoop's rule for what in a folder is not data: {@code _SUCCESS}, {@code .part-0.crc}. */
+    /** Applies Hadoop's rule for files that are not data, such as {@code _SUCCESS} and {@code .part-0.crc}. */
     static boolean isHidden(String fileName) {
-        // As for Spark, _day=1 is a partition.
+        // As in Spark, a name like _day=1 is a partition and is not hidden.
         return (fileName.startsWith("_") && !fileName.contains("=")) || fileName.startsWith(".");
     }
 
@@ -84,7 +84,7 @@ public final class Sources {
                 .toList();
     }
 
-    /** At least one source, in name order. */
+    /** Returns the sources that the argument names, in name order, and throws if there are none. */
     public List<Source> resolve(String argument) {
         if (argument.equals("-")) {
             if (stdinTaken) {
@@ -137,7 +137,7 @@ public final class Sources {
         return matched;
     }
 
-    /** A folder that matches is taken whole, so nothing below it matches a second time. */
+    /** Collects the paths that match. A matching folder is taken whole, so nothing below it matches a second time. */
     private static void match(Path root, Path folder, PathMatcher matcher, int depth, List<Path> matched)
             throws IOException {
         if (depth == 0 || !Files.isDirectory(folder)) {

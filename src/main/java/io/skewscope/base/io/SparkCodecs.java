@@ -8,7 +8,10 @@ import net.jpountz.lz4.LZ4BlockInputStream;
 import org.xerial.snappy.SnappyError;
 import org.xerial.snappy.SnappyInputStream;
 
-/** The streams of Spark's LZ4, Snappy and LZF codecs. Their libraries meet damage with exceptions and errors of any kind. */
+/**
+ * Reads Spark's LZ4, Snappy and LZF streams. Their libraries throw all kinds of exceptions and errors on damaged data,
+ * which become {@code IOException}s here.
+ */
 final class SparkCodecs extends FilterInputStream {
     SparkCodecs(String magic, InputStream stored) throws IOException {
         super(

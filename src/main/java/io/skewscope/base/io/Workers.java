@@ -9,9 +9,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Runs work on all cores, as far as the heap can feed them, and rethrows the first failure. */
+/** Runs work on as many cores as the heap has room for, and rethrows the first failure. */
 public final class Workers {
-    /** What a worker's table, buffers and share of the counts may need. */
+    /** The heap that one worker may need for its table, its buffers and its share of the counts. */
     private static final long HEAP_FOR_EACH = 96L << 20;
 
     private Workers() {}
@@ -25,7 +25,7 @@ public final class Workers {
         fold(items, () -> action, Consumer::accept);
     }
 
-    /** Each worker makes one state and folds into it the items that it takes. */
+    /** Shares the items among workers, each of which folds its items into its own state. Returns the states. */
     public static <T, S> List<S> fold(List<T> items, Supplier<S> newState, BiConsumer<S, T> step) {
         AtomicInteger next = new AtomicInteger();
         return run(Math.max(1, Math.min(count(), items.size())), () -> {
@@ -41,7 +41,7 @@ public final class Workers {
         });
     }
 
-    /** Runs the work that many times at once, one of them on this thread, and waits for all. */
+    /** Runs the work once on each of {@code threads} threads, including this one, and waits for all. */
     public static <S> List<S> run(int threads, Supplier<S> work) {
         List<S> results = Collections.synchronizedList(new ArrayList<>());
         AtomicReference<Throwable> failure = new AtomicReference<>();
@@ -75,7 +75,7 @@ public final class Workers {
         return results;
     }
 
-    /** Another thread's failure, to be thrown on this one. */
+    /** Returns another thread's failure as an exception to throw on this thread. An {@code Error} is thrown at once. */
     public static RuntimeException unchecked(Throwable failure) {
         if (failure instanceof Error error) {
             throw error;

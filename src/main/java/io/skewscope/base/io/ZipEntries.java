@@ -13,7 +13,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
-/** The files in a zip archive, for as long as this is open. */
+/** The files in a zip archive, which can be read until this object is closed. */
 public final class ZipEntries implements Closeable {
     private static final long MOST_COPIED_BYTES = 16L << 30;
 
@@ -21,7 +21,7 @@ public final class ZipEntries implements Closeable {
     private final @Nullable ScratchFolder copy;
     private final ZipFile zip;
 
-    /** A zip is read from its end, so one that is not a local file is copied first. */
+    /** Opens the archive. A zip is read from its end, so one that is not a local file is copied first. */
     public ZipEntries(Content content, Path tempDir) throws IOException {
         name = content.source().name();
         Optional<File> local = content.source()

@@ -4,14 +4,14 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 
-/** Formats figures for people, the same in every locale. */
+/** Formats numbers for people, the same in every locale. */
 public final class Figures {
     private static final String[] COUNT_UNITS = {"", "k", "M", "B", "T"};
     private static final String[] SIZE_UNITS = {" B", " kB", " MB", " GB", " TB", " PB"};
 
     private Figures() {}
 
-    /** 12,511. */
+    /** Formats a number in full, as in 12,511. */
     public static String exact(long number) {
         StringBuilder digits = new StringBuilder(Long.toString(number));
         for (int at = digits.length() - 3; at > (number < 0 ? 1 : 0); at -= 3) {
@@ -20,29 +20,29 @@ public final class Figures {
         return digits.toString();
     }
 
-    /** Exact below a million, and 4.44M from there. */
+    /** Formats a count in full below a million, and as in 4.44M from there on. */
     public static String count(double number) {
         return number < 999_999.5 ? exact(Math.round(number)) : scaled(number, COUNT_UNITS);
     }
 
-    /** "1 key", "62 keys". */
+    /** Formats a count with its noun, as in "1 key" or "62 keys". */
     public static String count(double number, String noun) {
         return count(number) + " " + noun + (Math.round(number) == 1 ? "" : "s");
     }
 
-    /** 364 kB, in decimal units. */
+    /** Formats a size in decimal units, as in 364 kB. */
     public static String size(double bytes) {
         return scaled(bytes, SIZE_UNITS);
     }
 
-    /** 256 MiB, as a setting is written. */
+    /** Formats a size in the binary units that settings use, as in 256 MiB. */
     public static String binarySize(double bytes) {
         int power = (int) Math.max(0, Math.min(4, Math.floor(Math.log(bytes) / Math.log(1024) + 1e-9)));
         return decimal(bytes / Math.pow(1024, power), 2)
                 + List.of(" B", " KiB", " MiB", " GiB", " TiB").get(power);
     }
 
-    /** 214ms, 8.5s, 4min 27s, 60min, 3h 30min. A bare "m" could be read as millions. */
+    /** Formats a time as in 214ms, 8.5s, 4min 27s, 60min or 3h 30min. A bare "m" could be read as millions. */
     public static String duration(double seconds) {
         if (seconds == 0) {
             return "0s";
@@ -64,7 +64,7 @@ public final class Figures {
         return exact(minutes / 60) + "h" + (minutes % 60 == 0 ? "" : " " + minutes % 60 + "min");
     }
 
-    /** 16.7%. Nothing but none reads 0%, and nothing but all reads 100%. */
+    /** Formats a fraction as in 16.7%. It never rounds to 0% or to 100%. */
     public static String percent(double fraction) {
         if (fraction > 0 && fraction < 0.0005) {
             return "<0.1%";
@@ -75,12 +75,12 @@ public final class Figures {
         return decimal(100 * fraction, 1) + "%";
     }
 
-    /** 6x, 1.04x. */
+    /** Formats a ratio as in 6x or 1.04x. */
     public static String ratio(double ratio) {
         return decimal(ratio, ratio < 2 ? 2 : ratio < 100 ? 1 : 0) + "x";
     }
 
-    /** At most that many decimal places, without trailing zeros. */
+    /** Formats a number with at most {@code places} decimals, without trailing zeros. */
     public static String decimal(double number, int places) {
         return BigDecimal.valueOf(number)
                 .setScale(places, RoundingMode.HALF_UP)

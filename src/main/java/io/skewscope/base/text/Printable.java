@@ -5,31 +5,31 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import org.jline.utils.WCWidth;
 
-/** Users' text made safe to show: it can't move the cursor, reorder a line or hide a character. */
+/** Makes user text safe to show, so that it can't move the cursor, reorder a line or hide a character. */
 public final class Printable {
     private static final int QUOTED_COLUMNS = 32;
     private static final int LISTED_NAMES = 30;
 
     private Printable() {}
 
-    /** In double quotes, escaped, and cut to a width that suits a sentence. */
+    /** Returns the text in double quotes, escaped, and cut to a width that suits a sentence. */
     public static String quoted(String text) {
         return quoted(text, QUOTED_COLUMNS);
     }
 
     public static String quoted(String text, int columns) {
-        // Enough to fill the width, without escaping megabytes that won't be shown.
+        // Take enough to fill the width, to avoid escaping megabytes that won't be shown.
         String start = text.substring(0, Math.min(text.length(), 8 * columns));
         String shown = cut(escaped(start), columns - 2);
         return '"' + shown + (start.length() < text.length() && !shown.endsWith("…") ? "…" : "") + '"';
     }
 
-    /** For the start of a sentence of our own. */
+    /** Capitalises Skewscope's own words to start a sentence. */
     public static String capitalised(String words) {
         return Character.toUpperCase(words.charAt(0)) + words.substring(1);
     }
 
-    /** Names with commas between them; of very many, the first. */
+    /** Joins names with commas. A very long list is cut after its first names. */
     public static String list(List<String> names) {
         String first = names.stream()
                 .limit(LISTED_NAMES)
@@ -66,7 +66,7 @@ public final class Printable {
         };
     }
 
-    /** The terminal columns that text takes: two for 研, none for a combining accent. */
+    /** Returns the terminal columns that the text takes: two for 研, none for a combining accent. */
     public static int width(String text) {
         int width = 0;
         for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
@@ -75,12 +75,12 @@ public final class Printable {
         return width;
     }
 
-    /** The text, or as much as fits that many columns with an ellipsis. */
+    /** Returns the text, cut with an ellipsis if it is wider than {@code columns}. */
     public static String cut(String text, int columns) {
         return width(text) <= columns ? text : fitting(text, columns - 1) + "…";
     }
 
-    /** The longest start of the text that fits that many columns. */
+    /** Returns the longest prefix of the text that fits in {@code columns}. */
     public static String fitting(String text, int columns) {
         int end = 0;
         for (int used = 0; end < text.length(); end += Character.charCount(text.codePointAt(end))) {

@@ -12,8 +12,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the passwords and keys in what a user typed, to keep them out of reports and errors, which are sent on.
- * The guard uses it inside Spark, where none of our libraries is, so it needs only the JDK. */
+/**
+ * Finds the passwords and keys in what a user typed, to keep them out of reports and errors, which get shared. This
+ * class uses only the JDK, since the guard calls it inside Spark, where our libraries are absent.
+ */
 public final class Secrets {
     public static final String HIDDEN = "HIDDEN";
 
@@ -23,7 +25,7 @@ public final class Secrets {
                     + "|\\b((key|store|db)?pass|pwd?|sig|signature|sas|auth|authorization|cookie)\\b"
                     + "|(access|account|api|app|encryption|license|master|private|shared|signing|sse|subscription) ?keys?\\b");
 
-    /** A name that ends so says where a secret is kept or how it is used, and does not hold it. */
+    /** Matches the ending of a name that says where a secret is kept or how it is used, rather than holding one. */
     private static final Pattern ABOUT_A_SECRET = Pattern.compile(
             "\\b(file|path|dir|provider|class|type|enabled|endpoint|length|count|interval|method|mode)$");
 
@@ -35,7 +37,10 @@ public final class Secrets {
 
     private static final Pattern WHOLE_SETTING = Pattern.compile("(?s)^" + NAME + "=(?<plain>.+)");
 
-    /** Each hides its value if its name is that of a secret. A name after a slash is a partition's folder. */
+    /**
+     * Each pattern finds a name and a value, which is hidden if the name is a secret's. A name after a slash is a
+     * partition's folder, and is skipped.
+     */
     private static final List<Pattern> NAMED = Stream.of(
                     "(?<![\\w./-])" + NAME + "\\s*=\\s*(?=" + QUOTED + "|" + LISTED + ")",
                     "[\"']" + NAME + "\\\\?[\"']\\s*:\\s*(?=" + QUOTED + "|(?<plain>[^\\s,}]+))",
@@ -43,9 +48,9 @@ public final class Secrets {
             .map(Pattern::compile)
             .toList();
 
-    /** Each hides its first group. */
+    /** The first group of each pattern is a secret. */
     private static final List<Pattern> UNNAMED = Stream.of(
-                    // A password may hold an @ or a slash, but hdfs://host:8020/a@b has none.
+                    // A password may hold an @ or a slash, but hdfs://host:8020/a@b has no password.
                     "://[^/:@\\s]*:(?!\\d+[/?])([^\\s@]+(?:@[^\\s/@]*)*)@",
                     "(?i)https?://([^/:@\\s]+)@",
                     "(?i)jdbc:oracle:\\w+:[^/@\\s]+/(\\S+)@",
@@ -56,22 +61,25 @@ public final class Secrets {
 
     private static final Pattern WEB_QUERY = Pattern.compile("(?i)https?://[^\\s?#]*\\?([^\\s#]*)");
 
-    /** Any parameter of a web address may be a login, except those of the history servers. */
+    /** Matches a URL's parameters, any of which may be a credential, except those that the history servers define. */
     private static final Pattern PARAMETER = Pattern.compile(
             "(?:^|&)(?!(?:user(?:\\.name)?|queue|stat(?:e|us)|limit|length|type|id|attempt|(?:min|max)(?:End)?Date"
                     + "|(?:started|finished)Time(?:Begin|End))=)(?:[^&=]*=)?([^&]+)");
 
-    /** A shorter secret is hidden only within the word that held it, since it would also match figures and ordinary words. */
+    /**
+     * A shorter secret is hidden only within the argument that held it, since it would also match numbers and ordinary
+     * words.
+     */
     private static final int SHORTEST_ALONE = 4;
 
     /** From this length on, a secret is hidden even within a longer word. */
     private static final int SHORTEST_ANYWHERE = 8;
 
-    /** What to replace in a message, the longest text first. */
+    /** Maps each text to hide to its replacement, the longest text first. */
     private final Map<String, String> replacements =
             new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
 
-    /** The secrets of a command line. */
+    /** Finds the secrets in the words of a command line. */
     public Secrets(List<String> words) {
         for (int at = 0; at < words.size(); at++) {
             String word = words.get(at);
@@ -87,7 +95,7 @@ public final class Secrets {
         }
     }
 
-    /** A message without this command line's secrets, however they got into it: a user's program may print its arguments. */
+    /** Hides this command line's secrets anywhere in a message, since a user's program may print its arguments. */
     public String hideIn(String message) {
         String text = message;
         for (Map.Entry<String, String> secret : replacements.entrySet()) {
@@ -100,14 +108,14 @@ public final class Secrets {
         return text;
     }
 
-    /** The words of a command without their secrets, such as the word after {@code --password}. */
+    /** Returns the words of a command with secrets hidden, such as the word after {@code --password}. */
     public static List<String> hidden(List<String> words) {
         return IntStream.range(0, words.size())
                 .mapToObj(at -> replaced(words.get(at), findInWord(words, at)))
                 .toList();
     }
 
-    /** A word, a path or a line of output without its secrets. */
+    /** Returns a word, a path or a line of output with its secrets hidden. */
     public static String hidden(String text) {
         return replaced(text, find(text));
     }
@@ -132,7 +140,7 @@ public final class Secrets {
         return secret;
     }
 
-    /** The places of the characters to hide. */
+    /** Returns the positions of the characters to hide. */
     private static BitSet find(String text) {
         BitSet secret = new BitSet();
 

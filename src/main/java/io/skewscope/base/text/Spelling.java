@@ -19,7 +19,7 @@ public final class Spelling {
                         .findFirst());
     }
 
-    /** Levenshtein's distance, whatever the case. */
+    /** Returns the Levenshtein distance, ignoring case. */
     private static int edits(String from, String to) {
         int[] costs = IntStream.rangeClosed(0, to.length()).toArray();
         for (int row = 0; row < from.length(); row++) {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Reads numbers as people type them and as spreadsheets save them. What is ambiguous is not guessed. */
 public final class TypedNumbers {
-    /** Sums stay exact in a double up to 2^53, which is about nine times this. */
+    /** The largest count accepted. Sums stay exact in a double up to 2^53, which is about nine times this. */
     public static final long MAX_WHOLE = 1_000_000_000_000_000L;
 
     private static final Pattern GROUPED = Pattern.compile(
@@ -20,8 +20,8 @@ public final class TypedNumbers {
     private TypedNumbers() {}
 
     /**
-     * A count: 12511, 12,511, 12 511, 12511.0 or 1.2511E4. A count has no fraction, so 12.511 can only be 12,511; but
-     * 12.000 could be twelve or twelve thousand, and is refused.
+     * Parses a count such as 12511, 12,511, 12 511, 12511.0 or 1.2511E4. A count has no fraction, so 12.511 can only be
+     * 12,511; but 12.000 could be twelve or twelve thousand, and is refused.
      */
     public static OptionalLong whole(String typed) {
         String text = typed.strip();
@@ -44,12 +44,15 @@ public final class TypedNumbers {
                 : OptionalLong.of(number.longValue());
     }
 
-    /** Whether {@link #whole} takes its one dot for a mark of thousands, as in 1.200, which is right only in some files. */
+    /**
+     * Returns whether the text has one dot that {@link #whole} takes for a thousands separator, as in 1.200. That
+     * reading is right only in some files.
+     */
     public static boolean mayBeFraction(String typed) {
         return typed.strip().matches("[1-9]\\d{0,2}\\.\\d{3}");
     }
 
-    /** A number with a decimal point, perhaps with commas between its thousands: 12.5 or 12,571.5. */
+    /** Parses a number with a decimal point and optional thousands separators, such as 12.5 or 12,571.5. */
     public static OptionalDouble decimal(String typed) {
         String text = typed.strip();
         if (text.matches("[1-9]\\d{0,2}([,_'’ \u00a0\u202f]\\d{3}){1,6}(\\.\\d+)?")) {

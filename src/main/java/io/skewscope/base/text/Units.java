@@ -14,7 +14,7 @@ public final class Units {
 
     private Units() {}
 
-    /** 90, 1.5m, 0:01:30, or 1mins, 30sec as Hadoop prints it. */
+    /** Parses a time such as "90", "1.5m", "0:01:30", or Hadoop's "1mins, 30sec". */
     public static OptionalDouble seconds(String typed) {
         Matcher clock = CLOCK.matcher(typed.strip());
         if (clock.matches()) {
@@ -48,7 +48,7 @@ public final class Units {
         };
     }
 
-    /** A size that names its unit: 20MB is decimal and 20MiB binary. */
+    /** Parses a size with a unit: 20MB is decimal and 20MiB is binary. */
     public static OptionalDouble bytes(String typed) {
         Matcher quantity = QUANTITY.matcher(typed);
         if (!quantity.matches()) {
@@ -62,7 +62,7 @@ public final class Units {
         return times(quantity.group(1), Math.pow("i".equals(unit.group(2)) ? 1024 : 1000, power));
     }
 
-    /** 1000000, 1,000,000, 1e6 or 1M. */
+    /** Parses a number such as 1000000, 1,000,000, 1e6 or 1M. */
     public static OptionalDouble number(String typed) {
         Matcher quantity = QUANTITY.matcher(typed);
         if (!quantity.matches()) {

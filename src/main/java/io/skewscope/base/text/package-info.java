@@ -1,4 +1,4 @@
-/** Figures and users' text, as people write and read them. */
+/** Parses and formats numbers and user text. */
 @NullMarked
 package io.skewscope.base.text;
 

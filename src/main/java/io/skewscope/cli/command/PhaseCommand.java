@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Mixin;
 
-/** A command that reports on a job's reduce phase, in any format. */
+/** A command that reports on a stage's reduce phase, in any format. */
 abstract class PhaseCommand extends ReportingCommand {
     @Mixin
     GuardOptions guard = new GuardOptions();

@@ -20,7 +20,7 @@ import java.util.Set;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 
-/** A command that gives a report. Its options are parsed by the time that it is executed. */
+/** A command that produces a report. Its options are parsed before {@link #execute} is called. */
 public abstract class ReportingCommand {
     @Option(
             names = "-D",
@@ -40,7 +40,7 @@ public abstract class ReportingCommand {
 
     abstract ReportOutput reportOutput();
 
-    /** What the user's own code may do. */
+    /** Returns what the guard lets the user's code do. */
     Set<Allowance> allowed() {
         return Set.of();
     }

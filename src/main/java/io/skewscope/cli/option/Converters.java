@@ -28,9 +28,9 @@ import java.util.regex.PatternSyntaxException;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads options' values. A refusal says what would have been right. */
+/** Converts the values of options. Each error says what a valid value looks like. */
 public final class Converters {
-    /** Keeps every product of two figures finite. */
+    /** This limit keeps the product of any two values finite. */
     private static final double MOST = 1e18;
 
     private static final double LEAST = 1e-9;
@@ -158,8 +158,8 @@ public final class Converters {
     }
 
     /**
-     * A shell makes a tab hard to type, so {@code \t}, {@code tab}, {@code \x01}, {@code \001} and {@code ^A} are
-     * understood.
+     * Converts a separator. It accepts {@code \t}, {@code tab}, {@code \x01}, {@code \001} and {@code ^A}, since such
+     * characters are hard to type in a shell.
      */
     static final class Separator implements ITypeConverter<String> {
         @Override
@@ -230,7 +230,7 @@ public final class Converters {
         }
     }
 
-    /** An enum by its labels, which are also what the shell completes. */
+    /** Converts a label to an enum constant, and lists the labels for shell completion. */
     abstract static class Choice<E extends Enum<E>> implements ITypeConverter<E>, Iterable<String> {
         private final Class<E> type;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Option;
 
-/** What the user's own code may do while it is measured. */
+/** Options for what the user's code may do while it is measured. */
 public final class GuardOptions {
     @Option(
             names = "--allow",

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.ParseResult;
 
-/** Options that a command has, and that have no effect without some other. */
+/** Finds the options that a command accepts but that have no effect, given its other options. */
 public final class IneffectiveOptions {
     private static final List<String> OF_DATA = List.of(
             "--key",
@@ -43,7 +43,7 @@ public final class IneffectiveOptions {
             "--other-side",
             "--other-key");
 
-    /** The options that have no effect once a job is given by that one. */
+    /** The options that have no effect when the job is given with the option {@code by}. */
     record Decided(String by, String reason, List<String> options) {}
 
     private final ParseResult parsed;
@@ -53,7 +53,7 @@ public final class IneffectiveOptions {
         this.parsed = parsed;
     }
 
-    /** A warning for each. */
+    /** Returns a warning for each option that was given and has no effect. */
     public static List<String> of(ParseResult parsed) {
         IneffectiveOptions options = new IneffectiveOptions(parsed);
         options.withoutAJob();
@@ -76,7 +76,7 @@ public final class IneffectiveOptions {
         if (is("tune") && !hasJob && parsed.matchedPositionals().isEmpty()) {
             note("without the job's input", OF_DATA, OF_KEYS);
         }
-        // Each way to give a job says what it decides by itself.
+        // The options class of each job source lists the options that the source makes ineffective.
         for (Decided decided : List.of(QueryOptions.DECIDED, JarOptions.DECIDED)) {
             if (has(decided.by)) {
                 note("with " + decided.by + ", where " + decided.reason, decided.options);
@@ -102,7 +102,10 @@ public final class IneffectiveOptions {
         }
     }
 
-    /** Properties, a jar, a run or a profile may choose the partitioner too, and then nothing is said. */
+    /**
+     * Notes the options that the chosen partitioner ignores. Nothing is noted if properties, a jar, a run or a profile
+     * may choose the partitioner.
+     */
     private void ofAnotherPartitioner() {
         if (has("-D", "--jar", "--sql")
                 || is("counters")

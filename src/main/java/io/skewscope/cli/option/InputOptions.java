@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How to read the data. */
+/** Options for how to read the data. */
 public final class InputOptions {
     public static final String PATHS =
             "Files, folders, globs, hdfs:// paths, profiles, or - for stdin. With --jar, the words after the jar in `hadoop jar`.";
@@ -122,7 +122,7 @@ public final class InputOptions {
     @Option(names = "--missing-as-null", order = 30, description = "In JSON Lines, an absent field is null.")
     boolean missingAsNull;
 
-    /** Whether the user said anything of how to read data. */
+    /** Returns whether the user gave an option for reading data, other than the encoding. */
     boolean isSet() {
         return !keys.isEmpty()
                 || everyMatch

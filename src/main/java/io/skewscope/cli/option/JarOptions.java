@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A MapReduce job as {@code hadoop jar} takes it. */
+/** Options that give a MapReduce job as {@code hadoop jar} takes it. */
 public final class JarOptions {
     static final IneffectiveOptions.Decided DECIDED =
             new IneffectiveOptions.Decided("--jar", "the job has its own keys", List.of("--time-zone", "--other-key"));
@@ -30,7 +30,7 @@ public final class JarOptions {
     @Nullable
     Integer mapSample;
 
-    /** Empty where the job is given by its data. */
+    /** Returns the jar as the job's source, or empty if no jar was given. */
     public Optional<JarSource> source(List<String> words, InputOptions input, JobOverrides options) {
         if (jar == null && mapSample != null) {
             throw new UserException("--map-sample samples the map tasks of --jar. For a sample of data, pass --scale.");

@@ -46,7 +46,7 @@ public final class JobOptions {
         return new ShuffleRequest(scale, totalRecords, maps.count, maps.combiner, maps.compressionRatio);
     }
 
-    /** The words are the data's paths, or those for the jar. */
+    /** Returns the job's source. The words are the data's paths, or the jar's main class and arguments. */
     public JobSource source(List<String> words, MapOptions maps, JoinRequest join, QueryOptions query) {
         JobOverrides overrides = new JobOverrides(partitioning.request(sampling.sampling()), shuffle(maps), join);
         return query.source(words, input, jar, overrides)

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** What the reducers do, and the other side of a join. */
+/** Options for what the reducers do, and for the other side of a join. */
 public final class JoinOptions {
     @Option(
             names = "--operation",

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What the key is. */
+/** Options that describe the key. */
 public final class KeyOptions {
     @Option(
             names = "--key-type",

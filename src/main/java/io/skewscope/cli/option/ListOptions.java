@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How much of a reduce phase a report lists, and the limit that it is held against. */
+/** Options for how much of a reduce phase a report lists, and for the most imbalance allowed. */
 public final class ListOptions {
     private static final int USUAL_TOP = 10;
 

@@ -3,7 +3,7 @@ package io.skewscope.cli.option;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What the maps do to the records that they emit. */
+/** Options for what the maps do to the records that they emit. */
 public final class MapOptions {
     @Option(
             names = "--maps",

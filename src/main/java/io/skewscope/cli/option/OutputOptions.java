@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The report's form and place. */
+/** Options for the report's format and destination. */
 public final class OutputOptions {
 
     @Option(
@@ -35,7 +35,7 @@ public final class OutputOptions {
             description = "Replace files that exist. Without it, only an earlier report is replaced.")
     public boolean force;
 
-    /** For a command that has no reduce phase to show. */
+    /** Returns the output for a command that has no reduce phase to show. */
     public ReportOutput reportOutput() {
         return reportOutput(new ListOptions()).withoutHtml();
     }
@@ -44,7 +44,7 @@ public final class OutputOptions {
         Path target = file == null || file.toString().equals("-") ? null : file;
         ReportFormat chosen =
                 format != null ? format : target == null ? ReportFormat.TEXT : ReportFormat.ofFile(target.toString());
-        // Found now, so that a long read is not wasted.
+        // Check the folder now, so that a long read is not wasted.
         if (target != null && !Files.isDirectory(target.toAbsolutePath().resolveSibling(""))) {
             throw new UserException(target + ": its folder does not exist here. Create it, or choose another path.");
         }

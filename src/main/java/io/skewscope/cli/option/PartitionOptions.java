@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** How the job partitions. */
+/** Options for how a stage partitions its keys. */
 public final class PartitionOptions {
     @Mixin
     public KeyOptions key = new KeyOptions();

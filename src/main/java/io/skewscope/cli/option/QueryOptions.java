@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A Spark query, and which stage of it or of a run. */
+/** Options that give a Spark query, and pick a stage of the query or of a run. */
 public final class QueryOptions {
     static final IneffectiveOptions.Decided DECIDED = new IneffectiveOptions.Decided(
             "--sql",
@@ -39,7 +39,7 @@ public final class QueryOptions {
                     "Which stage of the query; or of a run, which Spark stage or Tez vertex, by id or name. Default: the worst.")
     public @Nullable String stage;
 
-    /** Empty where the job is given otherwise. */
+    /** Returns the query as the job's source, or empty if no query was given. */
     public Optional<QuerySource> source(
             List<String> paths, InputOptions input, JarOptions jar, JobOverrides overrides) {
         if (sql == null && stage != null) {
@@ -57,7 +57,7 @@ public final class QueryOptions {
                 .map(file -> new QuerySource(file, stage == null ? null : Integer.valueOf(stage), overrides));
     }
 
-    /** For a command whose stage is a run's. */
+    /** Returns a copy without the stage, for a command whose {@code --stage} refers to a run and not to the query. */
     public QueryOptions anyStage() {
         QueryOptions any = new QueryOptions();
         any.sql = sql;

@@ -3,7 +3,7 @@ package io.skewscope.cli.option;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The job's reducer count. */
+/** The option for a stage's number of reducers. */
 public final class ReducersOption {
     @Option(
             names = {"-r", "--reducers"},

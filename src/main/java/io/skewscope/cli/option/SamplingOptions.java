@@ -3,7 +3,7 @@ package io.skewscope.cli.option;
 import io.skewscope.engine.partition.Sampling;
 import picocli.CommandLine.Option;
 
-/** How total order samples its split points. */
+/** Options for how the total-order partitioner samples its split points. */
 public final class SamplingOptions {
     @Option(
             names = "--sample-rate",

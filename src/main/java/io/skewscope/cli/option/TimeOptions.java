@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How fast the cluster is. */
+/** Options for how fast the cluster is. */
 public final class TimeOptions {
     @Option(
             names = "--slots",

@@ -16,9 +16,9 @@ import java.util.Set;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
-/** The user's command line, written again for the command that a report suggests. */
+/** Rewrites the user's command line into the command that a report suggests. */
 public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Syntax {
-    /** What shaped this report, and should not shape the next. */
+    /** These options apply only to this report, and are left out of a suggested command. */
     private static final Set<String> DROPPED = Set.of(
             "--format",
             "--output",
@@ -30,7 +30,10 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
             "--write-partition-file",
             "--emit");
 
-    /** What a command does not take, or is hindered by: split points fix the count that {@code tune} is to choose. */
+    /**
+     * The options that each command does not accept or is hindered by. For example, split points fix the reducer count
+     * that {@code tune} is to choose.
+     */
     private static final Map<String, Set<String>> NOT_TAKEN = Map.of(
             "analyze", Set.of("--data", "--job", "--max-reducers"),
             "fix", Set.of("--data", "--job", "--max-reducers"),
@@ -55,12 +58,12 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
                 .flatMap(positional -> positional.originalStringValues().stream())
                 .toList();
         boolean hasJar = parsed.hasMatchedOption("--jar");
-        // A jar's words come last, and only a run's dumps come before the options.
+        // The jar's arguments go last. With a jar, only a run's dumps go before the options.
         List<String> forJar = !hasJar
                 ? List.of()
                 : parsed.commandSpec().name().equals("counters") ? wordsForJar(parsed) : positionals;
         List<String> paths = inputs != null ? inputs : positionals.subList(0, positionals.size() - forJar.size());
-        // A URL may hold a password, which must not land in a report that is sent on.
+        // A URL may hold a password, which must not appear in a report that gets shared.
         paths.forEach(path -> words.add(
                 path.length() > 1 && path.startsWith("-")
                         ? "./" + path
@@ -86,7 +89,10 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
         return Shell.command(words);
     }
 
-    /** A run's stage is not its query's, and a query takes the place of data. */
+    /**
+     * Returns whether the suggested command keeps the option. A run's stage ids don't apply to its query, and a query
+     * replaces the options for data.
+     */
     private boolean isKept(String option, NextStep.Rerun step) {
         boolean leavesRun = parsed.commandSpec().name().equals("counters")
                 && !step.command().equals("counters");
@@ -97,7 +103,7 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
                 && !(toQuery && Set.of("--data", "--key", "--key-type").contains(option));
     }
 
-    /** Those after the first {@code --}. */
+    /** Returns the arguments after the first {@code --}. */
     public static List<String> wordsForJar(ParseResult parsed) {
         List<String> all = parsed.originalArgs();
         return all.contains("--") ? all.subList(all.indexOf("--") + 1, all.size()) : List.of();

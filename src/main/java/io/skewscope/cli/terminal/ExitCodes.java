@@ -1,6 +1,6 @@
 package io.skewscope.cli.terminal;
 
-/** What the process ends with. */
+/** The exit codes of the process. */
 public final class ExitCodes {
     public static final int OK = 0;
     public static final int FAULT_FOUND = 1;

@@ -4,7 +4,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Labels;
 import java.util.Set;
 
-/** The flag of each setting. */
+/** Maps each setting to its flag. */
 public final class Flags {
     private Flags() {}
 
@@ -16,7 +16,10 @@ public final class Flags {
         };
     }
 
-    /** Whether the option's value names a column or a key. It is then repeated as typed, even if it looks like a secret. */
+    /**
+     * Returns whether the option's value names a column or a key. Such a value is echoed as typed, even if it looks
+     * like a secret.
+     */
     static boolean takesData(String option) {
         return Set.of(
                         "-k",

@@ -7,13 +7,13 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Snappy and zstd unpack a native library into the temporary folder when they are first used. */
+/** Chooses the folder into which Snappy and zstd unpack their native libraries on first use. */
 public final class NativeLibraries {
     private static final List<String> FOLDER_PROPERTIES = List.of("org.xerial.snappy.tempdir", "ZstdTempFolder");
 
     private NativeLibraries() {}
 
-    /** Has them use that folder for as long as the work runs. */
+    /** Runs the work with the libraries set to unpack into the folder. */
     public static <T> T unpackingInto(Path folder, Supplier<T> work) {
         List<String> unset = FOLDER_PROPERTIES.stream()
                 .filter(name -> System.getProperty(name) == null)

@@ -16,11 +16,11 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a report goes, and in what form.
+ * Where a report goes, and in what format.
  *
- * @param file null for stdout
+ * @param file the report's file, or null for stdout
  * @param force whether the file may be replaced even if it is not a report
- * @param rows null for as many as fit one screen
+ * @param rows how many rows to list, or null for as many as fit one screen
  */
 public record ReportOutput(
         ReportFormat format,
@@ -28,7 +28,7 @@ public record ReportOutput(
         boolean force,
         @Nullable Integer rows,
         @Nullable Double maxImbalance) {
-    /** For a command that has no page. */
+    /** Returns this output, or throws if it is HTML. Commands with no HTML report call it. */
     public ReportOutput withoutHtml() {
         if (format == ReportFormat.HTML) {
             throw new UserException(
@@ -37,7 +37,7 @@ public record ReportOutput(
         return this;
     }
 
-    /** Call it before the work, so that a long read is not wasted. */
+    /** Throws unless the report's file may be written. Call it before the work, so that a long read is not wasted. */
     public void requireWritable() {
         if (file == null) {
             return;

@@ -67,7 +67,10 @@ public final class Terminal implements Progress {
                 traits);
     }
 
-    /** Whether stdout is a pipe, which unlike a file has no position. A pipe's reader may stop early, as {@code head} does. */
+    /**
+     * Returns whether stdout is a pipe, which unlike a file has no position. A pipe's reader may stop early, as
+     * {@code head} does.
+     */
     boolean writesToPipe() {
         try {
             return out instanceof FileOutputStream file && file.getChannel().position() < 0;
@@ -84,12 +87,12 @@ public final class Terminal implements Progress {
         return out;
     }
 
-    /** For --debug. */
+    /** Prints a stack trace for {@code --debug}, with secrets hidden. */
     public void showTrace(Throwable problem) {
         err.print(secrets.hideIn(ExceptionUtils.getStackTrace(problem)));
     }
 
-    /** Keeps the secrets among those arguments out of every message. */
+    /** Keeps the secrets in the arguments out of every later message. */
     public void hideSecretsOf(List<String> arguments) {
         secrets = new Secrets(IntStream.range(0, arguments.size())
                 .filter(at -> at == 0 || !Flags.takesData(arguments.get(at - 1)))
@@ -128,7 +131,7 @@ public final class Terminal implements Progress {
         }
     }
 
-    /** Whatever of the user's the text holds, it can't move the cursor. */
+    /** Prints the text to stderr, escaped so that user text in it can't move the cursor. */
     @Override
     public synchronized void announce(String text) {
         clearStatus();

@@ -1,4 +1,4 @@
-/** A run's streams, and the way of a report to them. */
+/** A run's streams, and the delivery of a report to them. */
 @NullMarked
 package io.skewscope.cli.terminal;
 

@@ -1,8 +1,8 @@
 package io.skewscope.key.bytes;
 
-/** Spells a whole number as {@link Long#toString} does, eight digits at a time and without making an object. */
+/** Writes a whole number as {@link Long#toString} does, eight digits at a time and without allocating. */
 public final class Digits {
-    /** What may be written before the end. */
+    /** The most bytes that {@link #writeBefore} may overwrite before {@code end}. */
     public static final int ROOM = 3 * Long.BYTES;
 
     private static final long EIGHT_DIGITS = 100_000_000;
@@ -10,7 +10,7 @@ public final class Digits {
 
     private Digits() {}
 
-    /** Returns where it starts. */
+    /** Writes the number so that it ends at {@code end}, and returns the offset at which it starts. */
     public static int writeBefore(long number, byte[] into, int end) {
         int at = end;
         long digits;
@@ -30,8 +30,8 @@ public final class Digits {
     }
 
     /**
-     * A digit in each byte, the first lowest: 12345678 is split into 1234 and 5678, those into pairs, and those into digits. In these
-     * ranges, 10486 / 2^20 is a hundredth and 103 / 2^10 a tenth.
+     * Puts one digit in each byte, the first digit lowest: 12345678 is split into 1234 and 5678, then pairs, then
+     * digits. In these ranges, 10486 / 2^20 acts as a hundredth and 103 / 2^10 as a tenth.
      */
     private static long spread(long eight) {
         long fours = eight / 10_000 | (eight % 10_000) << 32;

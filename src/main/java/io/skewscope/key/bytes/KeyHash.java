@@ -1,6 +1,6 @@
 package io.skewscope.key.bytes;
 
-/** The seeded, well-mixed hash by which keys are counted. It is no engine's. */
+/** The seeded, well-mixed hash by which keys are counted. No engine uses this hash. */
 public final class KeyHash {
     private static final long ODD_A = 0x9e3779b97f4a7c15L;
     private static final long ODD_B = 0xc2b2ae3d27d4eb4fL;
@@ -22,17 +22,17 @@ public final class KeyHash {
         return folded ^ (folded >>> 32);
     }
 
-    /** The first half of {@link #mix}, for one who goes on to multiply it. */
+    /** Does the first half of {@link #mix}, for callers that multiply the result themselves. */
     public static long fold(long low, long high, long seed) {
         long left = low ^ (seed ^ ODD_A);
         long right = high ^ ((seed * ODD_A) ^ ODD_B);
         return Math.multiplyHigh(left, right) ^ (left * right);
     }
 
-    /** Up to eight bytes, the first lowest. */
+    /** Reads up to eight bytes as a little-endian number. */
     public static long word(byte[] array, int offset, int length) {
         if (offset <= array.length - Long.BYTES) {
-            // Shifted in two halves, since Java takes a shift of 64 for none.
+            // Shift in two halves, since Java treats a shift by 64 as a shift by 0.
             return Words.at(array, offset) & ~(-1L << (4 * length) << (4 * length));
         }
         long word = 0;

@@ -1,11 +1,13 @@
 package io.skewscope.key.bytes;
 
-/** {@code h = 31h + b} over signed bytes, worked out eight at a time. */
+/** Computes {@code h = 31h + b} over signed bytes, eight bytes at a time. */
 public final class Polynomial {
     private static final long EVEN_BYTES = 0x00ff_00ff_00ff_00ffL;
     private static final long EVEN_PAIRS = 0x0000_ffff_0000_ffffL;
 
-    /** For each number of bytes: 31 to that power, and what it adds to their hash that 128 was added to each. */
+    /**
+     * For n bytes, {@code POWERS} holds 31^n, and {@code EXCESS} holds what adding 128 to each byte adds to the hash.
+     */
     private static final int[] POWERS = {1, 0, 0, 0, 0, 0, 0, 0, 0};
 
     private static final int[] EXCESS = new int[POWERS.length];

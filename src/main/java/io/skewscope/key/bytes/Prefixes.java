@@ -4,7 +4,7 @@ package io.skewscope.key.bytes;
 public final class Prefixes {
     private Prefixes() {}
 
-    /** A shorter key is padded with zeros. */
+    /** Returns the key's prefix, padding a shorter key with zeros. */
     public static long of(byte[] array, int offset, int length) {
         return (length <= 0 ? 0 : Long.reverseBytes(KeyHash.word(array, offset, Math.min(length, Long.BYTES))))
                 ^ Long.MIN_VALUE;

@@ -1,6 +1,6 @@
 package io.skewscope.key.bytes;
 
-/** Checks UTF-8 without decoding it, since that is asked of every record. */
+/** Validates UTF-8 without decoding it, since every record is checked. */
 public final class Utf8 {
     private Utf8() {}
 

@@ -4,9 +4,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Eight bytes of an array as one number, the first lowest. */
+/** Reads and writes eight bytes of an array as one little-endian long. */
 public final class Words {
-    /** Set in a byte that is not ASCII. */
+    /** The top bit of each byte, which is set only in bytes that are not ASCII. */
     public static final long TOP_BITS = 0x8080808080808080L;
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -21,7 +21,10 @@ public final class Words {
         LONGS.set(bytes, offset, word);
     }
 
-    /** Two moves beat a call, so it may write two whole words, however few the bytes. */
+    /**
+     * Copies bytes, using two word moves for a short run because they beat a call. It may therefore write 16 bytes,
+     * however small the length.
+     */
     public static void copy(byte[] from, int offset, byte[] to, int at, int length) {
         if (length <= 2 * Long.BYTES && offset <= from.length - 2 * Long.BYTES) {
             put(to, at, at(from, offset));

@@ -35,7 +35,7 @@ public final class BlockStore implements AutoCloseable {
     private @Nullable FileChannel file;
     private long fileSize;
 
-    /** The stored entries: on the heap, or at a position of the spill file. */
+    /** A block of stored entries, either on the heap or at a position in the spill file. */
     static final class Block {
         private final @Nullable Place onHeap;
         private final long position;
@@ -48,7 +48,7 @@ public final class BlockStore implements AutoCloseable {
         }
     }
 
-    /** Takes a third of the heap, which leaves room for tables, chunks and the collector. */
+    /** Uses a third of the heap as the budget, which leaves room for tables, chunks and the collector. */
     public BlockStore(Path folder) {
         this(folder, Runtime.getRuntime().maxMemory() / 3);
     }
@@ -67,7 +67,7 @@ public final class BlockStore implements AutoCloseable {
         return fileSize;
     }
 
-    /** Copies the first bytes of the array. */
+    /** Stores a copy of the first {@code length} bytes as a block. */
     Block keep(byte[] bytes, int length) {
         Place onHeap = length > heapBudget / LARGEST_SHARE && length > PAGE_BYTES ? null : heap.keep(bytes, length);
         if (onHeap != null) {
@@ -85,7 +85,7 @@ public final class BlockStore implements AutoCloseable {
         }
     }
 
-    /** Good until the block is released. */
+    /** Returns the block's bytes, which are valid until the block is released. */
     Place read(Block block) {
         if (block.onHeap != null) {
             return block.onHeap;
@@ -106,7 +106,10 @@ public final class BlockStore implements AutoCloseable {
         return new Place(bytes, 0);
     }
 
-    /** A channel copies through native memory of the buffer's size, and keeps that for each thread. */
+    /**
+     * Returns at most 1 MiB of the buffer, since a channel copies through native memory of the buffer's size and keeps
+     * that memory for each thread.
+     */
     private static ByteBuffer piece(ByteBuffer buffer) {
         return buffer.slice(buffer.position(), Math.min(buffer.remaining(), 1 << 20));
     }

@@ -33,7 +33,7 @@ final class EntryReader {
         return true;
     }
 
-    /** Fills and digests the batch, and says whether it holds anything. */
+    /** Fills and digests the batch, or returns false if no entries are left. */
     boolean next(KeyBatch batch) {
         if (at == end && !nextBlock()) {
             return false;
@@ -56,7 +56,7 @@ final class EntryReader {
         batch.size = size;
     }
 
-    /** Gives it all that are left. */
+    /** Passes all remaining entries to the visitor. */
     void forEach(KeyVisitor visitor) {
         while (at < end || nextBlock()) {
             visitBlock(visitor);
@@ -107,7 +107,7 @@ final class EntryReader {
         valueBytes = number();
     }
 
-    /** Good until the next entry. */
+    /** Returns the current key, which is valid until the next entry is read. */
     Key key() {
         return key.movedTo(array, keyOffset, keyLength);
     }

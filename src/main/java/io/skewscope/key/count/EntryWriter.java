@@ -30,16 +30,16 @@ final class EntryWriter {
         }
         byte[] out = block;
         int at = put(out, used, length);
-        // The room kept for the numbers takes what is copied too much.
+        // The copy may overrun the key, into the room reserved for the numbers.
         Words.copy(array, offset, out, at, length);
         used = put(out, put(out, at + length, records), valueBytes);
         if (length > BlockStore.PAGE_BYTES) {
-            // Hundreds of writers must not each hold on to the room of a long key.
+            // Flush now, so that hundreds of writers don't each keep a buffer the size of a long key.
             flush();
         }
     }
 
-    /** One key of a digested batch. */
+    /** Adds one key of a digested batch. */
     void add(KeyBatch batch, int key) {
         int length = batch.lengths[key];
         if (length > KeyBatch.SHORT_BYTES) {
@@ -56,7 +56,7 @@ final class EntryWriter {
         used = put(out, put(out, used + 1 + length, batch.records[key]), batch.valueBytes[key]);
     }
 
-    /** Returns the sum of their records. */
+    /** Adds every key of a digested batch, and returns the sum of their records. */
     long addAll(KeyBatch batch) {
         long records = 0;
         for (int key = 0; key < batch.size; key++) {

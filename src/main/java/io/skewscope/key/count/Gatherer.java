@@ -3,7 +3,7 @@ package io.skewscope.key.count;
 import io.skewscope.key.bytes.Words;
 import java.util.function.Consumer;
 
-/** Makes digested batches of keys that come one by one. It copies them, since their array may change at once. */
+/** Collects single keys into digested batches. It copies each key, since the caller may reuse the array at once. */
 final class Gatherer {
     private static final int ROOM_BYTES = 16 << 10;
 

@@ -6,15 +6,15 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Room on the heap for blocks, up to a budget. Full pages are cut from large arrays and used again, since the collector
- * leaves a large array where it is, and would copy each of thousands of small ones several times.
+ * Allocates heap space for blocks, up to a budget. Full pages are cut from large arrays and reused, since the collector
+ * leaves a large array in place but would copy thousands of small ones several times.
  */
 final class HeapPages {
     private static final int MOST_SLAB_BYTES = 8 << 20;
     private static final int FEWEST_SLABS = 16;
 
     /** Where a block's bytes are. */
-    @SuppressWarnings("ArrayRecordComponent") // It points into one particular array.
+    @SuppressWarnings("ArrayRecordComponent") // A place refers to one particular array.
     record Place(byte[] array, int offset) {}
 
     private final long budget;
@@ -25,11 +25,11 @@ final class HeapPages {
     HeapPages(long budget) {
         this.budget = budget;
         long slabBytes = Math.min(MOST_SLAB_BYTES, Long.highestOneBit(budget / FEWEST_SLABS));
-        // A page short of a power of two, so that with its header a slab still fits the collector's regions.
+        // A slab is one page short of a power of two, so that with its header it still fits the collector's regions.
         pagesInASlab = (int) Math.max(1, slabBytes / BlockStore.PAGE_BYTES - 1);
     }
 
-    /** Copies the first bytes of the array, or gives null if the budget has no room for them. */
+    /** Copies the first {@code length} bytes, or returns null if the budget has no room for them. */
     @Nullable
     Place keep(byte[] bytes, int length) {
         if (!takesAPage(length)) {

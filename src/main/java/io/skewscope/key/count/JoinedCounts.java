@@ -12,10 +12,10 @@ import java.util.function.Supplier;
 public final class JoinedCounts implements Counts {
     private static final int OTHER_SIDE_BYTES = 3 * Long.BYTES;
 
-    /** What the join's other side has of a key, and the rows that the join gives for it. */
+    /** A key's counts on the other side of the join, and the rows that the join outputs for it. */
     public record OtherSide(long records, long valueBytes, double outputRows) {}
 
-    /** The records and bytes are the input's. A visitor that keeps a key must copy it. */
+    /** Receives a key with the input side's records and bytes. A visitor that keeps the key must copy it. */
     public interface Visitor {
         void visit(Key key, long records, long valueBytes, OtherSide other);
     }
@@ -40,7 +40,7 @@ public final class JoinedCounts implements Counts {
         this.packed = packed;
     }
 
-    /** Collects the keys that the producer passes to its argument, each of them once. */
+    /** Collects the keys that the producer passes to the visitor it is given. The producer must pass each key once. */
     public static JoinedCounts collect(KeyCounter counter, Consumer<Visitor> producer) {
         Tally tally = counter.newTally();
         producer.accept((key, records, valueBytes, other) -> tally.add(

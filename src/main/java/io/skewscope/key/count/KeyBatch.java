@@ -6,25 +6,25 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /**
- * Some keys that lie in one array, each with its two sums. They are counted together, each step in a short loop of its own: such a
- * loop is compiled soon, and many of its cache misses are under way at once.
+ * A batch of keys that lie in one array, each with its records and value bytes. Each step of counting is a short loop
+ * over the batch, so that it is compiled early and its cache misses overlap.
  */
 public final class KeyBatch {
     public static final int CAPACITY = 256;
 
-    /** A short key is read in two whole words, so its array goes on for this long after it. */
+    /** The array must extend this far past a key, since a short key is read as two whole words. */
     public static final int PADDING = 2 * Long.BYTES;
 
-    /** A key up to this long is two words: its bytes, and its length in the top byte. */
+    /** A key up to this length is held in two words, with its length in the top byte. */
     static final int SHORT_BYTES = 15;
 
-    /** The second word of a longer key, whose first is its hash. */
+    /** Marks a longer key in its second word. The first word then holds the key's hash. */
     static final long LONG_KEY = -1;
 
-    /** Random, so that no input can be made to collide. */
+    /** The seed is random, so that no input can be crafted to collide. */
     private static final long SEED = ThreadLocalRandom.current().nextLong();
 
-    /** For each length, the bytes of the first word that are the key's, and then those of the second. */
+    /** For each key length, the masks that select the key's bytes in its first word and in its second. */
     private static final long[] MASKS = IntStream.range(0, 2 * (SHORT_BYTES + 1))
             .map(at -> at / 2 - at % 2 * Long.BYTES)
             .mapToLong(bytes -> bytes >= Long.BYTES ? -1 : (1L << (Byte.SIZE * Math.max(0, bytes))) - 1)
@@ -37,15 +37,15 @@ public final class KeyBatch {
     public byte[] array = new byte[0];
     public int size;
 
-    // Made by digest. From then on, only a long key is read from the array.
+    // digest() fills these arrays. After that, only long keys are read from the byte array.
     final long[] lows = new long[CAPACITY];
     final long[] highs = new long[CAPACITY];
     final long[] hashes = new long[CAPACITY];
 
-    /** At least the longest key's length, and less than twice that. */
+    /** The OR of all key lengths, which is at least the longest length and less than twice it. */
     int longest;
 
-    /** Readies the keys for counting, and says whether they are all ASCII. */
+    /** Computes the keys' words and hashes for counting, and returns whether all keys are ASCII. */
     public boolean digest() {
         long seen = digestAsShort();
         if (longest > SHORT_BYTES) {
@@ -54,7 +54,7 @@ public final class KeyBatch {
         return (seen & Words.TOP_BITS) == 0;
     }
 
-    /** Returns all their words, laid over each other. */
+    /** Digests every key as if it were short, and returns the OR of all their words. */
     private long digestAsShort() {
         byte[] bytes = array;
         long seen = 0;
@@ -94,12 +94,15 @@ public final class KeyBatch {
         return seen;
     }
 
-    /** Of a short key's words. */
+    /** Hashes the two words of a short key. */
     static long hash(long low, long high) {
         return KeyHash.fold(low, high, SEED);
     }
 
-    /** Takes bits from a hash in a way of its own, so that keys which share a shard don't also share their slots in a table. */
+    /**
+     * Returns a random multiplier for {@link #scattered}. Each counter and table has its own, so that keys which share
+     * a shard don't also share their slots in a table.
+     */
     static long newScatter() {
         return ThreadLocalRandom.current().nextLong() | 1;
     }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 public final class KeyCounter {
     private static final int SHARDS = 256;
     private static final int SUBSHARDS = 16;
-    /** Holds about 130,000 short keys. */
+    /** A table of this size holds about 130,000 short keys. */
     private static final long TALLY_TABLE_BYTES = 8L << 20;
 
     private static final long MERGE_TABLE_BYTES = 64L << 20;
@@ -31,7 +31,10 @@ public final class KeyCounter {
     /** A shard's first merge is early, to learn whether its keys repeat. */
     private static final long FIRST_MERGE_BYTES = 64 << 10;
 
-    /** Below these, merging a shard again would cost time and save little: where they repeat, and where they seem not to. */
+    /**
+     * Below these sizes, merging a shard again would cost time and save little. The first applies if the shard's keys
+     * repeat, and the second if they seem not to.
+     */
     private static final long REPEATING_SHARD_BYTES = 128 << 10;
 
     private static final long DISTINCT_SHARD_BYTES = 512 << 10;
@@ -62,12 +65,15 @@ public final class KeyCounter {
         return tally;
     }
 
-    /** Whether any key is several cells or a null, packed as {@code Cells}. Ask before it is finished. */
+    /**
+     * Returns whether any key is packed as {@code Cells}, having several cells or a null. Call it before
+     * {@link #finish}.
+     */
     public boolean hasPackedKeys() {
         return tallies.stream().anyMatch(tally -> tally.hasPackedKeys);
     }
 
-    /** Call it once, when no tally is in use any more. */
+    /** Returns the counts. Call it once, when no tally is in use any more. */
     public KeyCounts finish() {
         if (!tallies.isEmpty() && tallies.stream().allMatch(Tally::holdsAll)) {
             Tally first = tallies.get(0);
@@ -85,7 +91,10 @@ public final class KeyCounter {
         return new KeyCounts(store, List.copyOf(parts));
     }
 
-    /** The usual case, where one table holds all keys and no shard is needed. Its batches are dealt out in turn. */
+    /**
+     * Deals one tally's batches to the parts in turn. This is the usual case, where one table holds all keys and no
+     * shard is needed.
+     */
     private List<KeyCounts.Part> partsOf(Tally all) {
         List<List<Block>> blocks =
                 Stream.<List<Block>>generate(ArrayList::new).limit(SUBSHARDS).toList();
@@ -127,11 +136,14 @@ public final class KeyCounter {
             }
         }
 
-        /** A long key has a block to itself. */
+        /** Returns whether the shard holds only one very long key, which has a block to itself. */
         private boolean isOneEntry() {
             return blocks.size() == 1 && blocks.get(0).length > LONG_KEY_BYTES;
         }
-        /** Leaves one entry for each key and returns their number, or changes nothing if one table can't hold them. */
+        /**
+         * Merges the shard to one entry for each key, and returns the number of keys. If one table can't hold them, it
+         * changes nothing and returns empty.
+         */
         private OptionalInt merge() {
             if (isOneEntry()) {
                 new EntryReader(store, blocks).forEach((key, records, valueBytes) -> recordsAtLastMerge = records);
@@ -155,7 +167,7 @@ public final class KeyCounter {
             return keys;
         }
 
-        /** Returns whether they all fit. */
+        /** Adds the shard's entries to the table, and returns whether they all fit. */
         private boolean addAllTo(KeyTable table) {
             KeyBatch batch = new KeyBatch();
             for (EntryReader entries = new EntryReader(store, blocks); entries.next(batch); ) {

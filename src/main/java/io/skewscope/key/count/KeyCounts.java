@@ -23,9 +23,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The records and value bytes of each distinct key, on the heap or spilled. It can be traversed any number of times. */
+/**
+ * The records and value bytes of each distinct key, on the heap or spilled. It can be traversed any number of times.
+ */
 public final class KeyCounts implements Counts, AutoCloseable {
-    /** Distinct keys, few enough to sort in memory. No key is in two parts. */
+    /** A set of distinct keys, few enough to sort in memory. No key is in two parts. */
     record Part(List<Block> blocks, int keys, long records) {}
 
     private record Entry(Key key, long records, long valueBytes) {}
@@ -52,7 +54,7 @@ public final class KeyCounts implements Counts, AutoCloseable {
         return parts.stream().mapToLong(Part::records).sum();
     }
 
-    /** In an order that differs from run to run. */
+    /** Visits the keys in an order that differs from run to run. */
     public void forEach(KeyVisitor visitor) {
         parts.forEach(part -> visit(part, visitor));
     }
@@ -66,7 +68,7 @@ public final class KeyCounts implements Counts, AutoCloseable {
         new EntryReader(store, part.blocks).forEach(visitor);
     }
 
-    /** In the order of the keys' bytes. */
+    /** Visits the keys in byte order. */
     public void forEachInOrder(KeyVisitor visitor) {
         Workers.forEach(parts, part -> sort(part, Comparator.naturalOrder()));
         merge(Comparator.naturalOrder(), visitor);
@@ -97,7 +99,7 @@ public final class KeyCounts implements Counts, AutoCloseable {
         };
     }
 
-    /** In that order, which is asked on this thread alone. */
+    /** Visits the keys in the given order. The comparator is called only on this thread. */
     public void forEachInOrder(Comparator<Key> order, KeyVisitor visitor) {
         parts.forEach(part -> sort(part, order));
         merge(order, visitor);
@@ -110,7 +112,10 @@ public final class KeyCounts implements Counts, AutoCloseable {
         }
     }
 
-    /** Each reader holds a block, so where those are long, runs are first merged a few at a time. */
+    /**
+     * Returns a queue of readers over the sorted parts. Each reader holds a block in memory, so if blocks are large,
+     * the parts are first merged a few at a time.
+     */
     private PriorityQueue<EntryReader> heads(Comparator<Key> order) {
         Deque<List<Block>> runs = parts.stream().map(Part::blocks).collect(Collectors.toCollection(ArrayDeque::new));
         long longest = runs.stream()
@@ -153,12 +158,12 @@ public final class KeyCounts implements Counts, AutoCloseable {
         }
     }
 
-    /** Takes a key with its sums in two counts. */
+    /** Receives a key with its records and value bytes in each of two counts. */
     public interface PairVisitor {
         void visit(Key key, long records, long valueBytes, long otherRecords, long otherValueBytes);
     }
 
-    /** Each key of either, once, with 0 where one lacks it. */
+    /** Visits each key that either side has once, with zeros for a side that lacks it. */
     public void forEachWith(KeyCounts other, PairVisitor visitor) {
         Stream.of(this, other)
                 .forEach(side -> Workers.forEach(side.parts, part -> side.sort(part, Comparator.naturalOrder())));
@@ -207,8 +212,8 @@ public final class KeyCounts implements Counts, AutoCloseable {
     }
 
     /**
-     * The counts under other keys, added up where keys meet. This object is used up, unless no key changes: then it is
-     * the result.
+     * Returns the counts under new keys, adding up keys that become equal. If no key changes it returns this object,
+     * which otherwise must not be used again.
      */
     @SuppressWarnings("ReferenceEquality") // A function says that it changed nothing by returning its argument.
     public KeyCounts rekeyed(UnaryOperator<Key> newKey) {

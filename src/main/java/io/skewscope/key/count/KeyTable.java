@@ -7,22 +7,25 @@ import java.util.function.Consumer;
  * A hash table from key bytes to two sums. This is the hot loop: a known key costs no allocation.
  *
  * <p>Entries lie densely in the order of their first sight, which puts the hot keys side by side, and a small
- * open-addressing index points to them. An entry is four longs: two for the key, then its records and value bytes. A key
- * of up to 15 bytes lies in the entry itself, with its length in the top byte. For a longer one the entry holds its hash
- * and its place in an arena.
+ * open-addressing index points to them. An entry is four longs: two for the key, then its records and value bytes. A
+ * key of up to 15 bytes lies in the entry itself, with its length in the top byte. For a longer one the entry holds its
+ * hash and its place in an arena.
  */
 final class KeyTable {
     private static final int ENTRY_LONGS = 4;
 
-    /** So sparse that nine keys in ten are in the first slot that is tried. */
+    /** The index is sparse enough that nine keys in ten are in the first slot tried. */
     private static final int INDEX_SLOTS_FOR_AN_ENTRY = 4;
 
     private static final int BYTES_FOR_AN_ENTRY = ENTRY_LONGS * Long.BYTES + INDEX_SLOTS_FOR_AN_ENTRY * Integer.BYTES;
     private static final int FIRST_CAPACITY = 4 * KeyBatch.CAPACITY;
-    /** An index slot is an entry's number, from 1, under ten bits of its hash, so that few wrong entries are touched. */
+    /**
+     * An index slot holds an entry's number, from 1, in these bits. The top ten bits come from the hash, so that few
+     * wrong entries are touched.
+     */
     private static final int NUMBER_MASK = (1 << 22) - 1;
 
-    /** While it is this small, it grows in long steps, since each moves all its keys. */
+    /** Below this size the table grows fourfold, since each growth moves all its keys. */
     private static final int QUICK_GROWTH_BELOW = 1 << 13;
 
     private static final long IN_ARENA = Long.MIN_VALUE;
@@ -43,7 +46,7 @@ final class KeyTable {
 
     KeyTable(long maxBytes) {
         this.maxBytes = Math.min(maxBytes, (long) NUMBER_MASK * BYTES_FOR_AN_ENTRY);
-        // An empty slot leads to entry 0, and no key's words may be equal to its.
+        // An empty slot points to entry 0, so that entry must match no key.
         entries[entryAt(0) + 1] = Long.MAX_VALUE;
     }
 
@@ -51,12 +54,12 @@ final class KeyTable {
         return size;
     }
 
-    /** Whether it must be emptied before more keys are added. */
+    /** Returns whether the table must be emptied before more keys are added. */
     boolean isFull() {
         return full;
     }
 
-    /** The batch has been digested. */
+    /** Adds a batch, which must have been digested. */
     void addAll(KeyBatch batch) {
         guessPlaces(batch);
         touchEntries(batch);
@@ -103,7 +106,7 @@ final class KeyTable {
         }
     }
 
-    /** Where a key's entry is, which is made if need be. */
+    /** Returns the offset of the key's entry, creating the entry if needed. */
     private int find(KeyBatch batch, int key) {
         int[] slots = index;
         int hash = KeyBatch.scattered(batch.hashes[key], scatter);
@@ -151,7 +154,7 @@ final class KeyTable {
         return IN_ARENA | (long) length << 32 | (arenaUsed - length);
     }
 
-    /** There is always room for one more batch. */
+    /** Grows the table so that one more batch always fits, or marks it full. */
     private void makeRoom() {
         if ((size + 2 + KeyBatch.CAPACITY) * ENTRY_LONGS >= entries.length) {
             if (!fits(2)) {
@@ -175,7 +178,7 @@ final class KeyTable {
         }
     }
 
-    /** A method of its own, so that it is compiled long before its loop would be. */
+    /** Puts one entry in the index. As a separate method, it is compiled long before its caller's loop would be. */
     private void reindex(int number) {
         int hash = KeyBatch.scattered(hashOf(entryAt(number)), scatter);
         int slot = hash & (index.length - 1);
@@ -189,7 +192,7 @@ final class KeyTable {
         return entries[at + 1] < 0 ? entries[at] : KeyBatch.hash(entries[at], entries[at + 1]);
     }
 
-    /** Hands over every entry, in digested batches, and is then empty. */
+    /** Passes every entry to the sink in digested batches, and empties the table. */
     void drainTo(Consumer<KeyBatch> sink) {
         KeyBatch batch = new KeyBatch();
         batch.array = arena;
@@ -226,8 +229,8 @@ final class KeyTable {
     }
 
     /**
-     * Takes an entry's number or its index slot. Two unused longs offset the header, so in a page-aligned array no
-     * entry spans two cache lines.
+     * Returns an entry's offset, given its number or its index slot. Two unused longs follow the array's header, so
+     * that in a page-aligned array no entry spans two cache lines.
      */
     private static int entryAt(int pointer) {
         return (pointer & NUMBER_MASK) * ENTRY_LONGS + 2;

@@ -9,9 +9,12 @@ import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** The records of each key in each partition that they went to. A key that its partitioner splits has an entry for each partition. */
+/**
+ * The records of each key in each partition that they went to. A key that its partitioner splits has an entry for each
+ * partition.
+ */
 public final class PlacedCounts implements AutoCloseable {
-    /** The key's bytes are reused after the call, so a visitor that keeps a key must copy it. */
+    /** Receives one entry. The key's bytes are reused after the call, so a visitor that keeps a key must copy it. */
     public interface Visitor {
         void visit(Key key, int partition, long records, long valueBytes);
     }
@@ -31,7 +34,7 @@ public final class PlacedCounts implements AutoCloseable {
         this.packed = packed;
     }
 
-    /** Adds what it is given to the tally. Like the tally, it is for one thread. */
+    /** Returns a visitor that adds entries to the tally. Like the tally, it is for one thread. */
     public static Visitor adder(Tally tally) {
         return new Visitor() {
             private byte[] bytes = new byte[64];
@@ -62,7 +65,10 @@ public final class PlacedCounts implements AutoCloseable {
                 .toList();
     }
 
-    /** Keys that tie come in the order of their bytes. A key's partitions ascend, and the negative ones come last. */
+    /**
+     * Visits the entries in the given key order, breaking ties by bytes. A key's partitions ascend, with negative ones
+     * last.
+     */
     public void forEachInOrder(Comparator<Key> order, Visitor visitor) {
         packed.forEachInOrder(
                 Comparator.comparing((Key entry) -> PlacedKey.unpack(entry).key(), order)
@@ -70,13 +76,16 @@ public final class PlacedCounts implements AutoCloseable {
                 new Unpacker<>(visitor));
     }
 
-    /** The entries as a profile stores them: packed, in a fixed order, and with each key spelled by the function. */
+    /**
+     * Returns the entries as a profile stores them: packed, in a fixed order, and with each key spelled by the
+     * function.
+     */
     public SortedKeys toStore(UnaryOperator<Key> spelling) {
         return visitor -> packed.forEachInOrder(
                 (entry, records, valueBytes) -> visitor.visit(rekeyed(entry, spelling), records, valueBytes));
     }
 
-    /** The counts under other keys, added up where keys meet. This object must not be used afterwards. */
+    /** Returns the counts under new keys, adding up keys that become equal. This object must not be used afterwards. */
     public PlacedCounts rekeyed(UnaryOperator<Key> newKey) {
         return new PlacedCounts(packed.rekeyed(entry -> rekeyed(entry, newKey)));
     }
@@ -87,13 +96,13 @@ public final class PlacedCounts implements AutoCloseable {
         return key.equals(placed.key()) ? entry : new PlacedKey(key, placed.partition()).packed();
     }
 
-    /** A copy of the entries of some partitions. */
+    /** Returns a copy with only the partitions that {@code kept} accepts. */
     public PlacedCounts inPartitions(IntPredicate kept) {
         return new PlacedCounts(
                 packed.where(entry -> kept.test(PlacedKey.unpack(entry).partition())));
     }
 
-    /** The counts of the keys, wherever their records went. */
+    /** Returns each key's counts, summed over all partitions. */
     public KeyCounts wholeKeys() {
         KeyCounter counter = newCounter();
         fold(() -> {

@@ -10,12 +10,18 @@ public record PlacedKey(Key key, int partition) {
     /** The partition of a record on which the partitioner failed. */
     public static final int FAILED = -1;
 
-    /** The partition of the records that went into a combiner. The records that came out of it have their real partition. */
+    /**
+     * The partition of the records that went into a combiner. The records that came out of it have their real
+     * partition.
+     */
     public static final int BEFORE_COMBINING = -2;
 
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
-    /** The key's bytes followed by the partition. This is how the pair is counted, and what a profile's checksum covers. */
+    /**
+     * Returns the key's bytes followed by the partition. The pair is counted in this form, and a profile's checksum
+     * covers it.
+     */
     public Key packed() {
         byte[] bytes = new byte[key.length() + Integer.BYTES];
         packInto(bytes);

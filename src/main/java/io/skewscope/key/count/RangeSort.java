@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Sorts all keys on all cores. They are dealt into ranges, between keys of a sample, and each range is then sorted in the processor's
- * cache. So there is no merge, and ranges can be worked on side by side.
+ * Sorts all keys on all cores. Keys are dealt into ranges bounded by sampled keys, and each range is sorted in the
+ * processor's cache, so ranges are sorted in parallel and need no merge.
  */
 final class RangeSort {
     private static final int RANGE_BYTES = 256 << 10;
@@ -39,7 +39,10 @@ final class RangeSort {
         }
     }
 
-    /** Empty where keys are so long or so many that a range would not fit the heap. Otherwise the parts are used up. */
+    /**
+     * Moves the keys into ranges, which uses up the parts. Returns empty instead if keys are so long or so many that a
+     * range would not fit the heap.
+     */
     static Optional<RangeSort> of(BlockStore store, List<KeyCounts.Part> parts) {
         LongSummaryStatistics blocks = parts.stream()
                 .flatMap(part -> part.blocks().stream())
@@ -85,7 +88,10 @@ final class RangeSort {
         store.release(part.blocks());
     }
 
-    /** Each core has one visitor, which is given a range's keys in order and is then passed on, one range after the other. */
+    /**
+     * Gives each range's keys, in order, to one core's visitor. That visitor is then passed to {@code inOrder}, one
+     * range after the other.
+     */
     <V extends KeyVisitor> void forEach(Supplier<V> newVisitor, Consumer<V> inOrder) {
         record Worker<V>(SortedRange keys, V visitor) {}
         List<CompletableFuture<Boolean>> turns = Stream.generate(CompletableFuture<Boolean>::new)

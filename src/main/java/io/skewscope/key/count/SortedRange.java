@@ -7,7 +7,9 @@ import io.skewscope.key.bytes.Words;
 import java.util.Arrays;
 import java.util.Comparator;
 
-/** Sorts the entries of one range after another, in arrays that it keeps. It orders them by a few bytes at a time, as numbers. */
+/**
+ * Sorts one range of entries at a time, reusing its arrays. It compares a few bytes of the keys at a time, as numbers.
+ */
 final class SortedRange {
     private static final int RADIX_FROM = 200;
     private static final int MOST_DEPTH = 1024;
@@ -16,12 +18,12 @@ final class SortedRange {
     private int[] starts = new int[1 << 8];
     private long[] figures = new long[2 * starts.length];
 
-    /** Some bytes of a key, above its entry's number. */
+    /** Each element has some bytes of a key in its high bits, and the entry's number in its low bits. */
     private long[] order = new long[starts.length];
 
     private long[] spare = new long[starts.length];
 
-    /** Whole bytes that hold any entry's number. */
+    /** The bits needed for any entry's number, rounded up to whole bytes. */
     private int numberBits;
 
     private final int[] places = new int[1 << Byte.SIZE];
@@ -65,7 +67,7 @@ final class SortedRange {
         return (int) (prefixed & ~(-1L << numberBits));
     }
 
-    /** Those entries agree in their first bytes, up to that depth. */
+    /** Sorts a span of entries whose keys share their first {@code agreed} bytes. */
     private void sort(int from, int to, int agreed) {
         int depth = agreed + Long.numberOfLeadingZeros(prefix(from, to, agreed)) / Byte.SIZE;
         if (depth > MOST_DEPTH || allEndBy(from, to, depth)) {
@@ -84,7 +86,10 @@ final class SortedRange {
         sortTies(from, to, depth + (Long.SIZE - numberBits) / Byte.SIZE);
     }
 
-    /** Puts each key's bytes from that depth above its number, and returns the bits in which they differ, and all below them. */
+    /**
+     * Loads each key's bytes from {@code depth} on into {@code order}. Returns a mask of the bits in which they differ,
+     * with all the bits of the entry's number set.
+     */
     private long prefix(int from, int to, int depth) {
         long differing = ~(-1L << numberBits);
         for (int at = from; at < to; at++) {
@@ -135,7 +140,7 @@ final class SortedRange {
         return (int) ((prefixed ^ Long.MIN_VALUE) >>> shift) & 0xff;
     }
 
-    /** For keys that differ only in the zeros at their ends, or very far in. */
+    /** Sorts by comparing whole keys, for keys that differ only in trailing zeros or after a very long prefix. */
     private void compare(int from, int to) {
         long[] sorted = Arrays.stream(order, from, to)
                 .mapToObj(this::entry)

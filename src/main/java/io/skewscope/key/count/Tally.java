@@ -4,28 +4,30 @@ import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
 import java.util.function.Consumer;
 
-/** One thread's door into a {@link KeyCounter}. It adds up repeats in a table of its own before sharing them. */
+/**
+ * Adds one thread's keys to a {@link KeyCounter}. It sums repeats in its own table before passing them to the shards.
+ */
 public final class Tally {
-    /** A table that filled with fewer hits than this for each key is not worth its cache misses. */
+    /** A table that fills with fewer additions than this for each key is not worth its cache misses. */
     private static final double USEFUL_ADDS_PER_KEY = 1.25;
-    /** After such a fill, this many tables' worth of keys go straight to the shards before it is tried again. */
+    /** After a fill with too few repeats, this many tables' worth of keys bypass the table before it is tried again. */
     private static final int FILLS_BYPASSED = 64;
 
-    /** A longer key would only grow the table's arena for good. */
+    /** A longer key bypasses the table, since it would grow the table's arena permanently. */
     private static final int LONGEST_IN_TABLE = 64 << 10;
 
     private final KeyTable table;
     private final EntryWriter[] shards;
     private final long scatter;
 
-    /** Copies of the keys that came one by one. */
+    /** Batches copies of the keys that are added one at a time. */
     private final Gatherer waiting = new Gatherer(this::addAll);
 
     private long addsThisFill;
     private long addsToBypass;
     private boolean hasShared;
 
-    /** Of those that came one by one. */
+    /** Whether any key that was added singly is packed as {@link Cells}. Batches are not checked. */
     boolean hasPackedKeys;
 
     Tally(KeyTable table, EntryWriter[] shards, long scatter) {
@@ -43,7 +45,7 @@ public final class Tally {
         add(key.array(), key.offset(), key.length(), records, valueBytes);
     }
 
-    /** The batch has been digested. */
+    /** Adds a batch, which must have been digested. */
     public void addAll(KeyBatch batch) {
         if (addsToBypass > 0 || batch.longest > LONGEST_IN_TABLE) {
             addsToBypass -= batch.size;
@@ -74,13 +76,13 @@ public final class Tally {
         }
     }
 
-    /** Whether every key that it was given is still in its own table. */
+    /** Returns whether every key added so far is still in this tally's own table. */
     boolean holdsAll() {
         waiting.flush();
         return !hasShared;
     }
 
-    /** Moves its table's entries. */
+    /** Moves the table's entries to the sink. */
     void drainTo(Consumer<KeyBatch> sink) {
         table.drainTo(sink);
     }

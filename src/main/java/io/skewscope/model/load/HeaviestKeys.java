@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the heaviest of the keys that it is offered. */
 final class HeaviestKeys {
-    /** Of very long keys, fewer are kept. */
+    /** Limits the bytes held for very long keys, so fewer of those are kept. */
     private static final long MOST_KEY_BYTES = 16 << 20;
 
     private static final int LONG_KEY_BYTES = 1024;

@@ -1,4 +1,4 @@
 package io.skewscope.model.load;
 
-/** What a join adds to a key's figures: the part of them that is its other side's, and the rows that it gives. */
+/** A key's load in a join: the records and bytes that come from the other side, and the rows that the join outputs. */
 public record JoinLoad(double otherRecords, double otherBytes, double outputRows) {}

@@ -3,14 +3,14 @@ package io.skewscope.model.load;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a key costs its reducer. A partition's load is the sum of its keys' costs, so a cost need not be linear in a key's records: a
- * reducer that compares all pairs would be the square of them.
+ * What a key costs its reducer. A partition's load is the sum of its keys' costs, so a cost need not be linear: for a
+ * reducer that compares all pairs, it would be the square of the key's records.
  */
 public interface KeyCost {
-    /** What the cost is counted in. A key that costs 1,000 {@code RECORDS} takes as long as 1,000 ordinary records. */
+    /** Returns the unit of the cost. A key that costs 1,000 {@code RECORDS} takes as long as 1,000 ordinary records. */
     LoadUnit unit();
 
-    /** The records and bytes are those of both sides of a join, and {@code joined} is null outside one. */
+    /** Returns a key's cost. In a join the records and bytes cover both sides; otherwise {@code joined} is null. */
     double of(double records, double bytes, @Nullable JoinLoad joined);
 
     default double of(KeyLoad key) {

@@ -12,12 +12,12 @@ public record KeyLoad(
         double bytes,
         @Nullable JoinLoad joined) {
 
-    /** Its records on the input's side of a join, or all outside one. */
+    /** Returns the key's records on the input's side of a join, or all its records if there is no join. */
     public double ownRecords() {
         return joined == null ? records : records - joined.otherRecords();
     }
 
-    /** That share of the input's side, with a copy of all that the other side has. */
+    /** Returns a piece with the given share of the input's side and a full copy of the other side. */
     public KeyLoad piece(double share) {
         if (joined == null) {
             return spread(share);
@@ -30,7 +30,7 @@ public record KeyLoad(
                 new JoinLoad(joined.otherRecords(), joined.otherBytes(), joined.outputRows() * share));
     }
 
-    /** That share of both sides, for a key that matches nothing. */
+    /** Returns a piece with the given share of both sides, for a key that matches nothing. */
     public KeyLoad spread(double share) {
         return new KeyLoad(
                 key,
@@ -45,7 +45,7 @@ public record KeyLoad(
                                 Math.min(ownRecords(), joined.outputRows()) * share));
     }
 
-    /** The heaviest first, and equal ones in key order, so that reports are the same in every run. */
+    /** Sorts the heaviest first and breaks ties by key, so that reports are the same in every run. */
     public static Comparator<KeyLoad> heaviestFirst(KeyCost cost) {
         return Comparator.<KeyLoad>comparingDouble(load -> -cost.of(load))
                 .thenComparing(KeyLoad::key)

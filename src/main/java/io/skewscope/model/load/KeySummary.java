@@ -8,10 +8,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A workload's totals and its heaviest keys, wherever they go: their partition is given as 0.
+ * A workload's totals and its heaviest keys. The keys are not placed, so their partition is given as 0.
  *
  * @param load the sum of the keys' costs
- * @param wanted the loads of those of the keys that were asked for which the workload has
+ * @param wanted the load of each requested key that the workload has
  */
 public record KeySummary(double records, double bytes, double load, List<KeyLoad> heaviest, Map<Key, KeyLoad> wanted) {
     private record Finder(Set<Key> keys, int longest, Map<Key, KeyLoad> found) implements LoadVisitor {
@@ -64,12 +64,12 @@ public record KeySummary(double records, double bytes, double load, List<KeyLoad
         }
     }
 
-    /** With the keys ranked by their records. */
+    /** Summarises the workload, ranking keys by their records. */
     public static KeySummary byRecords(Workload workload, int keysKept) {
         return of(workload, LoadUnit.RECORDS, keysKept);
     }
 
-    /** For its records and bytes alone. */
+    /** Summarises the workload for a caller that needs only its total records and bytes. */
     public static KeySummary totals(Workload workload) {
         return byRecords(workload, 1);
     }
@@ -86,7 +86,7 @@ public record KeySummary(double records, double bytes, double load, List<KeyLoad
         return new KeySummary(all.records, all.bytes, all.load, all.keys.toList(), finder.found);
     }
 
-    /** The loads of those of the keys that the workload has. */
+    /** Returns the load of each given key that the workload has. */
     public static Map<Key, KeyLoad> lookUp(Workload workload, Set<Key> keys) {
         Finder finder = new Finder(keys);
         if (!keys.isEmpty()) {

@@ -6,7 +6,7 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Lists whose items are made when they are asked for, so that a million partitions take only their arrays. */
+/** Lists that create their items on access, so that a million partitions need no more memory than their arrays. */
 public final class LazyLists {
     private LazyLists() {}
 
@@ -24,7 +24,7 @@ public final class LazyLists {
         };
     }
 
-    /** The items that pass the test, of which only the places are kept. */
+    /** Returns a view of the items that pass the test, which stores only their indexes. */
     public static <T> List<T> where(List<T> items, Predicate<T> test) {
         int[] places = IntStream.range(0, items.size())
                 .filter(at -> test.test(items.get(at)))

@@ -3,7 +3,9 @@ package io.skewscope.model.load;
 import io.skewscope.base.text.Figures;
 import org.jspecify.annotations.Nullable;
 
-/** What a reducer's time is taken to follow. Each is also the {@link KeyCost} that is linear in it. */
+/**
+ * The quantity that a reducer's time is assumed to follow. Each unit is also the {@link KeyCost} that is linear in it.
+ */
 public enum LoadUnit implements KeyCost {
     RECORDS,
     BYTES;
@@ -26,7 +28,7 @@ public enum LoadUnit implements KeyCost {
         return of(joined.outputRows(), bytes * joined.outputRows() / records);
     }
 
-    /** "60M records" or "1.2 GB". */
+    /** Formats a load as in "60M records" or "1.2 GB". */
     public String format(double load) {
         return this == RECORDS ? Figures.count(load, "record") : Figures.size(load);
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What each partition receives, with the keys that weigh most. */
 public final class Loads {
     private static final int LONG_KEY_BYTES = 1024;
-    /** Past this many bytes of long keys, a partition's heaviest is not named. */
+    /** Once the long keys kept exceed this many bytes, a partition's heaviest key is not kept by name. */
     private static final long MOST_LONG_KEY_BYTES = 8 << 20;
 
     private static final Key UNKEPT = Key.of(new byte[0]);
@@ -27,7 +27,7 @@ public final class Loads {
     private final double[] records;
     private final double[] bytes;
     private final long[] keys;
-    /** The sum of the squared loads of the rows that were read. */
+    /** For each partition, the sum of the squared loads of the sample's rows. */
     private final double[] squares;
 
     private final @Nullable KeyLoad[] heaviestOn;
@@ -36,10 +36,12 @@ public final class Loads {
     private Key lastKept = Key.EMPTY;
     private long longKeyBytes;
 
-    /** What the keys cost beyond their records or bytes. It is empty until a key does. */
+    /**
+     * For each partition, what its keys cost beyond their records or bytes. It is empty until a key has such a cost.
+     */
     private double[] surplus = new double[0];
 
-    /** Both are empty outside a join. */
+    /** This array and {@code outputRows} are empty unless the stage is a join. */
     private final double[] otherRecords;
 
     private final double[] outputRows;
@@ -59,7 +61,7 @@ public final class Loads {
         outputRows = new double[otherRecords.length];
     }
 
-    /** With no keys kept, it has the loads alone. */
+    /** Places every key of the workload. If {@code keysKept} is 0, the result has only the loads. */
     public static Loads of(Workload workload, int reducers, Placement placement, KeyCost cost, int keysKept) {
         record Visitor(Placement placement, Loads loads) implements LoadVisitor {
             @Override
@@ -73,7 +75,7 @@ public final class Loads {
                 .orElseThrow();
     }
 
-    /** For the workload's records in the partitions that a user's class really sent them to. */
+    /** Sums the workload's records in the partitions that a user's partitioner really sent them to. */
     public static Loads ofPlaced(Workload workload, PlacedCounts placed, int reducers, KeyCost cost, int keysKept) {
         record Visitor(Workload workload, Loads loads) implements PlacedCounts.Visitor {
             @Override
@@ -92,7 +94,7 @@ public final class Loads {
                 .orElseThrow();
     }
 
-    /** From sums that were made elsewhere. It has the records alone. */
+    /** Wraps record counts that were already summed by partition. The result has no bytes or keys. */
     public static Loads ofRecords(Workload workload, double[] records) {
         Loads loads = new Loads(records.length, LoadUnit.RECORDS, workload, 0);
         System.arraycopy(records, 0, loads.records, 0, records.length);
@@ -137,7 +139,7 @@ public final class Loads {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // An empty key is a key, and only that very one stands for none.
+    @SuppressWarnings("ReferenceEquality") // An empty key is a valid key, so UNKEPT is told by identity.
     private void offer(int partition, Key key, double keyRecords, double keyBytes, @Nullable JoinLoad joined) {
         KeyLoad holder = heaviestOn[partition];
         if (holder == null || HeaviestKeys.beats(cost.of(keyRecords, keyBytes, joined), key, partition, holder, cost)) {
@@ -152,7 +154,7 @@ public final class Loads {
                     return;
                 }
             }
-            // A key that is split a million ways is not copied for each.
+            // Reuse the last copy, so that a key split a million ways is not copied for each piece.
             lastKept = key == UNKEPT ? key : key.equals(lastKept) && lastKept != UNKEPT ? lastKept : key.copy();
             heaviestOn[partition] = new KeyLoad(lastKept, partition, keyRecords, keyBytes, joined);
         }
@@ -187,7 +189,7 @@ public final class Loads {
         return cost;
     }
 
-    /** The heaviest first. */
+    /** Returns the kept keys, the heaviest first. */
     public List<KeyLoad> heaviestKeys() {
         return heaviest.toList();
     }
@@ -201,8 +203,9 @@ public final class Loads {
     }
 
     /**
-     * How many equal rows of a sample would tell as much of the partition's load as its own do: Kish's effective sample
-     * size. It is near 1 where one row, through its bytes or by escaping a combiner, makes most of the load.
+     * Returns Kish's effective sample size: the number of equal rows that would say as much about the partition's load
+     * as its sampled rows do. It is near 1 if one row, through its bytes or by escaping a combiner, makes most of the
+     * load.
      */
     public double effectiveRowsOn(int partition) {
         double load = unit.of(records[partition], bytes[partition]) + at(surplus, partition);
@@ -220,7 +223,8 @@ public final class Loads {
     }
 
     /**
-     * Scaled records are rounded so that they still add up: 2.5 and 2.5 become 3 and 2.
+     * Returns each partition's metrics. Scaled records are rounded so that they still add up: 2.5 and 2.5 become 3 and
+     * 2.
      *
      * @param emptyBytes the bytes of a partition without records, or null where bytes are unknown
      */
@@ -245,7 +249,7 @@ public final class Loads {
             whole[partition] = Math.round(exact) - given;
             given += whole[partition];
         }
-        // The view holds no more than it shows, since each remedy keeps one.
+        // Each remedy keeps one such list, so it captures only the arrays that it needs, and not this object.
         long[] keyCounts = keys;
         double[] sizes = emptyBytes == null || (keys.length == 0 && unit == LoadUnit.RECORDS) ? null : bytes;
         double[] others = otherRecords;

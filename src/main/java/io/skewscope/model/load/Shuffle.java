@@ -3,10 +3,10 @@ package io.skewscope.model.load;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How counted records become shuffled ones.
+ * Describes how counted records become shuffled ones.
  *
- * @param scale how many times the input the real data is
- * @param maps null where unknown
+ * @param scale the size of the real data as a multiple of the input
+ * @param maps the number of map tasks, or null if it is unknown
  */
 public record Shuffle(
         double scale, @Nullable Long maps, Combining combining, double compressionRatio, boolean bytesKnown) {
@@ -34,8 +34,8 @@ public record Shuffle(
     }
 
     /**
-     * A combiner leaves each map at most one record for a key. A key that a sample holds once stands for many unseen keys
-     * rather than for many repeats, so nothing of it is taken to combine.
+     * Returns a key's records after scaling and combining, where a combiner leaves at most one for each map. A key that
+     * a sample holds once stands for many unseen keys rather than many repeats, so it is taken not to combine.
      */
     public double records(long counted) {
         return combining == Combining.ESTIMATED && maps != null && counted > 1
@@ -43,7 +43,7 @@ public record Shuffle(
                 : counted * scale;
     }
 
-    /** What a partition holds before its first record. */
+    /** Returns the shuffle bytes of a partition that has no records. */
     public double emptyPartitionBytes() {
         return maps == null ? 0 : BYTES_FOR_EACH_MAP * maps / compressionRatio;
     }

@@ -3,7 +3,7 @@ package io.skewscope.model.load;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** How one figure is spread over the partitions. */
+/** Describes how one metric is spread over the partitions. */
 public final class Spread {
     /** The imbalance from which the verdict is "skewed". */
     public static final double SKEWED_FROM = 1.5;
@@ -22,7 +22,7 @@ public final class Spread {
         heaviest = top;
     }
 
-    /** Empty where there is nothing to spread. */
+    /** Returns the spread of the values, or empty if they add up to zero. */
     public static Optional<Spread> of(double[] figures) {
         double total = Arrays.stream(figures).sum();
         return total > 0 ? Optional.of(new Spread(figures, total)) : Optional.empty();
@@ -48,7 +48,7 @@ public final class Spread {
         return heaviest;
     }
 
-    /** As a multiple of the mean. */
+    /** Returns the partition's value as a multiple of the mean. */
     public double relative(int partition) {
         return figures[partition] * figures.length / total;
     }

@@ -3,10 +3,10 @@ package io.skewscope.model.load;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a reducer received, spilled and gave. What is not known is null.
+ * What a reducer received, spilled and output. Unknown values are null.
  *
  * @param otherRecords how many of the records are from a join's other side
- * @param outputRows the rows that its join gave
+ * @param outputRows the rows that the reducer's join output
  */
 public record TaskMetrics(
         @Nullable Long records,
@@ -18,18 +18,18 @@ public record TaskMetrics(
         Surplus surplus) {
     public static final TaskMetrics UNKNOWN = ofCounters(null, null, null, null);
 
-    /** How much more its keys cost than what it read, as where a join gives more rows than it takes. */
+    /** What a reducer's keys cost beyond what it read, as when a join outputs more rows than it reads. */
     public record Surplus(LoadUnit unit, long load) {
         static final Surplus NONE = new Surplus(LoadUnit.RECORDS, 0);
     }
 
-    /** From a real task's counters. */
+    /** Returns the metrics for a real task's counters. */
     public static TaskMetrics ofCounters(
             @Nullable Long records, @Nullable Long keys, @Nullable Long bytes, @Nullable Long spilledRecords) {
         return new TaskMetrics(records, keys, bytes, spilledRecords, null, null, Surplus.NONE);
     }
 
-    /** For a real task, with the rows that its join gave, if those are known. */
+    /** Returns a real task's metrics with its join's output rows added, if those are known. */
     public TaskMetrics withOutputRows(@Nullable Long rows) {
         return rows == null || records == null
                 ? this

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What each key adds to the shuffle. Sums are doubles, which are exact for whole numbers up to 9 x 10^15.
  *
- * @param counts in a join only the input's side is scaled up, since only that can be a sample
+ * @param counts the keys' counts; in a join only the input's side is scaled up, since only that can be a sample
  * @param keySize a key's serialized size
  * @param uncombined the counts from before a combiner that was really run
  */
@@ -30,7 +30,8 @@ public record Workload(
         @Nullable KeyCounts uncombined,
         Bundles bundles) {
     /**
-     * Spark sends back only a query's heaviest keys. It sums the others in bundles, each of which is one entry of the counts.
+     * Describes the bundles in a query's counts. Spark sends back only the heaviest keys, and sums the others in
+     * bundles of one entry each.
      *
      * @param keysIn how many keys an entry stands for if it is a bundle, and otherwise 0
      * @param furtherKeys how many more keys there are than entries
@@ -39,12 +40,12 @@ public record Workload(
         public static final Bundles NONE = new Bundles(key -> 0, 0);
     }
 
-    /** For counts that list every key, and that no real combiner has changed. */
+    /** Returns the workload for counts that list every key and that no real combiner has changed. */
     public static Workload of(Counts counts, KeyFormat format, Shuffle shuffle) {
         return new Workload(counts, format::serializedSize, shuffle, null, Bundles.NONE);
     }
 
-    /** Just the records, as they were counted. */
+    /** Returns a workload of only the records as counted, with no scaling, combining or bytes. */
     public static Workload recordsOf(KeyCounts counts) {
         return new Workload(
                 counts, Key::length, new Shuffle(1, null, Shuffle.Combining.NONE, 1, false), null, Bundles.NONE);
@@ -54,12 +55,12 @@ public record Workload(
         return counts.distinctKeys() + bundles.furtherKeys;
     }
 
-    /** Whether it has both sides of a join. */
+    /** Returns whether the counts have both sides of a join. */
     public boolean isJoined() {
         return counts instanceof JoinedCounts;
     }
 
-    /** Just some of its keys. */
+    /** Returns a workload with only the keys that {@code kept} accepts. */
     public Workload where(Predicate<Key> kept) {
         return new Workload(counts.where(kept), keySize, shuffle, null, bundles);
     }
@@ -73,12 +74,14 @@ public record Workload(
         return new Workload(counts, keySize, other, null, bundles);
     }
 
-    /** Whether each key costs just its records. Then a partition's records are its load, and nothing else need be worked out. */
+    /** Returns whether each key costs just its records, so that a partition's load is simply its record count. */
     public boolean costsItsRecords(KeyCost cost) {
         return cost == LoadUnit.RECORDS && !isJoined();
     }
 
-    /** For a caller that needs only the keys' costs: it leaves out their bytes where those don't count, which is faster. */
+    /**
+     * Returns a faster workload for a caller that needs only the keys' costs. It omits bytes if the cost ignores them.
+     */
     public Workload onlyFor(KeyCost cost) {
         return costsItsRecords(cost)
                 ? with(new Shuffle(

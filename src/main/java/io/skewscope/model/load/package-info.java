@@ -1,4 +1,4 @@
-/** What each key and each partition weighs. */
+/** The load of each key and of each partition. */
 @NullMarked
 package io.skewscope.model.load;
 

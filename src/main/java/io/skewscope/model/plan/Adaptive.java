@@ -8,14 +8,14 @@ import java.util.OptionalDouble;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 
-/** The settings by which adaptive execution splits a join's partition. */
+/** The settings by which Spark's adaptive execution splits a join's partition. */
 public record Adaptive(
         boolean enabled, boolean splitsJoins, boolean addsShuffles, double thresholdBytes, double timesTheMedian) {
     private static final String PREFIX = "spark.sql.adaptive.";
     private static final String THRESHOLD = PREFIX + "skewJoin.skewedPartitionThresholdInBytes";
     private static final String FACTOR = PREFIX + "skewJoin.skewedPartitionFactor";
 
-    /** Spark's defaults stand in for what is not set. */
+    /** Reads the settings, using Spark's defaults for those that are not set. */
     public static Adaptive of(Function<String, Optional<String>> settings) {
         BiPredicate<String, Boolean> flag = (name, usual) -> settings.apply(PREFIX + name)
                 .map(value -> Boolean.valueOf(value.strip()))
@@ -34,7 +34,7 @@ public record Adaptive(
                         .orElse(5));
     }
 
-    /** Spark's units are binary, however they are written. */
+    /** Parses a size as Spark does, with binary units however they are written. */
     public static OptionalDouble bytes(String size) {
         return Units.bytes(
                 size.strip().toLowerCase(Locale.ROOT).replaceFirst("i?b$", "").replaceFirst("([kmgtp])$", "$1i") + "b");

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a stage does with the shuffles that it reads.
  *
- * @param reads of a join, first the side that is preserved or else the larger one
- * @param join null unless the stage joins them
- * @param keepsKeysTogether whether it aggregates or has a window over their keys, alone or after a join
- * @param timeZone the session's, if it is known
+ * @param reads the shuffles; in a join, the first is the preserved side or else the larger one
+ * @param join the kind of join, or null if the stage does not join
+ * @param keepsKeysTogether whether the stage aggregates or has a window over the keys, alone or after a join
+ * @param timeZone the session's time zone, or null if it is unknown
  */
 public record StagePlan(
         List<Read> reads,
@@ -22,18 +22,18 @@ public record StagePlan(
         boolean keepsKeysTogether,
         Adaptive adaptive,
         @Nullable String timeZone) {
-    /** Aggregates whose partial result grows with the rows, as a pattern. */
+    /** A regular expression for the aggregate functions whose partial result grows with the rows. */
     public static final String COLLECTING_FUNCTIONS =
             "collect_list|collect_set|array_agg|listagg|percentile|median|mode";
 
     /**
-     * One shuffle.
+     * One shuffle that the stage reads.
      *
-     * @param table the last name of its path; null unless it comes from one table
-     * @param partitions null unless it is by hash
-     * @param columns empty unless every key is a column of that table, or a cast of one
-     * @param maps 0 where unknown
-     * @param taskRecords what each task read of it; empty before the run
+     * @param table the last part of the source table's path, or null unless the rows come from one table
+     * @param partitions the number of partitions, or null unless the shuffle is by hash
+     * @param columns the key's columns, or empty unless every key is a column of that table or a cast of one
+     * @param maps the number of map tasks, or 0 if it is unknown
+     * @param taskRecords the records that each task read from this shuffle, or empty before the run
      */
     public record Read(
             @Nullable String table,
@@ -53,7 +53,7 @@ public record StagePlan(
         }
     }
 
-    /** The type is null where the plan does not give it. */
+    /** A key column, whose type is null if the plan does not give it. */
     public record Column(String name, @Nullable TypeName type) {}
 
     public @Nullable Integer partitions() {

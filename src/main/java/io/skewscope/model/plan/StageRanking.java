@@ -30,8 +30,8 @@ public final class StageRanking {
     }
 
     /**
-     * The stage to report: the worst, unless the user wants one by its id or its name. A part of a name will do, and then the worst
-     * match is taken. The source is the name of the job or dump, for the error.
+     * Returns the stage whose id or name is {@code wanted}, or the worst stage if that is null. A part of a name
+     * selects the worst stage that matches; {@code source} names the job or dump in the error.
      */
     public StageSummary choose(@Nullable String wanted, String source) {
         String name = requireNonNullElse(wanted, "").strip().toLowerCase(Locale.ROOT);

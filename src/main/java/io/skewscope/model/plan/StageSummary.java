@@ -6,10 +6,10 @@ import java.util.function.DoubleBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stage of a job, as a line in the list of its stages. It is the same for a stage that ran and one that is predicted.
+ * One line in the list of a job's stages. Finished and predicted stages use the same record.
  *
- * @param tasks null where unknown
- * @param imbalance null where unknown, or where the stage has no load
+ * @param tasks the number of tasks, or null if it is unknown
+ * @param imbalance the imbalance, or null if it is unknown or the stage has no load
  */
 public record StageSummary(
         int id,
@@ -19,7 +19,7 @@ public record StageSummary(
         Loss loss) {
     /** What the stage's uneven loads cost. */
     public sealed interface Loss {
-        /** For ranking the stages of one job: the higher, the worse. */
+        /** Returns a weight for ranking the stages of one job: the higher, the worse. */
         double weight();
     }
 
@@ -46,12 +46,15 @@ public record StageSummary(
         }
     }
 
-    /** Null where unknown, and for a prediction that has not been {@link #priced}. */
+    /** Returns the time lost, or null if it is unknown or a prediction has not been {@link #priced}. */
     public @Nullable Double lostSeconds() {
         return loss instanceof Lost lost ? lost.seconds : null;
     }
 
-    /** With a predicted excess turned into time. The function is given the excess in records and in bytes. */
+    /**
+     * Returns this summary with a predicted excess turned into time. The function takes the excess in records and in
+     * bytes.
+     */
     public StageSummary priced(DoubleBinaryOperator seconds) {
         return loss instanceof Excess excess
                 ? new StageSummary(

@@ -5,8 +5,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Which hash partitions each task of a stage read, found by adding up the partitions' records until they equal the task's.
- * Tasks read ascending ranges. A split partition is several tasks, each with a piece of one side and all of the other.
+ * Finds which hash partitions each task of a stage read, by adding up the partitions' records until they equal the
+ * task's. Tasks read ascending ranges. A split partition is several tasks, each with a piece of one side and all of the
+ * other.
  */
 public final class TaskRanges {
     private final long[][] partitions;
@@ -17,7 +18,7 @@ public final class TaskRanges {
     private int matched;
     private int next;
 
-    /** The records of each side, by partition and by task. */
+    /** The arrays hold each side's records, indexed by side and then by partition or task. */
     private TaskRanges(long[][] partitions, long[][] tasks) {
         this.partitions = partitions;
         this.tasks = tasks;
@@ -32,7 +33,7 @@ public final class TaskRanges {
         while (fits && ranges.matched < ranges.first.length) {
             fits = ranges.merged() || ranges.split();
         }
-        // Empty partitions at an edge hold no key, so it does not matter whose they are.
+        // Empty partitions at the end hold no key, so it does not matter which task gets them.
         int end = ranges.skipEmpty(ranges.next);
         if (fits && ranges.matched > 0) {
             Arrays.fill(ranges.firstTaskOf, ranges.next, end, ranges.matched - 1);
@@ -43,7 +44,7 @@ public final class TaskRanges {
         return ranges;
     }
 
-    /** Where each task read its own partition. */
+    /** Returns the ranges for a stage in which each task read its own partition. */
     public static TaskRanges oneEach(int count) {
         TaskRanges ranges = new TaskRanges(new long[1][count], new long[1][count]);
         IntStream.range(0, count).forEach(partition -> ranges.take(1, partition, partition + 1));
@@ -64,7 +65,10 @@ public final class TaskRanges {
         return Arrays.stream(left).allMatch(records -> records == 0) && take(1, next, end);
     }
 
-    /** With one side in a pieces and the other in b, there are a x b tasks, which read the first b times and the other a times. */
+    /**
+     * Tries to match the next tasks to one split partition. With the sides in a and b pieces there are a x b tasks,
+     * which read the first side b times and the second a times.
+     */
     private boolean split() {
         int partition = skipEmpty(next);
         long[] sums = new long[tasks.length];
@@ -78,7 +82,7 @@ public final class TaskRanges {
                 sums[side] += tasks[side][matched + count - 1];
                 times *= whole == 0 ? 1 : sums[side] % whole == 0 ? sums[side] / whole : 0;
             }
-            // Where a side is unknown or empty, only the other's sum can tell.
+            // If one side is unknown or empty, only the other side's sum can confirm the split.
             boolean oneSided = Arrays.stream(partitions)
                             .filter(side -> side[partition] > 0)
                             .count()
@@ -109,12 +113,12 @@ public final class TaskRanges {
         return true;
     }
 
-    /** How many tasks, from the first on, the partitions account for. */
+    /** Returns how many tasks, from the first on, were matched to partitions. */
     public int matched() {
         return matched;
     }
 
-    /** Both ends included. */
+    /** Returns the first and the last partition that the task read. */
     public List<Integer> partitionsOf(int task) {
         return List.of(first[task], last[task]);
     }
@@ -123,7 +127,7 @@ public final class TaskRanges {
         return firstTaskOf[partition];
     }
 
-    /** The task itself, unless it is a later piece of a split partition. */
+    /** Returns the first task of the same split partition, or the task itself if it is not a later piece of one. */
     public int firstOf(int task) {
         return Math.min(task, firstTaskOf[first[task]]);
     }

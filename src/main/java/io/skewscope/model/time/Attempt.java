@@ -3,7 +3,7 @@ package io.skewscope.model.time;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One try at a reducer's task, in seconds from the start of the phase.
+ * One attempt at a reducer's task, with times in seconds from the start of the phase.
  *
  * @param reduceSeconds the part after shuffle and sort, where known
  */
@@ -17,15 +17,15 @@ public record Attempt(
         SUCCEEDED,
         FAILED,
         KILLED,
-        /** Failed or killed, where the dump does not say which. */
+        /** The attempt failed or was killed, and the dump does not say which. */
         LOST
     }
 
     /**
-     * What only a real run has.
+     * The details that only a real attempt has.
      *
-     * @param early whether it started ahead of the phase proper, so that its time compares only with others that did: in
-     *     Hadoop before the maps ended, which hides its start-up; in Spark first on its executor, which adds warm-up
+     * @param early whether the attempt's time is comparable only with other early ones: in Hadoop it started before the
+     *     maps ended, which hides its start-up; in Spark it ran first on its executor, which adds warm-up
      */
     public record Detail(@Nullable String host, String error, boolean early) {}
 

@@ -3,9 +3,12 @@ package io.skewscope.model.time;
 import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.LoadUnit;
 
-/** Turns loads into times: a task takes the overhead plus its load at the rate, and so many run at once. */
+/**
+ * Turns loads into times. A task takes the overhead plus its load divided by the rate, and {@code slots} tasks run at
+ * once.
+ */
 public record CostModel(Rate rate, double overheadSeconds, int slots, TimeBasis basis) {
-    /** Is told of each task as it is scheduled. */
+    /** Receives each task as it is scheduled. */
     public interface Tasks {
         void add(double start, double seconds);
     }
@@ -34,28 +37,34 @@ public record CostModel(Rate rate, double overheadSeconds, int slots, TimeBasis 
         return new Timing(slots, running.makespan(), balancedSeconds(total), workSeconds(total, loads.length), 0.0);
     }
 
-    /** The same total spread evenly over one wave of the slots. */
+    /** Returns the makespan if the load were spread evenly over one task for each slot. */
     public double balancedSeconds(double totalLoad) {
         return seconds(totalLoad / slots);
     }
 
-    /** The same total spread evenly over that many tasks. */
+    /** Returns the makespan if the load were spread evenly over the given number of tasks. */
     public double evenSeconds(double totalLoad, int tasks) {
         return waves(tasks) * seconds(totalLoad / tasks);
     }
 
-    /** No spread over that many tasks beats their work shared perfectly, their waves of overhead, or the heaviest key. */
+    /**
+     * Returns a lower bound on the makespan of that many tasks. It is the largest of their work shared perfectly, their
+     * waves of overhead, and the heaviest key's time.
+     */
     public double leastSeconds(double totalLoad, double heaviestKeyLoad, int tasks) {
         double shared = workSeconds(totalLoad, tasks) / Math.min(tasks, slots);
         return Math.max(Math.max(shared, waves(tasks) * overheadSeconds), seconds(heaviestKeyLoad));
     }
 
-    /** A further job: one wave of maps, and then that many reducers over an even load. */
+    /** Returns the time of a second stage: one wave of maps, and then the reducers with an even load. */
     public double secondStageSeconds(double totalLoad, int reducers) {
         return overheadSeconds + evenSeconds(totalLoad, reducers);
     }
 
-    /** Work that is moved into the maps: at the same rate, on the same slots, in tasks that run anyway. */
+    /**
+     * Returns the time of work moved into the maps. It has the same rate and slots but no overhead, since the map tasks
+     * run anyway.
+     */
     public double mapSideSeconds(double totalLoad) {
         return totalLoad / slots / rate.perSecond();
     }

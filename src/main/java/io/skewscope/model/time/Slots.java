@@ -16,7 +16,7 @@ public final class Slots {
         freeAt = new double[enough ? 0 : slots];
     }
 
-    /** Returns when the task starts. */
+    /** Schedules a task of the given length, and returns its start time. */
     public double run(double seconds) {
         double start = enough ? 0 : freeAt[0];
         double finish = start + seconds;

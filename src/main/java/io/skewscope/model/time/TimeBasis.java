@@ -1,6 +1,6 @@
 package io.skewscope.model.time;
 
-/** How times are known. */
+/** Says where a report's times come from. */
 public enum TimeBasis {
     ASSUMED,
     CALIBRATED,

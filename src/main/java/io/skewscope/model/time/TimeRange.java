@@ -1,8 +1,8 @@
 package io.skewscope.model.time;
 
-/** Where a run should end, given what the earlier runs can't settle. */
+/** The range in which a run's time should fall, given the uncertainty of the calibration. */
 public record TimeRange(double lowSeconds, double highSeconds) {
-    /** A wider range would be of no use. */
+    /** The largest ratio of the upper end to the lower. A wider range would be of no use. */
     private static final double WIDEST = 2.999;
 
     /** How far the overhead and the work may be from their estimates, as factors. */
@@ -12,7 +12,10 @@ public record TimeRange(double lowSeconds, double highSeconds) {
         }
     }
 
-    /** The estimate may hold more than those loads' phase, and the rest of it is taken to be as unsure. */
+    /**
+     * Returns the range around an estimate. The estimate may cover more than the phase with these loads, and the rest
+     * is taken to be equally uncertain.
+     */
     public static TimeRange of(double[] loads, CostModel cost, Margins margins, double estimate) {
         double usual = seconds(loads, cost, 1, 1);
         double low = Math.min(

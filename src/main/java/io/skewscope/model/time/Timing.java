@@ -7,10 +7,10 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a phase took on its slots. What a source can't tell is null.
+ * How long a phase took on its slots. Values that the source does not give are null.
  *
  * @param busySeconds the sum of the successful attempts' times
- * @param wastedSeconds the sum of the others'
+ * @param wastedSeconds the sum of the other attempts' times
  */
 public record Timing(
         int slots,
@@ -26,10 +26,10 @@ public record Timing(
         return busySeconds != null && makespanSeconds > 0 ? Math.min(1, busySeconds / (slots * makespanSeconds)) : null;
     }
 
-    /** Attempts that really ran, of which only the times are kept. */
+    /** Collects the times of attempts that really ran. */
     public static final class Attempts {
-        // In whole microseconds, so that an attempt which starts as another ends does not overlap it by a rounding
-        // error.
+        // Times are in whole microseconds, so that an attempt which starts as another ends does not overlap it by a
+        // rounding error.
         private final LongStream.Builder starts = LongStream.builder();
         private final LongStream.Builder finishes = LongStream.builder();
         private final DoubleSummaryStatistics span = new DoubleSummaryStatistics();
@@ -45,7 +45,11 @@ public record Timing(
             (attempt.outcome() == Attempt.Outcome.SUCCEEDED ? busy : wasted).accept(attempt.seconds());
         }
 
-        /** Without a number of slots, there are as many as were seen at once. Logged times overlap a little, and even tasks would never take longer. */
+        /**
+         * Returns the timing; null {@code slots} means the most attempts seen at once, capped at {@code mostSlots}
+         * since logged times overlap a little. The balanced time is capped at the makespan, since even tasks would
+         * never take longer.
+         */
         public Optional<Timing> timing(@Nullable Integer slots, int mostSlots) {
             int width = slots != null ? slots : Math.min(mostSlots, mostAtOnce());
             return span.getCount() == 0
@@ -58,7 +62,7 @@ public record Timing(
                             wasted.getSum()));
         }
 
-        /** No attempt can be added afterwards. */
+        /** Returns the most attempts that ran at once. No attempt can be added afterwards. */
         public int mostAtOnce() {
             if (mostAtOnce == 0) {
                 long[] from = starts.build().sorted().toArray();

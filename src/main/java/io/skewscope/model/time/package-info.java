@@ -1,4 +1,4 @@
-/** Loads to times. */
+/** Turns loads into times. */
 @NullMarked
 package io.skewscope.model.time;
 

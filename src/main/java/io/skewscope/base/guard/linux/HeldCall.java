@@ -22,7 +22,7 @@ record HeldCall(long threadId, int number, List<Long> arguments) {
     private static final int INET = 2;
     private static final int INET6 = 10;
 
-    /** Tells the judge of each file or address that the call names. */
+    /** Passes each file or address that the call names to the judge. */
     void showTo(Sandbox.Judge judge) throws IOException {
         Syscall call = Syscall.ALL.stream()
                 .filter(known -> known.number() == number)
@@ -57,7 +57,9 @@ record HeldCall(long threadId, int number, List<Long> arguments) {
                 .resolve(name);
     }
 
-    /** Empty for none, and for one of the kernel's own, such as Netlink's. */
+    /**
+     * Reads a socket address. Returns empty if there is none, or if it is the kernel's own, such as a Netlink address.
+     */
     private Optional<String> address(long pointer) throws IOException {
         int family = pointer == 0 ? 0 : read(pointer, Short.BYTES).getShort();
         if (family == UNIX) {
@@ -76,7 +78,7 @@ record HeldCall(long threadId, int number, List<Long> arguments) {
                 : Optional.of(InetAddress.getByAddress(host).getHostAddress() + ":" + port);
     }
 
-    /** A page at a time, since the next one may not be mapped. */
+    /** Reads a C string one page at a time, since the next page may not be mapped. */
     private String text(long pointer) throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         while (text.size() < LONGEST_PATH) {

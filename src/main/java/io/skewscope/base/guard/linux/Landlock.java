@@ -17,14 +17,16 @@ public final class Landlock {
     private static final int FIRST_WITH_TRUNCATE = 3;
     private static final long WRITE_FILE = 1L << 1;
 
-    /** The bits 4 to 13: remove, make and move every kind of entry. */
+    /** Bits 4 to 13 are the rights to remove, make and move every kind of entry. */
     private static final long CHANGE_FOLDER = 0x3ff0;
 
     private static final long TRUNCATE = 1L << 14;
 
     private Landlock() {}
 
-    /** Afterwards this thread can change files only in the folder. Returns false, and does nothing, where there is no Landlock. */
+    /**
+     * Lets this thread change files only in the folder. Returns false, and does nothing, where there is no Landlock.
+     */
     public static boolean confineThread(Path folder) {
         int version = Libc.load(folder) ? Libc.call("syscall", CREATE_RULESET, null, 0, ASK_VERSION) : 0;
         if (version < FIRST_USABLE_VERSION) {
@@ -34,7 +36,7 @@ public final class Landlock {
         int rules = Libc.call("syscall", CREATE_RULESET, new long[] {write | CHANGE_FOLDER}, Long.BYTES, 0);
         try {
             allow(rules, "/dev/null", write);
-            // Python keeps its semaphores there. The guard still stops any other change to it.
+            // Python keeps its semaphores in /dev/shm. The guard still stops any other change there.
             allow(rules, "/dev/shm", write | CHANGE_FOLDER);
             return allow(rules, folder.toString(), write | CHANGE_FOLDER)
                     && Libc.giveUpNewPrivileges()

@@ -5,13 +5,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The C library's calls, through JNA. */
+/** Calls the C library through JNA. */
 final class Libc {
     private static final int SET_NO_NEW_PRIVILEGES = 38;
 
     private Libc() {}
 
-    /** Whether they can be made here. JNA unpacks its own library into the folder. */
+    /** Returns whether the C library can be called on this system. JNA unpacks its own library into the folder. */
     static synchronized boolean load(Path scratch) {
         if (!System.getProperty("os.name").equals("Linux")
                 || !(isIntel() || System.getProperty("os.arch").equals("aarch64"))) {
@@ -29,7 +29,7 @@ final class Libc {
         return System.getProperty("os.arch").equals("amd64");
     }
 
-    /** Negative on failure. A number is passed as a C {@code long}. */
+    /** Calls a C function, passing each number as a C {@code long}. The result is negative on failure. */
     static int call(String name, @Nullable Object... arguments) {
         @Nullable Object[] passed = arguments.clone();
         Arrays.setAll(
@@ -38,7 +38,7 @@ final class Libc {
         return NativeLibrary.getProcess().getFunction(name).invokeInt(passed);
     }
 
-    /** An unprivileged thread must promise this before it may restrict itself. */
+    /** Sets {@code no_new_privs}, which an unprivileged thread must do before it may restrict itself. */
     static boolean giveUpNewPrivileges() {
         return call("prctl", SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0) == 0;
     }

@@ -15,12 +15,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * A thread from which contained processes are started. Each of their {@link Syscall}s waits for a judge's answer, which is how an
- * error can name the path or the address. Landlock, where there is one, also stops a process that swaps a path after that answer.
+ * A thread that starts contained processes. Each of their {@link Syscall}s waits for a {@link Judge}'s answer, so that
+ * an error can name the path or address. Landlock, where available, also stops a process that swaps a path after that
+ * answer.
  */
 public final class Sandbox {
-    // The requests of ioctl for a seccomp listener, and the sizes of the structs seccomp_notif and seccomp_notif_resp
-    // in longs:
+    // These are the ioctl requests of a seccomp listener, and the size of struct seccomp_notif in longs.
     private static final long RECEIVE = 0xc0502100L;
     private static final long ANSWER = 0xc0182101L;
     private static final int REQUEST_LONGS = 10;
@@ -30,7 +30,7 @@ public final class Sandbox {
     private static final int EINTR = 4;
     private static final int ENOENT = 2;
 
-    /** Each method throws a {@code SecurityException} to refuse the call. */
+    /** Decides on system calls. Each method throws a {@code SecurityException} to refuse the call. */
     public interface Judge {
         void changes(long processId, FileChange change, Path file);
 
@@ -41,7 +41,10 @@ public final class Sandbox {
 
     private Sandbox() {}
 
-    /** Empty unless this is Linux 5.5 or later, which can let a held call go on, on x86-64 or ARM64. */
+    /**
+     * Returns a sandbox, or empty unless this is Linux 5.5 or later on x86-64 or ARM64. Older kernels can't let a held
+     * call continue.
+     */
     public static Optional<Sandbox> create(Path scratch, Judge judge) {
         if (!Libc.load(scratch) || System.getProperty("os.version").matches("([0-4]|5\\.[0-4])\\b.*")) {
             return Optional.empty();
@@ -59,7 +62,7 @@ public final class Sandbox {
         return Optional.of(sandbox);
     }
 
-    /** Runs the work on the contained thread, and throws whatever it does. */
+    /** Runs the work on the contained thread, and rethrows whatever it throws. */
     @SuppressWarnings("unchecked")
     public <T, E extends Throwable> T run(Callable<T> work) throws E {
         try {
@@ -80,7 +83,7 @@ public final class Sandbox {
 
     private static void answerCalls(int listener, Judge judge) {
         while (true) {
-            // The id; the thread and flags; the call's number and architecture; its instruction; and its six arguments.
+            // The longs hold the id; thread and flags; call number and architecture; instruction; and six arguments.
             long[] request = new long[REQUEST_LONGS];
             if (Libc.call("ioctl", listener, RECEIVE, request) == 0) {
                 HeldCall call = new HeldCall(
@@ -98,7 +101,7 @@ public final class Sandbox {
         }
     }
 
-    /** A call that can't be read is refused. */
+    /** Returns whether the judge allows the call. A call whose arguments can't be read is refused. */
     private static boolean isAllowed(HeldCall call, Judge judge) {
         try {
             call.showTo(judge);

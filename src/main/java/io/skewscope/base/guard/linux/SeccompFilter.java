@@ -5,7 +5,10 @@ import com.sun.jna.Pointer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A seccomp filter that holds up each {@link Syscall} of a thread, and of the processes that it starts, until it is answered. */
+/**
+ * A seccomp filter that holds up each {@link Syscall} of a thread, and of the processes that it starts, until it is
+ * answered.
+ */
 final class SeccompFilter {
     private static final int ENOSYS = 38;
 
@@ -14,12 +17,12 @@ final class SeccompFilter {
     private static final int SET_FILTER = 1;
     private static final int NEW_LISTENER = 8;
 
-    // Places in the kernel's struct seccomp_data:
+    // These are offsets in the kernel's struct seccomp_data.
     private static final int NUMBER_AT = 0;
     private static final int ARCHITECTURE_AT = 4;
     private static final int ARGUMENTS_AT = 16;
 
-    // Classic BPF's instructions, and what a filter may return:
+    // These are classic BPF instructions, and the values that a filter may return.
     private static final int LOAD = 0x20;
     private static final int IF_EQUAL = 0x15;
     private static final int IF_ANY_BIT = 0x45;
@@ -41,7 +44,10 @@ final class SeccompFilter {
         add(RETURN, ALLOW, 0, 0);
     }
 
-    /** Filters the calling thread. Returns the descriptor on which its calls arrive, or a negative number if the kernel refuses. */
+    /**
+     * Filters the calling thread. Returns the descriptor on which its calls arrive, or a negative number if the kernel
+     * refuses.
+     */
     static int install() {
         long[] program =
                 new SeccompFilter().program.stream().mapToLong(Long::longValue).toArray();
@@ -72,7 +78,7 @@ final class SeccompFilter {
         add(RETURN, verdict, 0, 0);
     }
 
-    /** A test skips so many instructions if it holds, and so many if it does not. */
+    /** Appends an instruction. The skips are how many instructions a test jumps over when it is true or false. */
     private void add(int instruction, int operand, int skipIfTrue, int skipIfFalse) {
         program.add(instruction | (long) skipIfTrue << 16 | (long) skipIfFalse << 24 | (long) operand << 32);
     }

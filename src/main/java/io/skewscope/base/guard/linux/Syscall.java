@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 /**
  * A system call that changes a file or reaches an address. Arguments count from 0.
  *
- * @param number on this processor, or {@link #NONE} if it has no such call
- * @param onlyIf the call is harmless unless this argument has one of the {@code bits}; or {@link #NONE}
+ * @param number the call's number on this processor, or {@link #NONE} if it has no such call
+ * @param onlyIf the argument that must have one of the {@code bits} for the call to be checked, or {@link #NONE}
  */
 record Syscall(int number, List<Target> targets, int onlyIf, int bits) {
     static final int NONE = -1;
@@ -26,7 +26,10 @@ record Syscall(int number, List<Target> targets, int onlyIf, int bits) {
 
     sealed interface Target {}
 
-    /** The arguments that hold a folder's or file's descriptor, and a path that is relative to it. Either may be {@link #NONE}. */
+    /**
+     * The arguments that hold a folder's or file's descriptor, and a path that is relative to it. Either may be
+     * {@link #NONE}.
+     */
     record FileAt(FileChange change, int descriptor, int path) implements Target {}
 
     /** The argument that points to a socket's address. */
@@ -35,10 +38,13 @@ record Syscall(int number, List<Target> targets, int onlyIf, int bits) {
     /** The argument that points to a message's header, which starts with a pointer to its address. */
     record MessageAddress(int argument) implements Target {}
 
-    /** Their arguments can't be seen from outside, so they fail as unknown, and programs use the older calls: openat2, io_uring_setup. */
+    /**
+     * The calls openat2 and io_uring_setup, whose arguments can't be seen from outside. They fail as unknown, so
+     * programs fall back to older calls.
+     */
     static final List<Integer> REFUSED = List.of(437, 425);
 
-    /** Each with its number on x86-64 and on ARM64. */
+    /** The checked calls. Each row starts with the call's numbers on x86-64 and on ARM64. */
     static final List<Syscall> ALL = Stream.of(
                     of(2, NONE, path(WRITE, 0)).onlyIf(1, OPENS_TO_WRITE), // open
                     of(257, 56, at(WRITE, 0)).onlyIf(2, OPENS_TO_WRITE), // openat
