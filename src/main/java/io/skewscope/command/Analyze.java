@@ -36,12 +36,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Before the job: how will the load fall on the reducers, and why? */
+/** The {@code analyze} command, which predicts how the load will fall on the reducers, and explains why. */
 public final class Analyze {
     /**
-     * What to analyse.
+     * The parameters of {@code analyze}.
      *
-     * @param partitionFileToWrite where to save total order's split points, or null
+     * @param partitionFileToWrite where to save the split points of a total order partitioner, or null
      */
     public record Request(
             JobSource source,

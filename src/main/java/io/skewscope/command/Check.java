@@ -29,9 +29,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Is my partitioner correct? */
+/** The {@code check} command, which tests whether a partitioner is correct. */
 public final class Check {
-    /** The allowed splits are keys as the user typed them, with that separator between their columns. */
+    /**
+     * The parameters of {@code check}. {@code allowedSplits} lists the keys that may go to several reducers, as the
+     * user typed them, with {@code separator} between their columns.
+     */
     public record Request(JobSource source, @Nullable Integer reducers, List<String> allowedSplits, String separator) {}
 
     private final Request request;
@@ -60,7 +63,7 @@ public final class Check {
         }
     }
 
-    /** A class that hangs or exits ends the check there, with what was found before. */
+    /** Runs the checks. If the user's class hangs or exits, checking stops and the findings so far are returned. */
     private CheckResult run() {
         if (reducers < 2) {
             warnings.add(new CheckWarning.NeverCalled(reducers));
@@ -157,7 +160,7 @@ public final class Check {
         boolean repeatable = splits.onRepeat(trial.keys(), trial.values());
         warnings.addAll(splits.warnings());
         checked.add(new Checked.Repeats(trial.keys().size()));
-        // Answers that vary in one JVM differ between two as well, which would say nothing new.
+        // Partitions that vary within one JVM would also differ in a second JVM, so that test would add nothing.
         if (repeatable) {
             Stability.compare(user, trial.without(allowed), workspace.scratch(), violations)
                     .ifPresentOrElse(warnings::add, () -> checked.add(Checked.Scope.SECOND_JVM));

@@ -26,12 +26,15 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** After the job, as {@code counters}: which reducer held it up, and was it the data or the machine? */
+/**
+ * The {@code counters} command, which finds the reducer that held up a finished job, and whether the data or the
+ * machine was the cause.
+ */
 public final class Explain {
     /**
-     * What to explain.
+     * The parameters of {@code counters}.
      *
-     * @param data the job's input, to name its keys, or null
+     * @param data the job's input, which is used to name its keys, or null
      */
     public record Request(DumpRequest dump, @Nullable JobSource data, int top) {}
 
@@ -124,10 +127,12 @@ public final class Explain {
                                 .toList());
     }
 
-    /** The options that carry a run's pace over to a simulation or, failing that, its slots. */
+    /**
+     * Returns the options that calibrate a simulation on this run or, if that is impossible, give it the run's slots.
+     */
     private static List<Argument> timesOf(ReducePhase phase, DumpRequest dump) {
         String path = dump.paths().get(0);
-        // Calibration takes one path that can be read again. One with an @ may be a URL that holds a password.
+        // Calibration needs a single path that can be read again. A path with an @ may be a URL with a password.
         boolean nameable = dump.paths().size() == 1
                 && dump.job() == null
                 && dump.stage() == null
@@ -141,7 +146,7 @@ public final class Explain {
         return timing == null ? List.of() : List.of(Setting.SLOTS.to(timing.slots()));
     }
 
-    /** How to get each reducer's figures. */
+    /** Returns the step that tells the user how to get each reducer's counters. */
     private static NextStep fetch(JobRun run) {
         String id = run.identity().id();
         DumpForm form = run.identity().form();

@@ -34,14 +34,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which remedy helps, and by how much? */
+/** The {@code fix} command, which simulates remedies to find which ones help, and by how much. */
 public final class Fix {
 
     /**
-     * What to fix.
+     * The parameters of {@code fix}.
      *
-     * @param remedy the one that the user wants, or null for the best
-     * @param emits whether its code will be written
+     * @param remedy the remedy that the user wants, or null for the best
+     * @param emits whether the remedy's code will be written to files
      */
     public record Request(
             JobSource source,
@@ -78,7 +78,7 @@ public final class Fix {
         List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
                 ? List.of()
                 : new RemedyContext(prediction, pricing.cost(), request.broadcastLimitBytes).remedies();
-        // A remedy for keys that the engine filters out has nothing to do, which is no fault of the user's.
+        // A remedy has nothing to do if the engine filters out its keys, and that is not an error by the user.
         boolean needless = request.remedy != null
                 && prediction.reducerInput().filteredRecords() > 0
                 && remedies.stream().noneMatch(remedy -> remedy.kind() == request.remedy);

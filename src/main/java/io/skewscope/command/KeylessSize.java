@@ -13,7 +13,7 @@ import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.TaskMetrics;
 import org.jspecify.annotations.Nullable;
 
-/** The size of a job whose keys are unknown: from the size of its shuffle, or else from an earlier run. */
+/** Estimates the load of a stage whose keys are unknown, from its shuffle's size or else from an earlier run. */
 final class KeylessSize {
     private KeylessSize() {}
 

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Where does this key go? */
+/** The {@code locate} command, which finds the partition that each given key goes to. */
 public final class Locate {
     public record Request(List<String> keys, @Nullable Integer reducers, PartitionRequest partitioning) {}
 

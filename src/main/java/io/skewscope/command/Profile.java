@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Counts the keys once, here or on the cluster, and saves the counts. */
+/** The {@code profile} command, which counts the keys once, locally or on the cluster, and saves the counts. */
 public final class Profile {
     private static final int EXAMPLE_REDUCERS = 10;
     private static final int HEAD_BYTES = 100;
@@ -31,8 +31,8 @@ public final class Profile {
         if (request.where == ProfileSource.Counting.MAPREDUCE || Sources.isUri(request.output.path())) {
             request.output.requireAbsent(workspace);
         }
-        // Counting the same data again is no fault, so only the counts can tell whether a profile of data would be
-        // lost.
+        // Profiling the same data again is not an error, and only the new counts can show whether the existing profile
+        // differs and would be lost.
         boolean mayRepeat =
                 request.source.isRepeatable() && !request.output.force() && isProfile(request.output.path());
         if (!mayRepeat) {

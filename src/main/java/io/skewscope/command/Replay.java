@@ -29,11 +29,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's partitioning, replayed over its data. Keys are named only if every task that can be compared matches.
+ * The result of repeating a real run's partitioning on its data. Keys are named only if every task that can be compared
+ * matches the simulation.
  *
- * @param evidence null unless it matched
- * @param ranges the hash partitions of each task, where it matched a plan
- * @param next the command that fixes the job, with what the run said of it; null unless it matched
+ * @param evidence the keys' evidence for the diagnosis, or null if the replay did not match
+ * @param ranges the hash partitions that each task read, if the replay matched a plan
+ * @param next the {@code fix} command, with the settings learned from the run, or null if the replay did not match
  */
 record Replay(
         @Nullable Integer matchingPartitions,
@@ -45,7 +46,7 @@ record Replay(
         List<Warning> warnings) {
     static final Replay NONE = new Replay(null, null, KeyFindings.NONE, null, null, null, List.of());
 
-    /** What a way of matching found. */
+    /** The result of one of the ways in which {@link TaskMatcher} matches partitions to tasks. */
     record Match(
             @Nullable Integer tasks,
             @Nullable Prediction onTasks,

@@ -32,15 +32,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which of a cluster's runs should be fixed first? */
+/** The {@code survey} command, which ranks a cluster's runs to show which should be fixed first. */
 public final class Survey implements ManyDumps.Visitor {
     private static final int GAPS_NAMED = 3;
 
-    /** Dates, times, long numbers and ids, which differ between the runs of one job. */
+    /** Matches the dates, times, long numbers and ids in a job's name, which differ between its runs. */
     private static final Pattern VARYING = Pattern.compile(
             "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\d{4}[-/]\\d\\d[-/]\\d\\d([T _]\\d\\d([:_]\\d\\d){0,2})?|\\d{6,}");
 
-    /** Of one run in several dumps, the one that tells most. */
+    /** Orders the results that several dumps give for the same run, with the most informative first. */
     private static final Comparator<Run> FULLEST_FIRST = Comparator.<Run, Boolean>comparing(
                     run -> run.verdict() == Verdict.INCONCLUSIVE)
             .thenComparing(run -> run.lostSeconds() == null)

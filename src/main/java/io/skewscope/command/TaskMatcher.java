@@ -35,9 +35,9 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Holds a job's simulated partitions against the tasks of its real run. */
+/** Compares a stage's simulated partitions with the tasks of its real run. */
 final class TaskMatcher {
-    /** How far from where its partition is expected a task may be, as a share of all records. */
+    /** How far a task may lie from its partition's expected position, as a share of all records. */
     private static final double NEAR = 0.05;
 
     private final JobRun run;
@@ -82,7 +82,7 @@ final class TaskMatcher {
         return (int) measured().count();
     }
 
-    /** Where each task is one partition. The job may be one side alone of a join. */
+    /** Matches a run in which each task read one partition. The counted data may be only one side of a join. */
     Replay.Match oneEach() {
         StagePlan plan = run.reading().plan();
         long[] simulated = simulated(counters -> requireNonNull(counters.records()));
@@ -100,7 +100,7 @@ final class TaskMatcher {
                         run.stages() == null ? null : TaskRanges.oneEach(partitions));
     }
 
-    /** Where tasks read several partitions, or pieces of one. */
+    /** Matches a run in which a task may have read several partitions, or a piece of one. */
     Replay.Match byRanges(StagePlan plan) {
         long[] all = simulated(counters -> requireNonNull(counters.records()));
         long[] others = simulated(counters -> requireNonNullElse(counters.otherRecords(), 0L));
@@ -130,8 +130,9 @@ final class TaskMatcher {
     }
 
     /**
-     * Where the maps aggregated, the data's rows give only bounds: a key is sent once at least, and once for each map at most.
-     * Under merged partitions only the heaviest key is then placed, and only if the heaviest task is where it should be.
+     * Matches a run whose maps aggregated, for which the data gives only bounds: a key is sent at least once, and at
+     * most once for each map. If partitions were merged, only the heaviest key is assigned to a task, and only if the
+     * heaviest task is at the expected position.
      */
     Optional<Replay.Match> beforeCombining(StagePlan plan) {
         int maps = plan.reads().get(0).maps();
@@ -178,13 +179,13 @@ final class TaskMatcher {
                 null));
     }
 
-    /** The share of all that comes before the middle of that one. */
+    /** Returns the share of the total that lies before the middle of the element at index {@code at}. */
     private static double position(double[] figures, int at) {
         return (Arrays.stream(figures, 0, at).sum() + figures[at] / 2)
                 / Arrays.stream(figures).sum();
     }
 
-    /** For each partition, that function of each of its keys' rows. */
+    /** Applies the function to each key's number of rows, and sums the results for each partition. */
     private double[] sums(DoubleUnaryOperator ofRows) {
         Partitioner partitioner = stage.spec().partitioners().forCount(partitions);
         double[] sums = new double[partitions];

@@ -20,20 +20,20 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the user said of the cluster's speed. What they did not say is null. */
+/** The user's options for the cluster's speed. Options that were not given are null. */
 public record TimeRequest(
         @Nullable Integer slots,
         @Nullable Rate rate,
         @Nullable Double overheadSeconds,
         List<String> calibrationDumps) {
-    /** More tasks or a second job must have a price where they are advised. */
+    /** The default task overhead for commands that give advice, so that more tasks or a second stage are not free. */
     static final double ADVICE_OVERHEAD_SECONDS = 10;
 
-    /** A command's own defaults. The slots are null where it has none. */
+    /** A command's own defaults. {@code slots} is null if the command has no default for it. */
     record Defaults(
             Rate rate, double overheadSeconds, @Nullable Integer slots) {}
 
-    /** The user's own figures win, then a calibration's, then the defaults. */
+    /** Builds the cost model. The user's own values take precedence, then a calibration's, and then the defaults. */
     Pricing pricing(Defaults defaults, Workspace workspace) {
         if (calibrationDumps.isEmpty()) {
             return new Pricing(
@@ -47,7 +47,7 @@ public record TimeRequest(
         }
         LoadUnit unit = rate != null ? rate.unit() : defaults.rate.unit() == LoadUnit.BYTES ? LoadUnit.BYTES : null;
         JobRun run = null;
-        // One run that is named twice tells no more.
+        // The fits are keyed by run, so that a run which is named twice counts once.
         Map<String, Calibration> fits = new LinkedHashMap<>();
         for (String dump : calibrationDumps) {
             run = Dumps.read(
@@ -68,7 +68,10 @@ public record TimeRequest(
                 run);
     }
 
-    /** Where one record may hold all of a key's values, only bytes tell the load. */
+    /**
+     * Switches the default rate to bytes if one record may hold all of a key's values, since only bytes then measure
+     * the load.
+     */
     Pricing suited(Pricing pricing, CountedStage stage) {
         pricing.requireLoadsKnown(stage);
 

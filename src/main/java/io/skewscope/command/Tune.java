@@ -37,12 +37,12 @@ import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** What do I pass to {@code setNumReduceTasks}? */
+/** The {@code tune} command, which recommends the number to pass to {@code setNumReduceTasks}. */
 public final class Tune {
     /**
-     * What to size.
+     * The parameters of {@code tune}.
      *
-     * @param source null where the job is sized without its keys
+     * @param source the job, or null if it is sized without its keys
      */
     public record Request(
             @Nullable JobSource source,
@@ -51,10 +51,10 @@ public final class Tune {
             @Nullable Integer maxReducers) {}
 
     /**
-     * What is known of a job without its keys.
+     * What is known about a job whose keys are not given.
      *
-     * @param shuffleBytes before compression
-     * @param partitioner which tells the engine
+     * @param shuffleBytes the size of the shuffle before compression
+     * @param partitioner the partitioner's name, which identifies the engine
      */
     public record Keyless(
             @Nullable Double shuffleBytes,
@@ -125,7 +125,7 @@ public final class Tune {
             warnings.add(Caveat.Limitation.FILE_FIXES_COUNT);
         }
         warnings.addAll(spec.warningsAt(chosen.reducers()));
-        // The job's present count is what this replaces.
+        // The advice replaces the job's current number of reducers, so that property is not reported as unread.
         stage.properties().markRead(JobProperties.REDUCES);
         warnings.addAll(stage.properties().warnings(spec.partitioners().title()));
         warnings.addAll(limits(advice));

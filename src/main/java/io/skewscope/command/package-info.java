@@ -1,4 +1,4 @@
-/** One class for each command, from a request record to a result record. */
+/** Holds one class for each command, which turns a request record into a result record. */
 @NullMarked
 package io.skewscope.command;
 

@@ -18,10 +18,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stage whose keys are counted, wherever they came from.
+ * A stage whose keys have been counted, from any kind of source.
  *
- * @param otherSide of a join, if it is known
- * @param placements where each record was sent, if the partitioner was called for each
+ * @param otherSide the other side of a join, or null if there is none or it is unknown
+ * @param placements the partition of each record, or null unless the partitioner was called for each record
  */
 public record CountedStage(
         ShuffleSpec spec,
@@ -39,16 +39,17 @@ public record CountedStage(
     public record Side(Workload workload, InputFacts facts) {}
 
     /**
-     * Where the records went, with that many reducers.
+     * The partitions that the records were sent to, for one number of reducers.
      *
-     * @param someValues a few that came with them
-     * @param groups how many each reducer would count, where only the job's comparators can tell; otherwise empty
-     * @param bytes what each reducer would fetch, where Hadoop's own buffer wrote them; otherwise empty
+     * @param someValues a few sample values from the records
+     * @param groups the number of reduce groups in each partition if only the job's comparators can determine it, or
+     *     else empty
+     * @param bytes the bytes that each reducer would fetch if Hadoop's own buffer wrote them, or else empty
      */
     public record Placements(
             int reducers, PlacedCounts placed, List<Key> someValues, List<Long> groups, List<Long> bytes) {}
 
-    /** Where each record was sent, if that is known for this count. */
+    /** Returns the partition of each record, if the records were placed for this number of reducers. */
     public Optional<Placements> placementsAt(int reducers) {
         return Optional.ofNullable(placements).filter(known -> known.reducers == reducers);
     }
@@ -57,7 +58,7 @@ public record CountedStage(
         return input.workload;
     }
 
-    /** Whether one record may hold all of a key's values, so that only bytes tell the load. */
+    /** Returns whether one record may hold all of a key's values, in which case only bytes measure the load. */
     public boolean collectsValues() {
         return input.facts
                 .origin()
@@ -78,7 +79,10 @@ public record CountedStage(
         return otherSide == null ? List.of(input.workload) : List.of(input.workload, otherSide.workload);
     }
 
-    /** The size of a join's other side: as it is stored, or else as it would be shuffled. Empty where neither is known. */
+    /**
+     * Returns the stored size of a join's other side, or else its shuffled size. The result is empty if neither is
+     * known.
+     */
     public Optional<Long> otherSideBytes() {
         if (otherSide == null) {
             return Optional.empty();
@@ -90,9 +94,9 @@ public record CountedStage(
                         : Optional.empty());
     }
 
-    /** What generated code must know of this stage, to run it with that many reducers. */
+    /** Returns what generated code must know about this stage to run it with the given number of reducers. */
     public RemedyCode.Target target(int reducers) {
-        // An other side that was not given is taken to name its key alike.
+        // If the other side was not given, its key columns are assumed to have the same names as the input's.
         SourceTable own = input.facts.table();
         return new RemedyCode.Target(
                 reducers,
@@ -107,7 +111,10 @@ public record CountedStage(
         return placements != null && placements.placed.entries() > input.facts.distinctKeys();
     }
 
-    /** Ask once the partitioner has been used, since a user's class reads its properties then. */
+    /**
+     * Warns of properties that nothing read. Call this after using the partitioner, since a user's class reads its
+     * properties only then.
+     */
     public List<Warning> unreadProperties() {
         return properties.warnings(spec.partitioners().title());
     }

@@ -4,14 +4,14 @@ import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.input.row.ReadSummary;
 
 /**
- * What was read.
+ * Describes the input that was read for one side of a stage.
  *
- * @param table how generated code can name it
- * @param mergedSpellings how many fewer keys there are than spellings, as where 007 and 7 are one int
+ * @param table the names by which generated code can refer to the input
+ * @param mergedSpellings how many fewer keys there are than spellings, as when 007 and 7 are the same int
  */
 public record InputFacts(
         String name, SourceTable table, ReadSummary summary, long distinctKeys, long mergedSpellings, Origin origin) {
-    /** Map tasks with no reducers after them emit no keys to count. */
+    /** Returns false for a map-only job, whose map tasks emit no keys to count. */
     public boolean hasKeys() {
         return !(origin instanceof Origin.Maps maps) || maps.run().reducers() > 0;
     }

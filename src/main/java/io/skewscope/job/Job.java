@@ -12,17 +12,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job that is about to be analysed: a list of stages, each of which is counted only when it is asked for. Data and a jar give one stage,
- * and a query as many as it has hash shuffles.
+ * A job that is about to be analysed, as a list of stages that are each counted only on demand. Data or a jar gives one
+ * stage, and a query gives one for each hash shuffle.
  *
- * @param name what messages call it
- * @param stages in the order in which they run
+ * @param name the job's name in messages
+ * @param stages the stages, in the order in which they run
  */
 public record Job(String name, Engine engine, List<Stage> stages, Unshuffled unshuffled) implements AutoCloseable {
     /**
      * The parts of a job that move data, but not by a hash of keys.
      *
-     * @param broadcasts the side that each broadcast join sends
+     * @param broadcasts the name of the side that each broadcast join sends
      */
     public record Unshuffled(List<String> broadcasts, int otherShuffles) {
         public static final Unshuffled NONE = new Unshuffled(List.of(), 0);
@@ -32,18 +32,18 @@ public record Job(String name, Engine engine, List<Stage> stages, Unshuffled uns
         return new Job(name, stage.spec().engine(), List.of(stage), Unshuffled.NONE);
     }
 
-    /** It lists only stages whose loads are known before they are counted here. */
+    /** Ranks the stages whose loads are known before {@link Stage#count} is called, and leaves out the others. */
     public StageRanking ranking() {
         return new StageRanking(
                 stages.stream().flatMap(stage -> stage.summary().stream()).toList());
     }
 
-    /** The stage to report. */
+    /** Returns the highest-ranked stage, which is the one that commands report. */
     public Stage worstStage() {
         return worstFirst().get(0);
     }
 
-    /** The stage that a real run's stage is. Without a plan of that, the worst. */
+    /** Returns the stage that best matches the plan of a real run's stage, or the worst stage if the plan is null. */
     public Stage stageLike(@Nullable StagePlan run) {
         return run == null || stages.size() < 2
                 ? worstStage()

@@ -10,36 +10,39 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One way to give a job: its data, its jar or its query. Commands take any, and can't tell which they have. */
+/** One way to specify a job: by its data, its jar or its query. Commands treat all sources alike. */
 public interface JobSource {
     /**
-     * Does only as much as it takes to know the job's stages, so that a mistake is found before the long part.
+     * Opens the job, doing only the work needed to find its stages, so that mistakes show before the slow counting.
      *
-     * @param reducers the count that the user asked for, or null
+     * @param reducers the number of reducers that the user requested, or null
      */
     Job open(@Nullable Integer reducers, Workspace workspace);
 
-    /** The same job, with what a real run of it says wherever the user said nothing. */
+    /** Returns a source for the same job that takes the settings which the user did not give from a real run. */
     JobSource like(KnownRun run);
 
-    /** Why this can't give that run's keys, if it can't. */
+    /** Returns the reason why this source can't reproduce the run's keys, or empty if there is none. */
     default Optional<Warning> unfitFor(KnownRun run) {
         return Optional.empty();
     }
 
-    /** The paths that a suggested command names as its input. */
+    /** Returns the paths that a suggested command should name as its input. */
     default List<String> inputs() {
         return List.of();
     }
 
-    /** What a real run says of its job. The number of maps and the plan are null where the run does not give them. */
+    /** What a real run reveals about its job. The number of maps and the plan are null if the run lacks them. */
     record KnownRun(
             Engine engine,
             Map<String, String> properties,
             @Nullable Long maps,
             boolean hadCombiner,
             @Nullable StagePlan plan) {
-        /** For a source that only one engine can run. The kind of job is a phrase such as "a MapReduce job". */
+        /**
+         * Rejects the run unless it used the one engine that can run the source. {@code kindOfJob} is a phrase for the
+         * error message, such as "a MapReduce job".
+         */
         public void requireEngine(Engine needed, Setting source, String kindOfJob) {
             if (!engine.is(needed)) {
                 throw new UserException(

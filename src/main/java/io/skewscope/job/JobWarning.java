@@ -8,14 +8,14 @@ import io.skewscope.model.load.Shuffle;
 import java.util.List;
 import java.util.Optional;
 
-/** What a user should know of how a job's keys were counted. */
+/** A warning about how a job's keys were counted. */
 public sealed interface JobWarning extends Warning {
 
     record CombinerIsEstimated(long maps, boolean inSample) implements JobWarning {}
 
     record ReadByKeyAlone(String input) implements JobWarning {}
 
-    /** Only Spark can work these keys out. */
+    /** The keys are expressions that only Spark can evaluate, so the query is needed. */
     record NeedsQuery(List<String> expressions) implements JobWarning {}
 
     record NoSuchTable(List<String> tables) implements JobWarning {}
@@ -28,20 +28,20 @@ public sealed interface JobWarning extends Warning {
         MAY_BROADCAST
     }
 
-    /** The lightest keys are counted in that many bundles. */
+    /** The lightest keys are not listed one by one, but are summed into {@code bundles} groups by their hash. */
     record KeysLeftOut(long listed, long keys, long records, int bundles) implements JobWarning {}
 
     record Broadcast(List<String> sides) implements JobWarning {}
 
     record OneStageSaved(int stage, int stages) implements JobWarning {}
 
-    /** Settings that say how an engine sees the keys, which a profile leaves open. */
+    /** The user gave settings for how an engine sees the keys, and a profile does not store those settings. */
     record NotInProfile(List<Argument> arguments) implements JobWarning {}
 
-    /** Some of the map tasks ran, and their counts are scaled up. */
+    /** Only some of the map tasks ran, and their counts are scaled up. */
     record MapsSampled(int mapsRun, int maps) implements JobWarning {}
 
-    /** Where a map spills depends on timing, and so does what its combiner leaves. */
+    /** A map ran its combiner on several spills. Spills depend on timing, so the combiner's output may vary. */
     record CombinedInParts() implements JobWarning {}
 
     static Optional<JobWarning> ofCombiner(Shuffle shuffle) {

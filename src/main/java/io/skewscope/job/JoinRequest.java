@@ -6,10 +6,10 @@ import io.skewscope.engine.remedy.Operation;
 import java.util.List;
 
 /**
- * What the user said that the reducers do.
+ * The user's description of what the reducers do, with the other side if they join.
  *
- * @param otherPaths a join's other side; empty if it was not given
- * @param otherKeys that side's key columns; empty if they are named as the input's are
+ * @param otherPaths the paths of a join's other side; empty if it was not given
+ * @param otherKeys the other side's key columns; empty if they have the same names as the input's
  */
 public record JoinRequest(Operation operation, List<String> otherPaths, List<String> otherKeys) {
     public static final JoinRequest NONE = new JoinRequest(new Operation.Unknown(), List.of(), List.of());

@@ -4,9 +4,12 @@ import io.skewscope.input.profile.MapRun;
 import io.skewscope.model.plan.StagePlan;
 import java.util.Optional;
 
-/** Where a stage's keys came from, with what only that kind of source knows. Commands pass it on, and reports describe it. */
+/**
+ * Where a stage's keys came from, with the details that only that kind of source has. Commands pass an origin on, and
+ * reports describe it.
+ */
 public sealed interface Origin {
-    /** The stage's plan, where an engine gave one. */
+    /** Returns the stage's plan, if an engine provided one. */
     default Optional<StagePlan> stagePlan() {
         return Optional.empty();
     }

@@ -18,9 +18,14 @@ import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
 
-/** A file to create, here or on HDFS. One that exists is kept unless the user forces it, and an input always. */
+/**
+ * A file to create, locally or on HDFS. An existing file is replaced only if the user forces it, and an input file is
+ * never replaced.
+ */
 public record OutputFile(String path, boolean force) {
-    /** Checked before the work too, so that a long read is not wasted. */
+    /**
+     * Fails if the local file exists and may not be replaced. Commands also call this early, to avoid a wasted read.
+     */
     public void requireFree() {
         if (!Sources.isUri(path) && !force && Files.exists(Path.of(path), LinkOption.NOFOLLOW_LINKS)) {
             throw taken();
@@ -32,7 +37,7 @@ public record OutputFile(String path, boolean force) {
                 "%s exists already. Choose another path, or pass %s to replace it.", path, Setting.FORCE);
     }
 
-    /** In place of writing: the local file must hold those very bytes already. */
+    /** Checks that the local file already holds exactly the bytes that the body would write, and writes nothing. */
     public void requireHolds(AtomicFile.Body body) {
         try (InputStream held = new BufferedInputStream(Files.newInputStream(Path.of(path)))) {
             body.writeTo(new OutputStream() {
@@ -61,7 +66,7 @@ public record OutputFile(String path, boolean force) {
         }
     }
 
-    /** For what is never replaced. */
+    /** Fails if the file exists, even if {@code force} is set. Use this for outputs that are never replaced. */
     public void requireAbsent(Workspace workspace) {
         if (Sources.isUri(path)
                 ? new HadoopFiles(workspace.sources().properties()).exists(path)
@@ -71,7 +76,10 @@ public record OutputFile(String path, boolean force) {
         }
     }
 
-    /** Call it before the work, so that nothing which that reads is lost, and a long read is not wasted. */
+    /**
+     * Registers a local file as an output and checks that it is writable. Call this before the work, so that no input
+     * is overwritten and a long read is not wasted.
+     */
     public void claim(Workspace workspace) {
         if (!Sources.isUri(path)) {
             workspace.sources().uses().writes(Path.of(path));

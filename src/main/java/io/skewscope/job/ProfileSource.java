@@ -16,11 +16,11 @@ public interface ProfileSource {
     }
 
     /**
-     * Keys that are ready to be written.
+     * Counted keys that are ready to be written to a profile.
      *
-     * @param jobId null where they were counted here
-     * @param reducers the job's own count; null where only data was given
-     * @param unsaved what a user must pass again with the profile
+     * @param jobId the id of the counting job, or null if the keys were counted locally
+     * @param reducers the job's own number of reducers, or null if only data was given
+     * @param unsaved the options that the user must pass again when using the profile
      */
     record Counted(
             ProfileHeader header,
@@ -35,6 +35,6 @@ public interface ProfileSource {
         return false;
     }
 
-    /** The keys last only as long as the call. */
+    /** Counts the keys and passes them to {@code save}. The keys are valid only until that call returns. */
     <R> R count(Counting where, Workspace workspace, Function<Counted, R> save);
 }

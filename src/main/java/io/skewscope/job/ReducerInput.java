@@ -15,9 +15,9 @@ import java.util.function.DoubleFunction;
 import java.util.function.Predicate;
 
 /**
- * The keys as the reducers see them: both sides of a join as one, and without those that the engine filters out.
+ * The keys as the reducers see them, with both sides of a join merged and without keys that the engine filters out.
  *
- * @param filteredRecords those with a null key that can match nothing
+ * @param filteredRecords the number of records that are dropped because their null key can match nothing
  */
 public record ReducerInput(Workload workload, double filteredRecords) {
 
@@ -82,7 +82,10 @@ public record ReducerInput(Workload workload, double filteredRecords) {
         return new ReducerInput(records == 0 ? own : own.where(dropped.negate()), records);
     }
 
-    /** The same keys, with bytes that add up to a real run's, which are compressed and in a form of the engine's own. */
+    /**
+     * Returns the same keys with their bytes scaled to add up to a real run's total, since real bytes are compressed
+     * and in the engine's own format.
+     */
     public ReducerInput weighing(double totalBytes) {
         Shuffle was = workload.shuffle();
         DoubleFunction<Workload> packed =

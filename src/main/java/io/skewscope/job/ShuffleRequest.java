@@ -10,7 +10,7 @@ import io.skewscope.key.Totals;
 import io.skewscope.model.load.Shuffle;
 import org.jspecify.annotations.Nullable;
 
-/** How the input's records become the job's shuffle. What the user did not say is null. */
+/** The options for how the input's records become a stage's shuffle. Options that were not given are null. */
 public record ShuffleRequest(
         @Nullable Double scale,
         @Nullable Long totalRecords,

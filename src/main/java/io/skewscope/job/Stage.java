@@ -11,43 +11,49 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One shuffle of a {@link Job}, with the reducers that read it. It can be counted once. */
+/** One shuffle of a {@link Job}, with the reducers that read it. A stage can be counted only once. */
 public interface Stage extends AutoCloseable {
     ShuffleSpec spec();
 
     Operation operation();
 
-    /** The count that the user asked for, or else the job's own. */
+    /** Returns the number of reducers that the user requested, or else the stage's own. */
     int reducers(@Nullable Integer asked);
 
-    /** Counts the keys, to be partitioned at any count. */
+    /** Counts the keys, so that they can then be partitioned for any number of reducers. */
     CountedStage count();
 
     /**
-     * Counts the keys and, where the partitioner may look at more than a key, notes where it sends each record.
+     * Counts the keys and, if the partitioner may look at more than the key, records the partition of each record.
      *
-     * @param onFailure throws to stop at the first, or notes it to go on
+     * @param onFailure receives each failure of the partitioner, and either throws to stop or returns to continue
      */
     CountedStage countAndPlace(int reducers, Consumer<PartitionFailure> onFailure);
 
-    /** The same, for a job that ends where its partitioner fails. */
+    /** Counts and places the keys, and throws the partitioner's first failure, which would also end a real job. */
     default CountedStage countAndPlace(int reducers) {
         return countAndPlace(reducers, failure -> {
             throw failure;
         });
     }
 
-    /** Present if its loads are known before it is counted here, as where Spark has counted it. */
+    /** Returns a summary if the loads are known before {@link #count} is called, as when Spark counted them. */
     default Optional<StageSummary> summary() {
         return Optional.empty();
     }
 
-    /** How unlike a real run's stage it is: 0 if they match. It is asked only where a job has several stages. */
+    /**
+     * Returns how much this stage differs from a real run's stage, or 0 if they match. It is called only for jobs with
+     * several stages.
+     */
     default double distanceTo(StagePlan run) {
         return 0;
     }
 
-    /** The options with which a suggested command gets this stage again, once the real run that it was matched to is left out. */
+    /**
+     * Returns the options that a suggested command needs to get this stage again without the real run that it was
+     * matched to.
+     */
     default List<Argument> argumentsToRepeat(CountedStage counted) {
         return List.of();
     }

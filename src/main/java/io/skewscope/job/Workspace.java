@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one run of a command works with, and cleans up after itself. */
+/** The resources that one run of a command uses. Closing the workspace removes its temporary files. */
 public final class Workspace implements AutoCloseable {
     private final Sources sources;
     private final Progress progress;

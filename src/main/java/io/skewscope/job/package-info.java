@@ -1,4 +1,4 @@
-/** A job before it runs, however its keys were got. */
+/** Describes a job before it runs, whatever the source of its keys. */
 @NullMarked
 package io.skewscope.job;
 

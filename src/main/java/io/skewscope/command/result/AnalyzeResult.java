@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code analyze} and of {@code counters}.
  *
- * @param stages all of the job's, the worst first; empty where it has one stage by its nature
+ * @param stages all of the job's stages, the worst first; empty for a kind of job that always has one stage
  * @param assumptions null for a real run without its data, and for a job without stages
- * @param measured null for a simulation
- * @param next null where this is only a part of another result
+ * @param measured the real run, or null for a simulation
+ * @param next the suggested next step, or null if this result is part of another
  */
 public record AnalyzeResult(
         Engine engine,
@@ -47,16 +47,20 @@ public record AnalyzeResult(
         implements Result {
 
     /**
-     * A real run.
+     * A real run, with the result of replaying its data.
      *
-     * @param matchingPartitions how many reducers a replay of the data gave the very same records; null without one
+     * @param matchingPartitions how many reducers got exactly as many records in the replay as in the run; null if no
+     *     replay compared them
      */
     public record Measured(
             JobRun run,
             @Nullable Integer matchingPartitions,
             @Nullable TaskRanges ranges) {}
 
-    /** The prediction is of one of the job's stages. The next step is null where this is a part of another result. */
+    /**
+     * Builds the result for a prediction of one of the job's stages. {@code next} is null if the result is part of
+     * another.
+     */
     public static AnalyzeResult simulated(
             Job job,
             Prediction prediction,
@@ -81,7 +85,7 @@ public record AnalyzeResult(
                 warnings);
     }
 
-    /** For a job that shuffles nothing by a hash of keys. */
+    /** Builds the result for a job that has no hash shuffle. */
     public static AnalyzeResult withoutStages(Job job) {
         Remark remark = new Remark.NoHashShuffle(
                 job.name(), job.unshuffled().broadcasts(), job.unshuffled().otherShuffles());
@@ -97,7 +101,7 @@ public record AnalyzeResult(
                 List.of());
     }
 
-    /** Present for a job without stages. */
+    /** Returns the remark that the job has no hash shuffle, which is present only for a job without stages. */
     public Optional<Remark.NoHashShuffle> noShuffle() {
         return diagnosis.remarks().stream()
                 .filter(Remark.NoHashShuffle.class::isInstance)
@@ -114,7 +118,7 @@ public record AnalyzeResult(
                 .orElse(assumptions == null ? 0 : assumptions.totalRecords());
     }
 
-    /** Null unless it is simulated, and calibrated. */
+    /** Returns the range of the predicted time, or null unless this is a calibrated simulation. */
     public @Nullable TimeRange range() {
         Pricing pricing = assumptions == null ? null : assumptions.pricing();
         Timing timing = phase.timing();
@@ -135,12 +139,12 @@ public record AnalyzeResult(
                 : assumptions != null && assumptions.input().hasKeys() ? Long.valueOf(keys.distinct()) : null;
     }
 
-    /** Null where the dump is not whole, since the missing reducers could be the heavy ones. */
+    /** Returns the imbalance, or null if the dump is incomplete, since the missing reducers could be the heavy ones. */
     public @Nullable Double imbalance() {
         return measured != null && !measured.run.whole() ? null : phase.imbalance();
     }
 
-    /** Of quantiles, the most that they allow. */
+    /** If the dump gives only quantiles of the load, this returns the largest imbalance that they allow. */
     @Override
     public OptionalDouble gatedImbalance() {
         TaskSummary.Quantiles load =

@@ -11,10 +11,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a simulation rests on.
+ * The inputs and settings that a simulation is based on.
  *
- * @param pricing null where only the partitioning was replayed
- * @param bytesMeasured whether Hadoop's own buffer wrote each reducer's bytes
+ * @param pricing the cost model, or null if only the partitioning was replayed
+ * @param bytesMeasured whether each reducer's bytes were measured from the output of Hadoop's own buffer
  */
 public record Assumptions(
         ShuffleSpec spec,
@@ -35,7 +35,10 @@ public record Assumptions(
                         .isPresent());
     }
 
-    /** The formula is exact only for some engines, for all the data, and without a combiner or compression. */
+    /**
+     * Whether the shuffle bytes are estimates. Their formula is exact only for some engines, for complete data, and
+     * without a combiner or compression.
+     */
     public boolean bytesAreEstimated() {
         return !spec.engine().has(Engine.Trait.EXACT_BYTES)
                 || shuffle.isSample()
@@ -46,7 +49,7 @@ public record Assumptions(
         return Math.round((double) input.summary().totals().records() * shuffle.scale());
     }
 
-    /** Present where the job's own map tasks gave the keys. */
+    /** Returns the run of the job's own map tasks, if the keys came from them. */
     public Optional<MapRun> mapRun() {
         return input.origin() instanceof Origin.Maps maps ? Optional.of(maps.run()) : Optional.empty();
     }

@@ -8,7 +8,7 @@ import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.Origin;
 import io.skewscope.key.KeyLabel;
 
-/** How far a command's answer can be trusted, or what it could not do. */
+/** A warning about how far a command's result can be trusted, or about what the command could not do. */
 public sealed interface Caveat extends Warning {
     enum Limitation implements Caveat {
         NOISE_MAY_BE_FIXED,
@@ -37,7 +37,7 @@ public sealed interface Caveat extends Warning {
 
     record Adaptive(Remark.Adaptive remark) implements Caveat {}
 
-    /** The counts are simulated with the hash that applies once one is set. */
+    /** Setting the number of reducers changes the engine's hash, so the simulation used the hash that then applies. */
     record SimulatedWithOtherHash(String hash) implements Caveat {}
 
     record FailingCounts(int counts, int first, PartitionFailure failure) implements Caveat {}

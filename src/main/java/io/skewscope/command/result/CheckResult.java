@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code check}.
  *
- * @param input null if the class failed before the input was read through
+ * @param input what was read, or null if the user's class failed before the end of the input
  */
 public record CheckResult(
         String partitioner,

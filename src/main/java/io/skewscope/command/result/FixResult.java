@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code fix}.
  *
- * @param stage with what was read of each side
- * @param remedies the legal ones first, and the fastest first among them
- * @param chosen the remedy that was asked for, or else the fastest legal one if it helps by 5%
+ * @param stage the counted stage, with what was read for each side
+ * @param remedies the simulated remedies, with the legal ones first and the fastest first among those
+ * @param chosen the remedy that the user requested, or else the fastest legal one if it saves at least 5% of the time
  */
 public record FixResult(
         AnalyzeResult before,
@@ -32,7 +32,7 @@ public record FixResult(
         return stage.operation();
     }
 
-    /** The files that apply a remedy. The first is what to paste into the driver or the query. */
+    /** Returns the files that apply a remedy. The first holds the code to paste into the driver or the query. */
     public List<CodeFile> code(SimulatedRemedy remedy) {
         return stage.spec().remedyCode().files(remedy.remedy(), stage.target(remedy.reducers()));
     }

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** The result of {@code locate}. */
 public record LocateResult(ShuffleSpec spec, int reducers, List<Location> keys, List<Warning> warnings)
         implements Result {
-    /** Where one key goes. The partition is null where there are no reducers. */
+    /** Where one key goes. The partition is null if there are no reducers. */
     public record Location(KeyLabel key, @Nullable Integer partition, HashSteps working) {
-        /** Null for a partitioner that has none, or is not called. */
+        /** Returns the key's hash, or null if the partitioner uses no hash or is not called. */
         public @Nullable Integer hash() {
             return working instanceof HashSteps.ByHash hashed ? hashed.hash() : null;
         }

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What to do next. */
+/** The step that a report suggests the user take next. */
 public sealed interface NextStep {
     enum Instruction implements NextStep {
         NOTHING_TO_FIX,
@@ -34,17 +34,20 @@ public sealed interface NextStep {
     }
 
     /**
-     * The user's own command line again, for that command.
+     * Suggests running the user's own command line again, with the given command.
      *
-     * @param inputs in place of the user's, or null to keep them
-     * @param added each left out if the user gave that setting
+     * @param inputs the inputs that replace the user's, or null to keep the user's
+     * @param added the options to add, each of which is left out if the user already gave that setting
      */
     record Rerun(String command, @Nullable List<String> inputs, List<Argument> added) implements NextStep {
         public static Rerun as(String command, Argument... added) {
             return new Rerun(command, null, List.of(added));
         }
 
-        /** A job with a combiner aggregates, and {@code fix} must know that to offer its best. */
+        /**
+         * Suggests {@code fix}. A stage with a combiner is passed as an aggregate, since {@code fix} must know that to
+         * offer its best remedies.
+         */
         public static Rerun toFix(CountedStage stage, @Nullable List<String> inputs, List<Argument> added) {
             List<Argument> all = new ArrayList<>(added);
             if (!stage.operation().isKnown() && stage.workload().shuffle().combiner()) {
@@ -59,7 +62,7 @@ public sealed interface NextStep {
     record AnalyzeStageInput(String partitioner) implements NextStep {}
 
     record ExplainRun(String dump, @Nullable String job) implements NextStep {}
-    /** For Hadoop 1, whose histories are not read. */
+    /** Suggests copying the counters by hand for a Hadoop 1 job, whose history files Skewscope does not read. */
     record CopyCounters(String jobId) implements NextStep {}
 
     record FetchHistory(@Nullable String jobId) implements NextStep {}

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The cost model of a command, and where it came from.
  *
- * @param run the last run that was calibrated on
+ * @param run the last run that was used for calibration, or null if there was none
  */
 public record Pricing(
         CostModel cost,
@@ -31,7 +31,7 @@ public record Pricing(
         }
     }
 
-    /** Null without a calibration. */
+    /** Returns the range around an estimated time, or null if there is no calibration. */
     public @Nullable TimeRange range(Supplier<double[]> loads, double estimate) {
         if (calibration == null) {
             return null;

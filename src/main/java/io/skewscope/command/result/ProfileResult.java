@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code profile}.
  *
- * @param jobId null where the keys were counted here
+ * @param jobId the id of the counting job, or null if the keys were counted locally
  */
 public record ProfileResult(
         String path, ProfileHeader header, @Nullable String jobId, NextStep next, List<Warning> warnings)

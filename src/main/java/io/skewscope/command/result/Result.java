@@ -7,7 +7,7 @@ import java.util.OptionalDouble;
 /** What a command found. Every format renders the same record. */
 public sealed interface Result
         permits AnalyzeResult, TuneResult, FixResult, CheckResult, LocateResult, ProfileResult, SurveyResult {
-    /** One method for each command, so that a format which forgets one does not compile. */
+    /** Has one method for each kind of result, so that a format which omits one does not compile. */
     interface Visitor<R> {
         R visit(AnalyzeResult result);
 
@@ -28,14 +28,14 @@ public sealed interface Result
 
     List<Warning> warnings();
 
-    /** Whether it found a fault that makes the exit code 1. */
+    /** Whether the command found a fault that makes the exit code 1. */
     default boolean foundFault() {
         return false;
     }
 
     /**
-     * What a limit on the imbalance is held against: empty where that can't be told, and 1 where there is nothing to
-     * balance.
+     * Returns the imbalance to compare with the user's limit. It is empty if the imbalance is unknown, and 1 if there
+     * is nothing to balance.
      */
     default OptionalDouble gatedImbalance() {
         return OptionalDouble.of(1);

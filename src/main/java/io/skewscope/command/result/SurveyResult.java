@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code survey}.
  *
- * @param runs those that lost most first, and the unknown last
- * @param recurring the jobs that ran more than once, those that lost most first
+ * @param runs the runs, with those that lost the most time first and those whose loss is unknown last
+ * @param recurring the jobs that ran more than once, with those that lost the most time first
  */
 public record SurveyResult(List<Run> runs, List<Recurring> recurring, List<Unread> unread, List<Warning> warnings)
         implements Result {
     /**
-     * All that is kept of a run.
+     * The summary that the survey keeps of one run.
      *
-     * @param job what picks it from its source, if that has several
-     * @param gated what a limit on the imbalance is held against; null where that can't be told
+     * @param job the name or id that selects this run from its source, if the source holds several
+     * @param gated the imbalance to compare with the user's limit, or null if it is unknown
      */
     public record Run(
             String source,
@@ -43,13 +43,13 @@ public record SurveyResult(List<Run> runs, List<Recurring> recurring, List<Unrea
         }
     }
 
-    /** The time is null where that of none of its runs is known. */
+    /** A job that ran more than once. {@code lostSeconds} is null if the loss is unknown for all of its runs. */
     public record Recurring(
             String jobName, int runs, @Nullable Double lostSeconds) {}
 
     public record Unread(String source, Message why, boolean isGap) {}
 
-    /** Of the runs whose times are known. */
+    /** Returns the total time that was lost, over the runs whose times are known. */
     public double lostSeconds() {
         return runs.stream()
                 .mapToDouble(run -> requireNonNullElse(run.lostSeconds, 0.0))

@@ -1,4 +1,4 @@
-/** What the commands found. */
+/** Holds the records that the commands return. */
 @NullMarked
 package io.skewscope.command.result;
 

@@ -30,11 +30,11 @@ import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Counts an input's keys with a MapReduce job, and gives what the local engine would. */
+/** Counts an input's keys with a MapReduce job, giving the same result as counting them locally. */
 public final class ClusterCount implements AutoCloseable {
     private static final int MOST_WARNINGS = 3;
 
-    /** What was counted. The keys can be visited until this object is closed. */
+    /** The result of a count. The keys can be visited until the {@code ClusterCount} is closed. */
     public record Counted(ReadSummary summary, long distinctKeys, SortedKeys keys, String jobId) {}
 
     private final HadoopFiles hadoop;
@@ -120,7 +120,10 @@ public final class ClusterCount implements AutoCloseable {
         return new SplitReader(source, task.input(), hadoop.configuration());
     }
 
-    /** Only a file's first troubled split can be believed, since those after it may have started inside a quote. */
+    /**
+     * Returns the files that were split inside a quoted field. Only a file's first split with a problem is reliable
+     * evidence, since later splits may have started inside a quote.
+     */
     private static Set<String> splitInsideQuotes(List<SplitReport> reports, Map<String, Source> files) {
         Map<String, SplitReport> firstTrouble = new HashMap<>();
         reports.stream()
@@ -136,7 +139,10 @@ public final class ClusterCount implements AutoCloseable {
                 .collect(Collectors.toSet());
     }
 
-    /** A split with an error or a warning is read again here, where the lines before it are known. */
+    /**
+     * Sums the splits' reports. A split with an error or a warning is read again in the client, which knows how many
+     * lines precede it and so can give line numbers.
+     */
     private ReadSummary summarise(List<SplitReport> reports, Map<String, Source> files, KeySchema schema) {
         Totals totals = Totals.NONE;
         Set<InputWarning> warnings = new LinkedHashSet<>();

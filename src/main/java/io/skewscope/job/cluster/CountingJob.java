@@ -26,9 +26,12 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the counting job in a hidden folder, which is gone after success, failure or Ctrl-C, as is the job. */
+/**
+ * Runs the counting job in a hidden folder. Neither the folder nor a running job is left after success, failure or
+ * Ctrl-C.
+ */
 public final class CountingJob implements AutoCloseable {
-    /** Where the local runner's tasks may spill. */
+    /** The property that names the folder where the local runner's tasks may spill. */
     static final String LOCAL_SCRATCH = "skewscope.local.scratch";
 
     private static final long INPUT_BYTES_FOR_A_REDUCER = 16L << 30;
@@ -47,7 +50,7 @@ public final class CountingJob implements AutoCloseable {
         this.progress = progress;
         configuration = new Configuration(hadoop.configuration());
         if (isLocal(configuration)) {
-            // Or the local runner leaves its folders behind.
+            // Without these settings, the local runner would leave its folders behind.
             for (String name : List.of(
                     "hadoop.tmp.dir",
                     "mapreduce.cluster.local.dir",
@@ -81,10 +84,10 @@ public final class CountingJob implements AutoCloseable {
                 cause);
     }
 
-    /** Puts a file where the tasks can read it, until this is closed. */
+    /** Writes a file where the tasks can read it. The file is deleted when this object is closed. */
     public URI upload(String name, AtomicFile.Body body) throws IOException {
         Path file = files.makeQualified(new Path(folder, name));
-        // It may hold the job's passwords.
+        // Only the owner may read the file, since it may hold the job's passwords.
         try (OutputStream out =
                 FileSystem.create(files, file, new org.apache.hadoop.fs.permission.FsPermission("600"))) {
             body.writeTo(out);
@@ -92,7 +95,10 @@ public final class CountingJob implements AutoCloseable {
         return file.toUri();
     }
 
-    /** The maps' side sets the input format and a {@link TaggingMapper}, whose reports are of that type. */
+    /**
+     * Runs the job and waits for it. {@code mapSide} must set the input format and a {@link TaggingMapper} whose
+     * reports are of {@code reportType}.
+     */
     public <R> Finished<R> run(Consumer<Job> mapSide, long inputBytes, Class<R> reportType) throws IOException {
         Path output = new Path(folder, "run-" + runs++);
         Job counting = define(inputBytes, output);
@@ -132,7 +138,7 @@ public final class CountingJob implements AutoCloseable {
         }
     }
 
-    /** Holds the lock, so that Ctrl-C during the submission waits for a job to kill. */
+    /** Submits the job under the lock, so that Ctrl-C during the submission waits until there is a job to kill. */
     private synchronized void submit(Job counting) throws IOException, InterruptedException, ClassNotFoundException {
         counting.submit();
         job = counting;

@@ -14,11 +14,11 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 
 /**
- * Counts one split with the local engine's readers and counter, which spills to the container's disk, and then emits each
- * key once. So no reducer gets more records for a key than there are maps, however hot the key is.
+ * Counts one split with the readers and counter that a local count uses, spilling to the container's disk, and then
+ * emits each key once. No reducer therefore gets more records for a key than there are maps, however hot the key is.
  */
 public final class CountingMapper extends TaggingMapper {
-    /** Leaves most of the heap to Hadoop's sort buffer. */
+    /** This limit leaves most of the heap to Hadoop's sort buffer. */
     private static final long MOST_HEAP_BYTES = 64 << 20;
 
     @Override
@@ -40,7 +40,8 @@ public final class CountingMapper extends TaggingMapper {
                 summary = reader.read(
                         range, 0, task.format(), new RecordSink.Counting(counter.newTally()), context::progress);
             } catch (UserException e) {
-                // Bad rows would fail every attempt, so they are the client's to report. A fault in reading may pass.
+                // Bad rows would fail every attempt, so the client reports them. An I/O error may be temporary, so a
+                // first attempt on a cluster fails and is retried.
                 if (e.getCause() instanceof IOException cause
                         && context.getTaskAttemptID().getId() == 0
                         && !CountingJob.isLocal(configuration)) {

@@ -11,7 +11,7 @@ import java.util.Base64;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
-/** What every map task is told. */
+/** The parameters that every map task of the counting job receives. */
 public record CountingTask(InputRequest input, List<KeyType> types, List<String> nullSpellings)
         implements Serializable {
     private static final String PROPERTY = "skewscope.task";

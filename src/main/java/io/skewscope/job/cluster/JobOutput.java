@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.SequenceFile;
 
-/** The reducers' sorted files, merged: first the maps' reports, and then every key in order. */
+/** Merges the reducers' sorted files, which give first the maps' reports and then every key in order. */
 public final class JobOutput<R> implements Closeable {
     private static final class Part {
         final SequenceFile.Reader reader;

@@ -6,7 +6,7 @@ import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 
-/** Gives no records, since our mappers read their splits themselves. */
+/** An input format that yields no records, since Skewscope's mappers read their splits themselves. */
 public abstract class KeylessInputFormat extends FileInputFormat<NullWritable, NullWritable> {
     @Override
     public RecordReader<NullWritable, NullWritable> createRecordReader(InputSplit split, TaskAttemptContext context) {

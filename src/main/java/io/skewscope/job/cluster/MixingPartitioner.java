@@ -3,7 +3,7 @@ package io.skewscope.job.cluster;
 import io.skewscope.key.Key;
 import org.apache.hadoop.io.BytesWritable;
 
-/** Spreads keys by a hash of our own, since the user's keys may be just those that Hadoop's spreads badly. */
+/** Spreads keys by Skewscope's own hash, since the user's keys may be ones that Hadoop's hash spreads badly. */
 public final class MixingPartitioner extends org.apache.hadoop.mapreduce.Partitioner<BytesWritable, Sums> {
     @Override
     public int getPartition(BytesWritable key, Sums value, int reducers) {

@@ -12,7 +12,7 @@ import org.apache.hadoop.mapreduce.JobContext;
 
 /** Splits files as Hadoop does, near their blocks, and leaves the reading to the {@link CountingMapper}. */
 public final class RangeInputFormat extends KeylessInputFormat {
-    /** One file on each line, after a mark that says whether it may be split. */
+    /** The property that lists the files, one on each line, after a + if the file may be split or a - if not. */
     static final String FILES = "skewscope.files";
 
     private final Set<Path> splittable = new HashSet<>();

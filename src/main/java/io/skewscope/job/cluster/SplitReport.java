@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a map task found besides keys.
  *
- * @param summary null if the task met bad input, which the client then reads again to name
+ * @param summary null if the task met bad input, in which case the client reads the split again to report the error
  */
 record SplitReport(
         String path,

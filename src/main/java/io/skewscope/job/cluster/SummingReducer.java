@@ -5,12 +5,12 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
-/** Adds up what the maps counted of each key. */
+/** Adds up the maps' counts for each key. */
 public final class SummingReducer
         extends org.apache.hadoop.mapreduce.Reducer<BytesWritable, Sums, BytesWritable, Sums> {
     /**
-     * Starts the name of an empty file that ends in how many keys the reducer wrote. The job's counters would need a
-     * history server.
+     * The prefix of an empty file whose name ends in the number of keys that the reducer wrote. A file is used because
+     * reading the job's counters would need a history server.
      */
     static final String COUNT_FILE = "keys-";
 

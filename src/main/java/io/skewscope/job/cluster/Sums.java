@@ -6,7 +6,7 @@ import java.io.IOException;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableUtils;
 
-/** A key's records and value bytes, on their way through the counting job. */
+/** A key's number of records and value bytes, which is the value type of the counting job. */
 public final class Sums implements Writable {
     long records;
     long valueBytes;

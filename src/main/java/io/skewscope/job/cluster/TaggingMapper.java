@@ -11,14 +11,17 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 
-/** A mapper of the counting job. It emits one report, so that a retried task reports once, and then each key once. */
+/**
+ * A mapper of the counting job, which emits one report and then each key once. The report is part of the map output, so
+ * that a retried task reports only once.
+ */
 public abstract class TaggingMapper extends Mapper<NullWritable, NullWritable, BytesWritable, Sums> {
-    /** The first byte of a shuffled key says what it is. Reports sort first. */
+    /** The first byte of a shuffled key marks it as a report or a counted key. Reports sort first. */
     static final byte REPORT = 0;
 
     static final byte KEY = 1;
 
-    /** Where the task may spill. */
+    /** Returns the folder where the task may spill. */
     protected final Path localFolder(Context context) {
         return Path.of(context.getConfiguration().get(CountingJob.LOCAL_SCRATCH, System.getProperty("java.io.tmpdir")))
                 .toAbsolutePath();

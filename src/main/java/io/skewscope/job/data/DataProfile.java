@@ -32,7 +32,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Counts data's keys as they are spelled, since no engine is chosen yet. */
+/** Counts the keys of data files for a profile. Keys are kept as they are spelled, since no engine is chosen yet. */
 public record DataProfile(InputRequest request, KeyRequest key) implements ProfileSource {
     @Override
     public <R> R count(Counting where, Workspace workspace, Function<Counted, R> save) {
@@ -41,7 +41,7 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                 throw new UserException(input.name() + " is a job's profile already. Use it as it is.");
             }
             KeySchema schema = schema(input.schema());
-            // A number column may hold any engine's null, and the usual engine knows every spelling.
+            // A number column may hold any engine's spelling of null, and the default engine knows them all.
             CountingTask task = new CountingTask(
                     request,
                     types(schema, input.name()),

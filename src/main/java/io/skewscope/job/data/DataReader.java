@@ -46,7 +46,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens one side's input, resolves its partitioning against it, and counts it once. */
+/** Opens the input of one side of a stage, resolves the requested partitioning against it, and counts it once. */
 public final class DataReader implements AutoCloseable {
     private final DataSource request;
     private final JobProperties properties;
@@ -56,7 +56,7 @@ public final class DataReader implements AutoCloseable {
     private boolean isOtherSide;
     private final List<Warning> warnings = new ArrayList<>();
 
-    /** Takes the input over, and closes it. */
+    /** Takes ownership of the input, and closes it when this reader is closed or can't be built. */
     DataReader(Input input, DataSource request, JobProperties properties, Workspace workspace) {
         this.request = request;
         this.properties = properties;
@@ -88,7 +88,7 @@ public final class DataReader implements AutoCloseable {
         return spec;
     }
 
-    /** Counts the keys. A user's class will be called once for each. */
+    /** Counts the keys only. A user's partitioner will later be called once for each distinct key. */
     public CountedStage count() {
         KeyCounter counter = new KeyCounter(workspace.store());
         ReadSummary summary = input.read(
@@ -103,7 +103,10 @@ public final class DataReader implements AutoCloseable {
         return finish(summary, counts, spellings - counts.distinctKeys(), null);
     }
 
-    /** A JSON column's type is known only when all of it has been read. Until then its keys are text. */
+    /**
+     * Applies the key types that were inferred from JSON. A JSON column's type is known only after all of it has been
+     * read, so until then its keys are text.
+     */
     private void inferTypes(SeenTypes seen) {
         KeyRequest key = request.partitioning().key();
         List<String> types = seen.types(input.schema().columns().size());
@@ -115,7 +118,7 @@ public final class DataReader implements AutoCloseable {
         }
     }
 
-    /** Counts the keys and, where there are records and a class of the user's, calls it for each record. */
+    /** Counts the keys and, if the input has records and the user has a partitioner class, calls it for each record. */
     public CountedStage countAndPlace(int reducers, Consumer<PartitionFailure> onFailure) {
 
         UserCode user = spec.partitioners().userCode().orElse(null);
@@ -125,7 +128,8 @@ public final class DataReader implements AutoCloseable {
         KeyCounter counter = new KeyCounter(workspace.store());
         RecordPlacer.Passing passing = new RecordPlacer.Passing(reducers, passesValues(user), onFailure);
         List<RecordPlacer> placers = new CopyOnWriteArrayList<>();
-        // As in a job, there is one instance for each 128 MiB, so a small input gives the same result in every run.
+        // As in a real job, there is one partitioner instance for each 128 MiB, so a small input gives the same result
+        // in every run.
         int threads = (int) Math.min(Workers.count(), 1 + input.storedBytes() / ShuffleRequest.SPLIT_BYTES);
         ReadSummary summary = input.read(
                 new Input.Reading(selection(), spec.format(), threads),
@@ -154,7 +158,7 @@ public final class DataReader implements AutoCloseable {
         return type != null && (type.isText() || request.input().selection().value() != null || input.hasOwnValues());
     }
 
-    /** A class that declares its values' type tells their size too. */
+    /** Returns the selection, with a default value size if the value type that the user's class declares gives one. */
     private Selection selection() {
         Selection selection = request.input().selection();
         OptionalInt size =
@@ -206,8 +210,8 @@ public final class DataReader implements AutoCloseable {
     }
 
     /**
-     * Counts a join's other side. That often has each key once, and numbers beside it, so only an engine's own name for a count
-     * is a reason to stop.
+     * Counts a join's other side. Such a table often has each key once with numbers beside it, so a column is rejected
+     * as a likely count only if it has a name that an engine gives to counts.
      */
     CountedStage.Side countAsOtherSide() {
         isOtherSide = true;

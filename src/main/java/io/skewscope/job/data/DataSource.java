@@ -22,18 +22,15 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A job that is given by its data and the key's columns.
- *
- */
+/** A job that is specified by its data files and its key columns. */
 public record DataSource(
         InputRequest input, PartitionRequest partitioning, ShuffleRequest shuffle, JoinRequest join, FromRun fromRun)
         implements JobSource {
     /**
-     * What was taken from a real run of the job.
+     * The settings that were taken from a real run of the job.
      *
-     * @param properties the run's own, which the user's override
-     * @param arguments the options that say what its plan said
+     * @param properties the run's properties, which the user's properties override
+     * @param arguments the options that are equivalent to the run's plan
      */
     public record FromRun(Map<String, String> properties, List<Argument> arguments, boolean gaveMaps) {
         public static final FromRun NOTHING = new FromRun(Map.of(), List.of(), false);
@@ -47,7 +44,9 @@ public record DataSource(
         }
     }
 
-    /** A profile of a jar or a query is given as data too, and opens to the stage that it saved. */
+    /**
+     * Opens the data as one stage. If the input is a profile of a jar or a query, the saved stage is opened instead.
+     */
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
         JobProperties properties =
@@ -83,7 +82,7 @@ public record DataSource(
 
     private DataSource withSettingsOf(KnownRun run, List<Argument> fromPlan) {
         Long maps = shuffle.maps() != null ? shuffle.maps() : run.maps();
-        // The usual engine's partitioner is among the run's properties.
+        // The default engine's partitioner need not be set, since the run's properties name it.
         boolean named = partitioning.partitioner() != null || run.engine().is(Engines.USUAL);
         return new DataSource(
                 input,

@@ -32,7 +32,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the data of a job, and of a join's other side. */
+/** A stage whose keys are counted from data files, including those of a join's other side. */
 final class DataStage implements Stage {
     private final DataSource source;
     private final JobProperties properties;
@@ -97,7 +97,7 @@ final class DataStage implements Stage {
         }
     }
 
-    /** It is read with the same columns if it has them, and otherwise by its key alone. */
+    /** Opens the other side with the same columns as the input if it has them, and otherwise with its key alone. */
     private DataReader openOtherSide(KeyFormat format, List<Warning> warnings) {
         JoinRequest join = source.join();
         Selection own = source.input().selection();
@@ -115,7 +115,10 @@ final class DataStage implements Stage {
         }
     }
 
-    /** The other side is whole, not a sample. If its files have no types of their own, it takes the input's. */
+    /**
+     * Opens the other side as complete data, never as a sample. If its files have no types of their own and the engine
+     * infers types, it takes the input's key types.
+     */
     private DataReader openOtherSide(KeyFormat format, Selection selection) {
         InputRequest request =
                 source.input().withPaths(source.join().otherPaths()).withSelection(selection);

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Pairs the data that a user gave with the tables that a stage's plan reads. */
 final class PlannedTables {
-    /** Spark's name for a column of a file without a header. */
+    /** Matches Spark's name for a column of a file without a header. */
     private static final Pattern POSITION = Pattern.compile("_c(\\d{1,8})");
 
     private record Side(StagePlan.Read read, List<String> paths) {
@@ -54,7 +54,10 @@ final class PlannedTables {
                 .toList();
     }
 
-    /** A copy may have gained or lost an ending, as {@code clicks.csv.gz} for {@code clicks}. */
+    /**
+     * Returns whether the path is named like the table that the plan reads. A copy may have gained or lost an
+     * extension, as in {@code clicks.csv.gz} for {@code clicks}.
+     */
     private static boolean isOf(String path, StagePlan.Read read) {
         String name = path.replaceFirst("(/[^/]*[=*][^/]*)*/?$", "").replaceFirst(".*/", "");
         String table = read.table();
@@ -66,7 +69,10 @@ final class PlannedTables {
                                                 + "."));
     }
 
-    /** Where the user named no key of their own, or the plan's very columns. */
+    /**
+     * Returns whether the plan may choose the keys: the user must have given no key pattern or other side, and either
+     * no key columns or exactly those of the plan.
+     */
     boolean applies() {
         Selection selection = source.input().selection();
         List<String> keys = selection.keys();
@@ -127,7 +133,7 @@ final class PlannedTables {
                 source.fromRun());
     }
 
-    /** What a command without the plan must pass. */
+    /** Returns the options that a command needs to read the data in the same way without the plan. */
     List<Argument> arguments() {
         DataSource planned = source();
         KeyRequest key = planned.partitioning().key();
@@ -143,7 +149,8 @@ final class PlannedTables {
                 && key.types().stream().anyMatch(type -> type.name().matches("date|timestamp"))) {
             arguments.add(Setting.TIME_ZONE.to(key.timeZone()));
         }
-        // A name for an operation that can't be split would let fix offer more than the plan does.
+        // An operation that can't be split is left out, since its name alone would let fix offer remedies that the plan
+        // rules out.
         if (plan.operation().allowsSplitting()) {
             arguments.add(Setting.OPERATION.to(plan.operation().label()));
         }

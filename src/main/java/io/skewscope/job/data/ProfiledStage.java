@@ -24,7 +24,7 @@ import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.PlacedCounts;
 import java.util.List;
 
-/** A job whose map tasks were run for a profile. */
+/** A stage that is loaded from the profile of a jar, which holds the output of its map tasks. */
 final class ProfiledStage extends MeasuredStage {
     private final Input input;
     private final InputRequest request;
@@ -50,7 +50,7 @@ final class ProfiledStage extends MeasuredStage {
         return saved.run().reducers();
     }
 
-    /** They were run at the job's own count, whatever is asked now. */
+    /** Loads the saved map output. The maps ran with the job's own number of reducers, so the argument is ignored. */
     @Override
     protected MapOutput map(int reducers) {
         KeyCounter counter = new KeyCounter(workspace.store());

@@ -14,8 +14,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Calls a user's class for every record that one thread reads, and counts each key together with the partition that it
- * got. So a key that is split has several entries in the {@link PlacedCounts}, and memory still follows the keys.
+ * Calls a user's partitioner for every record that one thread reads, and counts each key together with its partition. A
+ * key that is split has several entries in the {@link PlacedCounts}, and memory still grows with the number of keys
+ * rather than of records.
  */
 public final class RecordPlacer implements RecordSink {
 
@@ -28,9 +29,9 @@ public final class RecordPlacer implements RecordSink {
     private final List<Key> someValues = new ArrayList<>();
 
     /**
-     * How records are passed.
+     * The settings for passing records to the partitioner.
      *
-     * @param onFailure throws to stop at the first, or notes it to go on
+     * @param onFailure receives each failure of the partitioner, and either throws to stop or returns to continue
      */
     public record Passing(int reducers, boolean passesValues, Consumer<PartitionFailure> onFailure) {}
 
@@ -63,7 +64,7 @@ public final class RecordPlacer implements RecordSink {
         counts.visit(spelled, partition, record.records(), record.valueBytes());
     }
 
-    /** A few real values, with which the class can be tried on other keys. */
+    /** Returns a few real values, with which the partitioner can be tried on other keys. */
     public List<Key> someValues() {
         return someValues;
     }

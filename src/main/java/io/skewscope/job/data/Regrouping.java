@@ -17,11 +17,11 @@ import io.skewscope.model.load.Workload;
 import java.util.List;
 import java.util.Set;
 
-/** Makes a job's keys the groups of its own comparators. */
+/** Merges a stage's keys into the groups that the job's own comparators would form. */
 final class Regrouping {
     private Regrouping() {}
 
-    /** Each key is placed before it joins a group, since a partitioner may part keys that the comparator would not. */
+    /** Partitions each key before grouping it, since a partitioner may separate keys that compare as equal. */
     static CountedStage of(CountedStage plain, ComparedShuffle compared, int reducers) {
         ShuffleSpec spec = compared.shuffle().spec();
         CountedStage.Placements known = plain.placements();

@@ -1,4 +1,4 @@
-/** A job that is given by its data. */
+/** Opens and counts a job that is specified by its data files. */
 @NullMarked
 package io.skewscope.job.data;
 

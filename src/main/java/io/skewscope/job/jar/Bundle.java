@@ -14,7 +14,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/** A {@link RunFolder} as one archive, with the classes that lie outside it. */
+/** Packs a {@link RunFolder} into one archive, together with the class path entries that lie outside it. */
 final class Bundle {
     private Bundle() {}
 

@@ -18,16 +18,16 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /**
- * Runs a job's map tasks on its cluster, each inside a map task of our own counting job, and so under the same guard as here.
- * Only the counts of keys are shuffled, and only those come back.
+ * Runs a job's map tasks on its cluster, each inside a map task of Skewscope's counting job, and so under the same
+ * guard as a local run. Only the counts of keys are shuffled and returned.
  */
 final class ClusterMaps {
-    /** For the JVM that starts the user's and passes its counts on. */
+    /** The memory for the task's own JVM, which starts the JVM of the user's mapper and forwards its counts. */
     private static final int OWN_MEGABYTES = 384;
 
     private static final int USUAL_MEGABYTES = 1024;
 
-    /** The job's own settings that its tasks need wherever they run. */
+    /** Matches the properties of the user's job that the counting job inherits, since the tasks need them anywhere. */
     private static final Pattern INHERITED = Pattern.compile(
             "mapreduce\\.(job\\.queuename|job\\.hdfs-servers|map\\.env.*|map\\.cpu\\.vcores|task\\.timeout)");
 
@@ -82,7 +82,7 @@ final class ClusterMaps {
         settings.setInt(MRJobConfig.MAP_MEMORY_MB, megabytes + OWN_MEGABYTES);
         settings.set(MRJobConfig.MAP_JAVA_OPTS, "-Xmx" + OWN_MEGABYTES / 2 + "m");
         settings.setInt(MRJobConfig.IO_SORT_MB, OWN_MEGABYTES / 8);
-        // A mapper may do more than emit, so none is run twice at once.
+        // A mapper may have side effects, so no map task may run twice at once.
         settings.setBoolean(MRJobConfig.MAP_SPECULATIVE, false);
         // Hadoop gives a task's heap four fifths of its container.
         new JarMapper.ChildArguments(

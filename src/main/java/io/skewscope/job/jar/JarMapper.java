@@ -25,9 +25,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one of the user's map tasks in a child JVM, as it would be run here, and emits its counts. */
+/** Runs one of the user's map tasks in a child JVM, as a local run does, and emits its counts. */
 public final class JarMapper extends TaggingMapper {
-    /** What every task is told. */
+    /** The parameters that every task receives. */
     record ChildArguments(String bundle, int reducers, long heapBytes, Set<Allowance> allowed) {
         void saveIn(Configuration settings) {
             settings.set("skewscope.bundle", bundle);
@@ -48,7 +48,7 @@ public final class JarMapper extends TaggingMapper {
         }
     }
 
-    /** The user's own failure would fail every attempt, so it is the client's to report. */
+    /** The result of one task. A failure in the user's code would fail every attempt, so the client reports it. */
     record Report(int split, MapTotals totals, @Nullable ChildFailure fault) implements Serializable {}
 
     @Override
@@ -73,7 +73,10 @@ public final class JarMapper extends TaggingMapper {
         }
     }
 
-    /** On a cluster that is our jar alone, since the cluster's Hadoop is not the one that was patched. */
+    /**
+     * Returns the child JVM's class path. On a cluster it is Skewscope's jar alone, since the patches were made for the
+     * Hadoop in that jar and not for the cluster's.
+     */
     private static String ownClasspath(Context context) {
         return CountingJob.isLocal(context.getConfiguration())
                 ? System.getProperty("java.class.path")

@@ -4,10 +4,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job as {@code hadoop jar} takes it.
+ * A job in the form that {@code hadoop jar} takes.
  *
  * @param words the main class, unless the manifest names one, and then the driver's arguments
- * @param classpath its other jars
+ * @param classpath the job's other jars
  * @param mapSample how many map tasks to run, or null for all
  */
 public record JarRequest(

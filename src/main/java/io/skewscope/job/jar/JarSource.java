@@ -10,7 +10,7 @@ import io.skewscope.job.Workspace;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A job that is given by its own jar. */
+/** A job that is specified by its own jar. */
 public record JarSource(JarRequest request, JobOverrides options) implements JobSource, ProfileSource {
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
@@ -21,7 +21,7 @@ public record JarSource(JarRequest request, JobOverrides options) implements Job
         return new JarStage(new Program(request, workspace), options, workspace);
     }
 
-    /** The jar says all that a run could. */
+    /** Checks the run's engine and returns this source unchanged, since the jar defines all that a run could add. */
     @Override
     public JobSource like(KnownRun run) {
         run.requireEngine(Engines.USUAL, Setting.JAR, "a MapReduce job");

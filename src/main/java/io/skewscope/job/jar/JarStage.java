@@ -26,7 +26,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A job that its driver has submitted, and whose map tasks are yet to run. */
+/** The stage of a job that its driver has submitted, and whose map tasks have yet to run. */
 final class JarStage extends MeasuredStage {
     private static final long SAMPLE_SEED = 1;
 

@@ -11,7 +11,10 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 
-/** One split for each of the user's job's, near the same hosts. Its start is that split's number. */
+/**
+ * Makes one placeholder split for each chosen split of the user's job, on the same hosts. A placeholder's start offset
+ * holds the number of the real split.
+ */
 public final class ListedSplits extends KeylessInputFormat {
     private static final String PROPERTY = "skewscope.splits";
 

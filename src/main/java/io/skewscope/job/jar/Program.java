@@ -40,7 +40,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
-/** A user's jar, whose driver has been run as far as its first job. */
+/** A user's jar, whose driver has been run until it submitted its first job. */
 final class Program {
 
     private final JarRequest request;
@@ -74,7 +74,10 @@ final class Program {
                 cause);
     }
 
-    /** A driver's argument may be a file that only its own code reads. A folder among them may be its output, so of those only the splits count. */
+    /**
+     * Registers the files that the job may read, so that no output replaces them. Any argument of the driver may be
+     * such a file, but a folder may be the job's output, so inside folders only the splits are registered.
+     */
     private void noteInputs(FileUses uses) {
         uses.readsClasses(job.classpathIn(folder));
         job.splits().stream()
@@ -98,7 +101,10 @@ final class Program {
                 .forEach(uses::mayRead);
     }
 
-    /** The class path is that of {@code hadoop jar}: the jar, its own {@code classes} and {@code lib}, and then the others. */
+    /**
+     * Builds the driver's arguments. The class path is that of {@code hadoop jar}: the jar, the {@code classes} and
+     * {@code lib} inside it, and then the other jars.
+     */
     private DriverMain.ChildArguments childArguments() {
         File file = new File(request.jar());
         if (!file.isFile()) {
@@ -186,7 +192,7 @@ final class Program {
         return new JobDefinition(job.classpathIn(folder), properties, List.of());
     }
 
-    /** Runs those map tasks here, and passes on the entries of their {@code PlacedCounts}. */
+    /** Runs the given splits' map tasks locally, and passes their {@code PlacedCounts} entries to the visitor. */
     MapTotals map(List<Integer> splits, int reducers, KeyVisitor counts) {
         int threads = Math.min(splits.size(), Workers.count());
         long sortBuffer = (long) new JobProperties(job.properties(), Map.of())

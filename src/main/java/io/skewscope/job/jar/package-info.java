@@ -1,4 +1,4 @@
-/** A MapReduce job that is given by its own jar. */
+/** Opens and counts a MapReduce job that is specified by its own jar. */
 @NullMarked
 package io.skewscope.job.jar;
 

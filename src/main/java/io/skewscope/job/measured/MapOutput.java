@@ -12,10 +12,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job's map tasks gave.
+ * The output of a job's map tasks.
  *
- * @param name what a report calls the input
- * @param someValues serialized, in hex
+ * @param name the input's name in reports
+ * @param someValues a few serialized values, in hex
  */
 public record MapOutput(String name, MapRun run, SerializedShuffle.Grouped keys, List<String> someValues) {
 

@@ -30,7 +30,7 @@ record MeasuredLoads(Workload workload, CountedStage.Placements placements) {
         long maps = request.maps() != null
                 ? request.maps()
                 : asked.isSample() ? Math.max(run.maps(), requireNonNull(asked.maps())) : run.maps();
-        // With more data or other splits, the combiner would meet other records than it did.
+        // With more data or different splits, the combiner would see different records than it did in this run.
         boolean asRun = maps == run.maps() && !asked.isSample() && (run.hasCombiner() || !request.combiner());
         Shuffle.Combining combining = !run.hasCombiner()
                 ? asked.combining()
@@ -66,7 +66,7 @@ record MeasuredLoads(Workload workload, CountedStage.Placements placements) {
                         run.reducers(), shuffled, values, mapped.keys().groups(), bytes));
     }
 
-    /** The bytes that the records would take as they are, over those that Hadoop wrote. */
+    /** Returns the records' uncompressed size divided by the number of bytes that Hadoop wrote. */
     private static double compressionRatio(MapRun run, KeyCounts counts, KeyFormat format) {
         if (run.shuffleBytes().isEmpty()) {
             return 1;
@@ -79,7 +79,7 @@ record MeasuredLoads(Workload workload, CountedStage.Placements placements) {
                         run.shuffleBytes().stream().mapToLong(Long::longValue).sum();
     }
 
-    /** Each key's records from before the combiner, shared among its partitions as its combined records are. */
+    /** Divides each key's uncombined records among its partitions, in the same proportions as its combined records. */
     private static PlacedCounts likePlaced(KeyCounts uncombined, PlacedCounts placed) {
         KeyCounter both = placed.newCounter();
         PlacedCounts.Visitor toBoth = PlacedCounts.adder(both.newTally());

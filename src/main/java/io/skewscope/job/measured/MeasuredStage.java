@@ -42,7 +42,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A MapReduce job that defines its own shuffle, and whose map tasks give its keys. */
+/** The stage of a MapReduce job that defines its own shuffle, and whose keys come from its own map tasks. */
 public abstract class MeasuredStage implements Stage {
 
     private final JobDefinition definition;
@@ -84,7 +84,7 @@ public abstract class MeasuredStage implements Stage {
 
     protected abstract int ownReducers();
 
-    /** Runs the map tasks, for that many reducers if it can. */
+    /** Returns the map tasks' output, partitioned for the given number of reducers if possible. */
     protected abstract MapOutput map(int reducers);
 
     protected final SerializedShuffle shuffle() {
@@ -116,10 +116,13 @@ public abstract class MeasuredStage implements Stage {
         return job(map(replacement == null ? ownReducers() : 1));
     }
 
-    /** A partitioner that fails ends its map task, as it does in the job, so there is only ever one failure. */
+    /**
+     * Throws the partitioner's first failure without calling {@code onFailure}, since a failure ends its map task as it
+     * does in the real job.
+     */
     @Override
     public final CountedStage countAndPlace(int reducers, Consumer<PartitionFailure> onFailure) {
-        // Split points are for one count, so at any other they are sampled from the keys.
+        // Split points suit only one number of reducers, so for any other number they are sampled from the keys.
         boolean placesItself = replacement == null
                 && (reducers == ownReducers() || !own.spec().partitioners().ordersKeys());
         return job(map(placesItself || reducers == 0 ? reducers : 1));
@@ -173,9 +176,9 @@ public abstract class MeasuredStage implements Stage {
                 .spec();
     }
 
-    /** The keys in the order of their spelling, ready to be saved. */
+    /** Returns the keys sorted by their spelling, ready to be saved in a profile. */
     protected final ProfileSource.Counted profile(MapOutput mapped, @Nullable String jobId) {
-        // A partitioner reads its properties as it is set up.
+        // Building the stage sets up the partitioner, which then reads the properties that the profile must save.
         CountedStage job = job(mapped);
         PlacedCounts lines = mapped.keys().placed();
         KeyFormat format = own.spec().format();

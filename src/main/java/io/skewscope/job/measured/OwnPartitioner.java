@@ -20,14 +20,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's partitioner as it can be called here, at any count, held against what it did in the map tasks.
+ * Makes a job's own partitioner callable in Skewscope's JVM for any number of reducers, and checks it against the
+ * partitions that it chose in the map tasks.
  */
 final class OwnPartitioner {
     private static final int KEYS_COMPARED = 20_000;
 
     private OwnPartitioner() {}
 
-    /** If calling it for each key would give wrong loads, the result refuses to be called. */
+    /** Returns the factory to use. If one call for each key would give wrong loads, the factory throws when used. */
     static PartitionerFactory of(PartitionerFactory partitioners, CountedStage.@Nullable Placements placements) {
         Message instead = Message.of(
                 "`skewscope analyze` with %s and %s runs the maps at any count.", Setting.JAR, Setting.REDUCERS);
@@ -64,7 +65,7 @@ final class OwnPartitioner {
         AtomicBoolean same = new AtomicBoolean(true);
         placements.placed().forEach((key, partition, records, valueBytes) -> {
 
-            // A key of many records could be split, so those are always compared.
+            // A key with many records could be split across partitions, so such keys are always compared.
             if ((records > oneIn || key.fingerprint() % oneIn == 0) && partitioner.partition(key) != partition) {
                 same.set(false);
             }
@@ -85,7 +86,7 @@ final class OwnPartitioner {
         return partitions;
     }
 
-    /** A class that could be loaded can still be checked. */
+    /** A partitioner that can't be simulated. It keeps the user's class, if that loaded, for {@code check}. */
     private record Unavailable(String title, Optional<UserCode> userCode, Message why) implements PartitionerFactory {
         @Override
         public Partitioner build(int reducers) {
@@ -93,7 +94,10 @@ final class OwnPartitioner {
         }
     }
 
-    /** Total order by the job's own split points at its own count, and by sampled ones at any other. */
+    /**
+     * A total order partitioner that uses the job's own split points for the job's number of reducers, and sampled
+     * split points for any other number.
+     */
     private record RangesAsRun(PartitionerFactory sampled, int count, NavigableMap<Key, Integer> firstKeys)
             implements PartitionerFactory {
         @Override

@@ -1,4 +1,4 @@
-/** A job whose map tasks were run, now or for a saved profile. */
+/** Builds a stage from the output of a job's map tasks, which either run now or ran for a saved profile. */
 @NullMarked
 package io.skewscope.job.measured;
 

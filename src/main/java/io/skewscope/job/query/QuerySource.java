@@ -25,7 +25,7 @@ import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job that is given by a file of SQL. Opening it has Spark plan the query and count its stages.
+ * A job that is specified by a file of SQL. Opening it makes Spark plan the query and count its stages.
  *
  * @param stage the number of the only stage to count, or null for all
  */

@@ -38,7 +38,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One stage of a query, which Spark has counted already. Its keys are loaded only if it is the one that is reported. */
+/**
+ * One stage of a query, which Spark has already counted. Its keys are not kept in memory, but are loaded each time they
+ * are needed.
+ */
 public final class QueryStage implements Stage {
     /** What the stages of one query share. */
     record Query(String name, int allStages, List<String> broadcasts, JobOverrides overrides, Workspace workspace) {
@@ -53,7 +56,7 @@ public final class QueryStage implements Stage {
     private final StagePlan plan;
     private final StageSummary summary;
 
-    /** The summary is for the count that the user asked for, if any. */
+    /** Summarises the stage for the number of partitions that the user requested, or else for the plan's number. */
     QueryStage(Query query, Supplier<SavedQuery> load, @Nullable Integer asked) {
         this.query = query;
         this.load = load;
@@ -112,7 +115,10 @@ public final class QueryStage implements Stage {
                 query.overrides.partitioning().key().orInZone(plan.timeZone()).zone());
     }
 
-    /** The user may know what a plan does not show: that an aggregate follows a repartition. */
+    /**
+     * Returns the plan's operation, unless the user said that an aggregate follows a repartition, which the plan does
+     * not show.
+     */
     @Override
     public Operation operation() {
         return plan.operation() instanceof Operation.Repartition
@@ -126,7 +132,7 @@ public final class QueryStage implements Stage {
         return count();
     }
 
-    /** The keys as Spark sent them, which is also how a profile holds them. */
+    /** Loads the keys in the form that Spark sent them, which is also the form that a profile stores. */
     SavedQuery keys() {
         SavedQuery keys = load.get();
         if (keys.keys().isEmpty()) {

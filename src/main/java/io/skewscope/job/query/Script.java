@@ -16,17 +16,17 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 
-/** A file of SQL, cut into statements, of which all but the last only set up. */
+/** A file of SQL, split into statements. The last is the query, and the others may only set up the session. */
 record Script(String name, List<Statement> statements) {
     private static final int MAX_BYTES = 16 << 20;
     private static final Pattern SETS_UP = Pattern.compile(
             "(?i)(SET|RESET|USE|DECLARE|ADD\\s+(JAR|FILE|ARCHIVE)S?|DROP\\s+TEMPORARY|CREATE\\s+(OR\\s+REPLACE\\s+)?(GLOBAL\\s+)?TEMP(ORARY)?\\s+(VIEW|FUNCTION))\\b");
 
-    /** Spark carries these out as it analyses them. */
+    /** Matches the statements that Spark executes as soon as it analyses them. */
     private static final Pattern RUNS_AT_ONCE =
             Pattern.compile("(?i)(\\w+\\s*:\\s*)?(EXECUTE|CALL|BEGIN|OPEN|FETCH)\\b");
 
-    /** The words are the text with each comment blanked. */
+    /** One statement. {@code words} is its text with each comment replaced by spaces. */
     record Statement(String text, String words, int line) {}
 
     static Script read(String path, Sources sources) {
@@ -77,7 +77,10 @@ record Script(String name, List<Statement> statements) {
         return new Script(name, statements).checked();
     }
 
-    /** As in Spark's lexer: comments nest, and a backslash escapes in any string but a raw one. -1 where it never ends. */
+    /**
+     * Returns the end of the token at {@code start}, or -1 if it never ends. As in Spark's lexer, comments nest, and a
+     * backslash escapes in any string but a raw one.
+     */
     private static int endOfToken(String sql, int start) {
         char first = sql.charAt(start);
         if (sql.startsWith("--", start)) {
@@ -134,7 +137,10 @@ record Script(String name, List<Statement> statements) {
                 + Printable.quoted(statement.words.replaceAll("\\s+", " "), 48) + " " + why);
     }
 
-    /** Spark would take a comment after a setting for a part of its value. */
+    /**
+     * Returns the statements to send to Spark. SET and ADD lose their comments, which Spark would take as part of the
+     * value.
+     */
     List<String> texts() {
         return statements.stream()
                 .map(statement -> statement.words.matches("(?is)(SET|ADD)\\b.*") ? statement.words : statement.text)

@@ -37,7 +37,10 @@ import org.objectweb.asm.ClassReader;
 final class SparkSubmit {
     private static final String MAIN = "io.skewscope.job.query.spark.QueryMain";
 
-    /** All that Spark's JVMs need of ours. The only libraries that go along are the guard's two, which Spark does not use. */
+    /**
+     * Matches the files from Skewscope that Spark's JVMs need. The only libraries among them are the guard's two, ASM
+     * and JNA, which Spark does not use.
+     */
     private static final Pattern PACKED = Pattern.compile(
             "io/skewscope/(job/query/spark/\\w+|input/profile/(SavedStage|StageKey)|engine/remedy/JoinKind"
                     + "|base/(guard|error|text)/.*|base/io/FileChange)(\\$.*)?\\.class"
@@ -84,7 +87,7 @@ final class SparkSubmit {
         return answer;
     }
 
-    /** The keys of a stage that was counted. */
+    /** Reads the keys of a stage that Spark has counted. */
     SavedQuery stage(int id) throws IOException {
         Path file = folder.resolve(QueryOutcome.fileOf(id));
 
@@ -139,7 +142,9 @@ final class SparkSubmit {
         }
     }
 
-    /** Copies from that folder of the jar, or the folder of classes, that holds the class. */
+    /**
+     * Copies the needed files under {@code packageFolder} from the jar or class folder that holds {@code neighbour}.
+     */
     private static void pack(Class<?> neighbour, String packageFolder, ZipOutputStream out) throws IOException {
         Path own = FileUtils.toFile(
                         neighbour.getProtectionDomain().getCodeSource().getLocation())

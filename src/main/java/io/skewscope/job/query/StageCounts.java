@@ -12,7 +12,7 @@ import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.Tally;
 import java.util.function.BiConsumer;
 
-/** The keys that Spark sent back for a stage, as our own counts. */
+/** Converts the keys that Spark returned for a stage into Skewscope's own counts. */
 final class StageCounts {
     private StageCounts() {}
 
@@ -43,7 +43,7 @@ final class StageCounts {
         return counter.finish();
     }
 
-    /** A workload adds a byte to each record, for the length of its key. */
+    /** Subtracts one byte for each record, since a workload adds that byte back for the length of the key. */
     private static long valueBytes(long bytes, long records) {
         return Math.max(0, bytes - records);
     }

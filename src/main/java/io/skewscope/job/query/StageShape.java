@@ -22,14 +22,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a counted stage does, with its sides in the order that a {@link StagePlan} has them. */
+/** Describes what a stage that Spark counted does, with its sides in the order that a {@link StagePlan} uses. */
 final class StageShape {
     private static final Pattern COLLECTS = Pattern.compile("\\b(" + StagePlan.COLLECTING_FUNCTIONS + ")\\b");
 
     final SavedStage stage;
     final List<StageKey> keys;
 
-    /** The side that a join preserves, or else the one with most of the heaviest key, which is the one to split. */
+    /**
+     * The index of the side that a remedy would split. It is the side that the join preserves, or else the side with
+     * the most records of the heaviest key.
+     */
     final int lead;
 
     final StagePlan plan;
@@ -85,7 +88,7 @@ final class StageShape {
         return plan.join() != null && stage.sides().size() > 1;
     }
 
-    /** Of a join's lead side, or else of all sides. */
+    /** Returns the totals of a join's lead side, or of all sides if the stage does not join shuffled sides. */
     Totals ownTotals() {
         return totals(side -> !isPaired() || side == lead);
     }
@@ -107,7 +110,7 @@ final class StageShape {
                 .sum();
     }
 
-    /** The count is the plan's, unless the user asked for one. */
+    /** Summarises the stage for the number of partitions that the user requested, or else for the plan's number. */
     StageSummary summary(@Nullable Integer asked) {
         int partitions = asked == null || asked < 1 ? stage.partitions() : asked;
         Optional<Spread> records = spread(partitions, StageKey::cost);
@@ -137,7 +140,10 @@ final class StageShape {
         return Spread.of(loads);
     }
 
-    /** How unlike a real run's stage it is. A split partition reads one side again, so the best-fitting side counts most. */
+    /**
+     * Returns how much this stage differs from a real run's stage. The best-fitting side has the most weight, since a
+     * split partition reads one side repeatedly and inflates its count.
+     */
     double distanceTo(StagePlan run) {
         double[] gaps = IntStream.range(0, stage.sides().size())
                 .mapToDouble(side -> {

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 
-/** Where a stage's counts are incomplete, or its real run may differ from them. */
+/** Warns where a stage's counts are incomplete, or where its real run may differ from them. */
 final class StageWarnings {
     private StageWarnings() {}
 

@@ -1,4 +1,4 @@
-/** A job that is given by its SQL, which the user's own Spark plans and counts. */
+/** Opens a job that is specified by its SQL, which the user's own Spark plans and counts. */
 @NullMarked
 package io.skewscope.job.query;
 

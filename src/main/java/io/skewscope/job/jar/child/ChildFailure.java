@@ -13,18 +13,21 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a child JVM stopped, for ours to throw.
+ * The reason why a child JVM stopped, in a form that the parent JVM can throw.
  *
- * @param partitioning null unless the job's partitioner failed
+ * @param partitioning the partitioner's failure, or null if something else failed
  */
 public record ChildFailure(Message message, @Nullable Partitioning partitioning) implements Serializable {
     private static final int DETAIL_COLUMNS = 200;
 
-    /** The message is then the fix. */
+    /** The details of a partitioner's failure. The enclosing record's message then says how to fix it. */
     public record Partitioning(
             PartitionFailure.Kind kind, @Nullable String key, String finding) implements Serializable {}
 
-    /** The subject starts a sentence, and the advice ends the message. */
+    /**
+     * Describes an exception. {@code subject} starts the message, and {@code advice} ends it if the cause is not one
+     * with more specific advice.
+     */
     public static ChildFailure of(String subject, Throwable thrown, String advice) {
         List<Throwable> chain = ExceptionUtils.getThrowableList(thrown);
         for (Throwable cause : chain) {
@@ -69,7 +72,7 @@ public record ChildFailure(Message message, @Nullable Partitioning partitioning)
                 null);
     }
 
-    /** A failure of the user's program is followed by what that printed. */
+    /** Returns the exception to throw. Unless the partitioner failed, the program's output follows the message. */
     public RuntimeException toException(String output) {
         if (partitioning == null) {
             return new UserException("%s%s", message, output);

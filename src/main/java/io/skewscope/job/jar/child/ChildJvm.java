@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Runs a job's driver, or its map tasks, in a guarded JVM that has Hadoop's patched classes first. */
+/** Runs a job's driver or its map tasks in a guarded JVM that loads Hadoop's patched classes first. */
 public final class ChildJvm {
 
     private final RunFolder folder;
     private final GuardedJvm jvm;
 
-    /** The class path has Skewscope and its Hadoop. */
+    /** Prepares to start child JVMs. {@code ownClasspath} must hold Skewscope and its Hadoop. */
     public ChildJvm(RunFolder folder, String ownClasspath, Set<Allowance> allowed) {
         this.folder = folder;
         String configuration = requireNonNullElse(System.getenv("HADOOP_CONF_DIR"), "");
@@ -31,7 +31,7 @@ public final class ChildJvm {
                 allowed);
     }
 
-    /** Runs the folder's driver in the user's working folder, and returns its exit code. */
+    /** Runs the driver that the run folder names, in the user's working folder, and returns its exit code. */
     public int drive(Runnable tick) throws IOException {
         int exitCode = jvm.run(
                 DriverMain.class,
@@ -42,7 +42,7 @@ public final class ChildJvm {
         return exitCode;
     }
 
-    /** Runs the map tasks of the folder's job, and passes on the entries of their {@code PlacedCounts}. */
+    /** Runs the submitted job's map tasks, and passes their {@code PlacedCounts} entries to the visitor. */
     public MapTotals map(TaskMain.ChildArguments childArguments, long heapBytes, KeyVisitor counts, Runnable tick)
             throws IOException {
         folder.put(childArguments);
@@ -64,7 +64,7 @@ public final class ChildJvm {
         return totals.get();
     }
 
-    /** Throws what stopped the last child, if it said. */
+    /** Throws the failure that stopped the last child JVM, if the child recorded one. */
     private void throwFault() throws IOException {
         Optional<ChildFailure> fault = folder.get(ChildFailure.class);
         if (fault.isPresent()) {
@@ -72,7 +72,7 @@ public final class ChildJvm {
         }
     }
 
-    /** The end of what the last child printed, to follow an error; empty if it printed nothing. */
+    /** Returns the end of the last child JVM's output, to append to an error. It is empty if there was no output. */
     public String output() throws IOException {
         return jvm.output();
     }

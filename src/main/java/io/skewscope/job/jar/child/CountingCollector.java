@@ -16,21 +16,21 @@ import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a map task's output. It calls the job's partitioner itself, so that a failure can name the key. Only with a combiner
- * or compression does it also fill Hadoop's own buffer, since nothing else tells what those make of the records.
+ * Collects a map task's output, and calls the job's partitioner itself so that a failure can name the key. It also
+ * fills Hadoop's own buffer if the job has a combiner or compression, since their effect can't be measured otherwise.
  */
 final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
     private static final String NEW_PARTITIONER = MRJobConfig.PARTITIONER_CLASS_ATTR;
     private static final String OLD_PARTITIONER = "mapred.partitioner.class";
     private static final String JOBS_PARTITIONER = "skewscope.partitioner.class";
 
-    /** Hadoop builds a collector by its class's name, on the task's thread. */
+    /** Hands the counter to the collector, which Hadoop builds from its class name on the task's thread. */
     private static final ThreadLocal<MapOutputCounter> EXPECTED = new ThreadLocal<>();
 
     private final MapOutputCounter output = requireNonNull(EXPECTED.get());
     private @Nullable Task<K, V> task;
 
-    /** What Hadoop is given to call in place of the job's partitioner. */
+    /** A placeholder that Hadoop calls instead of the job's partitioner. */
     static final class Deferred<K, V> extends org.apache.hadoop.mapreduce.Partitioner<K, V>
             implements org.apache.hadoop.mapred.Partitioner<K, V> {
         @Override
@@ -67,7 +67,7 @@ final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
     @Override
     public void init(Context context) throws IOException, ClassNotFoundException {
         JobConf conf = context.getJobConf();
-        // A key that can't be sorted fails the real task here.
+        // A key class that can't be sorted fails a real task at this point, so it must fail this one too.
         conf.getOutputKeyComparator();
         output.open(conf, JobDefinition.hasCombiner(conf::get));
         MapTask.MapOutputBuffer<K, V> buffer = null;
@@ -98,7 +98,7 @@ final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
         }
     }
 
-    /** Streaming and {@code MultithreadedMapper} call it from threads of their own. */
+    /** This is synchronized because Streaming and {@code MultithreadedMapper} call it from their own threads. */
     @Override
     public synchronized void collect(K key, V value, int ignored) throws IOException {
         Task<K, V> running = requireNonNull(task);

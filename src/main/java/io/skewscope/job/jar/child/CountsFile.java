@@ -12,7 +12,7 @@ import java.nio.file.Files;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.io.WritableUtils;
 
-/** The map tasks' counts, on their way to our JVM. */
+/** The file that carries the map tasks' counts from the child JVM to the parent. */
 final class CountsFile {
     private CountsFile() {}
 

@@ -8,8 +8,8 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /**
- * Takes the place of the job's output format, which might open a database. It is still a file format, since mappers ask its
- * committer where to put side files.
+ * Replaces the job's output format, which might open a database. It is still a file output format, since mappers use
+ * its committer to find the folder for side files.
  */
 final class DiscardedOutput<K, V> extends FileOutputFormat<K, V> {
     static void useIn(JobConf conf) {

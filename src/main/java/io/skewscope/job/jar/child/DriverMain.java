@@ -18,11 +18,14 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.mapred.JobConf;
 
-/** The first child JVM: runs a driver as {@code hadoop jar} does, in the user's folder, until it submits a job. */
+/**
+ * The main class of the first child JVM. It runs a driver as {@code hadoop jar} does, in the user's folder, until the
+ * driver submits a job.
+ */
 public final class DriverMain {
     private static final String PROPERTIES_FILE = "skewscope-site.xml";
 
-    /** The properties reach every configuration that the driver makes. */
+    /** The driver to run. The properties are added to every {@code Configuration} that the driver creates. */
     public record ChildArguments(
             List<String> classpath, String mainClass, List<String> arguments, Map<String, String> properties)
             implements Serializable {}

@@ -24,8 +24,8 @@ import org.apache.hadoop.mapreduce.split.JobSplit;
 import org.apache.hadoop.util.ReflectionUtils;
 
 /**
- * One split through Hadoop's own {@code MapTask}. It has a class loader of its own, and so its own static fields, as a task
- * has in its own JVM: many mappers reuse a static key, which two threads would garble.
+ * Runs one split through Hadoop's own {@code MapTask}. Each attempt has its own class loader, and so its own static
+ * fields as in a real task's JVM, because many mappers reuse a static key that two threads would corrupt.
  */
 final class MapAttempt {
     private final URLClassLoader loader;
@@ -48,7 +48,7 @@ final class MapAttempt {
         task.setConf(conf);
     }
 
-    /** The job's own, but that its map output is counted and nothing is written. */
+    /** Returns the job's own configuration, changed so that the map output is counted and nothing is written. */
     static JobConf configuration(RunFolder folder, SubmittedJob job, int reducers) {
         JobConf conf = new JobConf(false);
         conf.addResource(new org.apache.hadoop.fs.Path(folder.jobFile().toUri()));
@@ -82,7 +82,7 @@ final class MapAttempt {
         return totals;
     }
 
-    /** Stands for the application master: it keeps the counters, and agrees to everything. */
+    /** Returns a stand-in for the application master, which keeps the counters and agrees to every request. */
     private TaskUmbilicalProtocol umbilical() {
         AMFeedback goOn = new AMFeedback();
         goOn.setTaskFound(true);
@@ -99,7 +99,10 @@ final class MapAttempt {
                 });
     }
 
-    /** Two of Hadoop's static maps would keep every task's classes, and all that their static fields hold. */
+    /**
+     * Removes this task's classes from two static maps in Hadoop, which would otherwise keep them and everything in
+     * their static fields alive.
+     */
     @SuppressWarnings("ReferenceEquality")
     private void forgetClasses() throws ReflectiveOperationException, IOException {
         for (Object cache : List.of(

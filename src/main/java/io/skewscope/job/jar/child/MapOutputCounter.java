@@ -30,7 +30,10 @@ import org.apache.hadoop.mapred.SpillRecord;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Counts one map task's serialized keys, each with its partition. With a combiner they are counted before it and after. */
+/**
+ * Counts one map task's serialized keys, each with its partition. If there is a combiner, the keys are counted both
+ * before and after it.
+ */
 final class MapOutputCounter {
     private static final int LARGEST_VALUE_KEPT = 4096;
 
@@ -44,7 +47,7 @@ final class MapOutputCounter {
     private long emitted;
     private long combined;
 
-    /** Hadoop's own buffers take a lock for each byte. */
+    /** An unsynchronized byte buffer, used because Hadoop's own buffers take a lock for each byte. */
     private static final class Bytes extends OutputStream {
         byte[] array = new byte[256];
         int length;
@@ -69,7 +72,7 @@ final class MapOutputCounter {
         }
     }
 
-    /** The key or the value. */
+    /** Serializes either the keys or the values, and checks their class. */
     private record Part(String name, Class<?> type, Serializer<Object> serializer) {
         void write(Object object) throws IOException {
             if (object.getClass() != type) {
@@ -117,7 +120,7 @@ final class MapOutputCounter {
         counts.visit(new Key(bytes.array, 0, keyLength), partition, 1, Numbers.vintSize(valueLength) + valueLength);
     }
 
-    /** Reads the file that the reducers would fetch. */
+    /** Reads each partition's size, and any combined records, from the file that the reducers would fetch. */
     void addWritten(MapOutputFile files, JobConf conf) throws IOException {
         SpillRecord index = new SpillRecord(files.getOutputIndexFile(), conf);
         org.apache.hadoop.fs.Path file = files.getOutputFile();

@@ -7,9 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 
-/** How many map tasks are done, counting parts of those that run, and which splits these read. */
+/** How many map tasks are done, including fractions of the running ones, and which splits are being read. */
 public record MapProgress(double done, List<Integer> running) implements Serializable {
-    /** By a rename, since it is read at any moment. */
+    /** Replaces the file by an atomic rename, since the parent JVM may read it at any moment. */
     static void write(RunFolder folder, MapProgress progress) throws IOException {
         Files.move(
                 Files.write(folder.temporary().resolve("progress"), Serialized.write(progress)),

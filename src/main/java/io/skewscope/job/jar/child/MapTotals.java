@@ -6,9 +6,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Sums over the map tasks that ran.
+ * The totals of the map tasks that ran.
  *
- * @param shuffleBytes for each reducer, where Hadoop's own buffer wrote them; otherwise empty
+ * @param shuffleBytes the bytes for each reducer if Hadoop's own buffer wrote them, or else empty
  * @param someValues a few serialized values, in hex
  * @param combinedInParts whether a map ran the combiner on several spills
  */
@@ -33,7 +33,7 @@ public record MapTotals(
                                 .mapToObj(at -> shuffleBytes.get(at)
                                         + (other.shuffleBytes.isEmpty() ? 0 : other.shuffleBytes.get(at)))
                                 .toList(),
-                // In order, so that they are the same whichever task ended first.
+                // The values are sorted, so that the same ones are kept whichever task ended first.
                 Stream.concat(someValues.stream(), other.someValues.stream())
                         .distinct()
                         .sorted()

@@ -11,24 +11,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The scratch folder through which our JVM and its children talk. On a cluster, each map task gets a copy. */
+/**
+ * The scratch folder through which Skewscope's JVM and its child JVMs exchange files. On a cluster, each map task gets
+ * a copy.
+ */
 public record RunFolder(Path root) {
-    /** Hadoop's patched classes, and the user's properties. */
+    /** Returns the folder that holds Hadoop's patched classes and the user's properties. */
     public Path patches() {
         return root.resolve("patches");
     }
 
-    /** The jars and classes that were inside the job's jar. */
+    /** Returns the folder for the jars and classes from inside the job's jar, and for copies of its cache files. */
     public Path lib() {
         return root.resolve("lib");
     }
 
-    /** Where the map tasks run, among their cache files. */
+    /** Returns the map tasks' working folder, which holds their cache files. */
     public Path work() {
         return root.resolve("work");
     }
 
-    /** How far the maps are, and then one line for each split that is being read. */
+    /** Returns the file that holds the serialized {@link MapProgress}. */
     Path progress() {
         return root.resolve("progress");
     }
@@ -49,7 +52,7 @@ public record RunFolder(Path root) {
         return root.resolve("job.split");
     }
 
-    /** What map tasks on another machine need of it. */
+    /** Returns the parts of this folder that map tasks on another machine need. */
     public List<Path> ofTheJob() {
         return Stream.of(
                         patches(),
@@ -62,7 +65,7 @@ public record RunFolder(Path root) {
                 .toList();
     }
 
-    /** Leaves a record for another JVM, under its class's name. */
+    /** Saves a value for another JVM to read, in a file that is named after the value's class. */
     public void put(Serializable value) throws IOException {
         Files.write(file(value.getClass()), Serialized.write(value));
     }

@@ -35,8 +35,8 @@ import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the place of submitting a job: saves its configuration, splits and cache files, and ends the driver there. Whatever
- * a driver does after a job, such as moving the input away or telling a database, must not follow a job that did not run.
+ * Replaces the submission of a job: it saves the configuration, splits and cache files, and then ends the driver. What
+ * a driver does after a job, such as moving the input or updating a database, must not follow a job that never ran.
  */
 public final class Submission {
     private static @Nullable Submission expected;
@@ -54,7 +54,7 @@ public final class Submission {
         expected = new Submission(folder, classpath);
     }
 
-    /** Called by Hadoop's patched {@code Job}. It does not return. */
+    /** Saves the job and halts the JVM, so it never returns. Hadoop's patched {@code Job} calls it. */
     public static synchronized void capture(Job job) throws IOException {
         Submission submission = requireNonNull(expected);
         try {
@@ -67,7 +67,7 @@ public final class Submission {
 
     private SubmittedJob save(Job job, JobConf conf) throws Exception {
         if (conf.get("mapreduce.framework.name", "local").equals("local")) {
-            // The local runner does this, and the old API's splits follow it.
+            // The local runner also sets one map task, and the old API's splits depend on that number.
             conf.setNumMapTasks(1);
         }
         copyCacheFiles(job, conf);
@@ -87,7 +87,7 @@ public final class Submission {
                 HadoopHooks.changes().notes());
     }
 
-    /** The largest first, as Hadoop numbers them. */
+    /** Computes and saves the splits, with the largest first, which is how Hadoop numbers them. */
     private List<SubmittedJob.Split> saveSplits(Job job, JobConf conf) throws Exception {
         Path here = new Path(folder.root().toUri());
         FileSystem files = FileSystem.getLocal(conf).getRawFileSystem();
@@ -115,7 +115,7 @@ public final class Submission {
         return saved;
     }
 
-    /** They are copied, since Streaming changes its script's mode and a mapper may write to them. */
+    /** Copies the cache files, since Streaming changes its script's mode and a mapper may write to them. */
     private void copyCacheFiles(Job job, JobConf conf) throws IOException {
         conf.getStringCollection("tmpfiles").forEach(file -> job.addCacheFile(URI.create(file)));
         conf.getStringCollection("tmparchives").forEach(file -> job.addCacheArchive(URI.create(file)));

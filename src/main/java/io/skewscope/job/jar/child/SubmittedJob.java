@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * The first job that a driver submitted. Relative paths are from the {@link RunFolder}.
+ * The first job that a driver submitted. Relative paths are resolved against the {@link RunFolder}.
  *
- * @param workingFolder the user's
- * @param changes what the driver believes that it deleted and moved
+ * @param workingFolder the user's working folder
+ * @param changes the deletions and moves that the driver believes it made
  */
 public record SubmittedJob(
         Map<String, String> properties,
@@ -21,17 +21,17 @@ public record SubmittedJob(
         String workingFolder,
         Map<String, String> changes)
         implements Serializable {
-    /** The offset is of its description in the split file. */
+    /** One input split. The offset is the position of its description in the split file. */
     public record Split(String name, long offset, long length, List<String> hosts) implements Serializable {}
 
-    /** The link is its name in a task's working folder. */
+    /** One file of the distributed cache. The link is its name in a task's working folder. */
     public record CacheFile(String link, String copy, boolean archive) implements Serializable {}
 
     public String name() {
         return properties.getOrDefault("mapreduce.job.name", "");
     }
 
-    /** Whether Hadoop's local runner would run it. */
+    /** Whether Hadoop's local runner would run this job. */
     public boolean isLocal() {
         return properties.getOrDefault("mapreduce.framework.name", "local").equals("local");
     }
@@ -42,7 +42,7 @@ public record SubmittedJob(
                 .toList();
     }
 
-    /** The properties that tell a task where its cache files are. */
+    /** Returns the properties that give a task the locations of its cache files. */
     public Map<String, String> cachePlaces(RunFolder folder) {
         return cache.stream()
                 .collect(Collectors.groupingBy(

@@ -30,8 +30,8 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapred.JobConf;
 
 /**
- * The second child JVM: runs a submitted job's map tasks on all cores, in a scratch folder that holds their cache files, and
- * leaves the counts of their serialized keys.
+ * The main class of the second child JVM. It runs a submitted job's map tasks on all cores, in a scratch folder that
+ * holds their cache files, and writes the counts of their serialized keys to a file.
  */
 public final class TaskMain {
     private static final int PROGRESS_MILLIS = 200;
@@ -79,7 +79,7 @@ public final class TaskMain {
                 "progress");
         reporter.setDaemon(true);
         reporter.start();
-        // Half the usual share of the heap, since the mappers need theirs.
+        // The counts get half their usual share of the heap, since the mappers need memory too.
         try (BlockStore store =
                 new BlockStore(folder.temporary(), Runtime.getRuntime().maxMemory() / 6)) {
             KeyCounter counter = new KeyCounter(store);
@@ -128,7 +128,10 @@ public final class TaskMain {
         Failable.run(() -> MapProgress.write(folder, new MapProgress(done, List.copyOf(running.keySet()))));
     }
 
-    /** A job for the local runner also sees the user's own folder, as it would there. */
+    /**
+     * Puts the cache files in the tasks' working folder. A job for the local runner also gets links to the files in the
+     * user's folder, which it would see under that runner.
+     */
     private void furnishWorkingFolder() throws IOException {
         for (SubmittedJob.CacheFile file : job.cache()) {
             Path copy = folder.root().resolve(file.copy());

@@ -16,11 +16,11 @@ import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.fs.Path;
 
 /**
- * What a program believes that it has done to any file system. What it wrote lies in the scratch folder, as a shadow of the
- * path that it named. What it deleted or moved is only noted. Paths here are qualified.
+ * The changes that a program believes it has made to any file system. A file that it writes goes to a "shadow" of its
+ * path in the scratch folder, and deletions and moves are only recorded. All paths here are qualified.
  */
 public final class Changes {
-    /** Within the scratch folder, that of the shadows. */
+    /** The name of the folder, inside the scratch folder, that holds the shadow files. */
     public static final String FOLDER = "written";
 
     private static final String DELETED = "";
@@ -29,10 +29,13 @@ public final class Changes {
     private final java.nio.file.Path shadows;
     private final Path workingFolder;
 
-    /** For a path, and so for all below it: where the real files are, or that there are none. The longest match holds. */
+    /**
+     * Maps a path, and everything below it, to the real files' location or to {@code DELETED}. The longest matching
+     * path wins.
+     */
     private final Map<String, String> moves = new ConcurrentHashMap<>();
 
-    /** The notes are those of an earlier JVM with the same scratch folder. */
+    /** Starts from the moves and deletions in {@code notes}, made by an earlier JVM with the same scratch folder. */
     public Changes(java.nio.file.Path scratch, String workingFolder, Map<String, String> notes) throws IOException {
         this.scratch = scratch.toRealPath();
         this.workingFolder = new Path(new File(workingFolder).toURI());
@@ -44,7 +47,7 @@ public final class Changes {
         return Map.copyOf(moves);
     }
 
-    /** Where relative local paths start: the user's folder, wherever this JVM runs. */
+    /** Returns the base of relative local paths, which is the user's folder wherever this JVM runs. */
     Path workingFolder() {
         return workingFolder;
     }
@@ -54,7 +57,7 @@ public final class Changes {
         moves.put(name(new Path(workingFolder, name)), file.toUri().toString());
     }
 
-    /** Whether it is our own, and not the user's behind a link. */
+    /** Whether the file really lies in the scratch folder, and is not a user's file that is reached through a link. */
     boolean isScratch(java.nio.file.Path file) {
         java.nio.file.Path existing = file.toAbsolutePath();
         while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
@@ -81,7 +84,7 @@ public final class Changes {
         return root.resolve(requireNonNull(below.getRoot()).relativize(below).toString());
     }
 
-    /** The real file that shows at this path, unless it is deleted. */
+    /** Returns the real file that appears at this path, or empty if the program deleted it. */
     Optional<Path> origin(Path path) {
         String name = name(path);
         for (int end = name.length(); end > 0 && !moves.isEmpty(); end = name.lastIndexOf('/', end - 1)) {
@@ -95,14 +98,14 @@ public final class Changes {
         return Optional.of(path);
     }
 
-    /** Where a local path's bytes are. */
+    /** Returns the file that holds a local path's bytes: its shadow if it was written, or else the real file. */
     Path locate(Path path) {
         java.nio.file.Path shadow = shadow(path);
         Path written = new Path(shadow.toUri());
         return Files.isRegularFile(shadow) ? written : origin(path).orElse(written);
     }
 
-    /** The names that were moved into a folder. */
+    /** Returns the names directly inside the folder for which a move or a deletion is recorded. */
     List<String> arrivals(Path folder) {
         String prefix = name(folder) + "/";
         return moves.keySet().stream()
@@ -133,7 +136,7 @@ public final class Changes {
         delete(from);
     }
 
-    /** One spelling for each path, without a slash at its end. */
+    /** Returns the canonical spelling of a path, without a trailing slash. */
     private static String name(Path path) {
         URI uri = path.toUri();
         return uri.getScheme() + "://" + requireNonNullElse(uri.getRawAuthority(), "")

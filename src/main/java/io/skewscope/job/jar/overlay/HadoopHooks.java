@@ -17,8 +17,9 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Hadoop's {@linkplain Patches patched} classes call in a child JVM. A file system that the program asks Hadoop for is
- * an {@link Overlay}. One that it builds itself writes to the scratch folder if it is local, and is stopped otherwise.
+ * The methods that Hadoop's {@linkplain Patches patched} classes call in a child JVM. A file system that the program
+ * gets from Hadoop is an {@link Overlay}. One that it constructs itself writes to the scratch folder if it is local,
+ * and is stopped from writing otherwise.
  */
 public final class HadoopHooks {
     private static @Nullable Changes changes;
@@ -26,7 +27,7 @@ public final class HadoopHooks {
 
     private HadoopHooks() {}
 
-    /** Call it before any of Hadoop's or the user's code. */
+    /** Sets up the hooks. Call this before any of Hadoop's or the user's code runs. */
     public static void start(Changes kept, Guard ofJvm) {
         changes = kept;
         guard = ofJvm;
@@ -59,7 +60,7 @@ public final class HadoopHooks {
         return local;
     }
 
-    /** For {@code FileContext}. */
+    /** Wraps a file system of the {@code FileContext} API in an overlay. */
     public static AbstractFileSystem overlay(AbstractFileSystem real, URI uri, Configuration configuration)
             throws IOException, URISyntaxException {
         FileSystem files = FileSystem.newInstance(uri, configuration);
@@ -95,7 +96,7 @@ public final class HadoopHooks {
         return divert(new File(fileName)).getPath();
     }
 
-    /** For a call that would change HDFS, from a client that the program built itself. */
+    /** Stops a call that would change HDFS through a client that the program constructed itself. */
     @SuppressWarnings("DoNotCallSuggester") // Only patched classes call it.
     public static void refuse(String call) {
         throw requireNonNull(guard).stopRemoteChange("HDFS, by the call " + call);

@@ -26,8 +26,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.Progressable;
 
 /**
- * A file system that only reads the real one, and shows the program's {@link Changes} on top of it. It forwards nothing by
- * default, so a method that a later Hadoop adds can't reach the real one either.
+ * A file system that only reads the real one, and shows the program's {@link Changes} on top of it. It forwards nothing
+ * by default, so a method that a later Hadoop adds can't reach the real file system either.
  */
 final class Overlay extends FileSystem {
     private final FileSystem real;
@@ -77,7 +77,7 @@ final class Overlay extends FileSystem {
         return real.getHomeDirectory();
     }
 
-    /** {@code host} and {@code host:8020} are one file system, and must share their changes. */
+    /** Normalizes a path, since {@code host} and {@code host:8020} are one file system and must share changes. */
     private Path known(Path path) {
         return new Path(
                 getUri().getScheme(),
@@ -121,7 +121,7 @@ final class Overlay extends FileSystem {
         if (!own.isDirectory()) {
             return new FileStatus[] {own};
         }
-        // In the real one's order, on which the numbers of the map tasks depend.
+        // The real file system's order is kept, since the numbers of the map tasks depend on it.
         Map<String, FileStatus> children = new LinkedHashMap<>();
         Optional<Path> origin = changes.origin(known(folder));
         if (origin.isPresent() && real.exists(origin.get())) {
@@ -143,7 +143,7 @@ final class Overlay extends FileSystem {
         return children.values().toArray(new FileStatus[0]);
     }
 
-    /** A colon in the name must not be taken for a scheme's. */
+    /** Returns the path of a child, without mistaking a colon in its name for the end of a URI scheme. */
     private static Path child(Path folder, String name) {
         return new Path(folder, new Path(null, null, "./" + name));
     }
@@ -237,7 +237,7 @@ final class Overlay extends FileSystem {
         return true;
     }
 
-    /** The map tasks share this JVM, so one that closes its file system must not close the others'. */
+    /** Does nothing, since the map tasks share this JVM and one must not close the file system for the others. */
     @Override
     public void close() {}
 }

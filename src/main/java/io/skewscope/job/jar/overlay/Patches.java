@@ -18,8 +18,9 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Copies of a few of Hadoop's classes with calls to the {@link HadoopHooks} in them, to stand first on a child JVM's class path.
- * Properties would not do: drivers set {@code fs.hdfs.impl} and {@code mapreduce.framework.name} themselves.
+ * Writes copies of a few Hadoop classes that call the {@link HadoopHooks}, to go first on a child JVM's class path.
+ * Setting properties is not enough, since drivers set {@code fs.hdfs.impl} and {@code mapreduce.framework.name}
+ * themselves.
  */
 public final class Patches {
     private static final String HADOOP = "org/apache/hadoop/";
@@ -40,14 +41,17 @@ public final class Patches {
             "setPermission",
             "setTimes");
 
-    /** What is added to one method. */
+    /** Adds code to one method. */
     private interface Patch {
         MethodVisitor apply(MethodVisitor code, String name, Type signature);
     }
 
     private Patches() {}
 
-    /** The submission's class has a static {@code capture(Job)}, which is called in place of connecting to a cluster. */
+    /**
+     * Writes the patched classes. {@code submission} must have a static {@code capture(Job)}, which is called instead
+     * of connecting to a cluster.
+     */
     public static void writeTo(Path folder, Class<?> submission) throws IOException {
         Set<String> nameNodeChanges = nameNodeChanges();
         Map<String, Patch> patches = Map.of(
@@ -97,7 +101,7 @@ public final class Patches {
         return copy.toByteArray();
     }
 
-    /** Every call that HDFS itself does not mark as read-only, apart from those for logging in. */
+    /** Returns the NameNode calls that HDFS does not mark as read-only, except those for delegation tokens. */
     private static Set<String> nameNodeChanges() throws IOException {
         Set<String> changes = new HashSet<>();
         read("hdfs/protocol/ClientProtocol")
@@ -132,7 +136,10 @@ public final class Patches {
         };
     }
 
-    /** {@code return x} becomes {@code return HadoopHooks.overlay(x, uri, configuration)}. */
+    /**
+     * Rewrites {@code return x} in {@code createFileSystem} to
+     * {@code return HadoopHooks.overlay(x, uri, configuration)}.
+     */
     private static MethodVisitor overlaid(MethodVisitor code, String name, Type signature) {
         if (!name.equals("createFileSystem")) {
             return code;
@@ -157,7 +164,7 @@ public final class Patches {
         };
     }
 
-    /** {@code path = HadoopHooks.divert(this, path)}, for each argument that is a path. */
+    /** Inserts {@code path = HadoopHooks.divert(this, path)} for each argument that is a path. */
     private static void divertPaths(MethodVisitor code, Type signature) {
         int slot = 1;
         for (Type argument : signature.getArgumentTypes()) {
@@ -171,7 +178,7 @@ public final class Patches {
         }
     }
 
-    /** The same for one argument of a static method, if it is a file or a file's name. */
+    /** Inserts a call of {@code divert} for one argument of a static method, if it is a file or a file name. */
     private static MethodVisitor divertFile(MethodVisitor code, Type signature, int argument) {
         Type type = signature.getArgumentTypes()[argument];
         if (!type.equals(Type.getType(File.class)) && !type.equals(Type.getType(String.class))) {

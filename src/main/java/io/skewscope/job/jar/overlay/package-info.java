@@ -1,4 +1,7 @@
-/** Sends what a program changes through Hadoop's file systems to the scratch folder, and shows it those changes. */
+/**
+ * Diverts a program's changes through Hadoop's file systems to the scratch folder, while the program still sees them as
+ * if they were real.
+ */
 @NullMarked
 package io.skewscope.job.jar.overlay;
 

@@ -27,15 +27,18 @@ import org.apache.spark.api.plugin.SparkPlugin;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts the functions that a query calls under the {@link Guard}, in Spark's driver and, as a plugin, in each executor. Spark's own work is
- * not guarded, since it writes its shuffles and caches where it is configured to.
+ * Puts the functions that a query calls under the {@link Guard}, in Spark's driver and, as a plugin, in each executor.
+ * Spark's own work is not guarded, since it writes its shuffles and caches where it is configured to.
  */
 public final class FunctionGuard implements SparkPlugin {
 
     private static final String PLUGINS = "spark.plugins";
     private static final String ALLOWED = "allowed";
 
-    /** What a user's function extends or implements, and the classes through which Spark calls any other code. */
+    /**
+     * Matches the types that a user's function extends or implements, and the classes through which Spark calls any
+     * other code.
+     */
     private static final Pattern FUNCTION = Pattern.compile(
             "org\\.apache\\.hadoop\\.hive\\.ql\\.(exec\\.UDA?F\\w*|udf\\.generic\\.\\w+)"
                     + "|org\\.apache\\.spark\\.sql\\.(api\\.java\\.UDF\\d+|expressions\\.(Aggregator|UserDefinedAggregateFunction)"
@@ -50,19 +53,22 @@ public final class FunctionGuard implements SparkPlugin {
         }
     };
 
-    /** Set in the driver's JVM, which is also the executor's in local mode. */
+    /**
+     * Records why the guard stopped a function. It is set only in the driver's JVM, which in local mode is also the
+     * executor's.
+     */
     private static volatile @Nullable Consumer<Message> driver;
 
     private static volatile Set<Allowance> allowed = Set.of();
 
-    /** Call it in the driver, before Spark starts. */
+    /** Installs the guard and registers the plugin. Call this in the driver, before Spark starts. */
     static void start(Path folder, Set<Allowance> allowances) {
         Consumer<Message> note = why -> {
             try (ObjectOutputStream out = new ObjectOutputStream(
                     Files.newOutputStream(folder.resolve(ChildProcess.STOP_FILE), StandardOpenOption.CREATE_NEW))) {
                 out.writeObject(why);
             } catch (IOException notTheFirst) {
-                // The first stop is the one to report.
+                // Only the first stop is reported, and its file exists already.
             }
         };
         driver = note;
@@ -71,14 +77,17 @@ public final class FunctionGuard implements SparkPlugin {
         System.getProperties().merge(PLUGINS, FunctionGuard.class.getName(), (theirs, ours) -> theirs + "," + ours);
     }
 
-    /** A function may use the network, as a lookup does: Spark's own connections can't be told from it. */
+    /**
+     * Guards the functions, but lets them use the network, as a lookup does, because their connections can't be
+     * distinguished from Spark's own.
+     */
     private static void guard(Path scratch, Set<Allowance> allowances, Consumer<Message> onStop) {
         Set<Allowance> all = EnumSet.of(Allowance.NETWORK);
         all.addAll(allowances);
         new Guard(() -> scratch, all, onStop).coverCallsFrom(FunctionGuard::isFunction);
     }
 
-    /** {@code TRANSFORM} starts its script in {@code initProc}. */
+    /** Whether the frame is in a user's function, or in {@code initProc}, where {@code TRANSFORM} starts its script. */
     private static boolean isFunction(StackWalker.StackFrame frame) {
         return IS_FUNCTION.get(frame.getDeclaringClass())
                 || (frame.getClassName().contains("ScriptTransformation")

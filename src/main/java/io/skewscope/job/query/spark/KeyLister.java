@@ -24,10 +24,11 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
- * In a reduce task: lists the heaviest of its keys, and adds the others to bundles by their hash's remainder. So what goes to the driver
- * is bounded, and each partition's figures stay exact at every count that divides the number of bundles.
+ * Lists the heaviest keys of a reduce task, and sums the others into bundles by their hash modulo {@code bundles}. This
+ * bounds what is sent to the driver, and keeps the loads exact for any number of partitions that divides the number of
+ * bundles.
  *
- * @param room for listed keys, in bytes
+ * @param room the memory for listed keys, in bytes
  */
 record KeyLister(List<DataType> types, Rows rows, int bundles, long room)
         implements FlatMapFunction<Iterator<Tuple2<String, long[]>>, byte[]> {
@@ -79,7 +80,10 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room)
         return new Counted(pair._1(), key, key.costInBytes());
     }
 
-    /** Keys that multiply are kept apart from the others, so that a bundle costs what its keys do. */
+    /**
+     * Adds a key to its bundle. Keys whose join output exceeds their records get separate bundles, so that a bundle's
+     * cost is the sum of its keys' costs.
+     */
     private void bundle(StageKey key, Map<Integer, StageKey> bundled) {
         int remainder = Math.floorMod(key.hash(), bundles);
         bundled.merge(

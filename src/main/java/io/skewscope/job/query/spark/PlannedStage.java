@@ -20,7 +20,7 @@ import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
 import org.jspecify.annotations.Nullable;
 
-/** The hash shuffles that one set of tasks reads together, and what it does with them. */
+/** The hash shuffles that one set of tasks reads together, and what those tasks do with them. */
 final class PlannedStage {
     final List<ShuffleExchangeExec> shuffles = new ArrayList<>();
     Rows rows = new Rows.Read(0);
@@ -31,12 +31,15 @@ final class PlannedStage {
     boolean outputIsBound;
     boolean keepsKeysTogether;
 
-    /** Whether a node so far may give fewer rows than {@link #rows} says. */
+    /** Whether a node that was visited so far may output fewer rows than {@link #rows} predicts. */
     private boolean filters;
 
     private PlannedStage() {}
 
-    /** All of a plan's, those that run first first. A shuffle that is reused is the same object in each. */
+    /**
+     * Returns all stages of a plan, in the order in which they run. A reused shuffle is the same object in each stage
+     * that reads it.
+     */
     static List<PlannedStage> allOf(SparkPlan plan) {
         List<PlannedStage> all = new ArrayList<>();
         collect(plan, all, Collections.newSetFromMap(new IdentityHashMap<>()));
@@ -54,7 +57,10 @@ final class PlannedStage {
         }
     }
 
-    /** Null where no hash shuffle feeds the node. The tops of other stages are passed on. */
+    /**
+     * Returns the node's output rows, or null if no hash shuffle feeds it. The top node of each other stage that is
+     * found is passed to {@code others}.
+     */
     private @Nullable Rows walk(SparkPlan reached, Consumer<SparkPlan> others) {
         SparkPlan node = reached instanceof ReusedExchangeExec reused ? reused.child() : reached;
         Scala.list(node, "subqueries", SparkPlan.class).forEach(others);
@@ -90,7 +96,7 @@ final class PlannedStage {
         return inputs.get(0);
     }
 
-    /** A side that is bucketed has no shuffle, and then the output is unknown. */
+    /** Returns a join's output rows. A bucketed side has no shuffle, and then the join's real output is unknown. */
     private Rows joined(ShuffledJoin node, List<Rows> inputs) {
         String name = node.joinType().toString();
         join = name;

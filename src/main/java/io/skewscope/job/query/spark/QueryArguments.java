@@ -7,11 +7,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the driver is to do.
+ * The parameters that Skewscope passes to the Spark driver.
  *
- * @param statements the last is planned, and the others are run
- * @param stage the one to count, or null for all
- * @param partitions a count that must come out exact besides the plan's, or null
+ * @param statements the SQL statements, of which the last is planned and the others are run
+ * @param stage the number of the only stage to count, or null for all
+ * @param partitions a number of partitions, besides the plan's, for which the loads must be exact, or null
  */
 public record QueryArguments(
         List<String> statements,

@@ -33,7 +33,10 @@ import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.internal.SessionState;
 
-/** The driver that {@code spark-submit} starts. It takes its {@link QueryArguments} from a folder, and leaves its {@link QueryOutcome} there. */
+/**
+ * The driver that {@code spark-submit} starts. It takes its {@link QueryArguments} from a folder, and leaves its
+ * {@link QueryOutcome} there.
+ */
 public final class QueryMain {
     private static final String ADAPTIVE = "spark.sql.adaptive.enabled";
     private static final List<String> SETTINGS = List.of(
@@ -72,12 +75,15 @@ public final class QueryMain {
         System.exit(0);
     }
 
-    /** Our standard input ends when Skewscope does, however that ends. Spark's own hook then stops the application. */
+    /**
+     * Exits when standard input closes, which happens however Skewscope ends. Spark's own shutdown hook then stops the
+     * application.
+     */
     private static void exitWithSkewscope() {
         try {
             System.in.transferTo(OutputStream.nullOutputStream());
         } catch (IOException e) {
-            // A broken pipe says the same as its end.
+            // A broken pipe also means that Skewscope has ended.
         }
         System.exit(1);
     }
@@ -147,7 +153,10 @@ public final class QueryMain {
         }
     }
 
-    /** A warehouse or a metastore that Spark would make in the working folder is made in ours. One that is there is used. */
+    /**
+     * Starts Spark. A warehouse or metastore that Spark would create in the working folder goes to the scratch folder
+     * instead, but an existing metastore is used.
+     */
     private SparkSession start() {
         SparkConf given = new SparkConf();
         boolean hasMetastore = Files.isDirectory(Path.of("metastore_db"));
@@ -159,7 +168,7 @@ public final class QueryMain {
         if (!hasMetastore) {
             system.putIfAbsent("derby.system.home", folder.toString());
         }
-        // Spark's shells use Hive's catalog without being told, and spark-submit does not.
+        // Spark's shells use Hive's catalog by default, but spark-submit does not.
         ClassLoader classes = Thread.currentThread().getContextClassLoader();
         boolean namesHive = hasMetastore
                 || classes.getResource("hive-site.xml") != null
@@ -171,14 +180,17 @@ public final class QueryMain {
         return SparkSession.builder().getOrCreate();
     }
 
-    /** In this mode a command is analysed and not carried out. */
+    /** Plans a statement in {@code SKIP} mode, in which Spark analyses a command without executing it. */
     static QueryExecution plan(SparkSession spark, String sql) {
         SessionState state = spark.sessionState();
         return state.executePlan(
                 (LogicalPlan) Scala.call(state.sqlParser(), "parsePlan", sql), CommandExecutionMode.SKIP());
     }
 
-    /** Some writes plan their query only as they run. Others have it as a child, with the shuffles that the write itself adds. */
+    /**
+     * Returns the inner query of a write that would plan its query only when it runs. Other writes are returned whole,
+     * since they have the query as a child and may add shuffles of their own.
+     */
     private static QueryExecution withoutItsWrite(SparkSession spark, QueryExecution whole) {
         LogicalPlan top = whole.analyzed();
         if (!(top instanceof org.apache.spark.sql.catalyst.plans.logical.Command)) {
@@ -214,11 +226,11 @@ public final class QueryMain {
                 Thread.sleep(PROGRESS_MILLIS);
             }
         } catch (IOException | InterruptedException | RuntimeException e) {
-            // The bar stands still, and the counting goes on.
+            // The progress bar stops moving, but the counting continues.
         }
     }
 
-    /** A failed job's message wraps its task's, with a stack trace. */
+    /** Returns the underlying error's message, since a failed Spark job wraps its task's message in a stack trace. */
     private static String message(Throwable thrown) {
         Throwable cause = thrown;
         while (cause.getCause() != null

@@ -24,7 +24,7 @@ import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.jspecify.annotations.Nullable;
 
-/** Says a shuffle's keys in the query's own tables and columns. */
+/** Describes a shuffle's keys in terms of the query's own tables and columns. */
 final class QueryNames {
     private static final String OWN_COLUMN = "\0";
 
@@ -75,7 +75,7 @@ final class QueryNames {
                 Scala.tree(shuffle.child(), SparkPlan.class).anyMatch(ShuffleExchangeExec.class::isInstance));
     }
 
-    /** What a broadcast sends. */
+    /** Returns the name of the table that a broadcast sends, or "a subquery". */
     String describe(SparkPlan side) {
         return Scala.list(side, "output", Attribute.class).stream()
                 .flatMap(column -> tableOf(List.of(column)).stream())
@@ -101,7 +101,7 @@ final class QueryNames {
         return name.matches("[a-zA-Z_]\\w*") ? name : "`" + name.replace("`", "``") + "`";
     }
 
-    /** Without the names and the wrappers that planning added. */
+    /** Returns the key's expression without the aliases and wrappers that planning added. */
     private Expression resolved(Expression key, Map<ExprId, Expression> aliases) {
         if (key instanceof Attribute column) {
             Expression named = aliases.remove(column.exprId());
@@ -127,7 +127,7 @@ final class QueryNames {
                 : key.mapChildren(child -> prefixed(child, prefix));
     }
 
-    /** An optimised expression may be one that SQL has no words for. */
+    /** Whether Spark accepts the keys as SQL, since an optimised expression may have no SQL syntax. */
     private boolean isValid(List<String> keys, String from) {
         try {
             QueryMain.plan(

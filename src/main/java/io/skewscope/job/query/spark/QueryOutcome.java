@@ -5,12 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the driver found. Each stage that it counted is a file of its own: a {@link CountedStage}, and then lists of {@link StageKey}s.
+ * The result of the Spark driver. Each stage that it counted is in a separate file, which holds a {@code SavedStage}
+ * and then serialized arrays of {@code StageKey}s.
  *
- * @param stages how many read a hash shuffle
- * @param broadcasts the side that each broadcast join sends
- * @param otherShuffles those that are not by hash
- * @param inputs the files and folders that it scans
+ * @param stages the number of stages that read a hash shuffle
+ * @param broadcasts the name of the side that each broadcast join sends
+ * @param otherShuffles the number of shuffles that are not by hash
+ * @param inputs the files and folders that the query scans
  */
 public record QueryOutcome(
         int stages,
@@ -20,7 +21,7 @@ public record QueryOutcome(
         @Nullable Failure failure) implements Serializable {
     public static final String FILE = "answer";
 
-    /** The statement is an index, or -1 where Spark did not start. */
+    /** An error from Spark. {@code statement} is the failed statement's index, or -1 if Spark did not start. */
     public record Failure(int statement, String message) implements Serializable {}
 
     public static String fileOf(int stage) {

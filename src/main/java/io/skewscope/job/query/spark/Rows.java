@@ -3,11 +3,11 @@ package io.skewscope.job.query.spark;
 import io.skewscope.engine.remedy.JoinKind;
 import java.io.Serializable;
 
-/** How many rows a node of a stage gives for one key, from that key's records in each shuffle that the stage reads. */
+/** Computes how many rows a plan node outputs for one key, from the key's records in each shuffle of the stage. */
 sealed interface Rows extends Serializable {
     double of(long[] records, boolean isNull);
 
-    /** The most that any join at or below it gives, as in an event log. */
+    /** Returns the largest output of any join at or below this node, as is done for an event log. */
     default double joined(long[] records, boolean isNull) {
         return 0;
     }

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Calls what takes or gives a {@code Seq}, which is another class in Spark 3.5's Scala than in Spark 4's. */
+/**
+ * Calls methods that take or return a {@code Seq} by reflection, since {@code Seq} is a different class in the Scala
+ * versions of Spark 3.5 and Spark 4.
+ */
 final class Scala {
     private Scala() {}
 
@@ -31,7 +34,7 @@ final class Scala {
                 .orElseThrow(NoSuchMethodException::new);
     }
 
-    /** The items of that type in what the method gives. */
+    /** Calls the named method, and returns the items of its result that have the given type. */
     static <T> List<T> list(Object target, String name, Class<T> type) {
         List<T> items = new ArrayList<>();
         for (scala.collection.Iterator<?> each = ((scala.collection.Iterable<?>) call(target, name)).iterator();
@@ -48,7 +51,7 @@ final class Scala {
         return list(node, "children", type);
     }
 
-    /** The node and all below it, parents first. */
+    /** Returns the node and all its descendants, parents first. */
     static <T> Stream<T> tree(T node, Class<T> type) {
         return Stream.concat(Stream.of(node), children(node, type).stream().flatMap(child -> tree(child, type)));
     }

@@ -24,12 +24,13 @@ import org.apache.spark.util.LongAccumulator;
 import scala.Tuple2;
 
 /**
- * In a map task: counts one shuffle's rows by key, in batches of bounded size. A key is a string of its hash and then its row's bytes,
- * and its figures are each side's records and then each side's bytes, since every serializer takes those two types.
+ * Counts one shuffle's rows by key in a map task, in batches of bounded size. A key is a string of its hash and then
+ * its row's bytes, and its counts are a {@code long[]} of each side's records and then each side's bytes, since every
+ * serializer supports those two types.
  *
- * @param expressions the {@code Seq} of keys
+ * @param expressions the {@code Seq} of key expressions
  * @param columns the {@code Seq} of the rows' attributes
- * @param hashAndCount the {@code Seq} of what a partition is the remainder of, and by
+ * @param hashAndCount the {@code Seq} of the hash expression and the number of partitions
  */
 record SideCounter(int side, int sides, Object expressions, Object columns, Object hashAndCount, Sample sample)
         implements PairFlatMapFunction<Iterator<InternalRow>, String, long[]> {
@@ -37,7 +38,7 @@ record SideCounter(int side, int sides, Object expressions, Object columns, Obje
     private static final int ENTRY_BYTES = 150;
     private static final int SAMPLE_BYTES = 64 << 10;
 
-    /** The first rows of each map, before and after the shuffle's codec. */
+    /** The size of a sample of each map's rows, the first of each batch, before and after the shuffle's codec. */
     record Sample(LongAccumulator raw, LongAccumulator packed) implements Serializable {}
 
     static int hashOf(String key) {

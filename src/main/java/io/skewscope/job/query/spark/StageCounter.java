@@ -22,20 +22,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the inputs of a stage's shuffles, and counts their keys with one small shuffle of its own. */
 final class StageCounter {
-    /** About 50,000 short keys. */
+    /** The memory for listed keys, which is enough for about 50,000 short keys. */
     private static final long LIST_BYTES = 50_000L * KeyLister.BYTES_FOR_A_KEY;
 
-    /** A multiple of every count up to 10, and of most round ones. */
+    /** This number is a multiple of every partition count up to 10, and of most round ones. */
     private static final int USUAL_BUNDLES = 50_400;
 
     private static final int MOST_BUNDLES = 250_000;
     private static final int MOST_TASKS = 400;
-    /** Counts are far smaller than the rows that they are of. */
+    /** One reduce task can serve many maps, since counts are far smaller than the rows that they summarise. */
     private static final int MAPS_FOR_A_TASK = 16;
 
     private StageCounter() {}
 
-    /** A bundle's keys all go to one task. */
+    /** Sends all the keys of a bundle to the same task. */
     private static final class ByBundle extends org.apache.spark.Partitioner {
         private final int bundles;
         private final int tasks;
@@ -128,7 +128,10 @@ final class StageCounter {
         return sums;
     }
 
-    /** A multiple of the count that is reported and, as far as there is room, of the plan's and the usual ones. */
+    /**
+     * Returns a number of bundles that is a multiple of the reported number of partitions and, as far as the limit
+     * allows, of the planned number and of {@code USUAL_BUNDLES}.
+     */
     private static int bundles(int reported, int planned) {
         long multiple = Math.max(1, reported);
         for (int wanted : List.of(planned, USUAL_BUNDLES)) {

@@ -1,4 +1,7 @@
-/** What runs inside the user's Spark. It may use nothing but the JDK, Spark and the few classes that {@code SparkSubmit} packs with it. */
+/**
+ * The code that runs inside the user's Spark. It may use only the JDK, Spark and the few classes that
+ * {@code SparkSubmit} packs with it.
+ */
 @NullMarked
 package io.skewscope.job.query.spark;
 
