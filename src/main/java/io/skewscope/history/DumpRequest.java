@@ -4,7 +4,7 @@ import io.skewscope.model.load.LoadUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which run to read, and how to measure it. Each choice is null where the user made none. */
+/** Says which run to read and how to measure it. Each nullable field is null if the user did not choose it. */
 public record DumpRequest(
         List<String> paths,
         @Nullable String job,

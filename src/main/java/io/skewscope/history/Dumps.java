@@ -41,10 +41,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads what a job left behind, knowing each file's form by its content. */
+/** Reads the dumps (histories, logs and tables) that a job left behind, recognising each file's form by its content. */
 public final class Dumps {
     private static final int HEAD_BYTES = 64 << 10;
-    /** The console log comes last, since it is known only by reading it through. */
+    /** The log reader comes last, since it can recognise a console log only by reading all of it. */
     private static final List<DumpReader> READERS = List.of(
             new JhistReader(),
             new SparkLogReader(),
@@ -58,7 +58,7 @@ public final class Dumps {
             new TextTableReader(),
             new LogReader());
 
-    /** A note, a prompt or a code fence above a history or JSON. */
+    /** Matches a note, a shell prompt or a code fence that was pasted above a history or JSON. */
     private static final Pattern PREFACE = Pattern.compile(
             "(?:.*\\R){1,20}?(?=Avro-(?:Json|Binary)\\r?\\n\\{)|(?:[ \\t]*(?:(?:#|//|\\$ |```).*)?\\R){1,20}+(?=\\s*[{\\[]\\s*[\"{])");
 
@@ -102,7 +102,7 @@ public final class Dumps {
         }
     }
 
-    /** As Tez's UI and Spark's history server give them. */
+    /** Reads a zip of dumps, as Tez's UI and Spark's history server provide. */
     private static Optional<Message> readZip(Content content, RunCatalog catalog) throws IOException {
         if (content.source() instanceof ZipEntries.Entry) {
             return Optional.of(Message.of("this is a zip inside a zip, which is not read."));
@@ -116,7 +116,7 @@ public final class Dumps {
         }
     }
 
-    /** In a folder, files of no known form are passed over, as long as one is a dump. */
+    /** Reads the files into the catalog. Files of no known form are skipped, as long as at least one is a dump. */
     static void readFiles(String path, List<Source> found, RunCatalog catalog) {
         List<Source> files = SparkLogReader.inRollingOrder(found);
         List<Message> refusals = new ArrayList<>();
@@ -150,7 +150,7 @@ public final class Dumps {
         }
     }
 
-    /** Empty if it was read, and otherwise why not. */
+    /** Returns empty if the file was read, or else the reason why it was not. */
     private static Optional<Message> readFile(Content content, RunCatalog catalog) throws IOException {
         if (content.isZip()) {
             return readZip(content, catalog);

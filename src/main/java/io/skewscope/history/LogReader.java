@@ -11,7 +11,10 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.StringUtils;
 
-/** Any other text: what a job, Hive, Pig or Tez's application master printed. It is known only by reading it through. */
+/**
+ * Reads any other text as a log that a job, Hive, Pig or Tez's application master printed. A log can be recognised only
+ * by reading all of it.
+ */
 final class LogReader implements DumpReader {
     private static final long MOST_WITHOUT_A_JOB = 128L << 20;
 

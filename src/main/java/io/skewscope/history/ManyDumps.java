@@ -25,20 +25,26 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads every run under some paths and servers, on all cores. Each is passed on and let go of, and one that fails spoils no other. */
+/**
+ * Reads every run under the given paths and servers, on all cores. Each run is passed to the visitor and then released,
+ * and a run that fails does not affect the others.
+ */
 public final class ManyDumps {
-    /** Any thread may call it. */
+    /** Receives the runs. Its methods may be called from any thread. */
     public interface Visitor {
-        /** The job picks the run where its dump has several, and is otherwise null. */
+        /** Receives one run. {@code job} is the id that selects it if the dump has several runs, and null otherwise. */
         void run(String source, @Nullable String job, JobRun run);
 
         void withoutShuffle(String source, NoShuffleStage run);
 
-        /** A gap is one in what was asked for, as a server that does not answer; a stray file is none. */
+        /**
+         * Receives a source that could not be read. {@code isGap} is true if requested runs may be missing, as when a
+         * server does not answer, and false for a stray file.
+         */
         void unread(String source, Message why, boolean isGap);
     }
 
-    /** What is read into one catalog. The source is what a user would pass for it. */
+    /** The files or URL that are read into one catalog. {@code source} is the path or URL that a user would pass. */
     private record Unit(String source, Consumer<RunCatalog> read, List<Source> files) {}
 
     private final Sources sources;
@@ -95,7 +101,10 @@ public final class ManyDumps {
                 .toList();
     }
 
-    /** A job's configuration and a log's status lie beside their run, and say nothing of its loads. */
+    /**
+     * Groups the files by run. A job's configuration and a Spark log's status file are skipped, since they say nothing
+     * about loads.
+     */
     private List<Unit> inFiles(List<Source> files) {
         Map<String, List<Source>> groups = new LinkedHashMap<>();
         for (Source file : files) {
@@ -160,7 +169,10 @@ public final class ManyDumps {
         });
     }
 
-    /** A saved reply is read again with the others in its folder. A zip has them all. */
+    /**
+     * Returns whether the unit is a single file, such as a saved reply, that can be read again with the others in its
+     * folder. A zip is not, since it already holds all of its parts.
+     */
     private static boolean isLoose(Unit unit) {
         return unit.files.size() == 1 && unit.files.get(0).name().equals(unit.source) && !unit.source.endsWith(".zip");
     }

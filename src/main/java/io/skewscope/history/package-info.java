@@ -1,4 +1,4 @@
-/** What a job left behind, in any of its forms, to a {@code JobRun}. */
+/** Reads what a job left behind, in any of its forms, into a {@code JobRun}. */
 @NullMarked
 package io.skewscope.history;
 

@@ -8,7 +8,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/** Tells a report that Skewscope wrote, in any format, from a user's own file. */
+/** Distinguishes a report that Skewscope wrote, in any format, from a user's own file. */
 public final class EarlierReports {
     private static final int HEAD_BYTES = 1 << 10;
     private static final int TAIL_BYTES = 1 << 20;

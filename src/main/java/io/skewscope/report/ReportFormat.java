@@ -22,7 +22,7 @@ public enum ReportFormat {
     CSV,
     HTML;
 
-    /** By a file's ending; text for any other. */
+    /** Returns the format that a file name's extension implies, or text for any other extension. */
     public static ReportFormat ofFile(String name) {
         String ending = name.substring(name.lastIndexOf('.') + 1);
         return ending.equalsIgnoreCase("htm")

@@ -1,4 +1,4 @@
-/** Results to text, JSON, CSV, HTML and generated source. Nothing here simulates or judges. */
+/** Renders results as text, JSON, CSV, HTML and generated source. Nothing here simulates or judges. */
 @NullMarked
 package io.skewscope.report;
 

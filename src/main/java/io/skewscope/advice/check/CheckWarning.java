@@ -6,16 +6,16 @@ import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.key.KeyLabel;
 import org.jspecify.annotations.Nullable;
 
-/** What a check found that does not hurt the job as it was given. */
+/** A finding of {@code check} that does not affect the job as it was given. */
 public sealed interface CheckWarning extends Warning {
     record NeverCalled(int reducers) implements CheckWarning {}
 
     record FailsAtOtherCount(int reducers, PartitionFailure failure) implements CheckWarning {}
 
-    /** The count is null where it is the job's own. */
+    /** The partitioner fails on a key that the data lacks. {@code reducers} is null at the job's own count. */
     record FailsOnOtherKey(@Nullable Integer reducers, PartitionFailure failure) implements CheckWarning {}
 
-    /** The class hung or exited at another count or on another key. */
+    /** The partitioner hung or exited at another reducer count or on another key. */
     record ProbeEnded(PartitionFailure failure) implements CheckWarning {}
 
     record NotProbed(Message reason) implements CheckWarning {}

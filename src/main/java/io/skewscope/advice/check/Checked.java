@@ -1,6 +1,6 @@
 package io.skewscope.advice.check;
 
-/** One thing that a partitioner was tried on. */
+/** One of the tests that {@code check} ran on a partitioner. */
 public sealed interface Checked {
     enum Scope implements Checked {
         EVERY_KEY,

@@ -17,11 +17,11 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * Tries counts near the job's, and keys that the data lacks. What fails there is a warning: the job as given is not
- * hurt.
+ * Tries the partitioner on reducer counts near the job's and on keys that the data lacks. A failure there is only a
+ * warning, since the job as given is not affected.
  */
 public final class Probes {
-    /** The last two have a hash of {@code Integer.MIN_VALUE}, as a {@code String} and as a {@code Text}. */
+    /** Unusual text keys. The last two hash to {@code Integer.MIN_VALUE}, as a String and as a Text respectively. */
     private static final List<String> TEXTS =
             List.of("", " ", "Zürich", "研发", "😀", "polygenelubricants", "ocjDWEQRAC");
 
@@ -50,7 +50,7 @@ public final class Probes {
                 }
             }
         }
-        // Math.abs(Integer.MIN_VALUE) is negative, but not its remainder by a power of two, so other counts are tried
+        // Math.abs(Integer.MIN_VALUE) is negative, but its remainder by a power of two is 0, so other counts are tried
         // too.
         for (int count :
                 IntStream.concat(IntStream.of(reducers), Arrays.stream(nearby)).toArray()) {
@@ -87,7 +87,7 @@ public final class Probes {
         return key -> caller.partition(key, value);
     }
 
-    /** Each odd value in every column that can hold it. */
+    /** Returns keys that put each unusual value in every column that can hold it. */
     private static List<Key> strangers(KeyFormat format) {
         List<Key> keys = new ArrayList<>();
         for (int at = 0; format.canBeSpelled() && at < Math.max(TEXTS.size(), NUMBERS.size()); at++) {

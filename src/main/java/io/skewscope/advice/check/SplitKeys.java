@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds keys that go to more than one partition, whether by their value, by their order or by chance. */
+/** Finds keys that go to more than one partition, depending on the record's value, the order of calls or chance. */
 public final class SplitKeys {
     private static final int ROUNDS = 3;
     private static final List<Key> MADE_UP_VALUES =
@@ -43,7 +43,7 @@ public final class SplitKeys {
         this.violations = violations;
     }
 
-    /** Among the records of the data. */
+    /** Reports the keys whose records in the data went to more than one partition. */
     public void inData(PlacedCounts placed) {
         KeyCounter counter = placed.newCounter();
         placed.fold(() -> {
@@ -64,10 +64,10 @@ public final class SplitKeys {
     }
 
     /**
-     * Asks again, in another order and with other values, which also catches keys that the data holds once.
+     * Partitions the keys again in another order and with other values, which also catches keys that occur only once.
      *
-     * @param values real ones, if there are any
-     * @return whether the same question always got the same answer, apart from the allowed keys
+     * @param values values from the data, if there are any
+     * @return whether the same key and value always got the same partition, apart from the allowed keys
      */
     public boolean onRepeat(List<Key> keys, List<Key> values) {
         Key usual = values.isEmpty() ? null : values.get(0);
@@ -86,7 +86,7 @@ public final class SplitKeys {
             keys.forEach(key -> compare(key, callers.get(0).tryPartition(key, value), firstAnswers, byValue));
         }
         byValue.removeAll(byOrder);
-        // What the data itself shows is the better evidence, and stays.
+        // A split seen in the data itself is the better evidence, so it is not replaced.
         boolean shownByData = violations.has(Violation.Kind.SPLIT_KEY);
         Predicate<Key> worthReporting = key -> !shownByData || allowed.contains(key);
         byOrder.stream().filter(worthReporting).forEach(key -> report(key, Evidence.BY_ORDER, 1));
@@ -95,8 +95,9 @@ public final class SplitKeys {
     }
 
     /**
-     * The keys on which another map task, meeting them in another order, disagrees. Static fields start afresh in each task,
-     * but so do identity hashes: if even two like tasks disagree, that is left for the second JVM to name.
+     * Returns the keys that another map task partitions differently when it meets them in another order. Static fields
+     * start afresh in each task, but so do identity hashes, so if even two identical tasks disagree this returns no
+     * keys and leaves the fault to the check in a second JVM.
      */
     private Set<Key> betweenTasks(List<Key> keys, @Nullable Key value) {
         List<Key> reversed = new ArrayList<>(keys);
@@ -142,7 +143,7 @@ public final class SplitKeys {
         violations.add(new Violation.SplitKey(reducers, user.format().label(key), evidence, partitions));
     }
 
-    /** A reminder for each key that may be split. */
+    /** Returns a reminder for each key that the user allowed to be split. */
     public List<Warning> warnings() {
         return allowed.stream()
                 .sorted()

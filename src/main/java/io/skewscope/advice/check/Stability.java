@@ -14,14 +14,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 
-/** Whether a class gives the same partitions in another JVM, as it must in another task. */
+/** Checks that a partitioner gives the same partitions in another JVM, as it must in another task. */
 public final class Stability {
-    /** With few reducers, two JVMs could agree by luck, so a large count is asked too. */
+    /** With few reducers, two JVMs could agree by luck, so this large count is tried too. */
     static final int WIDE_COUNT = 1009;
 
     private Stability() {}
 
-    /** Adds a violation if the JVMs disagree, and returns a warning if the second could not be asked. */
+    /** Adds a violation if the JVMs disagree, and returns a warning if the second JVM could not be run. */
     public static Optional<Warning> compare(UserCode user, TestKeys trial, Path scratch, Violations violations) {
         List<Key> keys = trial.keys();
         UserCode.Question question = new UserCode.Question(

@@ -11,15 +11,15 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Some of the data's keys and values, on which a partitioner is tried beyond one pass at one count.
+ * A sample of the data's keys and values, for the tests that go beyond one pass at one reducer count.
  *
- * @param values empty where the input has only counts
+ * @param values empty if the input has only counts
  */
 public record TestKeys(int reducers, List<Key> keys, List<Key> values) {
     private static final int HEAVIEST = 200;
     private static final int SAMPLED = 2000;
 
-    /** The heaviest keys, and a sample of the others that is the same in every run. */
+    /** Picks the heaviest keys, and a sample of the others that is the same in every run. */
     public static TestKeys of(int reducers, KeyCounts counts, List<Key> values) {
         Set<Key> keys = Collections.synchronizedSet(new TreeSet<>());
         KeySummary.byRecords(Workload.recordsOf(counts), HEAVIEST).heaviest().forEach(key -> keys.add(key.key()));

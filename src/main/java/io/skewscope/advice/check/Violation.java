@@ -5,7 +5,7 @@ import io.skewscope.key.KeyLabel;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** One way in which a partitioner breaks the rule, with a key that shows it. */
+/** One way in which a partitioner fails to send each key to one valid partition, with a key that shows it. */
 public sealed interface Violation {
     enum Kind {
         OUT_OF_RANGE,
@@ -34,7 +34,7 @@ public sealed interface Violation {
         }
     }
 
-    /** The partitions are those that the data's own records reached. */
+    /** A key goes to several partitions. {@code partitions} is how many its records in the data reached. */
     record SplitKey(int reducers, KeyLabel key, Evidence evidence, long partitions) implements Violation {
         public enum Evidence {
             IN_DATA,
@@ -48,7 +48,7 @@ public sealed interface Violation {
         }
     }
 
-    /** The key's partition in this JVM and in another; empty where the class failed. */
+    /** A key's partition differs between this JVM and another. A partition is empty if the partitioner failed. */
     record Unstable(int reducers, KeyLabel key, OptionalInt here, OptionalInt there) implements Violation {
         @Override
         public Kind kind() {

@@ -6,7 +6,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** Collects violations from any thread, and keeps one of each kind: that with the first key in order. */
+/** Collects violations from any thread. Of each kind it keeps the one whose key's text sorts first. */
 public final class Violations {
     private final int reducers;
     private final Map<Violation.Kind, Violation> firsts = new EnumMap<>(Violation.Kind.class);

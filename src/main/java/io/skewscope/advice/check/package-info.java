@@ -1,4 +1,4 @@
-/** A partitioner's violations. */
+/** Tests a partitioner and collects its violations. */
 @NullMarked
 package io.skewscope.advice.check;
 

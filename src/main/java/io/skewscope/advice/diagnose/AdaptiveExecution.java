@@ -24,11 +24,14 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Says whether adaptive execution splits the heaviest partition and, if not, why. It follows Spark's OptimizeSkewedJoin. */
+/**
+ * Says whether adaptive execution splits the heaviest partition and, if not, why. The rules follow Spark's
+ * OptimizeSkewedJoin.
+ */
 public final class AdaptiveExecution {
     private AdaptiveExecution() {}
 
-    /** Empty for an engine or a job without it. */
+    /** Predicts the outcome for a simulated stage. Returns empty if adaptive execution is absent or turned off. */
     public static Optional<Remark.Adaptive> ofJob(CountedStage stage, Simulation simulation) {
         if (!stage.spec().engine().has(Engine.Trait.ADAPTS) || !stage.adaptive().enabled()) {
             return Optional.empty();
@@ -59,7 +62,7 @@ public final class AdaptiveExecution {
         return Optional.of(remark(outcome, bytes, phase, settings, false, mayNotJoin));
     }
 
-    /** Empty where the log shows none of it. */
+    /** Explains the outcome in a real run. Returns empty if the log shows no adaptive execution of a hash shuffle. */
     static Optional<Remark.Adaptive> ofRun(JobRun run) {
         StagePlan plan = run.reading().plan();
         ReducePhase phase = run.phase();
@@ -81,7 +84,7 @@ public final class AdaptiveExecution {
                                 / Math.max(1.0, (double)
                                         requireNonNull(reducer.counters().records())));
         Splitting bySize = bySize(bytes, phase, plan.adaptive());
-        // Merged tasks hide the median partition, and Spark goes by sizes that it has rounded.
+        // Merged tasks hide the median partition and Spark uses rounded sizes, so the sizes here may not explain it.
         boolean unexplained = bySize == Splitting.SPLIT
                 || (bySize == Splitting.TOO_NEAR_THE_MEDIAN && run.reading().renumbered());
         Splitting outcome = run.reading().split()
@@ -122,7 +125,7 @@ public final class AdaptiveExecution {
                                         : groupsAfter && !settings.addsShuffles() ? Splitting.GROUPED_AFTER : null);
     }
 
-    /** One side's bytes, by its share of the records; empty where they are unknown. */
+    /** Estimates one side's bytes in each partition from its share of the records. Empty if bytes are unknown. */
     private static double[] sideBytes(ReducePhase phase, ToDoubleFunction<Reducer> share) {
         return phase.all(TaskMetrics::bytes)
                 .map(all -> IntStream.range(0, all.length)

@@ -5,7 +5,7 @@ import io.skewscope.model.time.Attempt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One reason why the phase is slower than it could be. A share is of the whole load. */
+/** One reason why the reduce phase is slower than it could be. Each {@code share} is a fraction of the whole load. */
 public sealed interface Cause {
     enum Kind {
         HOT_KEY,
@@ -25,15 +25,15 @@ public sealed interface Cause {
 
     Kind kind();
 
-    /** Null where no one partition is to blame. */
+    /** Returns the partition to blame, or null if no single one is. */
     default @Nullable Integer partition() {
         return null;
     }
 
-    /** What it adds to the phase, in units of the mean reducer, by which causes are ranked. */
+    /** Returns what this cause adds to the phase, in multiples of the mean reducer. Causes are ranked by it. */
     double cost();
 
-    /** The time that the key takes alone is null for a real run. */
+    /** One key is too heavy. {@code secondsAlone} is the time that the key takes by itself, or null for a real run. */
     record HotKey(
             Integer partition,
             KeyLabel key,
@@ -47,7 +47,7 @@ public sealed interface Cause {
         }
     }
 
-    /** Many keys that the partitioner takes for one. */
+    /** The partitioner treats many keys as one, since it reads only a part that they share. */
     record HotPrefix(HotPart part, double share, @Nullable Double secondsAlone, double cost) implements Cause {
         @Override
         public Kind kind() {
@@ -61,9 +61,9 @@ public sealed interface Cause {
     }
 
     /**
-     * A key, or else a task, whose join gives far more rows for each that it reads than the others' do.
+     * A key, or a task if the key is unknown, gives far more join output for each row read than the others do.
      *
-     * @param otherRecords the part of the records that is the other side's, where known
+     * @param otherRecords how many of the records come from the join's other side, or null if unknown
      */
     record JoinExplosion(
             Integer partition,
@@ -79,7 +79,7 @@ public sealed interface Cause {
         }
     }
 
-    /** Seen from counters alone: much load in few of the keys. */
+    /** A hot key that is inferred from counters alone, because a partition has much load in few keys. */
     record UnnamedHotKey(Integer partition, double share, double keys, double allKeys, double cost) implements Cause {
         @Override
         public Kind kind() {
@@ -87,7 +87,7 @@ public sealed interface Cause {
         }
     }
 
-    /** Seen from an engine that counts no keys. */
+    /** A partition is heavy, and the engine counts no keys that could explain why. */
     record HeavyPartition(Integer partition, double share, double cost) implements Cause {
         @Override
         public Kind kind() {
@@ -131,7 +131,7 @@ public sealed interface Cause {
         }
     }
 
-    /** The times are of the whole attempt, or of its part after the sort. */
+    /** A task was slower than its load explains. The times cover the whole attempt, or its part after the sort. */
     record SlowTask(
             Integer partition, Attempt run, boolean afterSort, double seconds, double explainedSeconds, double cost)
             implements Cause {
@@ -141,7 +141,7 @@ public sealed interface Cause {
         }
     }
 
-    /** An attempt that a speculative twin overtook was slow, and had not failed. */
+    /** A task ran again. {@code overtaken} means that an attempt did not fail but lost to a speculative one. */
     record RetriedTask(Integer partition, List<Attempt> wasted, boolean overtaken, double lostSeconds, double cost)
             implements Cause {
         @Override

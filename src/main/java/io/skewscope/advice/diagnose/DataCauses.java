@@ -34,7 +34,7 @@ final class DataCauses {
         unit = phase.unit();
     }
 
-    /** A partition that is heavy in bytes and not in records. */
+    /** Finds a partition that is heavy in bytes because its records are large. */
     Optional<Cause> largeRecords() {
         Spread bytes = phase.all(TaskMetrics::bytes).flatMap(Spread::of).orElse(null);
         Spread records = phase.all(TaskMetrics::records).flatMap(Spread::of).orElse(null);
@@ -51,7 +51,7 @@ final class DataCauses {
         return Optional.of(new Cause.LargeRecords(partition, bytes.at(partition) / bytes.total(), size, usual, cost));
     }
 
-    /** Whether the heaviest partition is heavy only through the size of its records. */
+    /** Returns whether the heaviest partition is heavy only because of the size of its records. */
     private boolean isAllInRecordSize() {
         return unit == LoadUnit.BYTES
                 && largeRecords().isPresent()
@@ -67,7 +67,7 @@ final class DataCauses {
         for (KeyLoad key : keys.loads().heaviestKeys()) {
             double load = keys.loads().cost().of(key);
             KeyLabel label = keys.format().label(key.key());
-            // Three equal keys on ten reducers each pass the mean; what is wrong there is their number.
+            // Three equal keys on ten reducers each exceed the mean, but the fault there is too few keys.
             boolean standsOut = keys.distinctKeys() == 1
                     || load * (keys.distinctKeys() - 1) >= Spread.SKEWED_FROM * (spread.total() - load);
             if (load > spread.mean()
@@ -84,7 +84,7 @@ final class DataCauses {
                         .heaviestOn(heaviest)
                         .map(key -> keys.loads().cost().of(key))
                         .orElse(0.0));
-        // Where one key is nearly all of it, the key is the plainer cause.
+        // If one key holds nearly all the load of a shared prefix, that key is the simpler cause to report.
         double oneKey = floor;
         HotPart part = keys.hotPart()
                 .get()
@@ -104,7 +104,7 @@ final class DataCauses {
         boolean crowded = spread.at(heaviest) >= Spread.SKEWED_FROM * floor;
         if ((crowded || !explained) && !isAllInRecordSize()) {
             long keyCount = keys.loads().keysOn(heaviest);
-            // No other spread can beat a hot key, so that comes first, as it does from counters.
+            // No partitioning can beat a hot key, so this cause is ranked after it, as in fromCounters.
             double ofHotKey = causes.stream()
                     .filter(cause -> Objects.equals(cause.partition(), heaviest))
                     .mapToDouble(Cause::cost)
@@ -145,7 +145,10 @@ final class DataCauses {
                 load / spread.mean() - 1);
     }
 
-    /** Whether output rows raise this load much more than they raise the rest. Where every key doubles, none explodes. */
+    /**
+     * Returns whether a join's output rows raise this load much more than they raise the rest. If every key doubles,
+     * none explodes.
+     */
     private boolean explodes(double load, double read) {
         double restRead = Arrays.stream(phase.all(unit == LoadUnit.RECORDS ? TaskMetrics::records : TaskMetrics::bytes)
                                 .orElseThrow())
@@ -154,7 +157,7 @@ final class DataCauses {
         return load / read >= Spread.SKEWED_FROM * (restRead < 1 ? 1 : Math.max(1, (spread.total() - load) / restRead));
     }
 
-    /** With 11 equal keys on 10 reducers, one has two of them: 1.8 times the mean under any partitioner. */
+    /** Finds too few keys. With 11 equal keys on 10 reducers, one gets 1.8 times the mean under any partitioner. */
     private Optional<Cause> tooFewKeys(double distinct, boolean inSample) {
         double each = distinct / spread.count();
         double best = Math.ceil(each) / each;
@@ -176,7 +179,7 @@ final class DataCauses {
                 spread.heaviest(), spread.at(spread.heaviest()) / spread.total(), spread.imbalance() - 1);
     }
 
-    /** Without the keys, the number of groups tells one hot key from many keys. */
+    /** Finds causes when the keys are unknown, using the number of groups to tell one hot key from many keys. */
     List<Cause> fromCounters() {
         TaskMetrics worst = phase.reducers().get(spread.heaviest()).counters();
         Long output = worst.outputRows();
@@ -196,11 +199,11 @@ final class DataCauses {
         List<Cause> causes = new ArrayList<>();
         tooFewKeys(keys.total(), false).ifPresent(causes::add);
         int heaviest = spread.heaviest();
-        // Its load is so many times the mean through more groups and through larger ones. Which factor is the greater?
+        // The imbalance is the product of having more groups and having larger ones. The greater factor decides.
         double moreGroups = keys.relative(heaviest);
         double largerGroups = spread.imbalance() / moreGroups;
-        // Where even its mean group is above a reducer's share, and above the others' groups, one of them is surely
-        // hot.
+        // If even the partition's mean group exceeds a reducer's fair share and the other partitions' groups, one of
+        // its keys is surely hot.
         boolean surelyHot = spread.imbalance() > keys.at(heaviest) && largerGroups > UNEQUAL_GROUPS;
         if (keys.at(heaviest) > 1 && moreGroups > largerGroups && !surelyHot) {
             causes.add(manyKeys(

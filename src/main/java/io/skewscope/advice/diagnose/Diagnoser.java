@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a reduce phase, simulated or real. */
 public final class Diagnoser {
-    /** The chance of calling a sample's noise skew is kept below this. */
+    /** The chance of mistaking a sample's noise for skew is kept below this. */
     private static final double FALSE_ALARM = 0.05;
 
     private final ReducePhase phase;
@@ -36,7 +36,7 @@ public final class Diagnoser {
         return new Diagnosis(diagnoser.judge(keys), diagnoser.causes, diagnoser.remarks);
     }
 
-    /** Judges a real run. There is evidence of keys only if a replay of the data matched it. */
+    /** Judges a real run. {@code keys} is null unless a replay of the data matched the run. */
     public static Diagnosis ofRun(JobRun run, @Nullable KeyEvidence keys) {
         Diagnoser diagnoser = new Diagnoser(run.phase());
         Verdict verdict = run.whole() && !run.failedUnseen() ? diagnoser.judge(keys) : Verdict.INCONCLUSIVE;
@@ -54,7 +54,7 @@ public final class Diagnoser {
             verdict = Verdict.INCONCLUSIVE;
         }
         if (stages != null && verdict == Verdict.SKEWED) {
-            // Where bytes are the load, that they are uneven is no finding of its own once a key explains it.
+            // When the load is bytes, large records are not a separate finding once a key explains the skew.
             diagnoser.causes.removeIf(cause -> cause.kind() == Cause.Kind.LARGE_RECORDS
                     && keys != null
                     && diagnoser.causes.size() > 1
@@ -131,8 +131,9 @@ public final class Diagnoser {
     }
 
     /**
-     * Whether a partition whose true load is just short of skewed could look this heavy by chance. By Chernoff's bound, a
-     * count with mean m reaches x with a chance below exp(x - m - x ln(x / m)); any of the partitions could be the one.
+     * Returns whether a partition whose true load is just short of skewed could look this heavy by chance. By
+     * Chernoff's bound, a count with mean m reaches x with a chance below exp(x - m - x ln(x / m)). That chance is
+     * multiplied by the number of partitions, since any of them could be the heaviest.
      */
     private static boolean isNoise(Spread spread, Loads loads) {
         double seen = loads.effectiveRowsOn(spread.heaviest());
@@ -140,7 +141,7 @@ public final class Diagnoser {
         return spread.count() * Math.exp(seen - expected - seen * Math.log(seen / expected)) > FALSE_ALARM;
     }
 
-    /** 11 even tasks on 10 slots take two waves where 1.1 would do. */
+    /** Finds a mostly idle last wave: 11 even tasks on 10 slots take two waves for 1.1 waves of work. */
     private Optional<Cause> partialWave(Spread spread) {
         Timing timing = phase.timing();
         Double busy = timing == null ? null : timing.busySeconds();

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The verdict, with its causes from the costliest down. */
+/** The verdict with its causes, the costliest first. */
 public record Diagnosis(Verdict verdict, List<Cause> causes, List<Remark> remarks) {
     public Diagnosis {
         causes = causes.stream()

@@ -24,14 +24,14 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keys on the heaviest partition that the partitioner never parts, since it reads only a part that they share. No other count
- * can spread them.
+ * Keys on the heaviest partition that the partitioner never separates, since it reads only a part that they share. No
+ * other reducer count can spread them.
  *
- * @param shared the text that they have in common; empty if a part that can't be shown
- * @param load in the unit that is priced
+ * @param shared the text that the keys have in common; empty if that part can't be shown
+ * @param load the keys' total load, in the cost model's unit
  */
 public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel example, long keys, double load) {
-    /** Keys that meet at this count and at the job's are taken to meet at all. */
+    /** Keys that share a partition at both this count and the stage's are assumed to share one at every count. */
     private static final int WIDE_COUNT = 999_983;
 
     static Optional<HotPart> find(CountedStage stage, Workload workload, Simulation simulation) {
@@ -39,7 +39,7 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
         boolean known = partitioners.readsPartOfKey();
         Spread spread = simulation.phase().spread().orElseThrow();
         int partition = spread.heaviest();
-        // A key class's own hash may read a part of it, as a partitioner may.
+        // A key class's own hashCode() may read only part of the key, just as a partitioner may.
         if ((!known && partitioners.userCode().isEmpty())
                 || stage.splitsKeys()
                 || simulation.loads().keysOn(partition) < 2) {
@@ -73,7 +73,7 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
         }
     }
 
-    /** The keys of the heaviest bundle. */
+    /** The keys of the heaviest bundle. A bundle is a set of keys that share a partition at both counts. */
     private static final class Members {
         private static final Pattern BETWEEN_FIELDS = Pattern.compile("[^\\p{L}\\p{N}]+");
 
@@ -123,7 +123,10 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
             load += keyLoad;
         }
 
-        /** Up to the last whole field, and then all that they share: "US:" and "US:a" of US:android and US:apple. */
+        /**
+         * Returns the common prefix up to its last whole field, and then all of it. For US:android and US:apple these
+         * are "US:" and "US:a".
+         */
         List<String> prefixes() {
             String all = requireNonNullElse(prefix, "");
             return Stream.of(all.replaceFirst("[\\p{L}\\p{N}]+$", ""), all)
@@ -132,7 +135,7 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
                     .toList();
         }
 
-        /** Whether the prefix tells these keys from others, and is not merely one that all keys have. */
+        /** Returns whether exactly these keys have the prefix, and it is not merely one that all keys have. */
         boolean areAllWith(String text) {
             LongAdder with = new LongAdder();
             workload.forEach((key, records, bytes, matched) ->

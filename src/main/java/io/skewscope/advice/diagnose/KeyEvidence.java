@@ -11,12 +11,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of the keys behind the loads.
+ * What the diagnosis knows about the keys behind the loads.
  *
  * @param cost null for a real run, whose keys' times are not known
- * @param hotPart is asked only where the loads are skewed, since it takes a pass over the keys
- * @param remarks on the records that never reach a reducer
- * @param firstPiece of a task that has a piece of a split partition, the task at which the loads hold all of it
+ * @param hotPart called only if the loads are skewed, since it takes a pass over the keys
+ * @param remarks remarks on the records that never reach a reducer
+ * @param firstPiece maps a task that read a piece of a split partition to the first such task, under which
+ *     {@code loads} holds the whole partition
  */
 public record KeyEvidence(
         Loads loads,

@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * The keys behind a phase's loads.
  *
  * @param heaviest the heaviest keys, hot or not
- * @param heaviestOn a partition's heaviest key, if it has any
- * @param splitPoints where each partition after the first begins, under total order
- * @param combined what the job's own combiner hid, if it was run
+ * @param heaviestOn gives a partition's heaviest key, if it has any
+ * @param splitPoints the key at which each partition after the first begins, under total order
+ * @param combined a remark on the skew that the job's own combiner hid, if it was run
  */
 public record KeyFindings(
         List<HotKey> heaviest,
@@ -42,7 +42,7 @@ public record KeyFindings(
     public static final KeyFindings NONE =
             new KeyFindings(List.of(), partition -> Optional.empty(), List.of(), Optional.empty(), 0);
 
-    /** The partition is null for a key that is split, or where there are no reducers. */
+    /** One of the heaviest keys. The partition is null if the key is split or there are no reducers. */
     public record HotKey(
             KeyLabel label,
             long records,
@@ -159,7 +159,7 @@ public record KeyFindings(
                 key.joined());
     }
 
-    /** A heavy key that spells null in a way that was not declared. */
+    /** Returns a heavy key that looks like a spelling of null but was not declared as one. */
     public Optional<KeyLabel> undeclaredNull(ReducePhase phase) {
         double fairShare = phase.spread().map(Spread::mean).orElse(Double.MAX_VALUE);
         return heaviest.stream()

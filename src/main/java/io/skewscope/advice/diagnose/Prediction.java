@@ -19,11 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job, simulated at one count, with the keys behind its loads.
+ * A stage simulated at one reducer count, with the keys behind its loads.
  *
- * @param reducerInput the keys of all its sides
- * @param splitPoints under total order
- * @param warnings of setting the partitioner up for that count
+ * @param reducerInput the keys of all the stage's sides
+ * @param splitPoints the partitioner's split points, if it uses total order
+ * @param warnings the warnings from setting up the partitioner for that count
  */
 public record Prediction(
         CountedStage stage,
@@ -32,7 +32,10 @@ public record Prediction(
         KeyFindings keys,
         List<Key> splitPoints,
         List<Warning> warnings) {
-    /** Lists the {@code top} heaviest keys. The partitioner is not asked where the job has its placements. */
+    /**
+     * Simulates the stage and lists its {@code top} heaviest keys. The partitioner is not called if the stage has
+     * recorded its placements at this count.
+     */
     public static Prediction of(CountedStage stage, int reducers, CostModel cost, int top) {
         return of(stage, ReducerInput.of(stage), reducers, cost, top);
     }
@@ -53,7 +56,7 @@ public record Prediction(
         return new Prediction(stage, reducerInput, simulation, keys, partitioner.splitPoints(), partitioner.warnings());
     }
 
-    /** With what only the job's own classes could count. */
+    /** Returns each partition's metrics, with the groups and bytes that only the job's own classes could count. */
     private static List<TaskMetrics> measured(ReducePhase phase, CountedStage.Placements placements) {
         return LazyLists.list(phase.reducers().size(), partition -> {
             TaskMetrics counters = phase.reducers().get(partition).counters();
@@ -71,7 +74,7 @@ public record Prediction(
         return simulation.phase();
     }
 
-    /** The cost model is null for a real run, whose keys' times are not known. */
+    /** Returns the evidence for a diagnosis. {@code cost} is null for a real run, whose keys' times are not known. */
     public KeyEvidence evidence(@Nullable CostModel cost, IntUnaryOperator firstPiece) {
         return new KeyEvidence(
                 simulation.loads(),

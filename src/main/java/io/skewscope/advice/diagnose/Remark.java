@@ -5,7 +5,7 @@ import io.skewscope.key.KeyLabel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What else explains a verdict, such as why it is inconclusive. */
+/** A note that helps to explain a verdict, such as why it is inconclusive. */
 public sealed interface Remark {
     enum Observation implements Remark {
         MAP_ONLY,
@@ -18,26 +18,26 @@ public sealed interface Remark {
 
     record KeysNotCounted(int partition, double imbalance) implements Remark {}
 
-    /** What the data says that a failed task was sent. */
+    /** The records that a failed task was sent, according to a replay of the data. */
     record SentToFailedTask(int partition, double records, KeyLabel key, double keyRecords) implements Remark {}
 
-    /** What the job's own combiner made of the records, and the key that had most of them before it. */
+    /** The records before and after the job's own combiner, and the key that had the most before it. */
     record Combined(double before, double after, KeyLabel key, double keyRecords) implements Remark {}
 
     record NullsFiltered(double records) implements Remark {}
 
     record Summarised(TaskSummary tasks) implements Remark {}
 
-    /** A query's plan has only those broadcasts, and that many shuffles of other kinds. */
+    /** A query's plan has no hash shuffle, only the listed broadcasts and shuffles of other kinds. */
     record NoHashShuffle(String query, List<String> broadcasts, int otherShuffles) implements Remark {}
 
     record SkewCostNoTime(double seconds, double medianSeconds) implements Remark {}
 
     /**
-     * What the engine does, or did, about the heaviest partition while it runs.
+     * What adaptive execution would do, or did, about the heaviest partition.
      *
-     * @param largestBytes of its heavier side; null where unknown
-     * @param mayNotJoin whether the job is not known to be a join
+     * @param largestBytes the size of that partition's heavier side, or null if unknown
+     * @param mayNotJoin whether the stage's operation is unknown, so that it may not be a join
      */
     record Adaptive(
             Splitting outcome,

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what went wrong with a real run's tasks, as opposed to its data. */
 final class TaskCauses {
-    /** A task is slow when it takes this many times what its load can explain, */
+    /** A slow task takes at least this many times as long as its load explains. */
     private static final double SLOW_FACTOR = 1.5;
-    /** and loses at least this share of the phase, */
+    /** A slow task must also lose at least this share of the makespan. */
     private static final double SLOW_SHARE = 0.1;
-    /** and at least this many seconds, since containers' start-up alone varies by a few. */
+    /** A slow task must also lose at least this many seconds, since containers' start-up alone varies by a few. */
     private static final double SLOW_SECONDS = 5;
 
     private static final int MOST_OF_A_KIND = 3;
@@ -54,7 +54,7 @@ final class TaskCauses {
                         .orElse(1));
     }
 
-    /** The troubled are the reducers with a failed or killed attempt. */
+    /** Finds failed, slow and retried tasks. {@code troubled} lists the reducers with a failed or killed attempt. */
     List<Cause> find(List<Reducer> troubled) {
         Stream<Cause> failed = troubled.stream()
                 .filter(Reducer::failed)
@@ -69,7 +69,10 @@ final class TaskCauses {
                 .toList();
     }
 
-    /** A speculative twin that lost the race held nothing up, and nor did an attempt that was killed with its job. */
+    /**
+     * Returns whether a retry delayed the reducer. A speculative attempt that lost the race does not count, nor does an
+     * attempt that was killed with its job.
+     */
     private static boolean wasRunAgain(Reducer reducer) {
         Attempt run = reducer.run();
         return reducer.wasted().stream()
@@ -77,7 +80,10 @@ final class TaskCauses {
                         || (run == null ? reducer.counters().records() != null : attempt.start() <= run.start()));
     }
 
-    /** By the whole time, among tasks that started alike, or by the time after the sort, which start-up does not blur. */
+    /**
+     * Finds slow tasks by their whole time, comparing early starters only with each other, or by their time after the
+     * sort, which start-up does not affect.
+     */
     private Stream<Cause> slow() {
         List<Reducer> timed = LazyLists.where(
                 phase.reducers(),
@@ -102,15 +108,15 @@ final class TaskCauses {
     }
 
     /**
-     * A task with twice the usual load may take twice the usual time. What it takes beyond that, its data can't
-     * explain.
+     * Finds the tasks that are slow compared with their peers. Twice the usual load explains up to twice the usual
+     * time, and only the time beyond that counts as lost.
      */
     private Stream<Cause> slowAmong(List<Reducer> peers, Part part) {
         Timing timing = phase.timing();
         if (peers.size() < 2 || timing == null) {
             return Stream.empty();
         }
-        // Where most tasks are empty, their times say nothing of the rate.
+        // Empty tasks are left out of the medians, since their times say nothing about the rate.
         List<Reducer> loaded = LazyLists.where(
                 peers, reducer -> !Objects.equals(reducer.counters().records(), 0L));
         List<Reducer> typical = loaded.isEmpty() ? peers : loaded;
@@ -140,7 +146,7 @@ final class TaskCauses {
         return figure == null ? 0 : figure / Math.max(1, usual);
     }
 
-    /** The lower median of the figures that are known, or 0. */
+    /** Returns the lower median of the known values, or 0 if none is known. */
     private static double median(List<Reducer> reducers, Function<Reducer, @Nullable Number> figure) {
         double[] sorted = reducers.stream()
                 .flatMap(reducer -> Stream.ofNullable(figure.apply(reducer)))
@@ -160,7 +166,7 @@ final class TaskCauses {
         return new Cause.RetriedTask(reducer.partition(), reducer.wasted(), overtaken, lost, lost / meanSeconds);
     }
 
-    /** Says so where the heaviest reducer took hardly longer than the usual one. */
+    /** Returns a remark if the heaviest reducer took hardly longer than the median one. */
     static Optional<Remark> skewCostNoTime(ReducePhase phase) {
         Reducer heaviest = phase.reducers().get(phase.spread().orElseThrow().heaviest());
         Double seconds = heaviest.seconds();
@@ -168,7 +174,7 @@ final class TaskCauses {
         if (seconds == null || timing == null || !heaviest.wasted().isEmpty()) {
             return Optional.empty();
         }
-        // A quick start can hide a long reduce.
+        // A quick start can hide a long reduce, so the time after the sort is compared too.
         Double reduce = requireNonNull(heaviest.run()).reduceSeconds();
         double usualReduce = median(
                 phase.reducers(),

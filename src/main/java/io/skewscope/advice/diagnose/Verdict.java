@@ -4,7 +4,7 @@ package io.skewscope.advice.diagnose;
 public enum Verdict {
     BALANCED,
     SKEWED,
-    /** A reducer's figures are missing, or sampling noise explains the skew. */
+    /** A reducer's load is unknown, or sampling noise explains the skew. */
     INCONCLUSIVE,
     /** There are fewer than two reducers. */
     NOT_APPLICABLE

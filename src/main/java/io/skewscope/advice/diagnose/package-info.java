@@ -1,4 +1,4 @@
-/** The verdict and its causes. */
+/** Decides whether a stage is skewed, and finds the causes. */
 @NullMarked
 package io.skewscope.advice.diagnose;
 

@@ -18,8 +18,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Packs the heavy keys onto reducers by hand and hashes the rest. A key that fills a reducer gets one to itself, among
- * the first so that it starts first. The other heavy keys go, heaviest first, wherever the load is least.
+ * Assigns the heavy keys to reducers explicitly and hashes the rest. A key that fills a reducer gets a low-numbered one
+ * to itself, so that it starts first. The other heavy keys go, heaviest first, wherever the load is least.
  */
 final class Isolation {
     /** A key below this share of a reducer's load is left to the hash. */

@@ -29,12 +29,12 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A job as it stands, on which remedies are tried. */
+/** A stage as it stands, on which remedies are simulated. */
 public final class RemedyContext {
-    /** As many as generated code can list and stay readable. */
+    /** Remedies consider this many keys, which is as many as generated code can list and stay readable. */
     private static final int HEAVY_KEYS = 300;
 
-    /** Above this, the rounding of a sum could show in what is left of it. */
+    /** Above this many records, a sum's rounding error could show in what is left after subtracting from it. */
     private static final double MOST_RECORDS_TO_SUBTRACT = 1e12;
 
     final ShuffleSpec spec;
@@ -82,7 +82,7 @@ public final class RemedyContext {
         return before;
     }
 
-    /** The legal ones first, and the fastest first among them. */
+    /** Simulates every remedy that applies. Legal remedies come first, and each group is sorted fastest first. */
     public List<SimulatedRemedy> remedies() {
         return Arrays.stream(RemedyKind.values())
                 .flatMap(kind -> kind.propose(this).stream())
@@ -103,7 +103,10 @@ public final class RemedyContext {
         return Simulation.ofLoads(workload, placement, reducers, cost);
     }
 
-    /** A combiner leaves most keys as they are, so where it can, this partitions only the others and takes off what they lose. */
+    /**
+     * Simulates the stage with a combiner. A combiner leaves most keys unchanged, so where possible this partitions
+     * only the keys that shrink, and subtracts the records that they lose.
+     */
     Simulation withCombiner() {
         Workload combined = workload.with(workload.shuffle().with(Shuffle.Combining.ESTIMATED));
         if (beforeWasRecorded
@@ -111,7 +114,7 @@ public final class RemedyContext {
                 || keySummary.records() > MOST_RECORDS_TO_SUBTRACT) {
             return Simulation.ofLoads(combined, Placement.by(current()), reducers, cost);
         }
-        @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+        @SuppressWarnings("ArrayRecordComponent") // This record is never compared.
         record Losses(Shuffle plain, Shuffle combining, Partitioner partitioner, double[] records)
                 implements KeyVisitor {
             @Override
@@ -136,12 +139,12 @@ public final class RemedyContext {
         return Simulation.ofRecords(combined, records, cost);
     }
 
-    /** Each partition's load without those keys. */
+    /** Returns each partition's load when the given keys are left out and {@code rest} places the others. */
     double[] loadsWithout(Set<Key> keys, Partitioner rest) {
         return simulate(Placement.by(rest).without(keys::contains)).partitionLoads();
     }
 
-    /** For each of those keys, how many of its records the job's combiner turns into one: 1 without a combiner. */
+    /** Returns a function that gives how many of a key's records are combined into one: 1 without a combiner. */
     ToDoubleFunction<KeyLoad> combinedIntoOne(List<KeyLoad> keys) {
         if (!workload.shuffle().combiner()) {
             return key -> 1;
@@ -155,17 +158,17 @@ public final class RemedyContext {
         return cost.keyCost().of(key);
     }
 
-    /** With their loads on both sides of a join. */
+    /** Returns the null keys, with their loads on both sides of a join. */
     List<KeyLoad> nullKeys() {
         return nulls;
     }
 
-    /** The engine's answer to that question, where there are reducers to choose from. */
+    /** Returns the engine's partitioner for a remedy, or empty if it has none or there is only one reducer. */
     Optional<PartitionerFactory> can(Function<RemedyCode, Optional<PartitionerFactory>> repair) {
         return reducers > 1 ? repair.apply(spec.remedyCode()) : Optional.empty();
     }
 
-    /** What is lost with the job's own partitioner, if it does more than spread keys. */
+    /** Returns what replacing the stage's own partitioner requires, if it does more than spread keys. */
     List<Requirement> ifReplaced() {
         return spec.remedyCode().lostIfReplaced().stream()
                 .<Requirement>map(Requirement.Replaces::new)

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The remedies, and the operations whose results each leaves unchanged. Of two that are equally fast, the earlier is the
- * smaller change, and is preferred.
+ * The kinds of remedy, and the operations for which each is legal. If two are equally fast, the one declared earlier is
+ * preferred as the smaller change.
  */
 public enum RemedyKind {
     REDUCER_COUNT,
@@ -19,7 +19,7 @@ public enum RemedyKind {
     COMBINER,
     MAP_JOIN;
 
-    /** Whether it leaves the operation's result unchanged. */
+    /** Returns whether this remedy leaves the operation's result unchanged. */
     public boolean isLegalFor(Operation operation) {
         return switch (this) {
             case REDUCER_COUNT, TOTAL_ORDER -> true;
@@ -31,12 +31,12 @@ public enum RemedyKind {
         };
     }
 
-    /** Of the operations that a user can name. */
+    /** Returns the operations for which this remedy is legal, among those that a user can name. */
     public List<Operation> legalFor() {
         return Operation.named().stream().filter(this::isLegalFor).toList();
     }
 
-    /** Empty where the engine can't do it, or the keys give it nothing to do. */
+    /** Simulates this remedy, or returns empty if the engine can't apply it or no key calls for it. */
     Optional<SimulatedRemedy> propose(RemedyContext context) {
         return switch (this) {
             case REDUCER_COUNT -> Optional.of(SimpleRemedies.reducerCount(context));

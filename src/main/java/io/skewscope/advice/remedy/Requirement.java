@@ -11,7 +11,7 @@ public sealed interface Requirement {
         FITS_IN_MEMORY
     }
 
-    /** Fixing the count makes the engine use that hash. */
+    /** Setting the reducer count makes the engine switch to the named hash. */
     record OtherHash(String hash) implements Requirement {}
 
     /** The job must not rely on the grouping or order of its own partitioner. */

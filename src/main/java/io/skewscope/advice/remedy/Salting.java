@@ -19,7 +19,7 @@ import java.util.function.ToDoubleFunction;
 /** Splits keys over several partitions: those heavier than a partition's fair share, or the null keys. */
 final class Salting {
     /**
-     * Where the pieces go.
+     * Says which partitions the pieces of the split keys go to.
      *
      * @param pieces for each split key, the partition of each of its equal pieces
      */
@@ -28,29 +28,32 @@ final class Salting {
     /**
      * A key to split.
      *
-     * @param isNull whether it matches nothing, so that the other side's records are spread with it and not copied
-     * @param combined how many of its records a combiner turns into one
+     * @param isNull whether the key matches nothing, so that the other side's records are spread with it, not copied
+     * @param combined how many of the key's records a combiner turns into one
      */
     record Split(KeyLoad whole, boolean isNull, double combined) {
         Key key() {
             return whole.key();
         }
 
-        /** A map partitions before it combines, so each piece is combined apart and may be as large as the whole was. */
+        /**
+         * Returns the load of one of {@code width} pieces. A map partitions before it combines, so each piece is
+         * combined separately and may be as large as the whole key was.
+         */
         KeyLoad piece(int width) {
             double share = Math.min(1, combined / width);
             return isNull ? whole.spread(share) : whole.piece(share);
         }
     }
 
-    /** The share of a key's load that the other side may hold, if splitting it is to be of use. */
+    /** Splitting a key helps only if the join's other side holds less than this share of the key's load. */
     private static final double MOST_LEFT_WHOLE = 0.9;
 
     private Salting() {}
 
     static Optional<SimulatedRemedy> propose(RemedyKind kind, RemedyContext context) {
         double fairShare = context.keySummary.load() / context.reducers;
-        // Only the input's side is split, which can't help a key that is all on the other.
+        // Only the input's side of a join is split, which can't help a key whose load is all on the other side.
         List<KeyLoad> keys = kind == RemedyKind.SPREAD_NULLS
                 ? context.nullKeys()
                 : context.keySummary.heaviest().stream()
@@ -104,7 +107,7 @@ final class Salting {
                 !context.knowsOtherSide());
     }
 
-    /** The second stage is a wave of maps and then the reducers again, over one partial result for each key or piece. */
+    /** Prices the merge stage: a wave of maps, and then reducers that read one result for each key or piece. */
     private static SimulatedRemedy.Price mergePrice(RemedyContext context, Plan plan) {
         CostModel cost = context.cost;
         double partials = (double) context.workload.distinctKeys()

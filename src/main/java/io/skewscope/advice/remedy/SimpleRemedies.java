@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The remedies that are one setting of the job. */
+/** Simulates the remedies that change just one setting of the job. */
 final class SimpleRemedies {
-    /** Hadoop's sampler holds its keys in memory, and so does every map. */
+    /** Split points are limited to this many bytes, since Hadoop's sampler and every map hold them in memory. */
     private static final int LONGEST_SPLIT_POINT = 64 << 10;
 
     private SimpleRemedies() {}
@@ -33,7 +33,7 @@ final class SimpleRemedies {
                 Math.max(context.reducers, sweep.defaultMaxReducers()),
                 List.of(context.reducers),
                 context.before().timing().makespanSeconds());
-        // A count that is merely smaller is no remedy.
+        // The recommended count may be smaller but slower, which is no remedy. The fastest is used then.
         int count = (outcome.recommended().makespanSeconds()
                                 <= context.before().timing().makespanSeconds()
                         ? outcome.recommended()
@@ -106,11 +106,11 @@ final class SimpleRemedies {
                 SimulatedRemedy.Price.requiring(List.of(Requirement.Condition.INNER_JOIN))));
     }
 
-    /** SQL engines combine of their own accord where they can, so there it is nothing to turn on. */
+    /** Simulates a combiner. SQL engines already combine wherever they can, so it is not proposed for them. */
     static Optional<SimulatedRemedy> combiner(RemedyContext context) {
         Shuffle shuffle = context.workload.shuffle();
         Engine engine = context.spec.engine();
-        // A combiner joins equal keys only, and not those that a grouping comparator does.
+        // A combiner merges only equal keys, not the keys that a grouping comparator puts together.
         if (shuffle.combiner()
                 || context.workload.isJoined()
                 || context.spec.format().joinsKeys()

@@ -9,9 +9,9 @@ import java.util.List;
 /** A {@link Remedy} with the loads and the time that it would give. */
 public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after, Price price) {
     /**
-     * What it costs besides the reduce phase that was simulated.
+     * What a remedy costs besides the reduce phase that was simulated.
      *
-     * @param mapSideSeconds of the work that it moves into the maps
+     * @param mapSideSeconds the time of the work that the remedy moves into the maps
      * @param lowerBound whether a cost is missing from the makespan
      */
     public record Price(

@@ -20,20 +20,20 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the partitions among which each split key's records take turns: the lightest that it can reach. */
+/** Chooses the partitions over which each split key's records are spread: the lightest that the key can reach. */
 final class SplitPlanner {
-    /** A key is split no wider than it takes to come this close to the best that can be had. */
+    /** A key gets the fewest pieces that bring its heaviest partition within this factor of the best possible. */
     private static final double CLOSE_ENOUGH = 1.03;
 
-    /** With this many salts for each partition, all but one in 3,000 are reached. */
+    /** Trying this many salts for each partition reaches all but about one partition in 3,000. */
     private static final int SALTS_FOR_A_PARTITION = 8;
 
-    /** As many salts as SQL can list for one key. */
+    /** The most salts that generated SQL can list for one key. */
     private static final int WIDEST_IN_SQL = 1000;
 
     private SplitPlanner() {}
 
-    /** Where a partitioner of our own can choose. */
+    /** Plans the splits for an engine where a generated partitioner can send a key to any partition. */
     static Salting.Plan routed(List<Salting.Split> splits, RemedyContext context) {
         Partitioner rest = context.can(RemedyCode::besideRoutes).orElseThrow().forCount(context.reducers);
         double[] loads = loadsWithout(splits, rest, context);
@@ -49,8 +49,8 @@ final class SplitPlanner {
     }
 
     /**
-     * In SQL the engine chooses: an int column joins the key, and it hashes both. That moves every key, so the salts are
-     * picked by where the real hash sends them.
+     * Plans the splits for SQL, where an int salt column is added to the key and the engine hashes both. That moves
+     * every key, so the salts are picked by where the engine's real hash sends them.
      */
     static Salting.Plan salted(List<Salting.Split> splits, RemedyContext context) {
         Partitioner salted =
@@ -84,7 +84,7 @@ final class SplitPlanner {
     /** Adds the key's pieces to the loads, and returns their partitions in order. */
     private static List<Integer> take(
             Salting.Split split, IntStream reachable, int widest, double[] loads, RemedyContext context) {
-        // A load is never negative, so its bits sort as it does.
+        // A load is never negative, so its float bits sort in the same order as its value.
         int[] lightestFirst = reachable
                 .mapToLong(at -> (long) Float.floatToIntBits((float) loads[at]) << Integer.SIZE | at)
                 .sorted()

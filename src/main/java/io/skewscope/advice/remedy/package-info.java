@@ -1,4 +1,4 @@
-/** The remedies, each simulated. */
+/** Simulates each remedy. */
 @NullMarked
 package io.skewscope.advice.remedy;
 

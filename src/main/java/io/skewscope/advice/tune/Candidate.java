@@ -6,7 +6,7 @@ import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.Timing;
 
-/** One reducer count, simulated. */
+/** The result of simulating one reducer count. */
 public record Candidate(int reducers, double makespanSeconds, double utilisation, double imbalance) {
     public static Candidate of(double[] loads, CostModel cost) {
         Timing timing = cost.schedule(loads, (start, seconds) -> {});

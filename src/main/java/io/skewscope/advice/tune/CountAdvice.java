@@ -12,11 +12,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The count to set, with the rules of thumb beside it.
+ * The recommended reducer count, with the rules of thumb for comparison.
  *
  * @param noChoice whether the partitioner is set up for no other count
- * @param floor the key that keeps every count above its own time, if that is what holds the job
- * @param avoid the count that fills the slots, if the hash spreads these keys badly over it
+ * @param floor the key whose own time no count can beat, if that key is what limits the stage
+ * @param avoid the count that equals the slots, if the hash spreads these keys badly over it
  */
 public record CountAdvice(
         Sweep.Outcome outcome,
@@ -25,7 +25,7 @@ public record CountAdvice(
         List<Rule> rules,
         @Nullable Floor floor,
         @Nullable Candidate avoid) {
-    /** A count whose imbalance is this many times that of counts near it resonates with the hash. */
+    /** A count whose imbalance is this many times that of a nearby recommended count suits the hash badly. */
     private static final double RESONANCE = 1.4;
 
     public enum Thumb {
@@ -35,12 +35,12 @@ public record CountAdvice(
         SMALLEST_REDUCERS
     }
 
-    /** A rule of thumb, simulated. */
+    /** A rule of thumb, with the simulation of the count that it gives. */
     public record Rule(Thumb thumb, Candidate candidate) {}
 
     public record Floor(KeyLabel key, double seconds) {}
 
-    /** The heaviest key is null where the keys are unknown. */
+    /** Searches for the best count. {@code heaviest} is the heaviest key, or null if the keys are unknown. */
     public static CountAdvice of(LoadModel model, CostModel cost, @Nullable Integer cap, @Nullable KeyLabel heaviest) {
         Sweep sweep = new Sweep(model, cost);
         Map<Thumb, Integer> ruleCounts = new EnumMap<>(Thumb.class);
@@ -78,7 +78,7 @@ public record CountAdvice(
         return holds ? new Floor(heaviest, seconds) : null;
     }
 
-    /** The fastest other counts. */
+    /** Returns the fastest counts other than the recommended one. */
     public List<Candidate> runnersUp(int limit) {
         return outcome.candidates().stream()
                 .filter(candidate -> !candidate.equals(outcome.recommended()) && !outcome.rulesOut(candidate))

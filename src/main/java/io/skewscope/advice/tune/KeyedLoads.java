@@ -25,7 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Loads from the real keys and the real partitioner, for many counts in one pass. */
+/** Computes loads from the real keys and the real partitioner, for many reducer counts in one pass. */
 public final class KeyedLoads implements LoadModel {
     private static final long MOST_PARTITIONS_KEPT = 100_000;
 
@@ -68,12 +68,12 @@ public final class KeyedLoads implements LoadModel {
         return partitioning.allows(reducers) && !failures.containsKey(reducers);
     }
 
-    /** The counts at which the partitioner failed, as one written for a fixed count does. */
+    /** Returns the counts at which the partitioner failed, as one that is written for a fixed count will. */
     public SortedMap<Integer, PartitionFailure> failures() {
         return new TreeMap<>(failures);
     }
 
-    /** Only for a hash, where one more count costs little and can't fail. */
+    /** Takes the hint only for a hash of the whole key, where one more count costs little and can't fail. */
     @Override
     public void expect(int[] counts) {
         if (partitioning instanceof Hashed hashed && hashed.reach() == Hashed.Reach.WHOLE_KEY) {
@@ -101,7 +101,7 @@ public final class KeyedLoads implements LoadModel {
         return asked;
     }
 
-    /** Without another pass over the keys, where the loads at that count are still at hand and are all that it takes. */
+    /** Simulates one count. This needs no pass over the keys if its loads are cached and are plain record counts. */
     public Simulation simulation(int count, CostModel cost) {
         double[] loads = ready.get(count);
         return loads != null && workload.costsItsRecords(keyCost)
@@ -207,7 +207,10 @@ public final class KeyedLoads implements LoadModel {
             held = 0;
         }
 
-        /** It multiplies by the reciprocal in place of dividing, which is exact for 33 bits once a multiple of the count has made them positive. */
+        /**
+         * Adds the batch to one count's partitions. It multiplies by the reciprocal instead of dividing, which is exact
+         * for the 33-bit dividends once adding a multiple of the count has made them positive.
+         */
         private void add(double[] partitions) {
             long count = partitions.length;
             long reciprocal = (1L << 62) / count + 1;

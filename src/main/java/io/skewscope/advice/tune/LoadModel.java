@@ -5,22 +5,22 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
-/** The loads that any reducer count would get. */
+/** Gives the partitions' loads at any reducer count. */
 public interface LoadModel {
     /**
-     * The job's size.
+     * The stage's size.
      *
-     * @param load in the unit that is priced
-     * @param bytes of the whole shuffle, where known
-     * @param heaviestKeyLoad 0 where the keys are unknown
+     * @param load the total load, in the cost model's unit
+     * @param bytes the size of the whole shuffle, or null if unknown
+     * @param heaviestKeyLoad 0 if the keys are unknown
      */
     record Size(double load, @Nullable Double bytes, long keys, double heaviestKeyLoad) {}
 
     Size size();
 
     /**
-     * The loads of each count's partitions. A count at which the job would fail is left out, and is not allowed from
-     * then on.
+     * Returns the partitions' loads at each count. A count at which the job would fail is left out, and {@link #allows}
+     * rejects it from then on.
      */
     List<double[]> loads(int[] counts);
 
@@ -28,7 +28,7 @@ public interface LoadModel {
         return true;
     }
 
-    /** For a job whose keys are unknown: the load is taken to spread evenly. */
+    /** Returns a model that spreads the load evenly, for a stage whose keys are unknown. */
     static LoadModel even(double load, @Nullable Double bytes) {
         return new LoadModel() {
             @Override
@@ -47,6 +47,6 @@ public interface LoadModel {
         };
     }
 
-    /** Says that those counts may be asked for later, so that one pass over the keys can serve twice. It changes no result. */
+    /** Hints that these counts may be needed later, so that one pass over the keys serves twice. No result changes. */
     default void expect(int[] counts) {}
 }

@@ -20,33 +20,33 @@ import java.util.stream.Stream;
 /**
  * Finds the smallest reducer count within 5% of the best makespan, among those that keep the mean reducer within 5 GB.
  *
- * <p>No count can beat its total work spread perfectly, its waves of overhead, or its heaviest key. So after a first spread
- * of counts, only those are simulated whose bound leaves room to change the answer.
+ * <p>A count's makespan is bounded below by its total work spread perfectly, its waves of overhead, and the heaviest
+ * key. So after a first set of counts, the search simulates only counts whose bound leaves room to change the answer.
  */
 public final class Sweep {
     public static final double TOLERANCE = 1.05;
     public static final double MOST_BYTES_EACH = 5e9;
     public static final double LEAST_BYTES_EACH = 1e9;
 
-    /** Up to this many steps, every count is simulated, for the chart's sake. */
+    /** If simulating every count takes at most this many steps, all are simulated to give the chart more points. */
     private static final long CHEAP_STEPS = 20_000_000;
 
     private static final int FIRST_SPREAD = 12;
     private static final int FIRST_BATCH = 16;
 
-    /** A share of all other keys' load. */
+    /** The share of the other keys' load that may sit on a hot key's partition before the count is raised. */
     private static final double MOST_BEHIND_A_HOT_KEY = 0.2;
-    /** Partitions that are simulated in all; about half a minute's work. */
+    /** The search stops after simulating this many partitions in all, which is about half a minute's work. */
     private static final long MOST_PARTITIONS = 400_000_000;
 
     private static final long MOST_PARTITIONS_IN_A_PASS = 2_000_000;
 
     /**
-     * What was found.
+     * The result of a search.
      *
-     * @param sparesTheRest whether a smaller count was passed over, for putting the other keys behind a hot one
-     * @param candidates every count that was simulated and is allowed, in order
-     * @param leastCount the fewest reducers that keep the mean one within 5 GB
+     * @param sparesTheRest whether a smaller count was rejected because it put the other keys behind a hot one
+     * @param candidates every count that was simulated and is allowed, in ascending order
+     * @param leastCount the fewest reducers that keep the mean reducer within 5 GB
      * @param complete whether every count that could have won was simulated
      */
     public record Outcome(
@@ -60,7 +60,7 @@ public final class Sweep {
             return recommended.reducers() >= leastCount;
         }
 
-        /** Whether its reducers are too large, where those of other counts are not. */
+        /** Returns whether the candidate's reducers are too large while the recommended count's are not. */
         public boolean rulesOut(Candidate candidate) {
             return smallEnough() && candidate.reducers() < leastCount;
         }
@@ -76,23 +76,26 @@ public final class Sweep {
         this.cost = cost;
     }
 
-    /** Four waves, or as many as 1 GB each needs. */
+    /** Returns enough reducers for four waves or for 1 GB each, whichever is more. */
     public int defaultMaxReducers() {
         return (int) Math.min(ReducePhase.MAX_REDUCERS, Math.max(4L * cost.slots(), countFor(LEAST_BYTES_EACH)));
     }
 
-    /** The fewest reducers that keep the mean within that size; 1 where bytes are unknown. */
+    /** Returns the fewest reducers that keep the mean within {@code bytesEach}, or 1 if bytes are unknown. */
     public int countFor(double bytesEach) {
         Double bytes = model.size().bytes();
         return bytes == null ? 1 : (int) Math.max(1, Math.min(ReducePhase.MAX_REDUCERS, Math.ceil(bytes / bytesEach)));
     }
 
-    /** Also simulates the counts that the caller will ask {@link #at}, in the same pass as the first. */
+    /** Searches the counts. The first pass also simulates {@code alsoWanted}, for later calls to {@link #at}. */
     public Outcome search(int maxReducers, List<Integer> alsoWanted) {
         return search(maxReducers, alsoWanted, Double.POSITIVE_INFINITY);
     }
 
-    /** For a caller who draws no chart, and has a count that takes so long: the first spread leaves out what is surely slower. */
+    /**
+     * Searches for a caller that draws no chart and already has a count that takes {@code secondsNow}. The first pass
+     * skips the counts that are surely slower.
+     */
     public Outcome search(int maxReducers, List<Integer> alsoWanted, double secondsNow) {
         int[] allowed =
                 IntStream.rangeClosed(1, maxReducers).filter(model::allows).toArray();
@@ -107,7 +110,7 @@ public final class Sweep {
                 .filter(count -> count >= least || !smallEnough)
                 .toArray();
         if (Arrays.stream(eligible).allMatch(count -> TOLERANCE * bound(count) >= secondsNow)) {
-            // No count is much faster, so it is known already which the next rounds will ask about.
+            // No count can be much faster, so the counts that the next rounds will need are already known.
             model.expect(IntStream.concat(
                             Arrays.stream(eligible)
                                     .filter(count -> bound(count) <= TOLERANCE * secondsNow)
@@ -153,8 +156,9 @@ public final class Sweep {
     }
 
     /**
-     * Beside a key of 100M records, one reducer is within 5% of the best for 1M others, and they all wait behind it. So where
-     * much of the rest shares the hot key's partition, the count rises until only about one slot's share of it does.
+     * Raises the count if much of the other load shares the hot key's partition, until only about one slot's share
+     * does. Otherwise, with a key of 100M records and 1M others, one reducer would be within 5% of the best, and all
+     * the other keys would wait behind the hot one.
      */
     private Candidate sparingTheRest(Candidate smallest, List<Candidate> asFast) {
         LoadModel.Size size = model.size();
@@ -200,7 +204,10 @@ public final class Sweep {
                 .mapToInt(count -> count);
     }
 
-    /** First the counts that might be so fast as to rule the chosen one out; then smaller ones that might do as well. */
+    /**
+     * Returns the next counts to simulate: those that might be fast enough to rule out the chosen one, or else smaller
+     * ones that might do as well.
+     */
     private int[] open(int[] eligible, Candidate chosen, Candidate fastest, int batch) {
         int[] faster = mostPromising(
                         Arrays.stream(eligible)
@@ -218,7 +225,7 @@ public final class Sweep {
                         .toArray();
     }
 
-    /** A little less than the least, so that rounding rules no count out. */
+    /** Returns a lower bound on a count's makespan, reduced slightly so that rounding rules no count out. */
     private double bound(int count) {
         LoadModel.Size size = model.size();
         return (1 - 1e-9)

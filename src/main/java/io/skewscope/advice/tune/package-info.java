@@ -1,4 +1,4 @@
-/** The sweep over reducer counts. */
+/** Searches for the best reducer count. */
 @NullMarked
 package io.skewscope.advice.tune;
 

@@ -10,8 +10,8 @@ import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Avro's binary decoder, but that damage is never read as a length of gigabytes. Avro's own limits can only be set for the
- * whole JVM.
+ * Wraps Avro's binary decoder so that damaged data is never read as a length of gigabytes. Avro's own limits can only
+ * be set for the whole JVM.
  */
 final class BoundedDecoder extends BinaryDecoder {
     private static final int MOST_BYTES = 32 << 20;

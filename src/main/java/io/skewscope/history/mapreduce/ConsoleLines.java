@@ -30,8 +30,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job printed, under MR1, YARN or the local runner, and the output of {@code mapred job -status}. Only the local runner prints
- * each task's counters; the others print totals. A line may have any prefix.
+ * Parses what a job printed under MR1, YARN or the local runner, and the output of {@code mapred job -status}. Only the
+ * local runner prints each task's counters; the others print totals. A line may have any prefix.
  */
 public final class ConsoleLines implements Consumer<String> {
     private static final int MOST_JOBS = 100_000;
@@ -63,7 +63,7 @@ public final class ConsoleLines implements Consumer<String> {
     private final Map<HadoopCounter, Long> taskCounters = new EnumMap<>(HadoopCounter.class);
     private @Nullable AttemptBuilder awaitingError;
     private boolean endsInACounter;
-    /** It is printed before the job has an id. */
+    /** The number of input splits, held here because it is printed before the job has an id. */
     private @Nullable Integer splits;
 
     public ConsoleLines(String source) {
@@ -76,7 +76,7 @@ public final class ConsoleLines implements Consumer<String> {
         return run.id != null || !run.totals.isEmpty();
     }
 
-    /** Returns whether the log told of any job. */
+    /** Adds the jobs that the log mentioned to the catalog, and returns whether there were any. */
     public boolean finish(Content content, RunCatalog catalog) {
         if (endsInACounter) {
             run.warnings.add(new RunWarning.EndsInCounter(source));
@@ -134,7 +134,9 @@ public final class ConsoleLines implements Consumer<String> {
         }
     }
 
-    /** Hadoop 1's client says this of a failed job too, and Streaming only of one that succeeded. */
+    /**
+     * Handles a "Job complete" line. Hadoop 1's client prints it for failed jobs too, but Streaming only on success.
+     */
     private void complete(String line) {
         TaskId.jobIn(line).ifPresent(id -> {
             enter(id);
@@ -171,7 +173,7 @@ public final class ConsoleLines implements Consumer<String> {
         }
         if (counted == null) {
             if (run.id == null && run.totals.containsKey(counter)) {
-                // A second block of totals, pasted without the lines that name its job.
+                // This is a second block of totals, pasted without the lines that name its job.
                 run = new RunBuilder(DumpForm.CONSOLE, source + "#" + (runs.size() + 1));
                 runs.add(run);
             }

@@ -90,7 +90,7 @@ public final class HistoryServer {
         }
     }
 
-    /** Empty for a 404. */
+    /** Returns the reply's body, or empty for a 404 or if the server refuses the configuration. */
     private Optional<InputStream> get(String path) {
         Server.Reply reply = server.get(base + path);
         if (reply.status() != 200 && reply.status() != 404 && !path.equals("/conf")) {

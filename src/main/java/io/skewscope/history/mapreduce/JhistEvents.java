@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Adds a history's events to a draft. Fields are read by name, and some are absent from older releases. */
+/** Adds a history's events to a {@link RunBuilder}. Fields are read by name, and older releases lack some. */
 final class JhistEvents {
     private final RunBuilder run;
     private final Map<TaskId, Double> runningMaps = new HashMap<>();

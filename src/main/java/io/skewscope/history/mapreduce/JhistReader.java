@@ -28,12 +28,17 @@ import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.JsonDecoder;
 
-/** A {@code .jhist}: a line that names the encoding, a line with the Avro schema of its release, and then events. */
+/**
+ * Reads a {@code .jhist} file: a line that names the encoding, a line with its release's Avro schema, and then events.
+ */
 public final class JhistReader implements DumpReader {
     private static final int MOST_SCHEMAS = 32;
     private static final int HEADER_LINES = 2;
 
-    /** A cluster's histories share a few, and Avro remembers how to read each one for as long as a thread lives. */
+    /**
+     * Caches parsed schemas. A cluster's histories share only a few, and Avro keeps its reader for each schema object
+     * for as long as the thread lives.
+     */
     private final Map<String, Schema> schemas = new ConcurrentHashMap<>();
 
     private static final Pattern START = Pattern.compile("(Avro-(?:Json|Binary))\\r?\\n(.*)\\r?\\n?");
@@ -60,7 +65,7 @@ public final class JhistReader implements DumpReader {
                 | IndexOutOfBoundsException
                 | UnsupportedOperationException
                 | InvalidNumberEncodingException end) {
-            // A whole file and a cut one both end so. Only the job's final event tells them apart.
+            // Whole and truncated files both end with an exception. Only the job's final event tells them apart.
         }
         run.cut = run.status == null;
         if (run.id != null && catalog.wantsConfiguration) {
@@ -78,7 +83,7 @@ public final class JhistReader implements DumpReader {
         return true;
     }
 
-    /** Ends only by an exception. */
+    /** Reads events until the decoder throws, which is also how the end of the file shows. */
     private static void readEvents(GenericDatumReader<GenericRecord> events, Decoder decoder, JhistEvents handler)
             throws IOException {
         for (GenericRecord event = null; ; ) {
@@ -87,7 +92,7 @@ public final class JhistReader implements DumpReader {
         }
     }
 
-    /** An event is one line. One that can't be read is where the file was cut, unless more follow it. */
+    /** Reads one event from each line. An unreadable line means that the file was cut, unless more events follow. */
     private static void readLines(Content content, Schema schema, JhistEvents handler) throws IOException {
         GenericDatumReader<GenericRecord> events = new GenericDatumReader<>(schema);
         JsonDecoder decoder = DecoderFactory.get().jsonDecoder(schema, "");

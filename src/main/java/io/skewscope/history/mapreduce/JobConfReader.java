@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
-/** A job's {@code _conf.xml}, which its file name ties to the job. */
+/** Reads a job's {@code _conf.xml}, taking the job's id from the file name. */
 public final class JobConfReader implements DumpReader {
     @Override
     public boolean read(String head, Content content, RunCatalog catalog) {
@@ -21,10 +21,10 @@ public final class JobConfReader implements DumpReader {
         return true;
     }
 
-    /** Values are kept as they are written, and their variables are filled in where they are read. */
+    /** Copies the properties as they are written. Variables in their values are expanded later, when they are used. */
     static void read(Content content, Map<String, String> properties) {
         Configuration configuration = new Configuration(false);
-        // Restricted, so that the file can include no other.
+        // The parser is restricted, so that the file can't include other files.
         configuration.addResource(content.stream(), content.source().name(), true);
         try {
             configuration.forEach(property -> properties.put(property.getKey(), property.getValue()));

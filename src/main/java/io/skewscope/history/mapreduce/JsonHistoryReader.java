@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The output of {@code mapred job -history all -format json}, perhaps after the command's own log lines. */
+/** Reads the output of {@code mapred job -history all -format json}, which may follow the command's own log lines. */
 public final class JsonHistoryReader implements DumpReader {
     private static final Pattern START =
             Pattern.compile("(?m)^\\{(?=[^\\[]{0,2000}\"hadoopJob\"|\\s*\"counters\"\\s*:\\s*\\{\\s*\"[\\w.$"
@@ -44,7 +44,7 @@ public final class JsonHistoryReader implements DumpReader {
         return true;
     }
 
-    /** What follows a history may be another, or the command's last log line. */
+    /** Returns whether another history follows, rather than the end of the file or the command's last log line. */
     private static boolean startsAnother(JsonParser json) throws IOException {
         try {
             return json.nextToken() == JsonToken.START_OBJECT;
@@ -115,8 +115,8 @@ public final class JsonHistoryReader implements DumpReader {
             attempt.start = JsonStreams.time(shown, "startTime");
             attempt.sortFinish = JsonStreams.time(shown, "sortFinished");
             attempt.host = JsonStreams.text(shown, "hostName");
-            // The form gives an attempt no status, but one that did not succeed has an "error" or no time of its own
-            // for the sort.
+            // This form gives an attempt no status, but an unsuccessful attempt has an "error" or no separate time for
+            // the end of its sort.
             double end = JsonStreams.time(shown, "finishTime");
             boolean won = task.succeeded && !shown.has("error") && (end == finish || attempt.sortFinish != end);
             attempt.end(

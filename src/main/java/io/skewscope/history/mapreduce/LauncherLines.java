@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What Hive and Pig print of the MapReduce jobs that they launch. */
+/** Parses the lines that Hive and Pig print about the MapReduce jobs that they launch. */
 final class LauncherLines {
     private static final String ID = "(" + TaskId.JOB_ID.pattern() + ")";
     private static final Pattern STARTED = Pattern.compile("(?:Starting Job = |HadoopJobId: )" + ID);
@@ -25,7 +25,7 @@ final class LauncherLines {
     private static final Pattern PROGRESS = Pattern.compile("(Stage-\\d+) map = 100%,\\s+reduce = (99|100)%");
     private static final Pattern PIG_ROW = Pattern.compile("\\s*" + ID + "\\s.*");
 
-    /** A shorter wait at 99% is any job's last moments. */
+    /** A shorter wait at 99% is normal at the end of any job, and is not reported. */
     private static final double TAIL_SECONDS = 60;
 
     private final Function<String, RunBuilder> runs;
@@ -73,7 +73,7 @@ final class LauncherLines {
         });
     }
 
-    /** Pig has a table of the jobs that succeeded, and one with a message for each that failed. */
+    /** Reads a row of Pig's job tables. Pig prints one for successful jobs, and one with a message for each failure. */
     private void pigJob(RunBuilder run, List<String> cells) {
         Function<String, Optional<Integer>> figure = column -> Optional.of(pigColumns.indexOf(column))
                 .filter(at -> at >= 0 && at < cells.size())

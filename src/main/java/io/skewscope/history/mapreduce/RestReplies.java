@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** The history server's replies, saved or live, in any order. */
+/** Reads the history server's REST replies, saved or live, in any order. */
 public final class RestReplies implements DumpReader {
     private static final Pattern START = Pattern.compile(
             "\\s*\\{\\s*\"(job|jobCounters|tasks?|taskAttempts?|jobTaskCounters|jobTaskAttemptCounters|conf)\"\\s*:\\s*(\\{|\"\"|null)");
@@ -43,7 +43,7 @@ public final class RestReplies implements DumpReader {
         return true;
     }
 
-    /** Adds replies to the drafts. */
+    /** Adds each reply to its job's {@link RunBuilder} in the catalog. */
     record Reply(RunCatalog catalog, String source) {
         /** Returns the ids of the reduce tasks that the reply lists. */
         List<String> read(InputStream in) throws IOException {
@@ -88,7 +88,7 @@ public final class RestReplies implements DumpReader {
                                             .put(
                                                     property.path("name").asText(),
                                                     property.path("value").asText())));
-                default -> {} // An attempt's counters mislead if it failed, and are its task's if it did not.
+                default -> {} // An attempt's counters mislead if it failed, and repeat its task's if not.
             }
         }
 
@@ -126,8 +126,8 @@ public final class RestReplies implements DumpReader {
             task.failed = state.equals("FAILED");
             task.winner = winner;
             task.finish = finish;
-            // Here a task's times are its first attempt's start and its last one's finish, which serve if it had just
-            // one.
+            // A task's times in this reply are its first attempt's start and its last attempt's finish, so they give an
+            // attempt's times only if the task had just one.
             if (task.succeeded && winner == 0 && !task.attempt(0).isTimed()) {
                 task.attempt(0).start = start;
                 task.attempt(0).end(Attempt.Outcome.SUCCEEDED, finish);
@@ -142,7 +142,7 @@ public final class RestReplies implements DumpReader {
         private void taskCounters(TaskId id, JsonNode body) {
             TaskBuilder task = run(id.jobId()).reducer(id.number());
             task.counters = HadoopCounter.ofReducer(counters(body.path("taskCounterGroup"), "value"));
-            // A task that the list of tasks has not spoken of has counters only if it succeeded.
+            // If the task list has not given this task's state, having counters shows that it succeeded.
             task.succeeded |= task.finish < 0 && task.counters.records() != null;
         }
 

@@ -27,7 +27,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The output of {@code mapred job -history all}: every attempt's times to the second, and counters as totals only. */
+/**
+ * Reads the output of {@code mapred job -history all}, which has every attempt's times to the second but only the
+ * totals of the counters.
+ */
 public final class TextHistoryReader implements DumpReader {
     private static final Pattern START = Pattern.compile("(?m)^\\s*Hadoop job: (job_\\w+)\\s+====");
     /** Columns overflow and run together, so times are found by their shape. */

@@ -1,4 +1,4 @@
-/** MapReduce's histories, replies and consoles. */
+/** Reads MapReduce's history files, history server replies and console output. */
 @NullMarked
 package io.skewscope.history.mapreduce;
 

@@ -3,7 +3,7 @@ package io.skewscope.history.read;
 import io.skewscope.model.time.Attempt;
 import org.jspecify.annotations.Nullable;
 
-/** What a dump has told of one attempt so far. Times are in milliseconds, and negative until known. */
+/** Collects what a dump says about one attempt. Times are in milliseconds, and negative until known. */
 public final class AttemptBuilder {
     public final int number;
     public double start = -1;
@@ -20,7 +20,7 @@ public final class AttemptBuilder {
         this.number = number;
     }
 
-    /** Hadoop gives 0 or -1 for a time that never came. */
+    /** Returns the time, or -1 if it is unset. Hadoop writes 0 or -1 for an event that never happened. */
     public static double time(long millis) {
         return millis > 0 ? (double) millis : -1;
     }
@@ -40,7 +40,7 @@ public final class AttemptBuilder {
         return start >= 0 && finish >= 0 && outcome != null;
     }
 
-    /** It runs from its start or the end of the maps, whichever is later, and never for less than nothing. */
+    /** Builds the attempt, timed from its start or the end of the maps, whichever is later, and never below zero. */
     Attempt build(Attempt.Outcome counted, double mapsEnd, double origin) {
         Attempt.Detail detail = new Attempt.Detail(host, error, warmUp || start < mapsEnd);
         if (!isTimed()) {

@@ -10,7 +10,7 @@ import io.skewscope.model.load.TaskMetrics;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the reducers' counters against the job's totals, and against what can be summed. */
+/** Checks the reducers' counters against the job's totals, and that their sums stay within the supported limits. */
 final class CounterTotals {
     private static final double MOST_BYTES = Long.MAX_VALUE / 4.0;
 
@@ -40,7 +40,10 @@ final class CounterTotals {
         }
     }
 
-    /** The old API counts a value only when the reducer takes it. Where each reducer spilled its input just once, that is the true count. */
+    /**
+     * Corrects the reducers' record counts, since the old API counts a value only when the reducer reads it. If each
+     * reducer spilled its input exactly once, its spilled records are the true count.
+     */
     private static void recount(RunBuilder run, long sent, long read) {
         boolean spillsTell = sum(run, TaskMetrics::spilledRecords) == (double) sent;
         run.tasks()

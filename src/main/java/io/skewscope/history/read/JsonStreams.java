@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Walks large JSON a piece at a time, so that only one task is a tree at once. */
+/** Walks large JSON a piece at a time, so that only one task is held as a tree at once. */
 public final class JsonStreams {
     private static final ObjectMapper MAPPER = new ObjectMapper();
 
@@ -20,7 +20,7 @@ public final class JsonStreams {
         return MAPPER.createParser(in);
     }
 
-    /** The value on which the parser stands. */
+    /** Reads the value at the parser's current token as a tree. */
     public static JsonNode tree(JsonParser json) throws IOException {
         return MAPPER.readTree(json);
     }
@@ -29,7 +29,10 @@ public final class JsonStreams {
         return MAPPER.readTree(json);
     }
 
-    /** The items of the value on which the parser stands. The history server writes one item bare, and none as "". */
+    /**
+     * Passes each item of the parser's current value to the action. The history server writes a single item without an
+     * array, and an empty list as "".
+     */
     public static void eachItem(JsonParser json, Consumer<JsonNode> action) throws IOException {
         if (json.currentToken() == JsonToken.START_OBJECT) {
             action.accept(tree(json));

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 
-/** The lines of a log, each cut to a length that no counter needs, so that one endless line costs no memory. */
+/** Reads a log's lines, cutting each at a length that no counter needs, so that an endless line costs no memory. */
 public final class LogLines {
     private static final Pattern TIMESTAMP =
             Pattern.compile("(\\d{2}|\\d{4})[-/](\\d\\d)[-/](\\d\\d)[ T](\\d\\d):(\\d\\d):(\\d\\d)(?:[,.](\\d{3}))?");
@@ -53,7 +53,9 @@ public final class LogLines {
         action.accept(line.toString());
     }
 
-    /** The last timestamp before the message is the logger's own; one before that is a wrapper's. -1 without any. */
+    /**
+     * Returns the line's last timestamp, or -1 if it has none. The last is the logger's; earlier ones are wrappers'.
+     */
     public static double millis(String line) {
         return TIMESTAMP
                 .matcher(line)

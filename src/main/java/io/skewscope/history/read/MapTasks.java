@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The map tasks of a run, as far as the reduce phase needs them. */
+/** Collects what the analysis of the reduce phase needs to know about a run's map tasks. */
 public final class MapTasks {
     private record Success(double seconds, double finish, double records) {}
 
     private final Map<Integer, Success> firstSuccess = new HashMap<>();
 
-    /** Times are in milliseconds. What is unknown is negative. */
+    /** Records a map's success. Times are in milliseconds, and unknown values are negative. */
     public void succeeded(int number, double start, double finish, long inputRecords) {
         if (finish >= 0) {
             firstSuccess.merge(
@@ -31,8 +31,8 @@ public final class MapTasks {
     }
 
     /**
-     * When each map had succeeded once, or -1. Some forms show only a map's last success, but one that came after a reducer
-     * had all its input must have been a second run.
+     * Returns the time by which every map had succeeded once, or -1. Some forms show only a map's last success, so a
+     * success after a reducer had all its input must be a rerun and is ignored.
      */
     double end(double firstSortFinish) {
         return firstSuccess.values().stream()

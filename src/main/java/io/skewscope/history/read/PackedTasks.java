@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Tasks of at most one attempt as rows of numbers, so that a million of them fit a small heap. */
+/** Stores tasks that have at most one attempt as rows of numbers, so that a million of them fit a small heap. */
 final class PackedTasks {
     private static final int PAGE_TASKS = 1024;
     private static final int FIELDS = 8;
@@ -28,7 +28,7 @@ final class PackedTasks {
         return present.length();
     }
 
-    /** Only one that succeeded, and whose attempt has no more than its times and its host. */
+    /** Stores a task, which must have succeeded. Only the times and the host of its attempt are kept. */
     void put(int partition, TaskBuilder task) {
         TaskMetrics counters = task.counters;
         AttemptBuilder attempt = task.attempts.isEmpty() ? new AttemptBuilder(0) : task.attempts.get(0);
@@ -52,7 +52,7 @@ final class PackedTasks {
         present.set(partition);
     }
 
-    /** A copy. */
+    /** Returns a copy of the partition's task, or null if none is stored. */
     @Nullable
     TaskBuilder get(int partition) {
         if (!present.get(partition)) {

@@ -33,7 +33,7 @@ final class ReducerCount {
         if (launched != null) {
             return (int) Math.min(Integer.MAX_VALUE, launched);
         }
-        // Hadoop prints "Spilled Records" after the reducers' counters, so these were not merely cut off.
+        // Hadoop prints "Spilled Records" after the reducers' counters, so if it is here they were not merely cut off.
         boolean mapOnly = "SUCCEEDED".equals(run.status)
                 && totals.containsKey(HadoopCounter.SPILLED_RECORDS)
                 && totals.containsKey(HadoopCounter.MAP_OUTPUT_RECORDS)
@@ -42,7 +42,7 @@ final class ReducerCount {
         return mapOnly ? 0 : null;
     }
 
-    /** The launches, if no task was launched twice. */
+    /** Returns the number of launches, or null if it is unknown or a task may have been launched twice. */
     private static @Nullable Long onceEach(
             Map<HadoopCounter, Long> totals, HadoopCounter launched, HadoopCounter failed, HadoopCounter killed) {
         return totals.getOrDefault(failed, 0L) == 0 && totals.getOrDefault(killed, 0L) == 0

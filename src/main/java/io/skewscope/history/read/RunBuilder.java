@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What one form of dump has told of one run so far. Readers fill it in any order. */
+/** Collects what one form of dump says about one run. Readers may fill it in any order. */
 public final class RunBuilder {
     private static final Set<String> ENDED = Set.of("SUCCEEDED", "FAILED", "KILLED", "ERROR");
 
@@ -58,15 +58,15 @@ public final class RunBuilder {
     public boolean cut;
     public boolean listsAllTasks;
 
-    /** Where a record may hold any amount, so that only bytes tell the load. */
+    /** Whether a record may hold any amount of data, so that only bytes measure the load. */
     public boolean byBytes;
-    /** For a form that knows of attempts which it does not show. */
+    /** Whether the dump shows that there were attempts which it does not list. */
     public boolean hidesAttempts;
-    /** For a table of durations, whose tasks must be given their start. */
+    /** Whether the dump is a table with only durations, so that start times must be simulated. */
     public boolean lacksStarts;
 
     public TaskSummary summary = TaskSummary.NONE;
-    /** When the last of its input was written, for a form without map tasks; negative if unknown. */
+    /** When the last of the reducers' input was written, for a form without map tasks; negative if unknown. */
     public double inputsReady = -1;
 
     private final Tasks tasks = new Tasks();
@@ -96,11 +96,11 @@ public final class RunBuilder {
         }
     }
 
-    /** The unit is the user's choice, if any, and so are the slots. */
+    /** Builds the run. The unit and the slots are the user's choices, or null to take them from the dump. */
     public JobRun build(@Nullable LoadUnit chosenUnit, @Nullable Integer slots) {
         CounterTotals.review(this);
         Integer planned = plannedReducers != null ? plannedReducers : ReducerCount.fromTotals(this);
-        // Some tasks' replies, without the job's or the list of all, could be any part of it.
+        // Without the job's reply or the full task list, the tasks' replies could cover any part of the job.
         boolean fragment = form == DumpForm.REST && planned == null && hasLoads() && !listsAllTasks;
         if (fragment) {
             warnings.add(new RunWarning.Fragment(source));

@@ -19,16 +19,16 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The runs that the dumps have told of so far: one draft for each job and form. */
+/** Holds the runs found in the dumps so far, with one {@link RunBuilder} for each job and form of dump. */
 public final class RunCatalog {
-    /** Is told of the files that a reader finds for itself. */
+    /** Readers register here any extra files that they open, so that no output overwrites them. */
     public final FileUses uses;
 
-    /** Where a download, or a zip that is not a local file, is copied to. */
+    /** The folder to which a download, or a zip that is not a local file, is copied. */
     public final Path tempDir;
-    /** Whether a run's configuration is of any use. */
+    /** Whether readers should also load each run's configuration. */
     public boolean wantsConfiguration = true;
-    /** Whether a file was one of several that together tell of a run. */
+    /** Whether a file that was read is one of several that together describe a run. */
     public boolean hasParts;
 
     private record Slot(DumpForm form, String id) {}
@@ -41,7 +41,7 @@ public final class RunCatalog {
         uses = sources.uses();
         tempDir = sources.tempDir();
     }
-    /** The draft that several files of one form add to. */
+    /** Returns the builder that all files of this form and job add to, creating it if needed. */
     public RunBuilder of(DumpForm form, String jobId, String source) {
         RunBuilder builder = catalog.computeIfAbsent(new Slot(form, jobId), slot -> new RunBuilder(form, source));
         builder.id = jobId;
@@ -49,7 +49,7 @@ public final class RunCatalog {
         return builder;
     }
 
-    /** A draft that one file filled alone. Of two copies of a history, the whole one is kept. */
+    /** Adds a builder that a single file filled. Of two copies of a history, the complete one is kept. */
     public void add(RunBuilder builder) {
         catalog.merge(new Slot(builder.form, nameOf(builder)), builder, (first, second) -> first.cut ? second : first);
     }
@@ -58,7 +58,7 @@ public final class RunCatalog {
         return configurations.computeIfAbsent(jobId, any -> new HashMap<>());
     }
 
-    /** The run of that name, which several files may add to. */
+    /** Returns the staged run with this name, creating it if needed. Several files may add to it. */
     public <T extends StagedRun> T staged(String name, Class<T> type, Supplier<T> fresh) {
         return type.cast(applications.computeIfAbsent(name, any -> fresh.get()));
     }
@@ -67,7 +67,7 @@ public final class RunCatalog {
         return catalog.isEmpty() && applications.isEmpty();
     }
 
-    /** Each is what {@link #choose} takes. */
+    /** Returns the ids of the runs, each of which can be passed to {@link #choose}. */
     public List<String> ids() {
         return Stream.concat(catalog.values().stream().map(RunCatalog::nameOf), applications.keySet().stream())
                 .distinct()
@@ -78,7 +78,7 @@ public final class RunCatalog {
         return requireNonNullElse(builder.id, builder.source);
     }
 
-    /** The one job, or the one whose id ends so, in the form that tells most. */
+    /** Returns the only job, or the one whose id ends with {@code job}, in its most informative form of dump. */
     public RunBuilder choose(@Nullable String job, @Nullable String stage) {
         List<String> ids = ids();
         List<String> chosen = job != null && ids.contains(job)

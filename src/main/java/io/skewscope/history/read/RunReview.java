@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Finds the warnings that any form of dump can call for. */
+/** Finds the warnings that apply to every form of dump. */
 final class RunReview {
     private RunReview() {}
 

@@ -4,6 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A run of several stages, of which one at a time is reported. */
 public interface StagedRun {
-    /** The stage that is asked for, or the one that lost most time to imbalance. */
+    /** Returns a builder for the wanted stage or, if that is null, for the one that lost most time to imbalance. */
     RunBuilder builder(@Nullable String wanted);
 }

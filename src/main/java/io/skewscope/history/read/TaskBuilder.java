@@ -10,13 +10,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** What a dump has told of one reduce task so far. */
+/** Collects what a dump says about one reduce task. */
 public final class TaskBuilder {
     public final List<AttemptBuilder> attempts = new ArrayList<>(1);
     public TaskMetrics counters = TaskMetrics.UNKNOWN;
     public boolean succeeded;
     public boolean failed;
-    /** The attempt that the dump says counted, or -1. */
+    /** The number of the attempt that the dump names as the successful one, or -1. */
     public int winner = -1;
     /** When the task ended, for a form that may leave out the successful attempt; negative if unknown. */
     public double finish = -1;
@@ -31,7 +31,7 @@ public final class TaskBuilder {
         return attempts.get(attempts.size() - 1);
     }
 
-    /** Of several that succeeded, one counts: the one that is named, or else the last. */
+    /** Returns the successful attempt. If several succeeded, it is {@link #winner}, or else the last to finish. */
     Optional<AttemptBuilder> successful() {
         return attempts.stream()
                 .filter(attempt -> attempt.outcome == Attempt.Outcome.SUCCEEDED && !failed)
@@ -65,7 +65,7 @@ public final class TaskBuilder {
                         origin))
                 .toList();
         Attempt run = best != null && best.isTimed() ? best.build(Attempt.Outcome.SUCCEEDED, mapsEnd, origin) : null;
-        // The counters of a task that did not succeed are those of a part of its work.
+        // The counters of a task that did not succeed cover only part of its work, so they are dropped.
         return new Reducer(
                 partition,
                 succeeded && !failed ? counters : TaskMetrics.UNKNOWN,

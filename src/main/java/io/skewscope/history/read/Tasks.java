@@ -9,12 +9,12 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A run's reduce tasks by their partitions. */
+/** Holds a run's reduce tasks, indexed by partition. */
 public final class Tasks {
     private final NavigableMap<Integer, TaskBuilder> open = new TreeMap<>();
     private final PackedTasks packed = new PackedTasks();
 
-    /** One past the last partition. */
+    /** Returns one more than the highest partition. */
     public int end() {
         return Math.max(packed.end(), open.isEmpty() ? 0 : open.lastKey() + 1);
     }
@@ -23,7 +23,7 @@ public final class Tasks {
         return packed.end() > 0;
     }
 
-    /** To be changed. */
+    /** Returns the partition's task for the caller to change, unpacking or creating it if needed. */
     TaskBuilder open(int partition) {
         TaskBuilder task =
                 open.computeIfAbsent(partition, any -> requireNonNullElse(packed.get(partition), new TaskBuilder()));
@@ -31,13 +31,16 @@ public final class Tasks {
         return task;
     }
 
-    /** To be read. */
+    /** Returns the partition's task for reading only, since a packed task is returned as a copy. */
     public Optional<TaskBuilder> find(int partition) {
         TaskBuilder task = packed.get(partition);
         return Optional.ofNullable(task != null ? task : open.get(partition));
     }
 
-    /** For a form that tells all of a task at once, and may have very many. */
+    /**
+     * Moves a task that succeeded in one attempt to compact storage. This suits a form that describes each task all at
+     * once and may have very many.
+     */
     public void pack(int partition) {
         TaskBuilder task = open.get(partition);
         if (task != null && task.succeeded && task.attempts.size() < 2) {
@@ -46,7 +49,7 @@ public final class Tasks {
         }
     }
 
-    /** In order, to be read. */
+    /** Returns the tasks in partition order, for reading only. */
     public Stream<TaskBuilder> stream() {
         return !isPacked()
                 ? open.values().stream()
@@ -56,7 +59,7 @@ public final class Tasks {
                         .map(Optional::orElseThrow);
     }
 
-    /** Changes each, in order. */
+    /** Applies the change to each task in partition order, and stores packed tasks back. */
     public void forEach(Consumer<TaskBuilder> change) {
         for (int partition = 0, end = end(); partition < end; partition++) {
             TaskBuilder copy = packed.get(partition);

@@ -1,4 +1,4 @@
-/** What every reader of dumps shares: it fills these builders, which check what they are given and make the run. */
+/** Holds the builders that every dump reader fills. They check what they are given and build the run. */
 @NullMarked
 package io.skewscope.history.read;
 

@@ -1,6 +1,6 @@
 package io.skewscope.history.run;
 
-/** The forms of dump, from the one that tells most to the one that tells least. */
+/** The forms of dump, from the most informative to the least. */
 public enum DumpForm {
     JHIST("job history"),
     SPARK("Spark event log"),

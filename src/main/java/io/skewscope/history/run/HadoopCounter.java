@@ -43,7 +43,7 @@ public enum HadoopCounter {
         return Optional.ofNullable(BY_NAME.get(name.strip()));
     }
 
-    /** Keeps a counter that is known, from a group of Hadoop's own: a job may reuse the names in a group of its own. */
+    /** Stores a known counter only if its group is Hadoop's, since a job may reuse the names in its own groups. */
     public static void put(Map<HadoopCounter, Long> counters, String group, String name, long value) {
         if (group.startsWith("org.apache.hadoop.") && value >= 0) {
             named(name).ifPresent(counter -> counters.put(counter, value));

@@ -16,12 +16,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A real run, or one stage of a Spark application.
+ * A real run of a MapReduce job, or one stage of a Spark application or a Tez DAG.
  *
  * @param whole whether the dump reaches the run's end
- * @param totals the job's counters, where they are final
- * @param troubled the reducers with a failed or killed attempt, even where the phase lists no reducers
- * @param properties the job's configuration, where the dump has it
+ * @param totals the job's counters, or empty if they are not final
+ * @param troubled the reducers with a failed or killed attempt, even if the phase lists no reducers
+ * @param properties the job's configuration, if the dump has it
  */
 public record JobRun(
         Identity identity,
@@ -36,19 +36,19 @@ public record JobRun(
         TaskSummary summary,
         List<RunWarning> warnings) {
 
-    /** Which run it is, and from what form of dump. */
+    /** Identifies the run and the form of dump that it was read from. */
     public record Identity(
             @Nullable String id,
             @Nullable String name,
             @Nullable String status,
             DumpForm form) {
-        /** Whether the dump gives a status, and it is not success. */
+        /** Returns whether the dump gives a status other than success. */
         public boolean unsuccessful() {
             return status != null && !status.equals("SUCCEEDED");
         }
     }
 
-    /** The longest map against the mean, in time and in input records, where known. */
+    /** Summarises the maps. Each imbalance is the largest time or input divided by the mean, or null if unknown. */
     public record MapPhase(
             int count,
             @Nullable Double timeImbalance,
@@ -60,18 +60,18 @@ public record JobRun(
     }
 
     /**
-     * A run's shuffle-reading stages, the costliest first, and the one that this is.
+     * Lists a run's shuffle-reading stages, the costliest first, and identifies the one that is reported.
      *
-     * @param lacksSome whether a worse one may have been dropped from the dump
+     * @param lacksSome whether a worse stage may have been dropped from the dump
      */
     public record Stages(int id, String name, List<StageSummary> all, Reading reading, boolean lacksSome) {}
 
     /**
-     * How a stage's tasks read their shuffle.
+     * Describes how a stage's tasks read their shuffle.
      *
-     * @param renumbered whether they are no longer its hash partitions
-     * @param split whether a skewed partition was split among several
-     * @param inBatches whether its records are batches of the program's own
+     * @param renumbered whether the tasks no longer correspond to the shuffle's hash partitions
+     * @param split whether a skewed partition was split among several tasks
+     * @param inBatches whether each shuffled record is a batch of the program's own records
      */
     public record Reading(@Nullable StagePlan plan, boolean renumbered, boolean split, boolean inBatches) {
         public static final Reading PLAIN = new Reading(null, false, false, false);
@@ -81,18 +81,21 @@ public record JobRun(
         return stages == null ? Reading.PLAIN : stages.reading;
     }
 
-    /** As JSON names it. A typed table could be any engine's. */
+    /** Returns the engine's name for the JSON report, or null for a table of tasks, which could be any engine's. */
     public @Nullable String engineLabel() {
         return identity.form == DumpForm.TABLE ? null : identity.form.isTez() ? "tez" : engine.label();
     }
 
-    /** A real stage's line in the list of stages. */
+    /** Summarises a finished stage for the list of stages. */
     public static StageSummary summarise(int id, String name, ReducePhase phase, boolean failed) {
         return new StageSummary(
                 id, name, phase.count(), phase.imbalance(), new StageSummary.Lost(lostIn(phase), failed));
     }
 
-    /** The part of the heaviest task's time that a mean load would save, as far as the stage ran longer than a balanced one. */
+    /**
+     * Returns the time that the heaviest task would save with a mean load, capped at how much longer the stage ran than
+     * a balanced one. Returns null if the times or loads are unknown.
+     */
     private static @Nullable Double lostIn(ReducePhase phase) {
         Timing timing = phase.timing();
         Double balanced = timing == null ? null : timing.balancedSeconds();
@@ -105,14 +108,14 @@ public record JobRun(
         return Math.max(0, Math.min(timing.makespanSeconds() - balanced, heaviest * (1 - 1 / spread.imbalance())));
     }
 
-    /** A sum over the reducers where each is known, and otherwise the job's own total. */
+    /** Returns a metric's sum over the reducers if all of them have it, and otherwise the job's own counter. */
     public @Nullable Long total(Function<TaskMetrics, @Nullable Long> figure, HadoopCounter counter) {
         return phase.all(figure)
                 .map(each -> Math.round(Arrays.stream(each).sum()))
                 .orElse(totals.get(counter));
     }
 
-    /** Whether it was to have reducers, and ended badly with nothing to show of any. */
+    /** Returns whether the run should have had reducers, but ended unsuccessfully with no record of any. */
     public boolean failedUnseen() {
         return identity.unsuccessful()
                 && !Objects.equals(phase.count(), 0)

@@ -2,7 +2,7 @@ package io.skewscope.history.run;
 
 import io.skewscope.base.error.UserException;
 
-/** A run that was read, and has no stage to judge. */
+/** Thrown when a run was read but has no stage that reads a shuffle. */
 public final class NoShuffleStage extends UserException {
     private final JobRun.Identity identity;
     private final boolean whole;
@@ -17,7 +17,7 @@ public final class NoShuffleStage extends UserException {
         return identity;
     }
 
-    /** Whether the dump reaches the run's end. */
+    /** Returns whether the dump reaches the run's end. */
     public boolean isWhole() {
         return whole;
     }

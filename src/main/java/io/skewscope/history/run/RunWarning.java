@@ -4,7 +4,7 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.model.load.LoadUnit;
 import java.util.List;
 
-/** What a reader of a real run's figures must know about them. A source is the dump's name. */
+/** A warning about the numbers taken from a real run. Each {@code source} is the name of the dump. */
 public sealed interface RunWarning extends Warning {
     enum Limitation implements RunWarning {
         COMBINER_HIDES_SKEW,
@@ -25,7 +25,7 @@ public sealed interface RunWarning extends Warning {
 
     record EndsInCounter(String source) implements RunWarning {}
 
-    /** Some tasks' replies, which could be any part of the job. */
+    /** The dump has only some tasks' REST replies, which could cover any part of the job. */
     record Fragment(String source) implements RunWarning {}
 
     record Unsuccessful(String status) implements RunWarning {}

@@ -4,7 +4,7 @@ import io.skewscope.model.load.LoadUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a dump says of its tasks as a whole, where it does not list them. What it does not say is null.
+ * Holds what a dump says about its tasks as a whole when it does not list them. Missing values are null.
  *
  * @param tailSeconds how long the reduce phase stood at 99% or more before it ended
  */
@@ -16,13 +16,13 @@ public record TaskSummary(
         @Nullable Double phaseSeconds) {
     public static final TaskSummary NONE = new TaskSummary(null, null, null, null, null);
 
-    /** A quarter of the tasks lies between each two of them, which bounds the mean. */
+    /** The quartiles of the tasks' loads. A quarter of the tasks lies between neighbours, which bounds the mean. */
     public record Quantiles(LoadUnit unit, double min, double lower, double median, double upper, double max) {
         public double leastImbalance() {
             return Math.max(1, 4 * max / (lower + median + upper + max));
         }
 
-        /** Infinite where three quarters have nothing. */
+        /** Returns an upper bound on the imbalance, which is infinite if three quarters of the tasks have no load. */
         public double mostImbalance() {
             return 4 * max / (min + lower + median + upper);
         }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What a logged plan says of one shuffle: its keys, and the table that they come from. */
+/** Reads one shuffle's keys, and the table that they come from, out of a logged plan. */
 final class ExchangeReader {
     private static final Pattern MARK = Pattern.compile("#\\d+L?");
     private static final Pattern ATTRIBUTE = Pattern.compile("([^#()]+)#\\d+(L?)");
@@ -24,7 +24,7 @@ final class ExchangeReader {
             Pattern.compile("knownfloatingpointnormalized\\(normalizenanandzero\\((.*)\\)\\)");
     private static final Pattern COLLECTS = Pattern.compile("partial_(" + StagePlan.COLLECTING_FUNCTIONS + ")\\(");
 
-    /** The nodes below the shuffle, as far as each has one input that is not broadcast. */
+    /** The nodes below the shuffle, down to the first that does not have exactly one child. */
     private final List<PlanNode> chain = new ArrayList<>();
 
     private ExchangeReader(PlanNode exchange) {
@@ -70,7 +70,7 @@ final class ExchangeReader {
                 List.of());
     }
 
-    /** A key that a projection has named is that projection's expression. */
+    /** Returns the expression behind a key, following any aliases that projections gave it. */
     private String resolved(String key) {
         String expression = key;
         for (PlanNode node : chain) {
@@ -123,7 +123,10 @@ final class ExchangeReader {
                 .orElse(PartialAggregation.NONE);
     }
 
-    /** A catalog's name for it, or else the last name of its first path that is no partition's. */
+    /**
+     * Returns the table's name: the last part of its first path, ignoring partition folders, or else its name in the
+     * catalog.
+     */
     private static @Nullable String table(PlanNode scan) {
         Matcher catalog = Pattern.compile("Scan \\w+ (?:\\S+\\.)?(\\S+)|BatchScan (?:\\w+\\.)*(\\w+)")
                 .matcher(scan.name().strip());

@@ -22,7 +22,7 @@ record PlanNode(JsonNode json) {
         return json.path("children").valueStream().map(PlanNode::new).toList();
     }
 
-    /** The accumulator of that metric, or -1. */
+    /** Returns the id of the named metric's accumulator, or -1 if the node has no such metric. */
     long metric(String name) {
         return json.path("metrics")
                 .valueStream()
@@ -48,7 +48,7 @@ record PlanNode(JsonNode json) {
         return name().contains("Scan") && json.path("children").isEmpty();
     }
 
-    /** The items between the first such bracket of a text and its partner, split at the commas outside inner brackets. */
+    /** Returns the text inside the first {@code opening} bracket, split at the commas outside inner brackets. */
     static List<String> items(String text, char opening) {
         List<String> items = new ArrayList<>();
         int depth = 0;

@@ -24,8 +24,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stages of a Spark application that read a shuffle. A stage that was skipped is never submitted, and so is not
- * here.
+ * Collects the stages of a Spark application that read a shuffle. Spark never submits a skipped stage, so those are
+ * absent.
  */
 public final class SparkApplication implements StagedRun {
 
@@ -52,7 +52,7 @@ public final class SparkApplication implements StagedRun {
         this.source = source;
     }
 
-    /** The number is that of a rolling log's file, and 0 for any other. */
+    /** Notes the start of a file, and warns of a gap. The number is the file's index in a rolling log, or else 0. */
     void startFile(String file, int number) {
         if (number > Math.max(lastFile, 0) + 1 && lastFile != 0) {
             gaps.add(new RunWarning.MissingLogFile(file));
@@ -105,7 +105,7 @@ public final class SparkApplication implements StagedRun {
         }
     }
 
-    /** A task's end may be told twice: when its output is lost, or when a file is given twice. */
+    /** Returns whether this task's end is new. It may appear twice if its output is lost or a file is given twice. */
     private boolean isNew(int taskId) {
         boolean fresh = taskId < 0 || !tasksSeen.get(taskId);
         if (taskId >= 0) {
@@ -114,7 +114,7 @@ public final class SparkApplication implements StagedRun {
         return fresh;
     }
 
-    /** Those that a report uses, over the application's own. */
+    /** Returns the application's settings, overridden by those of the given properties that a report uses. */
     private Map<String, String> settingsIn(JsonNode properties) {
         Map<String, String> all = new HashMap<>(settings);
         properties.forEachEntry((setting, value) -> {

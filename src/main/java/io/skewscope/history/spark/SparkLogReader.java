@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A Spark event log, or one file of a rolling one: a JSON event on each line, of which few kinds are kept. */
+/** Reads a Spark event log, or one file of a rolling log. Each line is a JSON event, and only a few kinds are kept. */
 public final class SparkLogReader implements DumpReader {
     private static final Pattern START = Pattern.compile("\\s*\\{\\s*\"Event\"\\s*:");
     private static final Pattern ROLLED =
@@ -54,7 +54,7 @@ public final class SparkLogReader implements DumpReader {
             "System Properties",
             "sparkPlanInfo");
 
-    /** Puts events_2 before events_10, and drops the files that a compacted one stands for. */
+    /** Puts events_2 before events_10, and drops the files that a compacted file replaces. */
     public static List<Source> inRollingOrder(List<Source> files) {
         Map<String, Integer> compactedUpTo = new HashMap<>();
         files.stream()
@@ -70,7 +70,7 @@ public final class SparkLogReader implements DumpReader {
                 .toList();
     }
 
-    /** The application of a file of a rolling log. */
+    /** Returns the application that a rolling log's file belongs to, or empty for any other file. */
     public static Optional<String> rollingLogOf(Source file) {
         return Optional.of(file).filter(any -> index(file) > 0).map(SparkLogReader::application);
     }

@@ -21,13 +21,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the plans of an application's queries say, by the accumulators that tie their nodes to tasks. A later plan wins. */
+/**
+ * Indexes an application's query plans by the accumulators that tie plan nodes to tasks. A later plan replaces an
+ * earlier one.
+ */
 final class SparkPlans {
     /**
-     * A shuffle, and what its reader's stage does with it.
+     * Describes a shuffle and what the stage that reads it does with it.
      *
-     * @param join the name of the join that it feeds, or null
-     * @param written the accumulator that its map stage updates
+     * @param join the type of the join that the shuffle feeds, or null
+     * @param written the accumulator that the shuffle's map stage updates
      */
     private record Use(
             StagePlan.Read read,
@@ -38,14 +41,14 @@ final class SparkPlans {
             boolean split,
             long written) {}
 
-    /** What lies above a node in its own stage. */
+    /** Describes the operators above a node within the same stage. */
     private record Above(
             @Nullable String join, boolean isRight, boolean keepsKeysTogether, boolean adaptive, boolean split) {}
 
     private static final Pattern JOIN_NAME = Pattern.compile(
             "\\], (Inner|Cross|LeftOuter|RightOuter|FullOuter|LeftSemi|LeftAnti|ExistenceJoin|LeftSingle)");
 
-    /** A shuffle that is read twice, as in a join of a table with itself, has one accumulator. */
+    /** The uses of each accumulator. A shuffle that is read twice, as in a self-join, has one accumulator. */
     private final Map<Long, List<Use>> uses = new LinkedHashMap<>();
 
     private final Set<Long> joinOutputs = new HashSet<>();
@@ -75,7 +78,7 @@ final class SparkPlans {
             joinOutputs.add(node.metric("number of output rows"));
         }
         boolean endsStage = node.name().endsWith("Exchange") && !node.name().startsWith("Reused");
-        // An aggregate's first half works on whatever a task has.
+        // A partial aggregate works on whatever rows a task has, so it does not need a key's rows together.
         boolean groups = (node.name().endsWith("Aggregate") && !node.text().contains("partial_"))
                 || node.name().equals("Window");
         Matcher name = JOIN_NAME.matcher(node.text());
@@ -121,14 +124,14 @@ final class SparkPlans {
                 .anyMatch(Use::split);
     }
 
-    /** Of the stage whose tasks read those records, by accumulator. */
+    /** Returns a stage's plan, given the records that its tasks read by accumulator, or null if they read none. */
     @Nullable
     StagePlan of(Map<Long, List<Long>> taskRecords, Function<String, Optional<String>> settings) {
         List<Use> all = new ArrayList<>();
         List<StagePlan.Read> reads = new ArrayList<>();
         new TreeMap<>(taskRecords).forEach((id, records) -> {
             List<Use> same = requireNonNull(uses.get(id));
-            // Another stage may read the same shuffle. This one reads it twice only if it is both sides of its join.
+            // Another stage may read the same shuffle. This stage reads it twice only if it is both sides of a join.
             List<Use> here =
                     taskRecords.size() == 1 && same.size() == 2 && same.get(0).join != null && same.get(1).isRight
                             ? same

@@ -21,7 +21,7 @@ public final class SparkServer {
         return APPLICATION.matcher(url).matches();
     }
 
-    /** The log is a zip, which lasts as long as the call. */
+    /** Downloads the log as a zip and passes it to {@code read}. The zip is deleted when this method returns. */
     public static void fetch(String url, Server server, Path tempDir, Consumer<Source> read) {
         String logs = APPLICATION.matcher(Server.withoutLogin(url)).replaceFirst("$1/api/v1/applications/$2/logs");
         try (ScratchFolder folder = new ScratchFolder(tempDir)) {

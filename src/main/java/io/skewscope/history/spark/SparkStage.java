@@ -26,7 +26,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One stage over all its attempts, with each ended task attempt in a small record. */
+/** Collects one stage over all its attempts, keeping a small record for each task attempt that ended. */
 final class SparkStage {
     private static final Set<String> KILLS = Set.of("TaskKilled", "TaskCommitDenied");
 
@@ -66,7 +66,7 @@ final class SparkStage {
         this.settings = settings;
     }
 
-    /** Null without a plan that names one of its shuffles. */
+    /** Returns the stage's plan, or null if no logged plan names one of its shuffles. */
     @Nullable
     StagePlan plan() {
         Map<Long, long[]> records = new HashMap<>();
@@ -137,7 +137,7 @@ final class SparkStage {
                 outputRows));
     }
 
-    /** A stage with parents may still read only a cache. */
+    /** Returns whether the stage reads a shuffle. A stage with parents may still read only a cache. */
     boolean readsShuffle() {
         return !status.equals("SUCCEEDED") || ended.stream().anyMatch(task -> task.bytes > 0 || task.records > 0);
     }
@@ -167,8 +167,8 @@ final class SparkStage {
                         .limit(coresOfExecutor.getOrDefault(executor, 1))
                         .max()
                         .orElseThrow()));
-        // The driver launches a core's next task a moment before it notes the last one's finish, so more seem to
-        // overlap than can.
+        // The driver launches a core's next task just before it logs the previous task's finish, so more tasks seem to
+        // overlap than there are cores.
         if (coresOfExecutor.keySet().containsAll(byExecutor.keySet())) {
             run.mostSlots = byExecutor.keySet().stream()
                     .mapToInt(executor -> requireNonNull(coresOfExecutor.get(executor)))

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a stage's RDDs show: whose shuffle it reads, and which of its tasks read one. */
+/** Works out from a stage's RDDs whether it reads an SQL or an RDD shuffle, and which of its tasks read one. */
 final class StageRdds {
     private static final Set<String> ADAPTIVE_READERS = Set.of("AQEShuffleRead", "CustomShuffleReader");
     private static final Set<String> RDD_READERS = Set.of("ShuffledRDD", "CoGroupedRDD", "SubtractedRDD");
@@ -21,7 +21,7 @@ final class StageRdds {
     final boolean isRdd;
     final boolean isPython;
 
-    /** The tasks of a union's other branches. */
+    /** The tasks that belong to a union's branches that read no shuffle. */
     final BitSet withoutShuffle = new BitSet();
 
     StageRdds(JsonNode info) {
@@ -38,7 +38,7 @@ final class StageRdds {
                         && size(rdd) == info.path("Number of Tasks").asInt())
                 .findFirst()
                 .ifPresent(union -> mark(union, 0, rdds));
-        // A user may have renamed the RDD that reads the shuffle.
+        // If no task seems to read a shuffle, the user may have renamed the RDD that does, so all tasks are kept.
         if (withoutShuffle.cardinality() == info.path("Number of Tasks").asInt()) {
             withoutShuffle.clear();
         }
@@ -61,7 +61,7 @@ final class StageRdds {
                 .toList();
     }
 
-    /** A union's tasks are those of its branches, in order. */
+    /** Marks the tasks that read no shuffle. A union's tasks are those of its branches, in order. */
     private void mark(JsonNode rdd, int firstTask, Map<Integer, JsonNode> rdds) {
         if (name(rdd).equals("UnionRDD")) {
             int first = firstTask;

@@ -1,4 +1,4 @@
-/** Spark's event logs. */
+/** Reads Spark's event logs. */
 @NullMarked
 package io.skewscope.history.spark;
 

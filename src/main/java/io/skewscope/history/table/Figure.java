@@ -14,9 +14,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
-/** Reads the figures in cells. One that could mean two things is refused. */
+/** Parses the numbers in a table's cells, and rejects any that is ambiguous. */
 final class Figure {
-    /** Any number of digits after a comma but three, which could be thousands. */
+    /** Matches a number whose comma must be a decimal mark. A comma before three digits could separate thousands. */
     static final Pattern DECIMAL_COMMA =
             Pattern.compile("(\\d+|\\d{1,3}(\\.\\d{3})+),(\\d{1,2}|\\d{4,})|(0|\\d{4,}),\\d+");
 
@@ -42,7 +42,10 @@ final class Figure {
                 + " up to 10^15, or is ambiguous. Write it as 12000 or 12,000.");
     }
 
-    /** Spark leaves the cell empty for a task that read nothing. Its units are binary, though before 3.0 it wrote them as KB. */
+    /**
+     * Parses Spark's "size / records" cell, which is empty for a task that read nothing. The units are binary, though
+     * Spark before 3.0 wrote them as KB.
+     */
     static TaskMetrics shuffleRead(String cell, String place) {
         if (cell.isEmpty()) {
             return TaskMetrics.ofCounters(0L, null, 0L, null);
@@ -73,7 +76,10 @@ final class Figure {
                         + " is not a time in seconds. Write it as 90, 90.5, 1m 30s or 0:01:30."));
     }
 
-    /** Empty for any other form, as a spreadsheet may give it: only differences count, and tasks can be scheduled without them. */
+    /**
+     * Parses a date and time, or returns empty for any other format, such as a spreadsheet's. That is no error, since
+     * only differences between times matter and tasks can be scheduled without them.
+     */
     static OptionalDouble clockMillis(String cell) {
         Matcher clock = CLOCK.matcher(cell);
         try {

@@ -17,13 +17,13 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A JSON array with an object for each reducer, and the replies of Spark's REST API about a stage. */
+/** Reads a JSON array with an object for each reducer, or a reply of Spark's REST API about a stage. */
 public final class JsonTableReader implements DumpReader {
     private static final Pattern START = Pattern.compile("\\s*(\\[\\s*[{\\[]|\\{\\s*\"(quantiles|status)\"\\s*:)");
     private static final int USUAL_PAGE_ROWS = 20;
     private static final List<Double> QUARTILES = List.of(0.0, 0.25, 0.5, 0.75, 1.0);
 
-    /** Objects whose counters are not those of a reducer's input. */
+    /** Matches the names of nested objects whose counters do not describe a reducer's input. */
     private static final Pattern OTHER_METRICS = Pattern.compile("(?i).*(output|write|map).*|input.+");
 
     @Override
@@ -120,7 +120,7 @@ public final class JsonTableReader implements DumpReader {
                 });
     }
 
-    /** Counters may be fields of the item, or of an object in it. */
+    /** Adds an item of a user's own table as a row. Its counters may be its own fields or a nested object's. */
     private static void typed(JsonNode item, TableRows rows, String place) {
         List<Map.Entry<String, JsonNode>> fields = item.propertyStream()
                 .flatMap(field -> field.getValue().isObject()
@@ -142,7 +142,7 @@ public final class JsonTableReader implements DumpReader {
         }
     }
 
-    /** A fraction gets one more 0, so that 1.234 can't be taken for thousands. */
+    /** Returns a value as text. Three decimals get a fourth 0, so that 1.234 can't be taken for thousands. */
     private static String text(JsonNode value) {
         if (!value.isFloatingPointNumber() || !Double.isFinite(value.asDouble())) {
             return value.isNull() ? "" : value.asText().strip();

@@ -15,7 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.apache.commons.lang3.ArrayUtils;
 
-/** Spark's summary of a stage's tasks: a row for each metric, with five quantiles. */
+/** Reads Spark's summary of a stage's tasks, which has a row of five quantiles for each metric. */
 final class QuantileRows {
     private static final List<String> HEADER = List.of("min", "25thpercentile", "median", "75thpercentile", "max");
 
@@ -30,7 +30,7 @@ final class QuantileRows {
                 >= 0;
     }
 
-    /** A row of any other metric is passed over. */
+    /** Adds a row of durations or shuffle reads, and ignores a row of any other metric. */
     void add(List<String> cells, String place) {
         TableColumn metric = TableColumn.named(cells.get(0)).orElse(TableColumn.OTHER);
         if (metric != TableColumn.SECONDS && metric != TableColumn.SHUFFLE_READ) {
@@ -76,7 +76,7 @@ final class QuantileRows {
         }
     }
 
-    /** Returns whether there was anything to tell. */
+    /** Sets the run's task summary, and returns whether it holds any value. */
     boolean fill(RunBuilder run) {
         double[] seconds = metrics.get(TableColumn.SECONDS);
         LoadUnit unit = metrics.containsKey(TableColumn.RECORDS) ? LoadUnit.RECORDS : LoadUnit.BYTES;

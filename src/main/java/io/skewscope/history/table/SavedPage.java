@@ -20,7 +20,7 @@ import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 
-/** A web page as the text that a user would copy from it, with a tab between the cells of a row. */
+/** Converts a saved web page to the text that a user would copy from it, with a tab between the cells of a row. */
 public final class SavedPage {
     private static final int MAX_BYTES = 32 << 20;
     private static final Pattern START = Pattern.compile(
@@ -32,7 +32,7 @@ public final class SavedPage {
         return START.matcher(head).lookingAt();
     }
 
-    /** Just its table of tasks or of quantiles, if it has one; otherwise all its rows. */
+    /** Returns the page's table of tasks or of quantiles if it has one, and otherwise the rows of all its tables. */
     public static InputStream asText(Content content) throws IOException {
         byte[] html = content.stream().readNBytes(MAX_BYTES + 1);
         if (html.length > MAX_BYTES) {
@@ -67,7 +67,7 @@ public final class SavedPage {
                 .getBytes(UTF_8));
     }
 
-    /** The page of one counter names it only in its heading. */
+    /** Returns a table's cells. A counter's page names it only in the heading, so that name replaces "Value". */
     private static List<List<String>> rows(Element table, Optional<HadoopCounter> counter) {
         return table.select("> tr, > * > tr").stream()
                 .filter(row -> row.selectFirst("table") == null)

@@ -17,11 +17,11 @@ enum TableColumn {
     TASK("task|taskid"),
     ATTEMPT("attempt|attemptid|taskattempt|taskattemptid"),
     RECORDS("records|inputrecords|reduceinputrecords|shufflereadrecords|shufflerecordsread"),
-    /** What a GROUP BY counts, so that an empty partition has no row. */
+    /** The count from a GROUP BY, in which an empty partition has no row. */
     COUNT("count|cnt|rows|rowcount|numrows|recordcount|numrecords"),
     KEYS("keys|groups|inputgroups|reduceinputgroups"),
     BYTES("bytes|shufflebytes|reduceshufflebytes|shufflereadbytes"),
-    /** Spark's "1.2 GiB / 3,400". */
+    /** Spark's cell of size and records, such as "1.2 GiB / 3,400". */
     SHUFFLE_READ("shuffleread|shufflereadsizerecords"),
     OUTPUT_ROWS("outputrows"),
     SPILLS("spills|spilledrecords"),
@@ -33,12 +33,12 @@ enum TableColumn {
     FINISH("finish|finishseconds|finishs|end"),
     HOST("host|hostname|node|executoridhost"),
     STATE("state|status"),
-    /** Its two links are copied as lines of their own. */
+    /** Spark's column of two log links, which a browser copies as separate lines. */
     LOGS("logs"),
-    /** Known, and of no use here. */
+    /** A column that is recognised but not used. */
     OTHER("topkey|topkeyrecords|localitylevel|executorid|gctime|errors|schedulerdelay");
 
-    /** Those that can say which task a row is of, the surest first. */
+    /** The columns that can identify a row's task, the most reliable first. */
     static final List<TableColumn> IDS = List.of(PARTITION, INDEX, TASK, ATTEMPT);
 
     private static final Set<TableColumn> FIGURES = EnumSet.of(RECORDS, COUNT, BYTES, SHUFFLE_READ, SECONDS, MILLIS);
@@ -56,7 +56,10 @@ enum TableColumn {
                 .findFirst();
     }
 
-    /** Any data may have an index and a count, so those two need more beside them. */
+    /**
+     * Returns whether the names head a table of tasks. Any data may have an index and a count, so those two alone are
+     * not enough.
+     */
     static boolean isHeader(List<String> names) {
         Set<TableColumn> columns =
                 names.stream().flatMap(name -> named(name).stream()).collect(Collectors.toSet());

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the rows of a table of tasks to a draft. */
+/** Adds the rows of a table of tasks to a {@link RunBuilder}. */
 final class TableRows {
     private static final Pattern PARTITION =
             Pattern.compile("(?i)(?:reducer|partition|part-r|r)?[ _#-]?(\\d{1,9})(\\.0+)?");
@@ -42,7 +42,7 @@ final class TableRows {
     private static final Pattern THOUSANDS = Pattern.compile("\\d{1,3},\\d{3}");
     private static final Set<TableColumn> TIMES = Set.of(TableColumn.SECONDS, TableColumn.START, TableColumn.FINISH);
 
-    /** As seconds since 1970 this is the year 5138, so it is Hadoop's milliseconds. */
+    /** A time this large would be the year 5138 in epoch seconds, so it is taken as Hadoop's epoch milliseconds. */
     private static final double EPOCH_MILLIS_FROM = 1e11;
 
     private final RunBuilder run;
@@ -63,7 +63,7 @@ final class TableRows {
         return rows;
     }
 
-    /** Where one time is 9,5, another that is 10,125 is ten seconds and not ten thousand. */
+    /** Detects a decimal comma. If one time is 9,5, then another of 10,125 is ten seconds and not ten thousand. */
     void learnDecimalMark(List<String> names, List<String> values, String place) {
         decimalComma |= values.stream().anyMatch(value -> value.indexOf(',') >= 0)
                 && cells(names, values).entrySet().stream()
@@ -125,7 +125,7 @@ final class TableRows {
         run.tasks().pack(partition);
     }
 
-    /** A task may have several rows if they say which attempt succeeded. Its first success counts. */
+    /** Adds a row as an attempt. A task may have several rows if they say which succeeded; its first success counts. */
     private void attempt(TaskBuilder task, Map<TableColumn, String> cells, @Nullable String repeatedId, String place) {
         String state = cells.getOrDefault(TableColumn.STATE, "");
         boolean succeeded = !UNFINISHED.matcher(state).matches();

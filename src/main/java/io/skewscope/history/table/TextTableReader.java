@@ -15,7 +15,10 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A table with a row for each task, or for each metric's quantiles: typed, exported, drawn by a console or copied from a page. */
+/**
+ * Reads a table with a row for each task, or for each metric's quantiles. The table may be typed, exported, printed by
+ * a console or copied from a web page.
+ */
 public final class TextTableReader implements DumpReader {
     private static final Pattern STATED =
             Pattern.compile("(?im)(?:Showing [\\d,]+ to [\\d,]+ of |Summary Metrics for |^Tasks \\()(\\d[\\d,]{0,8})");
@@ -86,7 +89,7 @@ public final class TextTableReader implements DumpReader {
         return rows.rows() > 0;
     }
 
-    /** A browser copies the links to a task's logs as lines of their own. Returns whether the row is whole. */
+    /** Rejoins a row that a browser broke into lines at the task's log links, and returns whether it is complete. */
     private static boolean joinAroundLinks(List<String> row, List<String> cells, int logs) {
         if (row.isEmpty()) {
             row.addAll(cells);

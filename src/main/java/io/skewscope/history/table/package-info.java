@@ -1,4 +1,4 @@
-/** Tables of tasks that a user typed or exported. */
+/** Reads tables of tasks that a user typed or exported. */
 @NullMarked
 package io.skewscope.history.table;
 

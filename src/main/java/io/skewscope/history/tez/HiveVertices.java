@@ -27,7 +27,10 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
-/** Hive's tables of a DAG's vertices: its progress, and its summary. They have totals, and no single task. Of several, the last counts. */
+/**
+ * Reads the progress and summary tables that Hive prints for a DAG's vertices. They have totals but no individual
+ * tasks, and if a table is repeated the last one counts.
+ */
 final class HiveVertices implements StagedRun {
     private static final Pattern ROW = Pattern.compile("\\b((?:Map|Reducer) (\\d{1,6}))[ .]*\\s(\\S.*)");
     private static final Pattern ID = Pattern.compile("\\bdag_\\d+_\\d+_\\d+\\b|App id (application_\\d+_\\d+)");
@@ -71,7 +74,7 @@ final class HiveVertices implements StagedRun {
 
     @Override
     public RunBuilder builder(@Nullable String wanted) {
-        // The table has no single task, so no loss is known, and the longest vertex comes first.
+        // The table lists no individual tasks, so the time lost is unknown and the longest vertex ranks first.
         StageRanking ranked = new StageRanking(vertices.keySet().stream()
                 .filter(name -> name.startsWith("Reducer"))
                 .sorted(Comparator.comparingDouble(

@@ -27,7 +27,7 @@ final class TezDag implements StagedRun {
     private final String source;
     private final NavigableMap<Integer, TezVertex> vertices = new TreeMap<>();
 
-    /** By the vertices' names; empty where the history has no plan. */
+    /** Maps each vertex's name to the names of its inputs. It is empty if the history has no plan. */
     private final Map<String, Set<String>> inputs = new HashMap<>();
 
     private final Set<String> partitioned = new HashSet<>();
@@ -39,7 +39,7 @@ final class TezDag implements StagedRun {
         this.source = source;
     }
 
-    /** Returns the DAG that the record is of, if it is of any. */
+    /** Adds the record to its DAG in the catalog. Returns that DAG, or empty if the record belongs to none. */
     static Optional<TezDag> add(TezRecord record, String source, RunCatalog catalog) {
         Matcher id = TezRecord.ID.matcher(record.id());
         if (!id.matches()) {
@@ -80,7 +80,7 @@ final class TezDag implements StagedRun {
                 && Set.of("SUCCEEDED", "FAILED", "KILLED", "ERROR").contains(status);
     }
 
-    /** The timeline server's replies may be of the vertices alone. */
+    /** Returns whether the DAG has ended. The timeline server's replies may cover only the vertices. */
     private boolean isWhole() {
         if (name != null || status != null) {
             return hasEnded(status);
@@ -122,8 +122,8 @@ final class TezDag implements StagedRun {
     }
 
     /**
-     * A task may start early and wait for its input, which is no part of its time. Without a plan, its inputs are taken to be the
-     * earlier vertices that ended before any of its own tasks did.
+     * Returns the vertex's builder, noting when its input was ready so that an early task's wait is not counted.
+     * Without a plan, the inputs are taken to be the earlier vertices that ended before any of this vertex's tasks did.
      */
     private RunBuilder builder(TezVertex vertex) {
         RunBuilder run = vertex.builder(source);

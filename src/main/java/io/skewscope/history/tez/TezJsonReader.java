@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Entities as JSON: the simple logger's, one after another, or the timeline server's, in its replies or in the files of the UI's zip. */
+/**
+ * Reads Tez's JSON entities. The simple logger writes them one after another, and the timeline server's come in its
+ * replies or in the files of the UI's zip.
+ */
 public final class TezJsonReader implements DumpReader {
     private static final Pattern START =
             Pattern.compile("\\s*\\{.{0,2000}?\"entitytype\"\\s*:\\s*\"TEZ_", Pattern.DOTALL);
@@ -44,7 +47,7 @@ public final class TezJsonReader implements DumpReader {
                 }
             }
         } catch (JsonParseException e) {
-            // A log that is cut lacks its DAG's end, and says so by that.
+            // A truncated log is no error here: it lacks its DAG's final event, and is reported as cut for that.
             if (wrapped) {
                 throw e;
             }
@@ -52,7 +55,7 @@ public final class TezJsonReader implements DumpReader {
         return true;
     }
 
-    /** The simple logger ends each entity with a Ctrl-A, which JSON has nowhere else. */
+    /** Replaces with a space the Ctrl-A that ends each of the simple logger's entities. JSON has no other Ctrl-A. */
     private static final class WithoutSeparators extends FilterInputStream {
         WithoutSeparators(InputStream in) {
             super(in);

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of a log that tell of Tez: the application master's events, and what Hive prints of its vertices. */
+/** Parses the lines of a log that concern Tez: the application master's events and Hive's tables of vertices. */
 public final class TezLines implements Consumer<String> {
     private static final Pattern EVENT =
             Pattern.compile("\\[HISTORY]\\[DAG:(dag_[\\d_]+)]\\[Event:(DAG|VERTEX|TASK|TASK_ATTEMPT)_[A-Z_]+?]: ");
@@ -75,7 +75,7 @@ public final class TezLines implements Consumer<String> {
                 .isPresent();
     }
 
-    /** A group's name is followed by its counters. */
+    /** Returns the counters that follow the name of the TaskCounter group, up to the next group's name. */
     private static Map<String, Long> counters(String text) {
         Map<String, Long> counters = new HashMap<>();
         int group = text.indexOf(", " + TezRecord.TASK_COUNTERS + ",");
@@ -91,7 +91,7 @@ public final class TezLines implements Consumer<String> {
         return sawEvents || !hive.isEmpty();
     }
 
-    /** Hive's summary is of use only without the events. */
+    /** Adds Hive's summary to the catalog, unless the log had Tez's own events. */
     public void finish() {
         if (!sawEvents && !hive.isEmpty()) {
             catalog.staged(source, HiveVertices.class, () -> hive);

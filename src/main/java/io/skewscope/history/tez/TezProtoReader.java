@@ -27,14 +27,14 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * The protobuf logger's history: a SequenceFile whose values are each one deflated {@code HistoryEventProto}. It is read as a stream,
- * since Hadoop's reader must seek and wants Tez's classes.
+ * Reads the protobuf logger's history, a SequenceFile whose values are each one deflated {@code HistoryEventProto}. The
+ * file is parsed as a stream, since Hadoop's reader must seek and needs Tez's classes.
  */
 public final class TezProtoReader implements DumpReader {
     private static final int MOST_RECORD_BYTES = 64 << 20;
     private static final int SYNC_BYTES = 16;
 
-    // The fields of HistoryEventProto.
+    // These are the field numbers of HistoryEventProto.
     private static final int EVENT_TYPE = 1;
     private static final int EVENT_TIME = 2;
     private static final List<Integer> IDS_NARROWEST_FIRST = List.of(9, 8, 7, 6);
@@ -68,12 +68,12 @@ public final class TezProtoReader implements DumpReader {
                 }
             }
         } catch (EOFException | ZipException | InvalidProtocolBufferException | JsonProcessingException end) {
-            // A whole file and a cut one both end so. Only the DAG's final event tells them apart.
+            // Whole and truncated files both end with an exception. Only the DAG's final event tells them apart.
             return true;
         }
     }
 
-    /** Returns whether the values are compressed. */
+    /** Reads the SequenceFile's header, and returns whether the values are compressed. */
     private static boolean header(DataInputStream in, String name) throws IOException {
         in.skipNBytes(4);
         in.skipNBytes(in.readUnsignedByte());

@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Something that a history says of one DAG, vertex, task or attempt, under the timeline server's names.
+ * One history entry about a DAG, vertex, task or attempt, using the timeline server's field names.
  *
- * @param counters Tez's own for a task; empty where it gives none
+ * @param counters the counters of Tez's TaskCounter group; empty if the entry has none
  */
 record TezRecord(String id, Map<String, String> info, Map<String, Long> counters, JsonNode plan) {
     static final String TASK_COUNTERS = "org.apache.tez.common.counters.TaskCounter";
@@ -33,7 +33,7 @@ record TezRecord(String id, Map<String, String> info, Map<String, Long> counters
         return Optional.ofNullable(info.get(name));
     }
 
-    /** Tez gives 0 or -1 for what it does not know yet. */
+    /** Returns the field's value if it is positive. Tez writes 0 or -1 for what it does not know yet. */
     Optional<Long> positive(String name) {
         return text(name).filter(digits -> digits.matches("[1-9]\\d{0,17}")).map(Long::valueOf);
     }

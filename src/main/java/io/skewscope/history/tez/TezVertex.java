@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One vertex and its tasks, from records in any order. */
+/** Collects one vertex and its tasks from records in any order. */
 final class TezVertex {
     private static final String RECORDS = "REDUCE_INPUT_RECORDS";
 
@@ -70,7 +70,7 @@ final class TezVertex {
                 .isPresent();
     }
 
-    /** The attempt is null for a record of the task itself. */
+    /** Adds a record of a task's attempt, or of the task itself if {@code attempt} is null. */
     void accept(int index, @Nullable Integer attempt, TezRecord record) {
         Task task = tasks.computeIfAbsent(index, any -> new Task());
         Try one = attempt == null ? task.whole : task.attempts.computeIfAbsent(attempt, any -> new Try());
@@ -91,7 +91,7 @@ final class TezVertex {
         Map<String, Long> counters = record.counters();
         if (!counters.isEmpty()) {
             sorts |= counters.containsKey(RECORDS);
-            // Its JSON leaves out a counter that is 0. An edge that does not sort counts no groups.
+            // Tez's JSON leaves out a counter that is 0. An edge that does not sort counts no groups.
             boolean unsorted = !counters.containsKey(RECORDS) && counters.containsKey("INPUT_RECORDS_PROCESSED");
             one.counters = TaskMetrics.ofCounters(
                     counters.getOrDefault(unsorted ? "INPUT_RECORDS_PROCESSED" : RECORDS, 0L),
@@ -101,12 +101,12 @@ final class TezVertex {
         }
     }
 
-    /** Where the DAG's edges are not known. Hive names its vertices by their kind. */
+    /** Guesses whether this is a reducer, for when the DAG's edges are unknown. Hive names its vertices by kind. */
     boolean looksLikeAReducer() {
         return sorts || name.startsWith("Reducer");
     }
 
-    /** When each task first succeeded. */
+    /** Returns the time at which each task first succeeded. */
     DoubleStream finishes() {
         return tasks.values().stream()
                 .flatMapToDouble(task -> tries(task).values().stream()
@@ -116,7 +116,7 @@ final class TezVertex {
                         .stream());
     }
 
-    /** A history may have the tasks alone, whose times then stand for one attempt. */
+    /** Returns a task's attempts. If the history lists none, the task's own times stand for one attempt. */
     private static Map<Integer, Try> tries(Task task) {
         return task.attempts.isEmpty() ? Map.of(Math.max(0, task.winner), task.whole) : task.attempts;
     }

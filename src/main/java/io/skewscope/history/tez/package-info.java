@@ -1,4 +1,4 @@
-/** What Tez leaves behind. Each form is turned into the same records of a DAG's parts. */
+/** Reads Tez's histories. Every form is turned into the same records of a DAG, its vertices and their tasks. */
 @NullMarked
 package io.skewscope.history.tez;
 

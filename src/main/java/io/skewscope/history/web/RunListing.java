@@ -23,8 +23,8 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * The finished runs that a history server lists. Neither server can skip to a page, but each takes a limit and a window of end times.
- * So a window whose reply is full is split at that reply's middle time, and both halves are asked again.
+ * Lists the finished runs on a MapReduce or Spark history server. Neither can skip to a page, but both take a limit and
+ * a window of end times, so a window whose reply is full is split at its median time and both halves are fetched.
  */
 public final class RunListing {
     private static final int PAGE_RUNS = 500;
@@ -66,7 +66,7 @@ public final class RunListing {
         this.base = base;
     }
 
-    /** The URL's own query, such as a user or a time, is passed on. */
+    /** Lists the runs at a URL. The URL's own query parameters, such as a user or a time, are sent to the server. */
     public static RunListing of(String url, Server server) {
         Matcher parts = URL.matcher(Server.withoutLogin(url.strip()));
         if (parts.matches()) {
@@ -90,12 +90,12 @@ public final class RunListing {
         return List.copyOf(runs.keySet());
     }
 
-    /** False where a window could be split no further. */
+    /** Returns false if runs may be missing, as when a full window could not be split further. */
     public boolean isWhole() {
         return whole;
     }
 
-    /** Returns whether the server has that API. Both ends are included. */
+    /** Lists the runs that ended in the window, both ends included, and returns whether the server has this API. */
     private boolean list(Api api, Map<String, String> given, long from, long until) {
         Map<String, String> query = new LinkedHashMap<>(given);
         query.putIfAbsent("limit", Integer.toString(PAGE_RUNS));

@@ -30,7 +30,10 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.output.ByteArrayOutputStream;
 
-/** Asks one history server, politely: few requests at a time, each with a time-out, a limit on its reply, and a pause before another try. */
+/**
+ * An HTTP client for one history server. It sends few requests at a time, limits each reply's time and size, and pauses
+ * before a retry.
+ */
 public final class Server {
     public static final int REQUESTS_AT_ONCE = 4;
 
@@ -49,10 +52,10 @@ public final class Server {
             .connectTimeout(Duration.ofSeconds(TIMEOUT_SECONDS / 4))
             .build();
 
-    /** Hadoop's simple authentication, which a URL from a browser may carry. */
+    /** The {@code user.name} parameter of Hadoop's simple authentication, which a URL from a browser may carry. */
     private final Optional<String> userName;
 
-    /** The body is empty unless the status is 200. */
+    /** A server's reply. The body is empty unless the status is 200. */
     public record Reply(int status, InputStream body) {}
 
     public Server(String url) {
@@ -67,7 +70,7 @@ public final class Server {
         return argument.matches("(?is)https?://.*");
     }
 
-    /** The URL as this user must ask it. */
+    /** Returns the URL with the {@code user.name} parameter added, if the user gave one. */
     public String signed(String url) {
         return url
                 + userName.filter(name -> !url.contains(name))
@@ -88,12 +91,12 @@ public final class Server {
         return new Reply(status, body.toInputStream());
     }
 
-    /** Returns the status. The time-out is for each wait, so a long download may go on. */
+    /** Saves a reply to a file and returns the status. The time-out is for each wait, not for the whole download. */
     public int download(String url, Path file, long mostBytes) {
         return fetch(url, "*/*", mostBytes, () -> Files.newOutputStream(file));
     }
 
-    /** A server's error or a broken connection is tried again. */
+    /** Sends a request and returns the status, retrying after a server error or a broken connection. */
     private int fetch(String url, String type, long mostBytes, Callable<OutputStream> target) {
         if (failuresInARow.get() >= MOST_FAILURES) {
             throw new UserException(url + ": not asked, since the server had failed " + MOST_FAILURES
@@ -137,7 +140,7 @@ public final class Server {
                 + " tries. Check that the history server is up and can be reached from here.");
     }
 
-    /** A reply that trickles counts as none: it must bring a MiB, or end, within each time-out. */
+    /** Copies a reply's body, and times out if it trickles: it must bring a MiB, or end, within each time-out. */
     private static void copy(String url, InputStream body, long mostBytes, Callable<OutputStream> target)
             throws IOException, InterruptedException, TimeoutException {
         AtomicLong copied = new AtomicLong();

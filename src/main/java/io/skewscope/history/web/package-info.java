@@ -1,4 +1,4 @@
-/** Asks history servers over HTTP. */
+/** Queries history servers over HTTP. */
 @NullMarked
 package io.skewscope.history.web;
 

@@ -33,7 +33,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The shape that {@code analyze} and {@code counters} share. What a source can't know is null. */
+/** Writes the JSON that {@code analyze} and {@code counters} share. A field that the source can't supply is null. */
 final class AnalysisJson {
     private final Json json;
     private final Syntax syntax;
@@ -156,7 +156,7 @@ final class AnalysisJson {
                         .put("lostSeconds", stage.lostSeconds()));
     }
 
-    /** Which of a query's stages is reported. */
+    /** Writes which of a query's stages is reported. */
     void stage(@Nullable Assumptions assumptions) {
         if (assumptions != null && assumptions.input().origin() instanceof Origin.Query query) {
             json.put("stageId", query.stageId()).put("stageName", query.stageName());

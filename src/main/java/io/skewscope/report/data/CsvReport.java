@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A result's main list as CSV: partitions, counts, remedies, violations or keys. What is unknown is empty. */
+/** Writes a result's main list as CSV, such as its partitions, counts or remedies. Unknown values are left empty. */
 public final class CsvReport implements Result.Visitor<CsvTable> {
     private static final String PARTITIONS =
             "partition,records,keys,bytes,seconds,startSeconds,finishSeconds,spilledRecords,host,topKey,topKeyRecords,outputRows";

@@ -16,9 +16,9 @@ import org.apache.commons.csv.CSVPrinter;
 import org.apache.commons.csv.QuoteMode;
 import org.jspecify.annotations.Nullable;
 
-/** Rows to be written once, as CSV that no spreadsheet will run. */
+/** Rows that can be written once as CSV, escaped so that no spreadsheet runs a cell as a formula. */
 record CsvTable(String header, Stream<Line> lines) {
-    /** What a spreadsheet would run, unless it is just a number. */
+    /** Matches a cell that a spreadsheet would run as a formula, except for a plain negative number. */
     private static final Pattern FORMULA =
             Pattern.compile("(?s)(?!-\\d+(\\.\\d+)?(E-?\\d+)?$)[\\s\\u00a0\\u3000]*[=+\\-@＝＋－＠].*");
 

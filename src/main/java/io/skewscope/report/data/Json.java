@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Streams JSON, so that a million partitions are never a tree. */
+/** Streams JSON, so that a million partitions are never held as a tree. */
 final class Json {
-    /** Drops the noise of floating point, so that an hour is 3600.0. */
+    /** Numbers are rounded to this precision to drop floating-point noise, so that an hour is 3600.0. */
     private static final MathContext DIGITS = new MathContext(12);
 
     private interface Step {
@@ -49,19 +49,19 @@ final class Json {
         json.out.flush();
     }
 
-    /** Takes null, text, a number, a truth value, an enum constant or a list of those. */
+    /** Writes a field whose value is null, text, a number, a boolean, an enum constant or a list of those. */
     Json put(String name, @Nullable Object value) {
         unchecked(() -> out.writeFieldName(name));
         value(value);
         return this;
     }
 
-    /** The fields of a key: its text, and each column's value. */
+    /** Writes the fields of a key: its text, and each column's value. */
     Json key(@Nullable KeyLabel key) {
         return put("key", key == null ? null : key.text()).put("columns", key == null ? null : key.columns());
     }
 
-    /** An object, or null where there is nothing to describe. */
+    /** Writes an object that describes the subject, or null if the subject is null. */
     <T> Json object(String name, @Nullable T subject, Consumer<T> fields) {
         if (subject == null) {
             return put(name, null);

@@ -31,7 +31,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.Optional;
 
-/** Any result as JSON. These names are a promise: later releases may add to them, and change none. */
+/** Writes any result as JSON. The field names are a public contract: later releases may add fields but change none. */
 public final class JsonReport implements Result.Visitor<Json> {
     private static final int SCHEMA_VERSION = 1;
 

@@ -1,4 +1,4 @@
-/** JSON and CSV, for programs and spreadsheets. */
+/** Writes JSON and CSV, for programs and spreadsheets. */
 @NullMarked
 package io.skewscope.report.data;
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A phase's causes, in its engine's words. */
+/** Puts a phase's causes into words, using its engine's terms. */
 public final class CauseWords {
     private final Engine engine;
     private final String load;

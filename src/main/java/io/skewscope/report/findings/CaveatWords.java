@@ -7,7 +7,7 @@ import io.skewscope.base.text.Shell;
 import io.skewscope.command.result.Caveat;
 import io.skewscope.job.Origin;
 
-/** How far an answer can be trusted, in words. */
+/** Puts into words the caveats on how far an answer can be trusted. */
 final class CaveatWords {
     private CaveatWords() {}
 

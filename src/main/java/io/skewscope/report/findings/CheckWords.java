@@ -10,11 +10,11 @@ import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.report.words.Syntax;
 import java.util.OptionalInt;
 
-/** What {@code check} tried and found, in words. */
+/** Puts into words what {@code check} tried and found. */
 public final class CheckWords {
     private CheckWords() {}
 
-    /** What is wrong, and the usual fix. */
+    /** Explains a violation and its usual fix. */
     public static Explanation of(Violation violation, Syntax syntax) {
         if (violation instanceof Violation.Failure failed) {
             return new Explanation(

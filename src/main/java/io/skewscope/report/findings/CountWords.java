@@ -10,7 +10,7 @@ import io.skewscope.model.time.CostModel;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The reasons for a reducer count, in words. */
+/** Puts the reasons for a reducer count into words. */
 public final class CountWords {
     private CountWords() {}
 
@@ -45,7 +45,7 @@ public final class CountWords {
                 : "It is the smallest count" + (least > 1 ? among : "") + " within 5% of the best.";
     }
 
-    /** What else is worth knowing, such as a count to avoid. */
+    /** Returns further notes, such as a count to avoid. */
     public static List<String> remarks(TuneResult result) {
         List<String> remarks = new ArrayList<>();
         Candidate full = result.advice().avoid();

@@ -1,6 +1,6 @@
 package io.skewscope.report.findings;
 
-/** What is wrong, and then whether more reducers can help or what would. */
+/** A finding that says what is wrong, and an outlook that says whether more reducers, or what else, would help. */
 public record Explanation(String finding, String outlook) {
     public String message() {
         return finding + " " + outlook;

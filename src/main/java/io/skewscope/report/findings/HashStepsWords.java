@@ -5,7 +5,7 @@ import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.engine.partition.Hashed;
 import io.skewscope.key.KeyFormat;
 
-/** How a key's partition follows from the key, in words and arithmetic. */
+/** Explains how a key's partition follows from the key, in words and arithmetic. */
 public final class HashStepsWords {
     private HashStepsWords() {}
 

@@ -6,7 +6,7 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.input.row.InputWarning;
 
-/** What was odd in an input, in words. */
+/** Puts warnings about an input into words. */
 final class InputWords {
     private InputWords() {}
 

@@ -7,7 +7,7 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.job.JobWarning;
 import io.skewscope.report.words.Syntax;
 
-/** How a job's keys were counted, in words. */
+/** Puts into words the warnings about how a job's keys were counted. */
 final class JobWords {
     private JobWords() {}
 

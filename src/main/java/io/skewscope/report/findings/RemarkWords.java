@@ -16,12 +16,12 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** What else explains a verdict, in words. */
+/** Puts the remarks that explain a verdict into words. */
 public final class RemarkWords {
 
     private RemarkWords() {}
 
-    /** The diagnosis's remarks, and what totals alone can show. */
+    /** Returns the diagnosis's remarks, followed by what a run's totals alone can show. */
     public static List<String> of(AnalyzeResult analysis, Syntax syntax) {
         return Stream.concat(
                         analysis.diagnosis().remarks().stream()

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a remedy does and needs, in words. */
+/** Puts into words what a remedy does and needs. */
 public final class RemedyWords {
     private static final int KEY_WIDTH = 24;
 
@@ -75,7 +75,7 @@ public final class RemedyWords {
         return result.stage().spec().format().label(key);
     }
 
-    /** Without a capital or a full stop; null if it needs nothing. */
+    /** Returns the remedy's requirements as a phrase with no capital or full stop, or null if it has none. */
     public @Nullable String requires(SimulatedRemedy remedy) {
         List<Requirement> all = remedy.price().requires();
         return all.isEmpty() ? null : all.stream().map(this::requirement).collect(joining("; and "));
@@ -86,7 +86,7 @@ public final class RemedyWords {
         return summary(remedy) + (requires == null ? "" : " It needs " + requires + ".");
     }
 
-    /** A hint where another operation would allow a faster remedy. */
+    /** Returns a hint if naming the stage's operation could make a faster remedy legal. */
     public Optional<String> fasterIfLegal() {
         SimulatedRemedy chosen = result.chosen();
         double seconds = chosen == null ? result.secondsBefore() : chosen.makespanSeconds();
@@ -98,7 +98,7 @@ public final class RemedyWords {
                 : Optional.empty();
     }
 
-    /** Those that help, and the one that was asked for. */
+    /** Returns the remedies that help, and the chosen one even if it does not. */
     public List<SimulatedRemedy> worthShowing() {
         return result.remedies().stream().filter(this::isWorthShowing).toList();
     }

@@ -7,7 +7,7 @@ import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Printable;
 import io.skewscope.history.run.RunWarning;
 
-/** What a real run's figures lack, in words. */
+/** Puts warnings about a real run's dump into words. */
 final class RunWords {
     private RunWords() {}
 

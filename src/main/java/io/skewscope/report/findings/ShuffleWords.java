@@ -7,7 +7,7 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.engine.partition.Sampling;
 import io.skewscope.engine.partition.ShuffleWarning;
 
-/** How a partitioner was set up or called, in words. */
+/** Puts into words the warnings about how a partitioner was set up or called. */
 final class ShuffleWords {
     private ShuffleWords() {}
 

@@ -12,7 +12,7 @@ import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Syntax;
 import java.util.stream.Stream;
 
-/** A survey's findings, in words. */
+/** Puts a survey's findings into words. */
 public record SurveyWords(SurveyResult survey, Syntax syntax) {
     public Headline headline() {
         long skewed = survey.count(Verdict.SKEWED);
@@ -40,7 +40,7 @@ public record SurveyWords(SurveyResult survey, Syntax syntax) {
         return Step.of(run.next(), syntax).orElseThrow();
     }
 
-    /** Not yet escaped. */
+    /** Returns the run's name, or else its id or source. The caller must escape it. */
     public static String name(SurveyResult.Run run) {
         return Stream.of(run.identity().name(), run.identity().id())
                 .filter(name -> name != null && !name.isBlank())
@@ -48,12 +48,12 @@ public record SurveyWords(SurveyResult survey, Syntax syntax) {
                 .orElse(run.source());
     }
 
-    /** Its cause, or else its verdict. */
+    /** Returns the label of the run's cause, or of its verdict if it has no cause. */
     public static String finding(SurveyResult.Run run) {
         return Labels.of(requireNonNullElse(run.cause(), run.verdict()));
     }
 
-    /** Without the list of forms, which would be the same for each. */
+    /** Returns why a source was not read, without the list of readable forms that every message would repeat. */
     public String why(SurveyResult.Unread unread) {
         return syntax.text(unread.why()).replace(DumpForm.READ, "").strip();
     }

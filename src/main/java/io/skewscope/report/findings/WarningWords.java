@@ -39,7 +39,10 @@ public final class WarningWords {
         throw unworded(warning);
     }
 
-    /** Java 17 can't prove that a chain of tests covers a sealed type, so {@code ArchitectureTest} does. */
+    /**
+     * Returns the error for a finding that has no wording. Java 17 can't prove that a chain of {@code instanceof} tests
+     * covers a sealed type, so {@code ArchitectureTest} checks that.
+     */
     static IllegalArgumentException unworded(Object finding) {
         return new IllegalArgumentException("no words for " + finding.getClass());
     }

@@ -1,4 +1,4 @@
-/** Every cause, warning, remedy and next step, put into words once. */
+/** Puts every cause, warning, remedy and next step into words, once for all formats. */
 @NullMarked
 package io.skewscope.report.findings;
 

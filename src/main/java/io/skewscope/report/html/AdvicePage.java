@@ -31,7 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The pages of {@code tune} and {@code fix}. */
+/** Builds the HTML pages of {@code tune} and {@code fix}. */
 final class AdvicePage {
     private static final int COUNTS_LISTED = 50;
     private static final int BAR_ROW = 42;

@@ -32,9 +32,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The page of {@code analyze} and {@code counters}. */
+/** Builds the HTML page of {@code analyze} and {@code counters}. */
 final class AnalysisPage {
-    /** Keeps the page small; CSV and JSON have every partition. */
+    /** This limit on a table's rows keeps the page small. CSV and JSON have every partition. */
     private static final int MOST_ROWS = 200;
 
     private AnalysisPage() {}

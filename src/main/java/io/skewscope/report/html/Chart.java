@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * An SVG drawing. Across is a percentage of the width and down is pixels, so that it fills a phone or a page while its
- * text keeps its size.
+ * An SVG drawing. X coordinates are percentages of the width and y coordinates are pixels, so that the chart fills a
+ * phone or a page while its text keeps its size.
  */
 final class Chart {
     private static final List<String> LEGEND_ORDER =
@@ -65,12 +65,12 @@ final class Chart {
                 "circle", style, List.of(across("cx", centre.x), down("cy", centre.y), down("r", radius)), "", hover));
     }
 
-    /** The style says which end of the text the point is: "start", "middle" or "end". */
+    /** Adds text. The style says which part of the text is anchored at the point: "start", "middle" or "end". */
     void text(String style, Point at, double nudge, String text) {
         shapes.add(new Shape("text", style, List.of(across("x", at.x), down("y", at.y), down("dx", nudge)), text, ""));
     }
 
-    /** Text that stays inside the chart, wherever its point is. */
+    /** Adds text that is anchored so as to stay inside the chart, wherever its point is. */
     void label(String style, Point at, String text) {
         text(
                 style + (at.x < 35 ? " start" : at.x > 65 ? " end" : " middle"),
@@ -79,7 +79,7 @@ final class Chart {
                 text);
     }
 
-    /** A horizontal rule with its value in the margin. */
+    /** Adds a horizontal grid line with its value in the margin. */
     void rule(double y, String value) {
         line("grid", new Point(0, y), new Point(100, y));
         text("tick end", new Point(0, y + 4), -6, value);

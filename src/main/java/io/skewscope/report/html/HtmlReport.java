@@ -70,7 +70,7 @@ public final class HtmlReport implements Result.Visitor<Page> {
         throw noPage(result);
     }
 
-    /** These commands refuse the format before they start. */
+    /** Returns the error for a result that has no page. Such commands reject the HTML format before they start. */
     private static IllegalArgumentException noPage(Result result) {
         return new IllegalArgumentException("no page for " + result.getClass());
     }

@@ -22,8 +22,8 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
- * A column for each reducer. Of very many, each column is the heaviest of its run of reducers, so that no outlier is
- * lost.
+ * Draws a column for each reducer. If there are too many, each column shows the heaviest of a range of reducers, so
+ * that no outlier is lost.
  */
 final class LoadChart {
     private static final int MOST_COLUMNS = 120;
@@ -153,7 +153,7 @@ final class LoadChart {
         }
     }
 
-    /** The input's side, the other side on top of it, and then what the output costs beyond both. */
+    /** Draws a join's column as a stack of the input's side, the other side, and the output's cost beyond both. */
     private void joinColumn(TaskMetrics counters, long outputRows, double left, double right, String name) {
         long records = requireNonNull(counters.records());
         double read = phase.unit().of((double) records, (double) requireNonNullElse(counters.bytes(), 0L));

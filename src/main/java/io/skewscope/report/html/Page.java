@@ -6,7 +6,7 @@ import io.skewscope.report.words.Headline;
 import java.util.List;
 import java.util.Locale;
 
-/** What the template shows. It escapes every string here. */
+/** The content of an HTML page. The template escapes every string in it. */
 record Page(
         String title,
         String tone,
@@ -55,7 +55,7 @@ record Page(
 
     /** A table of exact figures. */
     record Grid(String summary, List<String> header, List<List<String>> rows) {
-        /** A long one starts folded. */
+        /** Returns whether the table starts unfolded, which only a short one does. */
         boolean open() {
             return rows.size() <= 12;
         }

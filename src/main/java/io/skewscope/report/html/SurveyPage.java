@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The page of {@code survey}. */
+/** Builds the HTML page of {@code survey}. */
 final class SurveyPage {
     private static final int BARS = 12;
     private static final int USUAL_ROWS = 200;
@@ -132,7 +132,7 @@ final class SurveyPage {
                 .toList();
     }
 
-    /** The lost time comes first, so that it lines up. */
+    /** Draws the bars with the lost time on the left, so that it lines up from row to row. */
     private static Chart chart(String description, List<Bar> bars) {
         Chart chart = new Chart(description, "", bars.size() * BAR_ROW);
         double longest = Math.max(

@@ -11,11 +11,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Makespan against reducer count, on a scale of ratios, with the advice and the rules of thumb marked. */
+/** Plots makespan against a logarithmic axis of reducer counts, marking the advice and the rules of thumb. */
 final class SweepChart {
     private static final int TOP = 30;
     private static final int FLOOR = 280;
-    /** Times beyond this multiple of the best would flatten the part that matters. */
+    /** The time axis ends at this multiple of the recommended time, so that slow counts don't flatten the rest. */
     private static final double TALLEST = 3.5;
     /** The least distance between points, as a percentage of the width. */
     private static final double LEAST_STEP = 0.25;
@@ -71,7 +71,7 @@ final class SweepChart {
         return chart;
     }
 
-    /** Each label stands at a height of its own, on a stem from its point. */
+    /** Marks the rules of thumb. Each label has its own height, and a stem that leads to its point. */
     private void rules(Engine engine) {
         List<CountAdvice.Rule> shown = advice.rules().stream()
                 .filter(rule -> rule.candidate().reducers() > least)

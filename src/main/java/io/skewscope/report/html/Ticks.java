@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** Round values for an axis that starts at 0. */
+/** Picks round tick values for an axis that starts at 0. */
 final class Ticks {
     private static final int MOST = 5;
     private static final double[] CLOCK_STEPS = {1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600};
@@ -27,7 +27,7 @@ final class Ticks {
                 max);
     }
 
-    /** 1, 2 or 5 times a power of ten. */
+    /** Rounds a step up to 1, 2 or 5 times a power of ten. */
     private static double roundStep(double least) {
         double power = Math.pow(10, Math.floor(Math.log10(Math.max(least, 1e-9))));
         return DoubleStream.of(1, 2, 5, 10)

@@ -16,10 +16,10 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 
-/** Tasks on slots against time, on a hatched ground, so that whatever is not covered is idle. */
+/** Draws the tasks of each slot against time on a hatched background, which shows wherever the slot is idle. */
 final class TimelineChart {
     private static final int MOST_LANES = 32;
-    /** Tasks narrower than this percentage are drawn together with the one before. */
+    /** Neighbouring tasks that span less than twice this percentage of the width are drawn as one box. */
     private static final double LEAST_WIDTH = 0.4;
 
     private record Task(int partition, Attempt attempt) {}
@@ -95,8 +95,8 @@ final class TimelineChart {
     }
 
     /**
-     * Slots that never ran a task are lanes too. Of too many, an even sample by finishing time keeps the idle share
-     * true.
+     * Returns the lanes to draw, including slots that never ran a task. If there are too many, an even sample by
+     * finishing time keeps the idle share accurate.
      */
     private static List<Lane> shown(List<Lane> used, int slots) {
         int all = Math.max(slots, used.size());

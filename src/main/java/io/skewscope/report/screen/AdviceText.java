@@ -32,7 +32,7 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
-/** The text of {@code tune} and {@code fix}. */
+/** Writes the text reports of {@code tune} and {@code fix}. */
 final class AdviceText {
     private static final int MOST_COUNTS = 11;
 
@@ -90,7 +90,10 @@ final class AdviceText {
         screen.add(foot.lines());
     }
 
-    /** The advice and the rules of thumb; then whichever count is furthest, by ratio, from those that are there. */
+    /**
+     * Picks the counts to list: the recommended one and the rules of thumb, and then repeatedly the count that is
+     * furthest, by ratio, from those already picked.
+     */
     private static List<Candidate> charted(CountAdvice advice, int rows) {
         Sweep.Outcome outcome = advice.outcome();
         NavigableMap<Integer, Candidate> shown = new TreeMap<>();

@@ -18,10 +18,13 @@ import io.skewscope.report.words.View;
 import java.util.List;
 import java.util.Optional;
 
-/** The text of {@code analyze} and {@code counters}: verdict, cause and next step, and then as many reducers as fit. */
+/**
+ * Writes the text report of {@code analyze} and {@code counters}: the verdict, the cause, the next step, and then as
+ * many reducers as fit.
+ */
 final class AnalysisText {
     private static final int MOST_ROWS = 10;
-    /** A header, two reducers and a line for the rest. */
+    /** The smallest table has a header, two reducers and a line for the rest. */
     private static final int LEAST_TABLE_LINES = 4;
 
     private static final int MOST_STAGES = 3;
@@ -58,14 +61,14 @@ final class AnalysisText {
         screen.add(foot.lines());
     }
 
-    /** The lesser causes are shown as far as there is room. */
+    /** Writes the headline, the main cause, the next step and the notes, with as many lesser causes as fit. */
     private void lead(Screen screen, int room) {
         List<Cause> causes = analysis.diagnosis().causes();
         screen.headline(Headline.of(analysis));
         CauseWords words = new CauseWords(analysis);
         Optional<Explanation> first = causes.stream().findFirst().map(words::of);
         Optional<Step> next = Step.of(analysis.next(), view.syntax());
-        // For skew the command comes third, and the outlook after it says why that is the step to take.
+        // For skew, the command follows the headline and the cause, and the outlook after it says why to run it.
         boolean commandFirst =
                 next.filter(Step::isCommand).isPresent() && analysis.diagnosis().verdict() != Verdict.INCONCLUSIVE;
         first.ifPresent(cause -> screen.item("Cause", commandFirst ? cause.finding() : cause.message()));

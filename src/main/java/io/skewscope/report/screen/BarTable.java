@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A table of figures, then a bar, then a note, which share the screen's width. */
+/** A text table whose rows have cells, a bar and a note, which share the screen's width. */
 final class BarTable {
     private static final int LEAST_BAR = 8;
     private static final int MOST_BAR = 30;
@@ -16,7 +16,7 @@ final class BarTable {
     private final List<Line> lines = new ArrayList<>();
     private final int leftAligned;
 
-    /** So many columns from the left hold words, and the rest figures. */
+    /** The first {@code leftAligned} columns hold words and align left. The rest hold numbers and align right. */
     BarTable(List<String> header, int leftAligned, String noteHeader) {
         this.leftAligned = leftAligned;
         add(header, 0, noteHeader);

@@ -23,7 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The reducers, the heaviest first. A column that no reducer has a figure for is left out. */
+/** Renders the table of reducers, the heaviest first. A column that is empty in every row is left out. */
 final class PartitionTable {
     private static final int KEY_WIDTH = 20;
 
@@ -60,7 +60,7 @@ final class PartitionTable {
                         > 1;
         BarTable table = new BarTable(
                 columns.stream().map(Column::header).toList(), 0, sorted ? "key range" : hasKeys ? "top key" : "");
-        // Where a task was slow, it is the times that tell the story.
+        // If a slow task is the cause, or no loads are known, the bars show times instead of loads.
         boolean barsAreTimes = phase.reducers().stream().allMatch(reducer -> load(reducer) == null)
                 || (analysis.diagnosis().verdict() == Verdict.BALANCED
                         && analysis.diagnosis().has(Cause.Kind.SLOW_TASK));
@@ -96,7 +96,7 @@ final class PartitionTable {
         return lines;
     }
 
-    /** One more than is shown, with those that a task's cause names first. */
+    /** Returns at least one reducer more than is shown, with those blamed for a slow task or large records first. */
     private List<Reducer> ranked(int rows) {
         Stream<Reducer> blamed = analysis.diagnosis().causes().stream()
                 .filter(cause -> cause.kind() == Cause.Kind.SLOW_TASK || cause.kind() == Cause.Kind.LARGE_RECORDS)

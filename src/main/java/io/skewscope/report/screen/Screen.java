@@ -9,7 +9,7 @@ import io.skewscope.report.words.View;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lines of a text report. Whatever it is given must be escaped already. */
+/** Collects the lines of a text report. Callers must escape all text first. */
 final class Screen {
     static final int WIDTH = 80;
     static final int HEIGHT = 24;
@@ -40,12 +40,12 @@ final class Screen {
         }
     }
 
-    /** A label, and text that wraps beside it. */
+    /** Adds a label, and text that wraps beside it. */
     void item(String label, String text) {
         wrap(padded(label), text, " ".repeat(LABEL_WIDTH));
     }
 
-    /** A line to paste, which is never wrapped. */
+    /** Adds a line for the user to paste, which is never wrapped. */
     void code(String label, String line) {
         lines.add(padded(label) + line);
     }
@@ -70,7 +70,7 @@ final class Screen {
         lines.addAll(more);
     }
 
-    /** Gives up blank lines, the last first, while there are too many lines for the screen. */
+    /** Removes blank lines, the last first, until the report fits the screen. */
     void tighten() {
         while (lines.size() > HEIGHT && lines.contains("")) {
             lines.remove(lines.lastIndexOf(""));
@@ -96,7 +96,7 @@ final class Screen {
         }
     }
 
-    /** A bar of that share of the width, in eighths of a column. Anything above nothing shows. */
+    /** Returns a bar that fills a share of the width, in eighths of a column. Any share above 0 is visible. */
     static String bar(double share, int width) {
         int eighths = share > 0 ? (int) Math.max(1, Math.round(8 * width * Math.min(1, share))) : 0;
         return "█".repeat(eighths / 8) + (eighths % 8 == 0 ? "" : EIGHTHS.substring(eighths % 8, eighths % 8 + 1));

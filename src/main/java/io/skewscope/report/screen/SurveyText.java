@@ -11,7 +11,7 @@ import io.skewscope.report.words.Phrases;
 import io.skewscope.report.words.View;
 import java.util.List;
 
-/** The text of {@code survey}. */
+/** Writes the text report of {@code survey}. */
 final class SurveyText {
     private static final int USUAL_RUNS = 8;
     private static final int USUAL_OTHERS = 2;

@@ -1,4 +1,4 @@
-/** The text report, which fits 80 by 24 and reads without colour. */
+/** Writes the text report, which fits a terminal of 80 by 24 and is readable without colour. */
 @NullMarked
 package io.skewscope.report.screen;
 

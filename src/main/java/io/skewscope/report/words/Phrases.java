@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Phrases {
     private Phrases() {}
 
-    /** The keys of a partition under total order: from one split point up to, but not including, the next. */
+    /** Describes a partition's keys under total order: from one split point up to, but not including, the next. */
     public static String range(List<KeyLabel> splitPoints, int partition, int width) {
         String from = partition == 0 ? "" : splitPoints.get(partition - 1).quoted(width);
         String below = partition == splitPoints.size()
@@ -21,7 +21,7 @@ public final class Phrases {
         return from.isEmpty() ? "< " + below : below.isEmpty() ? ">= " + from : from + ".." + below;
     }
 
-    /** Why a remedy may not be used; empty if it may. */
+    /** Returns why a remedy is not legal for the operation, or an empty string if it is legal. */
     public static String legality(SimulatedRemedy remedy, Operation operation) {
         if (remedy.isLegal(operation)) {
             return "";
@@ -41,7 +41,7 @@ public final class Phrases {
         return (remedy.price().lowerBound() ? ">= " : "") + Figures.duration(remedy.makespanSeconds());
     }
 
-    /** The figure, or a dash for one that is unknown. */
+    /** Formats a value, or returns a dash if it is null. */
     public static <T> String orDash(@Nullable T figure, Function<T, String> format) {
         return figure == null ? "-" : format.apply(figure);
     }

@@ -144,7 +144,7 @@ public final class Provenance {
                 + Printable.escaped(run.program()) + " submits";
     }
 
-    /** Which of a driver's jobs it is, where a driver was run. */
+    /** Says which of a driver's jobs is reported, or returns empty if no driver was run. */
     public static Optional<String> ofProgram(@Nullable Assumptions assumptions) {
         return Optional.ofNullable(assumptions)
                 .flatMap(Assumptions::mapRun)
@@ -178,7 +178,7 @@ public final class Provenance {
                                 + of(calibration));
     }
 
-    /** The fit, and how far to trust it. */
+    /** Describes a calibration's fit, and how far to trust it. */
     public String of(Calibration fit) {
         Double rSquared = fit.fit();
         return "Fitted on " + Figures.count(fit.reducers(), "reducer")
@@ -264,7 +264,7 @@ public final class Provenance {
                         .collect(joining(" and ", " (by ", ")"));
     }
 
-    /** What totals alone can show; empty if the dump lists its reducers. */
+    /** Describes what a run's totals alone can show, or returns empty if the dump has each reducer's load. */
     public static Optional<String> fromTotals(AnalyzeResult analysis) {
         Integer count = analysis.phase().count();
         Long records = analysis.totalRecords();

@@ -7,18 +7,18 @@ import io.skewscope.base.text.Shell;
 import io.skewscope.command.result.NextStep;
 import java.util.List;
 
-/** How settings and commands are written. Only the command line knows that. */
+/** Spells settings and commands for the reports, since only the command line knows the flags. */
 public interface Syntax {
     String flag(Setting setting);
 
-    /** Ready to paste. */
+    /** Returns the step's command line, ready to paste into a shell. */
     String command(NextStep.Rerun step);
 
     default String text(Message message) {
         return message.text(this::flag);
     }
 
-    /** Each as one word, so that an empty value or a dash stays with its flag. */
+    /** Writes each argument as one {@code flag=value} word, so that an empty value or a dash stays with its flag. */
     default String words(List<Argument> arguments) {
         return Shell.command(arguments.stream()
                 .map(argument -> flag(argument.setting()) + (argument.value() == null ? "" : "=" + argument.value()))

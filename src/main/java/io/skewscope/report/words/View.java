@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How much a report shows.
+ * Says how much a report shows.
  *
  * @param rows how many partitions to list; null for as many as fit one screen
  */
@@ -20,7 +20,7 @@ public record View(@Nullable Integer rows, boolean colour, Syntax syntax) {
         return syntax.flag(setting);
     }
 
-    /** For a format that lists all unless it is told otherwise. */
+    /** Returns the first {@code rows} items, or all if no limit was set, for a format that lists all by default. */
     public <T> List<T> first(List<T> items) {
         return items.subList(0, Math.min(items.size(), requireNonNullElse(rows, Integer.MAX_VALUE)));
     }
