@@ -3,5 +3,5 @@ package io.skewscope.engine;
 import io.skewscope.key.Key;
 import java.util.function.UnaryOperator;
 
-/** A shuffle under a job's own comparators, and what serializes the keys of its data for them. */
+/** A shuffle that uses a job's own comparators, with the function that serializes the data's keys for them. */
 public record ComparedShuffle(SerializedShuffle shuffle, UnaryOperator<Key> serializer) {}

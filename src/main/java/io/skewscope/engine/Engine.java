@@ -6,40 +6,41 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * Whose shuffle it is. Each engine's folder makes one, and other code asks it what it does, never which it is.
+ * The engine that runs a shuffle. Each engine's package creates an instance, and other code checks its traits instead
+ * of testing which engine it is.
  *
- * @param label its name in JSON
- * @param nullSpellings how text files spell null for it
- * @param usualPartitioner the built-in that a job has unless it names another
+ * @param label the engine's name in JSON
+ * @param nullSpellings the texts that stand for null in the engine's text files
+ * @param usualPartitioner the built-in partitioner that a job has unless it names another
  */
 public record Engine(
         String label, Terms terms, List<String> nullSpellings, String usualPartitioner, Set<Trait> traits) {
     /**
-     * Its users' words.
+     * The terms that the engine's users know.
      *
-     * @param unit what they count: "reducer" or "partition"
-     * @param run what one dump tells of: "job" or "stage"
-     * @param countCode sets the count in a program, with {@code %d} for it
-     * @param countFlag sets it on the engine's own command line
+     * @param unit the word for what receives keys: "reducer" or "partition"
+     * @param run the word for what one dump describes: "job" or "stage"
+     * @param countCode the code that sets the number of reducers, with {@code %d} for the number
+     * @param countFlag the option that sets that number on the engine's own command line
      */
     public record Terms(String unit, String phase, String run, String countCode, String countFlag) {}
 
     public enum Trait {
         /** A job may have no reducers. */
         RUNS_MAP_ONLY,
-        /** Its shuffle's bytes follow exactly from the sizes of keys and values. */
+        /** The shuffle's bytes follow exactly from the sizes of keys and values. */
         EXACT_BYTES,
         /** A null is a value of its own, not a text that looks like one. */
         HAS_NULLS,
         /** A null key matches nothing in a join, and is shuffled only where an outer join keeps its rows. */
         FILTERS_NULL_JOIN_KEYS,
-        /** It takes sums and counts in parts before the shuffle, without being asked. */
+        /** The engine computes partial sums and counts before the shuffle by default. */
         COMBINES_BY_ITSELF,
-        /** It can shuffle without a key, by dealing rows out in turn. */
+        /** The engine can shuffle without a key, by distributing rows round-robin. */
         DEALS_ROWS,
-        /** It takes a JSON column of numbers for numbers, without being told. */
+        /** The engine infers a numeric type for a JSON column of numbers. */
         INFERS_JSON_TYPES,
-        /** It merges and splits partitions while it runs. */
+        /** The engine merges and splits partitions at run time. */
         ADAPTS
     }
 
@@ -47,7 +48,7 @@ public record Engine(
         return traits.contains(trait);
     }
 
-    /** Not {@code equals}, since the first call of a record's takes 25 ms to set up. */
+    /** Compares engines by label. It avoids {@code equals}, whose first call on a record takes 25 ms to set up. */
     public boolean is(Engine other) {
         return label.equals(other.label);
     }
@@ -60,7 +61,7 @@ public record Engine(
         return terms.unit + "s";
     }
 
-    /** "Reducer 3", to start a sentence. */
+    /** Returns a name such as "Reducer 3", capitalised to start a sentence. */
     public String named(int partition) {
         return Printable.capitalised(terms.unit) + " " + partition;
     }

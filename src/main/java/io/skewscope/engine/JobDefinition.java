@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A MapReduce job as its driver set it up.
  *
- * @param someValues a few of its serialized values, in hex, with which its partitioner can be called
+ * @param someValues a few of the job's serialized values, in hex, with which its partitioner can be called
  */
 public record JobDefinition(List<String> classpath, Map<String, String> properties, List<String> someValues) {
     public static final String SORT_COMPARATOR = "mapreduce.job.output.key.comparator.class";
@@ -17,13 +17,13 @@ public record JobDefinition(List<String> classpath, Map<String, String> properti
     public static final String NEW_MAPPER = "mapred.mapper.new-api";
     public static final String NEW_REDUCER = "mapred.reducer.new-api";
 
-    /** Any view of a job's properties. */
+    /** Looks up a job's properties, however they are stored. */
     public interface Lookup {
         @Nullable
         String get(String name);
     }
 
-    /** Each API has a property of its own, and ignores the other's. */
+    /** Returns the job's partitioner class. Each MapReduce API has its own property for it, and ignores the other's. */
     public static String partitionerClass(Lookup job) {
         return Boolean.parseBoolean(job.get(NEW_MAPPER))
                 ? requireNonNullElse(

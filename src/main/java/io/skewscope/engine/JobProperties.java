@@ -25,8 +25,8 @@ import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's properties, as Hadoop's own configuration gives them: under old names or new, with {@code ${...}} filled in. It
- * notes which of the user's were read. Hadoop is not loaded where there are none.
+ * A job's properties, as Hadoop's own configuration gives them: under old names or new, with {@code ${...}} filled in.
+ * This class records which of the user's properties were read. It does not load Hadoop if there are no properties.
  */
 public final class JobProperties {
     public static final String REDUCES = "mapreduce.job.reduces";
@@ -39,7 +39,10 @@ public final class JobProperties {
     public static final String LEFT_OFFSET = "mapreduce.partition.binarypartitioner.left.offset";
     public static final String RIGHT_OFFSET = "mapreduce.partition.binarypartitioner.right.offset";
 
-    /** Names that Hadoop keeps apart, and that mean the same here: the old API's partitioner, and Spark's count. */
+    /**
+     * Maps names that Hadoop keeps apart but that are synonyms here: the old API's partitioner, and Spark's partition
+     * count.
+     */
     private static final Map<String, String> SAME_MEANING =
             Map.of("mapred.partitioner.class", PARTITIONER_CLASS, "spark.sql.shuffle.partitions", REDUCES);
 
@@ -60,7 +63,7 @@ public final class JobProperties {
     private final Set<String> read;
     private final @Nullable Values values;
 
-    /** What the user typed wins over a run's own configuration. */
+    /** Combines a run's configuration with the properties that the user typed, which take precedence. */
     public JobProperties(Map<String, String> fromRun, Map<String, String> typed) {
         this(fromRun, typed, ConcurrentHashMap.newKeySet());
     }
@@ -74,16 +77,16 @@ public final class JobProperties {
         values = asGiven.isEmpty() ? null : new Values(asGiven);
     }
 
-    /** Keeps Hadoop's classes out of the class around it. */
+    /** Keeps Hadoop's classes out of the enclosing class, so that they load only when needed. */
     private static final class Values {
-        /** A {@code JobConf} knows MapReduce's old names. */
+        /** This is a {@code JobConf} because that class knows MapReduce's deprecated property names. */
         final JobConf configuration = new JobConf(false);
 
         Values(Map<String, String> properties) {
             properties.forEach((name, value) -> configuration.set(SAME_MEANING.getOrDefault(name, name), value));
         }
 
-        /** Setting a property sets it under each of its names. */
+        /** Returns all names of a property. Hadoop reveals them by setting a property under each of its names. */
         static Set<String> namesOf(String name) {
             Set<String> names = new HashSet<>(Set.of(name));
             new Values(Map.of(name, "")).configuration.forEach(property -> names.add(property.getKey()));
@@ -91,7 +94,7 @@ public final class JobProperties {
         }
     }
 
-    /** Other values, whose reading counts as that of these. */
+    /** Returns properties with other values. Reading one of them also marks that name as read in this object. */
     public JobProperties over(Map<String, String> others) {
         return new JobProperties(others, Map.of(), read);
     }
@@ -109,12 +112,12 @@ public final class JobProperties {
         return peek(name);
     }
 
-    /** Without counting as a use of it. */
+    /** Returns a property's value without marking the property as read. */
     public Optional<String> peek(String name) {
         if (values == null) {
             return Optional.empty();
         }
-        // A property that another one's value names has an effect too.
+        // A property that this value refers to has an effect too, so it is marked as read.
         String raw = requireNonNullElse(values.configuration.getRaw(name), "");
         typed.stream().filter(other -> raw.contains("${" + other + "}")).forEach(this::markRead);
         try {
@@ -149,7 +152,7 @@ public final class JobProperties {
         return !Collections.disjoint(Values.namesOf(name), read);
     }
 
-    /** The count that the user asked for, or else the job's own. */
+    /** Returns the number of reducers that the user asked for, or else the job's own. */
     public int reducers(@Nullable Integer asked) {
         int count = asked != null
                 ? asked
@@ -165,7 +168,7 @@ public final class JobProperties {
         return count;
     }
 
-    /** The run's own settings of the partitioner that were read, apart from those that options stand for. */
+    /** Returns the run's own partitioner settings that were read, except those that have a command-line option. */
     public List<Argument> readFromRun() {
         Set<String> optionsOwn = Set.of(REDUCES, PARTITIONER_CLASS, MAP_KEY_CLASS, OUTPUT_KEY_CLASS);
         return new TreeMap<>(asGiven)
@@ -181,7 +184,7 @@ public final class JobProperties {
         return asGiven;
     }
 
-    /** One for each of the user's properties that nothing has read. */
+    /** Returns a warning for each of the user's properties that nothing has read. */
     public List<Warning> warnings(String partitioner) {
         List<String> unread = typed.stream()
                 .filter(name -> !wasRead(name) && FOR_FILE_SYSTEMS.stream().noneMatch(name::startsWith))

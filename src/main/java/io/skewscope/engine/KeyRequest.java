@@ -14,11 +14,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user said of the key's type.
+ * The user's options for the key's type.
  *
- * @param types empty for the default
- * @param nullSpellings null for the engine's own
- * @param timeZone the session's; null for UTC
+ * @param types the column types, or empty for the default
+ * @param nullSpellings the texts that stand for null, or null for the engine's own
+ * @param timeZone the session's time zone, or null for UTC
  */
 public record KeyRequest(
         List<TypeName> types,
@@ -30,7 +30,7 @@ public record KeyRequest(
         return new KeyRequest(others, null, separator, nullSpellings, timeZone);
     }
 
-    /** The same, in that zone unless the user named one. */
+    /** Returns a copy with the given time zone, unless the user named one. */
     public KeyRequest orInZone(@Nullable String other) {
         return new KeyRequest(types, className, separator, nullSpellings, timeZone != null ? timeZone : other);
     }
@@ -46,7 +46,7 @@ public record KeyRequest(
                     e);
         }
     }
-    /** One type for each column. A single type serves for all. */
+    /** Returns one type for each column. A single type applies to all columns. */
     public static <T> List<T> forColumns(List<T> types, int columns) {
         if (types.size() != 1 && types.size() != columns) {
             throw new UserException(

@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user said of the job's partitioning.
+ * The user's options for partitioning.
  *
  * @param partitioner a built-in's name, a class name or a source file; null to take it from the properties
- * @param pins as typed, {@code KEY=N}
+ * @param pins the keys pinned to partitions, each as the user typed it: {@code KEY=N}
  */
 public record PartitionRequest(
         @Nullable String partitioner,

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** A partitioner that an engine has built in. */
 public interface PartitionerKind {
-    /** As a user names it: {@code key-field}. */
+    /** Returns the name by which users select this partitioner, such as {@code key-field}. */
     String label();
 
     Engine engine();
@@ -18,7 +18,7 @@ public interface PartitionerKind {
         return label().equalsIgnoreCase(name.strip());
     }
 
-    /** For a key type that its engine may have, but whose hash has not been proved against that engine. */
+    /** Returns the error for a key type that the engine may have, but whose hash has not been verified against it. */
     default UserException unproven(String type, List<String> proven) {
         return new UserException(
                 "%s has no proven rule for keys of the type %s, and none is guessed. It takes %s; if the job casts"

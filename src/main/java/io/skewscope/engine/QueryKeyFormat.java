@@ -5,14 +5,20 @@ import io.skewscope.key.KeyFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The format of keys that the engine has counted and hashed itself, as Spark does for a query. Only this format can make such keys. */
+/**
+ * The format of keys that the engine has counted and hashed itself, as Spark does for a query. Only this format can
+ * make such keys.
+ */
 public interface QueryKeyFormat extends KeyFormat {
-    /** A key with those values, which are null or text, and the hash that the engine gave it. */
+    /** Returns a key with the given values, each text or null, and the hash that the engine computed for it. */
     Key key(List<@Nullable String> values, int hash);
 
-    /** One entry for that many keys which are not listed, and whose hashes leave that remainder. Each bundle has a number of its own. */
+    /**
+     * Returns one entry that stands for {@code keys} unlisted keys whose hashes leave the given remainder. Each bundle
+     * needs a distinct {@code number}.
+     */
     Key bundle(int number, int remainder, long keys);
 
-    /** How many keys a bundle stands for; 0 for a key that is listed. */
+    /** Returns how many keys a bundle stands for, or 0 for a listed key. */
     long keysIn(Key key);
 }

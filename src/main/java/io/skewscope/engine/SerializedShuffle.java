@@ -5,23 +5,25 @@ import io.skewscope.key.count.PlacedCounts;
 import java.util.List;
 import java.util.Map;
 
-/** The shuffle of a job whose keys come as the bytes that it serializes. */
+/** The shuffle of a job whose keys are available only in serialized form. */
 public interface SerializedShuffle {
     /**
      * Counts of keys in the format of the {@link #spec}.
      *
-     * @param groups how many each reducer would count, where that takes the job's comparators; otherwise empty
+     * @param groups the number of groups on each reducer if that needs the job's comparators, and otherwise empty
      */
     record Grouped(PlacedCounts placed, List<Long> groups) {}
 
     ShuffleSpec spec();
 
-    /** Uses up the counts, which are of serialized keys. */
+    /** Groups counts of serialized keys as the reducers would. This consumes {@code serialized}. */
     Grouped group(PlacedCounts serialized, int reducers);
 
-    /** A key of the spec's format as a profile holds it. */
+    /** Converts a key in the spec's format to the form that a profile stores. */
     Key spelling(Key key);
 
-    /** The properties that it would take to set this shuffle up again, and none of the job's others, which may be secret. */
+    /**
+     * Returns the properties needed to set this shuffle up again. The job's others are left out, as they may be secret.
+     */
     Map<String, String> shapingProperties();
 }

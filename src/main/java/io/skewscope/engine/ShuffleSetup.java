@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.function.Supplier;
 
 /**
- * All that a shuffle is resolved from: the user's options, what the input says of its key, and the job's properties.
+ * Everything that a shuffle is resolved from: the user's options, the input's key schema, and the job's properties.
  *
  * @param scratch a folder for compiled classes
  */

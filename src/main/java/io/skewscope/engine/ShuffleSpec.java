@@ -17,10 +17,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * A job's partitioning, resolved: the engine, how it sees keys, and where it sends them.
+ * A stage's resolved partitioning: the engine, its key format, and its partitioner.
  *
  * @param name a built-in's label or the user's class
- * @param arguments what a user would pass to have this partitioner and key type, where they are not the defaults
+ * @param arguments the options that select this partitioner and key type, where they are not the defaults
  */
 public record ShuffleSpec(
         String name,
@@ -38,7 +38,7 @@ public record ShuffleSpec(
         return new ShuffleSpec(name, engine, format.inAJoin(), partitioners, remedyCode, arguments, warnings);
     }
 
-    /** What applies once the user sets the count, which changes the hash of some engines. */
+    /** Returns the spec that applies once the user sets the number of reducers, which changes some engines' hash. */
     public ShuffleSpec withCountFixed() {
         return remedyCode
                 .hashOnceCountIsSet()
@@ -47,12 +47,14 @@ public record ShuffleSpec(
                 .orElse(this);
     }
 
-    /** What would go wrong in setting the job up for that many reducers, as with sampled split points. */
+    /**
+     * Returns warnings about setting the stage up for this many reducers, such as problems with sampled split points.
+     */
     public List<Warning> warningsAt(int reducers) {
         return partitioners.ordersKeys() ? partitioners.forCount(reducers).warnings() : List.of();
     }
 
-    /** A key that was given as an argument, read like one from a file. */
+    /** Parses a key from a command-line argument in the same way as a key from a file. */
     public Key parseKey(String argument, String separator) {
         List<? extends KeyType> types = format.types();
         String[] cells =

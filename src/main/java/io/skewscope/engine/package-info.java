@@ -1,4 +1,4 @@
-/** What every engine answers for, and what it is set up from. */
+/** The interfaces that every engine implements, and the requests and properties that a shuffle is set up from. */
 @NullMarked
 package io.skewscope.engine;
 

@@ -34,7 +34,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The formats of data, which are known by their first bytes. */
+/** The supported data formats, which are detected from a file's first bytes. */
 public enum Format {
     PARQUET,
     ORC,
@@ -47,14 +47,16 @@ public enum Format {
     UNIQ,
     DELIMITED;
 
-    /** Perhaps after a comment or a code fence, which is then named as a bad row. */
+    /**
+     * Matches the start of JSON Lines. A comment or a code fence may come first, and is later reported as a bad row.
+     */
     private static final Pattern JSON_OBJECT_FIRST = Pattern.compile("((#|//|```).*\\R)?\\{\\s*[\"}]");
 
     private static final int SNIFFED_BYTES = 4096;
     private static final int BOX_BYTES = 32 << 10;
     private static final int TAR_MAGIC_OFFSET = 257;
 
-    /** Leaves text decoded. */
+    /** Detects the content's format. If the content is text, its stream is left decoded to UTF-8. */
     static Format of(Content content, InputRequest request) throws IOException {
         String magic = content.head(5);
         if (magic.equals("PAR1\25") || magic.equals("PARE\25")) {
@@ -63,7 +65,7 @@ public enum Format {
         if (magic.startsWith("Obj\1")) {
             return AVRO;
         }
-        // A text may start with ORC too, as a column ORCID does, but has no control characters after it.
+        // Text may also start with "ORC", as in a column named ORCID, but no control characters follow.
         if (magic.startsWith("ORC")
                 && (content.source().name().endsWith(".orc")
                         || Pattern.compile("[\\x00\\x02-\\x08]")
@@ -119,7 +121,7 @@ public enum Format {
         return DELIMITED;
     }
 
-    /** Null where the content has no rows. The table closes the content. */
+    /** Opens the content as a table, or returns null if it has no rows. Closing the table closes the content. */
     @Nullable
     Table open(Content content, InputRequest request, Map<String, String> properties) throws IOException {
         return switch (this) {
@@ -152,7 +154,10 @@ public enum Format {
         content.close();
     }
 
-    /** A field of a CSV may hold a drawn table too, and then the CSV's own header comes first. */
+    /**
+     * Returns whether the content is a {@link DrawnTable}. A CSV field may hold such a table too, but then the CSV's
+     * own header comes first.
+     */
     private static boolean isBox(Content content) throws IOException {
         String head = content.head(BOX_BYTES);
         return DrawnTable.in(head, any -> true)
@@ -172,7 +177,7 @@ public enum Format {
                 .orElseThrow();
     }
 
-    /** The settings that were made, and that say nothing of this format. */
+    /** Returns the text options that the user set but that do not apply to this format. */
     List<Setting> unused(TextOptions text) {
         boolean binary = Set.of(PARQUET, ORC, AVRO, SEQUENCE_FILE, PROFILE).contains(this);
         Map<Setting, Boolean> unused = new EnumMap<>(Setting.class);

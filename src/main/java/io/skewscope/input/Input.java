@@ -79,7 +79,7 @@ public final class Input implements AutoCloseable {
         first = table;
     }
 
-    /** What a report calls it. */
+    /** Returns the input's name for reports. */
     public String name() {
         List<String> paths = request.paths();
         String firstName = paths.get(0).equals("-")
@@ -96,17 +96,20 @@ public final class Input implements AutoCloseable {
         return first.columns();
     }
 
-    /** Whether it has single records, and not only counts of them. */
+    /** Returns whether the input has individual records, and not only counts of them. */
     public boolean hasRecords() {
         return request.selection().count() == null && !(first instanceof ProfileTable);
     }
 
-    /** Present for the profile of a job whose map tasks were run. Its one cell is then a packed {@code PlacedKey}. */
+    /**
+     * Returns the saved job, if the input is the profile of a job whose map tasks were run. Each row's only cell is
+     * then a packed {@code PlacedKey}.
+     */
     public Optional<SavedJob> savedJob() {
         return jobOf(first);
     }
 
-    /** Present for the profile of a query, which has no rows to read. */
+    /** Returns the saved query, if the input is a query's profile. Such a profile has no rows to read. */
     public Optional<SavedQuery> savedQuery() {
         if (first instanceof QueryTable && sources.size() > 1) {
             throw notAlone();
@@ -124,12 +127,12 @@ public final class Input implements AutoCloseable {
         return table instanceof ProfileTable profile ? profile.job() : Optional.empty();
     }
 
-    /** Whether its records come with typed values, as a SequenceFile's do. */
+    /** Returns whether the records come with typed values, as a SequenceFile's do. */
     public boolean hasOwnValues() {
         return !schema().keyTypes().isEmpty() && hasRecords();
     }
 
-    /** Whether some of the files that were read have real nulls, and others spell them. */
+    /** Returns whether some of the files read so far have real nulls while others write null as text. */
     public boolean mixesNulls() {
         return mixesNulls;
     }
@@ -138,12 +141,12 @@ public final class Input implements AutoCloseable {
         return sources;
     }
 
-    /** The size of the stored files; 0 for a stream. */
+    /** Returns the total size of the stored files. A stream counts as 0. */
     public long storedBytes() {
         return sources.stream().mapToLong(Source::size).sum();
     }
 
-    /** How rows are read: for values of the selection's size, and on that many threads. */
+    /** The settings for one read. The selection replaces the request's, so that it can supply the values' size. */
     public record Reading(Selection selection, KeyFormat format, int threads) {}
 
     /** Reads every row, with one sink for each thread. */
@@ -163,7 +166,9 @@ public final class Input implements AutoCloseable {
         return reviewed(summary);
     }
 
-    /** Refuses what only a whole reading shows, and adds the warnings about the input as a whole. */
+    /**
+     * Makes the checks that need the whole input to have been read, and adds the warnings about the input as a whole.
+     */
     public ReadSummary reviewed(ReadSummary summary) {
         summary.requireRecords(name());
         if (request.text().has(TextOptions.Flag.MISSING_AS_NULL) && formats.equals(Set.of(Format.JSON_LINES))) {
@@ -185,7 +190,7 @@ public final class Input implements AutoCloseable {
         return new ReadSummary(summary.totals(), summary.titleRows(), summary.lines(), summary.fieldsFound(), warnings);
     }
 
-    /** A column that seems to hold counts, if the user has said nothing of counts. */
+    /** Returns a column that seems to hold counts, unless the user has specified how to count rows. */
     public Optional<CountColumn> unusedCountColumn() {
         Selection selection = request.selection();
         return !hasRecords() || selection.keyPattern() != null || request.text().has(TextOptions.Flag.NO_COUNTS)
@@ -193,7 +198,7 @@ public final class Input implements AutoCloseable {
                 : first.countColumn();
     }
 
-    /** Call it once the keys are counted. */
+    /** Fails if an unselected column probably holds counts. Call this after the keys are counted. */
     public void requireNoUnusedCounts(long records, long distinctKeys) {
         CountColumn column = unusedCountColumn()
                 .filter(found -> found.isLikely(records, distinctKeys))
@@ -209,7 +214,9 @@ public final class Input implements AutoCloseable {
         }
     }
 
-    /** For a reader that takes the files by themselves: opens each, to see that they can be counted together. */
+    /**
+     * Opens each file to check that all can be counted together. This is for callers that read the files separately.
+     */
     public void requireAgreement() {
         IntStream.range(firstIndex + 1, sources.size()).forEach(index -> close(table(index)));
     }
@@ -249,7 +256,9 @@ public final class Input implements AutoCloseable {
         return table;
     }
 
-    /** Files may name a column differently, but a position must not give one column here and another there. */
+    /**
+     * Fails if a column position selects different columns in two files. Files may still name one column differently.
+     */
     private void requireSamePositions(List<String> others, String fileName) {
         List<String> own = first.columns();
         for (String wanted : request.selection().columns()) {

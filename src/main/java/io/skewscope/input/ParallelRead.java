@@ -24,11 +24,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares tables among threads. Each takes a table of its own while there are any, so that many compressed parts unpack at
- * once, and then helps with one that is still open. The error reported is the first in the input's order.
+ * Shares tables among threads. Each thread takes a table of its own while any is unopened, so that many compressed
+ * parts are decompressed at once, and then helps with one that is still open. The error reported is the first in the
+ * input's order.
  */
 public final class ParallelRead {
-    /** Opens the table at an index, or gives null for an empty one. */
+    /** Opens the table at an index, or returns null if that table is empty. */
     public interface Opener {
         @Nullable
         Table open(int index);
@@ -44,7 +45,9 @@ public final class ParallelRead {
     /** Tables from this index on need not be read, since something has failed. */
     private final AtomicInteger firstFailed = new AtomicInteger(Integer.MAX_VALUE);
 
-    /** The lines before are those of a file's body that lie before the part of it that is read. */
+    /**
+     * Creates a read. If it covers only part of a file, {@code linesBefore} counts the body's lines before that part.
+     */
     public ParallelRead(List<String> names, long linesBefore, Opener opener) {
         this.linesBefore = linesBefore;
         this.names = names;
@@ -124,7 +127,9 @@ public final class ParallelRead {
 
     private record Taken(Table.Batch batch, int index, boolean mayGroupDigitsWithDots) {}
 
-    /** One table on its way from unopened to closed. Its buffers are let go of then, since there may be very many. */
+    /**
+     * Tracks one table from unopened to closed. It then drops the table's buffers, since there may be very many tables.
+     */
     private final class Reader {
         private final int index;
         private @Nullable Table table;
@@ -166,7 +171,7 @@ public final class ParallelRead {
             if (exhausted || index >= firstFailed.get()) {
                 return null;
             }
-            // Until a batch is in hand, so that no thread reads on after a failure.
+            // The flag stays set until a batch is obtained, so that no thread reads on after a failure.
             exhausted = true;
             if (!opened) {
                 opened = true;

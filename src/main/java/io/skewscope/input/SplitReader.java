@@ -32,10 +32,10 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one range of one file, for a map task, so that the ranges of a file together give what reading it whole does.
+ * Reads one range of one file for a map task. A file's ranges together give the same result as the whole file.
  *
- * <p>Text is split at line feeds. That is wrong inside a quoted field, and then the range before the split ends with a
- * quote left open: {@link #sawOpenQuote} tells the caller to read that file whole instead.
+ * <p>Text is split at line feeds. If a split falls inside a quoted field, the range before it ends with a quote left
+ * open. {@link #sawOpenQuote} then returns true, and the caller must read that file whole instead.
  */
 public final class SplitReader {
     private final Source source;
@@ -50,7 +50,7 @@ public final class SplitReader {
         this.configuration = configuration;
     }
 
-    /** Whether ranges of the file can be read apart, as far as its start shows. */
+    /** Returns whether ranges of the file can be read separately, judging by the start of the file. */
     public boolean isSplittable() {
         try (Content content = Content.whole(source, source.open())) {
             Format format = Format.of(content, request);
@@ -78,7 +78,10 @@ public final class SplitReader {
         }
     }
 
-    /** The lines before the range, not counting the header's, make places in messages right. */
+    /**
+     * Reads the range. For the line numbers in messages, {@code linesBefore} counts the lines before the range, without
+     * the header.
+     */
     public ReadSummary read(Range range, long linesBefore, KeyFormat format, RecordSink sink, Runnable afterBatch) {
         RowMapper only = new RowMapper(request, format, sink);
         mapper = only;
@@ -98,7 +101,7 @@ public final class SplitReader {
         return mapper != null && mapper.sawOpenQuote;
     }
 
-    /** Null for an empty file. */
+    /** Returns the schema of the range that was read, or null if the file is empty. */
     public @Nullable KeySchema schema() {
         return schema;
     }
@@ -137,7 +140,7 @@ public final class SplitReader {
         return layout == null ? format.open(part, request, Map.of()) : new DelimitedTable(part, layout, request);
     }
 
-    /** The lines of the body that start in the range. */
+    /** Returns a stream of the body's lines that start in the range. */
     private InputStream lines(Range range, long bodyStart) throws IOException {
         FSDataInputStream in = (FSDataInputStream) source.open();
         long start = lineStart(in, range.start(), bodyStart);

@@ -1,4 +1,4 @@
-/** Files to keyed records, whatever their format. */
+/** Reads files of any supported format as keyed records. */
 @NullMarked
 package io.skewscope.input;
 

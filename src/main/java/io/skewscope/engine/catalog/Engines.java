@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Every engine's built-in partitioners and key types, by the names that users give them. */
 public final class Engines {
-    /** That of a job or a dump which names none. */
+    /** The engine of a job or a dump that names none. */
     public static final Engine USUAL = HadoopPartitioner.ENGINE;
 
     private Engines() {}
@@ -43,7 +43,7 @@ public final class Engines {
         return Optional.empty();
     }
 
-    /** For the reader of one engine's own dumps. */
+    /** Returns the engine with this label, for the readers of one engine's dumps. */
     public static Engine labelled(String label) {
         return partitioners().stream()
                 .map(PartitionerKind::engine)
@@ -52,7 +52,7 @@ public final class Engines {
                 .orElseThrow();
     }
 
-    /** The type of that name in whichever engine has one, for where no engine is chosen yet. */
+    /** Looks up a key type in all engines, for use before an engine is chosen. */
     public static Optional<KeyType> keyType(TypeName name) {
         return WritableType.named(name).map(KeyType.class::cast).or(() -> SqlType.named(name, ZoneOffset.UTC));
     }

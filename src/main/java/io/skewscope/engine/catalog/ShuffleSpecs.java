@@ -26,7 +26,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses between a built-in partitioner and a class of the user's, by the options and then by the job's properties. */
+/**
+ * Chooses between a built-in partitioner and a class of the user's, by the options and then by the job's properties.
+ */
 public final class ShuffleSpecs {
     public static final String KEYLESS =
             "A repartition(n) without a key deals rows out in turn, whatever they hold, so there is no hash to"
@@ -61,7 +63,7 @@ public final class ShuffleSpecs {
         }
         String keyClass = keyClass(setup);
         if (builtIn instanceof HadoopPartitioner hadoops) {
-            // With a key class of the user's, Hadoop's own partitioner is called, since only it can call that class.
+            // With a user's key class, Hadoop's real partitioner is run, since only it can call that class.
             return keyClass == null
                     ? hadoops.resolve(setup)
                     : new UserShuffles(setup).resolve(hadoops.className(), keyClass);
@@ -79,7 +81,7 @@ public final class ShuffleSpecs {
         return new UserShuffles(setup).resolve(name, keyClass);
     }
 
-    /** The user's own key class, if an option or a property names one. */
+    /** Returns the user's own key class if an option or a property names one, and otherwise null. */
     private static @Nullable String keyClass(ShuffleSetup setup) {
         KeyRequest key = setup.key();
         return key.className() != null || !key.types().isEmpty()
@@ -89,12 +91,12 @@ public final class ShuffleSpecs {
                         .orElse(null);
     }
 
-    /** The setup's properties are the job's. */
+    /** Returns the job's shuffle. The properties in {@code setup} must be the job's. */
     public static SerializedShuffle ofJob(JobDefinition job, ShuffleSetup setup) {
         return new DefinedShuffle(job, setup);
     }
 
-    /** Present where the properties name comparators that can be called on these keys. */
+    /** Returns a shuffle with comparators, if the properties name any that can be called on these keys. */
     public static Optional<ComparedShuffle> compared(ShuffleSpec plain, ShuffleSetup setup) {
         return plain.engine().is(HadoopPartitioner.ENGINE)
                         && !setup.properties().all().isEmpty()
@@ -102,7 +104,10 @@ public final class ShuffleSpecs {
                 : Optional.empty();
     }
 
-    /** The user's partitioner, or the job's with the user's pins or split points, on the job's own keys. */
+    /**
+     * Returns a spec for the job's own keys with the user's partitioner, or with the job's partitioner and the user's
+     * pins or split points.
+     */
     public static ShuffleSpec inPlaceOf(ShuffleSpec jobs, ShuffleSetup setup) {
         PartitionRequest request = setup.request();
         KeyRequest key =

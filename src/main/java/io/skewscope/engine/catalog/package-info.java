@@ -1,4 +1,4 @@
-/** The list of engines, and the choice among them. A new engine is a folder and a line here. */
+/** The list of engines, and the choice among them. A new engine needs its own package and a line here. */
 @NullMarked
 package io.skewscope.engine.catalog;
 

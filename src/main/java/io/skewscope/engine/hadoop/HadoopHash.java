@@ -31,7 +31,10 @@ public final class HadoopHash {
                 Hashed.Remainder.MASK);
     }
 
-    /** A long is truncated, not folded, and so is a double's bit pattern: 1.0, 0.5 and 100.0 all hash to 0. */
+    /**
+     * Returns the Writable's hash. A long is truncated, not folded, and so is a double's bit pattern: 1.0, 0.5 and
+     * 100.0 all hash to 0.
+     */
     public static int hashCode(WritableType type, Key key) {
         return switch (type) {
             case TEXT, BYTES -> Hashed.polynomial(1, key, 0, key.length());

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** MapReduce's own partitioners. A new one is a file of its own and a line here. */
+/** MapReduce's built-in partitioners. A new one needs its own file and a constant here. */
 public enum HadoopPartitioner implements PartitionerKind {
     HASH("HashPartitioner"),
     REHASH("RehashPartitioner"),
@@ -39,7 +39,7 @@ public enum HadoopPartitioner implements PartitionerKind {
         return Arrays.stream(values()).filter(known -> known.answersTo(name)).findFirst();
     }
 
-    /** Our name, or the class's in either API. */
+    /** Accepts this partitioner's label, or its class name in either MapReduce API. */
     @Override
     public boolean answersTo(String name) {
         return PartitionerKind.super.answersTo(name)

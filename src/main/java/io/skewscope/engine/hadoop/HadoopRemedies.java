@@ -17,8 +17,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A MapReduce job takes any partitioner. One can be written for keys of a built-in type, and for groups, which it finds with
- * the job's comparator and otherwise leaves to the job's own partitioner.
+ * The remedies for a MapReduce job, which can use any partitioner. A partitioner can be generated for keys of a
+ * built-in type, or for groups. The latter finds its groups with the job's comparator, and leaves all other keys to the
+ * job's own partitioner.
  */
 public record HadoopRemedies(String name, KeyFormat format, PartitionerFactory own, JavaApi api, String ownClass)
         implements RemedyCode {

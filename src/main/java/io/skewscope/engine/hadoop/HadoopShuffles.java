@@ -34,7 +34,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves a built-in partitioner against the user's options, the job's properties and what the input says of its key. */
+/** Resolves a built-in partitioner from the user's options, the job's properties and the input's key schema. */
 public final class HadoopShuffles {
     private HadoopShuffles() {}
 
@@ -74,7 +74,7 @@ public final class HadoopShuffles {
         };
     }
 
-    /** The name is a built-in's label or a class's. */
+    /** Builds a MapReduce spec. The {@code name} is a built-in partitioner's label or a class name. */
     public static ShuffleSpec spec(
             String name, KeyFormat format, PartitionerFactory partitioners, List<Warning> warnings) {
         List<Argument> arguments = new ArrayList<>();
@@ -105,7 +105,7 @@ public final class HadoopShuffles {
                 .orElse(null);
     }
 
-    /** The class that the job's properties give its map output keys. */
+    /** Returns the class that the job's properties give for its map output keys. */
     public static Optional<String> keyClass(JobProperties properties) {
         return properties
                 .get(JobProperties.MAP_KEY_CLASS)
@@ -113,7 +113,10 @@ public final class HadoopShuffles {
                 .map(String::strip);
     }
 
-    /** The types are the user's, or else the properties', or else the input's, or else the usual one. */
+    /**
+     * Returns the key format. The types come from the first of these that has any: the user's options, the properties,
+     * the input, and {@code usual}.
+     */
     public static WritableKeys writableKeys(
             HadoopPartitioner kind, KeyRequest key, ShuffleSetup setup, WritableType usual) {
         List<TypeName> names = !key.types().isEmpty()

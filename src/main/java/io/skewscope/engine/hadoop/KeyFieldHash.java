@@ -27,7 +27,7 @@ final class KeyFieldHash {
     private static final Pattern SPEC =
             Pattern.compile("(\\d{1,9})(?:\\.(\\d{1,9}))?[nr]*(?:,(\\d{1,9})(?:\\.(\\d{1,9}))?[nr]*)?");
 
-    /** Fields and bytes count from 1. A last field or byte of 0 means "to the end". */
+    /** The span of one key spec. Fields and bytes count from 1, and a last field or byte of 0 means "to the end". */
     private record Span(int firstField, int firstByte, int lastField, int lastByte) {}
 
     private final List<Span> spans;
@@ -61,7 +61,7 @@ final class KeyFieldHash {
                 null);
     }
 
-    /** The partitioner works on the key's {@code toString()}. */
+    /** Returns the key's {@code toString()} form, which is what the partitioner hashes. */
     private static Key asText(WritableType type, Key key) {
         if (type == WritableType.BYTES) {
             return Key.of(HexFormat.ofDelimiter(" ").formatHex(key.toBytes()));
@@ -112,8 +112,9 @@ final class KeyFieldHash {
     }
 
     /**
-     * Where Hadoop takes a field to start; far past the end if there is no such field. Hadoop measures a field from one
-     * byte after the last separator's start, yet adds whole separators, so with "::" each field drifts a byte further.
+     * Returns the field's start as Hadoop computes it, or an offset far past the end if there is no such field. Hadoop
+     * measures a field from one byte after the last separator's start, yet adds whole separators, so with "::" each
+     * field drifts a byte further.
      */
     private long fieldStart(Key text, int field) {
         int searchFrom = 0;

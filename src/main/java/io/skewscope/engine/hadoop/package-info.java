@@ -1,4 +1,4 @@
-/** MapReduce: its partitioners, and the Java that fixes its jobs. */
+/** MapReduce's partitioners, and the generated Java that fixes its jobs. */
 @NullMarked
 package io.skewscope.engine.hadoop;
 

@@ -33,7 +33,10 @@ final class HiveHash {
                 (type, value) -> murmur(!type.isText() ? bigEndian(type, Numbers.asLong(value)) : value, V2_SEED));
     }
 
-    /** Tez's "uniform" hash, over the key as it is serialized for sorting. Each column starts with a mark, of 0 or 1, that puts nulls first or last. */
+    /**
+     * Returns Tez's "uniform" hash of the key as it is serialized for sorting. Each column starts with a marker, 0 or
+     * 1, that puts nulls first or last.
+     */
     static Hashed tez(List<SqlType> types, int nullMark) {
         return new Hashed(
                 nullMark == 0 ? "Hive 3's hash on Tez" : "Hive's hash on Tez",
@@ -52,7 +55,10 @@ final class HiveHash {
                 Hashed.Remainder.MASK);
     }
 
-    /** A number has its sign bit flipped. A string ends in 0, and so its own 0 and 1 become 1 1 and 1 2. */
+    /**
+     * Writes a value in Hive's sortable form, in which a number has its sign bit flipped. A string ends in 0, so the
+     * bytes 0 and 1 within it are escaped as 1 1 and 1 2.
+     */
     private static void writeSortable(SqlType type, Key value, ByteArrayOutputStream out) {
         if (!type.isText()) {
             byte[] bytes = bigEndian(type, Numbers.asLong(value)).toBytes();
@@ -92,7 +98,7 @@ final class HiveHash {
         return Key.of(bytes).slice(type.kind() == SqlType.Kind.INT ? Integer.BYTES : 0, Long.BYTES);
     }
 
-    /** Murmur3, but that the tail's bytes are sign-extended. */
+    /** Computes Murmur3, except that the trailing bytes are sign-extended. */
     private static int murmur(Key bytes, int seed) {
         int tail = 0;
         for (int at = bytes.length() & ~3; at < bytes.length(); at++) {

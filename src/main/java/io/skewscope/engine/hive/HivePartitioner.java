@@ -59,7 +59,10 @@ public enum HivePartitioner implements SqlPartitioner {
         };
     }
 
-    /** Tez has its own hash only while Hive picks the count. */
+    /**
+     * Returns the hash that replaces this one once the number of reducers is set. Tez uses its own hash only while Hive
+     * picks that number.
+     */
     private Optional<HivePartitioner> onceCountIsSet() {
         return this == HIVE_TEZ || this == HIVE3_TEZ ? Optional.of(HIVE_V2) : Optional.empty();
     }

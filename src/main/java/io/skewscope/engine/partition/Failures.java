@@ -11,7 +11,7 @@ import java.util.Arrays;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Words for the ways in which a user's class fails a job, each with its usual fix. */
+/** Builds the errors for the ways in which a user's class fails a job, each with its usual fix. */
 public final class Failures {
     private Failures() {}
 
@@ -51,7 +51,7 @@ public final class Failures {
                                                 + " partition."));
     }
 
-    /** Reflection and Hadoop's set-up code wrap what the class threw. */
+    /** Returns whether the exception is one in which reflection or Hadoop's set-up code wraps what the class threw. */
     private static boolean isWrapper(Throwable thrown) {
         return thrown instanceof InvocationTargetException
                 || thrown instanceof ExceptionInInitializerError
@@ -70,7 +70,7 @@ public final class Failures {
                         : "Derive the result from numPartitions, or run as many reducers as the class assumes.");
     }
 
-    /** Where in the user's own code it was thrown, as " at Join.java:12"; empty if nowhere. */
+    /** Returns where the user's own code threw, such as " at Join.java:12", or "" if no frame is the user's. */
     public static String line(Throwable thrown) {
         return Arrays.stream(thrown.getStackTrace())
                 .filter(frame ->

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Partitions by the remainder of a 32-bit hash.
  *
- * @param textbook the hash that tutorials give in its place, if they have it wrong
+ * @param textbook the hash that tutorials wrongly give for this one, or null
  */
 public record Hashed(
         String title,
@@ -16,18 +16,18 @@ public record Hashed(
         Remainder remainder,
         Reach reach,
         @Nullable Hashed textbook) implements PartitionerFactory {
-    /** What of a key is hashed. */
+    /** The part of a key that is hashed. */
     public enum Reach {
         WHOLE_KEY,
         FIELDS,
-        /** Bytes at fixed offsets, which fails for a key that is too short. */
+        /** Bytes at fixed offsets are hashed, which fails for a key that is too short. */
         SLICE
     }
 
     public Hashed(String title, ToIntFunction<Key> hash, Remainder remainder) {
         this(title, hash, remainder, Reach.WHOLE_KEY, null);
     }
-    /** What is done about negative hashes. */
+    /** The way that negative hashes are handled. */
     public enum Remainder {
         /** {@code (h & Integer.MAX_VALUE) % R}, in Hadoop and Hive. */
         MASK,
@@ -35,7 +35,7 @@ public record Hashed(
         FLOOR
     }
 
-    /** The number whose floor modulus is the partition. */
+    /** Returns the number whose floor modulus is the partition. */
     public int dividend(Key key) {
         int code = hash.applyAsInt(key);
         return remainder == Remainder.MASK ? code & Integer.MAX_VALUE : code;
@@ -65,7 +65,7 @@ public record Hashed(
         return new HashSteps.ByHash(hash.applyAsInt(key), remainder, dividend(key), differs ? other : null);
     }
 
-    /** {@code h = 31h + b} over signed bytes. From 1, "a" gives 31 + 97 = 128. */
+    /** Computes {@code h = 31h + b} over signed bytes. With a start of 1, "a" gives 31 + 97 = 128. */
     public static int polynomial(int start, Key key, int from, int to) {
         return Polynomial.of(start, key.array(), key.offset() + from, to - from);
     }

@@ -4,7 +4,7 @@ import io.skewscope.base.error.Message;
 import io.skewscope.key.KeyLabel;
 import org.jspecify.annotations.Nullable;
 
-/** The real job would fail here. */
+/** Signals that the real job would fail in partitioning. */
 public final class PartitionFailure extends RuntimeException {
     public enum Kind {
         OUT_OF_RANGE,
@@ -43,7 +43,7 @@ public final class PartitionFailure extends RuntimeException {
         return fix;
     }
 
-    /** When it failed. The key is null while the class is being set up. */
+    /** Returns a phrase that says when the class failed. The key is null while the class is being set up. */
     public static String on(@Nullable KeyLabel key) {
         return key == null ? " while it is set up" : " on the key " + key.quoted();
     }

@@ -4,12 +4,12 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.key.Key;
 import java.util.List;
 
-/** Sends keys to the partitions of one reducer count. Several threads may call it at once. */
+/** Assigns keys to partitions for a fixed number of reducers. Several threads may call it at once. */
 public interface Partitioner {
-    /** Throws a {@link PartitionFailure} where the job would fail. */
+    /** Returns the key's partition, or throws a {@link PartitionFailure} if the job would fail. */
     int partition(Key key);
 
-    /** For sorted output: the first key of each partition after the first. */
+    /** Returns the first key of each partition after the first, if the output is sorted. */
     default List<Key> splitPoints() {
         return List.of();
     }

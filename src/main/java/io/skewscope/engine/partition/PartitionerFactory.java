@@ -10,38 +10,42 @@ import java.util.function.Function;
 /** A way to partition keys, for any number of reducers. */
 public interface PartitionerFactory {
     int MAX_REDUCERS = 1_000_000;
-    /** As the engine's users know it: "HashPartitioner". */
+    /** Returns the name that the engine's users know, such as "HashPartitioner". */
     String title();
 
-    /** For two reducers or more. */
+    /** Builds the partitioner for two or more reducers. */
     Partitioner build(int reducers);
 
-    /** With one reducer, Hadoop never builds or calls the partitioner. */
+    /**
+     * Returns the partitioner for any number of reducers. With one, Hadoop never builds or calls the job's partitioner.
+     */
     default Partitioner forCount(int reducers) {
         return reducers == 1 ? key -> 0 : build(reducers);
     }
 
     /**
-     * The same, having seen the keys, for one that samples them.
+     * Returns this factory fitted to the keys, which matters if it samples them.
      *
-     * @param scale how many times the counts the job's data is
-     * @param leftOut keys that will never reach it
+     * @param scale the size of the job's data as a multiple of the counts
+     * @param leftOut keys that will never reach this partitioner
      */
     default PartitionerFactory fittedTo(KeyCounts counts, double scale, Set<Key> leftOut) {
         return this;
     }
 
-    /** Whether it is set up for that many reducers: pins need their partitions, and split points fix the count. */
+    /** Returns whether this many reducers can be used. Pins need their partitions, and split points fix the number. */
     default boolean allows(int reducers) {
         return true;
     }
 
-    /** Whether it gives each partition a range of keys, so that another count needs other split points. */
+    /**
+     * Returns whether each partition gets a range of keys, so that another number of reducers needs other split points.
+     */
     default boolean ordersKeys() {
         return false;
     }
 
-    /** What writes its split points as the file that the job reads, if they are all that it needs. */
+    /** Returns a function that encodes split points as the file that the job reads, if the job needs nothing else. */
     default Optional<Function<List<Key>, byte[]>> splitPointWriter() {
         return Optional.empty();
     }
@@ -54,12 +58,14 @@ public interface PartitionerFactory {
         return Set.of();
     }
 
-    /** Present where it is a class of the user's, which may look at more than the key. */
+    /** Returns the user's class, if this partitioner is one. Such a class may read more than the key. */
     default Optional<UserCode> userCode() {
         return Optional.empty();
     }
 
-    /** How the key's partition comes about. The partitioner is this one's own, for that many reducers. */
+    /**
+     * Explains the key's partition. The {@code partitioner} must come from this factory, for the same {@code reducers}.
+     */
     default HashSteps explain(Key key, Partitioner partitioner, int reducers) {
         List<Key> points = partitioner.splitPoints();
         if (reducers == 1 || points.isEmpty()) {

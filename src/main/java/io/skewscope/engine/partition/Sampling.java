@@ -1,6 +1,6 @@
 package io.skewscope.engine.partition;
 
-/** The two numbers of Hadoop's {@code InputSampler.RandomSampler}. */
+/** The two parameters of Hadoop's {@code InputSampler.RandomSampler}. */
 public record Sampling(double frequency, int maxSamples) {
     public static final Sampling USUAL = new Sampling(0.01, 10_000);
 }

@@ -15,19 +15,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A partitioner of the user's own, which can be called as map tasks would call it. */
 public interface UserCode {
-    /** One instance, for one thread. */
+    /** One instance of the user's class, for use by one thread. */
     interface Instance {
         /**
-         * The partition for a record, or a {@link PartitionFailure}.
+         * Returns the partition for a record, or throws a {@link PartitionFailure}.
          *
-         * @param value null for an empty value
+         * @param value the record's value, or null for an empty value
          */
         int partition(Key key, @Nullable Key value);
 
-        /** For a record whose value is not known. A class that reads the value is refused, since any answer would be a guess. */
+        /**
+         * Returns the partition for a record whose value is unknown. This fails if the class reads the value, since any
+         * answer would be a guess.
+         */
         int partitionByKey(Key key);
 
-        /** Empty where the class fails on it, or can't take the value. */
+        /** Returns the partition, or empty if the class fails on the record or can't take the value. */
         default OptionalInt tryPartition(Key key, @Nullable Key value) {
             try {
                 return OptionalInt.of(partition(key, value));
@@ -37,7 +40,7 @@ public interface UserCode {
         }
     }
 
-    /** Each of those keys, with that value, at each of those counts. */
+    /** A request to partition each key, with the given value, for each of the reducer counts. */
     record Question(
             List<Integer> counts, List<Key> keys, @Nullable Key value) {}
 
@@ -45,27 +48,27 @@ public interface UserCode {
 
     KeyFormat format();
 
-    /** False for a class of the engine's own, which is called only because the keys are the user's. */
+    /** Returns false for one of the engine's own classes, which is called only because the key class is the user's. */
     boolean mayReadValues();
 
-    /** The value's type, if the class declares one that text can be made into. */
+    /** Returns the value's type, if the class declares one that text can be converted to. */
     Optional<? extends KeyType> valueType();
 
     boolean takesNoValue();
 
-    /** The serialized size of every value, if the declared class fixes it. */
+    /** Returns the serialized size of every value, if the declared class has a fixed size. */
     OptionalInt valueSize();
 
-    /** Another map task's instance, with static fields of its own. */
+    /** Creates an instance as another map task would have it, with static fields of its own. */
     Instance newCaller(int reducers);
 
-    /** Another instance in the same task. Its enums and other static objects keep their identity hashes. */
+    /** Creates another instance in the same task. Its enums and other static objects keep their identity hashes. */
     Instance newInstance(int reducers);
 
-    /** The same class as the map task with that number has it. */
+    /** Returns the same class, configured as in the map task with the given number. */
     UserCode inMapTask(int number);
 
-    /** For each count, each key's partition; empty where the class fails. */
+    /** Returns each key's partition for each reducer count in turn. An entry is empty where the class fails. */
     default List<OptionalInt> answer(Question question) {
         List<OptionalInt> answers = new ArrayList<>();
         for (int count : question.counts) {
@@ -79,6 +82,6 @@ public interface UserCode {
         return answers;
     }
 
-    /** The same from a JVM with other identity hashes. */
+    /** Runs {@link #answer} in a JVM with different identity hashes. */
     List<OptionalInt> answerInSecondJvm(Question question, Path scratch) throws IOException;
 }

@@ -22,12 +22,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs work that calls users' code on another thread, and gives up on it if that code hangs, calls {@code System.exit} or
- * is stopped by the guard.
+ * Runs work that calls users' code on another thread, and gives up on it if that code hangs, calls {@code System.exit}
+ * or is stopped by the guard.
  */
 public final class Watchdog {
     private static final int HANG_SECONDS = 10;
-    /** Time is counted in looks, so that a paused JVM or a sleeping laptop is no hang. */
+    /** Time is measured by counting polls, so that a paused JVM or a sleeping laptop is not mistaken for a hang. */
     private static final int LOOKS_A_SECOND = 10;
 
     private static final AtomicBoolean EXIT_HELD = new AtomicBoolean();
@@ -43,11 +43,11 @@ public final class Watchdog {
         return guard;
     }
 
-    /** Marks the calls that one thread at a time makes into users' code. */
+    /** Tracks calls into users' code. Only one thread at a time may use a tracker. */
     public final class CallTracker {
         private final String className;
         private final KeyFormat format;
-        /** Odd during a call. */
+        /** Increases on entering and on leaving a call, so it is odd during one. */
         private final AtomicLong step = new AtomicLong();
 
         private @Nullable Key key;
@@ -60,7 +60,7 @@ public final class Watchdog {
             this.format = format;
         }
 
-        /** The key is null while the class is being set up. */
+        /** Marks the start of a call. The key is null while the class is being set up. */
         @SuppressWarnings("ReferenceEquality") // Storing the same references again would cost write barriers.
         public void enter(@Nullable Key calledOn) {
             if (key != calledOn) {
@@ -72,7 +72,9 @@ public final class Watchdog {
             step.setRelease(step.getPlain() + 1);
         }
 
-        /** Throws if the guard stopped the call, whatever the class made of that. */
+        /**
+         * Marks the end of a call. Throws if the guard stopped the call, even if the user's class caught that error.
+         */
         public void leave() {
             step.setRelease(step.getPlain() + 1);
             guard.throwIfStopped();
@@ -111,7 +113,10 @@ public final class Watchdog {
         }
     }
 
-    /** Whether a class has called {@code System.exit}. That exit is held up for good, so only a halt ends the JVM. */
+    /**
+     * Returns whether a user's class has called {@code System.exit}. That exit is blocked forever, so only a halt can
+     * end the JVM.
+     */
     public static boolean holdsAnExit() {
         return EXIT_HELD.get();
     }
@@ -122,7 +127,7 @@ public final class Watchdog {
         return tracker;
     }
 
-    /** The work's result. Throws a {@code PartitionFailure} and abandons the work if a class hangs or exits. */
+    /** Returns the work's result. Throws a {@code PartitionFailure} and abandons the work if a class hangs or exits. */
     public <T> T supervise(Supplier<T> work) {
         FutureTask<T> task = new FutureTask<>(work::get);
         OnExit hold = new OnExit(this::holdExitOfUserCode);

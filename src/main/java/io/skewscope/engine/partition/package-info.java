@@ -1,4 +1,4 @@
-/** What every partitioner has in common. */
+/** The types that all partitioners share. */
 @NullMarked
 package io.skewscope.engine.partition;
 

@@ -2,17 +2,20 @@ package io.skewscope.engine.remedy;
 
 import java.util.Optional;
 
-/** Which rows a join gives. The input is its left side. */
+/** The kind of a join, which decides the rows that it outputs. The input is the left side. */
 public enum JoinKind {
     INNER,
     LEFT_OUTER,
     FULL_OUTER,
     SEMI,
     ANTI,
-    /** One row for each row of the input, with or without a match: for EXISTS under an OR, or a scalar subquery. */
+    /** Outputs one row for each input row, with or without a match, as for EXISTS under an OR or a scalar subquery. */
     EXISTENCE;
 
-    /** From Spark's name for it; empty for a name that is not known here. A right outer join is a left one with its sides swapped. */
+    /**
+     * Returns the kind for Spark's name, or empty if the name is unknown. A right outer join is a left one with its
+     * sides swapped.
+     */
     public static Optional<JoinKind> named(String name) {
         return Optional.ofNullable(
                 switch (name.replaceFirst("\\(.*", "")) {
@@ -30,7 +33,7 @@ public enum JoinKind {
         return this != INNER && this != SEMI;
     }
 
-    /** For a key with so many records on each side. */
+    /** Returns the number of output rows for a key with the given number of records on each side. */
     public double outputRows(double own, double others) {
         if (own == 0 || others == 0) {
             return this == FULL_OUTER ? own + others : keepsUnmatched() ? own : 0;

@@ -3,14 +3,14 @@ package io.skewscope.engine.remedy;
 import java.util.List;
 import java.util.Optional;
 
-/** What a stage does with the records of one key. A remedy asks it which changes leave the result as it is. */
+/** What a stage does with the records of one key. A remedy uses it to find which changes leave the result the same. */
 public sealed interface Operation {
-    /** What a user means by "aggregate": one whose parts can be merged. */
+    /** Returns the operation that a user means by "aggregate": one whose partial results can be merged. */
     static Operation aggregate() {
         return new Aggregate(true, PartialAggregation.UNKNOWN);
     }
 
-    /** Those that a user can name, each by its {@link #label}. */
+    /** Returns the operations that a user can name by their {@link #label}. */
     static List<Operation> named() {
         return List.of(
                 aggregate(),
@@ -22,30 +22,33 @@ public sealed interface Operation {
                 new Unknown());
     }
 
-    /** Its name in options and in JSON. */
+    /** Returns the operation's name in options and in JSON. */
     String label();
 
-    /** Whether keys may go to any partition. */
+    /** Returns whether keys may go to any partition. */
     default boolean allowsAnyPartitioner() {
         return true;
     }
 
-    /** Whether a key's records may go to several reducers, given a merge afterwards or copies of a join's other side. */
+    /**
+     * Returns whether a key's records may go to several reducers, given a merge afterwards or copies of a join's other
+     * side.
+     */
     default boolean allowsSplitting() {
         return false;
     }
 
-    /** Whether the maps may reduce their own records first. */
+    /** Returns whether the maps may reduce their own records first. */
     default boolean allowsCombining() {
         return false;
     }
 
-    /** Whether records with a null key add nothing to the result. */
+    /** Returns whether records with a null key add nothing to the result. */
     default boolean allowsDroppingNulls() {
         return false;
     }
 
-    /** Whether the maps could do all of it, if each had a copy of a join's other side. */
+    /** Returns whether the maps could do the whole operation, if each had a copy of a join's other side. */
     default boolean allowsBroadcast() {
         return false;
     }
@@ -58,15 +61,15 @@ public sealed interface Operation {
         return this instanceof Join;
     }
 
-    /** Whether anything is known of it. If not, the user may know more. */
+    /** Returns whether anything is known about the operation. If not, the user may know more. */
     default boolean isKnown() {
         return !(this instanceof Unknown);
     }
 
     /**
-     * One result for each key.
+     * Computes one result for each key.
      *
-     * @param merges whether the results for parts of a key's records can be merged into the result for all, as sums can and medians can't
+     * @param merges whether partial results for a key can be merged, as sums can and medians can't
      */
     record Aggregate(boolean merges, PartialAggregation partial) implements Operation {
         @Override
@@ -85,7 +88,7 @@ public sealed interface Operation {
         }
     }
 
-    /** The counts of two parts can't be added, since a value may be in both. */
+    /** Counts a key's distinct values. The counts of two parts can't be added, since a value may be in both. */
     record DistinctCount() implements Operation {
         @Override
         public String label() {
@@ -94,9 +97,10 @@ public sealed interface Operation {
     }
 
     /**
-     * The input's records of a key are matched with those of another side.
+     * Matches the input's records for a key with the other side's records.
      *
-     * @param dropsInputNulls whether the input's rows with a null key are filtered out before the shuffle, by an engine that does so
+     * @param dropsInputNulls whether the input's rows with a null key are filtered out before the shuffle, on engines
+     *     that do so
      * @param dropsOtherNulls the same for the other side
      * @param isGroupedAfter whether the same stage goes on to aggregate by the join's key, or has a window over it
      */
@@ -111,7 +115,10 @@ public sealed interface Operation {
             return allowsDroppingNulls() ? "inner-join" : allowsSplitting() ? "outer-join" : "other";
         }
 
-        /** A full join would keep an unmatched row of the other side once for each copy. A remedy's SQL has no form for an existence join. */
+        /**
+         * Returns false for a full join, which would keep an unmatched row of the other side once for each copy, and
+         * for an existence join, which a remedy's SQL cannot express.
+         */
         @Override
         public boolean allowsSplitting() {
             return kind != JoinKind.FULL_OUTER && kind != JoinKind.EXISTENCE;
@@ -136,7 +143,7 @@ public sealed interface Operation {
         }
     }
 
-    /** The result is in order across the partitions, so each must hold a range of keys. */
+    /** The result is in order across the partitions, so each partition must hold a range of keys. */
     record Sort() implements Operation {
         @Override
         public String label() {
@@ -149,7 +156,7 @@ public sealed interface Operation {
         }
     }
 
-    /** A plan shows that the stage only brings each key's rows together. Whatever reads them may rely on that. */
+    /** The plan shows that the stage only brings each key's rows together. Later steps may rely on that grouping. */
     record Repartition() implements Operation {
         @Override
         public String label() {

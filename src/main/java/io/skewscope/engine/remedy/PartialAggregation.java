@@ -2,7 +2,7 @@ package io.skewscope.engine.remedy;
 
 /** What an engine's map tasks do to a key's rows before they shuffle them. */
 public enum PartialAggregation {
-    /** Only data was given, and no plan. */
+    /** The partial aggregation is unknown, because the user gave only data and no plan. */
     UNKNOWN,
     NONE,
     /** Each map sends one small record for a key, such as its sum. */

@@ -4,17 +4,23 @@ import io.skewscope.key.Key;
 import java.util.List;
 import java.util.Map;
 
-/** A change to a stage that may even out its loads. A report words it, and a {@link RemedyCode} writes it for an engine. */
+/**
+ * A change to a stage that may even out its loads. A report describes it, and a {@link RemedyCode} generates its code
+ * for an engine.
+ */
 public sealed interface Remedy {
     record SetCount(int reducers, int before) implements Remedy {}
 
-    /** Mix the hash's bits before taking its remainder. */
+    /** Mixes the hash's bits before taking its remainder. */
     record Rehash() implements Remedy {}
 
-    /** Give each partition the range of keys between two split points. */
+    /** Gives each partition the range of keys between two split points. */
     record Ranges(List<Key> splitPoints) implements Remedy {}
 
-    /** A partitioner of our own sends some keys by their routes, and hashes the others over the partitions from {@code firstShared} on. */
+    /**
+     * Uses a generated partitioner that sends some keys by their routes, and hashes the others over the partitions from
+     * {@code firstShared} on.
+     */
     record Routes(List<Route> routes, int firstShared) implements Remedy {
         public boolean splitsKeys() {
             return routes.stream().anyMatch(route -> route.partitions.size() > 1);
@@ -28,13 +34,16 @@ public sealed interface Remedy {
      */
     record Route(Key key, double share, List<Integer> partitions) {}
 
-    /** For SQL, where only the engine chooses partitions: it hashes each split key together with one of that key's salts. */
+    /**
+     * Salts hot keys in SQL, where only the engine chooses partitions. The engine hashes each split key together with
+     * one of that key's salts.
+     */
     record Salts(Map<Key, List<Integer>> salts) implements Remedy {}
 
     record DropNulls(List<Key> keys, double records) implements Remedy {}
 
     record Combine(long maps) implements Remedy {}
 
-    /** Send a join's other side, of that many bytes, to every map. */
+    /** Sends a join's other side, whose size is {@code bytes}, to every map. */
     record Broadcast(long bytes) implements Remedy {}
 }

@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Writes a {@link Remedy} for one engine. It also gives the partitioners that such code would use, so that a remedy can be simulated
- * first. Each of those is empty where the engine can't do it.
+ * Generates the code of a {@link Remedy} for one engine. It also returns the partitioners that such code would use, so
+ * that a remedy can be simulated first. Each of those methods returns empty if the engine can't apply that remedy.
  */
 public interface RemedyCode {
     /** The stage that the code is for, with the number of reducers that it is to have. */
     record Target(int reducers, Operation operation, SourceTable input, SourceTable otherSide) {
-        /** Whether it is a join that keeps the input's rows without a match. */
+        /** Returns whether the stage is a join that keeps the input's unmatched rows. */
         public boolean keepsUnmatched() {
             return operation
                     .asJoin()
@@ -22,7 +22,7 @@ public interface RemedyCode {
 
     record OtherHash(String name, PartitionerFactory partitioners) {}
 
-    /** Where a partitioner of our own can place some keys by hand: how it spreads the others. */
+    /** Returns the partitioner for the remaining keys, if a generated partitioner can route chosen keys explicitly. */
     default Optional<PartitionerFactory> besideRoutes() {
         return Optional.empty();
     }
@@ -31,26 +31,29 @@ public interface RemedyCode {
         return Optional.empty();
     }
 
-    /** Total order, to be fitted to the keys. */
+    /** Returns a total-order partitioner, which the caller must fit to the keys. */
     default Optional<PartitionerFactory> sampledRanges() {
         return Optional.empty();
     }
 
-    /** The job's own partitioner, if it does more than spread keys and those above would replace it. */
+    /**
+     * Returns the title of the job's own partitioner, if it does more than spread keys and the partitioners above would
+     * replace it.
+     */
     default Optional<String> lostIfReplaced() {
         return Optional.empty();
     }
 
-    /** Where the engine alone chooses partitions: its hash of a key that has one more column, an int. */
+    /** Returns the engine's hash for the key plus an int salt column, if only the engine can choose partitions. */
     default Optional<PartitionerFactory> withSaltColumn() {
         return Optional.empty();
     }
 
-    /** Present where setting the count changes the hash. */
+    /** Returns the other hash, if setting the number of reducers changes the hash. */
     default Optional<OtherHash> hashOnceCountIsSet() {
         return Optional.empty();
     }
 
-    /** The files that make the change. The first is what to paste into the driver or the query. */
+    /** Returns the files that apply the remedy. The first holds the code to paste into the driver or the query. */
     List<CodeFile> files(Remedy remedy, Target target);
 }

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One side of a stage, as generated code can name it.
  *
- * @param from its SQL, in which case the keys are SQL too; null where the user must name the table
- * @param keys the key's columns; empty where they have no names
- * @param pattern what takes the key from its column
- * @param columns all of its columns; empty where they are unknown
+ * @param from the table as SQL, in which case the keys are SQL too, or null if the user must name the table
+ * @param keys the key's columns, or empty if they have no names
+ * @param pattern the pattern that extracts the key from its column, or null
+ * @param columns all of the table's columns, or empty if they are unknown
  */
 public record SourceTable(
         @Nullable String from, List<String> keys, @Nullable Pattern pattern, List<String> columns) {

@@ -1,4 +1,4 @@
-/** What an engine can be asked to change in a job, and the code for it. */
+/** The changes that can be made to a stage, and the interface that generates their code. */
 @NullMarked
 package io.skewscope.engine.remedy;
 

@@ -24,7 +24,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The shuffle of a query, whose keys Spark itself has hashed. So any type will do, and one that is not known here is shown as text. */
+/**
+ * The shuffle of a query, whose keys Spark itself has hashed. Any key type therefore works, and an unknown type is
+ * shown as text.
+ */
 public final class QueryShuffle {
     private QueryShuffle() {}
 
@@ -46,7 +49,7 @@ public final class QueryShuffle {
                 List.of());
     }
 
-    /** A salt needs its key as a literal. */
+    /** Offers salting only if all key types are known, since the SQL must write each salted key as a literal. */
     private record Salted(RemedyCode sql, String title, boolean hasLiterals) implements RemedyCode {
         @Override
         public Optional<PartitionerFactory> withSaltColumn() {
@@ -55,7 +58,10 @@ public final class QueryShuffle {
                     : Optional.empty();
         }
 
-        /** The key's hash seeds the salt's. A bundle's keys would scatter evenly, as bundles lie already. */
+        /**
+         * Hashes the salt with the key's hash as the seed. A bundle keeps its hash, since its keys would scatter evenly
+         * and bundles are already spread evenly.
+         */
         private static int hash(Key salted) {
             List<@Nullable Key> cells = Cells.unpack(salted);
             int seed = HashedKey.hash(HashedKey.values(salted));
@@ -98,7 +104,7 @@ public final class QueryShuffle {
             return cell == null;
         }
 
-        /** The values alone, since only Spark can add their hash. */
+        /** Converts only the values, since only Spark can add their hash. */
         @Override
         public Key fromSpelling(Key spelled) {
             return values.fromSpelling(spelled);

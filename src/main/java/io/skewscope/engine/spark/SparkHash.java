@@ -17,7 +17,7 @@ final class SparkHash {
 
     private SparkHash() {}
 
-    /** Each column's hash seeds the next, and a null changes nothing. */
+    /** Returns Spark SQL's hash. Each column's hash seeds the next, and a null changes nothing. */
     static Hashed sql(List<SqlType> types) {
         return new Hashed(
                 "Spark SQL's hash",
@@ -75,7 +75,7 @@ final class SparkHash {
         return Murmur3.finish(Murmur3.absorb(Murmur3.absorb(seed, (int) number), (int) (number >>> 32)), Long.BYTES);
     }
 
-    /** Each byte of the tail is a signed block of its own. */
+    /** Hashes bytes as Spark does, treating each trailing byte as a signed block of its own. */
     private static int ofBytes(Key bytes, int seed) {
         int state = Murmur3.absorbBlocks(seed, bytes);
         for (int at = bytes.length() & ~3; at < bytes.length(); at++) {

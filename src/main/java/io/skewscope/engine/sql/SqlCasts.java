@@ -29,7 +29,7 @@ final class SqlCasts {
 
     private SqlCasts() {}
 
-    /** As Java's parser takes it. */
+    /** Rewrites Spark's spellings of infinity and NaN to those that Java's parser accepts. */
     static String fraction(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "inf", "+inf", "infinity", "+infinity" -> "Infinity";
@@ -47,7 +47,10 @@ final class SqlCasts {
         };
     }
 
-    /** Half rounds away from 0. The size is checked first, since 1e999999999 would take minutes to write out. */
+    /**
+     * Returns a decimal's unscaled value, with halves rounded away from 0. The size is checked first, since 1e999999999
+     * would take minutes to write out.
+     */
     static BigInteger unscaled(String text, int precision, int scale) {
         BigDecimal number = new BigDecimal(text);
         long wholeDigits = (long) number.precision() - number.scale();
@@ -61,7 +64,7 @@ final class SqlCasts {
         return rounded.unscaledValue();
     }
 
-    /** The calendar is Gregorian all the way back, as Spark's has been since 3.0. */
+    /** Parses a date to days since the epoch, in the proleptic Gregorian calendar that Spark has used since 3.0. */
     static int days(String text) {
         try {
             return Math.toIntExact(date(parts(DATE, text)).toEpochDay());
@@ -70,7 +73,10 @@ final class SqlCasts {
         }
     }
 
-    /** Without a session's zone it is a clock's reading, and a zone in the text is ignored. */
+    /**
+     * Parses a timestamp to microseconds since the epoch. If {@code session} is null, the text is a local time and any
+     * zone in it is ignored.
+     */
     static long micros(String text, @Nullable ZoneId session) {
         Matcher parts = parts(TIMESTAMP, text);
         try {
@@ -86,7 +92,7 @@ final class SqlCasts {
         }
     }
 
-    /** Spark takes +5:30 and +05:3, which Java does not. */
+    /** Parses a time zone. Spark accepts +5:30 and +05:3, which Java does not. */
     static ZoneId zone(String name) {
         return ZoneId.of(
                 name.replaceFirst("([+-])(\\d):", "$10$2:").replaceFirst("([+-]\\d\\d):(\\d)$", "$1:0$2"),

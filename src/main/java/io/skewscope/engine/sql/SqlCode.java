@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A remedy as SQL. The tables' names, unless a query gave them, and the aggregate are the user's to fill in. */
+/** Writes a remedy as SQL. The user must fill in the aggregate, and the table names unless a query supplied them. */
 final class SqlCode {
     private static final String SALT = "skew_salt";
     private static final String SALT_NOTE =
@@ -57,7 +57,7 @@ final class SqlCode {
                     + from(right, "other_table") + " r ON " + equal(keys(left, "l."), keys(right, "r.")) + ";\n";
         }
         if (remedy instanceof Remedy.Salts salted) {
-            // Setting the count on Tez would change the hash that the salts were chosen with.
+            // Setting the number of reducers on Tez would change the hash that the salts were chosen with.
             return (job.hashOnceCountIsSet().isEmpty() ? count : "")
                     + unnamed
                     + (target.operation().isJoin() ? join(salted.salts()) : aggregate(salted.salts()));
@@ -135,7 +135,10 @@ final class SqlCode {
                 + ", sum(part) AS total\nFROM parts\nGROUP BY " + keys + ";\n";
     }
 
-    /** The other side has a copy of a split key's rows for each salt. A null key matches nothing, and needs none. */
+    /**
+     * Writes a salted join, which copies the other side's rows of a split key once for each salt. A null key matches
+     * nothing, and needs no copies.
+     */
     private String join(Map<Key, List<Integer>> salts) {
         Map<Key, List<Integer>> matching = new LinkedHashMap<>(salts);
         matching.keySet().removeIf(key -> Cells.unpack(key).contains(null));
@@ -180,7 +183,10 @@ final class SqlCode {
                 + (others.isEmpty() || joinKind() == JoinKind.SEMI || joinKind() == JoinKind.ANTI ? "" : ", " + others);
     }
 
-    /** No name twice, so that the result can be written: a key that both sides name alike is kept once, as with USING. */
+    /**
+     * Lists a side's columns without repeating a name, so that the result can be saved. A key that has the same name on
+     * both sides is kept once, as with USING.
+     */
     private String named(SourceTable table, String prefix) {
         if (table.columns().isEmpty()) {
             return prefix + "*";

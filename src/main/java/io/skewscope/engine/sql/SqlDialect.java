@@ -1,16 +1,19 @@
 package io.skewscope.engine.sql;
 
-/** Where Spark's SQL and Hive's differ. */
+/** The differences between Spark's SQL and Hive's. */
 public enum SqlDialect {
     SPARK,
     HIVE;
 
-    /** Settings without which the engine would fuse the two stages of a salted aggregate. */
+    /** Returns the settings that keep the engine from fusing the two stages of a salted aggregate. */
     String beforeMerge() {
         return this == HIVE ? "SET hive.optimize.reducededuplication=false;\n" : "";
     }
 
-    /** Hive weighs the table as it is in memory, which may be ten times its stored size. */
+    /**
+     * Returns the settings that allow a broadcast. Hive measures the table in memory, where it may be ten times its
+     * stored size.
+     */
     String beforeBroadcast(long bytes) {
         return this == HIVE
                 ? "SET hive.auto.convert.join=true;\nSET hive.auto.convert.join.noconditionaltask.size="
@@ -22,12 +25,15 @@ public enum SqlDialect {
         return this == SPARK ? "/*+ BROADCAST(r) */ " : "";
     }
 
-    /** Spark can't hash a map or a variant, but it can hash their text. */
+    /** Returns SQL that hashes a whole row. Spark can't hash a map or a variant, but it can hash their text. */
     String hashOfRow() {
         return this == SPARK ? "hash(CAST(struct(l.*) AS STRING))" : "hash(*)";
     }
 
-    /** Whether a row can travel as one struct, which keeps a salt out of the result without naming every column. */
+    /**
+     * Returns whether a row can be passed as one struct, which keeps the salt out of the result without naming every
+     * column.
+     */
     boolean packsRows() {
         return this == SPARK;
     }

@@ -20,9 +20,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A hash of a row of typed columns, which the engine alone applies. */
+/** A partitioner that hashes a row of typed columns, and that a query cannot replace. */
 public interface SqlPartitioner extends PartitionerKind {
-    /** The types whose hashes are proved against the real engine. */
+    /** Returns the types whose hashes have been verified against the real engine. */
     List<SqlType.Kind> provenTypes();
 
     Hashed hash(List<SqlType> types);
@@ -57,7 +57,10 @@ public interface SqlPartitioner extends PartitionerKind {
                 warnings());
     }
 
-    /** The user's, or else those that the input names, or else those of the stored columns, or else strings. */
+    /**
+     * Returns the key's types: the user's, or else those that the input names, or else the stored columns', or else
+     * strings.
+     */
     private List<SqlType> types(ShuffleSetup setup) {
         KeySchema schema = setup.schema();
         ZoneId zone = setup.key().zone();

@@ -8,11 +8,14 @@ import io.skewscope.key.KeyType;
 import java.util.HexFormat;
 import java.util.Locale;
 
-/** Users' names and keys as SQL. */
+/** Writes users' names and keys as SQL. */
 final class SqlText {
     private SqlText() {}
 
-    /** A name can't hold an escape, so one that needs any is given as a string. The prefix ends in a dot, or is empty. */
+    /**
+     * Writes a column reference after {@code prefix}, which is empty or ends in a dot. A quoted name can't hold an
+     * escape, so a name that needs one is passed to IDENTIFIER as a string.
+     */
     static String column(String prefix, String name) {
         String quoted = prefix + "`" + name.replace("`", "``") + "`";
         return name.codePoints().allMatch(SqlText::isPlain) ? quoted : "IDENTIFIER(" + string(quoted) + ")";
@@ -47,7 +50,10 @@ final class SqlText {
                 .collect(joining());
     }
 
-    /** Shells split statements at semicolons and substitute ${...}, even inside quotes. */
+    /**
+     * Returns whether a character needs no escape. SQL shells split statements at semicolons and substitute ${...},
+     * even inside quotes.
+     */
     private static boolean isPlain(int letter) {
         return Printable.isVisible(letter) && letter != ';' && letter != '$';
     }

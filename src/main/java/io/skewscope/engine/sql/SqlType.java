@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The type of a key column in SQL. Text is parsed as Spark's {@code CAST} parses it.
  *
  * @param parameters a decimal's precision and scale, or a varchar's length
- * @param zone the session's
+ * @param zone the session's time zone
  * @param stored the type of the file's own column, which is cast to this one; null for text
  */
 public record SqlType(
@@ -51,7 +51,7 @@ public record SqlType(
     public static final SqlType STRING = of(Kind.STRING);
     public static final SqlType INT = of(Kind.INT);
 
-    /** The most digits that Spark holds in a long, and hashes as one. */
+    /** The most digits of a decimal that Spark stores and hashes as a long. */
     private static final int LONG_DIGITS = 18;
 
     private static final int MOST_DIGITS = 38;
@@ -92,7 +92,7 @@ public record SqlType(
                 : Optional.of(new SqlType(kind, given, zone, null));
     }
 
-    /** The same, for values of a typed file's column. */
+    /** Returns this type for values that are cast from a typed file's column. */
     SqlType castFrom(SqlType column) {
         return new SqlType(kind, parameters, zone, column);
     }
@@ -122,7 +122,7 @@ public record SqlType(
         return kind == Kind.INT ? Numbers.SAFE_INT_DIGITS : kind == Kind.BIGINT ? Numbers.SAFE_LONG_DIGITS : 0;
     }
 
-    /** Whether a value is its own bytes. All others are {@link Numbers}. */
+    /** Returns whether a value is held as its own bytes. All other values are encoded by {@link Numbers}. */
     public boolean isBytes() {
         return isText() || kind == Kind.BINARY || (kind == Kind.DECIMAL && parameters.get(0) > LONG_DIGITS);
     }
@@ -143,7 +143,7 @@ public record SqlType(
             case SHORT -> Numbers.whole(Short.parseShort(whole(text)));
             case INT -> Numbers.whole(Integer.parseInt(whole(text)));
             case BIGINT -> Numbers.whole(Long.parseLong(whole(text)));
-            // In SQL, -0.0 groups with 0.0, and adding 0.0 makes it that.
+            // In SQL, -0.0 groups with 0.0. Adding 0.0 turns -0.0 into 0.0.
             case FLOAT ->
                 Numbers.fractional((is(stored, Kind.DOUBLE)
                                 ? (float) Double.parseDouble(text)
@@ -165,7 +165,9 @@ public record SqlType(
         return type != null && type.kind == kind;
     }
 
-    /** A stored fraction is cut off, where text with one is an error. */
+    /**
+     * Truncates the fraction of a value from a numeric column. Text is left unchanged, so a fraction in it is an error.
+     */
     private String whole(String text) {
         return is(stored, Kind.DOUBLE) || is(stored, Kind.FLOAT) || is(stored, Kind.DECIMAL)
                 ? new BigDecimal(text).toBigInteger().toString()
@@ -201,7 +203,7 @@ public record SqlType(
         return kind == Kind.TIMESTAMP ? SqlCasts.shown(Numbers.asLong(value), ZoneOffset.UTC) + "Z" : display(value);
     }
 
-    /** An estimate, by what a Writable would take. */
+    /** Estimates the size as that of the corresponding Writable. */
     @Override
     public int serializedSize(Key value) {
         if (isBytes()) {

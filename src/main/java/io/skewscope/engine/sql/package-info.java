@@ -1,4 +1,4 @@
-/** What Spark SQL and Hive share: typed rows as keys, and remedies in SQL. */
+/** Code shared by Spark SQL and Hive: typed rows as keys, and remedies in SQL. */
 @NullMarked
 package io.skewscope.engine.sql;
 

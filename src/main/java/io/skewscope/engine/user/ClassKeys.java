@@ -18,7 +18,10 @@ import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
 
-/** Keys of a user's own class: the columns that its constructor takes, with the size that its {@code write} gives. */
+/**
+ * The format of a user's own key class. A key holds the constructor's arguments, and has the size that the class's
+ * {@code write} method produces.
+ */
 final class ClassKeys implements KeyFormat {
     private final String simpleName;
     private final KeyConstructor constructor;

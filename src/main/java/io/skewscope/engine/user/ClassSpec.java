@@ -16,10 +16,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is needed to call a user's partitioner, in this JVM or another.
+ * Everything needed to call a user's partitioner, in this JVM or another.
  *
  * @param keyClass the user's own key class, or null for the Writable of {@code keyType}
- * @param usualValue in hex, where values are serialized as the job's own; null where they are made from text
+ * @param usualValue a typical value in hex if values are serialized as the job's own, or null if they are made from
+ *     text
  */
 public record ClassSpec(
         List<String> classpath,
@@ -34,17 +35,19 @@ public record ClassSpec(
         return new ClassSpec(classpath, partitionerClass, keyClass, keyColumns, keyType, others, usualValue);
     }
 
-    /** Whether a key is a {@link Group}, which holds the object's serialized form, and not columns to build it from. */
+    /**
+     * Returns whether a key is a {@code Group}, which holds the serialized object, instead of constructor arguments.
+     */
     boolean takesGroups() {
         return keyColumns == 0;
     }
 
-    /** Loads a class without running any of it. A nested one may be named with a dot. */
+    /** Loads a class without running any of its code. A nested class may be named with a dot. */
     static Class<?> load(String name, ClassLoader loader) {
         for (String binary = name; ; binary = binary.replaceFirst("\\.(?=[^.]*$)", "\\$")) {
             try {
                 Class<?> type = Class.forName(binary, false, loader);
-                requireNonNull(type.getDeclaredConstructors()); // Links it, so that a missing class is met here.
+                requireNonNull(type.getDeclaredConstructors()); // Linking reveals any missing class now.
                 return type;
             } catch (ClassNotFoundException e) {
                 if (binary.indexOf('.') < 0) {
@@ -65,7 +68,7 @@ public record ClassSpec(
         }
     }
 
-    /** Whether the partitioner is one of Hadoop's own, which never reads a value. */
+    /** Returns whether the partitioner is one of Hadoop's own, which never read a value. */
     public boolean isHadoops() {
         return HadoopPartitioner.named(partitionerClass).isPresent();
     }

@@ -24,11 +24,14 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The sort and grouping comparators that properties name for a job that is given by its data. */
+/** Applies the sort and grouping comparators named in properties, for a job that is given as data. */
 public final class Comparators {
     private Comparators() {}
 
-    /** Empty where none is named, or one is not on the class path: the keys then keep their own order. */
+    /**
+     * Returns a shuffle that uses the named comparators. It is empty if none is named or one is not on the class path,
+     * and the keys then keep their natural order.
+     */
     public static Optional<ComparedShuffle> of(ShuffleSpec plain, ShuffleSetup setup) {
         Map<String, String> named = new HashMap<>();
         Stream.of(JobDefinition.SORT_COMPARATOR, JobDefinition.GROUPING_COMPARATOR)

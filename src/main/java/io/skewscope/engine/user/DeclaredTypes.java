@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.TypeUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The key and value classes that a partitioner declares; null where it takes any. */
+/** The key and value classes that a partitioner declares. Each is null if the partitioner accepts any class. */
 record DeclaredTypes(@Nullable Class<?> key, @Nullable Class<?> value) {
     static DeclaredTypes by(Class<?> partitioner) {
         Class<?> api = Stream.<Class<?>>of(

@@ -32,8 +32,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The shuffle of a job that a driver, or a set of properties, defines. Keys of Hadoop's own classes in their own order are
- * held as any other job's. All others become {@link Group}s. The job's classes are loaded only once they are needed.
+ * The shuffle of a job that a driver or a set of properties defines. Keys of Hadoop's own classes in their natural
+ * order are held as {@link WritableKeys}, and all others become {@code Group}s. The job's classes are loaded only when
+ * needed.
  */
 public final class DefinedShuffle implements SerializedShuffle {
     private static final List<String> ALWAYS_SHAPING = List.of(
@@ -53,7 +54,7 @@ public final class DefinedShuffle implements SerializedShuffle {
     private final KeyFormat format;
     private final ShuffleSpec spec;
 
-    /** The setup's properties are the job's. */
+    /** Creates the shuffle. The properties in {@code setup} must be the job's. */
     public DefinedShuffle(JobDefinition job, ShuffleSetup setup) {
         this.job = job;
         this.setup = setup;
@@ -140,7 +141,7 @@ public final class DefinedShuffle implements SerializedShuffle {
         properties.markRead(JobProperties.PARTITIONER_CLASS);
         Map<String, String> shaping = new TreeMap<>(job.properties());
         shaping.keySet().retainAll(properties.namesRead());
-        // A profile is passed around like a report.
+        // Secrets are removed, since people share profiles as they do reports.
         shaping.entrySet()
                 .removeIf(property -> !Secrets.hidden(property.toString()).equals(property.toString()));
         return shaping;

@@ -20,7 +20,10 @@ import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts serialized keys with the job's sort comparator, and groups them with its grouping comparator, as its reducers do. */
+/**
+ * Sorts serialized keys with the job's sort comparator, and groups them with its grouping comparator, as its reducers
+ * do.
+ */
 final class Grouping implements PlacedCounts.Visitor {
     private static final int LONGEST_TEXT = 1000;
 
@@ -31,7 +34,7 @@ final class Grouping implements PlacedCounts.Visitor {
     private final ObjectReader right;
     private final PlacedCounts.Visitor counts;
 
-    /** A reducer only compares the keys that it is sent, so each has its own last key. */
+    /** The last key sent to each reducer. A reducer compares only the keys that it receives. */
     private final @Nullable Key[] lastOn;
 
     private final long[] groupsOn;
@@ -39,7 +42,7 @@ final class Grouping implements PlacedCounts.Visitor {
     private Key group = Key.EMPTY;
     private long groups;
 
-    @SuppressWarnings("unchecked") // They are only given the job's own keys.
+    @SuppressWarnings("unchecked") // The comparators only receive the job's own keys.
     private Grouping(JobConf conf, int reducers, Tally tally) throws IOException {
         counts = PlacedCounts.adder(tally);
         sort = conf.getOutputKeyComparator();
@@ -93,12 +96,15 @@ final class Grouping implements PlacedCounts.Visitor {
                     (key.equals(own) || (Objects.equals(own, before) ? !starts : together(own, key))) ? 0 : 1;
             lastOn[partition] = key;
         }
-        // A group's own size counts as one byte, for the length of nothing.
+        // The key's size is added to the value bytes, less the one length byte already counted for a group.
         counts.visit(
                 group, partition, records, valueBytes + records * (Numbers.vintSize(key.length()) + key.length() - 1));
     }
 
-    /** The new API's reducer compares bytes and the old one's objects, and a comparator may override only one of the two. */
+    /**
+     * Returns whether two keys are in one group. The new API's reducer compares bytes and the old API's compares
+     * objects, and a comparator may override only one of those methods.
+     */
     private boolean together(@Nullable Key first, Key next) {
         if (first == null || first.equals(next)) {
             return first != null;
@@ -108,7 +114,10 @@ final class Grouping implements PlacedCounts.Visitor {
                 : Failable.get(() -> grouping.compare(left.read(first), right.read(next))) == 0;
     }
 
-    /** {@code Object}'s own text would differ in each run, so a class without one is shown by its bytes. */
+    /**
+     * Returns the key's text. A class without its own {@code toString} is shown by its bytes, since {@code Object}'s
+     * text would differ in each run.
+     */
     private String text(Key key) {
         Object object = Failable.get(() -> left.read(key));
         String text = String.valueOf(object.toString());

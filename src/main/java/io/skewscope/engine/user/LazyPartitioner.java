@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A job's own partitioner, whose class is loaded when it is first called. A profile can do without until then. */
+/** A job's own partitioner, whose class is loaded on first use. Until then, a profile can be used without the class. */
 final class LazyPartitioner implements PartitionerFactory {
     private final String title;
     private final Supplier<UserPartitioner> loader;

@@ -14,7 +14,7 @@ final class ObjectReader {
     private final Deserializer<Object> deserializer;
     private @Nullable Object last;
 
-    @SuppressWarnings("unchecked") // The objects only go back to the job's own classes.
+    @SuppressWarnings("unchecked") // The objects are only passed back to the job's own classes.
     ObjectReader(Class<?> type, Configuration configuration) throws IOException {
         deserializer = new SerializationFactory(configuration).getDeserializer((Class<Object>) type);
         deserializer.open(in);

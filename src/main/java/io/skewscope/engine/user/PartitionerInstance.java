@@ -45,7 +45,9 @@ final class PartitionerInstance implements UserCode.Instance {
     private final Values values;
     private final Call call;
 
-    /** A stack overflow or a full heap, which is too slow to meet again for every record. */
+    /**
+     * The failure from a stack overflow or a full heap. It is rethrown, since causing it for every record is too slow.
+     */
     private @Nullable RuntimeException ruin;
 
     /** Whether the last call ended in a NullPointerException. */
@@ -101,13 +103,16 @@ final class PartitionerInstance implements UserCode.Instance {
                 if (value != null) {
                     throw new BadRow("the value is not of the job's class");
                 }
-                // No value was kept, as all were large.
+                // No sample value was kept, because all values were large.
                 return null;
             }
         };
     }
 
-    /** A configuration takes most of a second to load, so a class that can't receive one gets none. */
+    /**
+     * Creates the user's partitioner. A configuration takes most of a second to load, so it is skipped for a class that
+     * can't receive one.
+     */
     private Object instantiate(Class<?> type) throws ReflectiveOperationException {
         if (Configurable.class.isAssignableFrom(type) || JobConfigurable.class.isAssignableFrom(type)) {
             return WatchedJobConf.instantiate(type, user, reducers, loader);
@@ -117,7 +122,7 @@ final class PartitionerInstance implements UserCode.Instance {
         return constructor.newInstance();
     }
 
-    @SuppressWarnings("unchecked") // The classes of keys and values were checked against those declared.
+    @SuppressWarnings("unchecked") // The key and value classes were checked against the declared ones.
     private static Call adapt(Object instance) {
         if (instance instanceof org.apache.hadoop.mapreduce.Partitioner<?, ?>) {
             return ((org.apache.hadoop.mapreduce.Partitioner<Object, Object>) instance)::getPartition;
@@ -125,7 +130,7 @@ final class PartitionerInstance implements UserCode.Instance {
         return ((org.apache.hadoop.mapred.Partitioner<Object, Object>) instance)::getPartition;
     }
 
-    /** A class that does not look at the value gives its answer for null too. */
+    /** Calls the class with a null value, which works if the class does not read the value. */
     @Override
     public int partitionByKey(Key key) {
         if (!user.mayReadValues() || user.takesNoValue()) {
@@ -143,7 +148,7 @@ final class PartitionerInstance implements UserCode.Instance {
         }
     }
 
-    /** Whether it meets a null of its own, also when it is given a value. */
+    /** Returns whether the class throws a NullPointerException even when it is given a value. */
     private boolean failsAlike(Key key) {
         Object value = values.make(null);
         return value != null && tryPartition(key, null).isEmpty() && metNull;

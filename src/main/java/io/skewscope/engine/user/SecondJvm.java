@@ -26,8 +26,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks another JVM for keys' partitions. A small program gets the same identity hashes in every run, while the tasks of a
- * real job don't, so the second JVM is started with its identity hashes disturbed.
+ * Computes keys' partitions in another JVM. A small program gets the same identity hashes in every run, while the tasks
+ * of a real job don't, so the second JVM is started with different identity hashes.
  */
 public final class SecondJvm {
     private static final int TIMEOUT_SECONDS = 60;
@@ -39,7 +39,7 @@ public final class SecondJvm {
             "-XX:hashCode=3",
             "-XX:TieredStopAtLevel=1");
 
-    /** A question on its way. Keys and the value are in hex. */
+    /** The form in which a question is sent to the second JVM. The keys and the value are in hex. */
     private record SerializedQuestion(
             ClassSpec spec,
             List<Integer> counts,
@@ -48,13 +48,15 @@ public final class SecondJvm {
 
     private SecondJvm() {}
 
-    /** The second JVM: reads a question from its folder and writes its answers there, with -1 for none. */
+    /**
+     * Runs in the second JVM. It reads a question from its folder and writes the answers there, with -1 for a failure.
+     */
     public static void main(String[] arguments) throws IOException {
         Child child = Child.attach(arguments);
         SerializedQuestion asked =
                 Serialized.read(Files.readAllBytes(child.folder().resolve(QUESTION)), SerializedQuestion.class);
         child.guard().coverWholeJvm();
-        // Only a failure's words would use the format, and those are not sent back.
+        // Any format will do, since only failure messages use it and they are not sent back.
         KeyFormat format = new WritableKeys(List.of(WritableType.BYTES), "", List.of());
         UserCode user = new UserPartitioner(
                 asked.spec, format, new JobProperties(Map.of(), Map.of()), new Watchdog(child.guard()));

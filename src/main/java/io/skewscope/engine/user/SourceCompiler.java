@@ -24,14 +24,14 @@ import javax.tools.ToolProvider;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** Compiles a user's {@code .java} file, and whatever it needs from beside it, against Hadoop. */
+/** Compiles a user's {@code .java} file, and the neighbouring sources that it needs, against Hadoop. */
 final class SourceCompiler {
     private static final Pattern PACKAGE = Pattern.compile("(?m)^\\W*?package\\s+([\\p{L}\\p{N}_$.]+)\\s*;");
     private static final int ERRORS_SHOWN = 5;
 
     private SourceCompiler() {}
 
-    /** Returns the name of the file's class. */
+    /** Compiles the file and returns the full name of its class. */
     static String compile(Path file, List<String> classpath, Path output) {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         if (compiler == null) {

@@ -27,8 +27,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.jspecify.annotations.Nullable;
 
-/** A user's own partitioner. As a {@link PartitionerFactory} it is called once for each key, which is right only
- * for a class that neither reads the value nor splits keys. Any other is refused. */
+/**
+ * A user's own partitioner. As a {@link PartitionerFactory} it is called once for each key, which is correct only for a
+ * class that neither reads the value nor splits keys. Any other class is rejected.
+ */
 final class UserPartitioner implements PartitionerFactory, UserCode {
     private static final int KEYS_TRIED = 16;
     private static final int CALLS_FOR_A_KEY = 32;
@@ -54,7 +56,7 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
                 .value();
     }
 
-    /** A loader of its own gives a caller its own static fields, as a map task has in its own JVM. */
+    /** Creates a class loader, which gives an instance its own static fields, as a map task has in its own JVM. */
     private ClassLoader newLoader() {
         return guard().loader(spec.classpath());
     }
@@ -150,7 +152,7 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
         return this;
     }
 
-    /** The keys on which a class is tried for splitting. */
+    /** Returns the heaviest keys, which are used to test whether a class splits a key over several reducers. */
     static List<Key> heaviest(KeyCounts counts) {
         PriorityQueue<Map.Entry<Key, Long>> top = new PriorityQueue<>(Map.Entry.comparingByValue());
         counts.forEach((key, records, valueBytes) -> {

@@ -31,14 +31,16 @@ public final class UserShuffles {
     private final ShuffleSetup setup;
     private final List<String> classpath = new ArrayList<>();
 
-    /** Sources are compiled into the scratch folder. */
+    /** Creates a resolver that compiles sources into the setup's scratch folder. */
     public UserShuffles(ShuffleSetup setup) {
         this.setup = setup;
         request = setup.request();
         classpath.addAll(ClassPaths.expanded(request.classpath()));
     }
 
-    /** The key class is the one that the user or the job's properties name, if any. */
+    /**
+     * Resolves the partitioner. The {@code keyClassName} comes from the user or the job's properties, and may be null.
+     */
     public ShuffleSpec resolve(String partitioner, @Nullable String keyClassName) {
         JobProperties properties = setup.properties();
         Watchdog watchdog = setup.watchdog();

@@ -15,7 +15,10 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a record's value in the class that a partitioner declares. One that text can't be made into stays empty. */
+/**
+ * Converts a record's value to the class that a partitioner declares. If text can't be converted to that class, the
+ * value stays empty.
+ */
 final class ValueMaker {
     private final @Nullable WritableType type;
     private final Text text = new Text();

@@ -8,7 +8,10 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The configuration that a user's class is given. It notes what is read, so that a {@code -D} without effect is named. */
+/**
+ * The configuration that a user's class receives. It records which properties are read, so that a {@code -D} without
+ * effect can be reported.
+ */
 final class WatchedJobConf extends JobConf {
     private @Nullable JobProperties watcher;
 

@@ -34,7 +34,7 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** An Avro data file. Its blocks are unpacked in turn, and decoded on any thread. */
+/** An Avro data file. Its blocks are decompressed one at a time, and decoded on any thread. */
 public final class AvroTable implements Table {
     private static final int MOST_HEADER_BYTES = 4 << 20;
 
@@ -47,7 +47,9 @@ public final class AvroTable implements Table {
     private final Schema projection;
     private final String sync;
 
-    /** Keeps the last bytes that were read, since the library takes a cut block for the file's end. */
+    /**
+     * Keeps the last bytes that were read, since the Avro library mistakes a truncated block for the end of the file.
+     */
     private static final class Tail extends ProxyInputStream {
         private String last = "";
         private long count;
@@ -103,7 +105,7 @@ public final class AvroTable implements Table {
                         .toList());
     }
 
-    /** It follows the magic number and a map of metadata. */
+    /** Returns the file's sync marker, which follows the magic number and a map of metadata. */
     private static String syncMarker(String head) throws IOException {
         BinaryDecoder in = DecoderFactory.get().binaryDecoder(head.getBytes(ISO_8859_1), null);
         in.skipFixed(DataFileConstants.MAGIC.length);

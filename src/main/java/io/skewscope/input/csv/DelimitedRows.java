@@ -24,10 +24,10 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.function.Failable;
 
-/** What both parsers of delimited text do with a record once its fields are found. */
+/** Checks and maps a delimited record once its fields are found. Both parsers of delimited text use this class. */
 final class DelimitedRows {
 
-    /** What psql, sqlcmd, Beeline and mysql print below a result. */
+    /** Matches the footer that psql, sqlcmd, Beeline and mysql print below a result. */
     private static final Pattern FOOTER =
             Pattern.compile("\\([\\d,]+ rows?( affected)?\\)|[\\d,]+ rows? (selected|in set)( \\(.*\\)|\\.)");
 
@@ -44,7 +44,7 @@ final class DelimitedRows {
     private final byte[] header;
     private final byte[] markedHeader;
 
-    /** For each byte, whether a record that starts with it is neither empty nor behind a BOM. */
+    /** For each byte value, whether a record that starts with it is certain not to be empty or to start with a BOM. */
     private final boolean[] startsText = new boolean[256];
 
     DelimitedRows(Layout layout, int[] fieldOfCell, TextOptions options) {
@@ -62,12 +62,14 @@ final class DelimitedRows {
                         first != dialect.quote() && dialect.delimiter().indexOf(first) < 0);
     }
 
-    /** The mapper's row holds the cells that the record has; the range is its text without the line end. */
+    /**
+     * Checks and maps a record whose cells are already in the mapper's row. The range is its text without the line end.
+     */
     void accept(byte[] bytes, int start, int end, int fields, long line, RowMapper mapper) {
         accept(bytes, start, end, fields, line, mapper, false);
     }
 
-    /** The same, for a record that may have text after a closing quote. */
+    /** Checks and maps a record that may have text after a closing quote. */
     void acceptUntidy(byte[] bytes, int fields, long line, RowMapper mapper) {
         accept(bytes, 0, bytes.length, fields, line, mapper, true);
     }
@@ -107,7 +109,7 @@ final class DelimitedRows {
         }
     }
 
-    /** A field too many or too few moves those after it. Nothing can move the first. */
+    /** Returns whether an extra or missing field may have shifted a selected column. The first column cannot shift. */
     private boolean mayBeShifted(int fields) {
         return fields != width && fields != names && !isFreeForm && (lastField > 0 || fields == 1);
     }
@@ -119,7 +121,7 @@ final class DelimitedRows {
                         .matches();
     }
 
-    /** Whether a record of one line would be mapped without a finding. */
+    /** Returns whether a one-line record would be mapped without a warning or error. */
     boolean isUnremarkable(byte[] bytes, int start, int end, int fields) {
         byte first = bytes[start];
         boolean isPlainlyData = startsText[first & 0xff] && end - start != header.length;
@@ -129,7 +131,7 @@ final class DelimitedRows {
                         : isPlainlyData || !(isEmpty(bytes, start, end) || isHeader(bytes, start, end)));
     }
 
-    /** Whether it is a whole row when backslashes escape its quotes, and one whose selected cells differ. */
+    /** Returns whether treating backslashes as escapes would give a complete row with different selected cells. */
     private boolean needsEscapes(byte[] bytes, int start, int end, int fields, RowMapper mapper) {
         if (dialect.quote() != '"'
                 || dialect.delimiter().isEmpty()
@@ -153,14 +155,17 @@ final class DelimitedRows {
                                         .equals(mapper.row.get(cell))));
     }
 
-    /** Files that were joined end to end repeat it, perhaps with each one's byte order mark. */
+    /** Returns whether the record repeats the header, perhaps after a byte order mark, as in concatenated files. */
     private boolean isHeader(byte[] bytes, int start, int end) {
         return header.length > 0
                 && (Arrays.equals(bytes, start, end, header, 0, header.length)
                         || Arrays.equals(bytes, start, end, markedHeader, 0, markedHeader.length));
     }
 
-    /** Two stray quotes make one legal record of all the rows between them. It shows in three or more lines that each look like a row. */
+    /**
+     * Returns whether the record spans three or more lines that each look like a row. This happens when two stray
+     * quotes turn all the rows between them into one legal record.
+     */
     boolean swallowsRows(byte[] bytes, int start, int end) {
         if (trustsQuotes || width == 1) {
             return false;
@@ -173,7 +178,7 @@ final class DelimitedRows {
                 && lines.stream().allMatch(line -> StringUtils.countMatches(line, dialect.delimiter()) == width - 1);
     }
 
-    /** Each of the swallowed rows counts as a bad one. */
+    /** Reports each line of a record that {@link #swallowsRows} as a bad row. */
     void refuseEachLine(byte[] bytes, int start, int end, long line, RowMapper mapper) {
         long rows = new String(bytes, start, end - start, ISO_8859_1)
                 .lines()
@@ -189,7 +194,7 @@ final class DelimitedRows {
         return Printable.quoted(new Key(bytes, start, end - start).toString());
     }
 
-    /** Whether every field is spaces, or two quotes. */
+    /** Returns whether every field is blank or an empty pair of quotes. */
     private boolean isEmpty(byte[] bytes, int start, int end) {
         int at = start;
         while (at < end) {

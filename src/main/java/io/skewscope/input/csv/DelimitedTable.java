@@ -30,7 +30,10 @@ public final class DelimitedTable extends TextTable {
     private final KeySchema schema;
     private final Optional<CountColumn> countColumn;
 
-    /** The content stands at the start of a record, which is on the layout's first body line. */
+    /**
+     * Creates the table. The content must be positioned at the start of a record, whose line number is taken to be the
+     * layout's {@code bodyLine}.
+     */
     public DelimitedTable(Content content, Layout layout, InputRequest request) {
         super(
                 content,
@@ -72,7 +75,9 @@ public final class DelimitedTable extends TextTable {
         }
     }
 
-    /** Sorting a file moves its header among the rows. */
+    /**
+     * Fails if a row above the header looks like data, as happens when sorting a file moves its header among the rows.
+     */
     private void requireOnlyTitlesAbove() {
         List<String> data = layout.above().stream()
                 .filter(row -> row.size() > 1
@@ -91,7 +96,10 @@ public final class DelimitedTable extends TextTable {
         }
     }
 
-    /** A job may trim its fields or not, and " Paris" hashes differently from "Paris". */
+    /**
+     * Fails if a space follows every delimiter. A job may or may not trim its fields, and " Paris" hashes differently
+     * from "Paris".
+     */
     private void requireNoSpaceAfterDelimiter(String place) {
         String delimiter = layout.dialect().delimiter();
         if (!layout.sample().isEmpty()
@@ -103,7 +111,7 @@ public final class DelimitedTable extends TextTable {
         }
     }
 
-    /** Empty if the content holds no row. */
+    /** Detects the content's layout, or returns empty if the content has no rows. */
     public static Optional<Layout> layout(Content content, InputRequest request) throws IOException {
         LayoutFinder finder =
                 new LayoutFinder(content.source().name(), content.head(LayoutFinder.HEAD_BYTES), request.text());
@@ -121,7 +129,10 @@ public final class DelimitedTable extends TextTable {
                 .or(() -> finder.byShape((first, below) -> true));
     }
 
-    /** For columns that are given by position. A number that is too large for one, such as 2024, is a name in the header. */
+    /**
+     * Decides whether the first row is a header when columns are given by position. A number that is too large for a
+     * position, such as 2024, is taken as a name in the header.
+     */
     private static boolean isHeader(List<String> first, List<List<String>> below, Source file, InputRequest request) {
         List<String> wanted = request.selection().columns();
         if (request.text().has(TextOptions.Flag.HEADER)

@@ -20,7 +20,9 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a {@link DrawnTable}. What a console prints around them is passed over, unless it says that rows are missing. */
+/**
+ * Reads the rows of a {@link DrawnTable}. The console's other output is skipped, unless it says that rows are missing.
+ */
 public final class DrawnRows implements TextRows {
     private static final int BATCH_ROWS = 4096;
     private static final Pattern SHOWS_SOME = Pattern.compile("(?i)(only showing top \\d+ \\w+|\\(\\d+ shown\\))");
@@ -45,7 +47,7 @@ public final class DrawnRows implements TextRows {
         in = new BufferedReader(new InputStreamReader(new LineLimit(content.stream()), UTF_8));
     }
 
-    /** Refuses a line that never ends. */
+    /** Fails on a line that is longer than the limit for a record. */
     private static final class LineLimit extends FilterInputStream {
         private long length;
 
@@ -76,7 +78,7 @@ public final class DrawnRows implements TextRows {
         return title.toString();
     }
 
-    /** Those that are neither rows nor rules. */
+    /** Returns the number of lines that are neither rows nor horizontal rules. */
     public int otherLines() {
         return otherLines;
     }

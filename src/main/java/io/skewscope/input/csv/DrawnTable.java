@@ -19,9 +19,9 @@ import org.apache.commons.lang3.Strings;
 /**
  * The shape of a table that a console drew: Spark's {@code show()}, Beeline, mysql, psql, DuckDB or Markdown.
  *
- * @param margin what each line starts with, as where it was indented or commented out
- * @param header as it was drawn
- * @param headerLine its index among all lines
+ * @param margin the prefix of every line, if the table was indented or commented out
+ * @param header the header line as it was drawn
+ * @param headerLine the header's zero-based index among all lines
  */
 public record DrawnTable(Style style, String margin, String header, int headerLine) {
     private static final int LINES_SEARCHED = 200;
@@ -29,15 +29,15 @@ public record DrawnTable(Style style, String margin, String header, int headerLi
     private static final Pattern TOP = Pattern.compile("([\\s#/>*]*)(\\+-[-+]*\\+|┌[─┬]+┐)\\s*");
 
     public enum Style {
-        /** A rule above the header and below the rows, and a bar at both ends of each. */
+        /** The table has a horizontal rule above the header and below the rows, and a bar at both ends of each row. */
         FRAMED,
-        /** A rule below the header only. */
+        /** The table has a horizontal rule only below the header. */
         RULED,
-        /** Two or more spaces between the cells, as where tabs were lost. */
+        /** Two or more spaces separate the cells, as happens when tabs are lost. */
         SPACED
     }
 
-    /** The head has one char for each byte. */
+    /** Finds a framed or ruled table whose header passes the test. The {@code head} has one char for each byte. */
     public static Optional<DrawnTable> in(String head, Predicate<List<String>> isHeader) {
         if (!head.contains("-+")
                 && !head.contains("|-")
@@ -95,7 +95,10 @@ public record DrawnTable(Style style, String margin, String header, int headerLi
         return line.startsWith("|", at) || line.startsWith("│", at);
     }
 
-    /** A cell may hold a bar of its own. Then the line is cut where the header is, if it has bars there. */
+    /**
+     * Splits a line into cells. A cell may contain a bar itself, so a line with too many is split only at the header's
+     * bar positions, if it has bars there.
+     */
     List<String> cells(String line) {
         List<String> cells = split(line);
         if (style == Style.SPACED || cells.size() <= names().size()) {

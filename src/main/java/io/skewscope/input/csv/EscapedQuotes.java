@@ -11,8 +11,8 @@ import java.io.InputStream;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * Rewrites text whose quoted fields have an escape character, as Spark writes CSV, to the usual form: {@code "a\"b\\"} becomes
- * {@code "a""b\"}. Outside quotes, and before any other character, the escape is plain text.
+ * Rewrites text whose quoted fields have an escape character, as Spark writes CSV, to the usual form: {@code "a\"b\\"}
+ * becomes {@code "a""b\"}. Outside quotes, and before any other character, the escape is plain text.
  */
 public final class EscapedQuotes extends InputStream {
     private final InputStream in;
@@ -59,7 +59,7 @@ public final class EscapedQuotes extends InputStream {
             at++;
             waiting = letter == quote ? quote : -1;
         } else if (letter == quote) {
-            // A doubled quote closes the field and opens it again. A stray one after another opens nothing.
+            // A doubled quote closes the field and reopens it. Consecutive stray quotes open nothing.
             boolean closes = quoted;
             quoted = !closes && beforeAField.indexOf(previous) >= 0;
             previous = closes ? quote : 0;

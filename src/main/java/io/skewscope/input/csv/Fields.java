@@ -1,32 +1,33 @@
 package io.skewscope.input.csv;
 
 /**
- * Where the fields and records of a few kilobytes end: the {@link Marks} that are outside quotes. A byte is inside them if an odd number
- * of quotes stand before it, so in {@code a,"b,c",d} only the first and last comma are left. That holds up to the first quote that neither
- * opens a field, closes one nor doubles another.
+ * Finds the ends of fields and records in a window of a few kilobytes, which are the {@link Marks} outside quotes. A
+ * byte is inside quotes if an odd number of quotes precede it, so in {@code a,"b,c",d} only the first and last comma
+ * remain. That rule holds up to the first irregular quote: one that neither opens a field, closes one nor doubles
+ * another quote.
  *
- * <p>Places count from the window's first byte.
+ * <p>Offsets count from the window's first byte.
  */
 final class Fields {
     static final int BYTES = Marks.BLOCKS * Long.SIZE;
 
-    /** Twice the room needed, so that masking an index saves its check. */
+    /** These arrays are twice the size needed, so that masking an index removes its bounds check. */
     final long[] recordEnds = new long[2 * Marks.BLOCKS];
 
     final long[] delimiters = new long[2 * Marks.BLOCKS];
     final long[] quotes = new long[2 * Marks.BLOCKS];
     final long[] innerLineEnds = new long[2 * Marks.BLOCKS];
 
-    /** Where the first irregular quote shows, or else {@link #BYTES}. */
+    /** The offset at which the first irregular quote is detected, or {@link #BYTES} if there is none. */
     int regularBytes;
 
     Fields() {
-        // Every search ends here.
+        // These sentinels end every search.
         recordEnds[Marks.BLOCKS] = -1;
         innerLineEnds[Marks.BLOCKS] = -1;
     }
 
-    /** A record starts at that place, which is in the first block. */
+    /** Fills the bitmaps from the marks. A record must begin at {@code start}, which lies in the first block. */
     void find(Marks marks, int start) {
         long known = -1L << start;
         long afterMark = 1L << start;
@@ -67,13 +68,13 @@ final class Fields {
         return odd ^ (odd << 32);
     }
 
-    /** The bits of the 64 bytes from there, the first lowest. */
+    /** Returns the bits for the 64 bytes that start at {@code from}, with the first byte in the lowest bit. */
     static long window(long[] bits, int from) {
         return (bits[(from >>> 6) & (bits.length - 1)] >>> from)
                 | (bits[((from >>> 6) + 1) & (bits.length - 1)] << 1 << ~from);
     }
 
-    /** The first set bit from there on. There is one. */
+    /** Returns the offset of the first set bit at or after {@code from}. Such a bit must exist. */
     static int next(long[] bits, int from) {
         int at = from;
         while (window(bits, at) == 0) {

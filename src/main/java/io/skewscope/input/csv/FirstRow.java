@@ -5,27 +5,27 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Whether the first row of a delimited file is a header or data, as far as the rows below it show. */
+/** Whether the first row of a delimited file is a header or data, judging by the rows below it. */
 enum FirstRow {
     HEADER,
     DATA,
     UNCLEAR;
 
-    /** A number, a date or a time. */
+    /** Matches a number, a date or a time. */
     private static final Pattern FIGURE = Pattern.compile("[-+]?\\.?\\d[-+\\d.,:/ TZeE]*");
 
-    /** A header may have these: the years or days of a pivot table. */
+    /** Matches a year or a day, which the header of a pivot table may contain. */
     private static final Pattern PERIOD =
             Pattern.compile("(19|20)\\d\\d([-/.]?\\d\\d?){0,2}|\\d\\d?[/.]\\d\\d?[/.]\\d{2,4}");
 
-    /** The names that MapReduce and Hive give to their output, which has no header. */
+    /** Matches the names that MapReduce and Hive give to their output files, which have no header. */
     private static final Pattern JOB_OUTPUT = Pattern.compile("(part-([mr]-)?\\d{5}|\\d{6}_\\d+)(\\.(gz|bz2|zst))?");
 
-    /** A row is taken for one or the other only if some cell speaks for that, and none against. */
+    /** Classifies the first row. The result is {@link #UNCLEAR} unless there is evidence for exactly one answer. */
     static FirstRow of(List<String> first, List<List<String>> below, String fileName) {
         boolean isData = JOB_OUTPUT.matcher(fileName).matches();
         boolean isHeader = false;
-        // A header may come again where files were joined, and then says nothing of the other rows.
+        // Concatenated files may repeat the header, and such a repeat is no evidence about the data rows.
         List<List<String>> body = below.stream()
                 .filter(row -> first.size() == 1 || !row.equals(first))
                 .toList();
@@ -45,7 +45,9 @@ enum FirstRow {
         return isData == isHeader ? UNCLEAR : isData ? DATA : HEADER;
     }
 
-    /** Whether a row could be one of those below, since it has figures wherever they all do. */
+    /**
+     * Returns whether the row could be data: it has numbers or dates in exactly the columns where all rows below do.
+     */
     static boolean fitsBelow(List<String> row, List<List<String>> below) {
         return IntStream.range(0, row.size())
                 .allMatch(at -> holdsFigures(column(below, at))

@@ -8,12 +8,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Where a delimited file's rows start and how they are split.
+ * Describes where a delimited file's rows start and how they are split.
  *
- * @param names the header's, or positions where there is none
- * @param header the header as it is stored, one char for each byte, without its line end; empty where there is none
- * @param bodyOffset the bytes before the first row
- * @param above the rows above the header, which are taken for a title
+ * @param names the column names from the header, or the positions if there is no header
+ * @param header the stored header, with one char for each byte and no line end; empty if there is none
+ * @param bodyOffset the number of bytes before the first row
+ * @param above the rows above the header, which are treated as a title
  * @param sample the first rows of the body
  */
 public record Layout(
@@ -24,7 +24,10 @@ public record Layout(
         long bodyLine,
         List<List<String>> above,
         List<List<String>> sample) {
-    /** The fields that a whole row has. Some programs end each row with a delimiter and not the header, or the reverse. */
+    /**
+     * Returns the number of fields in a complete row. Some programs end each row with a delimiter but not the header,
+     * or the reverse.
+     */
     int width() {
         int usual = usualWidth(sample).orElse(names.size());
         int shared = Math.min(usual, names.size());
@@ -33,12 +36,12 @@ public record Layout(
         return restIsBlank ? usual : names.size();
     }
 
-    /** Whether the rows have no header and no usual number of fields, as a job's lists of values don't. */
+    /** Returns whether the rows have no header and no usual number of fields, as when a job writes lists of values. */
     boolean isFreeForm() {
         return header.isEmpty() && usualWidth(sample).isEmpty();
     }
 
-    /** That of more than half of the rows. */
+    /** Returns the number of fields that more than half of the rows have, if there is such a number. */
     private static Optional<Integer> usualWidth(List<List<String>> rows) {
         return rows.stream().collect(Collectors.groupingBy(List::size, Collectors.counting())).entrySet().stream()
                 .filter(width -> 2 * width.getValue() > rows.size())

@@ -25,13 +25,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the delimiter and the header in the start of a text, by reading it with each usual delimiter in turn. The header
- * is the row that has the names which the caller looks for, so that a title above it does no harm.
+ * Finds the delimiter and the header in the start of a text, by reading it with each usual delimiter in turn. The
+ * header is the row that has the names which the caller looks for, so that a title above it does no harm.
  */
 public final class LayoutFinder {
     public static final int HEAD_BYTES = 1 << 20;
 
-    /** In order of preference: text seldom holds the first two unless they delimit it. */
+    /** The delimiters to try, in order of preference. Text seldom contains the first two except as delimiters. */
     private static final List<String> DELIMITERS = List.of("\1", "\t", ",", ";", "|");
 
     private static final Pattern EXCEL_SEP_LINE = Pattern.compile("(?i)\"?sep=([^\r\n\"])\"?[,;\t]*(?:\r\n?|\n)");
@@ -43,7 +43,7 @@ public final class LayoutFinder {
         }
     }
 
-    /** The rows that hold anything under one delimiter, and the number of fields that most have. */
+    /** The non-blank rows that one delimiter gives, and the number of fields that most of them have. */
     private record Reading(Dialect dialect, List<Line> lines, int usualWidth, double regularity) {}
 
     private record Choice(Reading reading, int headerIndex) {
@@ -62,7 +62,7 @@ public final class LayoutFinder {
     private final int start;
     private final @Nullable String statedDelimiter;
 
-    /** The head has one char for each byte. */
+    /** Creates a finder for the start of a text. The {@code head} has one char for each byte. */
     LayoutFinder(String name, String head, TextOptions options) {
         this.name = name;
         this.head = head;
@@ -75,14 +75,17 @@ public final class LayoutFinder {
                 typed != null ? new String(typed.getBytes(UTF_8), ISO_8859_1) : hasSepLine ? sepLine.group(1) : null;
     }
 
-    /** The layout whose header passes the test. */
+    /** Returns the layout whose header passes the test. */
     Optional<Layout> byNames(Predicate<List<String>> isHeader) {
         return choose(reading -> headerByNames(reading, isHeader)).stream()
                 .findFirst()
                 .map(this::layout);
     }
 
-    /** The layout by the rows' shape alone, or empty if there are no rows. The test is given the first full row and those below it. */
+    /**
+     * Finds the layout from the rows' shape alone, or returns empty if there are no rows. The test receives the first
+     * full row and the rows below it.
+     */
     Optional<Layout> byShape(BiPredicate<List<String>, List<List<String>>> isHeader) {
         List<Choice> choices = choose(this::headerByShape);
         if (choices.size() > 1
@@ -103,7 +106,10 @@ public final class LayoutFinder {
                         : headless(choice.reading));
     }
 
-    /** The best first. Where no delimiter splits the header, the file has one column. */
+    /**
+     * Returns the candidate delimiters and headers, best first. If no delimiter splits the header, the file has one
+     * column.
+     */
     private List<Choice> choose(ToIntFunction<Reading> headerIndex) {
         Function<String, Stream<Choice>> choice = delimiter -> {
             Reading reading = read(delimiter);
@@ -130,7 +136,7 @@ public final class LayoutFinder {
         if (found.length < 2) {
             return found.length == 0 ? -1 : found[0];
         }
-        // A title may be the very name of the column.
+        // A title above the header may be the same text as the column's name.
         Line second = reading.lines.get(found[1]);
         boolean titled = reading.lines.get(found[0]).filled() == 1
                 && second.filled() > 1

@@ -7,11 +7,12 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 
 /**
- * A bit for each byte of a chunk that is a delimiter, and another for each that is a line end: a stop. A quote has both. With them a whole field
- * or row is passed in one step. They are worked out a few kilobytes at a time, in a loop simple enough to be compiled to vector instructions.
+ * Two bitmaps with a bit for each byte of a chunk: one marks delimiters, and the other marks line ends, called stops. A
+ * quote is marked in both. The bitmaps let a scanner skip a whole field or row in one step. They are computed a few
+ * kilobytes at a time, in a loop simple enough to be compiled to vector instructions.
  */
 final class Marks {
-    /** Of 64 bytes each. */
+    /** The number of 64-byte blocks that are marked at a time. */
     static final int BLOCKS = 64;
 
     private static final int WORDS = BLOCKS * Long.BYTES;
@@ -29,13 +30,16 @@ final class Marks {
     private final long[] words = new long[WORDS];
     private int first = -USABLE_BYTES;
 
-    /** The dialect's delimiter is one ASCII character, or none. */
+    /** Creates the marks for a chunk. The dialect's delimiter must be one ASCII character, or empty. */
     Marks(byte[] bytes, Dialect dialect) {
         chunk = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
         this.dialect = dialect;
     }
 
-    /** Those of the 64 bytes from there, the first lowest. The places that it is asked for never go back. */
+    /**
+     * Returns the stop bits for the 64 bytes at {@code from}, with the first byte in the lowest bit. The offset must
+     * never decrease between calls.
+     */
     long stops(int from) {
         if (from - first >= USABLE_BYTES) {
             moveTo(from);
@@ -43,12 +47,15 @@ final class Marks {
         return Fields.window(stopBits, from - first);
     }
 
-    /** At the place whose stops were last asked for. */
+    /**
+     * Returns the delimiter bits for the 64 bytes at {@code from}, which must be the offset last passed to
+     * {@link #stops}.
+     */
     long delimiters(int from) {
         return Fields.window(delimiterBits, from - first);
     }
 
-    /** Returns where the first block starts, which is up to seven bytes before. */
+    /** Marks the bytes at {@code from} and after. Returns the start of the first block, up to seven bytes earlier. */
     int moveTo(int from) {
         first = from & -Long.BYTES;
         chunk.get(first / Long.BYTES, words, 0, Math.min(WORDS, chunk.limit() - first / Long.BYTES));
@@ -70,7 +77,10 @@ final class Marks {
         return words[word] | (words[word + 1] << 8) | (words[word + 2] << 16) | (words[word + 3] << 24);
     }
 
-    /** Leaves each word's stops in its first byte, and its delimiters in its fifth. A sum's top bit is clear only where the byte matched. */
+    /**
+     * Replaces each word with its stop bits in the first byte and its delimiter bits in the fifth. In each sum below, a
+     * byte's top bit is clear only if that byte matched.
+     */
     private static void mark(long[] words, int delimiter, int quote) {
         long delimiters = Swar.repeated(delimiter);
         long quotes = Swar.repeated(quote);
@@ -87,7 +97,7 @@ final class Marks {
         }
     }
 
-    /** The top bits of eight bytes, as one. */
+    /** Packs the top bits of eight bytes into one byte. */
     private static long gathered(long tops) {
         long bits = tops >>> 7;
         bits |= bits >>> 7;

@@ -5,8 +5,8 @@ import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.text.Swar;
 
 /**
- * The fastest path for delimited text, where one field is only counted. It takes records that have every field and nothing to remark on,
- * and finds each one's key and end in {@link Fields}, without a step for each other field.
+ * The fastest path for delimited text, used when only one field is counted. It handles records that have every field
+ * and cause no warning, and finds each one's key and end in {@link Fields} without stepping through the other fields.
  */
 final class PlainScanner {
     private final DelimitedRows rows;
@@ -17,10 +17,10 @@ final class PlainScanner {
     private final Marks marks;
     private final Fields fields = new Fields();
 
-    /** That of the next record. */
+    /** The line number of the next record. */
     long line;
 
-    /** Where the window lies in the chunk. The places below count from here. */
+    /** The window's offset in the chunk. The offsets in the fields below are relative to it. */
     private int first = -Fields.BYTES;
 
     private int limit;
@@ -36,7 +36,9 @@ final class PlainScanner {
         plain.startIn(bytes);
     }
 
-    /** Maps the usual records from that one on, and returns where the first starts that it leaves. */
+    /**
+     * Maps ordinary records starting at {@code from}, and returns the start of the first record that it does not map.
+     */
     int take(int from) {
         int start = from;
         while (start < chunk.length) {
@@ -97,7 +99,7 @@ final class PlainScanner {
         return start;
     }
 
-    /** The delimiters are those of its first 64 bytes. */
+    /** Finds and adds the record's key. The {@code delimiters} are the bits for the record's first 64 bytes. */
     private void takeRecord(int start, int end, long delimiters) {
         long recordLine = line++;
         if (end > nextInnerLineEnd) {
@@ -112,7 +114,7 @@ final class PlainScanner {
             ahead = Fields.window(fields.delimiters, at);
         }
         int from = start;
-        // Not a loop over a count, which would be unrolled at more cost than its few turns have.
+        // A counted loop would be unrolled, which costs more than these few iterations do.
         for (int left = Long.bitCount(ahead) - before; Long.bitCount(ahead) > left; ) {
             from = at + Long.numberOfTrailingZeros(ahead) + 1;
             ahead &= ahead - 1;
@@ -144,7 +146,10 @@ final class PlainScanner {
         }
     }
 
-    /** In place, since nothing reads the record's text after this. Returns the key's new length. */
+    /**
+     * Collapses doubled quotes and returns the key's new length. It works in place, since nothing reads the record's
+     * text afterwards.
+     */
     private int undouble(int from, int length) {
         int to = from;
         for (int at = from; at < from + length; at++) {

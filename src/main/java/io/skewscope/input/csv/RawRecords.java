@@ -11,7 +11,7 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
-/** The records that commons-csv finds in a text, each with the very text that it was read from. */
+/** Iterates over the records that commons-csv finds in a text, and gives the exact source text of each. */
 public final class RawRecords {
     private final String text;
     private final Iterator<CSVRecord> records;
@@ -49,7 +49,7 @@ public final class RawRecords {
         return start;
     }
 
-    /** After the line end. */
+    /** Returns the offset after the current record's line end. */
     int end() {
         return end;
     }
@@ -59,8 +59,8 @@ public final class RawRecords {
     }
 
     /**
-     * Whether a record's quote runs to the end of the text, or over a line end and into another row's quote. Text after a
-     * closing quote on one line, as in {@code "5" pipe}, is only untidy.
+     * Returns whether a record's quote runs to the end of the text, or past a line end into another row's quote. Text
+     * after a closing quote on the same line, as in {@code "5" pipe}, is tolerated.
      */
     static boolean hasUnclosedQuote(String record, Dialect dialect) {
         CSVFormat strict = dialect.lenient()

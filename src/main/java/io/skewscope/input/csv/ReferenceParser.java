@@ -21,7 +21,7 @@ final class ReferenceParser {
         this.mapper = mapper;
     }
 
-    /** Parses from a record's start to the end of the chunk, and returns the line after the last. */
+    /** Parses from a record's start to the end of the chunk, and returns the number of the line after the last one. */
     long parse(Chunk chunk, int from, long firstLine) {
         String text = new String(chunk.bytes, from, chunk.length - from, ISO_8859_1);
         long line = firstLine;
@@ -41,7 +41,10 @@ final class ReferenceParser {
         return line;
     }
 
-    /** The line that opened the quote is a bad row; those that the quote swallowed are rows of their own. */
+    /**
+     * Parses each line of a record with an unclosed quote separately. The line that opened the quote is a bad row, and
+     * the others are rows of their own.
+     */
     private void parseEachLine(String swallowed, long firstLine) {
         mapper.sawOpenQuote = true;
         long line = firstLine;

@@ -8,9 +8,9 @@ import io.skewscope.input.text.Swar;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path for delimited text. It finds the selected fields in raw bytes, by their {@link Marks}, and neither decodes nor
- * allocates for a record. At a quote that is unclosed or followed by more text, it leaves the rest of the chunk to the
- * {@link ReferenceParser}. Property tests hold the two to the same results, errors and line numbers.
+ * The fast path for delimited text. It finds the selected fields in raw bytes, by their {@link Marks}, and neither
+ * decodes nor allocates for a record. At a quote that is unclosed or followed by more text, it leaves the rest of the
+ * chunk to the {@link ReferenceParser}. Property tests check that both give the same results, errors and line numbers.
  */
 final class Scanner {
     private static final int IRREGULAR = -1;
@@ -22,12 +22,12 @@ final class Scanner {
     private final int quote;
     private final byte delimiter;
     private final Marks marks;
-    /** For each selected cell, room for its text without doubled quotes. */
+    /** For each selected cell, a buffer for its text with doubled quotes collapsed. */
     private final byte[][] unescaped;
 
     private final @Nullable PlainScanner usual;
 
-    // Of the record at hand:
+    // These fields describe the current record.
     private long line;
     private int field;
     private int innerLineEnds;
@@ -39,7 +39,7 @@ final class Scanner {
         this.chunk = chunk;
         bytes = chunk.bytes;
         quote = rows.dialect.quote();
-        // A line feed stands in for an absent delimiter, since it is looked for anyway.
+        // A line feed stands in for an absent delimiter, since the scanner searches for line feeds anyway.
         delimiter = (byte)
                 (rows.dialect.delimiter().isEmpty()
                         ? '\n'
@@ -54,7 +54,7 @@ final class Scanner {
         return dialect.delimiter().length() <= 1 && dialect.delimiter().chars().allMatch(letter -> letter < 0x80);
     }
 
-    /** Returns how many lines the chunk took. */
+    /** Maps the chunk's records, and returns how many lines they span. */
     long scan() {
         int end = chunk.length;
         bytes[end] = '\n';
@@ -79,8 +79,8 @@ final class Scanner {
     }
 
     /**
-     * Maps one record, and returns where the next starts. As the body of the loop above it would be compiled late, and twice:
-     * for the running loop, and for the next call.
+     * Maps one record, and returns the start of the next. If this code were in the loop of {@link #scan}, the JIT would
+     * compile it late, and twice: for the running loop and for the next call.
      */
     private int take(int start) {
         int lineEnd = record(start);
@@ -124,7 +124,7 @@ final class Scanner {
         }
     }
 
-    /** A quote within it is text. */
+    /** Returns the end of an unquoted field. A quote within the field is plain text. */
     private int afterUnquoted(int from) {
         for (int at = from; ; ) {
             long ends = marks.stops(at) | marks.delimiters(at);
@@ -147,7 +147,7 @@ final class Scanner {
         }
     }
 
-    /** Counts fields up to the line end, or up to the delimiter before a quoted field, and returns that place. */
+    /** Counts fields up to the line end, or up to the delimiter before a quoted field, and returns that offset. */
     private int skipUnquotedFields(int from) {
         int passed = 0;
         for (int at = from; ; ) {

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Rows with a delimiter, a chunk at a time. */
+/** Reads delimited rows, one chunk at a time. */
 final class SeparatedRows implements TextRows {
     private final String name;
     private final Layout layout;

@@ -7,29 +7,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** A table that a user typed, exported or pasted, read once with the same tolerance as data. Empty rows are left out. */
+/**
+ * A table that a user typed, exported or pasted, read once with the same tolerance as data. Empty rows are left out.
+ */
 public interface TextRows {
     record Line(long number, List<String> cells) {}
 
     List<String> names();
 
-    /** The text above the header. */
+    /** Returns the text above the header. */
     String title();
 
-    /** Whether 1.200 can be read as twelve hundred. Where commas separate the fields, a dot is the decimal mark. */
+    /** Returns whether 1.200 can mean twelve hundred. If commas separate the fields, a dot is the decimal mark. */
     default boolean mayGroupDigitsWithDots() {
         return true;
     }
 
-    /** The next few rows; none at the end. */
+    /** Returns the next few rows, or an empty list at the end. */
     List<Line> next() throws IOException;
 
-    /** After the last row: why the rows are known not to be all, if they are not. */
+    /** Returns the reason why the table is known to be incomplete, if it is. Call this after the last row. */
     default Optional<String> cut() {
         return Optional.empty();
     }
 
-    /** The table whose header passes the test, if the decoded content has one. */
+    /** Returns the table whose header passes the test, if the decoded content has one. */
     static Optional<TextRows> find(Content content, Predicate<List<String>> isHeader) throws IOException {
         String head = content.head(LayoutFinder.HEAD_BYTES);
         Optional<TextRows> box = DrawnTable.in(head, isHeader).map(found -> new DrawnRows(found, content));

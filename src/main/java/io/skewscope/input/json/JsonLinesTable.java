@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One JSON object on each line. A dotted name such as {@code user.id} reaches into nested objects. */
 public class JsonLinesTable extends LineTable {
-    /** Loaded only once a line needs it. */
+    /** Holds Jackson's factory, so that Jackson is loaded only when a line needs it. */
     public static final class Jackson {
         public static final JsonFactory JSON = JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
@@ -48,7 +48,7 @@ public class JsonLinesTable extends LineTable {
         private Jackson() {}
     }
 
-    /** Jackson's own. */
+    /** Describes Jackson's own limits, for error messages. */
     public static final String JSON_LIMITS =
             "JSON may nest 1,000 levels deep, with 1,000 digits in a number and 50,000 characters in a name";
 
@@ -143,7 +143,7 @@ public class JsonLinesTable extends LineTable {
         return countColumn;
     }
 
-    /** A pattern's match is text. */
+    /** Returns the table's totals. With a key pattern they mark the keys as text, whatever the field's JSON type. */
     @Override
     public Totals finish() {
         return selection.keyPattern() == null ? Totals.NONE : super.finish();
@@ -159,7 +159,7 @@ public class JsonLinesTable extends LineTable {
         };
     }
 
-    /** One line's fields. */
+    /** Reads the selected fields of one line. */
     private final class Fields {
         private final Row row;
         long seenTypes;
@@ -180,7 +180,7 @@ public class JsonLinesTable extends LineTable {
                     String column = columns.get(cell);
                     boolean below = column.startsWith(".", path.length())
                             && column.regionMatches(true, 0, path, 0, path.length());
-                    // A field in the very case that was asked for wins over one in another.
+                    // A field whose name matches exactly wins over one that differs in case.
                     boolean named =
                             column.equals(path) || (column.equalsIgnoreCase(path) && !column.equals(foundAs[cell]));
                     if (named || (below && token == JsonToken.VALUE_NULL)) {

@@ -7,7 +7,10 @@ import io.skewscope.key.bytes.Utf8;
 import io.skewscope.key.bytes.Words;
 import java.util.HexFormat;
 
-/** Checks the syntax of strings, numbers and literals in their bytes. It is given where one starts, and returns its end or {@link #DOUBT}. */
+/**
+ * Checks the syntax of JSON strings, numbers and literals in raw bytes. Each method takes a start offset and returns
+ * the end offset, or {@link #DOUBT} if it cannot confirm the syntax.
+ */
 final class JsonScalars {
     static final int DOUBT = -1;
 
@@ -18,10 +21,10 @@ final class JsonScalars {
 
     private final byte[] bytes;
 
-    /** Where the last escape was seen. */
+    /** The offset of the most recent escape. */
     int lastEscape = -1;
 
-    /** Of the last number. */
+    /** Whether the most recent number had no fraction or exponent. */
     boolean isWhole;
 
     JsonScalars(byte[] bytes) {

@@ -12,10 +12,11 @@ import io.skewscope.key.SeenTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path for JSON Lines. It checks a line's whole syntax in its bytes, and neither decodes nor allocates. A line with anything
- * doubtful, such as an escape in a key or a name in another case, is left to Jackson. Property tests hold the two to the same results.
+ * The fast path for JSON Lines. It checks a line's whole syntax in its bytes, and neither decodes nor allocates. A line
+ * with anything doubtful, such as an escape in a key or a name in another case, is left to Jackson. Property tests
+ * check that both give the same results.
  *
- * <p>Each method takes where a value starts, and returns where it ends or {@link #DOUBT}.
+ * <p>Each parsing method takes the offset where a value starts, and returns where it ends or {@link #DOUBT}.
  */
 final class JsonScanner implements LineTable.Shortcut {
     static final int MOST_COLUMNS = 30;
@@ -34,7 +35,7 @@ final class JsonScanner implements LineTable.Shortcut {
     private final int allColumns;
     private final Runnable onFirstLine;
 
-    // Of the line at hand:
+    // These fields describe the current line.
     private final int[] starts;
     private final int[] lengths;
     private int found;
@@ -42,7 +43,10 @@ final class JsonScanner implements LineTable.Shortcut {
 
     private boolean tookAny;
 
-    /** The paths are ASCII, with dots between their names. The action is run once it has found them all in a line. */
+    /**
+     * Creates a scanner for ASCII paths with dots between their names. It runs {@code onFirstLine} the first time that
+     * it finds all the paths in one line.
+     */
     JsonScanner(byte[] bytes, RowMapper mapper, byte[][] paths, int keyColumns, Runnable onFirstLine) {
         this.bytes = bytes;
         scalars = new JsonScalars(bytes);
@@ -93,7 +97,7 @@ final class JsonScanner implements LineTable.Shortcut {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // A gap is a place in its chain.
+    @SuppressWarnings("ReferenceEquality") // Gaps are nodes of a linked list, and are compared by identity.
     private int asTheLast(int start) {
         LineShape.Gap last = shape.last;
         if (last == null) {
@@ -134,7 +138,10 @@ final class JsonScanner implements LineTable.Shortcut {
         mapper.map(line);
     }
 
-    /** The columns are a bit for each path that leads into it, of which so many bytes are behind. */
+    /**
+     * Scans an object. The {@code columns} have a bit for each path that leads into it, and {@code behind} is the
+     * number of bytes of those paths already matched.
+     */
     private int object(int from, int columns, int behind, int depth) {
         int at = afterSpaces(from + 1);
         if (bytes[at] == '}') {
@@ -167,7 +174,7 @@ final class JsonScanner implements LineTable.Shortcut {
         return DOUBT;
     }
 
-    /** The columns whose paths go on with that name. */
+    /** Returns the bits of the columns whose paths continue with this name, or {@link #DOUBT}. */
     private int named(int name, int length, int columns, int behind) {
         if (columns != 0 && (length == 0 || bytes[name] == ' ' || bytes[name + length - 1] == ' ')) {
             return DOUBT;
@@ -183,7 +190,7 @@ final class JsonScanner implements LineTable.Shortcut {
             for (int at = 0; at < length; at++) {
                 differences |= bytes[name + at] ^ path[behind + at];
             }
-            // That one bit is all that sets a letter apart from its other case.
+            // Bit 0x20 is the only difference between a letter's two cases.
             if (differences == 0x20) {
                 return DOUBT;
             }
@@ -213,7 +220,7 @@ final class JsonScanner implements LineTable.Shortcut {
         return end != DOUBT && select(from, end, cell) ? end : DOUBT;
     }
 
-    /** Takes the value that was just passed as that cell, if its bytes are its text. */
+    /** Stores the value just scanned as the given cell. Returns false if the raw bytes cannot serve as its text. */
     private boolean select(int from, int end, int cell) {
         byte first = bytes[from];
         boolean isText = first == '"';

@@ -3,43 +3,49 @@ package io.skewscope.input.json;
 import io.skewscope.key.bytes.Words;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes around the values of one line: its names and punctuation. The next line nearly always has the same, which then need no parsing. */
+/**
+ * The bytes around the values of one model line: its names and punctuation. The next line nearly always repeats them,
+ * so they need no parsing there.
+ */
 final class LineShape {
-    /** A line with more has no model. */
+    /** A line with more values than this is not used as a model. */
     private static final int MOST_VALUES = 4096;
 
     private final byte[] bytes;
 
-    /** The one before the first value. The chain is used again for each model. */
+    /** The gap before the first value. The list of gaps is reused for each model line. */
     final Gap first = new Gap();
 
-    /** The one after the last value; null while there is no model. */
+    /** The gap after the last value, or null while there is no model line. */
     @Nullable
     Gap last;
 
     private Gap open = first;
     private int values;
 
-    /** What stands before a value, or after the last. */
+    /** The bytes before a value, or after the last value. */
     static final class Gap {
-        /** Where the model line has it. */
+        /** The gap's offset in the model line's array. */
         private int start;
 
         private int length;
 
-        // Its first and last word, which may overlap, and the bytes of them that are its own.
+        // These hold the gap's first and last eight bytes, which may overlap, and a mask of the bytes within the gap.
         private long head;
         private long mask;
         private long tail;
         private int tailOffset;
 
-        /** The cell that the value after it is selected as, or -1. */
+        /** The cell that receives the value after this gap, or -1 if that value is not selected. */
         int cell;
 
         @Nullable
         Gap next;
 
-        /** Where it ends, if it starts there; otherwise a doubt. No gap holds a line end, so no match runs past the data. */
+        /**
+         * Returns the gap's end if it occurs at {@code from}, and otherwise {@link JsonScalars#DOUBT}. No gap contains
+         * a line end, so no match runs past the data.
+         */
         int after(byte[] bytes, int from) {
             if (length > 2 * Long.BYTES && !startsAt(bytes, from)) {
                 return JsonScalars.DOUBT;

@@ -27,7 +27,7 @@ record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spel
             case STRING, VARCHAR, CHAR -> "string";
             case BOOLEAN, BYTE, SHORT, INT, FLOAT, DOUBLE, DATE, BINARY ->
                 type.getCategory().getName();
-            // Spark keeps a clock's reading in a long, and notes its own type beside it.
+            // Spark stores a local timestamp in a long, and notes its own type in an attribute.
             case LONG ->
                 "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type")) ? "timestamp_ntz" : "bigint";
             case TIMESTAMP, TIMESTAMP_INSTANT -> "timestamp";
@@ -37,12 +37,12 @@ record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spel
         return new OrcColumn(field, type, sqlType, new TypedText(fileName, false));
     }
 
-    /** Present where the values are spelled as the whole numbers that are stored. */
+    /** Returns the vector's values if the column has an integer type, and otherwise null. */
     long @Nullable [] wholes(ColumnVector vector) {
         return sqlType.endsWith("int") ? ((LongColumnVector) vector).vector : null;
     }
 
-    /** A plain timestamp is a reading of the writer's clock. */
+    /** Returns the row's value as text, or null. A plain timestamp is a local time in the writer's zone. */
     @Nullable
     Key value(VectorizedRowBatch batch, int row, ZoneId writer) {
         ColumnVector vector = batch.cols[field];
@@ -60,7 +60,7 @@ record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spel
         } else if (vector instanceof DecimalColumnVector decimals) {
             return Key.of(decimals.vector[at].toFormatString(type.getScale()));
         } else if (vector instanceof TimestampColumnVector times) {
-            // The milliseconds are in both figures. Before 1970 the C++ library writes negative nanoseconds.
+            // Both time and nanos include the milliseconds. Before 1970 the C++ library writes negative nanoseconds.
             long seconds = Math.floorDiv(times.time[at] - times.nanos[at] / 1_000_000, 1000);
             LocalDateTime clock =
                     LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC).plusNanos(times.nanos[at]);

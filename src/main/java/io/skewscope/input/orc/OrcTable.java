@@ -72,7 +72,9 @@ public final class OrcTable implements Table {
                 .iterator();
     }
 
-    /** A local file is opened without Hadoop's configuration and login, which take half a second. */
+    /**
+     * Opens the whole file. A local file is opened without Hadoop's configuration and login, which take half a second.
+     */
     public static Table open(Content content, Selection selection, Map<String, String> properties) throws IOException {
         String name = content.source().name();
         URI location = content.seekable("ORC");
@@ -86,7 +88,7 @@ public final class OrcTable implements Table {
         return open(name, location, files, selection, Range.ALL);
     }
 
-    /** The stripes that start in the range. */
+    /** Opens the stripes that start in the range. */
     public static Table open(String name, URI location, Configuration configuration, Selection selection, Range range)
             throws IOException {
         FileSystem files = new Path(location).getFileSystem(configuration);
@@ -170,7 +172,7 @@ public final class OrcTable implements Table {
         }
     }
 
-    /** The fast path, for one column that is only counted. */
+    /** Counts a batch by the fast path, which applies when only one column's keys are needed. */
     private void count(VectorizedRowBatch batch, ZoneId writer, PlainRows plain, long firstLine) {
         OrcColumn column = stored.get(0);
         ColumnVector vector = batch.cols[column.field()];
@@ -195,7 +197,7 @@ public final class OrcTable implements Table {
         }
     }
 
-    /** The library meets damage with any exception. */
+    /** Reports any exception from the call as a damaged file, since the ORC library may throw any type for one. */
     private <T> T guarded(Callable<T> read) {
         try {
             return read.call();

@@ -5,13 +5,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Arrays that are used again, since a fresh one for each page costs more time than counting it. */
+/** A pool of arrays. Allocating an array for each page would take longer than counting the page. */
 final class Buffers {
     static final Buffers NEVER_REUSED = new Buffers();
 
     private final List<byte[]> idle = new ArrayList<>();
 
-    /** The smallest that fits, with a chunk's padding and whatever it held before. A new one takes the place of one that is too small. */
+    /**
+     * Returns the smallest idle array that fits {@code size} plus a chunk's padding, without clearing it. If none fits,
+     * a new array replaces one that is too small.
+     */
     synchronized byte[] take(int size) {
         for (int at = 0; at < idle.size(); at++) {
             if (idle.get(at).length - Chunk.PADDING >= size) {
@@ -24,7 +27,7 @@ final class Buffers {
         return new byte[size + size / 16 + Chunk.PADDING];
     }
 
-    /** Takes them back, and empties their list. */
+    /** Returns the arrays to the pool, and clears the list. */
     @SuppressWarnings("ReferenceEquality")
     synchronized void release(List<byte[]> arrays) {
         if (this != NEVER_REUSED) {

@@ -26,7 +26,9 @@ import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
-/** A Parquet file's footer, as it is stored. The library's own model of it takes a fifth of a second to set up and fill. */
+/**
+ * A Parquet file's footer, as it is stored. The library's own model of it takes a fifth of a second to set up and fill.
+ */
 final class Footer {
     private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
     private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length;
@@ -39,7 +41,7 @@ final class Footer {
     private final FileMetaData stored;
     private final List<SchemaElement> fields = new ArrayList<>();
 
-    /** Fails with any exception where it is damaged. */
+    /** Reads the footer. A damaged footer may cause an exception of any type. */
     Footer(InputFile file) throws IOException {
         try (SeekableInputStream in = file.newStream()) {
             long tail = file.getLength() - TAIL_BYTES;
@@ -53,7 +55,7 @@ final class Footer {
                     .setByteArray(read(in, tail - length, length))
                     .get());
         }
-        // The tree is listed root first, each group before its children.
+        // The schema tree is listed root first, with each group before its children.
         for (int at = 1; fields.size() < stored.schema.get(0).num_children; ) {
             fields.add(stored.schema.get(at));
             for (int left = 1; left > 0; at++) {
@@ -69,12 +71,15 @@ final class Footer {
         return bytes;
     }
 
-    /** Of the top-level columns. */
+    /** Returns the names of the top-level columns. */
     List<String> names() {
         return fields.stream().map(SchemaElement::getName).toList();
     }
 
-    /** The usual keys need none of the library's rules for annotations. It fails as the constructor does. */
+    /**
+     * Returns a column's type, bypassing the library's rules for annotations for the common key types. A damaged footer
+     * may cause an exception of any type.
+     */
     Type type(String column) throws IOException {
         int index = names().lastIndexOf(column);
         SchemaElement field = fields.get(index);
@@ -103,7 +108,7 @@ final class Footer {
         return stored.created_by;
     }
 
-    /** What the writer noted under that name. */
+    /** Returns the value of this name in the file's key-value metadata, or null. */
     @Nullable
     String note(String name) {
         return Objects.requireNonNullElse(stored.key_value_metadata, List.<KeyValue>of()).stream()

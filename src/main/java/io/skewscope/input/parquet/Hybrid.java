@@ -6,20 +6,20 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Parquet's mix of repeated and bit-packed runs of small numbers, decoded a batch at a time. */
+/** Decodes Parquet's hybrid of run-length and bit-packed encoding, a batch at a time. */
 final class Hybrid {
     private final byte[] bytes;
     private final int end;
     private final int width;
 
-    // Of the run at hand:
+    // These fields describe the current run.
     private int runStart;
     private int runEnd;
     private boolean isPacked;
     private long size;
     private long taken;
 
-    /** Of the buffer's remaining bytes. */
+    /** Creates a decoder for the buffer's remaining bytes. */
     Hybrid(ByteBuffer runs, int width) throws IOException {
         if (width < 0 || width > Integer.SIZE) {
             throw new IOException("a page is damaged");
@@ -30,7 +30,7 @@ final class Hybrid {
         end = runEnd + runs.remaining();
     }
 
-    /** Fills the start of the array. */
+    /** Decodes the next {@code count} values into the start of the array. */
     void next(int[] values, int count) throws IOException {
         for (int filled = 0; filled < count; ) {
             if (taken == size) {
@@ -47,7 +47,7 @@ final class Hybrid {
         }
     }
 
-    /** Passes so many values if they are all the same, and returns that one; otherwise -1. */
+    /** Skips {@code count} values and returns their value if all lie in one repeated run. Otherwise it returns -1. */
     int skipRepeats(int count) throws IOException {
         if (taken == size) {
             startRun();
@@ -59,7 +59,7 @@ final class Hybrid {
         return (int) KeyHash.word(bytes, runStart, runEnd - runStart);
     }
 
-    /** As for the library, a packed run may end before its padding. */
+    /** Reads the next run's header. As in the Parquet library, a bit-packed run may end before its padding. */
     private void startRun() throws IOException {
         int header = 0;
         runStart = runEnd;

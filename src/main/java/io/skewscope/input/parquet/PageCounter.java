@@ -23,15 +23,16 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path for one column of one row group. It counts a dictionary's ids and maps each entry once, and takes plain strings where
- * they lie in their page. Any value that may need a line number is mapped as the library's reader would map it.
+ * The fast path for one column of one row group. It counts a dictionary's ids and maps each entry once, and reads plain
+ * strings in place in their page. A value that may cause a warning or error is mapped with its line number, as with the
+ * library's reader.
  */
 final class PageCounter {
     private static final int BATCH_ROWS = KeyBatch.CAPACITY;
 
     /** One page's values. */
     private interface Values {
-        /** Maps the next so many, which are those of the next rows. */
+        /** Maps the next {@code count} values, which belong to the next {@code count} rows. */
         void map(int count) throws IOException;
     }
 
@@ -43,7 +44,9 @@ final class PageCounter {
     private Key[] dictionary = new Key[0];
     private long[] counts = new long[0];
 
-    /** Whether a dictionary's entry is remarkable, so that its rows must be mapped one by one. */
+    /**
+     * For each dictionary entry, whether it may cause a warning or error, so that its rows must be mapped one by one.
+     */
     private boolean[] singly = new boolean[0];
 
     private long line;
@@ -54,7 +57,10 @@ final class PageCounter {
         this.plain = plain;
     }
 
-    /** Whether it knows every encoding of the chunk. BIT_PACKED is listed for levels that are absent, or without RLE by the first writers. */
+    /**
+     * Returns whether this class supports the chunk's type and encodings. Writers list BIT_PACKED for absent levels,
+     * which is harmless, but the earliest writers really used it, and list no RLE.
+     */
     static boolean reads(ColumnMetaData chunk, ParquetColumn column) {
         List<String> used = chunk.encodings.stream().map(String::valueOf).toList();
         return !column.sqlType().equals("boolean")
@@ -115,7 +121,7 @@ final class PageCounter {
         count(present, values(first.getValueEncoding(), bytes, rows), rows);
     }
 
-    /** In the array where they lie. */
+    /** Returns the page's bytes without copying them. */
     private static ByteBuffer bytes(BytesInput page) throws IOException {
         return page.toInputStream().slice((int) page.size());
     }
@@ -153,7 +159,7 @@ final class PageCounter {
 
     private Values values(Encoding encoding, ByteBuffer page, int rows) throws IOException {
         if (encoding.usesDictionary()) {
-            // A page of nulls alone may lack even the width.
+            // A page that has only nulls may lack even the bit width.
             int width = page.hasRemaining() ? page.get() : 0;
             Hybrid runs = new Hybrid(page, width);
             return count -> countIds(runs, count);
@@ -206,7 +212,7 @@ final class PageCounter {
         }
     }
 
-    /** Each stands after its length. */
+    /** Reads plain strings, each of which follows its four-byte length. */
     private final class Strings implements Values {
         private final byte[] bytes;
         private final int end;

@@ -26,8 +26,10 @@ import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The pages of one column of one row group. They are read one at a time, where the library would hold all of them. A page's
- * bytes are good until the next but one is read. */
+/**
+ * Reads the pages of one column of one row group one at a time, whereas the library would hold all of them. A page's
+ * bytes stay valid until the second page after it is read.
+ */
 final class Pages implements PageReader, Closeable {
     static final String DAMAGED = "a row group is damaged or cut";
 
@@ -58,7 +60,9 @@ final class Pages implements PageReader, Closeable {
                 .get();
     }
 
-    /** Some writers give a dictionary's place as 0, for none. */
+    /**
+     * Returns the offset of the chunk's first page. Some writers give a dictionary offset of 0 to mean no dictionary.
+     */
     static long start(ColumnMetaData chunk) {
         return chunk.dictionary_page_offset > 0
                 ? Math.min(chunk.dictionary_page_offset, chunk.data_page_offset)
@@ -70,7 +74,7 @@ final class Pages implements PageReader, Closeable {
         return chunk.num_values;
     }
 
-    /** Asked for first. */
+    /** Returns the dictionary page, or null if there is none. This must be called before {@link #readPage}. */
     @Override
     public @Nullable DictionaryPage readDictionaryPage() {
         try {
@@ -131,7 +135,7 @@ final class Pages implements PageReader, Closeable {
                 encoding(data.encoding));
     }
 
-    /** Its levels are never packed. */
+    /** Decodes a version 2 data page, whose levels are never compressed. */
     private DataPage second(PageHeader header, ByteBuffer body) throws IOException {
         DataPageHeaderV2 data = header.data_page_header_v2;
         int levels = data.repetition_levels_byte_length + data.definition_levels_byte_length;
@@ -147,7 +151,9 @@ final class Pages implements PageReader, Closeable {
                 null);
     }
 
-    /** One that has the part for its type, and whose page lies within the chunk. */
+    /**
+     * Reads the next page header. It must have the part that its type needs, and its page must lie within the chunk.
+     */
     private PageHeader header() throws IOException {
         boolean isFirst = in.getCount() == 0;
         PageHeader header;

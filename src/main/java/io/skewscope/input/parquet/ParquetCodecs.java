@@ -15,12 +15,14 @@ import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.xerial.snappy.Snappy;
 
-/** Unpacks Parquet's pages. Unlike the library's own codecs, these may be shared by threads and need no Hadoop. */
+/** Decompresses Parquet's pages. Unlike the library's own codecs, these may be shared by threads and need no Hadoop. */
 final class ParquetCodecs {
     private static final int TRUSTED_BYTES = 32 << 20;
 
     interface Unpacker {
-        /** The arrays that it asks for are at least that long. */
+        /**
+         * Decompresses a page of {@code size} bytes. The arrays from {@code arrays} have at least the requested length.
+         */
         ByteBuffer unpack(ByteBuffer packed, int size, IntFunction<byte[]> arrays) throws IOException;
     }
 
@@ -40,7 +42,7 @@ final class ParquetCodecs {
         return (packed, size, arrays) -> size == 0 ? packed.slice(0, 0) : unpacker.unpack(packed, size, arrays);
     }
 
-    /** The native code writes as much as the page says that it holds, so that must be what there is room for. */
+    /** Checks the length in Snappy's own header first, since the native code writes that many bytes into the array. */
     private static ByteBuffer snappy(ByteBuffer packed, int size, IntFunction<byte[]> arrays) throws IOException {
         int start = packed.arrayOffset() + packed.position();
         if (Snappy.uncompressedLength(packed.array(), start, packed.remaining()) != size) {
@@ -70,7 +72,10 @@ final class ParquetCodecs {
                 new ZstdInputStream(ByteBufferInputStream.wrap(packed), RecyclingBufferPool.INSTANCE), size, arrays);
     }
 
-    /** Reads to the end, where its checksum is. A size far above any writer's is not trusted with an array. */
+    /**
+     * Reads the stream to its end, where the checksum is. If {@code size} is far above any real writer's, it is not
+     * trusted for allocating an array.
+     */
     private static ByteBuffer read(InputStream stream, int size, IntFunction<byte[]> arrays) throws IOException {
         try (stream) {
             byte[] page;

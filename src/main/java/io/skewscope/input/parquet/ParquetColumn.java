@@ -34,7 +34,7 @@ final class ParquetColumn {
     private final int wholeBytes;
     private final boolean isUnsigned;
 
-    /** The Julian day of 1970-01-01, from which an INT96 counts. */
+    /** The Julian day number of 1970-01-01. An INT96 timestamp stores its date as a Julian day. */
     private static final int EPOCH_JULIAN_DAY = 2_440_588;
 
     private final TypedText spelled;
@@ -85,7 +85,7 @@ final class ParquetColumn {
         ByteBuffer bytes = binary.toByteBuffer();
         if (descriptor.getPrimitiveType().getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96) {
             long nanos = bytes.order(ByteOrder.LITTLE_ENDIAN).getLong();
-            // Spark's sum overflows as it writes a year past 287,000, and the same overflow here restores the time.
+            // Spark's sum overflows when it writes a year past 287,000, and the same overflow here restores the time.
             long micros =
                     ((long) bytes.getInt() - EPOCH_JULIAN_DAY) * TimeUnit.DAYS.toMicros(1) + Math.floorDiv(nanos, 1000);
             return spelled.time(Instant.EPOCH.plus(micros, ChronoUnit.MICROS), sqlType);
@@ -131,13 +131,13 @@ final class ParquetColumn {
         return descriptor;
     }
 
-    /** Whether a value is spelled by its own stored bytes, of which each has its own number. */
+    /** Returns whether the values are variable-length byte strings that serve as keys unchanged. */
     boolean isBytes() {
         return descriptor.getPrimitiveType().getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY
                 && !sqlType.startsWith("decimal");
     }
 
-    /** The size of a value that is spelled as the whole number that is stored; otherwise 0. */
+    /** Returns the stored size of a value, 4 or 8, if the column holds plain signed integers, and otherwise 0. */
     int wholeBytes() {
         return wholeBytes;
     }
@@ -170,7 +170,7 @@ final class ParquetColumn {
         return new Cursor(pages, writerVersion(createdBy));
     }
 
-    /** The library works around old writers' bugs by their version. */
+    /** Parses the writer's version, which the library needs to work around the bugs of old writers. */
     private static VersionParser.@Nullable ParsedVersion writerVersion(@Nullable String createdBy) {
         try {
             return createdBy == null ? null : VersionParser.parse(createdBy);
@@ -179,7 +179,7 @@ final class ParquetColumn {
         }
     }
 
-    /** Steps through a row group's values. A dictionary's entries are spelled once, not for each row. */
+    /** Steps through a row group's values. A dictionary's entries are converted to text once, not for each row. */
     final class Cursor extends PrimitiveConverter {
         private final ColumnReader reader;
         private Key[] dictionary = new Key[0];

@@ -28,7 +28,7 @@ public final class ParquetFiles {
         return HadoopInputFile.fromPath(new Path(location), configuration);
     }
 
-    /** The library's own class for this copies all that it reads twice more. */
+    /** A local file. The library's own class for local files makes two extra copies of all that it reads. */
     private record Local(File file) implements InputFile {
         @Override
         public long getLength() {

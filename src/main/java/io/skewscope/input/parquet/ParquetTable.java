@@ -36,7 +36,9 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.io.InputFile;
 import org.jspecify.annotations.Nullable;
 
-/** A Parquet file, of which only the selected columns are read. Columns may also be folders named {@code name=value}. */
+/**
+ * A Parquet file, of which only the selected columns are read. Columns may also be folders named {@code name=value}.
+ */
 public final class ParquetTable implements Table {
     private final String name;
     private final InputFile file;
@@ -68,12 +70,14 @@ public final class ParquetTable implements Table {
         groups = inRange.iterator();
     }
 
-    /** If either count says so. Where they differ, that is found when the group is read. */
+    /** Returns whether the row count or the value count is nonzero. A mismatch is detected when the group is read. */
     private static boolean hasRows(RowGroup group) {
         return group.num_rows != 0 || (!group.columns.isEmpty() && group.columns.get(0).meta_data.num_values != 0);
     }
 
-    /** One outside the file would be in no range, and its rows would be lost. */
+    /**
+     * Returns the group's offset. An offset outside the file fails, since it is in no range and would lose the rows.
+     */
     private long start(RowGroup group) throws IOException {
         return Objects.checkIndex(Pages.start(group.columns.get(0).meta_data), file.getLength());
     }
@@ -83,7 +87,7 @@ public final class ParquetTable implements Table {
         return open(content.source().name(), location, ParquetFiles.at(location, properties), selection, Range.ALL);
     }
 
-    /** The row groups that start in the range. */
+    /** Opens the row groups that start in the range. */
     public static Table open(String name, URI location, InputFile file, Selection selection, Range range)
             throws IOException {
         try {
@@ -156,7 +160,7 @@ public final class ParquetTable implements Table {
         return PageCounter.reads(chunk, column) && !chainsPages(chunk);
     }
 
-    /** Old writers began such a page from the last value of an earlier one: PARQUET-246. */
+    /** Returns whether a page may depend on the last value of an earlier page, as with old writers (PARQUET-246). */
     private boolean chainsPages(ColumnMetaData chunk) {
         return chunk.encodings.contains(org.apache.parquet.format.Encoding.DELTA_BYTE_ARRAY)
                 && CorruptDeltaByteArrays.requiresSequentialReads(createdBy, Encoding.DELTA_BYTE_ARRAY);

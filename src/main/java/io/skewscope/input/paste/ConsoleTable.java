@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that a console drew. Its cells are trimmed, and {@code NULL} in one is a null. */
 public final class ConsoleTable implements Table {
-    /** Spark's {@code show()} ends a cell that it cuts in three dots, and then aligns all cells to the right. */
+    /**
+     * Spark's {@code show()} ends a truncated cell with three dots, and aligns all cells to the right when it
+     * truncates.
+     */
     private static final Pattern CUT_BY_SPARK = Pattern.compile("(?s).{2,}\\.\\.\\.");
 
     private static final Pattern RIGHT_ALIGNED = Pattern.compile("[^|]*(\\| *[^|]*[^| ])+\\|\\s*");
@@ -62,7 +65,9 @@ public final class ConsoleTable implements Table {
                 : box.header().contains("│") ? CUT_BY_DUCKDB.asMatchPredicate() : key -> false;
     }
 
-    /** Beeline puts the table's name before a column's. */
+    /**
+     * Returns {@code wanted} if the name matches it without the table prefix that Beeline adds, and otherwise the name.
+     */
     private static String asAsked(String name, String wanted) {
         return Columns.isSameName(name.substring(name.indexOf('.') + 1), wanted) ? wanted : name;
     }
@@ -100,7 +105,9 @@ public final class ConsoleTable implements Table {
         };
     }
 
-    /** Cut keys hash to other partitions, and different ones would add up to one hot key. */
+    /**
+     * Fails on a truncated key. Such keys hash to other partitions, and different ones would merge into one hot key.
+     */
     private void requireWholeKey(TextRows.Line line) {
         for (int cell = 0;
                 cell < selection.keys().size()

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
-/** What {@code uniq -c} prints: a count, padded on its left, then one space and the key. */
+/** Reads the output of {@code uniq -c}: a left-padded count, one space, and the key. */
 public final class UniqTable extends LineTable {
     private static final List<String> NAMES = List.of("count", "key");
     private static final Pattern LINE = Pattern.compile("(?s)(?=[ \\d]{4}) *\\d+( .*)?");
@@ -33,7 +33,10 @@ public final class UniqTable extends LineTable {
                 .toArray();
     }
 
-    /** Numbers and words could also be one column, or the first of a CSV, so the selection must ask for more than that could give. */
+    /**
+     * Returns whether the text looks like {@code uniq -c} output. Such lines could also be a single column or a CSV's
+     * first field, so the selection must ask for more than those readings could give.
+     */
     public static boolean starts(String head, Selection selection) {
         List<String> lines = head.lines()
                 .limit(LINES_SAMPLED)

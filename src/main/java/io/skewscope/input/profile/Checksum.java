@@ -12,7 +12,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.CRC32;
 
-/** A sum of CRC-32s over a profile's values, so that neither the order of its lines nor a field that a later release adds changes it. */
+/**
+ * A sum of CRC-32s over a profile's values. Neither the order of the lines nor a field that a later release adds
+ * changes the sum.
+ */
 final class Checksum implements KeyVisitor {
     static final String FIELD = "checksum";
 
@@ -33,12 +36,12 @@ final class Checksum implements KeyVisitor {
     private final boolean valuesKnown;
     private final CRC32 crc = new CRC32();
 
-    /** A key's last bytes, and then its two figures, each with its highest byte first. */
+    /** Holds a key's last bytes, followed by its record count and its value bytes, both big-endian. */
     private final byte[] last = new byte[COPIED_BYTES + 2 * Long.BYTES];
 
     private long sum;
 
-    /** For one thread. */
+    /** Creates a checksum, which only one thread may use. */
     Checksum(boolean valuesKnown) {
         this.valuesKnown = valuesKnown;
     }
@@ -46,7 +49,7 @@ final class Checksum implements KeyVisitor {
     @Override
     public void visit(Key key, long records, long valueBytes) {
         crc.reset();
-        // One call for a short key, since a call costs more than its bytes.
+        // A short key takes a single CRC update, since the call costs more than processing its bytes.
         int copied = Math.min(key.length(), COPIED_BYTES);
         if (copied < key.length()) {
             crc.update(key.array(), key.offset(), key.length() - copied);
@@ -66,14 +69,14 @@ final class Checksum implements KeyVisitor {
         return sum;
     }
 
-    /** What the header's field must be, given the sum of the lines. */
+    /** Returns the value that the header's checksum field must have, given the sum for the key lines. */
     static String of(JsonNode header, long lines) {
         Checksum own = new Checksum(true);
         HEADER_FIELDS.forEach(field -> own.add(field + header.path(field)));
         return HexFormat.of().toHexDigits(own.sum + lines);
     }
 
-    /** A profile of the first release has none. */
+    /** Fails if the checksum is wrong. A profile from the first release has no checksum, and passes. */
     static void verify(String name, JsonNode header, long lines) {
         if (header.has(FIELD) && !header.path(FIELD).asText().equals(of(header, lines))) {
             throw new UserException(

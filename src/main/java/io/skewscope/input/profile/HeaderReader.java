@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A profile's first line, read and checked. */
+/** Reads and checks a profile's first line. */
 final class HeaderReader {
     private HeaderReader() {}
 
@@ -82,7 +82,7 @@ final class HeaderReader {
         return new UserException(name + ":1: the profile's header is cut or damaged." + ProfileTable.REMAKE, cause);
     }
 
-    /** A later release may add fields, but none may be missing. */
+    /** Returns a mapper that rejects missing fields but ignores unknown ones, which a later release may add. */
     static ObjectMapper strictMapper() {
         return new ObjectMapper()
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

@@ -20,7 +20,10 @@ import java.util.List;
 import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
-/** Renders keys as the lines of a profile, into a buffer. The usual key is written without the JSON library, which escapes all others. */
+/**
+ * Renders keys as the lines of a profile, into a buffer. Plain ASCII keys are written directly, and all others are
+ * escaped by the JSON library.
+ */
 final class KeyLines implements KeyVisitor {
     private static final Fixed BEFORE_KEY = Fixed.of("{\"key\":[\"");
     private static final Fixed BEFORE_RECORDS = Fixed.of("\"],\"records\":");
@@ -34,7 +37,7 @@ final class KeyLines implements KeyVisitor {
     private final Buffer buffer = new Buffer();
     private @Nullable JsonGenerator general;
 
-    /** ASCII of up to two words, which is written without a call. */
+    /** ASCII text of up to 16 bytes, held in two longs so that writing it needs no call to copy an array. */
     private record Fixed(long low, long high, int length) {
         static Fixed of(String text) {
             byte[] bytes = Arrays.copyOf(text.getBytes(UTF_8), 2 * Long.BYTES);
@@ -42,7 +45,7 @@ final class KeyLines implements KeyVisitor {
         }
     }
 
-    /** Open to be written in place. */
+    /** A buffer that exposes its array for writing in place. */
     private static final class Buffer extends ByteArrayOutputStream {
         byte[] withRoom(int more) {
             buf = buf.length - count < more ? Arrays.copyOf(buf, 2 * count + more) : buf;
@@ -79,7 +82,7 @@ final class KeyLines implements KeyVisitor {
         }
     }
 
-    /** Returns whether the key was printable ASCII that needs no escape. */
+    /** Writes the line if the key is printable ASCII that needs no escape, and returns whether it did. */
     private boolean usual(Key key, long records, long valueBytes) {
         byte[] out = buffer.withRoom(key.length() + MOST_OTHER_BYTES);
         int at = put(BEFORE_KEY, out, buffer.end());

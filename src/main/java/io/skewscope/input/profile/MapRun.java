@@ -3,15 +3,15 @@ package io.skewscope.input.profile;
 import java.util.List;
 
 /**
- * What running a job's map tasks showed besides its keys. These names are in saved profiles.
+ * The results of running a job's map tasks, apart from the keys. The component names are part of the profile format.
  *
  * @param program the jar's name
- * @param reducers the count that the maps partitioned for
- * @param maps all of them, of which a sample runs fewer
- * @param scale how many times the input of those that ran all of it is
- * @param inputBytes of all the splits
- * @param inputRecords of those that ran, as are the figures after it
- * @param shuffleBytes for each reducer, where they were measured; otherwise empty
+ * @param reducers the number of reducers that the maps partitioned for
+ * @param maps the job's total number of map tasks, of which a sample runs only some
+ * @param scale the size of the whole input divided by the input of the maps that ran
+ * @param inputBytes the size of all splits
+ * @param inputRecords the input records of the maps that ran; the later components also cover only those maps
+ * @param shuffleBytes the bytes for each reducer, or empty if they were not measured
  * @param combinedInParts whether a map ran the combiner on several spills
  */
 public record MapRun(

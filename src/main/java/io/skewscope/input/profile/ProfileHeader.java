@@ -19,17 +19,17 @@ public record ProfileHeader(
     public static final String FORMAT = "skewscope-profile";
     public static final int FORMAT_VERSION = 1;
 
-    /** Of a profile that has a job. A reader of version 1 would partition its keys as any others. */
+    /** The version of a profile that includes a job. A reader of version 1 would partition its keys like any others. */
     public static final int JOB_FORMAT_VERSION = 2;
 
-    /** Of a query's profile, whose lines have each side's figures. */
+    /** The version of a query's profile, whose lines have the records and bytes of each side. */
     public static final int QUERY_FORMAT_VERSION = 3;
 
     int version() {
         return query != null ? QUERY_FORMAT_VERSION : job != null ? JOB_FORMAT_VERSION : FORMAT_VERSION;
     }
 
-    /** Whether a text that starts so is a profile. */
+    /** Returns whether a text that starts with {@code head} is a profile. */
     public static boolean starts(String head) {
         return head.startsWith("{")
                 && Pattern.compile("\\{[^\\r\\n]*\"format\"\\s*:\\s*\"" + FORMAT + "\"")

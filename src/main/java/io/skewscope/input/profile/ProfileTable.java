@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A saved profile. Any damage is an error, since a line stands for any number of records. */
 public final class ProfileTable extends LineTable {
-    /** JSON may spell a key's byte with six. */
+    /** JSON may need six bytes to escape one byte of a key. */
     private static final int MAX_LINE_BYTES = 7 * Chunker.MAX_RECORD_BYTES;
 
     static final String REMAKE = " Copy it again, or make it anew with `skewscope profile`.";
@@ -62,7 +62,7 @@ public final class ProfileTable extends LineTable {
         String name = content.source().name();
         String head = content.head(LayoutFinder.HEAD_BYTES);
         if (head.indexOf('\n') < 0) {
-            // A job's header has figures for each of up to a million reducers.
+            // A job's header has counts for each of up to a million reducers.
             head = content.head(Chunker.MAX_RECORD_BYTES);
         }
         int end = head.indexOf('\n') < 0 ? head.length() : head.indexOf('\n') + 1;
@@ -150,7 +150,7 @@ public final class ProfileTable extends LineTable {
         mapper.mapCounted(line, count, valueBytes);
     }
 
-    /** The fields that a job's line has besides. They make its key a {@link PlacedKey} one. */
+    /** Reads the extra fields on a line of a job's profile, and combines them with the key into a {@link PlacedKey}. */
     private static final class Placing {
         private final SavedJob job;
         private int partition = PlacedKey.FAILED;

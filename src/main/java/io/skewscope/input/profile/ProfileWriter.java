@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProfileWriter {
     private ProfileWriter() {}
 
-    /** The file's name says whether it is compressed. It closes the stream. */
+    /** Writes the profile and closes the stream. The file name's extension selects the compression. */
     public static void write(OutputStream file, String fileName, ProfileHeader header, SortedKeys keys)
             throws IOException {
         try (OutputStream out = fileName.endsWith(".gz")

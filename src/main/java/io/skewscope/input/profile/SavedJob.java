@@ -4,11 +4,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a profile holds of the job whose map tasks counted its keys. These names are in saved profiles.
+ * The part of a profile that describes the job whose map tasks counted the keys. The component names are part of the
+ * profile format.
  *
- * @param groups how many each reducer would count, where the keys are {@link Group}s; otherwise empty
- * @param someValues serialized, in hex
- * @param lines how many follow the header
+ * @param groups the number of groups on each reducer if the keys are {@code Group}s, and otherwise empty
+ * @param someValues a few serialized values, in hex
+ * @param lines the number of lines after the header
  */
 public record SavedJob(
         MapRun run, List<Long> groups, Map<String, String> properties, List<String> someValues, long lines) {

@@ -5,7 +5,7 @@ import io.skewscope.key.Totals;
 import io.skewscope.key.TypeName;
 import java.util.List;
 
-/** A query's stage with its keys, of which there are never more than fit the heap. */
+/** A query's stage with its keys, which are always few enough to fit in the heap. */
 public record SavedQuery(SavedStage stage, List<StageKey> keys) {
     public long records() {
         return keys.stream().mapToLong(StageKey::allRecords).sum();

@@ -6,14 +6,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stage of a query, as Spark planned and counted it. These names are in saved profiles.
+ * One stage of a query, as Spark planned and counted it. The component names are part of the profile format.
  *
- * @param types Spark's names for the key's columns
- * @param join Spark's name for its kind; null unless the stage joins its shuffles
+ * @param types Spark's names for the types of the key's columns
+ * @param join Spark's name for the kind of join, or null if the stage does not join its shuffles
  * @param outputIsBound whether a condition besides the keys may leave fewer output rows
- * @param bundles into how many the unlisted keys are gathered, by their hash's remainder
- * @param compression of a sample of its rows, by the shuffle's own codec
- * @param settings of the session, as far as a report uses them
+ * @param bundles the number of bundles into which unlisted keys are gathered, by their hash's remainder
+ * @param compression the compression ratio of a sample of rows under the shuffle's own codec
+ * @param settings the session's settings that a report uses
  */
 public record SavedStage(
         int id,
@@ -29,12 +29,12 @@ public record SavedStage(
         Map<String, String> settings)
         implements Serializable {
     /**
-     * One shuffle, in the plan's order.
+     * One of the stage's shuffles, which are listed in the plan's order.
      *
-     * @param table the table that its keys come from, as SQL; null unless that is one table
-     * @param keySql with a NUL where each column's table goes; empty where SQL can't say them
-     * @param aggregates what the maps have applied to its rows; null if nothing
-     * @param followsShuffle whether its maps read an earlier shuffle
+     * @param table the table that the keys come from, as SQL, or null unless they come from exactly one
+     * @param keySql the keys as SQL, with a NUL where each column's table goes, or empty if SQL cannot express them
+     * @param aggregates the aggregates that the maps have applied to the rows, or null if none
+     * @param followsShuffle whether the maps read an earlier shuffle
      */
     public record Side(
             @Nullable String table,

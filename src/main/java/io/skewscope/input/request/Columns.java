@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 
-/** Finds the column that a user means: by its name, give or take case and outer spaces, or by its position. Where a number could be
- * either, {@code #2} is the position and {@code "2"}, with its quotes, the name. */
+/**
+ * Finds the column that a user means, by position or by name, ignoring case and outer spaces. Where a number could be
+ * either, {@code #2} is the position and {@code "2"}, with its quotes, is the name.
+ */
 public final class Columns {
     private Columns() {}
 
@@ -20,7 +22,7 @@ public final class Columns {
         return wanted.strip().matches("#?[1-9]\\d{0,8}");
     }
 
-    /** From 0; or -1 if it is not a position among so many columns. */
+    /** Returns the zero-based index, or -1 if {@code wanted} is not a position within that number of columns. */
     public static int position(String wanted, int columns) {
         int position = isPosition(wanted) ? Integer.parseInt(wanted.strip().replace("#", "")) : 0;
         return position <= columns ? position - 1 : -1;
@@ -30,14 +32,14 @@ public final class Columns {
         return bare(name).equalsIgnoreCase(bare(wanted));
     }
 
-    /** Without outer spaces, no-break ones too, or the quotes that a space before them kept from being quotes. */
+    /** Strips outer spaces, including no-break ones, and the quotes that a parser leaves on a field after a space. */
     private static String bare(String name) {
         String bare = name.replace('\u00a0', ' ').strip();
         boolean quoted = bare.length() >= 2 && bare.startsWith("\"") && bare.endsWith("\"");
         return quoted ? bare.substring(1, bare.length() - 1).strip() : bare;
     }
 
-    /** The zero-based position. The place starts any error message. */
+    /** Returns the zero-based index of the wanted column. Any error message starts with {@code place}. */
     public static int find(List<String> names, String wanted, String place) {
         int[] loose = IntStream.range(0, names.size())
                 .filter(at -> isSameName(names.get(at), wanted))

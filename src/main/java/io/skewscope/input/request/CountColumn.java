@@ -10,22 +10,22 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 
 /**
- * A column that the user did not select, and that seems to say how many records each row stands for, as in the export of a GROUP BY.
- * Taking such rows for single records would call any data balanced.
+ * A column that the user did not select, and that seems to say how many records each row stands for, as in the export
+ * of a GROUP BY. Treating such rows as single records would make any data look balanced.
  *
- * @param name as the user would pass it
+ * @param name the column's name, as the user would pass it
  */
 public record CountColumn(String name, Evidence evidence) {
     public enum Evidence {
-        /** It is the last, and has the name that an engine gives to a count. */
+        /** The column is the last one, and has the name that a SQL engine gives to a count. */
         ENGINES_NAME,
-        /** It has a name that people give to counts. */
+        /** The column has a name that people commonly give to counts. */
         NAME,
-        /** It is all that there is beside the key, and holds whole numbers. */
+        /** The column is the only one besides the key, and holds whole numbers. */
         SHAPE
     }
 
-    /** A wider table is one of records, whose "total" is an amount of money. */
+    /** A table with more unselected columns than this probably holds records, whose "total" is an amount of money. */
     private static final int MOST_AGGREGATES = 4;
 
     private static final Pattern ENGINES = Pattern.compile("(?i)(.*\\.)?(count(\\(.*\\)|_star\\(\\))?|cnt)");
@@ -34,7 +34,9 @@ public record CountColumn(String name, Evidence evidence) {
     private static final Pattern NO_AMOUNT =
             Pattern.compile("(?i)(.*[._ ])?(id|key|code|zip|year|day|date|time|ts|timestamp|index|seq)");
 
-    /** The sample is some of the rows, as text, or empty where the columns are typed. */
+    /**
+     * Returns the likeliest count column. The sample holds some rows as text, and is empty if the columns are typed.
+     */
     public static Optional<CountColumn> among(List<String> names, int[] selected, List<List<String>> sample) {
         List<CountColumn> found = new ArrayList<>();
         for (int at = 0; at < names.size(); at++) {
@@ -58,7 +60,7 @@ public record CountColumn(String name, Evidence evidence) {
         return found.stream().min(Comparator.comparing(CountColumn::evidence));
     }
 
-    /** For a format that has no sample. The keys are names or positions. */
+    /** Returns the likeliest count column for a format that has no sample. The selection may use names or positions. */
     public static Optional<CountColumn> among(List<String> names, Selection selection) {
         return among(
                 names,
@@ -77,7 +79,7 @@ public record CountColumn(String name, Evidence evidence) {
                 .toList();
     }
 
-    /** Neither one number throughout, nor the rows' own numbers. */
+    /** Returns whether the cells are neither all the same number nor consecutive row numbers. */
     private static boolean varies(List<String> cells) {
         long[] numbers = cells.stream()
                 .mapToLong(cell -> TypedNumbers.whole(cell).orElseThrow())
@@ -86,7 +88,10 @@ public record CountColumn(String name, Evidence evidence) {
                 && IntStream.range(1, numbers.length).anyMatch(at -> numbers[at] != numbers[at - 1] + 1);
     }
 
-    /** Where keys repeat, the rows are most likely records, whatever a column is called by people. */
+    /**
+     * Returns whether the column probably holds counts. If keys repeat, the rows are most likely records, and only
+     * {@link Evidence#ENGINES_NAME} outweighs that.
+     */
     public boolean isLikely(long records, long distinctKeys) {
         return evidence == Evidence.ENGINES_NAME || (records > 1 && records == distinctKeys);
     }

@@ -38,7 +38,7 @@ public record Selection(
         }
     }
 
-    /** Whether each line is one cell, from which the pattern takes the key. */
+    /** Returns whether each line is treated as one cell, from which the pattern takes the key. */
     public boolean readsRawLines() {
         return keys.isEmpty() && keyPattern != null;
     }
@@ -57,7 +57,7 @@ public record Selection(
         return columns;
     }
 
-    /** The cell of the value, or -1. */
+    /** Returns the index of the value's cell, or -1 if no value column is named. */
     public int valueCell() {
         return value == null ? -1 : keyCells();
     }
@@ -70,12 +70,12 @@ public record Selection(
         return bytes == null ? -1 : columns().size() - 1;
     }
 
-    /** Other key columns, and the rest as it is. */
+    /** Returns a copy with other key columns. */
     public Selection withKeys(List<String> others) {
         return new Selection(others, keyPattern, everyMatch, value, valueSize, count, bytes);
     }
 
-    /** The same, for values that all serialize to that many bytes, unless the user gave their size. */
+    /** Returns a copy in which every value serializes to {@code size} bytes, unless the user gave the values' size. */
     public Selection withDefaultValueSize(int size) {
         return valueSize != null || bytes != null
                 ? this

@@ -6,11 +6,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user said about text, where the defaults are wrong.
+ * The user's overrides of the defaults for parsing text.
  *
- * @param delimiter null to find it out
- * @param quote null for the usual one, and empty for none
- * @param escape null where a quote is escaped by doubling it
+ * @param delimiter the delimiter, or null to detect it
+ * @param quote the quote character, null for the usual one, or empty for none
+ * @param escape the escape character, or null if a quote is escaped by doubling it
  */
 public record TextOptions(
         @Nullable String delimiter,
@@ -23,7 +23,7 @@ public record TextOptions(
     public enum Flag {
         HEADER,
         NO_HEADER,
-        /** A column that looks like counts is plain data. */
+        /** Treats a column that looks like counts as plain data. */
         NO_COUNTS,
         MISSING_AS_NULL,
         SKIP_BAD_ROWS

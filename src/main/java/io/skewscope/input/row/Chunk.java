@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** A reused buffer that holds whole records. */
 public final class Chunk {
-    /** Room for a sentinel, and for reading eight bytes at a time past it. */
+    /** The spare bytes after the data leave room for a sentinel, and for reading eight bytes at a time past it. */
     public static final int PADDING = 16;
 
     public byte[] bytes = new byte[PADDING];

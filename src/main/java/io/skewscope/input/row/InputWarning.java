@@ -5,7 +5,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
 import java.io.Serializable;
 
-/** What was odd in an input. A place is that of the first such row. */
+/** A warning about the input. Where a warning covers several rows, {@code place} locates the first of them. */
 public sealed interface InputWarning extends Warning, Serializable {
     record SkippedRows(String place, long rows, Message reason) implements InputWarning {}
 
@@ -19,11 +19,11 @@ public sealed interface InputWarning extends Warning, Serializable {
 
     record NoEffect(Setting setting, String input) implements InputWarning {}
 
-    /** A console's listing that lacks rows. */
+    /** A table copied from a console does not show all of its rows. */
     record PartialListing(String file, String why) implements InputWarning {}
 
     record ProfileLacksRows(String file, long rows) implements InputWarning {}
 
-    /** On a cluster, the warnings before this one each count the rows of one split. */
+    /** Notes that, in a count on a cluster, each preceding warning covers the rows of only one split. */
     record OfSingleSplits(int splits, long skippedRows) implements InputWarning {}
 }

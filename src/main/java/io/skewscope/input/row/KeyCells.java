@@ -33,12 +33,12 @@ final class KeyCells {
         return !hasTypes;
     }
 
-    /** Whether that one cell would be spelled without a finding. */
+    /** Returns whether a key of this one cell is valid, so that {@link #spell} would give no warning or error. */
     boolean isUnremarkable(byte[] array, int offset, int length) {
         return Utf8.isValid(array, offset, offset + length) && isUsable(types[0], array, offset, length);
     }
 
-    /** Sets the key cell of {@code record}. */
+    /** Checks the row's key cells and stores them as the key of {@code record}. */
     void spell(Row row, long line, Row record) {
 
         if (hasTypes) {
@@ -73,7 +73,10 @@ final class KeyCells {
         record.set(KeyedRecord.KEY, packer.array(), 0, packer.length());
     }
 
-    /** Null comes first where it is likely, since a failed parse is slow. */
+    /**
+     * Returns whether the cell fits the type or is null. Short cells are tested for null first, since they often are
+     * null and a failed parse is slow.
+     */
     private boolean isUsable(KeyType type, byte[] array, int offset, int length) {
         return type.isText()
                 || (length <= 2 && isNull(array, offset, length))

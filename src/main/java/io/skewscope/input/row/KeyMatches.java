@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The keys that a pattern finds in one cell. */
+/** Finds the keys that a regular expression matches in one cell. */
 final class KeyMatches {
     private final Matcher matcher;
     private Key cell = Key.EMPTY;
@@ -17,7 +17,7 @@ final class KeyMatches {
         matcher = pattern.matcher("");
     }
 
-    /** Null where there is none. */
+    /** Returns the key of the first match in the text, or null if there is none. */
     @Nullable
     Key first(Key text) {
         cell = text;
@@ -25,7 +25,7 @@ final class KeyMatches {
         return find() ? key() : null;
     }
 
-    /** A match of nothing, as {@code (.*)} has at the end of each line, is no further key. */
+    /** Returns the next key, or null. It skips empty matches, such as {@code (.*)} has at the end of each line. */
     @Nullable
     Key next() {
         while (find()) {
@@ -37,7 +37,7 @@ final class KeyMatches {
         return null;
     }
 
-    /** The first that is not a match of nothing. */
+    /** Returns the key of the first match that is not empty, or null. */
     @Nullable
     Key firstOfMany(Key text) {
         Key key = first(text);
@@ -63,7 +63,10 @@ final class KeyMatches {
         return matcher.groupCount() == 0 ? decoded(matcher.group()) : null;
     }
 
-    /** Bytes that are not UTF-8 all decode to one character, so different keys would merge. */
+    /**
+     * Converts a match to a key. Invalid UTF-8 is rejected: it all decodes to one character, so different keys would
+     * merge.
+     */
     private Key decoded(String match) {
         if (match.indexOf('\ufffd') >= 0 && !cell.isUtf8()) {
             throw new BadRow(
@@ -73,7 +76,10 @@ final class KeyMatches {
         return Key.of(match);
     }
 
-    /** Stops a pattern that backtracks without end. It counts looks at the text, so the same line fails on any machine. */
+    /**
+     * Stops a pattern that backtracks without end. It counts character reads instead of time, so the same line fails on
+     * any machine.
+     */
     private static final class Metered implements CharSequence {
         private static final long MOST_LOOKS = 1_000_000_000;
 

@@ -4,7 +4,9 @@ import io.skewscope.key.Key;
 import io.skewscope.key.count.Tally;
 import org.jspecify.annotations.Nullable;
 
-/** What a mapper emits for one row. One object is reused for every row, so nothing in it may be kept. */
+/**
+ * The record that a mapper emits for one row. One object is reused for every row, so callers must keep no part of it.
+ */
 public final class KeyedRecord {
     static final int KEY = 0;
     static final int VALUE = 1;
@@ -14,12 +16,12 @@ public final class KeyedRecord {
     long records;
     long valueBytes;
 
-    /** The key as it is spelled, in {@code Cells}. */
+    /** Returns the key as the input spells it, packed by {@code Cells}. */
     public Key spelledKey() {
         return view(KEY);
     }
 
-    /** The value's text, or null where the input has only counts. */
+    /** Returns the value's text, or null if the input has only counts. */
     public @Nullable Key value() {
         return cells.lengths[VALUE] == Row.NULL ? null : view(VALUE);
     }

@@ -9,8 +9,9 @@ import io.skewscope.key.count.Tally;
 import java.util.Arrays;
 
 /**
- * The fast path of a {@link RowMapper} that only counts one cell. A reader notes where each row's key lies, and the rows are mapped a
- * batch at a time. It flushes them before their array changes, and before it maps a later row in any other way.
+ * The fast path of a {@link RowMapper} that only counts one cell. A reader adds the position of each row's key, and the
+ * rows are mapped in batches. The reader must call {@link #flush} before the keys' array changes, and before it maps a
+ * later row in any other way.
  */
 public final class PlainRows {
     private final RowMapper mapper;
@@ -33,18 +34,18 @@ public final class PlainRows {
         Arrays.fill(keys.records, 1);
     }
 
-    /** The next rows lie in that array, which has a chunk's padding. */
+    /** Sets the array that holds the next rows. The array must end in {@link Chunk#PADDING} spare bytes. */
     public void startIn(byte[] array) {
         keys.array = array;
         keys.size = 0;
     }
 
-    /** How many more rows it takes before it must be flushed. */
+    /** Returns how many more rows can be added before {@link #flush} must be called. */
     public int room() {
         return KeyBatch.CAPACITY - keys.size;
     }
 
-    /** A row that is not text has the length {@link Row#NULL}. */
+    /** Adds a row by the position of its key. If the row is not text, {@code rowLength} is {@link Row#NULL}. */
     public void add(int keyOffset, int keyLength, int rowLength, long line) {
         int row = keys.size++;
         keys.offsets[row] = keyOffset;
@@ -53,21 +54,23 @@ public final class PlainRows {
         lines[row] = line;
     }
 
-    /** For a row that is not text, whose key lies in an array that may change or has no padding. It flushes by itself. */
+    /**
+     * Adds a row that is not text, and flushes as needed. The key is copied, so its array may change or lack padding.
+     */
     public void addCopy(Key key, long line) {
         int at = reserve(key.length());
         Words.copy(key.array(), key.offset(), copies, at, key.length());
         add(at, key.length(), Row.NULL, line);
     }
 
-    /** The same, for a key that is a number's digits. */
+    /** Adds a row as {@link #addCopy} does, with the number's digits as its key. */
     public void addWhole(long number, long line) {
         int end = reserve(Digits.ROOM) + Digits.ROOM;
         int start = Digits.writeBefore(number, copies, end);
         add(start, end - start, Row.NULL, line);
     }
 
-    /** For so many rows in a row that are not text, and whose key is null. */
+    /** Adds consecutive rows that are not text and whose key is null. */
     public void addNulls(long rows, long firstLine) {
         if (takesNull) {
             mapper.mapAll(null, rows);
@@ -103,7 +106,7 @@ public final class PlainRows {
         keys.size = 0;
     }
 
-    /** Takes out the rows that may need their line number. */
+    /** Removes from the batch the rows that may cause a warning or error, and maps each with its line number. */
     private void mapRemarkable() {
         int rows = keys.size;
         keys.size = 0;

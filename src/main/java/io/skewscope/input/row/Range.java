@@ -1,6 +1,6 @@
 package io.skewscope.input.row;
 
-/** Bytes of a stored file, from a start up to an end. A record belongs to the range in which it starts. */
+/** A range of bytes in a stored file, with an exclusive end. A record belongs to the range in which it starts. */
 public record Range(long start, long end) {
     public static final Range ALL = new Range(0, Long.MAX_VALUE);
 

@@ -9,11 +9,16 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
 
-/** What reading found besides the keys. The lines are those below the headers, and the fields as in {@link Table#fieldsFound}. */
+/**
+ * The results of a read, apart from the keys.
+ *
+ * @param lines the number of lines below the headers
+ * @param fieldsFound see {@link Table#fieldsFound}
+ */
 public record ReadSummary(
         Totals totals, long titleRows, long lines, Set<String> fieldsFound, List<InputWarning> warnings)
         implements Serializable {
-    /** For keys that were not read from rows. */
+    /** Returns a summary for keys that were not read from rows. */
     public static ReadSummary of(Totals totals) {
         return new ReadSummary(totals, 0, 0, Set.of(), List.of());
     }

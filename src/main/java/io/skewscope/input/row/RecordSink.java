@@ -2,7 +2,7 @@ package io.skewscope.input.row;
 
 import io.skewscope.key.count.Tally;
 
-/** Takes the records of one reading thread. It may refuse one by throwing a {@link BadRow}. */
+/** Receives the records of one reading thread. It may reject a record by throwing a {@code BadRow}. */
 public interface RecordSink {
     void accept(KeyedRecord record);
 
@@ -14,7 +14,7 @@ public interface RecordSink {
         }
     }
 
-    /** Whether it looks at values, which some formats must then decode. */
+    /** Returns whether this sink reads values, which some formats must then decode. */
     default boolean readsValues() {
         return false;
     }

@@ -5,14 +5,17 @@ import io.skewscope.key.Key;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The cells of one row that the {@link Selection} names, and its whole text. One object is reused for every row. */
+/** The cells of one row that the {@code Selection} names, and its whole text. One object is reused for every row. */
 public final class Row {
     /** The length of a cell that is null. */
     public static final int NULL = -1;
 
     private static final byte[] NOTHING = new byte[0];
 
-    /** The cell after the selected ones holds the whole record without its line end, or null if it is not text. */
+    /**
+     * The index of the cell after the selected ones. That cell holds the whole record without its line end, or null if
+     * the record is not text.
+     */
     public final int whole;
 
     final byte[][] arrays;
@@ -49,7 +52,7 @@ public final class Row {
         return lengths[cell] == NULL ? null : new Key(arrays[cell], offsets[cell], lengths[cell]);
     }
 
-    /** One that stays as it is. */
+    /** Returns a deep copy, which does not change when this row is reused. */
     Row copy() {
         Row copy = new Row(whole);
         for (int cell = 0; cell <= whole; cell++) {
@@ -59,7 +62,7 @@ public final class Row {
         return copy;
     }
 
-    /** For a message. */
+    /** Returns the cell's text, quoted for a message. */
     String quoted(int cell) {
         Key bytes = get(cell);
         return bytes == null ? "null" : Printable.quoted(bytes.toString());

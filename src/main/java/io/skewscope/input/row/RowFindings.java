@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What was odd in the rows that one thread read: how often, and the first place of each kind. */
+/** Collects the problems in the rows that one thread read, with the count and the first location of each kind. */
 public final class RowFindings {
     public enum Kind {
         BAD_ROW,
@@ -22,19 +22,22 @@ public final class RowFindings {
         NOT_UTF8
     }
 
-    /** The warning about one row, once its place and the number of its like are known. */
+    /** Builds the warning about a row, once its location and the number of similar rows are known. */
     public interface Finding {
         InputWarning at(String place, long rows);
     }
 
-    /** A batch's first line is known only when those before it are read, so a place counts from that line. */
+    /**
+     * A row's location. The line counts from the start of the batch, since a batch's first line number is known only
+     * after the earlier batches are read.
+     */
     public record Place(int table, int batch, long line) {
         static final Comparator<Place> ORDER = Comparator.comparingInt(Place::table)
                 .thenComparingInt(Place::batch)
                 .thenComparingLong(Place::line);
     }
 
-    /** What ended the reading. */
+    /** The error that ended the read. */
     public record Fatal(Place place, Message message) {}
 
     private record First(Place place, Finding finding) {}
@@ -50,7 +53,7 @@ public final class RowFindings {
         batch = batchIndex;
     }
 
-    @SuppressWarnings("EnumOrdinal") // Only an index into this object's own array.
+    @SuppressWarnings("EnumOrdinal") // The ordinal only indexes this object's own array.
     public void add(Kind kind, long line, Finding finding) {
         counts[kind.ordinal()]++;
         First first = firsts.get(kind);
@@ -86,7 +89,7 @@ public final class RowFindings {
         return counts[kind.ordinal()];
     }
 
-    /** One for each kind that was found, naming its first place. */
+    /** Returns one warning for each kind that was found, with the location of its first row. */
     public List<InputWarning> warnings(long skippedRows, Function<Place, String> placeName) {
         List<InputWarning> warnings = new ArrayList<>();
         firsts.forEach((kind, first) -> warnings.add(

@@ -24,7 +24,7 @@ import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Plays the job's mapper for one thread: makes each row a key and a value, and accounts for the rows that are neither. */
+/** Acts as the job's mapper for one thread. It turns each row into a key and a value, and counts empty and bad rows. */
 public final class RowMapper {
     /** Unwinds a batch once a fatal finding is recorded. */
     public static final class Stop extends RuntimeException {
@@ -34,18 +34,18 @@ public final class RowMapper {
     }
 
     public static final long UNKNOWN = -1;
-    /** Keeps sums of bytes far from overflow: about 2 EB. */
+    /** This limit, about 2 EB, keeps sums of bytes far from overflow. */
     private static final long MAX_TOTAL_BYTES = Long.MAX_VALUE / 4;
 
     public final Row row;
     public final RowFindings findings = new RowFindings();
-    /** Whether a quote was left open, as it is where a file was split inside a quoted field. */
+    /** Whether a quote was left open, as happens when a file is split inside a quoted field. */
     public boolean sawOpenQuote;
 
-    /** The bits of {@link SeenTypes}. */
+    /** The kinds of JSON value seen in the key columns, as the bits of a {@link SeenTypes}. */
     public long seenTypes;
 
-    /** As {@link Table#mayGroupDigitsWithDots} says of the table that is being read. */
+    /** The value of {@link Table#mayGroupDigitsWithDots} for the table that is being read. */
     public boolean mayGroupDigitsWithDots;
 
     private final RecordSink sink;
@@ -92,17 +92,23 @@ public final class RowMapper {
         return sink.readsValues();
     }
 
-    /** Present if all that it needs of a row is the row's length and one cell, as a key to be counted. */
+    /**
+     * Returns the fast path, or null unless this mapper only counts keys of one cell and needs only that cell and the
+     * row's length.
+     */
     public @Nullable PlainRows plainRows() {
         return plainRows;
     }
 
-    /** Whether {@link #mapAll} can take it, since it needs no line. */
+    /** Returns whether {@link #mapAll} can take the cell, which is so if no message will need its line number. */
     public boolean isUnremarkable(Key cell) {
         return keyCells.isUnremarkable(cell.array(), cell.offset(), cell.length());
     }
 
-    /** What {@link #map} comes to for that many rows without text, of one cell that is unremarkable. */
+    /**
+     * Has the effect of calling {@link #map} for each of {@code rows} non-text rows with this one cell. The cell must
+     * pass {@link #isUnremarkable}.
+     */
     public void mapAll(@Nullable Key cell, long rows) {
         if (cell == null) {
             row.set(0, null);
@@ -120,7 +126,7 @@ public final class RowMapper {
         valuesKnown &= moreValueBytes != UNKNOWN;
     }
 
-    /** Maps the row as it now stands. The line counts from the batch's first. */
+    /** Maps the current contents of {@link #row}. The line counts from the start of the batch. */
     public void map(long line) {
         try {
             if (countCell < 0 && bytesCell < 0) {
@@ -143,7 +149,7 @@ public final class RowMapper {
         }
     }
 
-    /** A row that stands for many records, or for a record of a stated size. */
+    /** Maps a row that stands for many records, or for a record of a stated size. */
     private void mapGroup(long line) {
         long count = countCell < 0 ? 1 : number(countCell, "count");
         if (count == 0) {
@@ -163,7 +169,7 @@ public final class RowMapper {
         }
     }
 
-    /** Call it once all rows are read: it maps those that were set aside, unless they are totals of the others. */
+    /** Maps the rows that were set aside, unless they are totals of other rows. Call this after all rows are read. */
     public static void finish(List<RowMapper> mappers) {
         Predicate<TotalRows.Suspect> isTotal =
                 TotalRows.judge(mappers.stream().map(mapper -> mapper.totalRows).toList());
@@ -171,7 +177,7 @@ public final class RowMapper {
             try {
                 mapper.totalRows.suspects.forEach(suspect -> mapper.settle(suspect, isTotal));
             } catch (Stop e) {
-                // The mapper's oddities have the finding.
+                // The error is already recorded in the mapper's findings.
             }
         }
     }
@@ -205,7 +211,7 @@ public final class RowMapper {
         dataBytes += valueBytes - before;
     }
 
-    /** Maps a key whose records and value bytes the format itself gives. The value, if any, is the row's whole cell. */
+    /** Maps a key for which the format supplies the record count and value bytes. Any value is in {@link Row#whole}. */
     public void mapCounted(long line, long count, long bytes) {
         try {
             record.cells.set(KeyedRecord.VALUE, row.get(row.whole));
@@ -261,7 +267,7 @@ public final class RowMapper {
         valueBytes += bytes;
     }
 
-    /** In the shuffle, a value is preceded by its length. */
+    /** Adds to a value's size the length prefix that precedes the value in the shuffle. */
     public static long withLength(long size) {
         return size == UNKNOWN ? UNKNOWN : Numbers.vintSize(size) + size;
     }
@@ -292,7 +298,7 @@ public final class RowMapper {
         emptyRows++;
     }
 
-    /** For rows whose text it has not measured. */
+    /** Adds the input size of rows whose text this mapper has not measured. */
     public void addDataBytes(long bytes) {
         dataBytes += bytes;
     }

@@ -11,39 +11,45 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One open input, handed out in batches. One thread at a time takes a batch; any number read theirs at once. */
+/** One open input, read in batches. One thread at a time takes a batch, but many may read their batches at once. */
 public interface Table extends Closeable {
-    /** Some rows. */
+    /** A run of rows that one thread reads. */
     interface Batch {
-        /** Maps them, and returns how many lines they took. */
+        /** Maps the rows, and returns how many lines they span. */
         long read(RowMapper mapper) throws IOException;
     }
 
     KeySchema schema();
 
-    /** The names of all its columns, where it lists them. */
+    /** Returns the names of all columns, if the format lists them. */
     default List<String> columns() {
         return List.of();
     }
 
-    /** A column that is not selected, and seems to hold counts. */
+    /** Returns a column that is not selected but seems to hold counts. */
     default Optional<CountColumn> countColumn() {
         return Optional.empty();
     }
 
-    /** Whether a count of 1.200 can be twelve hundred. In most formats a dot is the decimal mark. */
+    /** Returns whether a count of 1.200 can mean twelve hundred. In most formats a dot is the decimal mark. */
     default boolean mayGroupDigitsWithDots() {
         return false;
     }
 
-    /** The next batch, or null at the end. It may live in the caller's buffer. */
+    /** Returns the next batch, or null at the end. The batch may keep its data in the caller's buffer. */
     @Nullable
     Batch next(Chunk buffer) throws IOException;
 
-    /** Names a place, from the number of lines in the body before it. It outlives the table, so it holds none of it. */
+    /**
+     * Returns a function that describes a row's location, given the number of body lines before it. The function
+     * outlives the table, so it must not refer to the table.
+     */
     LongFunction<String> places();
 
-    /** Called after the last batch is read: the rows that this input itself accounts for. */
+    /**
+     * Returns the totals that the table accounts for in addition to the mappers'. Call this after the last batch is
+     * read.
+     */
     default Totals finish() {
         return new Totals(0, 0L, true, 0, 0, SeenTypes.ANY);
     }
@@ -52,12 +58,15 @@ public interface Table extends Closeable {
         return List.of();
     }
 
-    /** Of a format whose rows may each lack a field: the selected fields that some row had, once all are read. */
+    /**
+     * Returns the selected fields that at least one row had, once all rows are read. This applies to formats whose rows
+     * may lack a field.
+     */
     default List<String> fieldsFound() {
         return List.of();
     }
 
-    /** Rows above the header. */
+    /** Returns the number of rows above the header. */
     default int titleRows() {
         return 0;
     }

@@ -11,12 +11,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows of totals and subtotals among rows that each stand for many records, as a pivot table or a ROLLUP has them. A label alone
- * does not make one, since "total" is also a word that a job may count. So rows that might be totals are set aside until all are read,
- * and are judged by whether the other rows add up to them.
+ * Finds the rows of totals and subtotals among rows that each stand for many records, as a pivot table or a ROLLUP has
+ * them. A label alone does not make one, since "total" is also a word that a job may count. So rows that might be
+ * totals are set aside until all are read, and are judged by whether the other rows add up to them.
  */
 final class TotalRows {
-    /** Bounds the memory. Further rows are taken as they come. */
+    /** At most this many rows are set aside, to bound the memory. Further rows are mapped as ordinary data. */
     private static final int MOST_ROWS = 200_000;
 
     private static final int MOST_LEVELS = 4;
@@ -28,13 +28,17 @@ final class TotalRows {
     enum Mark {
         /** The key is nothing but a word such as "Total". */
         LABEL,
-        /** The row has such a word, as in "East Total". */
+        /** The row contains such a word, as in "East Total". */
         WORD,
         /** A key cell is null, as ROLLUP leaves it. */
         NULL
     }
 
-    /** @param endsRun whether its count is the sum of the two or more rows since the last such row */
+    /**
+     * A row that may be a total.
+     *
+     * @param endsRun whether its count is the sum of the two or more rows since the previous suspect
+     */
     record Suspect(Row row, RowFindings.Place place, long count, long valueBytes, Mark mark, boolean endsRun) {}
 
     private final int keyCells;
@@ -48,7 +52,7 @@ final class TotalRows {
         this.keyCells = keyCells;
     }
 
-    /** Returns whether it kept the row, which must then not be mapped yet. */
+    /** Keeps the row if it may be a total, and returns whether it did. The caller must not map a kept row yet. */
     boolean setAside(Row row, RowFindings findings, long line, long count, long valueBytes) {
         Mark mark = suspects.size() < MOST_ROWS ? mark(row) : null;
         if (mark == null) {
@@ -76,7 +80,10 @@ final class TotalRows {
         return hasWord ? IS_LABEL.matcher(text(row, 0)).matches() ? Mark.LABEL : Mark.WORD : hasNull ? Mark.NULL : null;
     }
 
-    /** It is asked of every row, so a look at pairs of bytes comes first: "ot", "um", "es", "ll", or the start of 计. */
+    /**
+     * Returns whether the cell contains a word such as "total". This runs for every row, so it first looks for the byte
+     * pairs "ot", "um", "es", "ll" and the start of 计.
+     */
     private static boolean hasWord(Row row, int cell) {
         byte[] bytes = row.arrays[cell];
         for (int at = row.offsets[cell] + 1, end = row.offsets[cell] + row.lengths[cell]; at < end; at++) {
@@ -92,7 +99,7 @@ final class TotalRows {
         return requireNonNullElse(row.get(cell), Key.EMPTY).text();
     }
 
-    /** The test for a total, given what all threads saw. */
+    /** Returns a test of whether a suspect is a total, based on the rows that all threads saw. */
     static Predicate<Suspect> judge(List<TotalRows> all) {
         List<Suspect> suspects =
                 all.stream().flatMap(seen -> seen.suspects.stream()).toList();

@@ -1,4 +1,4 @@
-/** What every format fills in: rows, and their way to keyed records. */
+/** The rows that every format's reader fills in, and their conversion to keyed records. */
 @NullMarked
 package io.skewscope.input.row;
 

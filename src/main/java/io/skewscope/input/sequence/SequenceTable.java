@@ -59,7 +59,7 @@ public final class SequenceTable implements Table {
                 Range.ALL);
     }
 
-    /** The records from the first sync mark in the range to the first after it. */
+    /** Opens the records from the first sync mark in the range to the first sync mark after the range. */
     public static Table open(Source source, URI location, Selection selection, Configuration configuration, Range range)
             throws IOException {
         if (selection.columns().size() > selection.keys().size()

@@ -36,7 +36,7 @@ enum StoredWritable {
         return TypeName.of(Labels.of(this));
     }
 
-    /** For text and bytes it is a view of the buffer, which holds this one object. */
+    /** Reads a value as text. The buffer must hold just this value; for text and bytes, the result is a view of it. */
     Key spell(DataInputBuffer in) throws IOException {
         return switch (this) {
             case TEXT -> rest(WritableUtils.readVInt(in), in);

@@ -7,9 +7,10 @@ import java.io.InputStream;
 /**
  * Cuts a stream into chunks of whole records, which can then be parsed on any thread.
  *
- * <p>To find the last record's end it must know which line breaks are inside quotes, and counting quotes would go wrong
- * after a stray one. But an odd run of quotes that follows an ordinary byte, as in {@code pipe"}, either closes a field
- * or is stray; both ways, what follows is outside quotes. So it walks back to such a run and reads forward from there.
+ * <p>To find the last record's end, the chunker must know which line breaks are inside quotes, and counting quotes
+ * would go wrong after a stray one. But an odd run of quotes that follows an ordinary byte, as in {@code pipe"}, either
+ * closes a field or is stray; in both cases, what follows is outside quotes. So the chunker walks back to such a run
+ * and reads forward from there.
  */
 public final class Chunker {
     public static final int CHUNK_BYTES = 256 << 10;
@@ -36,7 +37,7 @@ public final class Chunker {
         this.maxRecordBytes = maxRecordBytes;
     }
 
-    /** Fills the chunk, and says whether it holds anything. */
+    /** Fills the chunk, and returns whether it holds anything. */
     public boolean next(Chunk chunk) throws IOException {
         int filled = tail.length;
         int most = maxRecordBytes + "\r\n".length();
@@ -63,7 +64,9 @@ public final class Chunker {
         return cut > 0;
     }
 
-    /** Where the last whole record before {@code end} ends, line end included, or 0. */
+    /**
+     * Returns the offset after the last whole record before {@code end}, including its line end, or 0 if there is none.
+     */
     private int lastRecordEnd(byte[] bytes, int end) {
         for (int limit = end; limit > 0; ) {
             int lastQuote = dialect.quote() == Dialect.NO_QUOTE ? -1 : Swar.last(bytes, limit, dialect.quote());
@@ -80,7 +83,7 @@ public final class Chunker {
         return 0;
     }
 
-    /** The latest place, up to just after that quote, that is outside quotes whatever came before. */
+    /** Returns the last offset, up to {@code lastQuote + 1}, that is outside quotes whatever precedes it. */
     private int surelyOutside(byte[] bytes, int lastQuote, int end) {
         for (int last = lastQuote; last >= 0; ) {
             int first = last;

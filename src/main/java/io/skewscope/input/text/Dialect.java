@@ -3,18 +3,19 @@ package io.skewscope.input.text;
 import org.apache.commons.csv.CSVFormat;
 
 /**
- * How a text is delimited. Text is handled as bytes, one char for each, so that a key stays exactly as it was stored.
+ * The delimiter and quote of a text. Text is handled with one char for each byte, so that a key stays exactly as it was
+ * stored.
  *
- * @param delimiter empty where a line is one field
+ * @param delimiter the delimiter, or empty if each line is one field
  * @param quote an ASCII character, or {@link #NO_QUOTE}
  */
 public record Dialect(String delimiter, int quote) {
-    /** Equal to no byte. */
+    /** Stands for no quote character, since it equals no byte. */
     public static final int NO_QUOTE = 0x100;
 
     public static final Dialect LINES = new Dialect("", NO_QUOTE);
 
-    /** A format that reads on whatever it meets, with a record for every line, blank ones too. */
+    /** Returns a format that tolerates malformed text and gives a record for every line, including blank ones. */
     public CSVFormat.Builder lenient() {
         return CSVFormat.RFC4180
                 .builder()
@@ -24,7 +25,7 @@ public record Dialect(String delimiter, int quote) {
                 .setLenientEof(true);
     }
 
-    /** Whether a field starts here, given that it is outside quotes. */
+    /** Returns whether a field starts at this offset, which must be outside quotes. */
     boolean startsField(byte[] bytes, int at) {
         return at == 0
                 || bytes[at - 1] == '\n'

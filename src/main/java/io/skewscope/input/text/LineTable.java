@@ -6,7 +6,9 @@ import io.skewscope.input.row.RowMapper;
 import io.skewscope.key.Key;
 import java.io.IOException;
 
-/** Text with one record on each line. Lines end as they do for Hadoop: with LF, CR or both. Blank lines are empty rows. */
+/**
+ * Text with one record on each line. Lines end as they do for Hadoop: with LF, CR or both. Blank lines are empty rows.
+ */
 public abstract class LineTable extends TextTable {
     public LineTable(Content content, int maxLineBytes, long firstLine) {
         super(content, new Chunker(content.stream(), Dialect.LINES, Chunker.CHUNK_BYTES, maxLineBytes), firstLine);
@@ -20,14 +22,14 @@ public abstract class LineTable extends TextTable {
 
     /** A format's fast path, for one chunk. */
     public interface Shortcut {
-        /** Maps the line that starts there and returns where its line end is; or maps nothing, and returns -1. */
+        /** Maps the line at {@code start} and returns the offset of its line end, or maps nothing and returns -1. */
         int take(int start, long line);
 
-        /** Finishes the mapping of the lines that it took. */
+        /** Finishes mapping the lines that {@link #take} accepted. */
         default void flush() {}
     }
 
-    /** The chunk's bytes end in a line feed. */
+    /** Returns the fast path for a chunk. A line feed follows the chunk's data in {@code bytes}. */
     protected Shortcut shortcut(byte[] bytes, RowMapper mapper) {
         return (start, line) -> -1;
     }

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 
-/** Looks for ASCII bytes eight at a time. A mark is the top bit of a byte that matched. */
+/** Searches for ASCII bytes eight at a time (SIMD within a register). A mark is the top bit of a byte that matched. */
 public final class Swar {
     private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
     private static final long ONES = 0x0101010101010101L;
@@ -20,7 +20,10 @@ public final class Swar {
         return ONES * (letter & 0xff);
     }
 
-    /** Marks the first line end or repeated byte. A borrow may mark bytes after it too, which saves half the work. */
+    /**
+     * Marks the word's first byte that is a line end or the byte in {@code repeated}. A borrow may mark later bytes
+     * too; allowing that saves half the work.
+     */
     public static long stops(long word, long repeated) {
         return (((word ^ repeated) - ONES) | ((word ^ LINE_FEEDS) - ONES) | ((word ^ RETURNS) - ONES))
                 & ~(word | LOW_BITS);
@@ -30,7 +33,7 @@ public final class Swar {
         return Long.numberOfTrailingZeros(marks) >>> 3;
     }
 
-    /** The next line end or repeated byte. The caller has put a line feed after the data. */
+    /** Finds the next line end or the next byte like those in {@code repeated}. A line feed must follow the data. */
     public static int nextStop(byte[] bytes, int from, long repeated) {
         for (int at = from; ; at += Long.BYTES) {
             long stops = stops(Words.at(bytes, at), repeated);
@@ -44,12 +47,12 @@ public final class Swar {
         return nextStop(bytes, from, LINE_FEEDS);
     }
 
-    /** Where the next line starts, given where this one ends. */
+    /** Returns the start of the next line, given the offset of this line's end. */
     public static int afterLineEnd(byte[] bytes, int lineEnd) {
         return lineEnd + (bytes[lineEnd] == '\r' && bytes[lineEnd + 1] == '\n' ? 2 : 1);
     }
 
-    /** The last such byte before {@code end}, or -1. */
+    /** Returns the last offset of {@code letter} before {@code end}, or -1. */
     static int last(byte[] bytes, int end, int letter) {
         int near = Math.max(0, end - NEAR_BYTES) & -Long.BYTES;
         int found = last(bytes, near, end, letter);
@@ -76,7 +79,7 @@ public final class Swar {
         return at < from ? -1 : at;
     }
 
-    /** Simple enough to be compiled to vector instructions. */
+    /** Returns whether any word contains the byte. The loop is simple enough to be compiled to vector instructions. */
     private static boolean holds(long[] words, long repeated) {
         long found = 0;
         for (int at = 0; at < PIECE_WORDS; at++) {
@@ -86,10 +89,10 @@ public final class Swar {
         return (found & ~LOW_BITS) != 0;
     }
 
-    /** The next quote, backslash, control character or byte past ASCII. The caller has put a line feed after the data. */
+    /** Finds the next quote, backslash, control character or non-ASCII byte. A line feed must follow the data. */
     public static int nextInJsonString(byte[] bytes, int from) {
         for (int at = from; ; at += 2 * Long.BYTES) {
-            // Two words at once, since which of them a short string ends in is a guess that would often be wrong.
+            // This tests two words at once, since a branch on which one ends a short string is often mispredicted.
             int early = Long.numberOfTrailingZeros(jsonStops(Words.at(bytes, at)));
             int late = Long.numberOfTrailingZeros(jsonStops(Words.at(bytes, at + Long.BYTES)));
             int bits = early + (late & -(early >>> 6));
@@ -99,12 +102,15 @@ public final class Swar {
         }
     }
 
-    /** Flipping one bit swaps the quote with the space, so one subtraction finds it with the control characters. */
+    /**
+     * Marks the bytes that {@link #nextInJsonString} stops at. Flipping one bit swaps the quote with the space, so one
+     * subtraction finds both the quote and the control characters.
+     */
     private static long jsonStops(long word) {
         return (((word ^ (0x02 * ONES)) - 0x21 * ONES) | ((word ^ ('\\' * ONES)) - ONES) | word) & ~LOW_BITS;
     }
 
-    /** The next byte that is no digit. The caller has put a line feed after the data. */
+    /** Finds the next byte that is not a digit. A line feed must follow the data. */
     public static int afterDigits(byte[] bytes, int from) {
         for (int at = from; ; at += Long.BYTES) {
             long digits = Words.at(bytes, at) ^ ('0' * ONES);

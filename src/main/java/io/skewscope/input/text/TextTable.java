@@ -22,7 +22,7 @@ public abstract class TextTable implements Table {
         this.firstLine = firstLine;
     }
 
-    /** Maps the chunk's records and returns how many lines they took. Several threads call it at once. */
+    /** Maps the chunk's records and returns how many lines they span. Several threads call this method at once. */
     protected abstract long parse(Chunk chunk, RowMapper mapper) throws IOException;
 
     @Override

@@ -1,4 +1,4 @@
-/** Text, cut into chunks of whole records for any core to parse. */
+/** Cuts text into chunks of whole records that any thread can parse. */
 @NullMarked
 package io.skewscope.input.text;
 

@@ -12,21 +12,27 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.Strings;
 
-/** Tables whose folders keep files that are no longer, or not yet, part of them. Only their own logs say which those are. */
+/**
+ * Rejects the files of table formats whose folders also keep removed or uncommitted files. Only a table's own log says
+ * which files are live.
+ */
 public final class TableFormats {
-    /** Room for a data folder and many partition columns. */
+    /** The number of parent folders to search, which allows for a data folder and many partition columns. */
     private static final int MOST_LEVELS = 8;
 
     private static final Pattern COLUMNAR = Pattern.compile(".*\\.(parquet|orc|avro)");
     private static final Pattern PART = Pattern.compile("part-.*|.*\\.(parquet|orc|avro)");
 
-    /** A folder of a transactional Hive table. The first group is the table's or the partition's. */
+    /** Matches a file in a transactional Hive table. The first group is the folder of the table or partition. */
     private static final Pattern HIVE =
             Pattern.compile("(|.*[/\\\\])((?:base|(?:delete_)?delta_\\d+)_\\d+(?:_v?\\d+)*)[/\\\\][^/\\\\]*");
 
     private static final Pattern TRANSACTION = Pattern.compile("-tid-(\\d+)-");
 
-    /** A data file whose name matches belongs to such a table if a folder above it has that folder, with such files. */
+    /**
+     * Identifies a table format. A file that matches {@code dataFile} belongs to such a table if a folder above it
+     * contains {@code folder}, with files that match the glob {@code files}.
+     */
     private record Mark(String table, Pattern dataFile, String folder, String files) {}
 
     private static final List<Mark> MARKS = List.of(
@@ -59,7 +65,10 @@ public final class TableFormats {
         refuseHiveTransactions(sources);
     }
 
-    /** Databricks leaves the files of earlier and failed writes. If all are of one committed write, all are live. */
+    /**
+     * Rejects a Databricks folder unless all its files come from one committed write, since Databricks leaves behind
+     * the files of earlier and failed writes.
+     */
     private static void refuseUncommitted(List<Source> files) {
         if (files.isEmpty()
                 || !(files.get(0).hasAbove(1, ".", "_committed_*")
@@ -81,7 +90,10 @@ public final class TableFormats {
         }
     }
 
-    /** A compaction leaves the folders that it replaced. One folder by itself has no row twice. */
+    /**
+     * Rejects input from several base or delta folders of one Hive table or partition, since a compaction leaves the
+     * folders that it replaced. A single folder has no row twice.
+     */
     private static void refuseHiveTransactions(List<Source> sources) {
         Map<String, String> firstFolders = new HashMap<>();
         for (Source source : sources) {

@@ -50,7 +50,7 @@ public final class TypedColumns {
                 .toList();
     }
 
-    /** Hive and Spark write a character that a path can't hold as %XX. */
+    /** Returns the path's partition values. Hive and Spark write a character that a path can't hold as %XX. */
     private static Map<String, String> folderValues(URI location) {
         Map<String, String> values = new LinkedHashMap<>();
         Matcher folder = Pattern.compile("(?<=/)([^/=]+)=([^/]*)/").matcher(location.getPath());
@@ -70,12 +70,12 @@ public final class TypedColumns {
         return CountColumn.among(stored, selection);
     }
 
-    /** The stored columns that must be read, each once. */
+    /** Returns the stored columns that must be read, without duplicates. */
     public List<String> toRead() {
         return selected.stream().distinct().filter(stored::contains).toList();
     }
 
-    /** The types are SQL's names for those of {@link #toRead}. */
+    /** Returns the key's schema, given the SQL type names of the columns in {@link #toRead}. */
     public KeySchema schema(List<String> types) {
         List<String> keys = List.copyOf(selected.subList(0, selection.keys().size()));
         List<String> keyTypes = keys.stream()

@@ -15,17 +15,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Typed values as a text export would spell them.
+ * Converts typed values to the text that an export would contain.
  *
  * @param julian whether the file's writer used the Julian calendar for old dates, as Spark 2 did
  */
 public record TypedText(String fileName, boolean julian) {
     private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
-    /** Before it, the two calendars' time zones differ too. */
+    /** Before this instant, the two calendars also differ in their time zone offsets. */
     private static final Instant FIRST_AGREED_INSTANT = Instant.parse("1900-01-01T00:00:00Z");
 
-    /** By what Spark notes in a file's metadata. */
+    /** Returns the converter for a file, with the calendar that Spark's notes in the file's metadata imply. */
     public static TypedText in(String fileName, Function<String, @Nullable String> metadata) {
         String version = metadata.apply("org.apache.spark.version");
         return new TypedText(
@@ -39,7 +39,10 @@ public record TypedText(String fileName, boolean julian) {
         return Key.of(LocalDate.ofEpochDay(days).toString());
     }
 
-    /** Spark keeps microseconds. A clock's reading is given as the instant that it would be in UTC. */
+    /**
+     * Formats a timestamp, truncated to microseconds as in Spark. Pass a local time as the instant that it would be in
+     * UTC.
+     */
     public Key time(Instant instant, String sqlType) {
         requireGregorian(!instant.isBefore(FIRST_AGREED_INSTANT));
         LocalDateTime clock = LocalDateTime.ofInstant(instant.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC);

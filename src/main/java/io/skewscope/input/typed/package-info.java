@@ -1,4 +1,4 @@
-/** What the formats with typed columns share: Parquet, ORC and Avro. */
+/** Code shared by the formats with typed columns: Parquet, ORC and Avro. */
 @NullMarked
 package io.skewscope.input.typed;
 

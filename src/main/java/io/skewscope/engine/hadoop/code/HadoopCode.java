@@ -223,7 +223,7 @@ public final class HadoopCode {
         files.add(source("MergeStage", api == JavaApi.NEW ? "MergeStage" : "OldMergeStage", Map.of()));
     }
 
-    /** 0, 1, 2 and 5 are "0-2,5". */
+    /** Formats ascending numbers as ranges, so that 0, 1, 2 and 5 become "0-2,5". */
     private static String ranges(List<Integer> ascending) {
         StringJoiner ranges = new StringJoiner(",");
         for (int first = 0, last = 0; first < ascending.size(); first = ++last) {
@@ -235,7 +235,7 @@ public final class HadoopCode {
         return ranges.toString();
     }
 
-    /** Users' text reaches a template only as {@link JavaLiterals}, so it is not escaped again. */
+    /** Fills in a template without escaping, since users' text reaches it only through {@link JavaLiterals}. */
     private CodeFile source(String className, String template, Map<String, Object> values) {
         Map<String, Object> all = new HashMap<>(values);
         all.put("className", className);

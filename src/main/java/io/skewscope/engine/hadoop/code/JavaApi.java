@@ -2,7 +2,7 @@ package io.skewscope.engine.hadoop.code;
 
 import java.util.Locale;
 
-/** How a job is written, and so how a change to it must be. */
+/** The API that a job is written in, which generated code must use too. */
 public enum JavaApi {
     NEW("job.setNumReduceTasks(%d);", "job.setPartitionerClass(%s.class);", "context.write(key, value)", "//"),
     OLD("conf.setNumReduceTasks(%d);", "conf.setPartitionerClass(%s.class);", "output.collect(key, value)", "//"),
@@ -28,7 +28,7 @@ public enum JavaApi {
         return String.format(Locale.ROOT, partitioner, className);
     }
 
-    /** How a mapper emits a record. */
+    /** Returns the code or phrase for how a mapper emits a record. */
     String emit() {
         return emit;
     }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /** Writes any key as a Java expression in plain ASCII, so that it survives every editor and compiler setting. */
 final class JavaLiterals {
-    /** Well within the 65,535 bytes that a string constant may take. */
+    /** A piece of this many chars is well within the limit of 65,535 bytes for a string constant. */
     private static final int PIECE_CHARS = 8000;
 
     private JavaLiterals() {}

@@ -1,4 +1,4 @@
-/** The Java that fixes a MapReduce job, in the job's own API. */
+/** Generates the Java that fixes a MapReduce job, in the job's own API. */
 @NullMarked
 package io.skewscope.engine.hadoop.code;
 

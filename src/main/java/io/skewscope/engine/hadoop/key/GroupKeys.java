@@ -10,7 +10,10 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Keys that only the job's own classes can order, as {@link Group}s. Their sizes differ, and are counted with the values'. */
+/**
+ * The format of keys that only the job's own classes can order, held as {@link Group}s. The keys in a group differ in
+ * size, so their bytes are counted with the values'.
+ */
 public record GroupKeys(String className, boolean joinsKeys) implements KeyFormat {
     @Override
     public List<? extends KeyType> types() {

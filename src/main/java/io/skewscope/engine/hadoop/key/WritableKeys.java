@@ -21,7 +21,7 @@ public final class WritableKeys implements KeyFormat {
     private final String separator;
     private final List<Key> nullKeys;
 
-    /** The spellings of null change no key; they only let a report name the cause. */
+    /** Creates the format. The spellings of null change no key; they only let a report name nulls as the cause. */
     public WritableKeys(List<WritableType> types, String separator, List<String> nullSpellings) {
         this.types = List.copyOf(types);
         this.separator = separator;
@@ -35,7 +35,7 @@ public final class WritableKeys implements KeyFormat {
                 .toList();
     }
 
-    /** The Writable's type. */
+    /** Returns the Writable type of the whole key. */
     public WritableType type() {
         return type;
     }

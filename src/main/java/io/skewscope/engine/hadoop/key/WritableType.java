@@ -8,7 +8,7 @@ import io.skewscope.key.TypeName;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** The key classes of Hadoop's own whose hashes, sizes and order are known here. */
+/** Hadoop's built-in key classes whose hash, size and order Skewscope reproduces. */
 public enum WritableType implements KeyType {
     TEXT("Text"),
     INT("IntWritable"),
@@ -26,7 +26,7 @@ public enum WritableType implements KeyType {
         this.simpleClassName = simpleClassName;
     }
 
-    /** By our name, or by the class's, with or without its package. */
+    /** Finds a type by its label, or by its class name with or without the package. */
     public static Optional<WritableType> named(TypeName name) {
         String label = name.toString();
         return Labels.find(WritableType.class, label)
@@ -79,7 +79,7 @@ public enum WritableType implements KeyType {
         return this == INT || this == VINT ? Numbers.SAFE_INT_DIGITS : Numbers.SAFE_LONG_DIGITS;
     }
 
-    /** As Java's own parsers read it: 007 and +7 are the int 7. */
+    /** Parses a cell as Java's own parsers do, so 007 and +7 are both the int 7. */
     @Override
     public Key parse(Key cell) {
         return switch (this) {

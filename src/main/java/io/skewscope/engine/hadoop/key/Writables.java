@@ -21,7 +21,10 @@ import org.apache.hadoop.io.WritableUtils;
 public final class Writables {
     private Writables() {}
 
-    /** An object for a value of that type. A {@code String} is no Writable. */
+    /**
+     * Creates the Hadoop object for a value. The result is an {@code Object} because a {@code String} is not a
+     * Writable.
+     */
     public static Object create(WritableType type, Key value) {
         return switch (type) {
             case JAVA_STRING -> value.text();
@@ -36,7 +39,7 @@ public final class Writables {
         };
     }
 
-    /** The value of a serialized Writable. For text and bytes it is a view of the buffer. */
+    /** Reads the value of a serialized Writable. For text and bytes, the result is a view of the buffer. */
     public static Key read(WritableType type, DataInputBuffer in) throws IOException {
         return switch (type) {
             case TEXT, JAVA_STRING -> rest(WritableUtils.readVInt(in), in);

@@ -11,13 +11,13 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentSkipListMap;
 
 /**
- * A random sample of records, drawn from their counts. Each key rolls dice that are seeded by its own bytes, so the sample
- * is the same in every run, whatever the order of the input.
+ * A random sample of records, drawn from their counts. Each key's random numbers are seeded by its own bytes, so the
+ * sample is the same in every run, whatever the order of the input.
  */
 final class KeySample {
-    /** In key order. */
+    /** The sampled keys, in key order. */
     final List<Key> keys;
-    /** How often each was drawn. */
+    /** How often each key was drawn. */
     final long[] draws;
 
     final long size;
@@ -28,7 +28,7 @@ final class KeySample {
         size = Arrays.stream(draws).sum();
     }
 
-    /** Takes each record with that chance, but for those of some keys. */
+    /** Draws each record with the given probability, except the records of the keys in {@code leftOut}. */
     static KeySample of(KeyCounts counts, double chance, Set<Key> leftOut) {
         NavigableMap<Key, Long> drawn = new ConcurrentSkipListMap<>();
         counts.fold(() -> (KeyVisitor) (key, records, valueBytes) -> {
@@ -40,9 +40,11 @@ final class KeySample {
         return new KeySample(drawn);
     }
 
-    /** Jumps from one success to the next, so that the time follows the sample's size. */
+    /**
+     * Draws a binomial count by jumping from one success to the next, so the time is proportional to the sample's size.
+     */
     private static long binomial(long trials, double chance, long seed) {
-        // Nearly every key is left out by its first roll, and dice that are used only here need not be allocated.
+        // The first draw rejects nearly every key, and the JIT need not allocate a generator that is used only here.
         if (new SplittableRandom(seed).nextDouble() > trials * chance) {
             return 0;
         }

@@ -6,7 +6,9 @@ import io.skewscope.key.Boundaries;
 import io.skewscope.key.Key;
 import java.util.List;
 
-/** Hadoop's {@code TotalOrderPartitioner}: keys in their own order, and one equal to a split point goes to its right. */
+/**
+ * Hadoop's {@code TotalOrderPartitioner}: keys in their own order, and one equal to a split point goes to its right.
+ */
 public record Ranges(Boundaries points, List<Warning> warnings) implements Partitioner {
     public static final String TITLE = "TotalOrderPartitioner";
 

@@ -25,7 +25,10 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** Total order by split points that are sampled as Hadoop's {@code InputSampler} would, and fixed where that fails. */
+/**
+ * Total order by split points that are sampled as Hadoop's {@code InputSampler} would sample them, and corrected where
+ * that gives invalid points.
+ */
 public final class SampledOrder implements TotalOrder {
     private record Fit(KeySample asHadoop, KeySample fuller) {}
 
@@ -94,7 +97,7 @@ public final class SampledOrder implements TotalOrder {
         return new Ranges(points, List.of());
     }
 
-    /** Of 100 sorted samples, four reducers are split at those numbered 25, 50 and 75. */
+    /** Picks evenly spaced split points. With 100 sorted samples and four reducers, they are samples 25, 50 and 75. */
     private static List<Key> evenlySpaced(KeySample sample, int reducers) {
         List<Key> points = new ArrayList<>();
         int key = 0;
@@ -109,7 +112,10 @@ public final class SampledOrder implements TotalOrder {
         return points;
     }
 
-    /** Shares what is left evenly among the partitions that are left, so that a hot key takes one and no more. */
+    /**
+     * Picks distinct split points by sharing the remaining samples evenly among the remaining partitions, so that a hot
+     * key takes only one partition.
+     */
     private List<Key> validPoints(KeySample sample, int reducers) {
         List<Key> points = new ArrayList<>();
         long left = sample.size;
@@ -132,7 +138,10 @@ public final class SampledOrder implements TotalOrder {
                 reducers - 1);
     }
 
-    /** With fewer keys than partitions, the file still needs a point for each; those after the last key get no records. */
+    /**
+     * Adds split points until there are {@code wanted}, which the file needs even with fewer keys than partitions. The
+     * partitions after the last key get no records.
+     */
     private List<Key> padded(List<Key> points, Key lastKey, int wanted) {
         TreeSet<Key> all = new TreeSet<>(points);
         WritableType type = format instanceof WritableKeys keys ? keys.type() : WritableType.BYTES;
