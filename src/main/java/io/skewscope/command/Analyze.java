@@ -70,7 +70,7 @@ public final class Analyze {
                 new TimeRequest.Defaults(Rate.DEFAULT_RECORDS, 0, Math.max(1, reducers)), workspace);
         requireWritable(request, stage.spec(), reducers);
         CountedStage counted = stage.countAndPlace(reducers);
-        Pricing pricing = request.time.suited(usual, counted);
+        Pricing pricing = request.time.adjustedFor(usual, counted);
         if (reducers == 0) {
             return mapOnly(counted, pricing, request.top);
         }

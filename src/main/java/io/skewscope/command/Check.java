@@ -47,7 +47,7 @@ public final class Check {
 
     private volatile @Nullable InputFacts input;
 
-    private record Tried(ShuffleSpec spec, TestKeys trial) {}
+    private record Tried(ShuffleSpec spec, TestKeys testKeys) {}
 
     private Check(Request request, Stage stage, Workspace workspace) {
         this.request = request;
@@ -89,7 +89,7 @@ public final class Check {
     private void probe(Tried tried) {
         try {
             workspace.watchdog().supervise(() -> {
-                Probes.run(tried.spec, tried.trial, warnings::add);
+                Probes.run(tried.spec, tried.testKeys, warnings::add);
                 return checked.add(Checked.Scope.PROBES);
             });
         } catch (UserException e) {
@@ -110,7 +110,7 @@ public final class Check {
         input = counted.input().facts();
         warnings.addAll(counted.warnings());
         CountedStage.Placements placements = counted.placementsAt(reducers).orElse(null);
-        TestKeys trial = TestKeys.of(
+        TestKeys testKeys = TestKeys.of(
                 reducers,
                 counted.workload().counts().ofInput(),
                 placements == null ? List.of() : placements.someValues());
@@ -119,10 +119,10 @@ public final class Check {
                 eachKey(counted);
             }
             checked.add(placements == null ? Checked.Scope.EVERY_KEY : Checked.Scope.EVERY_RECORD);
-            counted.spec().partitioners().userCode().ifPresent(user -> userClass(user, counted, trial, allowed));
+            counted.spec().partitioners().userCode().ifPresent(user -> userClass(user, counted, testKeys, allowed));
             warnings.addAll(counted.unreadProperties());
         }
-        return new Tried(counted.spec(), trial);
+        return new Tried(counted.spec(), testKeys);
     }
 
     private Set<Key> shownAsAllowed(CountedStage counted) {
@@ -139,7 +139,7 @@ public final class Check {
         // Unlike a simulation, a check goes on with a class that splits keys, and reports them.
         PartitionerFactory factory = counted.spec().partitioners();
         Partitioner partitioner = factory.userCode()
-                .<Partitioner>map(user -> user.newCaller(reducers)::partitionByKey)
+                .<Partitioner>map(user -> user.newInstanceInOtherTask(reducers)::partitionByKey)
                 .orElseGet(() -> factory.forCount(reducers));
         warnings.addAll(partitioner.warnings());
         counted.workload().counts().ofInput().forEach((key, records, valueBytes) -> {
@@ -151,18 +151,18 @@ public final class Check {
         });
     }
 
-    private void userClass(UserCode user, CountedStage counted, TestKeys trial, Set<Key> allowed) {
+    private void userClass(UserCode user, CountedStage counted, TestKeys testKeys, Set<Key> allowed) {
         SplitKeys splits = new SplitKeys(user, reducers, allowed, violations);
         CountedStage.Placements placements = counted.placements();
         if (placements != null && counted.splitsKeys()) {
             splits.inData(placements.placed());
         }
-        boolean repeatable = splits.onRepeat(trial.keys(), trial.values());
+        boolean repeatable = splits.onRepeat(testKeys.keys(), testKeys.values());
         warnings.addAll(splits.warnings());
-        checked.add(new Checked.Repeats(trial.keys().size()));
+        checked.add(new Checked.Repeats(testKeys.keys().size()));
         // Partitions that vary within one JVM would also differ in a second JVM, so that test would add nothing.
         if (repeatable) {
-            Stability.compare(user, trial.without(allowed), workspace.scratch(), violations)
+            Stability.compare(user, testKeys.without(allowed), workspace.scratch(), violations)
                     .ifPresentOrElse(warnings::add, () -> checked.add(Checked.Scope.SECOND_JVM));
         }
     }

@@ -72,7 +72,7 @@ public final class Fix {
                 new TimeRequest.Defaults(Rate.DEFAULT_RECORDS, TimeRequest.ADVICE_OVERHEAD_SECONDS, reducers),
                 workspace);
         CountedStage stage = worst.count();
-        Pricing pricing = request.time.suited(usual, stage);
+        Pricing pricing = request.time.adjustedFor(usual, stage);
         Prediction prediction = Prediction.of(stage, reducers, pricing.cost(), request.top);
         Diagnosis diagnosis = prediction.diagnose(pricing.cost());
         List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
@@ -175,7 +175,9 @@ public final class Fix {
             caveats.add(combines ? Caveat.Limitation.ENGINE_COMBINES : Caveat.Limitation.COMBINER_NEEDS_MAPS);
         }
         if (diagnosis.verdict() == Verdict.SKEWED) {
-            AdaptiveExecution.ofJob(stage, simulation).map(Caveat.Adaptive::new).ifPresent(caveats::add);
+            AdaptiveExecution.ofStage(stage, simulation)
+                    .map(Caveat.Adaptive::new)
+                    .ifPresent(caveats::add);
         }
         return caveats;
     }

@@ -55,7 +55,7 @@ public final class Profile {
         if (Sources.isUri(path) || !Files.isRegularFile(Path.of(path))) {
             return false;
         }
-        try (Content content = Content.perhapsCut(Sources.download(Path.of(path), path))) {
+        try (Content content = Content.perhapsCut(Sources.localFile(Path.of(path), path))) {
             return ProfileHeader.starts(content.head(HEAD_BYTES));
         } catch (IOException | UserException somethingElse) {
             return false;

@@ -65,11 +65,11 @@ record Replay(
         }
         StagePlan plan = known.plan();
         int partitions = plan == null ? run.phase().reducers().size() : requireNonNull(plan.partitions());
-        JobSource like = source.like(known);
+        JobSource asRun = source.withSettingsFrom(known);
         CountedStage stage;
         Stage replayed;
-        try (Job job = like.open(partitions, workspace)) {
-            replayed = job.stageLike(plan);
+        try (Job job = asRun.open(partitions, workspace)) {
+            replayed = job.stageMatching(plan);
             stage = replayed.countAndPlace(partitions);
         }
         TaskMatcher matcher = new TaskMatcher(run, stage, partitions, top);
@@ -108,7 +108,7 @@ record Replay(
                 match.keys,
                 ranges,
                 assumptions,
-                NextStep.Rerun.toFix(stage, like.inputs(), taught),
+                NextStep.Rerun.toFix(stage, asRun.inputs(), taught),
                 warnings);
     }
 

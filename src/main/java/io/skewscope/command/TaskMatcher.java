@@ -11,6 +11,7 @@ import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.job.CountedStage;
+import io.skewscope.job.ReducerInput;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.LoadUnit;
@@ -22,7 +23,6 @@ import io.skewscope.model.plan.TaskRanges;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeBasis;
-import io.skewscope.stage.ReducerInput;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -63,7 +63,7 @@ final class TaskMatcher {
         boolean byBytes = run.phase().unit() == LoadUnit.BYTES;
         Spread real = run.phase().spread().orElse(null);
         if (byBytes && real != null && !reducerInput.isEmpty() && !run.engine().has(Engine.Trait.EXACT_BYTES)) {
-            reducerInput = reducerInput.weighing(real.total());
+            reducerInput = reducerInput.scaledToBytes(real.total());
         }
         cost = new CostModel(
                 byBytes && reducerInput.workload().shuffle().bytesKnown() ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS,

@@ -72,7 +72,7 @@ public record TimeRequest(
      * Switches the default rate to bytes if one record may hold all of a key's values, since only bytes then measure
      * the load.
      */
-    Pricing suited(Pricing pricing, CountedStage stage) {
+    Pricing adjustedFor(Pricing pricing, CountedStage stage) {
         pricing.requireLoadsKnown(stage);
 
         CostModel cost = pricing.cost();

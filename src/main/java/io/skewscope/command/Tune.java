@@ -25,12 +25,12 @@ import io.skewscope.history.run.JobRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
+import io.skewscope.job.ReducerInput;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeRange;
-import io.skewscope.stage.ReducerInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -91,7 +91,7 @@ public final class Tune {
     }
 
     private static TuneResult withKeys(CountedStage stage, Request request, Pricing usual) {
-        Pricing pricing = request.time.suited(usual, stage);
+        Pricing pricing = request.time.adjustedFor(usual, stage);
         ShuffleSpec spec = stage.spec().withCountFixed();
         ReducerInput reducerInput = ReducerInput.of(stage);
         if (reducerInput.isEmpty()) {

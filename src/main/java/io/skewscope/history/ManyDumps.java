@@ -45,7 +45,7 @@ public final class ManyDumps {
     }
 
     /** The files or URL that are read into one catalog. {@code source} is the path or URL that a user would pass. */
-    private record Unit(String source, Consumer<RunCatalog> read, List<Source> files) {}
+    private record DumpGroup(String source, Consumer<RunCatalog> read, List<Source> files) {}
 
     private final Sources sources;
     private final Progress progress;
@@ -59,7 +59,7 @@ public final class ManyDumps {
     }
 
     public void read(List<String> paths) {
-        List<Unit> units = new ArrayList<>();
+        List<DumpGroup> units = new ArrayList<>();
         for (String path : paths) {
             try {
                 progress.update(() -> "Listing runs");
@@ -78,7 +78,7 @@ public final class ManyDumps {
         return Secrets.hidden(Server.isUrl(path) ? Server.withoutLogin(path) : path);
     }
 
-    private List<Unit> onServer(String url) {
+    private List<DumpGroup> onServer(String url) {
         Server server = new Server(url);
         List<String> runs = List.of(Server.withoutLogin(url));
         if (!HistoryServer.isJob(url) && !SparkServer.isApplication(url)) {
@@ -94,8 +94,8 @@ public final class ManyDumps {
             }
         }
         return runs.stream()
-                .map(run -> new Unit(
-                        shown(server.signed(run)),
+                .map(run -> new DumpGroup(
+                        shown(server.withUserName(run)),
                         catalog -> Dumps.fetch(run, server, Progress.NONE, catalog),
                         List.of()))
                 .toList();
@@ -105,7 +105,7 @@ public final class ManyDumps {
      * Groups the files by run. A job's configuration and a Spark log's status file are skipped, since they say nothing
      * about loads.
      */
-    private List<Unit> inFiles(List<Source> files) {
+    private List<DumpGroup> inFiles(List<Source> files) {
         Map<String, List<Source>> groups = new LinkedHashMap<>();
         for (Source file : files) {
             if (!file.fileName().matches("job_.*_conf\\.xml|appstatus_.*")) {
@@ -124,8 +124,8 @@ public final class ManyDumps {
                 .toList();
     }
 
-    private static Unit ofFiles(String name, List<Source> files) {
-        return new Unit(name, catalog -> Dumps.readFiles(name, files, catalog), files);
+    private static DumpGroup ofFiles(String name, List<Source> files) {
+        return new DumpGroup(name, catalog -> Dumps.readFiles(name, files, catalog), files);
     }
 
     private static String folder(Source file) {
@@ -135,7 +135,7 @@ public final class ManyDumps {
                         .substring(0, file.name().length() - file.fileName().length() - 1);
     }
 
-    private void readAll(List<Unit> units) {
+    private void readAll(List<DumpGroup> units) {
         AtomicInteger done = new AtomicInteger();
         Workers.forEach(units, unit -> {
             read(unit);
@@ -145,12 +145,12 @@ public final class ManyDumps {
         });
     }
 
-    private void read(Unit unit) {
+    private void read(DumpGroup unit) {
         RunCatalog catalog = new RunCatalog(sources);
         catalog.wantsConfiguration = false;
         guarded(unit, () -> {
             unit.read.accept(catalog);
-            if (catalog.hasParts && isLoose(unit)) {
+            if (catalog.hasParts && isSingleFile(unit)) {
                 synchronized (partsByFolder) {
                     partsByFolder
                             .computeIfAbsent(folder(unit.files.get(0)), any -> new ArrayList<>())
@@ -173,11 +173,11 @@ public final class ManyDumps {
      * Returns whether the unit is a single file, such as a saved reply, that can be read again with the others in its
      * folder. A zip is not, since it already holds all of its parts.
      */
-    private static boolean isLoose(Unit unit) {
+    private static boolean isSingleFile(DumpGroup unit) {
         return unit.files.size() == 1 && unit.files.get(0).name().equals(unit.source) && !unit.source.endsWith(".zip");
     }
 
-    private void guarded(Unit unit, Runnable work) {
+    private void guarded(DumpGroup unit, Runnable work) {
         try {
             work.run();
         } catch (NoShuffleStage run) {

@@ -30,7 +30,6 @@ import java.nio.charset.Charset;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,7 @@ public enum Format {
     PROFILE,
     JSON_LINES,
     RAW_LINES,
-    BOX,
+    DRAWN_TABLE,
     UNIQ,
     DELIMITED;
 
@@ -53,7 +52,7 @@ public enum Format {
     private static final Pattern JSON_OBJECT_FIRST = Pattern.compile("((#|//|```).*\\R)?\\{\\s*[\"}]");
 
     private static final int SNIFFED_BYTES = 4096;
-    private static final int BOX_BYTES = 32 << 10;
+    private static final int DRAWN_TABLE_BYTES = 32 << 10;
     private static final int TAR_MAGIC_OFFSET = 257;
 
     /** Detects the content's format. If the content is text, its stream is left decoded to UTF-8. */
@@ -109,8 +108,8 @@ public enum Format {
                 && JSON_OBJECT_FIRST.matcher(head).lookingAt()) {
             return JSON_LINES;
         }
-        if (request.text().delimiter() == null && isBox(content)) {
-            return BOX;
+        if (request.text().delimiter() == null && isDrawnTable(content)) {
+            return DRAWN_TABLE;
         }
         if (request.text().delimiter() == null && UniqTable.starts(content.head(SNIFFED_BYTES), request.selection())) {
             return UNIQ;
@@ -132,8 +131,9 @@ public enum Format {
             case PROFILE -> ProfileTable.open(content, request.selection());
             case JSON_LINES -> new JsonLinesTable(content, request);
             case RAW_LINES -> new RawLinesTable(content, request.selection());
-            case BOX ->
-                new ConsoleTable(content, box(content.head(BOX_BYTES), request.selection()), request.selection());
+            case DRAWN_TABLE ->
+                new ConsoleTable(
+                        content, box(content.head(DRAWN_TABLE_BYTES), request.selection()), request.selection());
             case UNIQ -> new UniqTable(content, request.selection());
             case DELIMITED -> {
                 Layout layout = DelimitedTable.layout(content, request).orElse(null);
@@ -158,8 +158,8 @@ public enum Format {
      * Returns whether the content is a {@link DrawnTable}. A CSV field may hold such a table too, but then the CSV's
      * own header comes first.
      */
-    private static boolean isBox(Content content) throws IOException {
-        String head = content.head(BOX_BYTES);
+    private static boolean isDrawnTable(Content content) throws IOException {
+        String head = content.head(DRAWN_TABLE_BYTES);
         return DrawnTable.in(head, any -> true)
                 .filter(box -> head.lines()
                         .limit(box.headerLine())
@@ -179,7 +179,7 @@ public enum Format {
 
     /** Returns the text options that the user set but that do not apply to this format. */
     List<Setting> unused(TextOptions text) {
-        boolean binary = Set.of(PARQUET, ORC, AVRO, SEQUENCE_FILE, PROFILE).contains(this);
+
         Map<Setting, Boolean> unused = new EnumMap<>(Setting.class);
         unused.put(Setting.DELIMITER, text.delimiter() != null && this != DELIMITED);
         unused.put(Setting.QUOTE, text.quote() != null && this != DELIMITED);
@@ -187,11 +187,34 @@ public enum Format {
         unused.put(
                 Setting.NO_HEADER,
                 text.has(TextOptions.Flag.NO_HEADER) && this != DELIMITED && this != UNIQ && this != RAW_LINES);
-        unused.put(Setting.HEADER, text.has(TextOptions.Flag.HEADER) && this != DELIMITED && this != BOX);
-        unused.put(Setting.ENCODING, !text.encoding().equals(TextOptions.DEFAULT.encoding()) && binary);
+        unused.put(Setting.HEADER, text.has(TextOptions.Flag.HEADER) && this != DELIMITED && this != DRAWN_TABLE);
+        unused.put(Setting.ENCODING, !text.encoding().equals(TextOptions.DEFAULT.encoding()) && hasOwnEncoding());
         unused.put(Setting.MISSING_AS_NULL, text.has(TextOptions.Flag.MISSING_AS_NULL) && this != JSON_LINES);
         return unused.keySet().stream()
                 .filter(setting -> unused.getOrDefault(setting, false))
                 .toList();
+    }
+
+    private boolean hasOwnEncoding() {
+        return switch (this) {
+            case PARQUET, ORC, AVRO, SEQUENCE_FILE, PROFILE -> true;
+            case JSON_LINES, RAW_LINES, DRAWN_TABLE, UNIQ, DELIMITED -> false;
+        };
+    }
+
+    /** How a cluster's map tasks can share one file. */
+    enum Splitting {
+        NEVER,
+        AT_LINE_ENDS,
+        /** The format's reader takes a range of bytes, in {@code SplitReader.open}. */
+        BY_ITS_READER
+    }
+
+    Splitting splitting() {
+        return switch (this) {
+            case PARQUET, ORC, SEQUENCE_FILE -> Splitting.BY_ITS_READER;
+            case JSON_LINES, RAW_LINES, UNIQ, DELIMITED -> Splitting.AT_LINE_ENDS;
+            case AVRO, PROFILE, DRAWN_TABLE -> Splitting.NEVER;
+        };
     }
 }

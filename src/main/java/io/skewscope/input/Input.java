@@ -26,7 +26,7 @@ import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
-import io.skewscope.input.typed.TableFormats;
+import io.skewscope.input.typed.ManagedTables;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeySchema;
 import java.io.Closeable;
@@ -66,7 +66,7 @@ public final class Input implements AutoCloseable {
                 .collect(Collectors.partitioningBy(source -> seen.add(source.identity())));
         sources = requireNonNull(isNew.get(true));
         repeated = requireNonNull(isNew.get(false));
-        TableFormats.refuse(sources);
+        ManagedTables.refuse(sources);
         int index = 0;
         Table table = open(0);
         while (table == null && index + 1 < sources.size()) {

@@ -125,7 +125,7 @@ public final class ParallelRead {
                 + place.line());
     }
 
-    private record Taken(Table.Batch batch, int index, boolean mayGroupDigitsWithDots) {}
+    private record Taken(Table.Batch batch, int index, Table table) {}
 
     /**
      * Tracks one table from unopened to closed. It then drops the table's buffers, since there may be very many tables.
@@ -154,7 +154,7 @@ public final class ParallelRead {
             try {
                 for (Taken taken = take(buffer); taken != null; taken = take(buffer)) {
                     mapper.findings.enter(index, taken.index);
-                    mapper.mayGroupDigitsWithDots = taken.mayGroupDigitsWithDots;
+                    mapper.enter(taken.table);
                     done(taken.index, taken.batch.read(mapper));
                     afterBatch.run();
                 }
@@ -189,7 +189,7 @@ public final class ParallelRead {
             }
             exhausted = false;
             batchesUnread++;
-            return new Taken(batch, batchesTaken++, table.mayGroupDigitsWithDots());
+            return new Taken(batch, batchesTaken++, table);
         }
 
         private synchronized void done(int batch, long lines) {

@@ -54,10 +54,10 @@ public final class SplitReader {
     public boolean isSplittable() {
         try (Content content = Content.whole(source, source.open())) {
             Format format = Format.of(content, request);
-            if (!content.isAsStored() || format == Format.PROFILE || format == Format.AVRO || format == Format.BOX) {
+            if (!content.isAsStored() || format.splitting() == Format.Splitting.NEVER) {
                 return false;
             }
-            if (format == Format.PARQUET || format == Format.ORC || format == Format.SEQUENCE_FILE) {
+            if (format.splitting() == Format.Splitting.BY_ITS_READER) {
                 return true;
             }
             String head = content.head(LayoutFinder.HEAD_BYTES);

@@ -6,9 +6,9 @@ import io.skewscope.engine.Engine;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageSummary;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,10 +44,14 @@ public record Job(String name, Engine engine, List<Stage> stages, Unshuffled uns
     }
 
     /** Returns the stage that best matches the plan of a real run's stage, or the worst stage if the plan is null. */
-    public Stage stageLike(@Nullable StagePlan run) {
+    public Stage stageMatching(@Nullable StagePlan run) {
         return run == null || stages.size() < 2
                 ? worstStage()
-                : Collections.min(worstFirst(), Comparator.comparingDouble(stage -> stage.distanceTo(run)));
+                : worstFirst().stream()
+                        .map(stage -> Map.entry(stage, stage.distanceTo(run)))
+                        .min(Map.Entry.comparingByValue())
+                        .orElseThrow()
+                        .getKey();
     }
 
     private List<Stage> worstFirst() {

@@ -20,7 +20,7 @@ public interface JobSource {
     Job open(@Nullable Integer reducers, Workspace workspace);
 
     /** Returns a source for the same job that takes the settings which the user did not give from a real run. */
-    JobSource like(KnownRun run);
+    JobSource withSettingsFrom(KnownRun run);
 
     /** Returns the reason why this source can't reproduce the run's keys, or empty if there is none. */
     default Optional<Warning> unfitFor(KnownRun run) {

@@ -1,9 +1,8 @@
-package io.skewscope.stage;
+package io.skewscope.job;
 
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
-import io.skewscope.job.CountedStage;
 import io.skewscope.key.Key;
 import io.skewscope.key.count.JoinedCounts;
 import io.skewscope.key.count.KeyCounts;
@@ -86,7 +85,7 @@ public record ReducerInput(Workload workload, double filteredRecords) {
      * Returns the same keys with their bytes scaled to add up to a real run's total, since real bytes are compressed
      * and in the engine's own format.
      */
-    public ReducerInput weighing(double totalBytes) {
+    public ReducerInput scaledToBytes(double totalBytes) {
         Shuffle was = workload.shuffle();
         DoubleFunction<Workload> packed =
                 ratio -> workload.with(new Shuffle(was.scale(), null, was.combining(), ratio, true));

@@ -65,7 +65,7 @@ public interface KeyFormat {
     }
 
     /** Returns whether one key here may stand for several of the job's keys, as with a grouping comparator. */
-    default boolean joinsKeys() {
+    default boolean groupsKeys() {
         return false;
     }
 }

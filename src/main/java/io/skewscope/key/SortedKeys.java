@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Keys as they were spelled, in byte order. They can be visited repeatedly until {@link #inStretches} is called. */
+/** Keys as they were spelled, in byte order. They can be visited repeatedly until {@link #forEachRun} is called. */
 public interface SortedKeys {
     void forEach(KeyVisitor visitor) throws IOException;
 
@@ -20,7 +20,7 @@ public interface SortedKeys {
      * Gives runs of consecutive keys to visitors, possibly in parallel. After each run, its visitor is passed to
      * {@code inOrder}, in key order.
      */
-    default <V extends KeyVisitor> void inStretches(Supplier<V> newVisitor, Consumer<V> inOrder) throws IOException {
+    default <V extends KeyVisitor> void forEachRun(Supplier<V> newVisitor, Consumer<V> inOrder) throws IOException {
         V only = newVisitor.get();
         forEach((key, records, valueBytes) -> {
             only.visit(key, records, valueBytes);

@@ -45,10 +45,10 @@ public record Calibration(
      * The factor by which the overhead may be off. Start-up grows with the number of tasks that start at once on a
      * machine, and one run shows only one such number.
      */
-    private static final double OVERHEAD_DOUBT = 1.6;
+    private static final double OVERHEAD_MARGIN = 1.6;
 
-    private static final double HIDDEN_OVERHEAD_DOUBT = 2;
-    private static final double WORK_DOUBT = 1.3;
+    private static final double HIDDEN_OVERHEAD_MARGIN = 2;
+    private static final double WORK_MARGIN = 1.3;
     private static final int LEAST_REDUCERS = 3;
     /** Loads must span this share of their mean, or noise sets the slope. */
     private static final double LEAST_SPAN = 0.3;
@@ -137,10 +137,10 @@ public record Calibration(
                 ? rate.perSecond() * covariance(loads, whole) / covariance(loads, loads)
                 : 1;
         TimeRange.Margins margins = new TimeRange.Margins(
-                overhead == 0 ? 1 : Math.max(0.3, Math.min(1 / OVERHEAD_DOUBT, left[0] / overhead)),
-                allEarly ? HIDDEN_OVERHEAD_DOUBT : OVERHEAD_DOUBT,
-                1 / WORK_DOUBT,
-                WORK_DOUBT * Math.max(1, Math.min(WORK_DOUBT, withShuffle)));
+                overhead == 0 ? 1 : Math.max(0.3, Math.min(1 / OVERHEAD_MARGIN, left[0] / overhead)),
+                allEarly ? HIDDEN_OVERHEAD_MARGIN : OVERHEAD_MARGIN,
+                1 / WORK_MARGIN,
+                WORK_MARGIN * Math.max(1, Math.min(WORK_MARGIN, withShuffle)));
         Timing timing = phase.timing();
         return new Calibration(
                 rate,

@@ -26,6 +26,11 @@ class SecretsTest {
             https://etl:p@ss@feed.example/a                       | https://etl:HIDDEN@feed.example/a
             s3a://AKIA:se/cret@bucket/a                           | s3a://AKIA:HIDDEN@bucket/a
             http://history.example/?user.name=me&code=x&limit=5   | http://history.example/?user.name=me&code=HIDDEN&limit=5
+            mysql://app:2024/Summer@db/shop                       | mysql://app:HIDDEN@db/shop
+            u=postgres://app:X@k/9z@db/a,redis://b:c@cache        | u=postgres://app:HIDDEN@db/a,redis://b:HIDDEN@cache
+            bob:tiger@history:19888                               | bob:HIDDEN@history:19888
+            http://history/x;jsessionid=8abc                      | http://history/x;jsessionid=HIDDEN
+            -Ddb.password=x -Xmx1g                                | -Ddb.password=HIDDEN -Xmx1g
             load.py --token x -u me:y --verbose                   | load.py --token HIDDEN -u me:HIDDEN --verbose
             """)
     void aSecretIsHiddenAndTheRestIsKept(String word, String shown) {
@@ -39,6 +44,9 @@ class SecretsTest {
                 "mapreduce.partition.keypartitioner.options=-k1,1",
                 "tokenizer=whitespace",
                 "passes=3",
+                "token.delimiter=,",
+                "secretary=Ann",
+                "--no-password in",
                 "hadoop.security.credential.provider.path=jceks://hdfs/keys.jceks",
                 "hdfs://namenode:8020/mail/a@b.example",
                 "abfs://container@account.dfs.core.windows.net/a",

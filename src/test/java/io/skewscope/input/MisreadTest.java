@@ -47,6 +47,8 @@ class MisreadTest extends InFolder {
             a.csv        | id,city/1,a,/2,a,/3,b,                      | -k city                             | {a=2, b=1}
             a.csv        | city,note/a,x/a,y,z                         | -k city                             | {a=2}
             a.csv        | note,city/"a,b/c,d/e",Rome/f,Rome           | -k city --quote "                   | {Rome=2}
+            part-r-00000 | "Hi\t30/Hi"\t20/a\t1                         | -k 1 --count 2                      | {"Hi=30, Hi"=20, a=1}
+            a.csv        | city,n/,400/a,300/b,300/c,200               | -k city --count n                   | {=400, a=300, b=300, c=200}
             a.csv        | city;n/a;1.200/b;3                          | -k city --count n                   | {a=1200, b=3}
             a.csv        | Orders,May/id,city/1,a/2,a                  | -k city                             | {a=2}
             """)
@@ -69,6 +71,10 @@ class MisreadTest extends InFolder {
             city,n/a,25/b,30/,55                                 | -k city --count n          | a.csv:4: the row of ""
             city,n/a,1/b,2/East Total,3/c,9                      | -k city --count n          | a.csv:4: the row of "East Total"
             r,c,n/E,a,1/E,,1/W,b,2/W,,2                          | -k r -k c --count n        | a.csv:3: the row of "E"
+            r,c,n/E,a,1/E,b,2/E,,3/W,c,4/W,,4/,,7                | -k c --count n --skip-bad-rows | a.csv:7: the row of "" is a grand total
+            r,c,n/E,a,1/E,b,2/E,,3/W,c,4/W,,4/,,7                | -k r --count n             | some are subtotals
+            Row Labels,n/E,3/a,1/b,2/W,4/c,4/Grand Total,7       | -k 1 --count 2             | some are subtotals
+            city,orders,avg_id/hot,9000,2.5/b,1,7                | -k city                    | --count orders
             city/a/a/b/(3 rows)                                  | -k city                    | a.csv:5: "(3 rows)" is a console's footer
             id,name,city/1,Lee,Paris/2,Smith, John,Paris/3,R,Oslo | -k city                   | a.csv:3: the row
             id,size,city/1,"5,Paris/2,x,Paris/4,7",Rome/5,x,Oslo | -k city                    | a.csv:2: a quote opens here

@@ -31,10 +31,10 @@ public final class Probes {
     private Probes() {}
 
     /** Passes on each warning as it is found, since a later probe may hang. */
-    public static void run(ShuffleSpec spec, TestKeys trial, Consumer<Warning> warnings) {
-        int reducers = trial.reducers();
-        List<Key> strangers = strangers(spec.format()).stream()
-                .filter(key -> !trial.keys().contains(key))
+    public static void run(ShuffleSpec spec, TestKeys testKeys, Consumer<Warning> warnings) {
+        int reducers = testKeys.reducers();
+        List<Key> unusualKeys = unusualKeys(spec.format()).stream()
+                .filter(key -> !testKeys.keys().contains(key))
                 .toList();
         Set<PartitionFailure.Kind> said = EnumSet.noneOf(PartitionFailure.Kind.class);
         int[] nearby = IntStream.of(reducers - 1, reducers + 1, 2, 2 * reducers)
@@ -44,7 +44,7 @@ public final class Probes {
                 .toArray();
         for (int count :
                 IntStream.concat(IntStream.of(reducers), Arrays.stream(nearby)).toArray()) {
-            for (PartitionFailure failure : failures(spec, count, trial.keys(), trial)) {
+            for (PartitionFailure failure : failures(spec, count, testKeys.keys(), testKeys)) {
                 if (said.add(failure.kind()) && count != reducers) {
                     warnings.accept(new CheckWarning.FailsAtOtherCount(count, failure));
                 }
@@ -54,7 +54,7 @@ public final class Probes {
         // too.
         for (int count :
                 IntStream.concat(IntStream.of(reducers), Arrays.stream(nearby)).toArray()) {
-            for (PartitionFailure failure : failures(spec, count, strangers, trial)) {
+            for (PartitionFailure failure : failures(spec, count, unusualKeys, testKeys)) {
                 if (said.add(failure.kind())) {
                     warnings.accept(new CheckWarning.FailsOnOtherKey(count == reducers ? null : count, failure));
                 }
@@ -62,13 +62,15 @@ public final class Probes {
         }
     }
 
-    private static List<PartitionFailure> failures(ShuffleSpec spec, int count, List<Key> keys, TestKeys trial) {
+    private static List<PartitionFailure> failures(ShuffleSpec spec, int count, List<Key> keys, TestKeys testKeys) {
         List<PartitionFailure> failures = new ArrayList<>();
         try {
             Partitioner partitioner = spec.partitioners()
                     .userCode()
-                    .filter(user -> count > 1 && !trial.values().isEmpty())
-                    .map(user -> withValue(user.newCaller(count), trial.values().get(0)))
+                    .filter(user -> count > 1 && !testKeys.values().isEmpty())
+                    .map(user -> withValue(
+                            user.newInstanceInOtherTask(count),
+                            testKeys.values().get(0)))
                     .orElseGet(() -> spec.partitioners().forCount(count));
             for (Key key : keys) {
                 try {
@@ -88,7 +90,7 @@ public final class Probes {
     }
 
     /** Returns keys that put each unusual value in every column that can hold it. */
-    private static List<Key> strangers(KeyFormat format) {
+    private static List<Key> unusualKeys(KeyFormat format) {
         List<Key> keys = new ArrayList<>();
         for (int at = 0; format.canBeSpelled() && at < Math.max(TEXTS.size(), NUMBERS.size()); at++) {
             Key text = Key.of(TEXTS.get(at % TEXTS.size()));

@@ -104,11 +104,12 @@ public final class SplitKeys {
         Collections.reverse(reversed);
         Map<Key, Integer> firstAnswers = new HashMap<>();
         Set<Key> inLikeTasks = new TreeSet<>();
-        for (UserCode.Instance caller : List.of(user.newCaller(reducers), user.newCaller(reducers))) {
+        for (UserCode.Instance caller :
+                List.of(user.newInstanceInOtherTask(reducers), user.newInstanceInOtherTask(reducers))) {
             keys.forEach(key -> compare(key, caller.tryPartition(key, value), firstAnswers, inLikeTasks));
         }
         Set<Key> inAnotherTask = new TreeSet<>();
-        UserCode.Instance other = user.inMapTask(1).newCaller(reducers);
+        UserCode.Instance other = user.inMapTask(1).newInstanceInOtherTask(reducers);
         reversed.forEach(key -> compare(key, other.tryPartition(key, value), firstAnswers, inAnotherTask));
         // With few keys and reducers, identity hashes agree by luck; a large count rules that out.
         return inLikeTasks.isEmpty() && (inAnotherTask.isEmpty() || likeTasksAgreeWidely(keys, value))
@@ -118,8 +119,9 @@ public final class SplitKeys {
 
     private boolean likeTasksAgreeWidely(List<Key> keys, @Nullable Key value) {
         try {
-            List<UserCode.Instance> callers =
-                    List.of(user.newCaller(Stability.WIDE_COUNT), user.newCaller(Stability.WIDE_COUNT));
+            List<UserCode.Instance> callers = List.of(
+                    user.newInstanceInOtherTask(Stability.WIDE_COUNT),
+                    user.newInstanceInOtherTask(Stability.WIDE_COUNT));
             return keys.stream()
                     .allMatch(key -> callers.get(0)
                             .tryPartition(key, value)

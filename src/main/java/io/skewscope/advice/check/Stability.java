@@ -22,12 +22,12 @@ public final class Stability {
     private Stability() {}
 
     /** Adds a violation if the JVMs disagree, and returns a warning if the second JVM could not be run. */
-    public static Optional<Warning> compare(UserCode user, TestKeys trial, Path scratch, Violations violations) {
-        List<Key> keys = trial.keys();
+    public static Optional<Warning> compare(UserCode user, TestKeys testKeys, Path scratch, Violations violations) {
+        List<Key> keys = testKeys.keys();
         UserCode.Question question = new UserCode.Question(
-                List.of(trial.reducers(), WIDE_COUNT),
+                List.of(testKeys.reducers(), WIDE_COUNT),
                 keys,
-                trial.values().stream().findFirst().orElse(null));
+                testKeys.values().stream().findFirst().orElse(null));
         FutureTask<List<OptionalInt>> asking = new FutureTask<>(() -> user.answerInSecondJvm(question, scratch));
         new Thread(asking, "second-jvm").start();
         List<OptionalInt> here = user.answer(question);

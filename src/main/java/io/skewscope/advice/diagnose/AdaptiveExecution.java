@@ -32,7 +32,7 @@ public final class AdaptiveExecution {
     private AdaptiveExecution() {}
 
     /** Predicts the outcome for a simulated stage. Returns empty if adaptive execution is absent or turned off. */
-    public static Optional<Remark.Adaptive> ofJob(CountedStage stage, Simulation simulation) {
+    public static Optional<Remark.Adaptive> ofStage(CountedStage stage, Simulation simulation) {
         if (!stage.spec().engine().has(Engine.Trait.ADAPTS) || !stage.adaptive().enabled()) {
             return Optional.empty();
         }
@@ -89,7 +89,7 @@ public final class AdaptiveExecution {
                 || (bySize == Splitting.TOO_NEAR_THE_MEDIAN && run.reading().renumbered());
         Splitting outcome = run.reading().split()
                 ? Splitting.SPLIT
-                : obstacle(plan.join(), plan.keepsKeysTogether(), plan.reads().indexOf(side) > 0, plan.adaptive())
+                : obstacle(plan.join(), plan.groupsByKey(), plan.reads().indexOf(side) > 0, plan.adaptive())
                         .orElse(unexplained ? Splitting.UNKNOWN : bySize);
         return Optional.of(remark(outcome, bytes, phase, plan.adaptive(), true, false));
     }

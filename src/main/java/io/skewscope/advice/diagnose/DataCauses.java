@@ -139,7 +139,7 @@ final class DataCauses {
         return new Cause.HotKey(
                 key.partition(),
                 label,
-                keys.format().joinsKeys(),
+                keys.format().groupsKeys(),
                 load / spread.total(),
                 cost == null ? null : cost.seconds(load),
                 load / spread.mean() - 1);

@@ -4,6 +4,7 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.job.CountedStage;
+import io.skewscope.job.ReducerInput;
 import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
@@ -12,7 +13,6 @@ import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.load.Workload;
 import io.skewscope.model.time.CostModel;
-import io.skewscope.stage.ReducerInput;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
@@ -94,7 +94,7 @@ public record Prediction(
 
     public Diagnosis diagnose(CostModel cost) {
         Diagnosis diagnosis = Diagnoser.ofSimulation(phase(), evidence(cost, task -> task))
-                .withIfSkewed(AdaptiveExecution.ofJob(stage, simulation));
+                .withIfSkewed(AdaptiveExecution.ofStage(stage, simulation));
         return stage.input().facts().isPartial() && diagnosis.verdict() != Verdict.NOT_APPLICABLE
                 ? new Diagnosis(Verdict.INCONCLUSIVE, diagnosis.causes(), diagnosis.remarks())
                 : diagnosis;

@@ -28,7 +28,8 @@ final class Isolation {
     private Isolation() {}
 
     static Optional<SimulatedRemedy> propose(RemedyContext context) {
-        PartitionerFactory others = context.can(RemedyCode::besideRoutes).orElse(null);
+        PartitionerFactory others =
+                context.partitionerFor(RemedyCode::partitionerBesideRoutes).orElse(null);
         if (others == null) {
             return Optional.empty();
         }

@@ -164,8 +164,8 @@ public final class RemedyContext {
     }
 
     /** Returns the engine's partitioner for a remedy, or empty if it has none or there is only one reducer. */
-    Optional<PartitionerFactory> can(Function<RemedyCode, Optional<PartitionerFactory>> repair) {
-        return reducers > 1 ? repair.apply(spec.remedyCode()) : Optional.empty();
+    Optional<PartitionerFactory> partitionerFor(Function<RemedyCode, Optional<PartitionerFactory>> remedy) {
+        return reducers > 1 ? remedy.apply(spec.remedyCode()) : Optional.empty();
     }
 
     /** Returns what replacing the stage's own partitioner requires, if it does more than spread keys. */

@@ -36,6 +36,14 @@ public enum RemedyKind {
         return Operation.named().stream().filter(this::isLegalFor).toList();
     }
 
+    /** Returns whether one key's records may reach several reducers. */
+    boolean splitsKeys() {
+        return switch (this) {
+            case SALT, SPREAD_NULLS -> true;
+            case REDUCER_COUNT, REHASH, ISOLATE, TOTAL_ORDER, DROP_NULLS, COMBINER, MAP_JOIN -> false;
+        };
+    }
+
     /** Simulates this remedy, or returns empty if the engine can't apply it or no key calls for it. */
     Optional<SimulatedRemedy> propose(RemedyContext context) {
         return switch (this) {

@@ -62,9 +62,11 @@ final class Salting {
                                         || (key.ownRecords() > 1
                                                 && context.load(key.piece(0)) < MOST_LEFT_WHOLE * context.load(key))))
                         .toList();
-        boolean routes = context.can(RemedyCode::besideRoutes).isPresent();
+        boolean routes =
+                context.partitionerFor(RemedyCode::partitionerBesideRoutes).isPresent();
         if (keys.isEmpty()
-                || !(routes || context.can(RemedyCode::withSaltColumn).isPresent())) {
+                || !(routes
+                        || context.partitionerFor(RemedyCode::withSaltColumn).isPresent())) {
             return Optional.empty();
         }
         ToDoubleFunction<KeyLoad> combined = context.combinedIntoOne(keys);
@@ -122,7 +124,7 @@ final class Salting {
     private static List<Requirement> also(Requirement first, RemedyContext context) {
         List<Requirement> all = new ArrayList<>(List.of(first));
         all.addAll(
-                context.can(RemedyCode::besideRoutes).isPresent()
+                context.partitionerFor(RemedyCode::partitionerBesideRoutes).isPresent()
                         ? context.ifReplaced()
                         : List.of(Requirement.Condition.ROWS_DIFFER));
         return all;

@@ -61,7 +61,7 @@ final class SimpleRemedies {
     }
 
     static Optional<SimulatedRemedy> rehash(RemedyContext context) {
-        return context.can(RemedyCode::rehashed)
+        return context.partitionerFor(RemedyCode::rehashed)
                 .map(rehashed -> new SimulatedRemedy(
                         RemedyKind.REHASH,
                         new Remedy.Rehash(),
@@ -71,7 +71,7 @@ final class SimpleRemedies {
     }
 
     static Optional<SimulatedRemedy> totalOrder(RemedyContext context) {
-        return context.can(RemedyCode::sampledRanges)
+        return context.partitionerFor(RemedyCode::sampledRanges)
                 .filter(any -> context.keySummary.heaviest().stream()
                         .allMatch(key -> key.key().length() <= LONGEST_SPLIT_POINT))
                 .map(order -> {
@@ -113,7 +113,7 @@ final class SimpleRemedies {
         // A combiner merges only equal keys, not the keys that a grouping comparator puts together.
         if (shuffle.combiner()
                 || context.workload.isJoined()
-                || context.spec.format().joinsKeys()
+                || context.spec.format().groupsKeys()
                 || shuffle.maps() == null
                 || engine.has(Engine.Trait.COMBINES_BY_ITSELF)) {
             return Optional.empty();

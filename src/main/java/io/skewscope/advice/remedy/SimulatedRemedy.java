@@ -38,7 +38,7 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
     }
 
     public boolean keepsKeysTogether() {
-        return kind != RemedyKind.SALT && kind != RemedyKind.SPREAD_NULLS;
+        return !kind.splitsKeys();
     }
 
     public boolean isLegal(Operation operation) {

@@ -35,7 +35,9 @@ final class SplitPlanner {
 
     /** Plans the splits for an engine where a generated partitioner can send a key to any partition. */
     static Salting.Plan routed(List<Salting.Split> splits, RemedyContext context) {
-        Partitioner rest = context.can(RemedyCode::besideRoutes).orElseThrow().forCount(context.reducers);
+        Partitioner rest = context.partitionerFor(RemedyCode::partitionerBesideRoutes)
+                .orElseThrow()
+                .forCount(context.reducers);
         double[] loads = loadsWithout(splits, rest, context);
         Map<Key, List<Integer>> pieces = new HashMap<>();
         List<Remedy.Route> routes = new ArrayList<>();
@@ -54,7 +56,7 @@ final class SplitPlanner {
      */
     static Salting.Plan salted(List<Salting.Split> splits, RemedyContext context) {
         Partitioner salted =
-                context.can(RemedyCode::withSaltColumn).orElseThrow().forCount(context.reducers);
+                context.partitionerFor(RemedyCode::withSaltColumn).orElseThrow().forCount(context.reducers);
         Partitioner rest = key -> salted.partition(withSalt(key, 0));
         double[] loads = loadsWithout(splits, rest, context);
         Map<Key, List<Integer>> pieces = new HashMap<>();

@@ -119,7 +119,7 @@ public final class KeyedLoads implements LoadModel {
         List<Partitioner> partitioners = hashed != null
                 ? List.of()
                 : Arrays.stream(counts).mapToObj(this::forgiving).toList();
-        for (Folder folder : workload.onlyFor(keyCost)
+        for (LoadAccumulator folder : workload.onlyFor(keyCost)
                 .fold(() -> hashed != null ? new ByRemainder(counts, hashed) : new ByCall(counts, partitioners))) {
             folder.flush();
             for (int at = 0; at < counts.length; at++) {
@@ -150,17 +150,17 @@ public final class KeyedLoads implements LoadModel {
         }
     }
 
-    private abstract static class Folder implements LoadVisitor {
+    private abstract static class LoadAccumulator implements LoadVisitor {
         final double[][] loads;
 
-        Folder(int[] counts) {
+        LoadAccumulator(int[] counts) {
             loads = Arrays.stream(counts).mapToObj(double[]::new).toArray(double[][]::new);
         }
 
         void flush() {}
     }
 
-    private final class ByCall extends Folder {
+    private final class ByCall extends LoadAccumulator {
         private final List<Partitioner> partitioners;
 
         ByCall(int[] counts, List<Partitioner> partitioners) {
@@ -177,7 +177,7 @@ public final class KeyedLoads implements LoadModel {
     }
 
     /** Hashes each key once, and runs every count over a batch of hashes that stays in the processor's cache. */
-    private final class ByRemainder extends Folder {
+    private final class ByRemainder extends LoadAccumulator {
         private static final int BATCH_KEYS = 2048;
 
         private final Hashed hashed;

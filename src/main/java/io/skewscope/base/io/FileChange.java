@@ -16,7 +16,9 @@ public enum FileChange {
     /** Makes a hard link, through which the file could be written later. */
     LINK("link to"),
     /** Sets a mode, an owner, a time or an attribute. */
-    ALTER("change");
+    ALTER("change"),
+    /** The same for a symbolic link itself, and not for its target. */
+    ALTER_LINK("change");
 
     private final String verb;
 
@@ -42,7 +44,7 @@ public enum FileChange {
         return switch (this) {
             case WRITE, REPLACE -> true;
             case CREATE -> !exists;
-            case DELETE, MOVE, LINK, ALTER -> exists;
+            case DELETE, MOVE, LINK, ALTER, ALTER_LINK -> exists;
         };
     }
 }

@@ -221,7 +221,7 @@ public final class HadoopFiles {
         }
 
         @Override
-        public boolean hasAbove(int levels, String folder, String fileGlob) {
+        public boolean hasMarkerAbove(int levels, String folder, String fileGlob) {
             try {
                 Path above = status.getPath().getParent();
                 for (int level = 0; level < levels && above != null; level++, above = above.getParent()) {

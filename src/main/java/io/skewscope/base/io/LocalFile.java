@@ -56,7 +56,7 @@ record LocalFile(Path path, String name) implements Source {
     }
 
     @Override
-    public boolean hasAbove(int levels, String folder, String fileGlob) {
+    public boolean hasMarkerAbove(int levels, String folder, String fileGlob) {
         FilenameFilter matches =
                 WildcardFileFilter.builder().setWildcards(fileGlob).get();
         return Stream.of(

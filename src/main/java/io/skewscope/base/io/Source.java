@@ -31,7 +31,7 @@ public interface Source {
      * Returns whether one of the {@code levels} folders above this file, starting with its own, has a subfolder
      * {@code folder} with a file that matches the glob. Links are followed too.
      */
-    default boolean hasAbove(int levels, String folder, String fileGlob) {
+    default boolean hasMarkerAbove(int levels, String folder, String fileGlob) {
         return false;
     }
 

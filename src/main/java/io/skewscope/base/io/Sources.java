@@ -56,7 +56,7 @@ public final class Sources {
     }
 
     /** Returns a local file, such as a download, as a source that messages call by the given name. */
-    public static Source download(Path file, String name) {
+    public static Source localFile(Path file, String name) {
         return new LocalFile(file, name);
     }
 

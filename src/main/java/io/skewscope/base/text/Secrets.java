@@ -21,13 +21,14 @@ public final class Secrets {
 
     /** Matches a name whose words are separated by spaces, as "fs s3a secret key". */
     private static final Pattern SECRET_NAME = Pattern.compile(
-            "secret|passw(or)?d|passphrase|passcode|token(?!iz|s)|credential"
+            "secret(?!ar)|passw(or)?d|passphrase|passcode|token(?!iz|s)|credential|session ?id"
                     + "|\\b((key|store|db)?pass|pwd?|sig|signature|sas|auth|authorization|cookie)\\b"
                     + "|(access|account|api|app|encryption|license|master|private|shared|signing|sse|subscription) ?keys?\\b");
 
-    /** Matches the ending of a name that says where a secret is kept or how it is used, rather than holding one. */
+    /** Matches a name that says where a secret is kept or whether it is used, rather than holding one. */
     private static final Pattern ABOUT_A_SECRET = Pattern.compile(
-            "\\b(file|path|dir|provider|class|type|enabled|endpoint|length|count|interval|method|mode)$");
+            "^ ?(no|use|ask|max|min|stop) "
+                    + "|\\b(file|path|dir|provider|class|type|enabled|endpoint|length|count|interval|method|mode|delimiter|separator)$");
 
     private static final String NAME = "(?<name>[\\w.-]{1,200}+)";
     private static final String QUOTED = "\\\\?\"(?<double>[^\"]*?)\\\\?\"|'(?<single>[^']*)'";
@@ -35,7 +36,7 @@ public final class Secrets {
     /** A value within a list ends where the next name or flag starts, so it may hold a comma. */
     private static final String LISTED = "(?<plain>.+?)(?=[,;&\\s]++-{0,2}[\\w.-]++=|\\s++-|$)";
 
-    private static final Pattern WHOLE_SETTING = Pattern.compile("(?s)^" + NAME + "=(?<plain>.+)");
+    private static final Pattern WHOLE_SETTING = Pattern.compile("(?s)^(?!-D.* -)" + NAME + "=(?<plain>.+)");
 
     /**
      * Each pattern finds a name and a value, which is hidden if the name is a secret's. A name after a slash is a
@@ -51,7 +52,8 @@ public final class Secrets {
     /** The first group of each pattern is a secret. */
     private static final List<Pattern> UNNAMED = Stream.of(
                     // A password may hold an @ or a slash, but hdfs://host:8020/a@b has no password.
-                    "://[^/:@\\s]*:(?!\\d+[/?])([^\\s@]+(?:@[^\\s/@]*)*)@",
+                    "(?!(?<=fs|http|https)://[^/:@\\s]*:\\d{1,5}[/?])://[^/:@\\s]*:(\\S+?)@(?=[^@\\s]*(?:$|\\s|://))",
+                    "(?<!\\S)[\\w.-]+:([^\\s/]+)@[\\w.-]+:\\d+\\b",
                     "(?i)https?://([^/:@\\s]+)@",
                     "(?i)jdbc:oracle:\\w+:[^/@\\s]+/(\\S+)@",
                     "(?<!\\S)(?:-u|--user)[ =]\\s*[^\\s:]+:(\\S+)",
@@ -70,7 +72,7 @@ public final class Secrets {
      * A shorter secret is hidden only within the argument that held it, since it would also match numbers and ordinary
      * words.
      */
-    private static final int SHORTEST_ALONE = 4;
+    private static final int SHORTEST_ALONE = 3;
 
     /** From this length on, a secret is hidden even within a longer word. */
     private static final int SHORTEST_ANYWHERE = 8;
@@ -130,7 +132,7 @@ public final class Secrets {
 
     private static BitSet findInWord(List<String> words, int at) {
         String word = words.get(at);
-        String flag = at == 0 || word.startsWith("--") ? "" : words.get(at - 1);
+        String flag = at == 0 || word.matches("(?s)--[a-z][a-z.-]*(=.*)?") ? "" : words.get(at - 1);
         BitSet secret = find(word);
         if (flag.matches("--?[\\w.-]+") && isSecret(flag)) {
             secret.set(0, word.length());

@@ -100,7 +100,7 @@ public final class CountersCommand extends PhaseCommand {
                                         hasJar ? dumps.subList(dumpCount, dumps.size()) : data,
                                         maps,
                                         join.request(),
-                                        query.anyStage()),
+                                        query.withoutStage()),
                         list.top()),
                 workspace);
     }

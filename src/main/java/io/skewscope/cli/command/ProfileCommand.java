@@ -56,8 +56,8 @@ public final class ProfileCommand extends ReportingCommand {
             names = "--engine",
             paramLabel = "E",
             order = 3,
-            converter = Converters.Places.class,
-            completionCandidates = Converters.Places.class,
+            converter = Converters.CountingEngines.class,
+            completionCandidates = Converters.CountingEngines.class,
             description = "local (the default), or mapreduce to count on the cluster that HADOOP_CONF_DIR names.")
     ProfileSource.Counting engine = ProfileSource.Counting.LOCAL;
 

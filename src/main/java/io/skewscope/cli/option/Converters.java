@@ -73,6 +73,13 @@ public final class Converters {
         }
     }
 
+    static final class RowNumber implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String typed) {
+            return (int) whole(typed, 0, ReducePhase.MAX_REDUCERS, "rows");
+        }
+    }
+
     static final class ItemNumber implements ITypeConverter<Integer> {
         @Override
         public Integer convert(String typed) {
@@ -277,8 +284,8 @@ public final class Converters {
         }
     }
 
-    public static final class Places extends Choice<ProfileSource.Counting> {
-        Places() {
+    public static final class CountingEngines extends Choice<ProfileSource.Counting> {
+        CountingEngines() {
             super(ProfileSource.Counting.class);
         }
     }

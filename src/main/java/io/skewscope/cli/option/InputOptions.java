@@ -125,6 +125,7 @@ public final class InputOptions {
     /** Returns whether the user gave an option for reading data, other than the encoding. */
     boolean isSet() {
         return !keys.isEmpty()
+                || !encoding.equals(TextOptions.DEFAULT.encoding())
                 || everyMatch
                 || header
                 || noHeader

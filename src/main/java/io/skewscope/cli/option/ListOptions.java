@@ -13,7 +13,7 @@ public final class ListOptions {
             names = "--top",
             paramLabel = "N",
             order = 62,
-            converter = Converters.ReducerNumber.class,
+            converter = Converters.RowNumber.class,
             description = "How many keys and rows to list. Default: 10.")
     @Nullable
     Integer top;

@@ -58,7 +58,7 @@ public final class QueryOptions {
     }
 
     /** Returns a copy without the stage, for a command whose {@code --stage} refers to a run and not to the query. */
-    public QueryOptions anyStage() {
+    public QueryOptions withoutStage() {
         QueryOptions any = new QueryOptions();
         any.sql = sql;
         return any;

@@ -28,7 +28,7 @@ public record HadoopRemedies(String name, KeyFormat format, PartitionerFactory o
     }
 
     @Override
-    public Optional<PartitionerFactory> besideRoutes() {
+    public Optional<PartitionerFactory> partitionerBesideRoutes() {
         if (format instanceof GroupKeys) {
             return own.ordersKeys() ? Optional.empty() : Optional.of(own);
         }

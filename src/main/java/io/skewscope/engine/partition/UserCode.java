@@ -60,7 +60,7 @@ public interface UserCode {
     OptionalInt valueSize();
 
     /** Creates an instance as another map task would have it, with static fields of its own. */
-    Instance newCaller(int reducers);
+    Instance newInstanceInOtherTask(int reducers);
 
     /** Creates another instance in the same task. Its enums and other static objects keep their identity hashes. */
     Instance newInstance(int reducers);
@@ -73,7 +73,7 @@ public interface UserCode {
         List<OptionalInt> answers = new ArrayList<>();
         for (int count : question.counts) {
             try {
-                Instance caller = newCaller(count);
+                Instance caller = newInstanceInOtherTask(count);
                 question.keys.forEach(key -> answers.add(caller.tryPartition(key, question.value)));
             } catch (PartitionFailure notForThisCount) {
                 answers.addAll(Collections.nCopies(question.keys.size(), OptionalInt.empty()));

@@ -9,6 +9,11 @@ import java.util.Map;
  * for an engine.
  */
 public sealed interface Remedy {
+    /** For a writer that has no code for this remedy. A remedy must not be proposed for an engine that can't write it. */
+    default IllegalStateException unwritten(String engine) {
+        return new IllegalStateException("there is no code for " + getClass().getSimpleName() + " in " + engine);
+    }
+
     record SetCount(int reducers, int before) implements Remedy {}
 
     /** Mixes the hash's bits before taking its remainder. */

@@ -23,7 +23,7 @@ public interface RemedyCode {
     record OtherHash(String name, PartitionerFactory partitioners) {}
 
     /** Returns the partitioner for the remaining keys, if a generated partitioner can route chosen keys explicitly. */
-    default Optional<PartitionerFactory> besideRoutes() {
+    default Optional<PartitionerFactory> partitionerBesideRoutes() {
         return Optional.empty();
     }
 

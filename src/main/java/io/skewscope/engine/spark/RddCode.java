@@ -25,7 +25,9 @@ record RddCode(Engine engine) implements RemedyCode {
             return "rdd.filter(_._1 != null) // on both sides, before the join";
         } else if (remedy instanceof Remedy.Combine) {
             return "rdd.reduceByKey(yourFunction, " + target.reducers() + ") // in place of groupByKey";
+        } else if (remedy instanceof Remedy.SetCount) {
+            return engine.countInCode(target.reducers());
         }
-        return engine.countInCode(target.reducers());
+        throw remedy.unwritten("RDDs");
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.engine.remedy.JoinKind;
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.engine.remedy.SourceTable;
@@ -29,22 +30,22 @@ final class SqlCode {
 
     private final Remedy remedy;
     private final RemedyCode.Target target;
-    private final SqlRemedies job;
+    private final SqlRemedies remedies;
     private final SqlDialect dialect;
     private final SourceTable left;
     private final SourceTable right;
 
-    SqlCode(Remedy remedy, RemedyCode.Target target, SqlRemedies job) {
+    SqlCode(Remedy remedy, RemedyCode.Target target, SqlRemedies remedies) {
         this.remedy = remedy;
         this.target = target;
-        this.job = job;
-        dialect = job.dialect();
+        this.remedies = remedies;
+        dialect = remedies.dialect();
         left = target.input();
         right = target.otherSide();
     }
 
     String text() {
-        String count = job.kind().engine().countInCode(target.reducers()) + "\n";
+        String count = remedies.kind().engine().countInCode(target.reducers()) + "\n";
         String unnamed = (left.from() == null
                         ? ""
                         : "-- This is one stage of the query. Put its own filters, other joins and columns back.\n")
@@ -58,11 +59,16 @@ final class SqlCode {
         }
         if (remedy instanceof Remedy.Salts salted) {
             // Setting the number of reducers on Tez would change the hash that the salts were chosen with.
-            return (job.hashOnceCountIsSet().isEmpty() ? count : "")
+            return (remedies.hashOnceCountIsSet().isEmpty() ? count : "")
                     + unnamed
-                    + (target.operation().isJoin() ? join(salted.salts()) : aggregate(salted.salts()));
+                    + (target.operation() instanceof Operation.Aggregate
+                            ? aggregate(salted.salts())
+                            : join(salted.salts()));
         }
-        return count;
+        if (remedy instanceof Remedy.SetCount) {
+            return count;
+        }
+        throw remedy.unwritten("SQL");
     }
 
     private static String from(SourceTable table, String placeholder) {
@@ -70,7 +76,7 @@ final class SqlCode {
     }
 
     private List<String> keys(SourceTable table, String prefix) {
-        return IntStream.range(0, job.types().size())
+        return IntStream.range(0, remedies.types().size())
                 .mapToObj(at -> key(table, prefix, at))
                 .toList();
     }
@@ -89,12 +95,12 @@ final class SqlCode {
         }
         String match = "regexp_extract(" + column + ", " + SqlText.string(pattern.pattern()) + ", "
                 + Math.min(1, pattern.matcher("").groupCount()) + ")";
-        KeyType type = job.types().get(at);
+        KeyType type = remedies.types().get(at);
         return type.isText() ? match : "CAST(" + match + " AS " + type.title().toUpperCase(Locale.ROOT) + ")";
     }
 
     private List<String> carriedKeys(String prefix) {
-        return IntStream.range(0, job.types().size())
+        return IntStream.range(0, remedies.types().size())
                 .mapToObj(at -> prefix + "skew_key_" + (at + 1))
                 .toList();
     }
@@ -234,7 +240,7 @@ final class SqlCode {
                     return columns.get(at)
                             + (value == null
                                     ? " IS NULL"
-                                    : " = " + SqlText.literal(job.types().get(at), value));
+                                    : " = " + SqlText.literal(remedies.types().get(at), value));
                 })
                 .collect(joining(" AND "));
     }

@@ -26,7 +26,7 @@ final class ClassKeys implements KeyFormat {
     private final String simpleName;
     private final KeyConstructor constructor;
     private final RowKeys rows;
-    private final Watchdog.CallTracker post;
+    private final Watchdog.CallTracker tracker;
     private final DataOutputBuffer written = new DataOutputBuffer();
 
     ClassKeys(Class<?> keyClass, int columns, Watchdog watchdog) {
@@ -38,7 +38,7 @@ final class ClassKeys implements KeyFormat {
         simpleName = keyClass.getSimpleName();
         constructor = new KeyConstructor(keyClass, columns);
         rows = new RowKeys(constructor.types(), List.of());
-        post = watchdog.newTracker(simpleName, this);
+        tracker = watchdog.newTracker(simpleName, this);
     }
 
     @Override
@@ -81,7 +81,7 @@ final class ClassKeys implements KeyFormat {
     }
 
     synchronized Key serialized(Key key) {
-        post.enter(key);
+        tracker.enter(key);
         try {
             written.reset();
             ((Writable) constructor.build(key)).write(written);
@@ -89,7 +89,7 @@ final class ClassKeys implements KeyFormat {
         } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
             throw Failures.thrown(simpleName, label(key), e);
         } finally {
-            post.leave();
+            tracker.leave();
         }
     }
 

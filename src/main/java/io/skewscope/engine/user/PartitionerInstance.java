@@ -48,7 +48,7 @@ final class PartitionerInstance implements UserCode.Instance {
     /**
      * The failure from a stack overflow or a full heap. It is rethrown, since causing it for every record is too slow.
      */
-    private @Nullable RuntimeException ruin;
+    private @Nullable RuntimeException fatalFailure;
 
     /** Whether the last call ended in a NullPointerException. */
     private boolean metNull;
@@ -160,8 +160,8 @@ final class PartitionerInstance implements UserCode.Instance {
     }
 
     private int call(Key key, @Nullable Object valueObject) {
-        if (ruin != null) {
-            throw ruin;
+        if (fatalFailure != null) {
+            throw fatalFailure;
         }
         metNull = false;
         int result;
@@ -171,7 +171,7 @@ final class PartitionerInstance implements UserCode.Instance {
         } catch (Throwable e) {
             RuntimeException failure =
                     Failures.thrown(user.spec().simpleName(), user.format().label(key), e);
-            ruin = e instanceof VirtualMachineError ? failure : null;
+            fatalFailure = e instanceof VirtualMachineError ? failure : null;
             metNull = e instanceof NullPointerException;
             throw failure;
         } finally {

@@ -121,7 +121,7 @@ final class UserPartitioner implements PartitionerFactory, UserCode {
     }
 
     @Override
-    public PartitionerInstance newCaller(int reducers) {
+    public PartitionerInstance newInstanceInOtherTask(int reducers) {
         return new PartitionerInstance(this, reducers, newLoader(), watchdog.newTracker(spec.simpleName(), format));
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects what the analysis of the reduce phase needs to know about a run's map tasks. */
 public final class MapTasks {
-    private record Success(double seconds, double finish, double records) {}
+    private record Success(double millis, double finish, double records) {}
 
     private final Map<Integer, Success> firstSuccess = new HashMap<>();
 
@@ -49,7 +49,7 @@ public final class MapTasks {
         int count = Math.max(firstSuccess.size(), requireNonNullElse(planned, 0));
         boolean all = firstSuccess.size() == count;
         return new JobRun.MapPhase(
-                count, all ? imbalance(Success::seconds) : null, all ? imbalance(Success::records) : null);
+                count, all ? imbalance(Success::millis) : null, all ? imbalance(Success::records) : null);
     }
 
     private @Nullable Double imbalance(ToDoubleFunction<Success> figure) {

@@ -31,9 +31,9 @@ public final class RunCatalog {
     /** Whether a file that was read is one of several that together describe a run. */
     public boolean hasParts;
 
-    private record Slot(DumpForm form, String id) {}
+    private record RunKey(DumpForm form, String id) {}
 
-    private final Map<Slot, RunBuilder> catalog = new LinkedHashMap<>();
+    private final Map<RunKey, RunBuilder> catalog = new LinkedHashMap<>();
     private final Map<String, Map<String, String>> configurations = new HashMap<>();
     private final Map<String, StagedRun> applications = new LinkedHashMap<>();
 
@@ -43,7 +43,7 @@ public final class RunCatalog {
     }
     /** Returns the builder that all files of this form and job add to, creating it if needed. */
     public RunBuilder of(DumpForm form, String jobId, String source) {
-        RunBuilder builder = catalog.computeIfAbsent(new Slot(form, jobId), slot -> new RunBuilder(form, source));
+        RunBuilder builder = catalog.computeIfAbsent(new RunKey(form, jobId), slot -> new RunBuilder(form, source));
         builder.id = jobId;
         hasParts = true;
         return builder;
@@ -51,7 +51,8 @@ public final class RunCatalog {
 
     /** Adds a builder that a single file filled. Of two copies of a history, the complete one is kept. */
     public void add(RunBuilder builder) {
-        catalog.merge(new Slot(builder.form, nameOf(builder)), builder, (first, second) -> first.cut ? second : first);
+        catalog.merge(
+                new RunKey(builder.form, nameOf(builder)), builder, (first, second) -> first.cut ? second : first);
     }
 
     public Map<String, String> configuration(String jobId) {

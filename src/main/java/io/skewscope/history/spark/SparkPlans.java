@@ -36,14 +36,14 @@ final class SparkPlans {
             StagePlan.Read read,
             @Nullable String join,
             boolean isRight,
-            boolean keepsKeysTogether,
+            boolean groupsByKey,
             boolean adaptive,
             boolean split,
             long written) {}
 
     /** Describes the operators above a node within the same stage. */
     private record Above(
-            @Nullable String join, boolean isRight, boolean keepsKeysTogether, boolean adaptive, boolean split) {}
+            @Nullable String join, boolean isRight, boolean groupsByKey, boolean adaptive, boolean split) {}
 
     private static final Pattern JOIN_NAME = Pattern.compile(
             "\\], (Inner|Cross|LeftOuter|RightOuter|FullOuter|LeftSemi|LeftAnti|ExistenceJoin|LeftSingle)");
@@ -70,7 +70,7 @@ final class SparkPlans {
                             ExchangeReader.read(node),
                             above.join,
                             above.isRight,
-                            above.keepsKeysTogether,
+                            above.groupsByKey,
                             adaptive,
                             above.split,
                             node.metric("shuffle records written")));
@@ -92,7 +92,7 @@ final class SparkPlans {
                             : new Above(
                                     join != null ? join : above.join,
                                     join != null ? at > 0 : above.isRight,
-                                    above.keepsKeysTogether || groups,
+                                    above.groupsByKey || groups,
                                     adaptive,
                                     above.split
                                             || (node.name().contains("ShuffleRead")
@@ -157,7 +157,7 @@ final class SparkPlans {
         return new StagePlan(
                 reads,
                 kind,
-                all.get(0).keepsKeysTogether,
+                all.get(0).groupsByKey,
                 Adaptive.of(settings).turned(all.get(0).adaptive),
                 settings.apply("spark.sql.session.timeZone").orElse(null));
     }

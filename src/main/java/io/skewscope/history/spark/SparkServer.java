@@ -30,7 +30,7 @@ public final class SparkServer {
                 throw new UserException(logs + ": the history server answered " + status
                         + ". Check the id, or download the event log and pass that.");
             }
-            read.accept(Sources.download(folder.path().resolve("logs.zip"), logs));
+            read.accept(Sources.localFile(folder.path().resolve("logs.zip"), logs));
         }
     }
 }

@@ -45,13 +45,13 @@ final class QuantileRows {
             put(
                     metric,
                     five.stream()
-                            .mapToDouble(cell -> Figure.seconds(cell, false, place))
+                            .mapToDouble(cell -> CellParser.seconds(cell, false, place))
                             .toArray(),
                     place);
             return;
         }
         List<TaskMetrics> reads =
-                five.stream().map(cell -> Figure.shuffleRead(cell, place)).toList();
+                five.stream().map(cell -> CellParser.shuffleRead(cell, place)).toList();
         put(
                 TableColumn.BYTES,
                 reads.stream().mapToDouble(read -> requireNonNull(read.bytes())).toArray(),

@@ -68,7 +68,9 @@ final class TableRows {
         decimalComma |= values.stream().anyMatch(value -> value.indexOf(',') >= 0)
                 && cells(names, values).entrySet().stream()
                         .anyMatch(cell -> TIMES.contains(cell.getKey())
-                                && Figure.DECIMAL_COMMA.matcher(cell.getValue()).matches());
+                                && CellParser.DECIMAL_COMMA
+                                        .matcher(cell.getValue())
+                                        .matches());
         if (decimalComma && tookThousands) {
             throw new UserException(
                     place
@@ -201,12 +203,12 @@ final class TableRows {
         Function<TableColumn, Optional<Long>> whole =
                 column -> Optional.ofNullable(cells.get(column)).map(cell -> {
                     if (!mayGroupDigitsWithDots && TypedNumbers.mayBeFraction(cell)) {
-                        throw Figure.notWhole(cell, column, place);
+                        throw CellParser.notWhole(cell, column, place);
                     }
-                    return Figure.whole(cell, column, place);
+                    return CellParser.whole(cell, column, place);
                 });
-        Optional<TaskMetrics> read =
-                Optional.ofNullable(cells.get(TableColumn.SHUFFLE_READ)).map(cell -> Figure.shuffleRead(cell, place));
+        Optional<TaskMetrics> read = Optional.ofNullable(cells.get(TableColumn.SHUFFLE_READ))
+                .map(cell -> CellParser.shuffleRead(cell, place));
         Long records = read.map(TaskMetrics::records)
                 .or(() -> whole.apply(TableColumn.RECORDS))
                 .or(() -> whole.apply(TableColumn.COUNT))
@@ -230,7 +232,7 @@ final class TableRows {
         Double duration =
                 millis(cells, cells.containsKey(TableColumn.SECONDS) ? TableColumn.SECONDS : TableColumn.MILLIS, place);
         OptionalDouble launch = cells.containsKey(TableColumn.LAUNCH)
-                ? Figure.clockMillis(cells.get(TableColumn.LAUNCH))
+                ? CellParser.clockMillis(cells.get(TableColumn.LAUNCH))
                 : OptionalDouble.empty();
         Double start =
                 launch.isPresent() ? Double.valueOf(launch.getAsDouble()) : millis(cells, TableColumn.START, place);
@@ -255,7 +257,7 @@ final class TableRows {
         tookThousands |= !decimalComma
                 && column != TableColumn.MILLIS
                 && THOUSANDS.matcher(cell).matches();
-        double number = Figure.seconds(cell, decimalComma, place);
+        double number = CellParser.seconds(cell, decimalComma, place);
         boolean isMillis = column == TableColumn.MILLIS
                 ? Character.isDigit(cell.charAt(cell.length() - 1))
                 : column != TableColumn.SECONDS && number >= EPOCH_MILLIS_FROM;

@@ -71,7 +71,7 @@ public final class Server {
     }
 
     /** Returns the URL with the {@code user.name} parameter added, if the user gave one. */
-    public String signed(String url) {
+    public String withUserName(String url) {
         return url
                 + userName.filter(name -> !url.contains(name))
                         .map(name -> (url.contains("?") ? "&" : "?") + name)
@@ -178,7 +178,7 @@ public final class Server {
 
     private HttpRequest request(String url, String type) {
         try {
-            return HttpRequest.newBuilder(URI.create(signed(url)))
+            return HttpRequest.newBuilder(URI.create(withUserName(url)))
                     .header("Accept", type)
                     .timeout(Duration.ofSeconds(TIMEOUT_SECONDS))
                     .build();

@@ -122,7 +122,7 @@ final class DelimitedRows {
     }
 
     /** Returns whether a one-line record would be mapped without a warning or error. */
-    boolean isUnremarkable(byte[] bytes, int start, int end, int fields) {
+    boolean isClean(byte[] bytes, int start, int end, int fields) {
         byte first = bytes[start];
         boolean isPlainlyData = startsText[first & 0xff] && end - start != header.length;
         return fields == width

@@ -19,7 +19,7 @@ enum FirstRow {
             Pattern.compile("(19|20)\\d\\d([-/.]?\\d\\d?){0,2}|\\d\\d?[/.]\\d\\d?[/.]\\d{2,4}");
 
     /** Matches the names that MapReduce and Hive give to their output files, which have no header. */
-    private static final Pattern JOB_OUTPUT = Pattern.compile("(part-([mr]-)?\\d{5}|\\d{6}_\\d+)(\\.(gz|bz2|zst))?");
+    static final Pattern JOB_OUTPUT = Pattern.compile("(part-([mr]-)?\\d{5}|\\d{6}_\\d+)(\\.(gz|bz2|zst))?");
 
     /** Classifies the first row. The result is {@link #UNCLEAR} unless there is evidence for exactly one answer. */
     static FirstRow of(List<String> first, List<List<String>> below, String fileName) {

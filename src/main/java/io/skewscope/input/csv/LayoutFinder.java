@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,8 +160,10 @@ public final class LayoutFinder {
 
     private Reading read(String delimiter) {
         String quote = options.quote();
-        // Hive's text format has no quoting.
-        boolean unquoted = quote == null ? delimiter.equals("\1") : quote.isEmpty();
+        // Neither Hive's text format nor Hadoop's TextOutputFormat quotes anything.
+        boolean isJobOutput = delimiter.equals("\t")
+                && FirstRow.JOB_OUTPUT.matcher(FilenameUtils.getName(name)).matches();
+        boolean unquoted = quote == null ? delimiter.equals("\1") || isJobOutput : quote.isEmpty();
         Dialect dialect = new Dialect(delimiter, unquoted ? Dialect.NO_QUOTE : quote == null ? '"' : quote.charAt(0));
         List<Line> lines = new ArrayList<>();
         for (RawRecords records = new RawRecords(head.substring(start), dialect);

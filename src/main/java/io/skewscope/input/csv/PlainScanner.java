@@ -89,7 +89,7 @@ final class PlainScanner {
             passed += Long.bitCount(late & (stops - 1) & ~stops);
             end += Long.numberOfTrailingZeros(stops);
             if (end >= limit
-                    || !rows.isUnremarkable(bytes, first + start, first + end, passed + 1)
+                    || !rows.isClean(bytes, first + start, first + end, passed + 1)
                     || (end > nextInnerLineEnd && swallowsRows(start, end))) {
                 break;
             }

@@ -66,9 +66,9 @@ final class JsonScanner implements LineTable.Shortcut {
 
     @Override
     public int take(int start, long line) {
-        int end = asTheLast(start);
+        int end = matchPreviousShape(start);
         if (end == DOUBT) {
-            end = afresh(start);
+            end = parseFully(start);
         }
         if (end == DOUBT || (bytes[end] != '\n' && bytes[end] != '\r')) {
             return DOUBT;
@@ -98,7 +98,7 @@ final class JsonScanner implements LineTable.Shortcut {
     }
 
     @SuppressWarnings("ReferenceEquality") // Gaps are nodes of a linked list, and are compared by identity.
-    private int asTheLast(int start) {
+    private int matchPreviousShape(int start) {
         LineShape.Gap last = shape.last;
         if (last == null) {
             return DOUBT;
@@ -117,7 +117,7 @@ final class JsonScanner implements LineTable.Shortcut {
         }
     }
 
-    private int afresh(int start) {
+    private int parseFully(int start) {
         found = 0;
         types = 0;
         shape.startModel(start);

@@ -94,7 +94,7 @@ final class PageCounter {
         counts = new long[dictionary.length];
         singly = new boolean[dictionary.length];
         for (int id = 0; id < singly.length; id++) {
-            singly[id] = !mapper.isUnremarkable(dictionary[id]);
+            singly[id] = !mapper.isClean(dictionary[id]);
         }
     }
 

@@ -45,7 +45,7 @@ public final class ProfileWriter {
             for (StageKey key : ofQuery) {
                 out.write((mapper.writeValueAsString(key) + "\n").getBytes(UTF_8));
             }
-            keys.inStretches(() -> new KeyLines(header), lines -> lines.moveTo(out));
+            keys.forEachRun(() -> new KeyLines(header), lines -> lines.moveTo(out));
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         }

@@ -21,7 +21,7 @@ public record CountColumn(String name, Evidence evidence) {
         ENGINES_NAME,
         /** The column has a name that people commonly give to counts. */
         NAME,
-        /** The column is the only one besides the key, and holds whole numbers. */
+        /** The column is the only one besides the key and other aggregates, and holds whole numbers. */
         SHAPE
     }
 
@@ -31,6 +31,7 @@ public record CountColumn(String name, Evidence evidence) {
     private static final Pattern ENGINES = Pattern.compile("(?i)(.*\\.)?(count(\\(.*\\)|_star\\(\\))?|cnt)");
     private static final Pattern PEOPLES = Pattern.compile(
             "(?i)(.*[._ ])?(counts?|cnt|n|num|number|records|rows|freq|frequency|occurrences|total|hits)|(num|n|count|cnt|total)[_ ].*|sum\\(.*\\)|_c\\d+");
+    private static final Pattern OTHER_AGGREGATE = Pattern.compile("(?i)(avg|mean|min|max)[_ (].*");
     private static final Pattern NO_AMOUNT =
             Pattern.compile("(?i)(.*[._ ])?(id|key|code|zip|year|day|date|time|ts|timestamp|index|seq)");
 
@@ -51,7 +52,13 @@ public record CountColumn(String name, Evidence evidence) {
             } else if (names.size() <= selected.length + MOST_AGGREGATES
                     && (ENGINES.matcher(name).matches() || PEOPLES.matcher(name).matches())) {
                 found.add(new CountColumn(name, Evidence.NAME));
-            } else if (names.size() == selected.length + 1
+            } else if (names.size()
+                            == selected.length
+                                    + 1
+                                    + names.stream()
+                                            .filter(OTHER_AGGREGATE.asMatchPredicate())
+                                            .count()
+                    && !OTHER_AGGREGATE.matcher(name).matches()
                     && !NO_AMOUNT.matcher(name).matches()
                     && varies(cells)) {
                 found.add(new CountColumn(name, Evidence.SHAPE));

@@ -34,7 +34,7 @@ final class KeyCells {
     }
 
     /** Returns whether a key of this one cell is valid, so that {@link #spell} would give no warning or error. */
-    boolean isUnremarkable(byte[] array, int offset, int length) {
+    boolean isClean(byte[] array, int offset, int length) {
         return Utf8.isValid(array, offset, offset + length) && isUsable(types[0], array, offset, length);
     }
 

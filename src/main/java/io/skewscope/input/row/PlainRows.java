@@ -30,7 +30,7 @@ public final class PlainRows {
         this.keyCells = keyCells;
         this.tally = tally;
         this.valueSize = valueSize;
-        takesNull = keyCells.isUnremarkable(keys.array, 0, Row.NULL);
+        takesNull = keyCells.isClean(keys.array, 0, Row.NULL);
         Arrays.fill(keys.records, 1);
     }
 
@@ -97,7 +97,7 @@ public final class PlainRows {
 
     public void flush() {
         if (keys.size > 0 && !(keys.digest() && keyCells.takesAnyText())) {
-            mapRemarkable();
+            mapSuspectRows();
         }
         if (keys.size > 0) {
             weigh();
@@ -107,11 +107,11 @@ public final class PlainRows {
     }
 
     /** Removes from the batch the rows that may cause a warning or error, and maps each with its line number. */
-    private void mapRemarkable() {
+    private void mapSuspectRows() {
         int rows = keys.size;
         keys.size = 0;
         for (int row = 0; row < rows; row++) {
-            if (keyCells.isUnremarkable(keys.array, keys.offsets[row], keys.lengths[row])) {
+            if (keyCells.isClean(keys.array, keys.offsets[row], keys.lengths[row])) {
                 add(keys.offsets[row], keys.lengths[row], rowLengths[row], lines[row]);
             } else {
                 mapper.row.set(0, keys.array, keys.offsets[row], keys.lengths[row]);

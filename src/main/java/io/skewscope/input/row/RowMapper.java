@@ -45,8 +45,7 @@ public final class RowMapper {
     /** The kinds of JSON value seen in the key columns, as the bits of a {@link SeenTypes}. */
     public long seenTypes;
 
-    /** The value of {@link Table#mayGroupDigitsWithDots} for the table that is being read. */
-    public boolean mayGroupDigitsWithDots;
+    private boolean mayGroupDigitsWithDots;
 
     private final RecordSink sink;
     private final TotalRows totalRows;
@@ -101,13 +100,13 @@ public final class RowMapper {
     }
 
     /** Returns whether {@link #mapAll} can take the cell, which is so if no message will need its line number. */
-    public boolean isUnremarkable(Key cell) {
-        return keyCells.isUnremarkable(cell.array(), cell.offset(), cell.length());
+    public boolean isClean(Key cell) {
+        return keyCells.isClean(cell.array(), cell.offset(), cell.length());
     }
 
     /**
      * Has the effect of calling {@link #map} for each of {@code rows} non-text rows with this one cell. The cell must
-     * pass {@link #isUnremarkable}.
+     * pass {@link #isClean}.
      */
     public void mapAll(@Nullable Key cell, long rows) {
         if (cell == null) {
@@ -171,15 +170,34 @@ public final class RowMapper {
 
     /** Maps the rows that were set aside, unless they are totals of other rows. Call this after all rows are read. */
     public static void finish(List<RowMapper> mappers) {
-        Predicate<TotalRows.Suspect> isTotal =
-                TotalRows.judge(mappers.stream().map(mapper -> mapper.totalRows).toList());
+        List<TotalRows> all = mappers.stream().map(mapper -> mapper.totalRows).toList();
+        Predicate<TotalRows.Suspect> isTotal = TotalRows.judge(all);
         for (RowMapper mapper : mappers) {
             try {
+                mapper.totalRows
+                        .largest()
+                        .filter(grand -> TotalRows.revealsSubtotals(grand, all, isTotal))
+                        .ifPresent(mapper::refuseSubtotals);
                 mapper.totalRows.suspects.forEach(suspect -> mapper.settle(suspect, isTotal));
             } catch (Stop e) {
                 // The error is already recorded in the mapper's findings.
             }
         }
+    }
+
+    private void refuseSubtotals(TotalRows.Suspect grand) {
+        findings.enter(grand.place().table(), grand.place().batch());
+        throw fatal(
+                grand.place().line(),
+                Message.of(
+                        "the row of %s is a grand total, and the other rows add up to a multiple of it, so some are subtotals. Export the counts without totals.",
+                        grand.row().quoted(0)));
+    }
+
+    /** Tells this mapper about the table whose rows follow. */
+    public void enter(Table table) {
+        mayGroupDigitsWithDots = table.mayGroupDigitsWithDots();
+        totalRows.hasOtherColumns |= table.columns().size() > row.whole;
     }
 
     private void settle(TotalRows.Suspect suspect, Predicate<TotalRows.Suspect> isTotal) {

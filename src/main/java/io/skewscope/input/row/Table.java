@@ -11,7 +11,11 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One open input, read in batches. One thread at a time takes a batch, but many may read their batches at once. */
+/** One open input, read in batches. One thread at a time takes a batch, but many may read their batches at once.
+ *
+ * <p>A format whose rows are not text fills them through {@code TypedColumns}, and must report its stored size with
+ * {@link RowMapper#addDataBytes}. That size decides the number of maps, and whether a join's side can be broadcast.
+ */
 public interface Table extends Closeable {
     /** A run of rows that one thread reads. */
     interface Batch {

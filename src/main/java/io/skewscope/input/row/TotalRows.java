@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyLabel;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,9 @@ final class TotalRows {
     private static final int MOST_ROWS = 200_000;
 
     private static final int MOST_LEVELS = 4;
+
+    /** A CUBE of four columns holds every record this many times. */
+    private static final int MOST_REPEATS = 16;
 
     private static final String WORDS = "(sub-?)?totals?|sum|(zwischen)?summe|gesamt\\w*|合计|总计|小计";
     private static final Pattern HAS_LABEL = Pattern.compile("(?i)(?<![a-z])(" + WORDS + "|all)(?![a-z])");
@@ -43,6 +48,10 @@ final class TotalRows {
 
     private final int keyCells;
     final List<Suspect> suspects = new ArrayList<>();
+    /** Whether a table has a column that was not selected, by which its rows may also be grouped. */
+    boolean hasOtherColumns;
+
+    private long largestPlain;
     private long plainRows;
     private long plainRecords;
     private long runRows;
@@ -57,6 +66,7 @@ final class TotalRows {
         Mark mark = suspects.size() < MOST_ROWS ? mark(row) : null;
         if (mark == null) {
             plainRows++;
+            largestPlain = Math.max(largestPlain, count);
             plainRecords += count;
             runRows++;
             runRecords += count;
@@ -117,6 +127,33 @@ final class TotalRows {
             case WORD -> wordsAddUp || suspect.endsRun || (plainRows > 1 && 2 * suspect.count == everything);
             case NULL -> nullsAddUp;
         };
+    }
+
+    /**
+     * Returns whether the suspect is a grand total, and the rows that are not known to be totals still hold its
+     * records several times. Some of them are then subtotals that look like data, as in a compact pivot table.
+     */
+    static boolean revealsSubtotals(Suspect grand, List<TotalRows> all, Predicate<Suspect> isTotal) {
+        List<Suspect> others = all.stream()
+                .flatMap(seen -> seen.suspects.stream())
+                .filter(other -> !other.equals(grand))
+                .toList();
+        long plain = all.stream().mapToLong(seen -> seen.plainRecords).sum();
+        long rest = plain + sum(others, other -> true);
+        boolean isLargest = all.stream().allMatch(seen -> seen.largestPlain < grand.count)
+                && others.stream().allMatch(other -> other.count < grand.count);
+        return isLargest
+                && (grand.mark == Mark.LABEL || all.stream().anyMatch(seen -> seen.hasOtherColumns))
+                && rest % grand.count == 0
+                && rest / grand.count < MOST_REPEATS
+                && plain + sum(others, isTotal.negate()) >= 2 * grand.count;
+    }
+
+    /** Returns this thread's likeliest grand total. */
+    Optional<Suspect> largest() {
+        return suspects.stream()
+                .filter(suspect -> suspect.mark != Mark.WORD)
+                .max(Comparator.comparingLong(Suspect::count));
     }
 
     private static long sum(List<Suspect> suspects, Predicate<Suspect> which) {

@@ -62,7 +62,7 @@ public record DataSource(
     }
 
     @Override
-    public JobSource like(KnownRun run) {
+    public JobSource withSettingsFrom(KnownRun run) {
         return planned(run)
                 .map(PlannedTables::source)
                 .orElse(this)

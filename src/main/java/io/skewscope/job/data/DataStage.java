@@ -75,16 +75,16 @@ final class DataStage implements Stage {
         if (!source.join().otherPaths().isEmpty()) {
             return count();
         }
-        CountedStage job = reader.countAndPlace(reducers, onFailure);
-        return compared == null ? job : Regrouping.of(job, compared, Math.max(1, reducers));
+        CountedStage counted = reader.countAndPlace(reducers, onFailure);
+        return compared == null ? counted : Regrouping.of(counted, compared, Math.max(1, reducers));
     }
 
-    private CountedStage withOtherSide(CountedStage job) {
+    private CountedStage withOtherSide(CountedStage counted) {
         if (source.join().otherPaths().isEmpty()) {
-            return job;
+            return counted;
         }
-        List<Warning> warnings = new ArrayList<>(job.warnings());
-        KeyFormat own = job.spec().format();
+        List<Warning> warnings = new ArrayList<>(counted.warnings());
+        KeyFormat own = counted.spec().format();
         try (DataReader other = openOtherSide(own, warnings)) {
             if (!other.spec().format().typeLabel().equals(own.typeLabel())) {
                 throw new UserException(
@@ -93,7 +93,8 @@ final class DataStage implements Stage {
             }
             CountedStage.Side side = other.countAsOtherSide();
             warnings.addAll(side.facts().summary().warnings());
-            return new CountedStage(job.spec(), job.input(), side, job.operation(), null, properties, warnings);
+            return new CountedStage(
+                    counted.spec(), counted.input(), side, counted.operation(), null, properties, warnings);
         }
     }
 

@@ -38,7 +38,7 @@ public final class RecordPlacer implements RecordSink {
     public RecordPlacer(UserCode user, Tally tally, Passing passing) {
         counts = PlacedCounts.adder(tally);
         this.passing = passing;
-        caller = user.newCaller(passing.reducers);
+        caller = user.newInstanceInOtherTask(passing.reducers);
         format = user.format();
     }
 

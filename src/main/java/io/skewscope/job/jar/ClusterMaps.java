@@ -60,8 +60,8 @@ final class ClusterMaps {
                 for (JarMapper.Report report : output.reports().stream()
                         .sorted(Comparator.comparingInt(JarMapper.Report::split))
                         .toList()) {
-                    if (report.fault() != null) {
-                        throw report.fault().toException("");
+                    if (report.failure() != null) {
+                        throw report.failure().toException("");
                     }
                     totals = totals.plus(report.totals());
                 }

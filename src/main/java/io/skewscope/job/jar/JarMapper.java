@@ -49,7 +49,7 @@ public final class JarMapper extends TaggingMapper {
     }
 
     /** The result of one task. A failure in the user's code would fail every attempt, so the client reports it. */
-    record Report(int split, MapTotals totals, @Nullable ChildFailure fault) implements Serializable {}
+    record Report(int split, MapTotals totals, @Nullable ChildFailure failure) implements Serializable {}
 
     @Override
     public void run(Context context) throws IOException, InterruptedException {

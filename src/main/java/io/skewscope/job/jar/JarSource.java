@@ -23,7 +23,7 @@ public record JarSource(JarRequest request, JobOverrides options) implements Job
 
     /** Checks the run's engine and returns this source unchanged, since the jar defines all that a run could add. */
     @Override
-    public JobSource like(KnownRun run) {
+    public JobSource withSettingsFrom(KnownRun run) {
         run.requireEngine(Engines.USUAL, Setting.JAR, "a MapReduce job");
         return this;
     }

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** What the map tasks emitted, scaled up to the whole job. */
 record MeasuredLoads(Workload workload, CountedStage.Placements placements) {
@@ -89,9 +90,15 @@ record MeasuredLoads(Workload workload, CountedStage.Placements placements) {
         KeyCounter shared = placed.newCounter();
         PlacedCounts.Visitor out = PlacedCounts.adder(shared.newTally());
         Map<Integer, Long> pieces = new HashMap<>();
+        AtomicReference<Key> current = new AtomicReference<>(Key.EMPTY);
         // A key's uncombined records come after its other entries.
         new PlacedCounts(both.finish())
                 .forEachInOrder(Comparator.naturalOrder(), (key, partition, records, valueBytes) -> {
+                    // A combiner may emit a key that no map did, and that has no uncombined entry to end it.
+                    if (!key.equals(current.get())) {
+                        current.set(key.copy());
+                        pieces.clear();
+                    }
                     if (partition != PlacedKey.BEFORE_COMBINING) {
                         pieces.put(partition, records);
                         return;
@@ -103,7 +110,6 @@ record MeasuredLoads(Workload workload, CountedStage.Placements placements) {
                             target,
                             Math.max(1, Math.round((double) records * piece / all)),
                             Math.round((double) valueBytes * piece / all)));
-                    pieces.clear();
                 });
         return new PlacedCounts(shared.finish());
     }

@@ -113,7 +113,7 @@ public abstract class MeasuredStage implements Stage {
                     "The job has no reducers, so it shuffles nothing and has no skew. To see its keys on some, run `skewscope analyze` with %s.",
                     Setting.REDUCERS);
         }
-        return job(map(replacement == null ? ownReducers() : 1));
+        return counted(map(replacement == null ? ownReducers() : 1));
     }
 
     /**
@@ -125,10 +125,10 @@ public abstract class MeasuredStage implements Stage {
         // Split points suit only one number of reducers, so for any other number they are sampled from the keys.
         boolean placesItself = replacement == null
                 && (reducers == ownReducers() || !own.spec().partitioners().ordersKeys());
-        return job(map(placesItself || reducers == 0 ? reducers : 1));
+        return counted(map(placesItself || reducers == 0 ? reducers : 1));
     }
 
-    private CountedStage job(MapOutput mapped) {
+    private CountedStage counted(MapOutput mapped) {
         MapRun run = mapped.run();
         if (run.outputRecords() == 0 && run.reducers() > 0) {
             throw new UserException(
@@ -179,17 +179,17 @@ public abstract class MeasuredStage implements Stage {
     /** Returns the keys sorted by their spelling, ready to be saved in a profile. */
     protected final ProfileSource.Counted profile(MapOutput mapped, @Nullable String jobId) {
         // Building the stage sets up the partitioner, which then reads the properties that the profile must save.
-        CountedStage job = job(mapped);
+        CountedStage counted = counted(mapped);
         PlacedCounts lines = mapped.keys().placed();
         KeyFormat format = own.spec().format();
         SavedJob saved = new SavedJob(
                 mapped.run(), mapped.keys().groups(), own.shapingProperties(), mapped.someValues(), lines.entries());
         long records = Math.round(
-                KeySummary.totals(Workload.recordsOf(job.workload().counts().ofInput()))
+                KeySummary.totals(Workload.recordsOf(counted.workload().counts().ofInput()))
                         .records());
         ProfileHeader header = new ProfileHeader(
                 new KeySchema(List.of("key"), List.of(format.types().get(0).typeName()), List.of(), false),
-                job.input().facts().distinctKeys(),
+                counted.input().facts().distinctKeys(),
                 new Totals(records, mapped.run().inputBytes(), true, 0, 0),
                 saved);
         return new ProfileSource.Counted(

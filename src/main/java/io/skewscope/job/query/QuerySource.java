@@ -36,26 +36,26 @@ public record QuerySource(String path, @Nullable Integer stage, JobOverrides ove
         Script script = Script.read(path, workspace.sources());
         QueryStage.requirePlanDecides(overrides);
         SparkSubmit spark = new SparkSubmit(workspace);
-        QueryOutcome answer = withSpark(() -> spark.run(
+        QueryOutcome outcome = withSpark(() -> spark.run(
                 script,
                 new QueryArguments(
                         script.texts(), stage, reducers, workspace.guard().allowed())));
-        answer.inputs().forEach(workspace.sources().uses()::mayRead);
-        if (stage != null && stage > answer.stages()) {
+        outcome.inputs().forEach(workspace.sources().uses()::mayRead);
+        if (stage != null && stage > outcome.stages()) {
             throw new UserException(
                     "%s has %s with a hash shuffle, numbered from 1, so there is no %s %s. Leave it out to list them.",
-                    script.name(), Figures.count(answer.stages(), "stage"), Setting.STAGE, stage);
+                    script.name(), Figures.count(outcome.stages(), "stage"), Setting.STAGE, stage);
         }
         QueryStage.Query query =
-                new QueryStage.Query(script.name(), answer.stages(), answer.broadcasts(), overrides, workspace);
+                new QueryStage.Query(script.name(), outcome.stages(), outcome.broadcasts(), overrides, workspace);
         return new Job(
                 script.name(),
                 QueryShuffles.ENGINE,
-                IntStream.rangeClosed(1, answer.stages())
+                IntStream.rangeClosed(1, outcome.stages())
                         .filter(id -> stage == null || stage == id)
                         .<Stage>mapToObj(id -> new QueryStage(query, () -> withSpark(() -> spark.stage(id)), reducers))
                         .toList(),
-                new Job.Unshuffled(answer.broadcasts(), answer.otherShuffles()));
+                new Job.Unshuffled(outcome.broadcasts(), outcome.otherShuffles()));
     }
 
     private static <T> T withSpark(IOSupplier<T> work) {
@@ -71,7 +71,7 @@ public record QuerySource(String path, @Nullable Integer stage, JobOverrides ove
     }
 
     @Override
-    public JobSource like(KnownRun run) {
+    public JobSource withSettingsFrom(KnownRun run) {
         run.requireEngine(QueryShuffles.ENGINE, Setting.SQL, "a query for Spark SQL");
         return this;
     }

@@ -74,9 +74,9 @@ final class SparkSubmit {
                             : "Check that spark-submit works here.")
                     + log);
         }
-        QueryOutcome answer =
+        QueryOutcome outcome =
                 Serialized.read(Files.readAllBytes(folder.resolve(QueryOutcome.FILE)), QueryOutcome.class);
-        QueryOutcome.Failure failure = answer.failure();
+        QueryOutcome.Failure failure = outcome.failure();
         if (failure != null) {
             throw new UserException(script.place(failure.statement())
                     + (failure.statement() < 0
@@ -84,7 +84,7 @@ final class SparkSubmit {
                             : ": Spark says of the statement that starts here:")
                     + ChildProcess.firstLines(failure.message()));
         }
-        return answer;
+        return outcome;
     }
 
     /** Reads the keys of a stage that Spark has counted. */

@@ -87,13 +87,13 @@ public final class KeyCounts implements Counts, AutoCloseable {
             }
 
             @Override
-            public <V extends KeyVisitor> void inStretches(Supplier<V> newVisitor, Consumer<V> inOrder)
+            public <V extends KeyVisitor> void forEachRun(Supplier<V> newVisitor, Consumer<V> inOrder)
                     throws IOException {
                 Optional<RangeSort> ranges = RangeSort.of(store, parts);
                 if (ranges.isPresent()) {
                     ranges.get().forEach(newVisitor, inOrder);
                 } else {
-                    SortedKeys.super.inStretches(newVisitor, inOrder);
+                    SortedKeys.super.forEachRun(newVisitor, inOrder);
                 }
             }
         };

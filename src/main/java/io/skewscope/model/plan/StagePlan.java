@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record StagePlan(
         List<Read> reads,
         @Nullable JoinKind join,
-        boolean keepsKeysTogether,
+        boolean groupsByKey,
         Adaptive adaptive,
         @Nullable String timeZone) {
     /** A regular expression for the aggregate functions whose partial result grows with the rows. */
@@ -70,7 +70,7 @@ public record StagePlan(
     public Operation operation() {
         if (join != null) {
             return new Operation.Join(
-                    join, reads.get(0).dropsNulls, reads.size() < 2 || reads.get(1).dropsNulls, keepsKeysTogether);
+                    join, reads.get(0).dropsNulls, reads.size() < 2 || reads.get(1).dropsNulls, groupsByKey);
         }
         if (combining() != PartialAggregation.NONE) {
             return new Operation.Aggregate(combining() == PartialAggregation.SUMS, combining());
@@ -78,6 +78,6 @@ public record StagePlan(
         if (partitions() == null) {
             return new Operation.Unknown();
         }
-        return keepsKeysTogether ? new Operation.Window() : new Operation.Repartition();
+        return groupsByKey ? new Operation.Window() : new Operation.Repartition();
     }
 }

@@ -10,31 +10,31 @@ public final class HashStepsWords {
     private HashStepsWords() {}
 
     public static String of(LocateResult.Location location, LocateResult result) {
-        HashSteps working = location.working();
-        if (working instanceof HashSteps.NotHashed plain) {
+        HashSteps steps = location.steps();
+        if (steps instanceof HashSteps.NotHashed plain) {
             return switch (plain) {
                 case MAP_ONLY -> "A map-only job does not partition its output.";
                 case NEVER_CALLED -> "With one reducer the partitioner is never called.";
                 case PINNED -> "It is pinned there.";
             };
-        } else if (working instanceof HashSteps.ByHash hashed) {
+        } else if (steps instanceof HashSteps.ByHash hashed) {
             int count = result.reducers();
             return (hashed.remainder() == Hashed.Remainder.FLOOR
                             ? "floorMod(" + hashed.hash() + ", " + count + ")"
                             : "(" + hashed.hash() + " & 0x7fffffff) % " + count + " = " + hashed.dividend() + " % "
                                     + count)
                     + " = " + location.partition();
-        } else if (working instanceof HashSteps.BesidePins rest) {
+        } else if (steps instanceof HashSteps.BesidePins rest) {
             return rest.partitioner() + " over the partitions that no key is pinned to.";
-        } else if (working instanceof HashSteps.InRange range) {
+        } else if (steps instanceof HashSteps.InRange range) {
             KeyFormat format = result.spec().format();
             return (range.from() == null ? "" : format.label(range.from()).quoted() + " <= ") + "key"
                     + (range.below() == null
                             ? ""
                             : " < " + format.label(range.below()).quoted());
-        } else if (working instanceof HashSteps.Opaque opaque) {
+        } else if (steps instanceof HashSteps.Opaque opaque) {
             return "So says " + opaque.partitioner() + ".";
         }
-        throw WarningWords.unworded(working);
+        throw WarningWords.unworded(steps);
     }
 }

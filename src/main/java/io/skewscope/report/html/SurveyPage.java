@@ -54,7 +54,7 @@ final class SurveyPage {
         if (!survey.recurring().isEmpty()) {
             sections.add(tableOnly(
                     "Jobs that recur",
-                    "Mending one of these saves its time at every run.",
+                    "Fixing one of these saves its time at every run.",
                     new Page.Grid(
                             Figures.count(survey.recurring().size(), "job"),
                             List.of("job", "runs", "lost"),

@@ -1,5 +1,7 @@
 package io.skewscope.report.words;
 
+import static java.util.stream.Collectors.joining;
+
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.remedy.Operation;
@@ -31,10 +33,14 @@ public final class Phrases {
                 || legal.stream().map(Operation::label).anyMatch(operation.label()::equals)) {
             return "not for this " + operation.label();
         }
-        return "only for "
-                + (legal.size() > 2
-                        ? "aggregate or join"
-                        : legal.size() > 1 ? "a join" : legal.get(0).label());
+        // Both kinds of join are named together, to keep the line short.
+        boolean anyJoin = legal.containsAll(
+                Operation.named().stream().filter(Operation::isJoin).toList());
+        String names = legal.stream()
+                .map(each -> anyJoin && each.isJoin() ? "join" : each.label())
+                .distinct()
+                .collect(joining(" or "));
+        return "only for " + (names.equals("join") ? "a join" : names);
     }
 
     public static String makespan(SimulatedRemedy remedy) {

@@ -91,7 +91,7 @@ public final class Provenance {
                         : ", "
                                 + Figures.count(
                                         (double) input.distinctKeys(),
-                                        spec.format().joinsKeys() ? "group" : "key")
+                                        spec.format().groupsKeys() ? "group" : "key")
                                 + asides(input)
                                 + (other == null
                                         ? ""

@@ -138,7 +138,7 @@ class JsonScannerTest extends InFolder {
         return Counted.of(
                 index -> Failable.get(() ->
                         new JsonLinesTable(
-                                Content.plain(Sources.download(folder, "file"), new ByteArrayInputStream(bytes)),
+                                Content.plain(Sources.localFile(folder, "file"), new ByteArrayInputStream(bytes)),
                                 request) {
                             @Override
                             protected Shortcut shortcut(byte[] chunk, RowMapper mapper) {

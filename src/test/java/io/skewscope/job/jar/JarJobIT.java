@@ -165,11 +165,11 @@ class JarJobIT extends InFolder {
 
     @Test
     void checkFindsAPartitionerThatFailsOrSplits() {
-        for (Map.Entry<String, String> fault :
+        for (Map.Entry<String, String> failure :
                 Map.of("negative", "out-of-range", "by-value", "split-key").entrySet()) {
-            Run checked = Run.of("check", "--format", "json", "--jar", jar, "--", words(4, fault.getKey()));
+            Run checked = Run.of("check", "--format", "json", "--jar", jar, "--", words(4, failure.getKey()));
             assertThat(checked.exitCode()).isEqualTo(1);
-            assertThat(Run.kinds(checked.json().get("violations"))).contains(fault.getValue());
+            assertThat(Run.kinds(checked.json().get("violations"))).contains(failure.getValue());
         }
     }
 

@@ -92,7 +92,7 @@ class KeyCounterTest extends InFolder {
                 expected.merge(Key.of(bytes), 1L, Long::sum);
             }
             List<String> found = new ArrayList<>();
-            counter.finish().sorted().inStretches(() -> new Stretch(new ArrayList<>()), stretch -> {
+            counter.finish().sorted().forEachRun(() -> new Stretch(new ArrayList<>()), stretch -> {
                 found.addAll(stretch.lines);
                 stretch.lines.clear();
             });

@@ -1,6 +1,7 @@
 package io.skewscope.base.guard.linux;
 
 import static io.skewscope.base.io.FileChange.ALTER;
+import static io.skewscope.base.io.FileChange.ALTER_LINK;
 import static io.skewscope.base.io.FileChange.CREATE;
 import static io.skewscope.base.io.FileChange.DELETE;
 import static io.skewscope.base.io.FileChange.LINK;
@@ -70,18 +71,18 @@ record Syscall(int number, List<Target> targets, int onlyIf, int bits) {
                     of(452, 452, at(ALTER, 0)), // fchmodat2
                     of(92, NONE, path(ALTER, 0)), // chown
                     of(93, 55, open(0)), // fchown
-                    of(94, NONE, path(ALTER, 0)), // lchown
+                    of(94, NONE, path(ALTER_LINK, 0)), // lchown
                     of(260, 54, at(ALTER, 0)), // fchownat
                     of(132, NONE, path(ALTER, 0)), // utime
                     of(235, NONE, path(ALTER, 0)), // utimes
                     of(261, NONE, at(ALTER, 0)), // futimesat
                     of(280, 88, at(ALTER, 0)), // utimensat
                     of(188, 5, path(ALTER, 0)), // setxattr
-                    of(189, 6, path(ALTER, 0)), // lsetxattr
+                    of(189, 6, path(ALTER_LINK, 0)), // lsetxattr
                     of(190, 7, open(0)), // fsetxattr
                     of(463, 463, at(ALTER, 0)), // setxattrat
                     of(197, 14, path(ALTER, 0)), // removexattr
-                    of(198, 15, path(ALTER, 0)), // lremovexattr
+                    of(198, 15, path(ALTER_LINK, 0)), // lremovexattr
                     of(199, 16, open(0)), // fremovexattr
                     of(466, 466, at(ALTER, 0)), // removexattrat
                     of(42, 203, new Address(1)), // connect

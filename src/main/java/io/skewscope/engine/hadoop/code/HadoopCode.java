@@ -63,6 +63,8 @@ public final class HadoopCode {
                         case OLD -> "conf.setCombinerClass(conf.getReducerClass());";
                         case STREAMING -> "-combiner YOUR_REDUCER_COMMAND";
                     });
+        } else if (!(remedy instanceof Remedy.SetCount)) {
+            throw remedy.unwritten("MapReduce");
         }
         files.add(0, CodeFile.of("driver.txt", String.join("\n", driver) + "\n"));
         return files;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The format of keys that only the job's own classes can order, held as {@link Group}s. The keys in a group differ in
  * size, so their bytes are counted with the values'.
  */
-public record GroupKeys(String className, boolean joinsKeys) implements KeyFormat {
+public record GroupKeys(String className, boolean groupsKeys) implements KeyFormat {
     @Override
     public List<? extends KeyType> types() {
         return List.of(WritableType.BYTES);

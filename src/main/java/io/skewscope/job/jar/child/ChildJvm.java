@@ -38,7 +38,7 @@ public final class ChildJvm {
                 Path.of("").toAbsolutePath(),
                 List.of("-Xmx" + Runtime.getRuntime().maxMemory(), "-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1"),
                 tick);
-        throwFault();
+        throwFailure();
         return exitCode;
     }
 
@@ -48,7 +48,7 @@ public final class ChildJvm {
         folder.put(childArguments);
         int exitCode =
                 jvm.run(TaskMain.class, Files.createDirectories(folder.work()), List.of("-Xmx" + heapBytes), tick);
-        throwFault();
+        throwFailure();
         Optional<MapTotals> totals = folder.get(MapTotals.class);
         if (totals.isEmpty()) {
             List<SubmittedJob.Split> splits =
@@ -65,10 +65,10 @@ public final class ChildJvm {
     }
 
     /** Throws the failure that stopped the last child JVM, if the child recorded one. */
-    private void throwFault() throws IOException {
-        Optional<ChildFailure> fault = folder.get(ChildFailure.class);
-        if (fault.isPresent()) {
-            throw fault.get().toException(output());
+    private void throwFailure() throws IOException {
+        Optional<ChildFailure> failure = folder.get(ChildFailure.class);
+        if (failure.isPresent()) {
+            throw failure.get().toException(output());
         }
     }
 

@@ -117,8 +117,8 @@ public final class TaskMain {
         totals = totals.plus(more);
     }
 
-    private synchronized void fail(ChildFailure fault) {
-        Failable.run(() -> folder.put(fault));
+    private synchronized void fail(ChildFailure failure) {
+        Failable.run(() -> folder.put(failure));
         Child.halt(1);
     }
 

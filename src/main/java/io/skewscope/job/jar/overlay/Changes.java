@@ -106,7 +106,7 @@ public final class Changes {
     }
 
     /** Returns the names directly inside the folder for which a move or a deletion is recorded. */
-    List<String> arrivals(Path folder) {
+    List<String> changedNamesIn(Path folder) {
         String prefix = name(folder) + "/";
         return moves.keySet().stream()
                 .filter(name -> name.startsWith(prefix) && name.indexOf('/', prefix.length()) < 0)

@@ -131,7 +131,7 @@ final class Overlay extends FileSystem {
                 children.put(name, child);
             }
         }
-        List<String> changed = new ArrayList<>(changes.arrivals(known(folder)));
+        List<String> changed = new ArrayList<>(changes.changedNamesIn(known(folder)));
         changed.addAll(List.of(requireNonNullElse(shadow(folder).toFile().list(), new String[0])));
         for (String name : changed) {
             try {

@@ -18,6 +18,6 @@ public record QueryArguments(
         @Nullable Integer stage,
         @Nullable Integer partitions,
         Set<Allowance> allowed) implements Serializable {
-    public static final String FILE = "orders";
+    public static final String FILE = "arguments";
     public static final String PROGRESS_FILE = "progress";
 }

@@ -61,16 +61,17 @@ public final class QueryMain {
     public static void main(String[] arguments) throws IOException {
         inBackground(QueryMain::exitWithSkewscope);
         QueryMain main = new QueryMain(Path.of(arguments[0]));
-        QueryOutcome answer;
+        QueryOutcome outcome;
         try (ObjectInputStream in =
                 new ObjectInputStream(Files.newInputStream(main.folder.resolve(QueryArguments.FILE)))) {
-            answer = main.run((QueryArguments) in.readObject());
+            outcome = main.run((QueryArguments) in.readObject());
         } catch (Exception | LinkageError e) {
             e.printStackTrace(System.err);
-            answer = new QueryOutcome(0, List.of(), 0, List.of(), new QueryOutcome.Failure(main.statement, message(e)));
+            outcome =
+                    new QueryOutcome(0, List.of(), 0, List.of(), new QueryOutcome.Failure(main.statement, message(e)));
         }
         try (ObjectOutputStream out = main.create(QueryOutcome.FILE)) {
-            out.writeObject(answer);
+            out.writeObject(outcome);
         }
         System.exit(0);
     }

@@ -19,7 +19,7 @@ public record QueryOutcome(
         int otherShuffles,
         List<String> inputs,
         @Nullable Failure failure) implements Serializable {
-    public static final String FILE = "answer";
+    public static final String FILE = "outcome";
 
     /** An error from Spark. {@code statement} is the failed statement's index, or -1 if Spark did not start. */
     public record Failure(int statement, String message) implements Serializable {}

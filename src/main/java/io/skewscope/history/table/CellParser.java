@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Parses the numbers in a table's cells, and rejects any that is ambiguous. */
-final class Figure {
+final class CellParser {
     /** Matches a number whose comma must be a decimal mark. A comma before three digits could separate thousands. */
     static final Pattern DECIMAL_COMMA =
             Pattern.compile("(\\d+|\\d{1,3}(\\.\\d{3})+),(\\d{1,2}|\\d{4,})|(0|\\d{4,}),\\d+");
@@ -23,7 +23,7 @@ final class Figure {
     private static final Pattern CLOCK = Pattern.compile(
             "(\\d{4})[-/](\\d\\d)[-/](\\d\\d)[ T](\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?) ?(?:GMT|UTC|Z)?");
 
-    private Figure() {}
+    private CellParser() {}
 
     static long whole(String cell, TableColumn column, String place) {
         if (cell.length() < 16 && StringUtils.isNumeric(cell) && StringUtils.isAsciiPrintable(cell)) {

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** SequenceFiles and Parquet, as their own writers write them. */
-class ClusterFormatsTest extends InFolder {
+class BinaryFormatsTest extends InFolder {
     private static final MessageType SCHEMA = MessageTypeParser.parseMessageType(
             "message m { optional binary city (STRING); required int64 id; required int32 day (DATE); required"
                     + " int32 price (DECIMAL(9,2)); }");

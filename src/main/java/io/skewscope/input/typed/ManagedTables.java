@@ -16,7 +16,7 @@ import org.apache.commons.lang3.Strings;
  * Rejects the files of table formats whose folders also keep removed or uncommitted files. Only a table's own log says
  * which files are live.
  */
-public final class TableFormats {
+public final class ManagedTables {
     /** The number of parent folders to search, which allows for a data folder and many partition columns. */
     private static final int MOST_LEVELS = 8;
 
@@ -33,16 +33,16 @@ public final class TableFormats {
      * Identifies a table format. A file that matches {@code dataFile} belongs to such a table if a folder above it
      * contains {@code folder}, with files that match the glob {@code files}.
      */
-    private record Mark(String table, Pattern dataFile, String folder, String files) {}
+    private record Signature(String table, Pattern dataFile, String folder, String files) {}
 
-    private static final List<Mark> MARKS = List.of(
-            new Mark("a Delta table", COLUMNAR, "_delta_log", "*"),
-            new Mark("a Hudi table", COLUMNAR, ".hoodie", "*"),
-            new Mark("an Iceberg table", COLUMNAR, "metadata", "*.metadata.json"),
-            new Mark("a Paimon table", COLUMNAR, "snapshot", "snapshot-*"),
-            new Mark("a stream's output (see its _spark_metadata)", PART, "_spark_metadata", "*"));
+    private static final List<Signature> MARKS = List.of(
+            new Signature("a Delta table", COLUMNAR, "_delta_log", "*"),
+            new Signature("a Hudi table", COLUMNAR, ".hoodie", "*"),
+            new Signature("an Iceberg table", COLUMNAR, "metadata", "*.metadata.json"),
+            new Signature("a Paimon table", COLUMNAR, "snapshot", "snapshot-*"),
+            new Signature("a stream's output (see its _spark_metadata)", PART, "_spark_metadata", "*"));
 
-    private TableFormats() {}
+    private ManagedTables() {}
 
     public static void refuse(List<Source> sources) {
         Map<String, List<Source>> folders = sources.stream()
@@ -51,11 +51,11 @@ public final class TableFormats {
                         LinkedHashMap::new,
                         Collectors.toList()));
         for (List<Source> files : folders.values()) {
-            for (Mark mark : MARKS) {
+            for (Signature mark : MARKS) {
                 files.stream()
                         .filter(file -> mark.dataFile.matcher(file.fileName()).matches())
                         .findFirst()
-                        .filter(file -> file.hasAbove(MOST_LEVELS, mark.folder, mark.files))
+                        .filter(file -> file.hasMarkerAbove(MOST_LEVELS, mark.folder, mark.files))
                         .ifPresent(file -> refuse(file, mark.table));
             }
             refuseUncommitted(files.stream()
@@ -71,8 +71,8 @@ public final class TableFormats {
      */
     private static void refuseUncommitted(List<Source> files) {
         if (files.isEmpty()
-                || !(files.get(0).hasAbove(1, ".", "_committed_*")
-                        || files.get(0).hasAbove(1, ".", "_started_*"))) {
+                || !(files.get(0).hasMarkerAbove(1, ".", "_committed_*")
+                        || files.get(0).hasMarkerAbove(1, ".", "_started_*"))) {
             return;
         }
         List<String> writes = files.stream()
