@@ -5,6 +5,7 @@ import io.skewscope.advice.diagnose.Diagnoser;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.diagnose.Prediction;
+import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -29,6 +30,9 @@ import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,28 +73,41 @@ public final class Analyze {
         Pricing usual = request.time.pricing(
                 new TimeRequest.Defaults(Rate.DEFAULT_RECORDS, 0, Math.max(1, reducers)), workspace);
         requireWritable(request, stage.spec(), reducers);
-        CountedStage counted = stage.countAndPlace(reducers);
+        CountedStage counted = stage.countAndPlace(reducers).warning(job.warnings());
         Pricing pricing = request.time.adjustedFor(usual, counted);
         if (reducers == 0) {
-            return mapOnly(counted, pricing, request.top);
+            return mapOnly(
+                    counted,
+                    job.around(StageSummary.predicted(
+                            stage.label(),
+                            new StageSummary.TaskLoads(new double[0], new double[0], LoadUnit.RECORDS),
+                            counted.maps())),
+                    pricing,
+                    request.top);
         }
         Prediction prediction = Prediction.of(counted, reducers, pricing.cost(), request.top);
-        Diagnosis diagnosis = prediction.diagnose(pricing.cost());
+        ReportedStage reported = job.around(prediction.summary(stage.label()));
+        Diagnosis diagnosis = prediction.diagnose(pricing.cost(), reported);
         if (request.partitionFileToWrite != null) {
             writeSplitPoints(prediction, request.partitionFileToWrite, workspace);
         }
         return AnalyzeResult.simulated(
-                job, prediction, diagnosis, pricing, next(diagnosis, prediction, request.time), warnings(prediction));
+                reported,
+                prediction,
+                diagnosis,
+                pricing,
+                next(diagnosis, prediction, reported, request.time),
+                warnings(prediction));
     }
 
-    private static AnalyzeResult mapOnly(CountedStage stage, Pricing pricing, int top) {
+    private static AnalyzeResult mapOnly(CountedStage stage, ReportedStage reported, Pricing pricing, int top) {
         ReducePhase none = ReducePhase.simulated(List.of(), pricing.cost());
         return new AnalyzeResult(
                 stage.spec().engine(),
                 none,
-                Diagnoser.ofSimulation(none, null),
+                Diagnoser.ofSimulation(none, reported.summary().label(), null).inJob(reported),
                 KeyFindings.unplaced(stage, top),
-                List.of(),
+                reported,
                 Assumptions.of(stage, 0, pricing),
                 null,
                 NextStep.Instruction.KEEP_MAP_ONLY,
@@ -153,15 +170,29 @@ public final class Analyze {
         }
     }
 
-    private static NextStep next(Diagnosis diagnosis, Prediction prediction, TimeRequest time) {
+    private static NextStep next(Diagnosis diagnosis, Prediction prediction, ReportedStage stage, TimeRequest time) {
         Simulation simulation = prediction.simulation();
         int slots = simulation.timing().slots();
         int reducers = simulation.phase().reducers().size();
+        Optional<Remark.OtherStage> other = diagnosis.remark(Remark.OtherStage.class);
+        if (other.isPresent()) {
+            return NextStep.Rerun.as(
+                    "analyze", Setting.STAGE.to(other.get().stage().id()));
+        }
         if (diagnosis.verdict() == Verdict.SKEWED) {
-            return NextStep.Rerun.toFix(prediction.stage(), null, List.of());
+            return NextStep.forStage(
+                            stage.summary().label().kind(),
+                            prediction.stage().spec().engine())
+                    .orElseGet(() -> NextStep.Rerun.toFix(prediction.stage(), null, List.of()));
         }
         if (diagnosis.verdict() == Verdict.INCONCLUSIVE) {
-            return NextStep.Instruction.MORE_DATA;
+            return stage.scope() == ReportedStage.Scope.PART_OF_JOB
+                    ? NextStep.Instruction.LET_THE_DRIVER_FINISH
+                    : NextStep.Instruction.MORE_DATA;
+        }
+        if (stage.summary().label().kind() != StageLabel.Kind.BY_KEY
+                || diagnosis.remarks().contains(Remark.Observation.TOO_SMALL)) {
+            return NextStep.Instruction.NOTHING_TO_FIX;
         }
         if (diagnosis.has(Cause.Kind.LARGE_RECORDS)
                 && simulation.phase().unit() == LoadUnit.RECORDS

@@ -22,6 +22,8 @@ import io.skewscope.job.JobSource;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.Key;
+import io.skewscope.model.plan.StageLabel;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -57,14 +59,28 @@ public final class Check {
         violations = new Violations(reducers);
     }
 
+    /** Checks each stage that has keys, and reports the first that is broken, or else the first. */
     public static CheckResult run(Request request, Workspace workspace) {
-        try (Job job = request.source.open(request.reducers, workspace)) {
-            return new Check(request, job.worstStage(), workspace).run();
+        try (Job job = request.source.withOnlyKeyedStages().open(request.reducers, workspace)) {
+            List<Stage> keyed = job.stages().stream()
+                    .filter(stage -> stage.label().kind() == StageLabel.Kind.BY_KEY)
+                    .toList();
+            List<CheckResult> sound = new ArrayList<>();
+            for (Stage stage : keyed.isEmpty() ? List.of(job.worstStage()) : keyed) {
+                Check check = new Check(request, stage, workspace);
+                check.warnings.addAll(job.warnings());
+                CheckResult result = check.run(keyed.size());
+                if (result.foundFault()) {
+                    return result;
+                }
+                sound.add(result);
+            }
+            return sound.get(0);
         }
     }
 
     /** Runs the checks. If the user's class hangs or exits, checking stops and the findings so far are returned. */
-    private CheckResult run() {
+    private CheckResult run(int allStages) {
         if (reducers < 2) {
             warnings.add(new CheckWarning.NeverCalled(reducers));
         }
@@ -79,6 +95,7 @@ public final class Check {
         }
         return new CheckResult(
                 stage.spec().partitioners().title(),
+                allStages > 1 ? new CheckResult.Among(stage.label(), allStages) : null,
                 reducers,
                 input,
                 violations.toList(),

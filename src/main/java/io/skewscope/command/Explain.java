@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnoser;
 import io.skewscope.advice.diagnose.Diagnosis;
+import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
@@ -13,6 +14,7 @@ import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.history.DumpRequest;
 import io.skewscope.history.Dumps;
+import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.TaskSummary;
@@ -20,9 +22,11 @@ import io.skewscope.job.JobSource;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.time.Timing;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +58,7 @@ public final class Explain {
                 run.phase(),
                 diagnosis,
                 replay.keys(),
-                run.stages() == null ? List.of() : run.stages().all(),
+                run.stages(),
                 replay.assumptions(),
                 new AnalyzeResult.Measured(run, replay.matchingPartitions(), replay.ranges()),
                 next(run, diagnosis, replay, request),
@@ -65,10 +69,10 @@ public final class Explain {
         Cause first = diagnosis.causes().stream().findFirst().orElse(null);
         ReducePhase phase = run.phase();
         JobSource data = request.data;
-        if (diagnosis.verdict() == Verdict.INCONCLUSIVE
-                && run.stages() != null
-                && run.stages().lacksSome()) {
-            return NextStep.Instruction.NAME_THE_STAGE;
+        Optional<NextStep> ofJob =
+                Optional.ofNullable(run.stages()).flatMap(stage -> beyondTheKeys(stage, run, diagnosis));
+        if (ofJob.isPresent()) {
+            return ofJob.get();
         }
         if (run.identity().form() == DumpForm.TABLE && !run.summary().equals(TaskSummary.NONE)) {
             return NextStep.Instruction.PASS_THE_EVENT_LOG;
@@ -76,7 +80,7 @@ public final class Explain {
         if (diagnosis.verdict() == Verdict.INCONCLUSIVE && replay.evidence() == null) {
             return !diagnosis.has(Cause.Kind.FAILED_TASK)
                     ? fetch(run)
-                    : phase.reducers().isEmpty() || data != null
+                    : phase.count() == null || data != null
                             ? NextStep.Instruction.READ_TASK_LOG
                             : NextStep.Instruction.READ_TASK_LOG_OR_REPLAY;
         }
@@ -102,9 +106,7 @@ public final class Explain {
         if (plan == null && run.reading().renumbered()) {
             return new NextStep.AnalyzeStageInput(run.engine().usualPartitioner());
         }
-        if (plan != null && plan.partitions() == null) {
-            return NextStep.Instruction.NOT_BY_HASH;
-        }
+
         boolean byColumns = plan != null
                 && plan.reads().size() <= 2
                 && plan.reads().stream()
@@ -127,6 +129,27 @@ public final class Explain {
                                 .toList());
     }
 
+    /** Returns the next step where it lies in another stage, in the dump, or in a stage that no key explains. */
+    private static Optional<NextStep> beyondTheKeys(ReportedStage stage, JobRun run, Diagnosis diagnosis) {
+        if (diagnosis.has(Cause.Kind.FAILED_TASK)) {
+            return Optional.<NextStep>of(NextStep.Instruction.READ_TASK_LOG).filter(any -> run.isScan());
+        }
+        Optional<Remark.OtherStage> other = diagnosis.remark(Remark.OtherStage.class);
+        if (other.isPresent()) {
+            return Optional.of(NextStep.Rerun.as(
+                    "counters", Setting.STAGE.to(other.get().stage().id())));
+        }
+        if (diagnosis.verdict() == Verdict.SKEWED) {
+            return NextStep.forStage(stage.summary().label().kind(), run.engine());
+        }
+        if (diagnosis.verdict() == Verdict.INCONCLUSIVE && run.isScan() && run.whole()) {
+            return Optional.of(NextStep.Instruction.READ_TASK_LOG);
+        }
+        return Optional.<NextStep>of(NextStep.Instruction.NAME_THE_STAGE)
+                .filter(any -> diagnosis.verdict() == Verdict.INCONCLUSIVE
+                        && stage.scope() == ReportedStage.Scope.PART_OF_JOB);
+    }
+
     /**
      * Returns the options that calibrate a simulation on this run or, if that is impossible, give it the run's slots.
      */
@@ -135,7 +158,7 @@ public final class Explain {
         // Calibration needs a single path that can be read again. A path with an @ may be a URL with a password.
         boolean nameable = dump.paths().size() == 1
                 && dump.job() == null
-                && dump.stage() == null
+                && dump.stage() == StageChoice.Worst.OF_ALL
                 && !path.startsWith("-")
                 && !path.startsWith("/dev/")
                 && !path.contains("@");

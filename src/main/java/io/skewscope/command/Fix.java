@@ -6,6 +6,7 @@ import io.skewscope.advice.diagnose.AdaptiveExecution;
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Prediction;
+import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.RemedyContext;
 import io.skewscope.advice.remedy.RemedyKind;
@@ -19,7 +20,6 @@ import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Pricing;
-import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.job.CountedStage;
@@ -29,6 +29,7 @@ import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.Shuffle;
+import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,13 +60,13 @@ public final class Fix {
     }
 
     private static FixResult fix(Request request, Workspace workspace) {
-        try (Job job = request.source.open(request.reducers, workspace)) {
+        try (Job job = request.source.withOnlyKeyedStages().open(request.reducers, workspace)) {
             return fix(job, request, workspace);
         }
     }
 
     private static FixResult fix(Job job, Request request, Workspace workspace) {
-        Stage worst = job.worstStage();
+        Stage worst = job.worstKeyedStage();
         int reducers = worst.reducers(request.reducers);
         requireSense(request, worst.operation(), reducers);
         Pricing usual = request.time.pricing(
@@ -74,7 +75,8 @@ public final class Fix {
         CountedStage stage = worst.count();
         Pricing pricing = request.time.adjustedFor(usual, stage);
         Prediction prediction = Prediction.of(stage, reducers, pricing.cost(), request.top);
-        Diagnosis diagnosis = prediction.diagnose(pricing.cost());
+        ReportedStage reported = job.around(prediction.summary(worst.label()));
+        Diagnosis diagnosis = prediction.diagnose(pricing.cost(), reported);
         List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
                 ? List.of()
                 : new RemedyContext(prediction, pricing.cost(), request.broadcastLimitBytes).remedies();
@@ -91,6 +93,7 @@ public final class Fix {
                         prediction.simulation().timing().makespanSeconds());
 
         List<Warning> warnings = new ArrayList<>(stage.warnings());
+        warnings.addAll(job.warnings());
         warnings.addAll(prediction.warnings());
         prediction
                 .keys()
@@ -116,7 +119,7 @@ public final class Fix {
         NextStep next =
                 chosen == null || request.emits ? null : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
         return new FixResult(
-                AnalyzeResult.simulated(job, prediction, diagnosis, pricing, null, List.of()),
+                AnalyzeResult.simulated(reported, prediction, diagnosis, pricing, null, List.of()),
                 stage,
                 remedies,
                 chosen,
@@ -161,18 +164,17 @@ public final class Fix {
     private static List<Warning> caveats(CountedStage stage, Diagnosis diagnosis, Simulation simulation) {
         Operation operation = stage.operation();
         List<Warning> caveats = new ArrayList<>();
-        Engine engine = stage.spec().engine();
+
         Shuffle shuffle = stage.workload().shuffle();
-        boolean combines = engine.has(Engine.Trait.COMBINES_BY_ITSELF);
-        if (diagnosis.verdict() == Verdict.INCONCLUSIVE
-                && !stage.input().facts().isPartial()) {
+
+        if (diagnosis.remark(Remark.Noise.class).isPresent()) {
             caveats.add(Caveat.Limitation.NOISE_MAY_BE_FIXED);
         }
         if (operation instanceof Operation.Aggregate aggregate
                 && aggregate.partial() == PartialAggregation.UNKNOWN
                 && !shuffle.combiner()
-                && (combines || shuffle.maps() == null)) {
-            caveats.add(combines ? Caveat.Limitation.ENGINE_COMBINES : Caveat.Limitation.COMBINER_NEEDS_MAPS);
+                && shuffle.maps() == null) {
+            caveats.add(Caveat.Limitation.COMBINER_NEEDS_MAPS);
         }
         if (diagnosis.verdict() == Verdict.SKEWED) {
             AdaptiveExecution.ofStage(stage, simulation)

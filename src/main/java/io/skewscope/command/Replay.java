@@ -13,6 +13,7 @@ import io.skewscope.command.result.Assumptions;
 import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.engine.remedy.PartialAggregation;
+import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
@@ -20,7 +21,10 @@ import io.skewscope.job.JobSource;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.Reducer;
 import io.skewscope.model.load.Shuffle;
+import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.TaskRanges;
 import java.util.ArrayList;
@@ -64,12 +68,12 @@ record Replay(
             return new Replay(null, null, KeyFindings.NONE, null, null, null, List.of(obstacle.get()));
         }
         StagePlan plan = known.plan();
-        int partitions = plan == null ? run.phase().reducers().size() : requireNonNull(plan.partitions());
+        int partitions = plan == null ? requireNonNull(run.phase().count()) : requireNonNull(plan.partitions());
         JobSource asRun = source.withSettingsFrom(known);
         CountedStage stage;
         Stage replayed;
-        try (Job job = asRun.open(partitions, workspace)) {
-            replayed = job.stageMatching(plan);
+        try (Job job = asRun.withOnlyKeyedStages().open(partitions, workspace)) {
+            replayed = job.stageMatching(known);
             stage = replayed.countAndPlace(partitions);
         }
         TaskMatcher matcher = new TaskMatcher(run, stage, partitions, top);
@@ -95,7 +99,9 @@ record Replay(
                     plan != null));
             return new Replay(match.tasks, null, KeyFindings.NONE, null, assumptions, null, warnings);
         }
-        if (match.tasks == null) {
+        if (matcher.compared() == 0) {
+            warnings.add(Caveat.Limitation.REPLAY_IS_UNCHECKED);
+        } else if (match.tasks == null) {
             warnings.add(Caveat.Limitation.MATCHED_BY_SIZE);
         }
         match.keys.undeclaredNull(run.phase()).map(Caveat.UndeclaredNull::new).ifPresent(warnings::add);
@@ -113,6 +119,12 @@ record Replay(
     }
 
     private static Optional<Warning> obstacle(JobRun run, JobSource.KnownRun known) {
+        if (run.stages() != null && run.stages().summary().label().kind() != StageLabel.Kind.BY_KEY) {
+            return Optional.of(Caveat.Limitation.NO_KEYS_TO_REPLAY);
+        }
+        if (run.phase().count() == null) {
+            return Optional.of(Caveat.Limitation.COUNT_IS_UNKNOWN);
+        }
         if (run.reading().inBatches()) {
             return Optional.of(Caveat.Limitation.BATCHES_NOT_REPLAYED);
         }
@@ -120,7 +132,8 @@ record Replay(
             return Optional.of(Caveat.Limitation.RENUMBERED_NOT_REPLAYED);
         }
         return run.phase().reducers().stream()
-                        .allMatch(reducer -> reducer.counters().records() == null)
+                                .allMatch(reducer -> reducer.counters().records() == null)
+                        && run.troubled().stream().noneMatch(Reducer::failed)
                 ? Optional.of(Caveat.Limitation.NOTHING_TO_REPLAY)
                 : Optional.empty();
     }
@@ -135,6 +148,8 @@ record Replay(
                         || plan.partitions() == run.phase().reducers().size());
         return new JobSource.KnownRun(
                 run.engine(),
+                run.identity().name(),
+                run.total(TaskMetrics::records, HadoopCounter.REDUCE_INPUT_RECORDS),
                 run.properties(),
                 maps == null || maps.count() < 1 ? null : Long.valueOf(maps.count()),
                 run.hadCombiner(),

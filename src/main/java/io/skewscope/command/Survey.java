@@ -68,6 +68,7 @@ public final class Survey implements ManyDumps.Visitor {
         }
         List<Run> ranked = survey.runs.values().stream()
                 .sorted(Comparator.<Run>comparingDouble(run -> -requireNonNullElse(run.lostSeconds(), -1.0))
+                        .thenComparingDouble(run -> -requireNonNullElse(run.elapsedSeconds(), -1.0))
                         .thenComparing(Run::source)
                         .thenComparing(run -> String.valueOf(run.job())))
                 .toList();
@@ -89,19 +90,21 @@ public final class Survey implements ManyDumps.Visitor {
                 run.phase(),
                 Diagnoser.ofRun(run, null),
                 KeyFindings.NONE,
-                List.of(),
+                run.stages(),
                 null,
                 new AnalyzeResult.Measured(run, null, null),
                 null,
                 List.of());
         Timing timing = run.phase().timing();
-        Double balanced = timing == null ? null : timing.balancedSeconds();
+
         keep(new Run(
                 source,
                 job,
                 run.engineLabel(),
                 run.identity(),
-                run.stages() == null ? null : run.stages().name(),
+                run.stages() == null || !(run.isOfADag() || run.isScan())
+                        ? null
+                        : run.stages().summary().name(),
                 result.diagnosis().verdict(),
                 result.imbalance(),
                 result.gatedImbalance().stream().boxed().findFirst().orElse(null),
@@ -110,7 +113,8 @@ public final class Survey implements ManyDumps.Visitor {
                         .findFirst()
                         .orElse(null),
                 timing == null ? null : timing.makespanSeconds(),
-                timing == null || balanced == null ? null : Math.max(0, timing.makespanSeconds() - balanced)));
+                run.lostSeconds(),
+                run.elapsedSeconds()));
     }
 
     @Override
@@ -124,6 +128,7 @@ public final class Survey implements ManyDumps.Visitor {
                 run.isWhole() ? Verdict.NOT_APPLICABLE : Verdict.INCONCLUSIVE,
                 null,
                 run.isWhole() ? 1.0 : null,
+                null,
                 null,
                 null,
                 null));

@@ -97,7 +97,7 @@ final class TaskMatcher {
                         compared(),
                         prediction,
                         prediction.keys(),
-                        run.stages() == null ? null : TaskRanges.oneEach(partitions));
+                        run.isOfADag() ? TaskRanges.oneEach(partitions) : null);
     }
 
     /** Matches a run in which a task may have read several partitions, or a piece of one. */

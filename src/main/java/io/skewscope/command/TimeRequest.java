@@ -7,6 +7,7 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.command.result.Pricing;
 import io.skewscope.history.DumpRequest;
 import io.skewscope.history.Dumps;
+import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.Workspace;
@@ -51,7 +52,9 @@ public record TimeRequest(
         Map<String, Calibration> fits = new LinkedHashMap<>();
         for (String dump : calibrationDumps) {
             run = Dumps.read(
-                    new DumpRequest(List.of(dump), null, null, unit, null), workspace.sources(), workspace.progress());
+                    new DumpRequest(List.of(dump), null, StageChoice.Worst.SHUFFLE, unit, null, null),
+                    workspace.sources(),
+                    workspace.progress());
             unit = run.phase().unit();
             fits.put(
                     requireNonNullElse(run.identity().id(), dump),

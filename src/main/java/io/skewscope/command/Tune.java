@@ -85,8 +85,8 @@ public final class Tune {
     }
 
     private static CountedStage count(JobSource source, Workspace workspace) {
-        try (Job job = source.open(null, workspace)) {
-            return job.worstStage().count();
+        try (Job job = source.withOnlyKeyedStages().open(null, workspace)) {
+            return job.worstKeyedStage().count().warning(job.warnings());
         }
     }
 

@@ -3,7 +3,11 @@ package io.skewscope.engine;
 import io.skewscope.base.text.Printable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The engine that runs a shuffle. Each engine's package creates an instance, and other code checks its traits instead
@@ -76,5 +80,35 @@ public record Engine(
 
     public String countAsFlag(int reducers) {
         return String.format(Locale.ROOT, terms.countFlag, reducers);
+    }
+
+    /** Returns this engine with the terms for a stage that reads its input rather than a shuffle. */
+    public Engine inAScan() {
+        boolean maps = has(Trait.RUNS_MAP_ONLY);
+        return with(new Terms(
+                maps ? "map" : "task", maps ? "map phase" : "scan", terms.run, terms.countCode, terms.countFlag));
+    }
+
+    /** Returns this engine with the setting that decides the number of partitions under the given settings. */
+    public Engine under(Function<String, Optional<String>> settings) {
+        boolean startsElsewhere = has(Trait.ADAPTS)
+                && settings.apply(JobProperties.INITIAL_PARTITIONS).isPresent()
+                && Stream.of("enabled", "coalescePartitions.enabled")
+                        .allMatch(name -> Boolean.parseBoolean(
+                                settings.apply("spark.sql.adaptive." + name).orElse("true")));
+        UnaryOperator<String> reworded =
+                text -> text.replace(JobProperties.SHUFFLE_PARTITIONS, JobProperties.INITIAL_PARTITIONS);
+        return startsElsewhere
+                ? with(new Terms(
+                        terms.unit,
+                        terms.phase,
+                        terms.run,
+                        reworded.apply(terms.countCode),
+                        reworded.apply(terms.countFlag)))
+                : this;
+    }
+
+    private Engine with(Terms others) {
+        return new Engine(label, others, nullSpellings, usualPartitioner, traits);
     }
 }

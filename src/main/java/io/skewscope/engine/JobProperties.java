@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobProperties {
     public static final String REDUCES = "mapreduce.job.reduces";
+    static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
+    static final String INITIAL_PARTITIONS = "spark.sql.adaptive.coalescePartitions.initialPartitionNum";
     public static final String PARTITIONER_CLASS = "mapreduce.job.partitioner.class";
     public static final String MAP_KEY_CLASS = "mapreduce.map.output.key.class";
     public static final String OUTPUT_KEY_CLASS = "mapreduce.job.output.key.class";
@@ -43,8 +45,8 @@ public final class JobProperties {
      * Maps names that Hadoop keeps apart but that are synonyms here: the old API's partitioner, and Spark's partition
      * count.
      */
-    private static final Map<String, String> SAME_MEANING =
-            Map.of("mapred.partitioner.class", PARTITIONER_CLASS, "spark.sql.shuffle.partitions", REDUCES);
+    private static final Map<String, String> SAME_MEANING = Map.of(
+            "mapred.partitioner.class", PARTITIONER_CLASS, SHUFFLE_PARTITIONS, REDUCES, INITIAL_PARTITIONS, REDUCES);
 
     private static final Map<String, String> READ_BY = Map.of(
             KEY_FIELD_OPTIONS,
@@ -84,6 +86,11 @@ public final class JobProperties {
 
         Values(Map<String, String> properties) {
             properties.forEach((name, value) -> configuration.set(SAME_MEANING.getOrDefault(name, name), value));
+            // Where both of Spark's settings are given, this one decides.
+            Optional.ofNullable(properties.get(INITIAL_PARTITIONS)).ifPresent(value -> {
+                configuration.set(REDUCES, value);
+                configuration.set(INITIAL_PARTITIONS, value);
+            });
         }
 
         /** Returns all names of a property. Hadoop reveals them by setting a property under each of its names. */

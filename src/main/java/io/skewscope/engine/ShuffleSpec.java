@@ -79,4 +79,8 @@ public record ShuffleSpec(
         }
         return format.fromSpelling(Cells.pack(spelled));
     }
+
+    public ShuffleSpec with(Engine other) {
+        return new ShuffleSpec(name, other, format, partitioners, remedyCode, arguments, warnings);
+    }
 }

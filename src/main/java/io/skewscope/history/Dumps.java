@@ -20,6 +20,7 @@ import io.skewscope.history.mapreduce.JsonHistoryReader;
 import io.skewscope.history.mapreduce.RestReplies;
 import io.skewscope.history.mapreduce.TextHistoryReader;
 import io.skewscope.history.read.DumpReader;
+import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
@@ -85,7 +86,11 @@ public final class Dumps {
             }
         }
         requireRuns(catalog, request.paths().get(0));
-        return catalog.choose(request.job(), request.stage()).build(request.unit(), request.slots());
+        RunBuilder run = catalog.choose(request.job(), request.stage());
+        if (run.stages == null || !run.stages.summary().label().isScan()) {
+            Optional.ofNullable(request.reducers()).ifPresent(run::expectReducers);
+        }
+        return run.build(request.unit(), request.slots());
     }
 
     static void requireRuns(RunCatalog catalog, String name) {

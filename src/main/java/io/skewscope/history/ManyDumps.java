@@ -10,6 +10,7 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.history.mapreduce.HistoryServer;
 import io.skewscope.history.read.RunCatalog;
+import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.history.spark.SparkLogReader;
@@ -110,7 +111,7 @@ public final class ManyDumps {
         for (Source file : files) {
             if (!file.fileName().matches("job_.*_conf\\.xml|appstatus_.*")) {
                 String name = SparkLogReader.rollingLogOf(file)
-                        .map(application -> folder(file) + "/events_*_" + application + "*")
+                        .map(glob -> folder(file) + "/" + glob)
                         .orElse(file.location().isEmpty() && file.name().equals("stdin") ? "-" : file.name());
                 groups.computeIfAbsent(name, any -> new ArrayList<>()).add(file);
             }
@@ -165,7 +166,7 @@ public final class ManyDumps {
                     () -> visitor.run(
                             unit.source,
                             ids.size() > 1 ? id : null,
-                            catalog.choose(id, null).build(null, null))));
+                            catalog.choose(id, StageChoice.Worst.OF_ALL).build(null, null))));
         });
     }
 

@@ -1,5 +1,7 @@
 package io.skewscope.job;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.ShuffleSpec;
@@ -10,11 +12,14 @@ import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.key.Key;
 import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.model.load.KeySummary;
+import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import io.skewscope.model.plan.Adaptive;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageSummary;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,6 +104,7 @@ public record CountedStage(
         // If the other side was not given, its key columns are assumed to have the same names as the input's.
         SourceTable own = input.facts.table();
         return new RemedyCode.Target(
+                spec.engine(),
                 reducers,
                 operation,
                 own,
@@ -117,5 +123,35 @@ public record CountedStage(
      */
     public List<Warning> unreadProperties() {
         return properties.warnings(spec.partitioners().title());
+    }
+
+    /** Returns the work of the stage's maps, as counted, if it may be far more than they pass on. */
+    public StageSummary.Work maps() {
+        Origin origin = input.facts.origin();
+        if (origin instanceof Origin.Query query) {
+            return query.maps();
+        }
+        if (origin instanceof Origin.Maps ran) {
+            return new StageSummary.Work(
+                    (double) Math.max(ran.run().inputRecords(), ran.run().outputRecords()),
+                    ran.run().mapsRun());
+        }
+        Shuffle shuffle = workload().shuffle();
+        return shuffle.combiner()
+                ? new StageSummary.Work(
+                        (double) input.facts.summary().totals().records(),
+                        Math.round(requireNonNull(shuffle.maps()) / shuffle.scale()))
+                : StageSummary.Work.NONE;
+    }
+
+    public CountedStage warning(List<Warning> more) {
+        return new CountedStage(
+                spec,
+                input,
+                otherSide,
+                operation,
+                placements,
+                properties,
+                Stream.concat(warnings.stream(), more.stream()).toList());
     }
 }

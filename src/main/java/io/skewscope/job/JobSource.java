@@ -19,6 +19,11 @@ public interface JobSource {
      */
     Job open(@Nullable Integer reducers, Workspace workspace);
 
+    /** Returns a source that need not count the stages which no partitioner of keys feeds, such as a query's sort. */
+    default JobSource withOnlyKeyedStages() {
+        return this;
+    }
+
     /** Returns a source for the same job that takes the settings which the user did not give from a real run. */
     JobSource withSettingsFrom(KnownRun run);
 
@@ -32,9 +37,11 @@ public interface JobSource {
         return List.of();
     }
 
-    /** What a real run reveals about its job. The number of maps and the plan are null if the run lacks them. */
+    /** What a real run reveals about its job. Whatever the run lacks is null. */
     record KnownRun(
             Engine engine,
+            @Nullable String jobName,
+            @Nullable Long records,
             Map<String, String> properties,
             @Nullable Long maps,
             boolean hadCombiner,

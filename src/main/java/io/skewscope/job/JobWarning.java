@@ -3,6 +3,7 @@ package io.skewscope.job;
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.Argument;
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Warning;
 import io.skewscope.model.load.Shuffle;
 import java.util.List;
@@ -25,13 +26,19 @@ public sealed interface JobWarning extends Warning {
         SIDE_NOT_SHUFFLED,
         SEVERAL_SIDES,
         MAPS_MAY_MERGE,
-        MAY_BROADCAST
+        MAY_BROADCAST,
+        RANGES_ARE_SAMPLED
     }
 
     /** The lightest keys are not listed one by one, but are summed into {@code bundles} groups by their hash. */
     record KeysLeftOut(long listed, long keys, long records, int bundles) implements JobWarning {}
 
     record Broadcast(List<String> sides) implements JobWarning {}
+
+    /** The driver did not reach its end, so it may have had more jobs. */
+    record DriverStopped(int jobs, Message why) implements JobWarning {}
+
+    record OversizedSplit(int job, String split, double share) implements JobWarning {}
 
     record OneStageSaved(int stage, int stages) implements JobWarning {}
 

@@ -1,8 +1,11 @@
 package io.skewscope.job;
 
 import io.skewscope.input.profile.MapRun;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageSummary;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a stage's keys came from, with the details that only that kind of source has. Commands pass an origin on, and
@@ -17,11 +20,11 @@ public sealed interface Origin {
     /** The keys were read from a column of files. */
     record Data() implements Origin {}
 
-    /** The job's own map tasks emitted the keys. */
-    record Maps(MapRun run) implements Origin {}
+    /** The job's own map tasks emitted the keys. The job's number in its chain is null in a profile. */
+    record Maps(MapRun run, @Nullable Integer number) implements Origin {}
 
     /** Spark counted the keys, for one of a query's stages. */
-    record Query(int stageId, String stageName, int allStages, StagePlan plan) implements Origin {
+    record Query(StageLabel stage, int allStages, StagePlan plan, StageSummary.Work maps) implements Origin {
         @Override
         public Optional<StagePlan> stagePlan() {
             return Optional.of(plan);

@@ -6,6 +6,7 @@ import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.key.SortedKeys;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One way to count a job's keys for a profile. */
@@ -28,7 +29,17 @@ public interface ProfileSource {
             @Nullable String jobId,
             @Nullable Integer reducers,
             List<Argument> unsaved,
-            List<Warning> warnings) {}
+            List<Warning> warnings) {
+        public Counted warning(List<Warning> more) {
+            return new Counted(
+                    header,
+                    keys,
+                    jobId,
+                    reducers,
+                    unsaved,
+                    Stream.concat(warnings.stream(), more.stream()).toList());
+        }
+    }
 
     /** Whether counting again gives the same profile, byte for byte, as long as the input is the same. */
     default boolean isRepeatable() {

@@ -19,12 +19,21 @@ public record ShuffleRequest(
         double compressionRatio) {
     public static final double SPLIT_BYTES = 128 << 20;
 
+    private static final double RECORDS_OF_A_MAP = 1e6;
     public static final ShuffleRequest AS_COUNTED = new ShuffleRequest(null, null, null, false, 1);
 
     public ShuffleRequest {
         if (scale != null && totalRecords != null) {
             throw new UserException("%s and %s both scale the sample. Keep one.", Setting.SCALE, Setting.TOTAL_RECORDS);
         }
+    }
+
+    /** Returns this request with a combiner. If nothing tells the number of maps, one is assumed for each million records. */
+    public ShuffleRequest combining(Totals totals) {
+        Shuffle plain = new ShuffleRequest(scale, totalRecords, maps, false, compressionRatio).resolve(totals);
+        long assumed = (long) Math.ceil(plain.scale() * (double) totals.records() / RECORDS_OF_A_MAP);
+        return new ShuffleRequest(
+                scale, totalRecords, requireNonNullElse(plain.maps(), Math.max(1, assumed)), true, compressionRatio);
     }
 
     public Shuffle resolve(Totals totals) {

@@ -4,10 +4,9 @@ import io.skewscope.base.error.Argument;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.remedy.Operation;
-import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,16 +36,20 @@ public interface Stage extends AutoCloseable {
         });
     }
 
-    /** Returns a summary if the loads are known before {@link #count} is called, as when Spark counted them. */
-    default Optional<StageSummary> summary() {
-        return Optional.empty();
+    default StageLabel label() {
+        return StageLabel.ONLY;
     }
 
     /**
-     * Returns how much this stage differs from a real run's stage, or 0 if they match. It is called only for jobs with
-     * several stages.
+     * Returns what is known of the stage's loads before {@link #count} is called. It is asked only of a job's several
+     * stages, in order to rank them, and may itself count the stage.
      */
-    default double distanceTo(StagePlan run) {
+    default StageSummary summary() {
+        return new StageSummary(label(), null, null, null, StageSummary.Lost.UNKNOWN);
+    }
+
+    /** Returns how much this stage differs from a real run's stage, or 0 if they match or nothing tells them apart. */
+    default double distanceTo(JobSource.KnownRun run) {
         return 0;
     }
 

@@ -51,7 +51,7 @@ public final class Boundaries {
         return range;
     }
 
-    /** Counts the {@code highs} below the value. The search has no branches, since half would be mispredicted. */
+    /** Counts the entries below the value. The search has no branches, since half would be mispredicted. */
     private int below(long high) {
         long[] sorted = highs;
         int less = 0;

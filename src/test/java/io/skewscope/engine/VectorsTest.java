@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -34,6 +35,7 @@ import org.apache.hadoop.mapreduce.lib.partition.KeyFieldBasedPartitioner;
 import org.apache.hadoop.mapreduce.lib.partition.RehashPartitioner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -111,6 +113,10 @@ class VectorsTest {
                     .fromSpelling(Cells.pack((cells.isArray() ? cells.valueStream() : Stream.of(cells))
                             .map(cell -> cell.isNull() ? null : Key.of(cell.asText()))
                             .toList()));
+            if (name.contains("nullsfirst") && Cells.unpack(key).stream().allMatch(Objects::isNull)) {
+                // These are Hive 4's answers, and Hive 3 has another hash for such a key.
+                continue;
+            }
             if (vector.has("error")) {
                 assertThatThrownBy(() -> spec.partitioners().forCount(2).partition(key))
                         .as("%s", vector)
@@ -172,5 +178,18 @@ class VectorsTest {
                         .isEqualTo(hadoop.getPartition(Writables.create(type, key), null, 1009));
             }
         }
+    }
+
+    /** The hashes are those of {@code HashCodeUtil.calculateBytesHashCode} in hive-common 3.1.3. */
+    @ParameterizedTest
+    @CsvSource({"1,-380735811", "2,-761340550", "5,-1838993261"})
+    void hive3HashesANullKeyWithMurmur2(int columns, int hash) {
+        ShuffleSpec spec = spec(
+                Engines.partitioner("hive3-tez").orElseThrow(),
+                Collections.nCopies(columns, TypeName.parse("string")),
+                Map.of(),
+                null);
+        Key key = spec.format().fromSpelling(Cells.pack(Collections.nCopies(columns, null)));
+        assertThat(spec.partitioners().forCount(1009).partition(key)).isEqualTo((hash & Integer.MAX_VALUE) % 1009);
     }
 }

@@ -3,50 +3,106 @@ package io.skewscope.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageLabel.Kind;
 import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.StageRanking.Standing;
 import io.skewscope.model.plan.StageSummary;
+import io.skewscope.model.plan.StageSummary.Ending;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StageRankingTest {
-    private static StageSummary stage(int id, String name, StageSummary.Loss loss) {
-        return new StageSummary(id, name, 4, null, loss);
+    private static final StageSummary.Work MAPS = new StageSummary.Work(80_000, 8);
+
+    private static StageSummary ran(
+            int id, String name, Kind kind, int tasks, double imbalance, double lost, Ending ending) {
+        return new StageSummary(
+                new StageLabel(id, name, kind),
+                tasks,
+                imbalance,
+                new StageSummary.Size(1000 * imbalance, 1000.0 * tasks, StageSummary.Work.NONE),
+                new StageSummary.Lost(lost, ending, new StageSummary.Span(0, 100), 8));
+    }
+
+    private static StageSummary predicted(int id, Kind kind, double... records) {
+        return StageSummary.predicted(
+                new StageLabel(id, "s", kind),
+                new StageSummary.TaskLoads(records, new double[0], LoadUnit.RECORDS),
+                MAPS);
     }
 
     private static final StageRanking RUN = new StageRanking(List.of(
-            stage(1, "Reducer 2", new StageSummary.Lost(null, false)),
-            stage(2, "Reducer 3", new StageSummary.Lost(0.0, false)),
-            stage(3, "Reducer 4", new StageSummary.Lost(9.0, false)),
-            stage(4, "Union 5", new StageSummary.Lost(1.0, true))));
+            ran(1, "Map 1", Kind.SCAN, 4, 3, 2, Ending.FINISHED),
+            ran(2, "Reducer 2", Kind.BY_KEY, 4, 1, 0, Ending.FINISHED),
+            ran(3, "Reducer 3", Kind.BY_KEY, 4, 1, 30, Ending.FINISHED),
+            ran(4, "Reducer 4", Kind.BY_KEY, 4, 2, 1, Ending.FINISHED),
+            ran(5, "Union 5", Kind.BY_KEY, 4, 1, 0, Ending.FAILED),
+            ran(6, "Reducer 6", Kind.BY_KEY, 4, 3, 1, Ending.CANCELLED)));
 
     @Test
-    void aFailedStageComesFirstAndAnUnknownLossLast() {
-        assertThat(RUN.worstFirst()).extracting(StageSummary::id).containsExactly(4, 3, 2, 1);
+    void aFailedStageComesFirstThenSkewThenASlowTask() {
+        assertThat(RUN.worstFirst()).extracting(StageSummary::id).containsExactly(5, 4, 3, 2, 6, 1);
     }
 
     @ParameterizedTest
-    @CsvSource({",4", "2,2", "reducer 2,1", "Reducer,3"})
-    void aStageIsChosenByItsIdOrAPartOfItsName(String wanted, int id) {
-        assertThat(RUN.choose(wanted, "run").id()).isEqualTo(id);
+    @CsvSource({"2,2", "reducer 3,3", "Reducer,4"})
+    void aStageIsFoundByItsIdOrAPartOfItsName(String wanted, int id) {
+        assertThat(RUN.find(wanted, "run").id()).isEqualTo(id);
     }
 
     @Test
     void anUnknownStageIsAnErrorThatListsTheOthers() {
-        assertThatThrownBy(() -> RUN.choose("5", "run")).hasMessageContaining("4 (Union 5)");
+        assertThatThrownBy(() -> RUN.find("7", "run")).hasMessageContaining("5 (Union 5)");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "SCAN,4,3,9,TOO_SMALL",
+        "SCAN,4,3,11,SKEWED",
+        "SCAN,4,1.1,70,EVEN",
+        "SCAN,4,1.1,50,TOO_SMALL",
+        "TO_ONE,1,1,9,EVEN",
+        "TO_ONE,1,1,80,SKEWED"
+    })
+    void aScanOrASingleTaskIsSkewedOnlyIfItHeldUpTheRun(
+            Kind kind, int tasks, double imbalance, double lost, Standing standing) {
+        StageSummary stage = ran(1, "s", kind, tasks, imbalance, lost, Ending.FINISHED);
+        assertThat(new StageRanking(List.of(stage)).standing(stage)).isEqualTo(standing);
+    }
+
+    @Test
+    void aPredictedStageIsJudgedBesideItsMaps() {
+        List<StageSummary> stages = List.of(
+                predicted(1, Kind.BY_KEY, 100, 2, 0, 0),
+                predicted(2, Kind.BY_KEY, 900, 2, 0, 0),
+                predicted(3, Kind.TO_ONE, 8),
+                predicted(4, Kind.TO_ONE, 80_000),
+                predicted(5, Kind.BY_KEY, 80_000));
+        StageRanking job = new StageRanking(stages);
+        assertThat(stages)
+                .map(job::standing)
+                .containsExactly(
+                        Standing.TOO_SMALL, Standing.SKEWED, Standing.TOO_SMALL, Standing.SKEWED, Standing.EVEN);
+        assertThat(new ReportedStage(stages.get(1), job, ReportedStage.Scope.WHOLE_JOB).greatestImbalance(4))
+                .isEqualTo(8);
+        assertThat(new ReportedStage(stages.get(1), job, ReportedStage.Scope.STAGE_ALONE).greatestImbalance(4))
+                .isEqualTo(4);
     }
 
     @Test
     void aStageThatCollectsListsIsRankedByItsBytes() {
-        StageRanking query = new StageRanking(List.of(
-                stage(1, "join", new StageSummary.Excess(1000, 1e9, false)),
-                stage(2, "collect", new StageSummary.Excess(3, 32_000, true))));
-        assertThat(query.choose(null, "query").id()).isEqualTo(2);
-        assertThat(query.worstFirst()
-                        .get(1)
-                        .priced((records, bytes) -> records / 500)
-                        .lostSeconds())
-                .isEqualTo(2);
+        StageSummary lists = StageSummary.predicted(
+                new StageLabel(2, "collect", Kind.BY_KEY),
+                new StageSummary.TaskLoads(new double[] {3, 3}, new double[] {1e6, 0}, LoadUnit.BYTES),
+                MAPS);
+        assertThat(new StageRanking(List.of(predicted(1, Kind.BY_KEY, 9000, 0), lists))
+                        .worstFirst()
+                        .get(0))
+                .isEqualTo(lists);
     }
 }

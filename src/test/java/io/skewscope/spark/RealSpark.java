@@ -18,7 +18,10 @@ import org.apache.commons.lang3.function.Failable;
 
 /** A real Spark in local mode, from the jars that the build copies. */
 public final class RealSpark implements AutoCloseable {
-    private static final Path JARS = Path.of("target/spark/jars").toAbsolutePath();
+    /** {@code OTHER_SPARK_JARS} runs the tests on another release of Spark. */
+    private static final Path JARS = Path.of(System.getenv().getOrDefault("OTHER_SPARK_JARS", "target/spark/jars"))
+            .toAbsolutePath();
+
     private static final List<String> JAVA = Run.words(
             Path.of(System.getProperty("java.home"), "bin", "java"),
             "-XX:TieredStopAtLevel=1",

@@ -1,6 +1,7 @@
 package io.skewscope.advice.diagnose;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.diagnose.Remark.Adaptive.Splitting;
 import io.skewscope.engine.Engine;
@@ -14,52 +15,83 @@ import io.skewscope.model.Simulation;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.Adaptive;
+import io.skewscope.model.plan.SplitRule;
 import io.skewscope.model.plan.StagePlan;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
-import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ToLongBiFunction;
 
 /**
  * Says whether adaptive execution splits the heaviest partition and, if not, why. The rules follow Spark's
- * OptimizeSkewedJoin.
+ * OptimizeSkewedJoin and OptimizeSkewInRebalancePartitions.
  */
 public final class AdaptiveExecution {
-    private AdaptiveExecution() {}
+    /** Spark joins a partition's pieces again if together they are under this many times the size that it aims at. */
+    private static final double SMALLEST_TO_SPLIT = 1.2;
 
-    /** Predicts the outcome for a simulated stage. Returns empty if adaptive execution is absent or turned off. */
+    /**
+     * The side of a stage that has most of the heaviest partition.
+     *
+     * @param maps the side's number of maps, or 0 if it is unknown
+     * @param share gives the side's share of a task's records
+     */
+    private record HeavySide(boolean isOther, int maps, ToDoubleFunction<Reducer> share) {}
+
+    private final Operation operation;
+    private final SplitRule rule;
+    private final Adaptive settings;
+    private final HeavySide side;
+
+    /** The heavy side's bytes in each partition, or empty if they are unknown. */
+    private final double[] bytes;
+
+    private final int heaviest;
+
+    private AdaptiveExecution(
+            Operation operation, SplitRule rule, Adaptive settings, HeavySide side, ReducePhase phase) {
+        this.operation = operation;
+        this.rule = rule;
+        this.settings = settings;
+        this.side = side;
+        heaviest = heaviest(phase);
+        bytes = phase.all(TaskMetrics::bytes).orElse(new double[0]);
+        Arrays.setAll(
+                bytes,
+                at -> bytes[at] * side.share.applyAsDouble(phase.reducers().get(at)));
+    }
+
+    private static int heaviest(ReducePhase phase) {
+        return phase.spread().map(Spread::heaviest).orElse(0);
+    }
+
+    /** Predicts the outcome for a simulated stage. Returns empty if adaptive execution is absent or has no say. */
     public static Optional<Remark.Adaptive> ofStage(CountedStage stage, Simulation simulation) {
-        if (!stage.spec().engine().has(Engine.Trait.ADAPTS) || !stage.adaptive().enabled()) {
+        Optional<StagePlan> plan = stage.input().facts().origin().stagePlan();
+        if (!stage.spec().engine().has(Engine.Trait.ADAPTS)
+                || !stage.adaptive().enabled()
+                || plan.filter(known -> known.partitions() == null).isPresent()) {
             return Optional.empty();
         }
-        Adaptive settings = stage.adaptive();
-        Optional<Operation.Join> join = stage.operation().asJoin();
         ReducePhase phase = simulation.phase();
+        ToDoubleFunction<Reducer> otherShare =
+                task -> requireNonNullElse(task.counters().otherRecords(), 0L)
+                        / Math.max(1.0, (double) requireNonNull(task.counters().records()));
+        boolean isOther = otherShare.applyAsDouble(phase.reducers().get(heaviest(phase))) > 0.5;
         boolean mayNotJoin = !stage.operation().isKnown();
-        ToDoubleFunction<Reducer> otherShare = reducer -> {
-            TaskMetrics counters = reducer.counters();
-            Long others = counters.otherRecords();
-            return others == null ? 0 : others / Math.max(1.0, (double) requireNonNull(counters.records()));
-        };
-        boolean onOtherSide = otherShare.applyAsDouble(phase.reducers()
-                        .get(phase.spread().map(Spread::heaviest).orElse(0)))
-                > 0.5;
-        double[] bytes = sideBytes(
-                phase,
-                reducer -> onOtherSide ? otherShare.applyAsDouble(reducer) : 1 - otherShare.applyAsDouble(reducer));
-        Splitting outcome = obstacle(
-                        mayNotJoin
-                                ? JoinKind.INNER
-                                : join.map(Operation.Join::kind).orElse(null),
-                        join.filter(Operation.Join::isGroupedAfter).isPresent(),
-                        onOtherSide,
-                        settings)
-                .orElse(bySize(bytes, phase, settings));
-        return Optional.of(remark(outcome, bytes, phase, settings, false, mayNotJoin));
+        AdaptiveExecution rules = new AdaptiveExecution(
+                mayNotJoin ? Operation.Join.of(JoinKind.INNER) : stage.operation(),
+                plan.map(StagePlan::splitRule).orElse(SplitRule.JOIN),
+                stage.adaptive(),
+                new HeavySide(
+                        isOther,
+                        plan.map(known -> known.reads().get(isOther ? 1 : 0).maps())
+                                .orElse(0),
+                        isOther ? otherShare : task -> 1 - otherShare.applyAsDouble(task)),
+                phase);
+        return Optional.of(rules.remark(rules.outcome(), false, mayNotJoin));
     }
 
     /** Explains the outcome in a real run. Returns empty if the log shows no adaptive execution of a hash shuffle. */
@@ -72,82 +104,84 @@ public final class AdaptiveExecution {
                 || phase.spread().isEmpty()) {
             return Optional.empty();
         }
-        int heaviest = phase.spread().orElseThrow().heaviest();
-        ToLongFunction<StagePlan.Read> ofHeaviest = read ->
-                heaviest < read.taskRecords().size() ? read.taskRecords().get(heaviest) : 0;
-        StagePlan.Read side = Collections.max(plan.reads(), Comparator.comparingLong(ofHeaviest));
-        double[] bytes = sideBytes(
-                phase,
-                reducer -> reducer.partition() >= side.taskRecords().size()
-                        ? 0
-                        : side.taskRecords().get(reducer.partition())
+        ToLongBiFunction<StagePlan.Read, Integer> records = (read, task) ->
+                task < read.taskRecords().size() ? read.taskRecords().get(task) : 0;
+        int heaviest = heaviest(phase);
+        StagePlan.Read read =
+                Collections.max(plan.reads(), Comparator.comparingLong(each -> records.applyAsLong(each, heaviest)));
+        AdaptiveExecution rules = new AdaptiveExecution(
+                plan.operation(),
+                plan.splitRule(),
+                plan.adaptive(),
+                new HeavySide(
+                        plan.reads().indexOf(read) > 0,
+                        read.maps(),
+                        task -> records.applyAsLong(read, task.partition())
                                 / Math.max(1.0, (double)
-                                        requireNonNull(reducer.counters().records())));
-        Splitting bySize = bySize(bytes, phase, plan.adaptive());
+                                        requireNonNull(task.counters().records()))),
+                phase);
+        Splitting expected = rules.outcome();
         // Merged tasks hide the median partition and Spark uses rounded sizes, so the sizes here may not explain it.
-        boolean unexplained = bySize == Splitting.SPLIT
-                || (bySize == Splitting.TOO_NEAR_THE_MEDIAN && run.reading().renumbered());
-        Splitting outcome = run.reading().split()
-                ? Splitting.SPLIT
-                : obstacle(plan.join(), plan.groupsByKey(), plan.reads().indexOf(side) > 0, plan.adaptive())
-                        .orElse(unexplained ? Splitting.UNKNOWN : bySize);
-        return Optional.of(remark(outcome, bytes, phase, plan.adaptive(), true, false));
+        boolean unexplained = expected == rules.split()
+                || (expected == Splitting.TOO_NEAR_THE_MEDIAN && run.reading().renumbered());
+        return Optional.of(rules.remark(
+                run.reading().split() ? rules.split() : unexplained ? Splitting.UNKNOWN : expected, true, false));
     }
 
-    private static Remark.Adaptive remark(
-            Splitting outcome,
-            double[] bytes,
-            ReducePhase phase,
-            Adaptive settings,
-            boolean measured,
-            boolean mayNotJoin) {
-        return new Remark.Adaptive(
-                outcome,
-                bytes.length == 0 ? null : ofHeaviest(bytes, phase),
-                settings.thresholdBytes(),
-                settings.timesTheMedian(),
-                measured,
-                mayNotJoin);
+    private Splitting split() {
+        return rule == SplitRule.REBALANCE ? Splitting.REBALANCED : Splitting.SPLIT;
     }
 
-    private static Optional<Splitting> obstacle(
-            @Nullable JoinKind join, boolean groupsAfter, boolean onOtherSide, Adaptive settings) {
-        if (join == null) {
-            return Optional.of(Splitting.NO_JOIN);
-        }
-        return Optional.ofNullable(
-                !settings.splitsJoins()
-                        ? Splitting.TURNED_OFF
-                        : join == JoinKind.FULL_OUTER
-                                ? Splitting.FULL_JOIN
-                                : onOtherSide && join != JoinKind.INNER
-                                        ? Splitting.OTHER_SIDE
-                                        : groupsAfter && !settings.addsShuffles() ? Splitting.GROUPED_AFTER : null);
-    }
-
-    /** Estimates one side's bytes in each partition from its share of the records. Empty if bytes are unknown. */
-    private static double[] sideBytes(ReducePhase phase, ToDoubleFunction<Reducer> share) {
-        return phase.all(TaskMetrics::bytes)
-                .map(all -> IntStream.range(0, all.length)
-                        .mapToDouble(at ->
-                                all[at] * share.applyAsDouble(phase.reducers().get(at)))
-                        .toArray())
-                .orElse(new double[0]);
-    }
-
-    private static double ofHeaviest(double[] bytes, ReducePhase phase) {
-        return bytes[phase.spread().map(Spread::heaviest).orElse(0)];
-    }
-
-    private static Splitting bySize(double[] bytes, ReducePhase phase, Adaptive settings) {
-        if (bytes.length == 0) {
-            return Splitting.UNKNOWN;
+    private Splitting outcome() {
+        Optional<Splitting> obstacle = rule == SplitRule.REBALANCE
+                ? Optional.of(Splitting.TURNED_OFF).filter(any -> !settings.splitsRebalances())
+                : operation.asJoin().map(this::obstacle).orElse(Optional.of(Splitting.NO_JOIN));
+        if (obstacle.isPresent() || bytes.length == 0) {
+            return obstacle.orElse(Splitting.UNKNOWN);
         }
         double[] sorted = Arrays.stream(bytes).sorted().toArray();
         double median = (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-        double largest = ofHeaviest(bytes, phase);
-        return largest <= settings.thresholdBytes()
-                ? Splitting.TOO_SMALL
-                : largest <= settings.timesTheMedian() * median ? Splitting.TOO_NEAR_THE_MEDIAN : Splitting.SPLIT;
+        if (bytes[heaviest] <= thresholdBytes()) {
+            return Splitting.TOO_SMALL;
+        }
+        if (rule != SplitRule.REBALANCE && bytes[heaviest] <= settings.timesTheMedian() * median) {
+            return Splitting.TOO_NEAR_THE_MEDIAN;
+        }
+        return side.maps == 1
+                ? Splitting.ONE_MAP
+                : rule == SplitRule.UNKNOWN || rule == SplitRule.NONE ? Splitting.UNKNOWN : split();
+    }
+
+    private Optional<Splitting> obstacle(Operation.Join join) {
+        if (!settings.splitsJoins()) {
+            return Optional.of(Splitting.TURNED_OFF);
+        }
+        if (join.kind() == JoinKind.FULL_OUTER || join.kind() == JoinKind.EXISTENCE) {
+            return Optional.of(Splitting.KIND_OF_JOIN);
+        }
+        if (side.isOther && join.kind() != JoinKind.INNER) {
+            return Optional.of(Splitting.OTHER_SIDE);
+        }
+        // Allowed to add shuffles, Spark may split one join of several, so the plan's shape then rules nothing out.
+        if (rule == SplitRule.NONE && !settings.addsShuffles()) {
+            return Optional.of(Splitting.NOT_DIRECT);
+        }
+        return Optional.of(Splitting.GROUPED_AFTER).filter(any -> join.isGroupedAfter() && !settings.addsShuffles());
+    }
+
+    private double thresholdBytes() {
+        return Math.max(
+                rule == SplitRule.REBALANCE ? 0 : settings.thresholdBytes(),
+                SMALLEST_TO_SPLIT * settings.targetBytes());
+    }
+
+    private Remark.Adaptive remark(Splitting outcome, boolean measured, boolean mayNotJoin) {
+        return new Remark.Adaptive(
+                outcome,
+                bytes.length == 0 ? null : bytes[heaviest],
+                thresholdBytes(),
+                settings.timesTheMedian(),
+                measured,
+                mayNotJoin);
     }
 }

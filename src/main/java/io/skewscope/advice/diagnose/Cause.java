@@ -20,7 +20,14 @@ public sealed interface Cause {
         PARTIAL_WAVE,
         SLOW_TASK,
         RETRIED_TASK,
-        FAILED_TASK
+        FAILED_TASK,
+        UNEVEN_INPUT,
+        OUT_OF_MEMORY;
+
+        /** Returns whether the cause lies in what happened to a real task, rather than in the loads. */
+        boolean isOfATask() {
+            return this == SLOW_TASK || this == RETRIED_TASK || this == FAILED_TASK || this == OUT_OF_MEMORY;
+        }
     }
 
     Kind kind();
@@ -154,6 +161,28 @@ public sealed interface Cause {
         @Override
         public Kind kind() {
             return Kind.FAILED_TASK;
+        }
+    }
+
+    /** One task of a scan reads far more than the others. The file that it reads is null if unknown. */
+    record UnevenInput(
+            Integer partition, double share, @Nullable KeyLabel file, double cost) implements Cause {
+        @Override
+        public Kind kind() {
+            return Kind.UNEVEN_INPUT;
+        }
+    }
+
+    /** A real task failed for lack of memory. The key is the heaviest that the data sends it, or null if unknown. */
+    record RanOutOfMemory(Integer partition, @Nullable KeyLabel key) implements Cause {
+        @Override
+        public Kind kind() {
+            return Kind.OUT_OF_MEMORY;
+        }
+
+        @Override
+        public double cost() {
+            return Double.POSITIVE_INFINITY;
         }
     }
 }

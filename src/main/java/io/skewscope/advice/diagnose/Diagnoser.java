@@ -1,14 +1,18 @@
 package io.skewscope.advice.diagnose;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.TaskSummary;
+import io.skewscope.key.KeyLabel;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
+import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Loads;
 import io.skewscope.model.load.Spread;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
@@ -23,22 +27,24 @@ public final class Diagnoser {
     private static final double FALSE_ALARM = 0.05;
 
     private final ReducePhase phase;
+    private final boolean isScan;
 
     private final List<Cause> causes = new ArrayList<>();
     private final List<Remark> remarks = new ArrayList<>();
 
-    private Diagnoser(ReducePhase phase) {
+    private Diagnoser(ReducePhase phase, boolean isScan) {
         this.phase = phase;
+        this.isScan = isScan;
     }
 
-    public static Diagnosis ofSimulation(ReducePhase phase, @Nullable KeyEvidence keys) {
-        Diagnoser diagnoser = new Diagnoser(phase);
+    public static Diagnosis ofSimulation(ReducePhase phase, StageLabel stage, @Nullable KeyEvidence keys) {
+        Diagnoser diagnoser = new Diagnoser(phase, stage.isScan());
         return new Diagnosis(diagnoser.judge(keys), diagnoser.causes, diagnoser.remarks);
     }
 
     /** Judges a real run. {@code keys} is null unless a replay of the data matched the run. */
     public static Diagnosis ofRun(JobRun run, @Nullable KeyEvidence keys) {
-        Diagnoser diagnoser = new Diagnoser(run.phase());
+        Diagnoser diagnoser = new Diagnoser(run.phase(), run.isScan());
         Verdict verdict = run.whole() && !run.failedUnseen() ? diagnoser.judge(keys) : Verdict.INCONCLUSIVE;
         TaskSummary.Quantiles load = run.summary().load();
         if (load != null && run.whole() && verdict == Verdict.INCONCLUSIVE) {
@@ -49,11 +55,10 @@ public final class Diagnoser {
         if (!run.summary().equals(TaskSummary.NONE)) {
             diagnoser.remarks.add(new Remark.Summarised(run.summary()));
         }
-        JobRun.Stages stages = run.stages();
-        if (stages != null && stages.lacksSome() && verdict != Verdict.SKEWED) {
-            verdict = Verdict.INCONCLUSIVE;
+        if (verdict == Verdict.INCONCLUSIVE) {
+            heaviestListed(run.phase()).ifPresent(diagnoser.remarks::add);
         }
-        if (stages != null && verdict == Verdict.SKEWED) {
+        if (run.isOfADag() && verdict == Verdict.SKEWED) {
             // When the load is bytes, large records are not a separate finding once a key explains the skew.
             diagnoser.causes.removeIf(cause -> cause.kind() == Cause.Kind.LARGE_RECORDS
                     && keys != null
@@ -68,6 +73,14 @@ public final class Diagnoser {
             AdaptiveExecution.ofRun(run).ifPresent(diagnoser.remarks::add);
         }
         diagnoser.causes.addAll(new TaskCauses(run.phase()).find(run.troubled()));
+        TaskCauses.outOfMemory(run.troubled())
+                .ifPresent(task -> diagnoser.causes.add(new Cause.RanOutOfMemory(
+                        task.partition(),
+                        Optional.ofNullable(keys)
+                                .flatMap(known -> known.loads()
+                                        .heaviestOn(task.partition())
+                                        .map(key -> known.format().label(key.key())))
+                                .orElse(null))));
         if (keys != null) {
             run.troubled().stream()
                     .filter(Reducer::failed)
@@ -82,12 +95,33 @@ public final class Diagnoser {
         if (verdict == Verdict.SKEWED && load == null) {
             TaskCauses.skewCostNoTime(run.phase()).ifPresent(diagnoser.remarks::add);
         }
-        return new Diagnosis(verdict, diagnoser.causes, diagnoser.remarks);
+        Diagnosis ofStage = new Diagnosis(verdict, diagnoser.causes, diagnoser.remarks);
+        return run.stages() == null ? ofStage : ofStage.inJob(run.stages());
+    }
+
+    /** Finds a heavy task among those whose loads are known, for a dump that lacks some. */
+    private static Optional<Remark> heaviestListed(ReducePhase phase) {
+        List<Reducer> listed =
+                LazyLists.where(phase.reducers(), task -> task.counters().load(phase.unit()) != null);
+        return Spread.of(listed.stream()
+                        .mapToDouble(task -> requireNonNull(task.counters().load(phase.unit())))
+                        .toArray())
+                .filter(spread -> spread.isHeavy(spread.heaviest()))
+                .map(spread -> new Remark.HeaviestListed(
+                        listed.get(spread.heaviest()).partition(),
+                        spread.at(spread.heaviest()),
+                        phase.unit(),
+                        spread.imbalance(),
+                        listed.size()));
     }
 
     private Verdict judge(@Nullable KeyEvidence keys) {
         Integer count = phase.count();
         if (count != null && count < 2) {
+            if (isScan && phase.spread().isPresent()) {
+                causes.add(unevenInput(phase.spread().orElseThrow(), keys));
+                return Verdict.NOT_APPLICABLE;
+            }
             explainFewReducers(count);
             return Verdict.NOT_APPLICABLE;
         }
@@ -102,6 +136,12 @@ public final class Diagnoser {
         if (skewed && keys != null && keys.shuffle().isSample() && isNoise(spread, keys.loads())) {
             remarks.add(new Remark.Noise(spread.imbalance()));
             return Verdict.INCONCLUSIVE;
+        }
+        if (isScan) {
+            if (skewed) {
+                causes.add(unevenInput(spread, keys));
+            }
+            return skewed ? Verdict.SKEWED : Verdict.BALANCED;
         }
         DataCauses data = new DataCauses(phase, spread);
         data.largeRecords()
@@ -120,6 +160,17 @@ public final class Diagnoser {
         remarks.addAll(keys == null ? List.of() : keys.remarks());
 
         return skewed ? Verdict.SKEWED : Verdict.BALANCED;
+    }
+
+    private static Cause unevenInput(Spread spread, @Nullable KeyEvidence files) {
+        int task = spread.heaviest();
+        KeyLabel file = files == null
+                ? null
+                : files.loads()
+                        .heaviestOn(task)
+                        .map(key -> files.format().label(key.key()))
+                        .orElse(null);
+        return new Cause.UnevenInput(task, spread.at(task) / spread.total(), file, spread.imbalance() - 1);
     }
 
     private void explainFewReducers(int count) {

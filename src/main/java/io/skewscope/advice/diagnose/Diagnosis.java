@@ -1,5 +1,8 @@
 package io.skewscope.advice.diagnose;
 
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageRanking;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -24,5 +27,58 @@ public record Diagnosis(Verdict verdict, List<Cause> causes, List<Remark> remark
                         causes,
                         Stream.concat(remarks.stream(), remark.stream()).toList())
                 : this;
+    }
+
+    public <R extends Remark> Optional<R> remark(Class<R> kind) {
+        return remarks.stream().filter(kind::isInstance).map(kind::cast).findFirst();
+    }
+
+    /** Turns the judgement of one stage into that of its whole job. */
+    public Diagnosis inJob(ReportedStage stage) {
+        Diagnosis own = switch (stage.standing()) {
+            case TOO_SMALL -> tooSmall(stage);
+            case SKEWED -> verdict == Verdict.NOT_APPLICABLE ? new Diagnosis(Verdict.SKEWED, causes, remarks) : this;
+            case FAILED, UNJUDGED, EVEN -> this;
+        };
+        if (own.verdict == Verdict.SKEWED) {
+            return own;
+        }
+        Optional<Diagnosis> skewed = stage.other(StageRanking.Standing.SKEWED)
+                .map(other -> own.with(Verdict.SKEWED, new Remark.OtherStage(other, true)));
+        if (skewed.isPresent() || own.verdict == Verdict.INCONCLUSIVE) {
+            return skewed.orElse(own);
+        }
+        return stage.other(StageRanking.Standing.FAILED)
+                .or(() -> stage.other(StageRanking.Standing.UNJUDGED))
+                .map(other -> own.with(Verdict.INCONCLUSIVE, new Remark.OtherStage(other, false)))
+                .orElse(
+                        stage.scope() == ReportedStage.Scope.PART_OF_JOB
+                                ? new Diagnosis(Verdict.INCONCLUSIVE, own.causes, own.remarks)
+                                : own);
+    }
+
+    /** Drops what was said of a small stage's loads. A job's only reducer is still pointed out, as the user chose it. */
+    private Diagnosis tooSmall(ReportedStage stage) {
+        boolean isPlannedSingle =
+                verdict == Verdict.NOT_APPLICABLE && stage.summary().label().kind() == StageLabel.Kind.TO_ONE;
+        if (verdict != Verdict.SKEWED && !isPlannedSingle) {
+            return this;
+        }
+        return new Diagnosis(
+                        verdict,
+                        causes.stream()
+                                .filter(cause -> cause.kind().isOfATask())
+                                .toList(),
+                        remarks.stream()
+                                .filter(remark -> !(remark instanceof Remark.Adaptive
+                                        || remark instanceof Remark.SkewCostNoTime
+                                        || remark instanceof Remark.KeysNotCounted))
+                                .toList())
+                .with(Verdict.BALANCED, Remark.Observation.TOO_SMALL);
+    }
+
+    private Diagnosis with(Verdict other, Remark why) {
+        return new Diagnosis(
+                other, causes, Stream.concat(Stream.of(why), remarks.stream()).toList());
     }
 }

@@ -9,11 +9,17 @@ import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.LazyLists;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.load.Workload;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.CostModel;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -92,9 +98,23 @@ public record Prediction(
                 firstPiece);
     }
 
-    public Diagnosis diagnose(CostModel cost) {
-        Diagnosis diagnosis = Diagnoser.ofSimulation(phase(), evidence(cost, task -> task))
-                .withIfSkewed(AdaptiveExecution.ofStage(stage, simulation));
+    /** Summarises the simulation at the size that was counted, which is the size of the job's other summaries. */
+    public StageSummary summary(StageLabel label) {
+        double scale = stage.workload().shuffle().scale();
+        Function<LoadUnit, double[]> loads =
+                unit -> Arrays.stream(phase().all(task -> task.load(unit)).orElse(new double[0]))
+                        .map(load -> load / scale)
+                        .toArray();
+        return StageSummary.predicted(
+                label,
+                new StageSummary.TaskLoads(loads.apply(LoadUnit.RECORDS), loads.apply(LoadUnit.BYTES), phase().unit()),
+                stage.maps());
+    }
+
+    public Diagnosis diagnose(CostModel cost, ReportedStage reported) {
+        Diagnosis diagnosis = Diagnoser.ofSimulation(phase(), reported.summary().label(), evidence(cost, task -> task))
+                .withIfSkewed(AdaptiveExecution.ofStage(stage, simulation))
+                .inJob(reported);
         return stage.input().facts().isPartial() && diagnosis.verdict() != Verdict.NOT_APPLICABLE
                 ? new Diagnosis(Verdict.INCONCLUSIVE, diagnosis.causes(), diagnosis.remarks())
                 : diagnosis;

@@ -2,6 +2,8 @@ package io.skewscope.advice.diagnose;
 
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.plan.StageSummary;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +12,16 @@ public sealed interface Remark {
     enum Observation implements Remark {
         MAP_ONLY,
         NO_LOAD,
-        HUGE_ROWS_IN_SAMPLE
+        HUGE_ROWS_IN_SAMPLE,
+        TOO_SMALL
     }
+
+    /** Another stage decides the verdict, by being skewed or else by being unjudged. */
+    record OtherStage(StageSummary stage, boolean isSkewed) implements Remark {}
+
+    /** The heaviest of the tasks whose loads a dump lists, as a multiple of their mean. */
+    record HeaviestListed(int partition, double load, LoadUnit unit, double timesTheMean, int listed)
+            implements Remark {}
 
     /** Chance alone can give a sample this imbalance. */
     record Noise(double imbalance) implements Remark {}
@@ -28,8 +38,8 @@ public sealed interface Remark {
 
     record Summarised(TaskSummary tasks) implements Remark {}
 
-    /** A query's plan has no hash shuffle, only the listed broadcasts and shuffles of other kinds. */
-    record NoHashShuffle(String query, List<String> broadcasts, int otherShuffles) implements Remark {}
+    /** A query's plan has no shuffle that can be skewed, only the listed broadcasts. */
+    record NoHashShuffle(String query, List<String> broadcasts) implements Remark {}
 
     record SkewCostNoTime(double seconds, double medianSeconds) implements Remark {}
 
@@ -47,11 +57,21 @@ public sealed interface Remark {
             boolean measured,
             boolean mayNotJoin)
             implements Remark {
+        /** Returns whether the partition is split, or null if that is unknown. */
+        public @Nullable Boolean splits() {
+            boolean yes = outcome == Splitting.SPLIT || outcome == Splitting.REBALANCED;
+            boolean unknown = !measured && (outcome == Splitting.UNKNOWN || (yes && mayNotJoin));
+            return unknown ? null : yes;
+        }
+
         public enum Splitting {
             SPLIT,
+            REBALANCED,
             NO_JOIN,
+            NOT_DIRECT,
+            ONE_MAP,
             TURNED_OFF,
-            FULL_JOIN,
+            KIND_OF_JOIN,
             OTHER_SIDE,
             GROUPED_AFTER,
             TOO_SMALL,

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,10 @@ final class TaskCauses {
     private static final double SLOW_SECONDS = 5;
 
     private static final int MOST_OF_A_KIND = 3;
+
+    /** Matches how the JVM, YARN, Spark and Kubernetes report a lack of memory. */
+    private static final Pattern OUT_OF_MEMORY = Pattern.compile(
+            "(?i)OutOfMemory|Java heap space|GC overhead limit|(beyond|exceeding) .{0,20}memory limit|OOMKilled|JVM OOM|(code|status):? 52\\b");
 
     private enum Part {
         WHOLE,
@@ -186,5 +191,16 @@ final class TaskCauses {
         }
         double usual = median(phase.reducers(), Reducer::seconds);
         return seconds > 1.2 * usual ? Optional.empty() : Optional.of(new Remark.SkewCostNoTime(seconds, usual));
+    }
+
+    /** Returns the first task that failed for good after an attempt ran out of memory. */
+    static Optional<Reducer> outOfMemory(List<Reducer> troubled) {
+        return troubled.stream()
+                .filter(reducer -> reducer.failed()
+                        && reducer.attempts()
+                                .flatMap(attempt -> Stream.ofNullable(attempt.detail()))
+                                .anyMatch(detail ->
+                                        OUT_OF_MEMORY.matcher(detail.error()).find()))
+                .findFirst();
     }
 }

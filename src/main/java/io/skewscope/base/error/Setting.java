@@ -31,6 +31,7 @@ public enum Setting {
     KEY_TYPE,
     MAP_SAMPLE,
     MAPS,
+    MAX_JOBS,
     MAX_REDUCERS,
     MISSING_AS_NULL,
     NO_HEADER,

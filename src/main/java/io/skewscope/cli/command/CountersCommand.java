@@ -9,6 +9,7 @@ import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.Explain;
 import io.skewscope.command.result.Result;
 import io.skewscope.history.DumpRequest;
+import io.skewscope.history.read.StageChoice;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
@@ -60,6 +61,15 @@ public final class CountersCommand extends PhaseCommand {
     Integer slots;
 
     @Option(
+            names = {"-r", "--reducers"},
+            paramLabel = "N",
+            order = 2,
+            converter = Converters.TaskNumber.class,
+            description = "The number of reducers, if the dump lacks it.")
+    @Nullable
+    Integer reducers;
+
+    @Option(
             names = "--rate",
             paramLabel = "RATE",
             order = 12,
@@ -90,7 +100,12 @@ public final class CountersCommand extends PhaseCommand {
         }
 
         DumpRequest dump = new DumpRequest(
-                dumps.subList(0, dumpCount), jobId, query.stage, rate == null ? null : rate.unit(), slots);
+                dumps.subList(0, dumpCount),
+                jobId,
+                StageChoice.of(query.stage),
+                rate == null ? null : rate.unit(),
+                slots,
+                reducers);
         return Explain.run(
                 new Explain.Request(
                         dump,

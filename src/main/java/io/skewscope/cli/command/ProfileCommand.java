@@ -97,7 +97,7 @@ public final class ProfileCommand extends ReportingCommand {
         JobOverrides overrides = new JobOverrides(own, ShuffleRequest.AS_COUNTED, JoinRequest.NONE);
         ProfileSource source = query.source(paths, input, jar, overrides)
                 .map(ProfileSource.class::cast)
-                .or(() -> jar.source(paths, input, overrides))
+                .or(() -> jar.source(paths, input, overrides, query.stageNumber()))
                 .orElseGet(() -> new DataProfile(input.request(paths), own.key()));
         return Profile.run(new Profile.Request(source, new OutputFile(path, force), engine), workspace);
     }

@@ -1,5 +1,7 @@
 package io.skewscope.cli.option;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.skewscope.base.error.UserException;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.jar.JarRequest;
@@ -30,8 +32,21 @@ public final class JarOptions {
     @Nullable
     Integer mapSample;
 
+    @Option(
+            names = "--max-jobs",
+            paramLabel = "N",
+            order = 32,
+            converter = Converters.ItemNumber.class,
+            description = "With --jar, stop a driver that submits more than N jobs. Default: 20.")
+    @Nullable
+    Integer maxJobs;
+
     /** Returns the jar as the job's source, or empty if no jar was given. */
-    public Optional<JarSource> source(List<String> words, InputOptions input, JobOverrides options) {
+    public Optional<JarSource> source(
+            List<String> words, InputOptions input, JobOverrides options, @Nullable Integer stage) {
+        if (jar == null && maxJobs != null) {
+            throw new UserException("--max-jobs limits the driver of --jar. Pass the jar, or leave it out.");
+        }
         if (jar == null && mapSample != null) {
             throw new UserException("--map-sample samples the map tasks of --jar. For a sample of data, pass --scale.");
         }
@@ -41,6 +56,13 @@ public final class JarOptions {
         }
         return Optional.ofNullable(jar)
                 .map(file -> new JarSource(
-                        new JarRequest(file, words, options.partitioning().classpath(), mapSample), options));
+                        new JarRequest(
+                                file,
+                                words,
+                                options.partitioning().classpath(),
+                                mapSample,
+                                requireNonNullElse(maxJobs, JarRequest.USUAL_MAX_JOBS),
+                                stage),
+                        options));
     }
 }

@@ -51,7 +51,7 @@ public final class JobOptions {
         JobOverrides overrides = new JobOverrides(partitioning.request(sampling.sampling()), shuffle(maps), join);
         return query.source(words, input, jar, overrides)
                 .map(JobSource.class::cast)
-                .or(() -> jar.source(words, input, overrides))
+                .or(() -> jar.source(words, input, overrides, query.stageNumber()))
                 .orElseGet(() -> new DataSource(
                         input.request(words),
                         overrides.partitioning(),

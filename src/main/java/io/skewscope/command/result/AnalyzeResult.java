@@ -15,6 +15,8 @@ import io.skewscope.history.run.TaskSummary;
 import io.skewscope.job.Job;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.plan.TaskRanges;
 import io.skewscope.model.time.Rate;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code analyze} and of {@code counters}.
  *
- * @param stages all of the job's stages, the worst first; empty for a kind of job that always has one stage
+ * @param stage the stage among those of its job, or null if the source tells of no stages
  * @param assumptions null for a real run without its data, and for a job without stages
  * @param measured the real run, or null for a simulation
  * @param next the suggested next step, or null if this result is part of another
@@ -39,7 +41,7 @@ public record AnalyzeResult(
         ReducePhase phase,
         Diagnosis diagnosis,
         KeyFindings keys,
-        List<StageSummary> stages,
+        @Nullable ReportedStage stage,
         @Nullable Assumptions assumptions,
         @Nullable Measured measured,
         @Nullable NextStep next,
@@ -62,23 +64,19 @@ public record AnalyzeResult(
      * another.
      */
     public static AnalyzeResult simulated(
-            Job job,
+            ReportedStage stage,
             Prediction prediction,
             Diagnosis diagnosis,
             Pricing pricing,
             @Nullable NextStep next,
             List<Warning> warnings) {
-        Rate rate = pricing.cost().rate();
-        double scale = prediction.stage().workload().shuffle().scale();
+
         return new AnalyzeResult(
                 prediction.stage().spec().engine(),
                 prediction.phase(),
                 diagnosis,
                 prediction.keys(),
-                job.ranking().worstFirst().stream()
-                        .map(stage -> stage.priced(
-                                (records, bytes) -> scale * rate.unit().of(records, bytes) / rate.perSecond()))
-                        .toList(),
+                stage,
                 Assumptions.of(prediction.stage(), prediction.phase().reducers().size(), pricing),
                 null,
                 next,
@@ -87,14 +85,13 @@ public record AnalyzeResult(
 
     /** Builds the result for a job that has no hash shuffle. */
     public static AnalyzeResult withoutStages(Job job) {
-        Remark remark = new Remark.NoHashShuffle(
-                job.name(), job.unshuffled().broadcasts(), job.unshuffled().otherShuffles());
+        Remark remark = new Remark.NoHashShuffle(job.name(), job.broadcasts());
         return new AnalyzeResult(
                 job.engine(),
                 ReducePhase.NONE,
                 new Diagnosis(Verdict.NOT_APPLICABLE, List.of(), List.of(remark)),
                 KeyFindings.NONE,
-                List.of(),
+                null,
                 null,
                 null,
                 NextStep.Instruction.NOTHING_TO_FIX,
@@ -103,10 +100,38 @@ public record AnalyzeResult(
 
     /** Returns the remark that the job has no hash shuffle, which is present only for a job without stages. */
     public Optional<Remark.NoHashShuffle> noShuffle() {
-        return diagnosis.remarks().stream()
-                .filter(Remark.NoHashShuffle.class::isInstance)
-                .map(Remark.NoHashShuffle.class::cast)
-                .findFirst();
+        return diagnosis.remark(Remark.NoHashShuffle.class);
+    }
+
+    /** Returns all of the job's stages, the worst first. */
+    public List<StageSummary> stages() {
+        return stage == null ? List.of() : stage.ranking().worstFirst();
+    }
+
+    public StageLabel.Kind stageKind() {
+        return stage == null ? StageLabel.Kind.BY_KEY : stage.summary().label().kind();
+    }
+
+    /** Returns whether the stage has one task whatever the number of reducers is set to. */
+    public boolean isPlannedAsOneTask() {
+        return stageKind() == StageLabel.Kind.TO_ONE || stageKind() == StageLabel.Kind.SCAN;
+    }
+
+    /** Returns the time that one of the job's stages lost or would lose, or null if that is unknown. */
+    public @Nullable Double lostSeconds(StageSummary one) {
+        if (one.loss() instanceof StageSummary.Excess excess && assumptions != null && assumptions.pricing() != null) {
+            Rate rate = assumptions.pricing().cost().rate();
+            return assumptions.shuffle().scale() * rate.unit().of(excess.records(), excess.bytes()) / rate.perSecond();
+        }
+        return one.loss() instanceof StageSummary.Lost lost ? lost.seconds() : null;
+    }
+
+    /** Returns whether adaptive execution splits the heaviest partition, or null if that is unknown or does not apply. */
+    public @Nullable Boolean adaptiveSplit() {
+        return diagnosis
+                .remark(Remark.Adaptive.class)
+                .map(Remark.Adaptive::splits)
+                .orElse(null);
     }
 
     public @Nullable Long totalRecords() {
@@ -149,9 +174,11 @@ public record AnalyzeResult(
     public OptionalDouble gatedImbalance() {
         TaskSummary.Quantiles load =
                 measured == null ? null : measured.run.summary().load();
-        return diagnosis.verdict() == Verdict.INCONCLUSIVE || (load != null && Double.isInfinite(load.mostImbalance()))
-                ? OptionalDouble.empty()
-                : OptionalDouble.of(load != null ? load.mostImbalance() : requireNonNullElse(imbalance(), 1.0));
+        if (diagnosis.verdict() == Verdict.INCONCLUSIVE || (load != null && Double.isInfinite(load.mostImbalance()))) {
+            return OptionalDouble.empty();
+        }
+        double own = load != null ? load.mostImbalance() : requireNonNullElse(imbalance(), 1.0);
+        return OptionalDouble.of(stage == null ? own : stage.greatestImbalance(own));
     }
 
     @Override

@@ -12,7 +12,7 @@ import io.skewscope.key.KeyLabel;
 public sealed interface Caveat extends Warning {
     enum Limitation implements Caveat {
         NOISE_MAY_BE_FIXED,
-        ENGINE_COMBINES,
+
         COMBINER_NEEDS_MAPS,
         HOT_ON_OTHER_SIDE,
         NULLS_ARE_FILTERED,
@@ -23,6 +23,9 @@ public sealed interface Caveat extends Warning {
         FILE_FIXES_COUNT,
         RENUMBERED_NOT_REPLAYED,
         NOTHING_TO_REPLAY,
+        NO_KEYS_TO_REPLAY,
+        COUNT_IS_UNKNOWN,
+        REPLAY_IS_UNCHECKED,
         BATCHES_NOT_REPLAYED,
         MATCHED_BY_SIZE
     }

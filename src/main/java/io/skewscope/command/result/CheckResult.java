@@ -4,6 +4,7 @@ import io.skewscope.advice.check.Checked;
 import io.skewscope.advice.check.Violation;
 import io.skewscope.base.error.Warning;
 import io.skewscope.job.InputFacts;
+import io.skewscope.model.plan.StageLabel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CheckResult(
         String partitioner,
+        @Nullable Among among,
         int reducers,
         @Nullable InputFacts input,
         List<Violation> violations,
@@ -29,4 +31,7 @@ public record CheckResult(
     public <R> R accept(Visitor<R> visitor) {
         return visitor.visit(this);
     }
+
+    /** Which of a job's several stages the result is of. If it has no violations, neither have the others. */
+    public record Among(StageLabel stage, int stages) {}
 }

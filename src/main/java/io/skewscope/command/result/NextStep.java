@@ -2,10 +2,13 @@ package io.skewscope.command.result;
 
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
+import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.CountedStage;
+import io.skewscope.model.plan.StageLabel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The step that a report suggests the user take next. */
@@ -28,7 +31,11 @@ public sealed interface NextStep {
         PASS_WHOLE_LOG,
         PREDICT_INSTEAD,
         NAME_THE_STAGE,
-        NOT_BY_HASH,
+        BREAK_TIES,
+        PARTITION_THE_WORK,
+        SPLIT_THE_INPUT,
+        SPLIT_THE_MAPS_INPUT,
+        LET_THE_DRIVER_FINISH,
         PASS_THE_EVENT_LOG,
         FETCH_TEZ_HISTORY
     }
@@ -66,4 +73,18 @@ public sealed interface NextStep {
     record CopyCounters(String jobId) implements NextStep {}
 
     record FetchHistory(@Nullable String jobId) implements NextStep {}
+
+    /** Returns the step for a skewed stage that no partitioner of keys feeds, or empty for one that {@code fix} helps. */
+    static Optional<NextStep> forStage(StageLabel.Kind kind, Engine engine) {
+        return Optional.ofNullable(
+                switch (kind) {
+                    case BY_KEY -> null;
+                    case BY_RANGE -> Instruction.BREAK_TIES;
+                    case TO_ONE -> Instruction.PARTITION_THE_WORK;
+                    case SCAN ->
+                        engine.has(Engine.Trait.ADAPTS)
+                                ? Instruction.SPLIT_THE_INPUT
+                                : Instruction.SPLIT_THE_MAPS_INPUT;
+                });
+    }
 }

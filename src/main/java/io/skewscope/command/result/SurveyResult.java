@@ -37,7 +37,8 @@ public record SurveyResult(List<Run> runs, List<Recurring> recurring, List<Unrea
             @Nullable Double gated,
             Cause.@Nullable Kind cause,
             @Nullable Double makespanSeconds,
-            @Nullable Double lostSeconds) {
+            @Nullable Double lostSeconds,
+            @Nullable Double elapsedSeconds) {
         public NextStep.ExplainRun next() {
             return new NextStep.ExplainRun(source, job);
         }

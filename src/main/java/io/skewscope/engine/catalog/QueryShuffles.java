@@ -6,6 +6,7 @@ import io.skewscope.engine.spark.QueryShuffle;
 import io.skewscope.engine.spark.SparkPartitioner;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The engine that plans a query, and the shuffle of the keys that it has counted. */
 public final class QueryShuffles {
@@ -13,7 +14,8 @@ public final class QueryShuffles {
 
     private QueryShuffles() {}
 
-    public static ShuffleSpec of(List<String> typeNames, ZoneId zone) {
-        return QueryShuffle.of(typeNames, zone);
+    /** {@code placedBy} names what chose the partitions, or is null for the hash. */
+    public static ShuffleSpec of(List<String> typeNames, ZoneId zone, @Nullable String placedBy) {
+        return QueryShuffle.of(typeNames, zone, placedBy);
     }
 }

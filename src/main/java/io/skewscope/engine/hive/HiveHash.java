@@ -9,6 +9,7 @@ import io.skewscope.key.Numbers;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,10 @@ final class HiveHash {
                             writeSortable(types.get(column), value, sortKey);
                         }
                     }
-                    return murmur(Key.of(sortKey.toByteArray()), 0);
+
+                    return nullMark == 0 && values.stream().allMatch(Objects::isNull)
+                            ? murmur2OfZeros(values.size())
+                            : murmur(Key.of(sortKey.toByteArray()), 0);
                 },
                 Hashed.Remainder.MASK);
     }
@@ -105,5 +109,19 @@ final class HiveHash {
             tail ^= bytes.at(at) << (8 * (at & 3));
         }
         return Murmur3.finish(Murmur3.absorbBlocks(seed, bytes) ^ Murmur3.scramble(tail), bytes.length());
+    }
+
+    /**
+     * Returns Murmur2 of that many zero bytes, which is how Hive 3's vectorized sink hashes a key whose columns are
+     * all null. Zero bytes mix nothing in, so only Murmur2's multiplications are left.
+     */
+    private static int murmur2OfZeros(int length) {
+        int multiplier = 0x5bd1e995;
+        int hash = length;
+        for (int done = 0; done < length; done += Integer.BYTES) {
+            hash *= multiplier;
+        }
+        hash = (hash ^ hash >>> 13) * multiplier;
+        return hash ^ hash >>> 15;
     }
 }

@@ -70,8 +70,14 @@ public enum HivePartitioner implements SqlPartitioner {
     @Override
     public List<Warning> warnings() {
         return onceCountIsSet().stream()
-                .<Warning>map(other ->
-                        new ShuffleWarning.CountChangesHash(label(), "Hive", JobProperties.REDUCES, other.label()))
+                .<Warning>map(other -> new ShuffleWarning.CountChangesHash(
+                        label(),
+                        "Hive",
+                        JobProperties.REDUCES,
+                        other.label()
+                                + (this == HIVE3_TEZ
+                                        ? ", or to " + HIVE_V1.label() + " unless the tables have bucketing_version 2"
+                                        : "")))
                 .toList();
     }
 

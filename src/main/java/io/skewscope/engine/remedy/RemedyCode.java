@@ -1,5 +1,6 @@
 package io.skewscope.engine.remedy;
 
+import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.PartitionerFactory;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +11,7 @@ import java.util.Optional;
  */
 public interface RemedyCode {
     /** The stage that the code is for, with the number of reducers that it is to have. */
-    record Target(int reducers, Operation operation, SourceTable input, SourceTable otherSide) {
+    record Target(Engine engine, int reducers, Operation operation, SourceTable input, SourceTable otherSide) {
         /** Returns whether the stage is a join that keeps the input's unmatched rows. */
         public boolean keepsUnmatched() {
             return operation

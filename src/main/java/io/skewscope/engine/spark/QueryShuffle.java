@@ -1,6 +1,7 @@
 package io.skewscope.engine.spark;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.QueryKeyFormat;
@@ -31,14 +32,15 @@ import org.jspecify.annotations.Nullable;
 public final class QueryShuffle {
     private QueryShuffle() {}
 
-    public static ShuffleSpec of(List<String> typeNames, ZoneId zone) {
+    public static ShuffleSpec of(List<String> typeNames, ZoneId zone, @Nullable String placedBy) {
         List<Optional<SqlType>> known = typeNames.stream()
                 .map(name -> SqlType.named(TypeName.parse(name), zone))
                 .toList();
         List<SqlType> types =
                 known.stream().map(type -> type.orElse(SqlType.STRING)).toList();
         SparkPartitioner kind = SparkPartitioner.SPARK_SQL;
-        Hashed hash = new Hashed(kind.hash(types).title(), HashedKey::hash, Hashed.Remainder.FLOOR);
+        Hashed hash = new Hashed(
+                requireNonNullElse(placedBy, kind.hash(types).title()), HashedKey::hash, Hashed.Remainder.FLOOR);
         return new ShuffleSpec(
                 kind.label(),
                 kind.engine(),

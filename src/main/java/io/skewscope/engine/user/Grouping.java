@@ -114,14 +114,8 @@ final class Grouping implements PlacedCounts.Visitor {
                 : Failable.get(() -> grouping.compare(left.read(first), right.read(next))) == 0;
     }
 
-    /**
-     * Returns the key's text. A class without its own {@code toString} is shown by its bytes, since {@code Object}'s
-     * text would differ in each run.
-     */
+    /** Returns the key's text. A class without its own {@code toString} is shown by its fields. */
     private String text(Key key) {
-        Object object = Failable.get(() -> left.read(key));
-        String text = String.valueOf(object.toString());
-        return StringUtils.truncate(
-                text.startsWith(object.getClass().getName() + "@") ? key.toString() : text, LONGEST_TEXT);
+        return StringUtils.truncate(ObjectText.of(Failable.get(() -> left.read(key))), LONGEST_TEXT);
     }
 }

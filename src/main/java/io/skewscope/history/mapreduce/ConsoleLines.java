@@ -10,6 +10,7 @@ import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.LogLines;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
+import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.read.TaskId;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
@@ -26,6 +27,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +126,9 @@ public final class ConsoleLines implements Consumer<String> {
                     .findFirst()
                     .ifPresent(status -> run.status = status.group(1) != null ? "SUCCEEDED" : status.group(2));
         }
+        if (line.contains("% reduce ") || line.contains(" reduce = ") || line.contains("Running job: ")) {
+            DoubleStream.of(LogLines.millis(line)).filter(time -> time >= 0).forEach(run.seenAt);
+        }
         if (line.contains("umber of ")) {
             PLAN.matcher(line).results().forEach(this::plan);
         }
@@ -195,19 +200,22 @@ public final class ConsoleLines implements Consumer<String> {
         } else if (line.contains("Starting task:") || line.contains("Finishing task:")) {
             enter(id.jobId());
             localTask(id, line);
-        } else if (id.isReduce() && line.contains("Status : FAILED")) {
+        } else if (line.contains("Status : FAILED")) {
             enter(id.jobId());
-            awaitingError = run.reducer(id.number()).attempt(id.attempt());
+            awaitingError = troubled(id).attempt(id.attempt());
             awaitingError.outcome = Attempt.Outcome.FAILED;
-        } else if (id.isReduce() && line.contains("Task failed task_")) {
-            run.reducer(id.number()).failed = true;
+        } else if (line.contains("Task failed task_")) {
+            troubled(id).failed = true;
             // The attempt that fails the job gets no line of its own.
-            List<AttemptBuilder> attempts = run.reducer(id.number()).attempts;
+            List<AttemptBuilder> attempts = troubled(id).attempts;
             if (!attempts.isEmpty()) {
-                run.reducer(id.number()).attempt(attempts.get(attempts.size() - 1).number + 1).outcome =
-                        Attempt.Outcome.FAILED;
+                troubled(id).attempt(attempts.get(attempts.size() - 1).number + 1).outcome = Attempt.Outcome.FAILED;
             }
         }
+    }
+
+    private TaskBuilder troubled(TaskId id) {
+        return id.isReduce() ? run.reducer(id.number()) : run.maps.troubled(id.number());
     }
 
     private void localTask(TaskId id, String line) {

@@ -65,7 +65,13 @@ final class JhistEvents {
                         start,
                         time(event, "finishTime"),
                         counters(event, "counters").getOrDefault(HadoopCounter.MAP_INPUT_RECORDS, -1L));
+            } else if (type.equals("MAP_ATTEMPT_FAILED")) {
+                AttemptBuilder attempt = run.maps.troubled(id.number()).attempt(id.attempt());
+                attempt.start = start;
+                end(attempt, Attempt.Outcome.FAILED, event);
             }
+        } else if (type.equals("TASK_FAILED") && text(event, "status").equals("FAILED")) {
+            run.maps.troubled(id.number()).failed = true;
         }
     }
 

@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.history.run.JobRun;
 import io.skewscope.model.load.Spread;
+import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.time.Attempt;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what the analysis of the reduce phase needs to know about a run's map tasks. */
+/** Collects what a dump says about a run's map tasks. */
 public final class MapTasks {
     private record Success(double millis, double finish, double records) {}
+
+    private final Map<Integer, TaskBuilder> troubled = new HashMap<>();
 
     private final Map<Integer, Success> firstSuccess = new HashMap<>();
 
@@ -57,5 +61,46 @@ public final class MapTasks {
         return Arrays.stream(figures).anyMatch(value -> value < 0)
                 ? null
                 : Spread.of(figures).map(Spread::imbalance).orElse(null);
+    }
+
+    /** Returns a map that has a failed attempt, for the caller to describe it. */
+    public TaskBuilder troubled(int number) {
+        return troubled.computeIfAbsent(number, any -> new TaskBuilder());
+    }
+
+    boolean anyFailed() {
+        return troubled.values().stream().anyMatch(task -> task.failed);
+    }
+
+    /** Returns whether enough is known of the maps to list them as a stage. */
+    boolean areAStage() {
+        return anyFailed() || firstSuccess.values().stream().anyMatch(map -> map.millis >= 0);
+    }
+
+    /** Returns the map phase of the job, in a builder whose tasks are the maps. */
+    RunBuilder asStageOf(RunBuilder job) {
+        RunBuilder stage = new RunBuilder(job.form, job.source);
+        stage.id = job.id;
+        stage.name = job.name;
+        stage.status = job.status;
+        stage.cut = job.cut;
+        stage.plannedReducers = job.plannedMaps;
+        stage.listsAllTasks = true;
+        troubled.forEach((number, task) -> {
+            stage.reducer(number).attempts.addAll(task.attempts);
+            stage.reducer(number).failed = task.failed;
+        });
+        firstSuccess.forEach((number, map) -> {
+            TaskBuilder task = stage.reducer(number);
+            AttemptBuilder attempt = task.attempt(task.attempts.stream()
+                    .mapToInt(earlier -> earlier.number + 1)
+                    .max()
+                    .orElse(0));
+            attempt.start = map.millis < 0 ? -1 : map.finish - map.millis;
+            attempt.end(Attempt.Outcome.SUCCEEDED, map.finish);
+            task.succeeded = true;
+            task.counters = TaskMetrics.ofCounters(map.records < 0 ? null : (long) map.records, null, null, null);
+        });
+        return stage;
     }
 }

@@ -16,6 +16,7 @@ import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.time.Slots;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
@@ -51,7 +52,17 @@ public final class RunBuilder {
 
     public @Nullable Integer plannedReducers;
 
-    public JobRun.@Nullable Stages stages;
+    public @Nullable ReportedStage stages;
+    public JobRun.Reading reading = JobRun.Reading.PLAIN;
+
+    /** The times of the console's lines about this job, in milliseconds. */
+    public final DoubleSummaryStatistics seenAt = new DoubleSummaryStatistics();
+
+    /** The slots to judge the stage against, if its own tasks don't show them. */
+    @Nullable
+    Integer slotsOfRun;
+
+    private double origin;
     /** The most tasks that can have run at once. */
     public int mostSlots = Integer.MAX_VALUE;
 
@@ -123,7 +134,7 @@ public final class RunBuilder {
                         .filter(time -> time >= 0)
                         .min()
                         .orElse(Double.MAX_VALUE)));
-        double origin = tasks.stream()
+        origin = tasks.stream()
                 .flatMap(task -> task.attempts.stream())
                 .filter(AttemptBuilder::isTimed)
                 .mapToDouble(attempt -> Math.max(attempt.start, mapsEnd))
@@ -137,7 +148,11 @@ public final class RunBuilder {
         boolean onlyBytes = hasLoads() && tasks.stream().allMatch(task -> task.counters.records() == null);
         LoadUnit unit = chosenUnit != null ? chosenUnit : onlyBytes || byBytes ? LoadUnit.BYTES : LoadUnit.RECORDS;
         ReducePhase phase = new ReducePhase(
-                count, reducers, unit, TimeBasis.MEASURED, unfinished ? null : timing(reducers, slots, origin));
+                count,
+                reducers,
+                unit,
+                TimeBasis.MEASURED,
+                unfinished ? null : timing(reducers, slots == null ? slotsOfRun : slots));
         boolean totalsAreFinal = !unfinished && !identity().unsuccessful();
         List<RunWarning> said = new ArrayList<>(warnings);
         said.addAll(RunReview.of(this, phase));
@@ -153,8 +168,34 @@ public final class RunBuilder {
                         .toList(),
                 properties,
                 stages,
+                reading,
                 summary,
+                elapsedSeconds(),
                 said);
+    }
+
+    /** Returns the moment from which the last {@link #build} counted its attempts' times. */
+    double originSeconds() {
+        return origin / 1000;
+    }
+
+    @Nullable
+    Double elapsedSeconds() {
+        return seenAt.getCount() < 2 ? null : (seenAt.getMax() - seenAt.getMin()) / 1000;
+    }
+
+    /** Sets the number of reducers that the user gave, which must agree with what the dump shows. */
+    public void expectReducers(int reducers) {
+        if ((plannedReducers != null && plannedReducers != reducers) || tasks.end() > reducers) {
+            throw new UserException(
+                    "%s shows %s%s, not %s. Correct %s, or leave it out.",
+                    source,
+                    plannedReducers == null ? "at least " : "",
+                    Figures.count(requireNonNullElse(plannedReducers, tasks.end()), "reducer"),
+                    reducers,
+                    Setting.REDUCERS);
+        }
+        plannedReducers = reducers;
     }
 
     JobRun.Identity identity() {
@@ -172,7 +213,7 @@ public final class RunBuilder {
         warnings.add(new RunWarning.NoStartTimes(source, slotCount));
     }
 
-    private @Nullable Timing timing(List<Reducer> reducers, @Nullable Integer slots, double origin) {
+    private @Nullable Timing timing(List<Reducer> reducers, @Nullable Integer slots) {
         Timing.Attempts attempts = new Timing.Attempts();
         reducers.forEach(reducer -> reducer.attempts().forEach(attempts::add));
         int atOnce = attempts.timing(null, mostSlots).map(Timing::slots).orElse(1);

@@ -1,5 +1,6 @@
 package io.skewscope.history.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Setting;
@@ -9,12 +10,16 @@ import io.skewscope.base.io.Sources;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
 import io.skewscope.history.run.DumpForm;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageSummary;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +85,7 @@ public final class RunCatalog {
     }
 
     /** Returns the only job, or the one whose id ends with {@code job}, in its most informative form of dump. */
-    public RunBuilder choose(@Nullable String job, @Nullable String stage) {
+    public RunBuilder choose(@Nullable String job, StageChoice stage) {
         List<String> ids = ids();
         List<String> chosen = job != null && ids.contains(job)
                 ? List.of(job)
@@ -94,17 +99,13 @@ public final class RunCatalog {
                     Printable.list(ids),
                     Setting.JOB,
                     Setting.JOB,
-                    Shell.word(ids.get(ids.size() - 1)));
+                    Shell.word(slowest().orElse(ids.get(ids.size() - 1))));
         }
         StagedRun application = applications.get(chosen.get(0));
         if (application != null) {
             return application.builder(stage);
         }
-        if (stage != null) {
-            throw new UserException(
-                    "%s picks a stage of a Spark event log or a Tez history, and %s is not one. Leave it out.",
-                    Setting.STAGE, chosen.get(0));
-        }
+
         RunBuilder best = catalog.values().stream()
                 .filter(builder -> nameOf(builder).equals(chosen.get(0)))
                 .min(Comparator.<RunBuilder, Boolean>comparing(builder -> !builder.hasLoads())
@@ -113,6 +114,39 @@ public final class RunCatalog {
                         .thenComparing(builder -> builder.form))
                 .orElseThrow();
         best.properties.putAll(configuration(chosen.get(0)));
-        return best;
+        return inTwoStages(best, stage);
+    }
+
+    private Optional<String> slowest() {
+        return catalog.values().stream()
+                .filter(run -> run.elapsedSeconds() != null)
+                .max(Comparator.comparingDouble(run -> requireNonNull(run.elapsedSeconds())))
+                .map(RunCatalog::nameOf);
+    }
+
+    /** Ranks a MapReduce job's map phase beside its reduce phase, if the dump tells of the maps. */
+    private static RunBuilder inTwoStages(RunBuilder job, StageChoice choice) {
+        if (!job.maps.areAStage()) {
+            if (choice instanceof StageChoice.Named) {
+                throw new UserException(
+                        "%s: this dump tells of only one stage. Leave out %s.", nameOf(job), Setting.STAGE);
+            }
+            return job;
+        }
+        RunStages stages = new RunStages(
+                List.of(
+                        new RunStages.Part(
+                                new StageLabel(1, "map", StageLabel.Kind.SCAN),
+                                job.maps.anyFailed() ? StageSummary.Ending.FAILED : StageSummary.Ending.FINISHED,
+                                () -> job.maps.asStageOf(job)),
+                        new RunStages.Part(
+                                new StageLabel(2, "reduce", StageLabel.Kind.BY_KEY),
+                                job.tasks().stream().anyMatch(task -> task.failed)
+                                        ? StageSummary.Ending.FAILED
+                                        : StageSummary.Ending.FINISHED,
+                                () -> job)),
+                // The user chose the number of reducers, so a single one is not held against idle slots.
+                mostAtOnce -> 1);
+        return stages.choose(choice, ReportedStage.Scope.WHOLE_JOB, job.source);
     }
 }

@@ -5,8 +5,8 @@ import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StagePlan;
-import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.Timing;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param totals the job's counters, or empty if they are not final
  * @param troubled the reducers with a failed or killed attempt, even if the phase lists no reducers
  * @param properties the job's configuration, if the dump has it
+ * @param stages the stage that this is among the run's stages, or null if the dump tells only of one reduce phase
+ * @param elapsedSeconds how long a console followed the job, or null for other dumps
  */
 public record JobRun(
         Identity identity,
@@ -32,8 +34,10 @@ public record JobRun(
         @Nullable MapPhase maps,
         List<Reducer> troubled,
         Map<String, String> properties,
-        @Nullable Stages stages,
+        @Nullable ReportedStage stages,
+        Reading reading,
         TaskSummary summary,
+        @Nullable Double elapsedSeconds,
         List<RunWarning> warnings) {
 
     /** Identifies the run and the form of dump that it was read from. */
@@ -60,13 +64,6 @@ public record JobRun(
     }
 
     /**
-     * Lists a run's shuffle-reading stages, the costliest first, and identifies the one that is reported.
-     *
-     * @param lacksSome whether a worse stage may have been dropped from the dump
-     */
-    public record Stages(int id, String name, List<StageSummary> all, Reading reading, boolean lacksSome) {}
-
-    /**
      * Describes how a stage's tasks read their shuffle.
      *
      * @param renumbered whether the tasks no longer correspond to the shuffle's hash partitions
@@ -77,35 +74,9 @@ public record JobRun(
         public static final Reading PLAIN = new Reading(null, false, false, false);
     }
 
-    public Reading reading() {
-        return stages == null ? Reading.PLAIN : stages.reading;
-    }
-
     /** Returns the engine's name for the JSON report, or null for a table of tasks, which could be any engine's. */
     public @Nullable String engineLabel() {
         return identity.form == DumpForm.TABLE ? null : identity.form.isTez() ? "tez" : engine.label();
-    }
-
-    /** Summarises a finished stage for the list of stages. */
-    public static StageSummary summarise(int id, String name, ReducePhase phase, boolean failed) {
-        return new StageSummary(
-                id, name, phase.count(), phase.imbalance(), new StageSummary.Lost(lostIn(phase), failed));
-    }
-
-    /**
-     * Returns the time that the heaviest task would save with a mean load, capped at how much longer the stage ran than
-     * a balanced one. Returns null if the times or loads are unknown.
-     */
-    private static @Nullable Double lostIn(ReducePhase phase) {
-        Timing timing = phase.timing();
-        Double balanced = timing == null ? null : timing.balancedSeconds();
-        Spread spread = phase.spread().orElse(null);
-        Double heaviest =
-                spread == null ? null : phase.reducers().get(spread.heaviest()).seconds();
-        if (timing == null || balanced == null || spread == null || heaviest == null) {
-            return null;
-        }
-        return Math.max(0, Math.min(timing.makespanSeconds() - balanced, heaviest * (1 - 1 / spread.imbalance())));
     }
 
     /** Returns a metric's sum over the reducers if all of them have it, and otherwise the job's own counter. */
@@ -125,5 +96,24 @@ public record JobRun(
 
     public boolean hadCombiner() {
         return totals.getOrDefault(HadoopCounter.COMBINE_INPUT_RECORDS, 0L) > 0;
+    }
+
+    public boolean isScan() {
+        return stages != null && stages.summary().label().isScan();
+    }
+
+    /** Returns whether this is a stage of Spark or Tez, whose tasks don't count their keys as MapReduce's do. */
+    public boolean isOfADag() {
+        return identity.form == DumpForm.SPARK || identity.form.isTez();
+    }
+
+    /** Returns the time that the run lost to uneven tasks, or null if it is unknown. */
+    public @Nullable Double lostSeconds() {
+        Timing timing = phase.timing();
+        Double balanced = timing == null ? null : timing.balancedSeconds();
+        return timing == null || balanced == null
+                ? summary.lostSeconds()
+                : Double.valueOf(Math.max(0, timing.makespanSeconds() - balanced)
+                        + (stages == null ? 0 : stages.secondsLostElsewhere()));
     }
 }

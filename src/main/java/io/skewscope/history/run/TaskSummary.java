@@ -16,6 +16,14 @@ public record TaskSummary(
         @Nullable Double phaseSeconds) {
     public static final TaskSummary NONE = new TaskSummary(null, null, null, null, null);
 
+    /** Returns how long the job waited for its last tasks, or null if that is unknown. */
+    @Nullable
+    Double lostSeconds() {
+        return longestSeconds != null && usualSeconds != null
+                ? Double.valueOf(longestSeconds - usualSeconds)
+                : tailSeconds;
+    }
+
     /** The quartiles of the tasks' loads. A quarter of the tasks lies between neighbours, which bounds the mean. */
     public record Quantiles(LoadUnit unit, double min, double lower, double median, double upper, double max) {
         public double leastImbalance() {

@@ -1,18 +1,20 @@
 package io.skewscope.history.spark;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.history.read.JsonStreams;
 import io.skewscope.history.read.RunBuilder;
+import io.skewscope.history.read.RunStages;
+import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.read.StagedRun;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.history.run.RunWarning;
-import io.skewscope.model.plan.StageRanking;
-import io.skewscope.model.plan.StageSummary;
+import io.skewscope.model.plan.ReportedStage;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -23,10 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Collects the stages of a Spark application that read a shuffle. Spark never submits a skipped stage, so those are
- * absent.
- */
+/** Collects the stages of a Spark application. Spark never submits a skipped stage, so those are absent. */
 public final class SparkApplication implements StagedRun {
 
     private final String source;
@@ -41,6 +40,9 @@ public final class SparkApplication implements StagedRun {
     private final BitSet tasksSeen = new BitSet();
     private final Set<RunWarning> gaps = new LinkedHashSet<>();
     private int lastFile = -1;
+    private int filesRead;
+    private int cores;
+    private int mostCores;
     private @Nullable String damagedAt;
     private final SparkPlans plans = new SparkPlans();
     private final Map<String, String> settings = new HashMap<>();
@@ -58,6 +60,7 @@ public final class SparkApplication implements StagedRun {
             gaps.add(new RunWarning.MissingLogFile(file));
         }
         lastFile = number;
+        filesRead++;
     }
 
     void stopAt(String place, boolean isDamage) {
@@ -76,9 +79,16 @@ public final class SparkApplication implements StagedRun {
             id = JsonStreams.text(event, "App ID");
             name = JsonStreams.text(event, "App Name");
         } else if (kind.equals("SparkListenerExecutorAdded")) {
-            coresOfExecutor.put(
-                    event.path("Executor ID").asText(),
-                    Math.max(1, event.path("Executor Info").path("Total Cores").asInt()));
+            int added =
+                    Math.max(1, event.path("Executor Info").path("Total Cores").asInt());
+            cores += added
+                    - requireNonNullElse(
+                            coresOfExecutor.put(event.path("Executor ID").asText(), added), 0);
+            mostCores = Math.max(mostCores, cores);
+        } else if (kind.equals("SparkListenerExecutorRemoved")) {
+            cores -= coresOfExecutor.getOrDefault(event.path("Executor ID").asText(), 0);
+        } else if (event.path("Rollover Number").asInt() >= filesRead) {
+            gaps.add(new RunWarning.MissingLogFile(source));
         } else if (kind.equals("SparkListenerEnvironmentUpdate")) {
             Optional.ofNullable(JsonStreams.text(event.path("System Properties"), "user.timezone"))
                     .ifPresent(zone -> settings.put("spark.sql.session.timeZone", zone));
@@ -87,8 +97,7 @@ public final class SparkApplication implements StagedRun {
             plans.add(event.path("sparkPlanInfo"));
         } else if (kind.equals("SparkListenerApplicationEnd")) {
             ended = true;
-        } else if (kind.equals("SparkListenerStageSubmitted")
-                && !info.path("Parent IDs").isEmpty()) {
+        } else if (kind.equals("SparkListenerStageSubmitted")) {
             stages.computeIfAbsent(
                             info.path("Stage ID").asInt(),
                             stageId -> new SparkStage(info, plans, settingsIn(event.path("Properties"))))
@@ -96,7 +105,7 @@ public final class SparkApplication implements StagedRun {
         } else if (kind.equals("SparkListenerStageCompleted")) {
             plans.stageCompleted(info);
             if (stage != null) {
-                stage.status = info.has("Failure Reason") ? "FAILED" : "SUCCEEDED";
+                stage.completed(JsonStreams.text(info, "Failure Reason"));
             }
         } else if (kind.equals("SparkListenerTaskEnd")
                 && stage != null
@@ -118,7 +127,9 @@ public final class SparkApplication implements StagedRun {
     private Map<String, String> settingsIn(JsonNode properties) {
         Map<String, String> all = new HashMap<>(settings);
         properties.forEachEntry((setting, value) -> {
-            if (setting.startsWith("spark.sql.adaptive.") || setting.equals("spark.sql.session.timeZone")) {
+            if (setting.startsWith("spark.sql.adaptive.")
+                    || setting.equals("spark.sql.session.timeZone")
+                    || setting.equals("spark.task.cpus")) {
                 all.put(setting, value.asText());
             }
         });
@@ -126,41 +137,33 @@ public final class SparkApplication implements StagedRun {
     }
 
     @Override
-    public RunBuilder builder(@Nullable String wanted) {
-        StageRanking ranked = new StageRanking(stages.values().stream()
-                .filter(SparkStage::readsShuffle)
-                .map(this::summary)
-                .toList());
-        if (ranked.isEmpty() && damagedAt != null) {
+    public RunBuilder builder(StageChoice choice) {
+        RunStages ranked = new RunStages(
+                stages.values().stream()
+                        .map(stage -> new RunStages.Part(
+                                stage.label(), stage.ending(), () -> stage.builder(source, coresOfExecutor)))
+                        .toList(),
+                this::slots);
+        if (ranked.hasNothingFor(choice) && damagedAt != null) {
             throw new UserException(
                     damagedAt + ": the log is damaged here, before any stage that reads a shuffle. Copy it again.");
         }
-        if (ranked.isEmpty()) {
+        if (ranked.hasNothingFor(choice)) {
             throw new NoShuffleStage(
                     source + ": no stage has read a shuffle"
                             + (compacted
                                     ? ", but the log is compacted, and Spark has dropped its finished jobs. Unset spark.history.fs.eventLog.rolling.maxFilesToRetain to keep them."
-                                    : ended
+                                    : ended && gaps.isEmpty()
                                             ? ", so none can be skewed by its keys."
                                             : " yet, and the log is unfinished or damaged. Copy it again when the application has got further."),
                     new JobRun.Identity(id, name, null, DumpForm.SPARK),
-                    ended && !compacted);
+                    ended && gaps.isEmpty() && !compacted);
         }
-        SparkStage stage = wanted != null && wanted.matches("\\d{1,9}") && stages.containsKey(Integer.valueOf(wanted))
-                ? stages.get(Integer.valueOf(wanted))
-                : null;
-        stage = stage != null
-                ? stage
-                : requireNonNull(stages.get(ranked.choose(wanted, source).id()));
-        RunBuilder run = stage.builder(source, coresOfExecutor);
+        boolean lacksSome = compacted || !ended || !gaps.isEmpty();
+        RunBuilder run = ranked.choose(
+                choice, lacksSome ? ReportedStage.Scope.PART_OF_JOB : ReportedStage.Scope.WHOLE_JOB, source);
         run.id = id;
         run.name = name;
-        run.stages = new JobRun.Stages(
-                stage.id,
-                stage.name,
-                ranked.worstFirst(),
-                new JobRun.Reading(stage.plan(), stage.rdds.renumbered, stage.wasSplit(), stage.rdds.isPython),
-                compacted && wanted == null);
         if (compacted) {
             run.warnings.add(RunWarning.Limitation.COMPACTED_LOG);
         }
@@ -168,17 +171,15 @@ public final class SparkApplication implements StagedRun {
         if (!ended && gaps.isEmpty()) {
             run.warnings.add(RunWarning.Limitation.UNFINISHED_LOG);
         }
-        if (stage.rdds.renumbered) {
+        if (run.reading.renumbered()) {
             run.warnings.add(RunWarning.Limitation.RENUMBERED_TASKS);
         }
         return run;
     }
 
-    private StageSummary summary(SparkStage stage) {
-        return JobRun.summarise(
-                stage.id,
-                stage.name,
-                stage.builder(source, coresOfExecutor).build(null, null).phase(),
-                false);
+    private int slots(int mostAtOnce) {
+        long coresOfATask = TypedNumbers.whole(settings.getOrDefault("spark.task.cpus", "1"))
+                .orElse(1);
+        return mostCores == 0 ? mostAtOnce : (int) Math.max(1, mostCores / Math.max(1, coresOfATask));
     }
 }

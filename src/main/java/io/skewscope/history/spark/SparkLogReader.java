@@ -1,5 +1,7 @@
 package io.skewscope.history.spark;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -21,16 +23,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
 
 /** Reads a Spark event log, or one file of a rolling log. Each line is a JSON event, and only a few kinds are kept. */
 public final class SparkLogReader implements DumpReader {
     private static final Pattern START = Pattern.compile("\\s*\\{\\s*\"Event\"\\s*:");
     private static final Pattern ROLLED =
             Pattern.compile("events_(\\d{1,9})_(.*?)(\\.(zstd|lz4|lzf|snappy))?(\\.compact)?");
+    /** Databricks renames a full log by the time, so these names sort in the order of their events. */
+    private static final Pattern DATABRICKS = Pattern.compile("eventlog(-[\\d-]+)?(\\.gz)?");
+
     private static final String SQL_EVENTS = "org.apache.spark.sql.execution.ui.SparkListenerSQL";
     private static final Set<String> KINDS_READ = Set.of(
             "SparkListenerApplicationStart",
             "SparkListenerExecutorAdded",
+            "SparkListenerExecutorRemoved",
+            "DBCEventLoggingListenerMetadata",
             "SparkListenerStageSubmitted",
             "SparkListenerStageCompleted",
             "SparkListenerTaskEnd",
@@ -41,6 +49,7 @@ public final class SparkLogReader implements DumpReader {
     private static final Set<String> FIELDS_READ = Set.of(
             "App ID",
             "App Name",
+            "Rollover Number",
             "Executor ID",
             "Executor Info",
             "Stage Info",
@@ -66,13 +75,21 @@ public final class SparkLogReader implements DumpReader {
                     return index(file) > compacted
                             || (index(file) == compacted && file.name().endsWith(".compact"));
                 })
-                .sorted(Comparator.comparingInt(SparkLogReader::index))
+                .sorted(Comparator.comparingInt(SparkLogReader::index).thenComparing(SparkLogReader::rolledAt))
                 .toList();
     }
 
-    /** Returns the application that a rolling log's file belongs to, or empty for any other file. */
+    /** Returns a glob for the names of all files of the rolling log that this file is part of, if it is. */
     public static Optional<String> rollingLogOf(Source file) {
-        return Optional.of(file).filter(any -> index(file) > 0).map(SparkLogReader::application);
+        return index(file) > 0
+                ? Optional.of("events_*_" + application(file) + "*")
+                : Optional.of("eventlog*").filter(any -> !rolledAt(file).isEmpty());
+    }
+
+    /** Returns a text by which Databricks' files sort, with the current one last. It is empty for other files. */
+    private static String rolledAt(Source file) {
+        Matcher name = DATABRICKS.matcher(file.fileName());
+        return name.matches() ? requireNonNullElse(name.group(1), "now") : "";
     }
 
     private static int index(Source file) {
@@ -82,7 +99,11 @@ public final class SparkLogReader implements DumpReader {
 
     private static String application(Source file) {
         Matcher name = ROLLED.matcher(file.fileName());
-        return name.matches() ? name.group(2) : file.fileName();
+        return name.matches()
+                ? name.group(2)
+                : rolledAt(file).isEmpty()
+                        ? file.fileName()
+                        : Strings.CS.removeEnd(file.name(), file.fileName()) + "eventlog";
     }
 
     @Override

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.model.plan.Adaptive;
+import io.skewscope.model.plan.SplitRule;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,8 +20,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,24 +32,10 @@ final class SparkPlans {
     /**
      * Describes a shuffle and what the stage that reads it does with it.
      *
-     * @param join the type of the join that the shuffle feeds, or null
+     * @param origin why the plan has the shuffle, which ends the text of its node
      * @param written the accumulator that the shuffle's map stage updates
      */
-    private record Use(
-            StagePlan.Read read,
-            @Nullable String join,
-            boolean isRight,
-            boolean groupsByKey,
-            boolean adaptive,
-            boolean split,
-            long written) {}
-
-    /** Describes the operators above a node within the same stage. */
-    private record Above(
-            @Nullable String join, boolean isRight, boolean groupsByKey, boolean adaptive, boolean split) {}
-
-    private static final Pattern JOIN_NAME = Pattern.compile(
-            "\\], (Inner|Cross|LeftOuter|RightOuter|FullOuter|LeftSemi|LeftAnti|ExistenceJoin|LeftSingle)");
+    private record Use(StagePlan.Read read, PlanContext above, StageLabel.Kind kind, String origin, long written) {}
 
     /** The uses of each accumulator. A shuffle that is read twice, as in a self-join, has one accumulator. */
     private final Map<Long, List<Use>> uses = new LinkedHashMap<>();
@@ -56,48 +45,27 @@ final class SparkPlans {
 
     void add(JsonNode root) {
         Map<Long, List<Use>> found = new LinkedHashMap<>();
-        walk(new PlanNode(root), new Above(null, false, false, false, false), found);
+        walk(new PlanNode(root), PlanContext.TOP, found);
         uses.keySet().removeAll(found.keySet());
         uses.putAll(found);
         found.values().forEach(same -> maps.putIfAbsent(same.get(0).written, 0));
     }
 
-    private void walk(PlanNode node, Above above, Map<Long, List<Use>> found) {
-        boolean adaptive = above.adaptive || node.name().equals("AdaptiveSparkPlan");
+    private void walk(PlanNode node, PlanContext above, Map<Long, List<Use>> found) {
         if (node.isShuffle()) {
             found.computeIfAbsent(node.metric("records read"), id -> new ArrayList<>())
                     .add(new Use(
                             ExchangeReader.read(node),
-                            above.join,
-                            above.isRight,
-                            above.groupsByKey,
-                            adaptive,
-                            above.split,
+                            above,
+                            kindOf(node),
+                            StringUtils.substringAfterLast(node.text(), ")"),
                             node.metric("shuffle records written")));
         } else if (node.isJoin()) {
             joinOutputs.add(node.metric("number of output rows"));
         }
-        boolean endsStage = node.name().endsWith("Exchange") && !node.name().startsWith("Reused");
-        // A partial aggregate works on whatever rows a task has, so it does not need a key's rows together.
-        boolean groups = (node.name().endsWith("Aggregate") && !node.text().contains("partial_"))
-                || node.name().equals("Window");
-        Matcher name = JOIN_NAME.matcher(node.text());
-        String join = node.isShuffleJoin() && name.find() ? name.group(1) : null;
         List<PlanNode> children = node.children();
         for (int at = 0; at < children.size(); at++) {
-            walk(
-                    children.get(at),
-                    endsStage
-                            ? new Above(null, false, false, adaptive, false)
-                            : new Above(
-                                    join != null ? join : above.join,
-                                    join != null ? at > 0 : above.isRight,
-                                    above.groupsByKey || groups,
-                                    adaptive,
-                                    above.split
-                                            || (node.name().contains("ShuffleRead")
-                                                    && node.text().contains("skewed"))),
-                    found);
+            walk(children.get(at), above.below(node, at), found);
         }
     }
 
@@ -119,9 +87,28 @@ final class SparkPlans {
     }
 
     boolean wasSplit(Set<Long> read) {
+        return readers(read).anyMatch(text -> text.contains("skewed"));
+    }
+
+    private static StageLabel.Kind kindOf(PlanNode exchange) {
+        return exchange.text().contains("rangepartitioning(")
+                ? StageLabel.Kind.BY_RANGE
+                : exchange.text().contains("SinglePartition") ? StageLabel.Kind.TO_ONE : StageLabel.Kind.BY_KEY;
+    }
+
+    /** Returns the kind of the stage that reads these shuffles, or empty if it reads none that a plan names. */
+    Optional<StageLabel.Kind> kindOf(Set<Long> read) {
+        return read.stream().map(id -> requireNonNull(uses.get(id)).get(0).kind).min(Comparator.naturalOrder());
+    }
+
+    boolean areReadLocally(Set<Long> read) {
+        return !read.isEmpty() && readers(read).allMatch(text -> text.endsWith(" local"));
+    }
+
+    private Stream<String> readers(Set<Long> read) {
         return read.stream()
                 .flatMap(id -> requireNonNull(uses.get(id)).stream())
-                .anyMatch(Use::split);
+                .map(use -> use.above.reader());
     }
 
     /** Returns a stage's plan, given the records that its tasks read by accumulator, or null if they read none. */
@@ -132,10 +119,12 @@ final class SparkPlans {
         new TreeMap<>(taskRecords).forEach((id, records) -> {
             List<Use> same = requireNonNull(uses.get(id));
             // Another stage may read the same shuffle. This stage reads it twice only if it is both sides of a join.
-            List<Use> here =
-                    taskRecords.size() == 1 && same.size() == 2 && same.get(0).join != null && same.get(1).isRight
-                            ? same
-                            : same.subList(0, 1);
+            List<Use> here = taskRecords.size() == 1
+                            && same.size() == 2
+                            && same.get(0).above.join() != null
+                            && same.get(1).above.isRight()
+                    ? same
+                    : same.subList(0, 1);
             for (Use use : here) {
                 all.add(use);
                 reads.add(use.read.ran(
@@ -146,19 +135,22 @@ final class SparkPlans {
         if (all.isEmpty()) {
             return null;
         }
-        String join = all.get(0).join;
+        String join = all.get(0).above.join();
         JoinKind kind = join == null ? null : JoinKind.named(join).orElse(null);
         if (kind != null && reads.size() == 2) {
             boolean secondLeads = (kind == JoinKind.INNER || kind == JoinKind.FULL_OUTER)
                     ? reads.get(1).records() > reads.get(0).records()
-                    : (all.get(1).isRight == "RightOuter".equals(join));
+                    : (all.get(1).above.isRight() == "RightOuter".equals(join));
             Collections.rotate(reads, secondLeads ? 1 : 0);
         }
         return new StagePlan(
                 reads,
                 kind,
-                all.get(0).groupsByKey,
-                Adaptive.of(settings).turned(all.get(0).adaptive),
+                all.get(0).above.groupsByKey(),
+                SplitRule.of(
+                        all.stream().map(use -> use.origin).toList(),
+                        all.stream().allMatch(use -> use.above.isDirect())),
+                Adaptive.of(settings).turned(all.get(0).above.adaptive()),
                 settings.apply("spark.sql.session.timeZone").orElse(null));
     }
 }

@@ -11,9 +11,12 @@ import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.run.DumpForm;
+import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.Attempt;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +34,16 @@ import org.jspecify.annotations.Nullable;
 final class SparkStage {
     private static final Set<String> KILLS = Set.of("TaskKilled", "TaskCommitDenied");
 
+    private static final Pattern BLAMED_STAGE = Pattern.compile("Task \\d+ in stage (\\d{1,9})\\.");
+
+    private record Load(long records, long bytes) {}
+
     private record Ended(
             int partition,
             long launch,
             int millis,
-            long records,
-            long bytes,
+            Load shuffled,
+            Load scanned,
             Attempt.Outcome outcome,
             String executor,
             String host,
@@ -56,12 +64,16 @@ final class SparkStage {
     private final SparkPlans plans;
     private final Map<String, String> settings;
     private boolean joins;
+    private final boolean hasParents;
+    private boolean cancelled;
+    private boolean readAShuffle;
 
     SparkStage(JsonNode info, SparkPlans plans, Map<String, String> settings) {
         id = info.path("Stage ID").asInt();
         name = info.path("Stage Name").asText();
         rdds = new StageRdds(info);
         tasks = info.path("Number of Tasks").asInt() - rdds.withoutShuffle.cardinality();
+        hasParents = !info.path("Parent IDs").isEmpty();
         this.plans = plans;
         this.settings = settings;
     }
@@ -84,9 +96,47 @@ final class SparkStage {
                 setting -> Optional.ofNullable(settings.get(setting)));
     }
 
-    boolean wasSplit() {
-        return plans.wasSplit(
-                ended.stream().flatMap(task -> task.reads.keySet().stream()).collect(Collectors.toSet()));
+    private Set<Long> shufflesRead() {
+        return ended.stream().flatMap(task -> task.reads.keySet().stream()).collect(Collectors.toSet());
+    }
+
+    /** Notes the stage's end. A stage that fails takes the job's other stages with it, with its own reason. */
+    void completed(@Nullable String failure) {
+        status = failure == null ? "SUCCEEDED" : "FAILED";
+        cancelled = failure != null
+                && BLAMED_STAGE
+                        .matcher(failure)
+                        .results()
+                        .findFirst()
+                        .map(blamed -> Integer.parseInt(blamed.group(1)) != id)
+                        .orElse(failure.contains("cancel")
+                                || ended.stream().noneMatch(task -> task.outcome == Attempt.Outcome.FAILED));
+    }
+
+    StageSummary.Ending ending() {
+        return cancelled
+                ? StageSummary.Ending.CANCELLED
+                : status.equals("FAILED") ? StageSummary.Ending.FAILED : StageSummary.Ending.FINISHED;
+    }
+
+    StageLabel label() {
+        return new StageLabel(
+                id,
+                name,
+                followsKeys()
+                        ? plans.kindOf(shufflesRead())
+                                .orElse(
+                                        tasks == 1 && !rdds.renumbered
+                                                ? StageLabel.Kind.TO_ONE
+                                                : StageLabel.Kind.BY_KEY)
+                        : StageLabel.Kind.SCAN);
+    }
+
+    private static String error(JsonNode why) {
+        String type = why.path("Class Name").asText();
+        String text = why.path("Description")
+                .asText(why.path("Loss Reason").asText(why.path("Reason").asText()));
+        return text.isEmpty() ? type : type.contains("OutOfMemory") ? type + ": " + text : text;
     }
 
     void taskEnded(JsonNode event, UnaryOperator<String> shared) {
@@ -120,15 +170,20 @@ final class SparkStage {
         Attempt.Outcome outcome = reason.equals("Success")
                 ? Attempt.Outcome.SUCCEEDED
                 : KILLS.contains(reason) ? Attempt.Outcome.KILLED : Attempt.Outcome.FAILED;
-        String error =
-                outcome == Attempt.Outcome.FAILED ? why.path("Description").asText(reason) : "";
+        String error = outcome == Attempt.Outcome.FAILED ? error(why) : "";
+        long bytes = read.path("Local Bytes Read").asLong()
+                + read.path("Remote Bytes Read").asLong();
+        long records = read.path("Total Records Read").asLong();
+        readAShuffle |= bytes > 0 || records > 0;
+        JsonNode input = event.path("Task Metrics").path("Input Metrics");
         ended.add(new Ended(
                 index - rdds.withoutShuffle.get(0, index).cardinality(),
                 launch,
                 (int) (info.path("Finish Time").asLong() - launch),
-                read.path("Total Records Read").asLong(),
-                read.path("Local Bytes Read").asLong()
-                        + read.path("Remote Bytes Read").asLong(),
+                new Load(records, bytes),
+                new Load(
+                        input.path("Records Read").asLong(),
+                        input.path("Bytes Read").asLong()),
                 outcome,
                 shared.apply(info.path("Executor ID").asText()),
                 shared.apply(info.path("Host").asText()),
@@ -138,14 +193,22 @@ final class SparkStage {
     }
 
     /** Returns whether the stage reads a shuffle. A stage with parents may still read only a cache. */
-    boolean readsShuffle() {
-        return !status.equals("SUCCEEDED") || ended.stream().anyMatch(task -> task.bytes > 0 || task.records > 0);
+    private boolean readsShuffle() {
+        return readAShuffle || (hasParents && !status.equals("SUCCEEDED"));
+    }
+
+    /** Returns false for a scan, and for a shuffle that adaptive execution reads locally, one map to a task. */
+    private boolean followsKeys() {
+        return readsShuffle() && !plans.areReadLocally(shufflesRead());
     }
 
     RunBuilder builder(String source, Map<String, Integer> coresOfExecutor) {
         RunBuilder run = new RunBuilder(DumpForm.SPARK, source);
         run.engine = Engines.labelled(rdds.isRdd ? "spark-rdd" : "spark-sql");
-        StagePlan plan = plan();
+        StagePlan plan = followsKeys() ? plan() : null;
+        if (followsKeys()) {
+            run.reading = new JobRun.Reading(plan, rdds.renumbered, plans.wasSplit(shufflesRead()), rdds.isPython);
+        }
         run.byBytes = rdds.isPython || (plan != null && plan.combining() == PartialAggregation.COLLECTS);
         if (run.byBytes) {
             run.warnings.add(
@@ -186,12 +249,13 @@ final class SparkStage {
             if (one.outcome == Attempt.Outcome.SUCCEEDED && !task.succeeded) {
                 task.succeeded = true;
                 task.winner = attempt.number;
-                task.counters = TaskMetrics.ofCounters(one.records, null, one.bytes, null)
+                Load load = readsShuffle() ? one.shuffled : one.scanned;
+                task.counters = TaskMetrics.ofCounters(load.records, null, load.bytes, null)
                         .withOutputRows(joins || (plan != null && plan.join() != null) ? one.outputRows : null);
             }
         }
         run.tasks()
-                .forEach(task -> task.failed = status.equals("FAILED")
+                .forEach(task -> task.failed = ending() == StageSummary.Ending.FAILED
                         && !task.succeeded
                         && task.attempts.stream().anyMatch(attempt -> attempt.outcome == Attempt.Outcome.FAILED));
         if (ended.stream().anyMatch(task -> task.partition >= tasks)) {

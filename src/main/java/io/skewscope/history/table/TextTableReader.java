@@ -26,7 +26,8 @@ public final class TextTableReader implements DumpReader {
             Pattern.compile("(?i)Showing .*|(Previous|Next|Page:|Go|Jump to|\\d+ Pages).*|[\\d\\s…]+");
     private static final String FENCE = "```";
     private static final Pattern LOG_LINK = Pattern.compile("std(out|err)");
-    private static final int USUAL_PAGE_ROWS = 20;
+    /** The lengths that Spark's page offers for its table. */
+    private static final Set<Integer> PAGE_ROWS = Set.of(20, 40, 60, 100);
 
     @Override
     public boolean read(String head, Content content, RunCatalog catalog) throws IOException {
@@ -81,7 +82,7 @@ public final class TextTableReader implements DumpReader {
                     run.cut = true;
                     run.warnings.add(new RunWarning.PartialTable(run.source, why));
                 });
-        if (isPage && stated.isEmpty() && rows.rows() == USUAL_PAGE_ROWS) {
+        if (isPage && stated.isEmpty() && PAGE_ROWS.contains(rows.rows())) {
             run.cut = true;
             run.warnings.add(RunWarning.Limitation.MAY_BE_ONE_PAGE);
         }

@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.RunBuilder;
+import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.read.StagedRun;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.history.run.TaskSummary;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageSummary;
 import java.util.Comparator;
@@ -73,26 +76,27 @@ final class HiveVertices implements StagedRun {
     }
 
     @Override
-    public RunBuilder builder(@Nullable String wanted) {
+    public RunBuilder builder(StageChoice choice) {
         // The table lists no individual tasks, so the time lost is unknown and the longest vertex ranks first.
         StageRanking ranked = new StageRanking(vertices.keySet().stream()
                 .filter(name -> name.startsWith("Reducer"))
                 .sorted(Comparator.comparingDouble(
                         name -> -seconds(name).orElse(figure(name, "RUNNING").orElse(0.0))))
                 .map(name -> new StageSummary(
-                        Integer.parseInt(name.replaceAll("\\D", "")),
-                        name,
+                        new StageLabel(Integer.parseInt(name.replaceAll("\\D", "")), name, StageLabel.Kind.BY_KEY),
                         tasks(name).orElse(null),
                         null,
-                        new StageSummary.Lost(null, false)))
+                        null,
+                        StageSummary.Lost.UNKNOWN))
                 .toList());
-        if (ranked.isEmpty()) {
+        if (ranked.worstFirst().isEmpty()) {
             throw new NoShuffleStage(
                     source + ": this summary has no reducer's vertex, so none can be skewed by its keys.",
                     new JobRun.Identity(id, null, null, DumpForm.TEZ_SUMMARY),
                     true);
         }
-        StageSummary stage = ranked.choose(wanted, source);
+        ReportedStage reported = choice.in(ranked, ReportedStage.Scope.WHOLE_JOB, source);
+        StageSummary stage = reported.summary();
         RunBuilder run = new RunBuilder(DumpForm.TEZ_SUMMARY, source);
         run.engine = Engines.labelled("hive");
         run.id = id;
@@ -102,7 +106,7 @@ final class HiveVertices implements StagedRun {
                 .ifPresent(records -> run.totals.put(HadoopCounter.REDUCE_INPUT_RECORDS, Math.round(records)));
         run.summary =
                 new TaskSummary(null, null, null, null, seconds(stage.name()).orElse(null));
-        run.stages = new JobRun.Stages(stage.id(), stage.name(), ranked.worstFirst(), JobRun.Reading.PLAIN, false);
+        run.stages = reported;
         return run;
     }
 

@@ -1,15 +1,16 @@
 package io.skewscope.history.tez;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
+import io.skewscope.history.read.RunStages;
+import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.read.StagedRun;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.NoShuffleStage;
-import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,7 +22,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
-/** One DAG, whose stages are the vertices that read a partitioned edge. */
+/** One DAG, whose stages are its vertices. */
 final class TezDag implements StagedRun {
     private final String id;
     private final String source;
@@ -89,16 +90,10 @@ final class TezDag implements StagedRun {
     }
 
     @Override
-    public RunBuilder builder(@Nullable String wanted) {
-        StageRanking ranked = new StageRanking(vertices.values().stream()
-                .filter(vertex -> vertex.looksLikeAReducer() || partitioned.contains(vertex.name))
-                .map(vertex -> JobRun.summarise(
-                        vertex.number,
-                        vertex.name,
-                        builder(vertex).build(null, null).phase(),
-                        "FAILED".equals(vertex.status)))
-                .toList());
-        if (ranked.isEmpty()) {
+    public RunBuilder builder(StageChoice choice) {
+        RunStages stages =
+                new RunStages(vertices.values().stream().map(this::part).toList(), mostAtOnce -> mostAtOnce);
+        if (stages.hasNothingFor(choice)) {
             throw new NoShuffleStage(
                     source
                             + (isWhole() && !vertices.isEmpty()
@@ -107,18 +102,28 @@ final class TezDag implements StagedRun {
                     new JobRun.Identity(id, name, status, DumpForm.TEZ),
                     isWhole() && !vertices.isEmpty());
         }
-        StageSummary stage = ranked.choose(
-                wanted == null ? null : wanted.replaceFirst("^vertex_\\d+_\\d+_\\d+_0*(\\d+)$", "$1"), source);
-        RunBuilder run = builder(vertex(stage));
+        RunBuilder run = stages.choose(
+                choice instanceof StageChoice.Named named
+                        ? StageChoice.of(named.idOrName().replaceFirst("^vertex_\\d+_\\d+_\\d+_0*(\\d+)$", "$1"))
+                        : choice,
+                ReportedStage.Scope.WHOLE_JOB,
+                source);
         run.id = id;
         run.name = name;
-        run.cut = !isWhole();
-        run.stages = new JobRun.Stages(stage.id(), stage.name(), ranked.worstFirst(), JobRun.Reading.PLAIN, false);
+        // Without the vertex's own record, its tasks may be one page of the timeline server's list.
+        run.cut = !isWhole() || run.plannedReducers == null;
         return run;
     }
 
-    private TezVertex vertex(StageSummary stage) {
-        return requireNonNull(vertices.get(stage.id()));
+    private RunStages.Part part(TezVertex vertex) {
+        boolean readsShuffle = vertex.looksLikeAReducer() || partitioned.contains(vertex.name);
+        return new RunStages.Part(
+                new StageLabel(
+                        vertex.number, vertex.name, readsShuffle ? StageLabel.Kind.BY_KEY : StageLabel.Kind.SCAN),
+                "FAILED".equals(vertex.status)
+                        ? StageSummary.Ending.FAILED
+                        : "KILLED".equals(vertex.status) ? StageSummary.Ending.CANCELLED : StageSummary.Ending.FINISHED,
+                () -> builder(vertex));
     }
 
     /**

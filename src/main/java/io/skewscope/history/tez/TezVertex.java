@@ -93,10 +93,11 @@ final class TezVertex {
             sorts |= counters.containsKey(RECORDS);
             // Tez's JSON leaves out a counter that is 0. An edge that does not sort counts no groups.
             boolean unsorted = !counters.containsKey(RECORDS) && counters.containsKey("INPUT_RECORDS_PROCESSED");
+            long records = counters.getOrDefault(unsorted ? "INPUT_RECORDS_PROCESSED" : RECORDS, 0L);
             one.counters = TaskMetrics.ofCounters(
-                    counters.getOrDefault(unsorted ? "INPUT_RECORDS_PROCESSED" : RECORDS, 0L),
+                    records,
                     unsorted ? null : counters.getOrDefault("REDUCE_INPUT_GROUPS", 0L),
-                    counters.getOrDefault("SHUFFLE_BYTES", 0L),
+                    records == 0 ? counters.getOrDefault("SHUFFLE_BYTES", 0L) : counters.get("SHUFFLE_BYTES"),
                     counters.getOrDefault("SPILLED_RECORDS", 0L));
         }
     }

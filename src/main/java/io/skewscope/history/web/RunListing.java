@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -32,7 +33,8 @@ public final class RunListing {
     private static final Pattern URL = Pattern.compile(
             "(?i)(https?://[^?#]*?)/*(?:(jobhistory|ws/v1/history)|(api/v1))?(?:(?<=jobhistory|history|v1)/[^?#]*)?(?:\\?([^#]*))?(?:#.*)?");
 
-    private record Listed(String url, long end) {}
+    /** A run, with the end of each of its attempts. */
+    private record Listed(String url, List<Long> ends) {}
 
     private enum Api {
         MAPREDUCE("/ws/v1/history/mapreduce/jobs", "finishedTimeBegin", "finishedTimeEnd"),
@@ -115,7 +117,14 @@ public final class RunListing {
         }
         page.forEach(run -> runs.putIfAbsent(run.url, run));
         if (page.size() == PAGE_RUNS && !given.containsKey("limit")) {
-            long[] ends = page.stream().mapToLong(Listed::end).sorted().toArray();
+            // Spark lists an application if any of its attempts ended in the window, which need not be the last.
+            long[] ends = page.stream()
+                    .mapToLong(run -> run.ends.stream()
+                            .filter(end -> end >= from && end <= until)
+                            .findFirst()
+                            .orElse(run.ends.get(0)))
+                    .sorted()
+                    .toArray();
             long middle = Math.min(ends[PAGE_RUNS / 2], ends[PAGE_RUNS - 1] - 1);
             if (from == until || ends[0] < from || ends[PAGE_RUNS - 1] > until || runs.size() > MOST_RUNS) {
                 whole = false;
@@ -158,12 +167,17 @@ public final class RunListing {
         JsonNode attempt = run.path("attempts").path(0);
         return api == Api.MAPREDUCE
                 ? new Listed(
-                        base + "/jobhistory/job/" + id, run.path("finishTime").asLong())
+                        base + "/jobhistory/job/" + id,
+                        List.of(run.path("finishTime").asLong()))
                 : new Listed(
                         base + "/history/" + id
                                 + (attempt.path("attemptId").asText().matches("\\d+")
                                         ? "/" + attempt.path("attemptId").asText()
                                         : ""),
-                        attempt.path("endTimeEpoch").asLong());
+                        Stream.concat(
+                                        Stream.of(attempt),
+                                        run.path("attempts").valueStream().skip(1))
+                                .map(each -> each.path("endTimeEpoch").asLong())
+                                .toList());
     }
 }

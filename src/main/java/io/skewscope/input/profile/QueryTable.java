@@ -2,6 +2,7 @@ package io.skewscope.input.profile;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.text.TypedNumbers;
@@ -18,7 +19,9 @@ public record QueryTable(SavedQuery query) implements Table {
     static QueryTable read(Content content, JsonNode header) {
         ObjectMapper mapper = HeaderReader.strictMapper();
         try (content) {
-            SavedStage stage = mapper.treeToValue(header.path("query"), SavedStage.class);
+            ObjectNode fields = header.path("query").deepCopy();
+            fields.putIfAbsent("shape", mapper.valueToTree(SavedStage.Shape.UNSTATED));
+            SavedStage stage = mapper.treeToValue(fields, SavedStage.class);
             ProfileTable.require(stage != null
                     && stage.partitions() > 0
                     && stage.bundles() > 0

@@ -168,7 +168,10 @@ public final class DataReader implements AutoCloseable {
 
     private CountedStage finish(
             ReadSummary summary, KeyCounts counts, long mergedSpellings, CountedStage.@Nullable Placements placements) {
-        Shuffle shuffle = request.shuffle().resolve(summary.totals());
+        boolean combinesUnasked = spec.engine().has(Engine.Trait.COMBINES_BY_ITSELF)
+                && request.join().operation().allowsCombining();
+        Shuffle shuffle = (combinesUnasked ? request.shuffle().combining(summary.totals()) : request.shuffle())
+                .resolve(summary.totals());
         warnings.addAll(0, summary.warnings());
         warnings.addAll(spec.warnings());
         if (input.mixesNulls()
@@ -186,7 +189,8 @@ public final class DataReader implements AutoCloseable {
         InputFacts facts = new InputFacts(
                 input.name(), table(), summary, counts.distinctKeys(), mergedSpellings, new Origin.Data());
         return new CountedStage(
-                spec.with(spec.partitioners().fittedTo(counts, shuffle.scale(), Set.of())),
+                spec.with(spec.partitioners().fittedTo(counts, shuffle.scale(), Set.of()))
+                        .with(spec.engine().under(properties::get)),
                 new CountedStage.Side(Workload.of(counts, spec.format(), shuffle), facts),
                 null,
                 request.join().operation(),

@@ -2,6 +2,7 @@ package io.skewscope.job.jar;
 
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.SubmittedJob;
+import io.skewscope.job.jar.overlay.Changes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -33,7 +34,12 @@ final class Bundle {
                 }
             }
             folder.put(new SubmittedJob(
-                    job.properties(), classpath, job.splits(), job.cache(), job.workingFolder(), job.changes()));
+                    job.properties(),
+                    classpath,
+                    job.splits(),
+                    job.cache(),
+                    job.workingFolder(),
+                    new Changes.Notes(job.changes().moves(), List.of())));
             for (Path part : folder.ofTheJob()) {
                 add(part, folder.root().relativize(part).toString(), zip);
             }

@@ -33,26 +33,27 @@ final class ClusterMaps {
 
     record Finished(MapTotals totals, String jobId) {}
 
-    private final Program program;
+    private final ChainedJob chained;
     private final Workspace workspace;
 
-    ClusterMaps(Program program, Workspace workspace) {
-        this.program = program;
+    ClusterMaps(ChainedJob chained, Workspace workspace) {
+        this.chained = chained;
         this.workspace = workspace;
     }
 
     Finished run(List<Integer> splits, int reducers, KeyVisitor counts) {
-        Map<String, String> properties = new HashMap<>(program.job().properties());
+        Map<String, String> properties = new HashMap<>(chained.submitted().properties());
         properties.keySet().removeIf(INHERITED.asMatchPredicate().negate());
         properties.putAll(workspace.sources().properties());
         long inputBytes = splits.stream()
-                .mapToLong(split -> program.job().splits().get(split).length())
+                .mapToLong(split -> chained.submitted().splits().get(split).length())
                 .sum();
         try (CountingJob counting = new CountingJob(
                 new HadoopFiles(properties),
                 workspace.scratch().resolve("counting").toFile(),
                 workspace.progress())) {
-            URI bundle = counting.upload("job.zip", out -> Bundle.write(program.folder(), program.job(), out));
+            chained.receiveAll();
+            URI bundle = counting.upload("job.zip", out -> Bundle.write(chained.folder(), chained.submitted(), out));
             CountingJob.Finished<JarMapper.Report> finished =
                     counting.run(job -> define(job, bundle, splits, reducers), inputBytes, JarMapper.Report.class);
             try (JobOutput<JarMapper.Report> output = finished.output()) {
@@ -75,7 +76,7 @@ final class ClusterMaps {
 
     private void define(org.apache.hadoop.mapreduce.Job job, URI bundle, List<Integer> splits, int reducers) {
         Configuration settings = job.getConfiguration();
-        int asked = new JobProperties(program.job().properties(), Map.of())
+        int asked = new JobProperties(chained.submitted().properties(), Map.of())
                 .getInt(MRJobConfig.MAP_MEMORY_MB)
                 .orElse(0);
         int megabytes = asked > 0 ? asked : USUAL_MEGABYTES;
@@ -91,7 +92,7 @@ final class ClusterMaps {
                         (megabytes * 4L / 5) << 20,
                         workspace.guard().allowed())
                 .saveIn(settings);
-        ListedSplits.saveIn(settings, splits, program.job().splits());
+        ListedSplits.saveIn(settings, splits, chained.submitted().splits());
         job.setInputFormatClass(ListedSplits.class);
         job.setMapperClass(JarMapper.class);
     }

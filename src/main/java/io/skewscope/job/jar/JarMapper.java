@@ -61,12 +61,12 @@ public final class JarMapper extends TaggingMapper {
                         bundle.getFileSystem(context.getConfiguration()).open(bundle)) {
             RunFolder folder = new RunFolder(scratch.path());
             Bundle.unpack(in, folder);
-            MapTotals totals = new ChildJvm(folder, ownClasspath(context), childArguments.allowed)
-                    .map(
-                            new TaskMain.ChildArguments(List.of(split), childArguments.reducers, 1),
-                            childArguments.heapBytes,
-                            emitter(context),
-                            context::progress);
+            ChildJvm child = new ChildJvm(folder, ownClasspath(context), childArguments.allowed);
+            MapTotals totals = child.run(
+                    new TaskMain.ChildArguments(TaskMain.Goal.COUNT, List.of(split), childArguments.reducers, 1),
+                    childArguments.heapBytes,
+                    context::progress);
+            child.readCounts(emitter(context));
             report(new Report(split, totals, null), context);
         } catch (UserException | PartitionFailure e) {
             report(new Report(split, MapTotals.NONE, ChildFailure.of("The map task", e, "")), context);

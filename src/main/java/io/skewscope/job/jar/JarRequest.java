@@ -9,9 +9,15 @@ import org.jspecify.annotations.Nullable;
  * @param words the main class, unless the manifest names one, and then the driver's arguments
  * @param classpath the job's other jars
  * @param mapSample how many map tasks to run, or null for all
+ * @param maxJobs the number of jobs beyond which the driver is stopped
+ * @param stage the number of the only job to judge, or null for all
  */
 public record JarRequest(
         String jar,
         List<String> words,
         List<String> classpath,
-        @Nullable Integer mapSample) {}
+        @Nullable Integer mapSample,
+        int maxJobs,
+        @Nullable Integer stage) {
+    public static final int USUAL_MAX_JOBS = 20;
+}

@@ -1,24 +1,61 @@
 package io.skewscope.job.jar;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
+import io.skewscope.job.JobWarning;
 import io.skewscope.job.ProfileSource;
+import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
+import io.skewscope.model.plan.ReportedStage;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job that is specified by its own jar. */
 public record JarSource(JarRequest request, JobOverrides options) implements JobSource, ProfileSource {
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
-        return Job.ofOneStage(request.jar(), start(workspace));
-    }
-
-    private JarStage start(Workspace workspace) {
-        return new JarStage(new Program(request, workspace), options, workspace);
+        Program program = new Program(request, workspace);
+        List<ChainedJob> jobs = program.jobs();
+        Integer wanted = request.stage();
+        if (wanted != null && wanted > jobs.size()) {
+            throw new UserException(
+                    "%s submitted %s, so there is no %s %s. %s",
+                    request.jar(),
+                    Figures.count(jobs.size(), "job"),
+                    Setting.STAGE,
+                    wanted,
+                    program.stoppedBy().orElse(Message.of("They count from 1.")));
+        }
+        List<Stage> stages = jobs.stream()
+                .filter(job -> wanted == null || job.number() == wanted)
+                .<Stage>map(job -> new JarStage(program, job, options, workspace))
+                .toList();
+        List<Warning> stopped = program
+                .stoppedBy()
+                .filter(why -> wanted == null)
+                .<Warning>map(why -> new JobWarning.DriverStopped(jobs.size(), why))
+                .stream()
+                .toList();
+        return new Job(
+                request.jar(),
+                Engines.USUAL,
+                stages,
+                List.of(),
+                wanted != null
+                        ? ReportedStage.Scope.STAGE_ALONE
+                        : stopped.isEmpty() ? ReportedStage.Scope.WHOLE_JOB : ReportedStage.Scope.PART_OF_JOB,
+                Stream.concat(stopped.stream(), jobs.stream().flatMap(job -> job.oversizedSplit().stream()))
+                        .toList());
     }
 
     /** Checks the run's engine and returns this source unchanged, since the jar defines all that a run could add. */
@@ -30,6 +67,15 @@ public record JarSource(JarRequest request, JobOverrides options) implements Job
 
     @Override
     public <R> R count(Counting where, Workspace workspace, Function<Counted, R> save) {
-        return workspace.watchdog().supervise(() -> save.apply(start(workspace).profile(where)));
+        return workspace.watchdog().supervise(() -> {
+            Job job = open(null, workspace);
+            Stage worst = job.worstKeyedStage();
+            List<Warning> warnings = new ArrayList<>(job.warnings());
+            if (job.stages().size() > 1) {
+                warnings.add(new JobWarning.OneStageSaved(
+                        worst.label().id(), job.stages().size()));
+            }
+            return save.apply(((JarStage) worst).profile(where).warning(warnings));
+        });
     }
 }

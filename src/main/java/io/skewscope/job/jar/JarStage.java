@@ -2,13 +2,17 @@ package io.skewscope.job.jar;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.error.Argument;
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.JobDefinition;
-import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.input.profile.MapRun;
+import io.skewscope.job.CountedStage;
 import io.skewscope.job.JobOverrides;
+import io.skewscope.job.JobSource;
+import io.skewscope.job.Origin;
 import io.skewscope.job.ProfileSource;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.MapTotals;
@@ -18,37 +22,96 @@ import io.skewscope.job.measured.MeasuredStage;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
 import io.skewscope.key.count.PlacedCounts;
+import io.skewscope.key.count.PlacedKey;
+import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageSummary;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The stage of a job that its driver has submitted, and whose map tasks have yet to run. */
 final class JarStage extends MeasuredStage {
     private static final long SAMPLE_SEED = 1;
 
     private final Program program;
+    private final ChainedJob job;
     private final Workspace workspace;
+    private @Nullable StageSummary summary;
 
-    JarStage(Program program, JobOverrides options, Workspace workspace) {
-        super(program.definition(), options, workspace);
+    JarStage(Program program, ChainedJob job, JobOverrides options, Workspace workspace) {
+        super(job.definition(), options, workspace);
         this.program = program;
+        this.job = job;
         this.workspace = workspace;
     }
 
     @Override
+    public StageLabel label() {
+        String name = job.submitted().name();
+        return new StageLabel(
+                job.number(),
+                name.isEmpty() ? "job " + job.number() : name,
+                ownReducers() == 0 ? StageLabel.Kind.SCAN : StageLabel.Kind.BY_KEY);
+    }
+
+    /** Counts the job as it is, for its own number of reducers. */
+    @Override
+    public StageSummary summary() {
+        if (summary == null) {
+            int reducers = ownReducers();
+            double[] records = new double[reducers];
+            double[] bytes = new double[reducers];
+            List<Integer> splits = job.allSplits().isEmpty() ? List.of() : splits();
+            MapTotals totals = splits.isEmpty() || reducers == 0
+                    ? MapTotals.NONE
+                    : job.count(splits, reducers, PlacedCounts.reader((key, partition, count, valueBytes) -> {
+                        if (partition != PlacedKey.BEFORE_COMBINING) {
+                            records[partition] += (double) count;
+                            bytes[partition] += (double) (valueBytes + count * key.length());
+                        }
+                    }));
+            summary = StageSummary.predicted(
+                    label(),
+                    new StageSummary.TaskLoads(records, bytes, LoadUnit.RECORDS),
+                    new StageSummary.Work(
+                            (double) Math.max(totals.inputRecords(), totals.outputRecords()), splits.size()));
+        }
+        return summary;
+    }
+
+    /** Prefers the job that has the run's name, and then the one whose reducers read as many records. */
+    @Override
+    public double distanceTo(JobSource.KnownRun run) {
+        StageSummary.Size size = summary().size();
+        double own = size == null ? 0 : size.total();
+        double real = run.records() == null ? own : run.records();
+        return (job.submitted().name().equals(run.jobName()) ? 0 : 1)
+                + Math.abs(own - real) / (1 + Math.max(own, real));
+    }
+
+    @Override
+    public List<Argument> argumentsToRepeat(CountedStage counted) {
+        return program.jobs().size() > 1 ? List.of(Setting.STAGE.to(job.number())) : List.of();
+    }
+
+    @Override
+    protected Origin origin(MapRun run) {
+        return new Origin.Maps(run, job.number());
+    }
+
+    @Override
     protected int ownReducers() {
-        return new JobProperties(program.job().properties(), Map.of()).reducers(null);
+        return job.reducers();
     }
 
     @Override
     protected MapOutput map(int reducers) {
         List<Integer> splits = splits();
         KeyCounter counter = new KeyCounter(workspace.store());
-        MapTotals totals = program.map(splits, reducers, counter.newTally()::add);
+        MapTotals totals = job.count(splits, reducers, counter.newTally()::add);
         return mapped(splits, reducers, totals, counter.finish());
     }
 
@@ -62,15 +125,12 @@ final class JarStage extends MeasuredStage {
         }
         List<Integer> splits = splits();
         KeyCounter counter = new KeyCounter(workspace.store());
-        ClusterMaps.Finished finished =
-                new ClusterMaps(program, workspace).run(splits, reducers, counter.newTally()::add);
+        ClusterMaps.Finished finished = new ClusterMaps(job, workspace).run(splits, reducers, counter.newTally()::add);
         return profile(mapped(splits, reducers, finished.totals(), counter.finish()), finished.jobId());
     }
 
     private List<Integer> splits() {
-        List<Integer> all = IntStream.range(0, program.job().splits().size())
-                .boxed()
-                .collect(Collectors.toCollection(ArrayList::new));
+        List<Integer> all = new ArrayList<>(job.allSplits());
         if (all.isEmpty()) {
             throw new UserException(program.name()
                     + ": the job's input has no splits, so there is nothing to map. Check its input paths.");
@@ -84,7 +144,7 @@ final class JarStage extends MeasuredStage {
 
     private MapOutput mapped(List<Integer> splits, int reducers, MapTotals totals, KeyCounts entries) {
         PlacedCounts serialized = new PlacedCounts(entries);
-        List<SubmittedJob.Split> all = program.job().splits();
+        List<SubmittedJob.Split> all = job.submitted().splits();
         long bytes = all.stream().mapToLong(SubmittedJob.Split::length).sum();
         long bytesRead =
                 splits.stream().mapToLong(split -> all.get(split).length()).sum();
@@ -92,7 +152,7 @@ final class JarStage extends MeasuredStage {
         double scale = bytesRead > 0 ? bytes / (double) bytesRead : all.size() / (double) splits.size();
         MapRun run = new MapRun(
                 program.name(),
-                program.job().name(),
+                job.submitted().name(),
                 reducers,
                 all.size(),
                 splits.size(),
@@ -101,7 +161,7 @@ final class JarStage extends MeasuredStage {
                 totals.inputRecords(),
                 totals.outputRecords(),
                 totals.shuffleBytes(),
-                reducers > 0 && JobDefinition.hasCombiner(program.job().properties()::get),
+                reducers > 0 && JobDefinition.hasCombiner(job.submitted().properties()::get),
                 totals.combinedInParts());
         workspace.progress().update(() -> "Sorting " + Figures.count((double) serialized.entries(), "key"));
         return new MapOutput(

@@ -1,33 +1,29 @@
 package io.skewscope.job.jar;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.ClassPaths;
+import io.skewscope.base.io.FileTrees;
 import io.skewscope.base.io.FileUses;
-import io.skewscope.base.io.Progress;
-import io.skewscope.base.io.Workers;
-import io.skewscope.base.text.Figures;
-import io.skewscope.engine.JobDefinition;
-import io.skewscope.engine.JobProperties;
+import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.ChildJvm;
 import io.skewscope.job.jar.child.DriverMain;
-import io.skewscope.job.jar.child.MapProgress;
-import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.child.RunFolder;
-import io.skewscope.job.jar.child.Submission;
+import io.skewscope.job.jar.child.StandInCluster;
 import io.skewscope.job.jar.child.SubmittedJob;
-import io.skewscope.job.jar.child.TaskMain;
+import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.Patches;
-import io.skewscope.key.KeyVisitor;
+import io.skewscope.job.jar.overlay.UnrunJobs;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,15 +35,20 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.function.Failable;
+import org.jspecify.annotations.Nullable;
 
-/** A user's jar, whose driver has been run until it submitted its first job. */
+/** A user's jar, whose driver has been run to its end, or as far as it could be. */
 final class Program {
 
     private final JarRequest request;
     private final Workspace workspace;
     private final RunFolder folder;
     private final ChildJvm child;
-    private final SubmittedJob job;
+    private final List<ChainedJob> jobs = new ArrayList<>();
+
+    /** Why the driver did not reach its end, or null if it did. */
+    private @Nullable Message stoppedBy;
 
     Program(JarRequest request, Workspace workspace) {
         this.request = request;
@@ -57,16 +58,15 @@ final class Program {
         child = new ChildJvm(
                 folder, System.getProperty("java.class.path"), workspace.guard().allowed());
         try {
-            Patches.writeTo(folder.patches(), Submission.class);
+            Patches.writeTo(folder.patches(), StandInCluster.class);
             folder.put(childArguments());
-            job = runDriver();
-            noteInputs(workspace.sources().uses());
+            runDriver();
         } catch (IOException e) {
             throw cannotRun(e);
         }
     }
 
-    private UserException cannotRun(IOException cause) {
+    UserException cannotRun(IOException cause) {
         return new UserException(
                 Message.of(
                         "%s can't be run: %s. Check that %s has room.",
@@ -78,7 +78,7 @@ final class Program {
      * Registers the files that the job may read, so that no output replaces them. Any argument of the driver may be
      * such a file, but a folder may be the job's output, so inside folders only the splits are registered.
      */
-    private void noteInputs(FileUses uses) {
+    private void noteInputs(SubmittedJob job, FileUses uses) {
         uses.readsClasses(job.classpathIn(folder));
         job.splits().stream()
                 .map(SubmittedJob.Split::name)
@@ -133,7 +133,9 @@ final class Program {
                     classpath,
                     words.get(0).replace('/', '.'),
                     List.copyOf(words.subList(1, words.size())),
-                    Map.copyOf(workspace.sources().properties()));
+                    Map.copyOf(workspace.sources().properties()),
+                    Math.max(request.maxJobs(), requireNonNullElse(request.stage(), 0)),
+                    request.stage());
         } catch (IOException e) {
             throw UserException.unreadable(request.jar(), e);
         }
@@ -152,10 +154,25 @@ final class Program {
         return List.copyOf(entries);
     }
 
-    private SubmittedJob runDriver() throws IOException {
-        int exitCode = child.drive(() -> workspace.progress().update(() -> "Running the driver"));
-        Optional<SubmittedJob> submitted = folder.get(SubmittedJob.class);
-        if (submitted.isEmpty()) {
+    private void runDriver() throws IOException {
+        int exitCode = 0;
+        try {
+            Changes files = new Changes(folder.root(), "", Changes.Notes.NONE);
+            exitCode = child.drive(() -> {
+                workspace.progress().update(() -> "Running the driver");
+                Failable.run(() -> UnrunJobs.answer(
+                        folder.root(), output -> job(output.job()).deliver(output, files)));
+            });
+        } catch (UserException e) {
+            if (jobs().isEmpty()) {
+                throw e;
+            }
+            stoppedBy = e.message();
+        } catch (PartitionFailure e) {
+            // Counting that job's keys meets the same failure, and reports it.
+            stoppedBy = Message.plain(e.finding());
+        }
+        if (jobs().isEmpty()) {
             String output = child.output();
             boolean lacksClass = output.contains("ClassNotFoundException") || output.contains("NoClassDefFoundError");
             throw new UserException(
@@ -167,7 +184,34 @@ final class Program {
                             : "Pass it the words that `hadoop jar` takes.",
                     output);
         }
-        return submitted.get();
+        if (exitCode != 0) {
+            stoppedBy = Message.of("It ended with exit code %s.%s", exitCode, child.output());
+        }
+    }
+
+    /** Returns the jobs that the driver has submitted so far. */
+    List<ChainedJob> jobs() {
+        try {
+            for (RunFolder next = folder.ofJob(jobs.size() + 1);
+                    next.get(SubmittedJob.class).isPresent();
+                    next = folder.ofJob(jobs.size() + 1)) {
+                FileTrees.link(folder.patches(), next.patches());
+                ChainedJob job = new ChainedJob(jobs.size() + 1, next, this, workspace);
+                noteInputs(job.submitted(), workspace.sources().uses());
+                jobs.add(job);
+            }
+            return List.copyOf(jobs);
+        } catch (IOException e) {
+            throw cannotRun(e);
+        }
+    }
+
+    ChainedJob job(int number) {
+        return jobs().get(number - 1);
+    }
+
+    Optional<Message> stoppedBy() {
+        return Optional.ofNullable(stoppedBy);
     }
 
     JarRequest request() {
@@ -176,42 +220,5 @@ final class Program {
 
     String name() {
         return new File(request.jar()).getName();
-    }
-
-    SubmittedJob job() {
-        return job;
-    }
-
-    RunFolder folder() {
-        return folder;
-    }
-
-    JobDefinition definition() {
-        Map<String, String> properties = new HashMap<>(job.properties());
-        properties.putAll(job.cachePlaces(folder));
-        return new JobDefinition(job.classpathIn(folder), properties, List.of());
-    }
-
-    /** Runs the given splits' map tasks locally, and passes their {@code PlacedCounts} entries to the visitor. */
-    MapTotals map(List<Integer> splits, int reducers, KeyVisitor counts) {
-        int threads = Math.min(splits.size(), Workers.count());
-        long sortBuffer = (long) new JobProperties(job.properties(), Map.of())
-                        .getInt("mapreduce.task.io.sort.mb")
-                        .orElse(0)
-                << 20;
-        try {
-            return child.map(
-                    new TaskMain.ChildArguments(splits, reducers, threads),
-                    Runtime.getRuntime().maxMemory() + threads * sortBuffer,
-                    counts,
-                    () -> workspace.progress().update(() -> bar(splits.size())));
-        } catch (IOException e) {
-            throw cannotRun(e);
-        }
-    }
-
-    private String bar(int maps) {
-        return "Running " + Figures.count(maps, "map") + " "
-                + Progress.bar(MapProgress.read(folder).done() / maps);
     }
 }

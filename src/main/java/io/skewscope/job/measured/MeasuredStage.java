@@ -87,6 +87,10 @@ public abstract class MeasuredStage implements Stage {
     /** Returns the map tasks' output, partitioned for the given number of reducers if possible. */
     protected abstract MapOutput map(int reducers);
 
+    protected Origin origin(MapRun run) {
+        return new Origin.Maps(run, null);
+    }
+
     protected final SerializedShuffle shuffle() {
         return own;
     }
@@ -155,7 +159,7 @@ public abstract class MeasuredStage implements Stage {
                 summary,
                 loads.workload().counts().distinctKeys(),
                 0,
-                new Origin.Maps(run));
+                origin(run));
         return new CountedStage(
                 spec.with(OwnPartitioner.of(partitioners, placements)),
                 new CountedStage.Side(loads.workload(), facts),

@@ -16,6 +16,7 @@ import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.query.spark.QueryArguments;
 import io.skewscope.job.query.spark.QueryOutcome;
+import io.skewscope.model.plan.ReportedStage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,8 +29,9 @@ import org.jspecify.annotations.Nullable;
  * A job that is specified by a file of SQL. Opening it makes Spark plan the query and count its stages.
  *
  * @param stage the number of the only stage to count, or null for all
+ * @param onlyByKey whether to count only the stages that read a hash shuffle
  */
-public record QuerySource(String path, @Nullable Integer stage, JobOverrides overrides)
+public record QuerySource(String path, @Nullable Integer stage, JobOverrides overrides, boolean onlyByKey)
         implements JobSource, ProfileSource {
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
@@ -39,23 +41,39 @@ public record QuerySource(String path, @Nullable Integer stage, JobOverrides ove
         QueryOutcome outcome = withSpark(() -> spark.run(
                 script,
                 new QueryArguments(
-                        script.texts(), stage, reducers, workspace.guard().allowed())));
+                        script.texts(),
+                        stage,
+                        onlyByKey,
+                        reducers,
+                        workspace.guard().allowed())));
         outcome.inputs().forEach(workspace.sources().uses()::mayRead);
-        if (stage != null && stage > outcome.stages()) {
+        int counted = onlyByKey ? outcome.stagesByKey() : outcome.stages();
+        if (stage != null && stage > counted) {
             throw new UserException(
-                    "%s has %s with a hash shuffle, numbered from 1, so there is no %s %s. Leave it out to list them.",
-                    script.name(), Figures.count(outcome.stages(), "stage"), Setting.STAGE, stage);
+                    "%s has %s%s, numbered from 1, so there is no %s %s. `skewscope analyze` without it lists them.",
+                    script.name(),
+                    Figures.count(counted, "stage"),
+                    onlyByKey ? " with a hash shuffle" : "",
+                    Setting.STAGE,
+                    stage);
         }
         QueryStage.Query query =
                 new QueryStage.Query(script.name(), outcome.stages(), outcome.broadcasts(), overrides, workspace);
         return new Job(
                 script.name(),
                 QueryShuffles.ENGINE,
-                IntStream.rangeClosed(1, outcome.stages())
+                IntStream.rangeClosed(1, counted)
                         .filter(id -> stage == null || stage == id)
                         .<Stage>mapToObj(id -> new QueryStage(query, () -> withSpark(() -> spark.stage(id)), reducers))
                         .toList(),
-                new Job.Unshuffled(outcome.broadcasts(), outcome.otherShuffles()));
+                outcome.broadcasts(),
+                stage == null ? ReportedStage.Scope.WHOLE_JOB : ReportedStage.Scope.STAGE_ALONE,
+                List.of());
+    }
+
+    @Override
+    public QuerySource withOnlyKeyedStages() {
+        return new QuerySource(path, stage, overrides, true);
     }
 
     private static <T> T withSpark(IOSupplier<T> work) {
@@ -82,10 +100,9 @@ public record QuerySource(String path, @Nullable Integer stage, JobOverrides ove
             throw new UserException(
                     "Spark counts a query wherever its own configuration says. Leave out %s.", Setting.ENGINE);
         }
-        try (Job job = open(null, workspace)) {
-            SavedQuery saved = ((QueryStage) job.worstStage()).keys();
-            List<Warning> warnings = new ArrayList<>(
-                    StageWarnings.of(new StageShape(saved), job.unshuffled().broadcasts()));
+        try (Job job = withOnlyKeyedStages().open(null, workspace)) {
+            SavedQuery saved = ((QueryStage) job.worstKeyedStage()).keys();
+            List<Warning> warnings = new ArrayList<>(StageWarnings.of(new StageShape(saved), job.broadcasts()));
             if (job.stages().size() > 1) {
                 warnings.add(new JobWarning.OneStageSaved(
                         saved.stage().id(), job.stages().size()));

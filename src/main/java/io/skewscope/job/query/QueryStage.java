@@ -21,6 +21,7 @@ import io.skewscope.input.row.ReadSummary;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.JobOverrides;
+import io.skewscope.job.JobSource;
 import io.skewscope.job.Origin;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Stage;
@@ -28,6 +29,7 @@ import io.skewscope.job.Workspace;
 import io.skewscope.key.Totals;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
 import java.util.List;
@@ -50,11 +52,21 @@ public final class QueryStage implements Stage {
         }
     }
 
+    /** What places the rows of a stage that has no hash. */
+    private static final Map<StageLabel.Kind, String> PLACED_BY = Map.of(
+            StageLabel.Kind.BY_RANGE,
+            "Spark's RangePartitioner",
+            StageLabel.Kind.TO_ONE,
+            "a single partition",
+            StageLabel.Kind.SCAN,
+            "Spark's file splits");
+
     private final Query query;
     private final Supplier<SavedQuery> load;
     private final SavedStage saved;
     private final StagePlan plan;
     private final StageSummary summary;
+    private final StageSummary.Work maps;
 
     /** Summarises the stage for the number of partitions that the user requested, or else for the plan's number. */
     QueryStage(Query query, Supplier<SavedQuery> load, @Nullable Integer asked) {
@@ -64,6 +76,7 @@ public final class QueryStage implements Stage {
         saved = shape.stage;
         plan = shape.plan;
         summary = shape.summary(asked);
+        maps = shape.maps();
     }
 
     public static QueryStage ofProfile(String name, SavedQuery saved, JobOverrides overrides, Workspace workspace) {
@@ -86,13 +99,18 @@ public final class QueryStage implements Stage {
     }
 
     @Override
-    public Optional<StageSummary> summary() {
-        return Optional.of(summary);
+    public StageLabel label() {
+        return summary.label();
     }
 
     @Override
-    public double distanceTo(StagePlan run) {
-        return new StageShape(load.get()).distanceTo(run);
+    public StageSummary summary() {
+        return summary;
+    }
+
+    @Override
+    public double distanceTo(JobSource.KnownRun run) {
+        return run.plan() == null ? 0 : new StageShape(load.get()).distanceTo(run.plan());
     }
 
     @Override
@@ -105,14 +123,22 @@ public final class QueryStage implements Stage {
         if (Objects.equals(asked, 0)) {
             throw new UserException("Only a Hadoop job can have 0 reducers. Pass %s 1 or more.", Setting.REDUCERS);
         }
-        return new JobProperties(Map.of(), Map.of()).reducers(requireNonNullElse(asked, saved.partitions()));
+        return new JobProperties(Map.of(), Map.of())
+                .reducers(asked == null || label().kind() != StageLabel.Kind.BY_KEY ? saved.partitions() : asked);
     }
 
     @Override
     public ShuffleSpec spec() {
-        return QueryShuffles.of(
+        ShuffleSpec spec = QueryShuffles.of(
                 saved.types(),
-                query.overrides.partitioning().key().orInZone(plan.timeZone()).zone());
+                query.overrides.partitioning().key().orInZone(plan.timeZone()).zone(),
+                PLACED_BY.get(label().kind()));
+        return spec.with(
+                label().isScan()
+                        ? spec.engine().inAScan()
+                        : spec.engine()
+                                .under(name ->
+                                        Optional.ofNullable(saved.settings().get(name))));
     }
 
     /**
@@ -121,6 +147,9 @@ public final class QueryStage implements Stage {
      */
     @Override
     public Operation operation() {
+        if (label().kind() == StageLabel.Kind.BY_RANGE) {
+            return new Operation.Sort();
+        }
         return plan.operation() instanceof Operation.Repartition
                         && query.overrides.join().operation() instanceof Operation.Aggregate told
                 ? new Operation.Aggregate(told.merges(), PartialAggregation.NONE)
@@ -184,7 +213,7 @@ public final class QueryStage implements Stage {
     }
 
     private CountedStage.Side side(Workload workload, String name, SourceTable table, Totals totals) {
-        Origin origin = new Origin.Query(saved.id(), summary.name(), query.allStages, plan);
+        Origin origin = new Origin.Query(label(), query.allStages, plan, maps);
         return new CountedStage.Side(
                 workload, new InputFacts(name, table, ReadSummary.of(totals), workload.distinctKeys(), 0, origin));
     }

@@ -42,7 +42,7 @@ final class SparkSubmit {
      * and JNA, which Spark does not use.
      */
     private static final Pattern PACKED = Pattern.compile(
-            "io/skewscope/(job/query/spark/\\w+|input/profile/(SavedStage|StageKey)|engine/remedy/JoinKind"
+            "io/skewscope/(job/query/spark/\\w+|input/profile/(SavedStage|StageKey)|engine/remedy/JoinKind|model/plan/(StageLabel|SplitRule)"
                     + "|base/(guard|error|text)/.*|base/io/FileChange)(\\$.*)?\\.class"
                     + "|.*/asm/\\w+(\\$.*)?\\.class|com/sun/jna/(.*\\.class|linux-(x86-64|aarch64)/.*\\.so)");
 
@@ -135,6 +135,7 @@ final class SparkSubmit {
             pack(QueryArguments.class, "io/skewscope/job/query/spark", out);
             pack(QueryArguments.class, "io/skewscope/input/profile", out);
             pack(QueryArguments.class, "io/skewscope/engine/remedy", out);
+            pack(QueryArguments.class, "io/skewscope/model/plan", out);
             pack(QueryArguments.class, "io/skewscope/base", out);
             for (Class<?> library : List.of(ClassReader.class, Native.class)) {
                 pack(library, library.getPackageName().replace('.', '/'), out);

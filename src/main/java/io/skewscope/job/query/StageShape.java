@@ -1,13 +1,19 @@
 package io.skewscope.job.query;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.skewscope.base.text.Labels;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.input.profile.SavedStage;
 import io.skewscope.input.profile.StageKey;
 import io.skewscope.key.Totals;
-import io.skewscope.model.load.Spread;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.Adaptive;
+import io.skewscope.model.plan.SplitRule;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
 import java.util.Collections;
@@ -25,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 /** Describes what a stage that Spark counted does, with its sides in the order that a {@link StagePlan} uses. */
 final class StageShape {
     private static final Pattern COLLECTS = Pattern.compile("\\b(" + StagePlan.COLLECTING_FUNCTIONS + ")\\b");
+
+    /** Matches the columns that Spark adds to tell grouping sets and distinct aggregates apart. */
+    private static final Pattern PLANNERS_OWN = Pattern.compile("gid|spark_grouping_id");
 
     final SavedStage stage;
     final List<StageKey> keys;
@@ -53,6 +62,8 @@ final class StageShape {
                 sides().map(this::read).toList(),
                 join,
                 stage.keepsKeysTogether(),
+                Labels.find(SplitRule.class, requireNonNullElse(stage.shape().splitRule(), ""))
+                        .orElse(SplitRule.UNKNOWN),
                 Adaptive.of(this::setting),
                 setting("spark.sql.session.timeZone").orElse(null));
     }
@@ -76,7 +87,7 @@ final class StageShape {
         return new StagePlan.Read(
                 side.table(),
                 side.expressions(),
-                stage.partitions(),
+                kind() == StageLabel.Kind.BY_KEY ? stage.partitions() : null,
                 List.of(),
                 false,
                 combining,
@@ -110,34 +121,54 @@ final class StageShape {
                 .sum();
     }
 
-    /** Summarises the stage for the number of partitions that the user requested, or else for the plan's number. */
-    StageSummary summary(@Nullable Integer asked) {
-        int partitions = asked == null || asked < 1 ? stage.partitions() : asked;
-        Optional<Spread> records = spread(partitions, StageKey::cost);
-        Optional<Spread> bytes = spread(partitions, StageKey::costInBytes);
-        Function<Spread, Double> excess = spread -> spread.at(spread.heaviest()) - spread.mean();
+    StageLabel.Kind kind() {
+        return Labels.find(StageLabel.Kind.class, stage.shape().kind()).orElse(StageLabel.Kind.BY_KEY);
+    }
+
+    /** Returns the stage's number of tasks. Only a hash can be applied again for the number that the user asked for. */
+    int partitions(@Nullable Integer asked) {
+        return asked == null || asked < 1 || kind() != StageLabel.Kind.BY_KEY ? stage.partitions() : asked;
+    }
+
+    StageSummary.Work maps() {
+        return new StageSummary.Work(
+                (double) stage.shape().scannedRows(),
+                sides().mapToLong(SavedStage.Side::maps).sum());
+    }
+
+    StageLabel label() {
         String work = plan.join() != null
                 ? "join"
                 : plan.combining() != PartialAggregation.NONE
                         ? "aggregate"
                         : stage.keepsKeysTogether() ? "window" : "repartition";
-        return new StageSummary(
-                stage.id(),
-                work + " by " + String.join(", ", plan.reads().get(0).expressions()),
-                partitions,
-                (plan.combining() == PartialAggregation.COLLECTS ? bytes : records)
-                        .map(Spread::imbalance)
-                        .orElse(null),
-                new StageSummary.Excess(
-                        records.map(excess).orElse(0.0),
-                        bytes.map(excess).orElse(0.0) / stage.compression(),
-                        plan.combining() == PartialAggregation.COLLECTS));
+        String keyNames = plan.reads().get(0).expressions().stream()
+                .filter(PLANNERS_OWN.asMatchPredicate().negate())
+                .collect(joining(", "));
+        String name = switch (kind()) {
+            case BY_KEY -> work + " by " + keyNames;
+            case BY_RANGE -> "sort by " + keyNames;
+            case TO_ONE -> work + " in one partition";
+            case SCAN -> "scan";
+        };
+        return new StageLabel(stage.id(), name, kind());
     }
 
-    private Optional<Spread> spread(int partitions, ToDoubleFunction<StageKey> load) {
+    StageSummary summary(@Nullable Integer asked) {
+        int partitions = partitions(asked);
+        return StageSummary.predicted(
+                label(),
+                new StageSummary.TaskLoads(
+                        loads(partitions, StageKey::cost),
+                        loads(partitions, key -> key.costInBytes() / stage.compression()),
+                        plan.combining() == PartialAggregation.COLLECTS ? LoadUnit.BYTES : LoadUnit.RECORDS),
+                maps());
+    }
+
+    private double[] loads(int partitions, ToDoubleFunction<StageKey> load) {
         double[] loads = new double[partitions];
         keys.forEach(key -> loads[Math.floorMod(key.hash(), partitions)] += load.applyAsDouble(key));
-        return Spread.of(loads);
+        return loads;
     }
 
     /**

@@ -7,6 +7,7 @@ import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.input.profile.StageKey;
 import io.skewscope.job.JobWarning;
 import io.skewscope.model.plan.Adaptive;
+import io.skewscope.model.plan.StageLabel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -19,7 +20,7 @@ final class StageWarnings {
         List<Warning> warnings = new ArrayList<>();
         List<StageKey> bundles =
                 shape.keys.stream().filter(key -> key.key().isEmpty()).toList();
-        if (!bundles.isEmpty()) {
+        if (!bundles.isEmpty() && shape.kind() == StageLabel.Kind.BY_KEY) {
             warnings.add(new JobWarning.KeysLeftOut(
                     shape.keys.size() - bundles.size(),
                     bundles.stream().mapToLong(StageKey::keys).sum(),
@@ -28,6 +29,9 @@ final class StageWarnings {
         }
         if (shape.stage.join() != null && (!shape.isPaired() || shape.stage.outputIsBound())) {
             warnings.add(shape.isPaired() ? JobWarning.OfQuery.OUTPUT_IS_BOUND : JobWarning.OfQuery.SIDE_NOT_SHUFFLED);
+        }
+        if (shape.kind() == StageLabel.Kind.BY_RANGE) {
+            warnings.add(JobWarning.OfQuery.RANGES_ARE_SAMPLED);
         }
         if (shape.stage.sides().size() > 2) {
             warnings.add(JobWarning.OfQuery.SEVERAL_SIDES);

@@ -8,9 +8,19 @@ import java.util.OptionalDouble;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 
-/** The settings by which Spark's adaptive execution splits a join's partition. */
+/**
+ * The settings by which Spark's adaptive execution splits a partition.
+ *
+ * @param targetBytes the size that it aims at for the pieces
+ */
 public record Adaptive(
-        boolean enabled, boolean splitsJoins, boolean addsShuffles, double thresholdBytes, double timesTheMedian) {
+        boolean enabled,
+        boolean splitsJoins,
+        boolean addsShuffles,
+        double thresholdBytes,
+        double timesTheMedian,
+        boolean splitsRebalances,
+        double targetBytes) {
     private static final String PREFIX = "spark.sql.adaptive.";
     private static final String THRESHOLD = PREFIX + "skewJoin.skewedPartitionThresholdInBytes";
     private static final String FACTOR = PREFIX + "skewJoin.skewedPartitionFactor";
@@ -31,7 +41,12 @@ public record Adaptive(
                 settings.apply(FACTOR)
                         .map(TypedNumbers::decimal)
                         .orElse(OptionalDouble.empty())
-                        .orElse(5));
+                        .orElse(5),
+                flag.test("optimizeSkewsInRebalancePartitions.enabled", true),
+                settings.apply(PREFIX + "advisoryPartitionSizeInBytes")
+                        .map(Adaptive::bytes)
+                        .orElse(OptionalDouble.empty())
+                        .orElse(64 << 20));
     }
 
     /** Parses a size as Spark does, with binary units however they are written. */
@@ -41,6 +56,7 @@ public record Adaptive(
     }
 
     public Adaptive turned(boolean on) {
-        return new Adaptive(on, splitsJoins, addsShuffles, thresholdBytes, timesTheMedian);
+        return new Adaptive(
+                on, splitsJoins, addsShuffles, thresholdBytes, timesTheMedian, splitsRebalances, targetBytes);
     }
 }

@@ -13,13 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reads the shuffles; in a join, the first is the preserved side or else the larger one
  * @param join the kind of join, or null if the stage does not join
- * @param keepsKeysTogether whether the stage aggregates or has a window over the keys, alone or after a join
+ * @param groupsByKey whether the stage aggregates or has a window over the keys, alone or after a join
  * @param timeZone the session's time zone, or null if it is unknown
  */
 public record StagePlan(
         List<Read> reads,
         @Nullable JoinKind join,
         boolean groupsByKey,
+        SplitRule splitRule,
         Adaptive adaptive,
         @Nullable String timeZone) {
     /** A regular expression for the aggregate functions whose partial result grows with the rows. */

@@ -2,7 +2,13 @@ package io.skewscope.model.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.function.DoubleBinaryOperator;
+import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.load.Spread;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,24 +16,78 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tasks the number of tasks, or null if it is unknown
  * @param imbalance the imbalance, or null if it is unknown or the stage has no load
+ * @param size the stage's size, or null if it is unknown
  */
 public record StageSummary(
-        int id,
-        String name,
+        StageLabel label,
         @Nullable Integer tasks,
         @Nullable Double imbalance,
+        @Nullable Size size,
         Loss loss) {
+    /** The tasks of one phase, with the work that they do in all, in records. */
+    public record Work(double records, long tasks) {
+        public static final Work NONE = new Work(0, 1);
+
+        double perTask() {
+            return records / (double) Math.max(1, tasks);
+        }
+    }
+
+    /**
+     * A stage's size in records, for comparing it with the rest of its job.
+     *
+     * @param maps the work of the stage's maps, unless they are listed as a stage of their own
+     */
+    public record Size(double heaviestTask, double total, Work maps) {
+        /** A larger record counts as several, so that a few huge records are not taken for a small stage. */
+        private static final int BYTES_OF_A_RECORD = 100;
+
+        /** Takes each task's records and bytes. Either array is empty if those figures are unknown. */
+        public static Size of(double[] records, double[] bytes, Work maps) {
+            DoubleSummaryStatistics counted = Arrays.stream(records).summaryStatistics();
+            DoubleSummaryStatistics weighed =
+                    Arrays.stream(bytes).map(each -> each / BYTES_OF_A_RECORD).summaryStatistics();
+            return new Size(
+                    Math.max(0, Math.max(counted.getMax(), weighed.getMax())),
+                    Math.max(counted.getSum(), weighed.getSum()),
+                    maps);
+        }
+    }
+
     /** What the stage's uneven loads cost. */
     public sealed interface Loss {
         /** Returns a weight for ranking the stages of one job: the higher, the worse. */
         double weight();
     }
 
-    /** The time that the stage lost, which is null where unknown. */
-    public record Lost(@Nullable Double seconds, boolean failed) implements Loss {
+    /** How a real stage ended. */
+    public enum Ending {
+        FINISHED,
+        /** One of the stage's own tasks failed for good. */
+        FAILED,
+        /** The stage was stopped from outside, as when another stage fails. */
+        CANCELLED
+    }
+
+    /** When a real stage ran, in seconds from the start of the run's first task. */
+    public record Span(double start, double finish) {}
+
+    /**
+     * What a real stage lost.
+     *
+     * @param seconds how much sooner it would have ended with its work spread evenly, or null if that is unknown
+     * @param slots the number of tasks that could have run at once
+     */
+    public record Lost(
+            @Nullable Double seconds,
+            Ending ending,
+            @Nullable Span span,
+            int slots) implements Loss {
+        public static final Lost UNKNOWN = new Lost(null, Ending.FINISHED, null, 1);
+
         @Override
         public double weight() {
-            return failed ? Double.MAX_VALUE : requireNonNullElse(seconds, -1.0);
+            return requireNonNullElse(seconds, -1.0);
         }
     }
 
@@ -46,23 +106,43 @@ public record StageSummary(
         }
     }
 
-    /** Returns the time lost, or null if it is unknown or a prediction has not been {@link #priced}. */
-    public @Nullable Double lostSeconds() {
-        return loss instanceof Lost lost ? lost.seconds : null;
+    /** The predicted records and bytes of each task. The bytes are empty if they are unknown. */
+    @SuppressWarnings("ArrayRecordComponent") // It only carries the arrays into one call.
+    public record TaskLoads(double[] records, double[] bytes, LoadUnit unit) {}
+
+    public static StageSummary predicted(StageLabel label, TaskLoads loads, Work maps) {
+        int tasks = loads.records.length;
+        // A single partition is compared with the maps, which could have shared its work.
+        long sharers = label.kind() == StageLabel.Kind.TO_ONE ? Math.max(1, maps.tasks) : tasks;
+        ToDoubleFunction<double[]> excess = each -> Spread.of(each)
+                .map(spread -> spread.at(spread.heaviest()) - spread.total() / (double) sharers)
+                .orElse(0.0);
+        return new StageSummary(
+                label,
+                tasks,
+                Spread.of(loads.unit == LoadUnit.BYTES ? loads.bytes : loads.records)
+                        .map(Spread::imbalance)
+                        .orElse(null),
+                Size.of(loads.records, loads.bytes, maps),
+                new Excess(
+                        excess.applyAsDouble(loads.records),
+                        excess.applyAsDouble(loads.bytes),
+                        loads.unit == LoadUnit.BYTES));
     }
 
-    /**
-     * Returns this summary with a predicted excess turned into time. The function takes the excess in records and in
-     * bytes.
-     */
-    public StageSummary priced(DoubleBinaryOperator seconds) {
-        return loss instanceof Excess excess
-                ? new StageSummary(
-                        id,
-                        name,
-                        tasks,
-                        imbalance,
-                        new Lost(seconds.applyAsDouble(excess.records, excess.bytes), false))
-                : this;
+    public int id() {
+        return label.id();
+    }
+
+    public String name() {
+        return label.name();
+    }
+
+    public boolean isOneTask() {
+        return Objects.equals(tasks, 1);
+    }
+
+    public Optional<Span> span() {
+        return loss instanceof Lost lost ? Optional.ofNullable(lost.span) : Optional.empty();
     }
 }

@@ -1,5 +1,7 @@
 package io.skewscope.report.data;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.Assumptions;
 import io.skewscope.command.result.NextStep;
@@ -15,6 +17,7 @@ import io.skewscope.model.Reducer;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.plan.TaskRanges;
@@ -30,7 +33,6 @@ import io.skewscope.report.words.Syntax;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the JSON that {@code analyze} and {@code counters} share. A field that the source can't supply is null. */
@@ -85,36 +87,28 @@ final class AnalysisJson {
                                 .put(
                                         "message",
                                         new CauseWords(analysis).of(cause).message()))
-                .put(
-                        "notes",
-                        Stream.concat(
-                                        RemarkWords.of(analysis, syntax).stream(),
-                                        Provenance.ofProgram(analysis.assumptions()).stream())
-                                .toList());
+                .put("notes", RemarkWords.of(analysis, syntax))
+                .put("adaptiveSplit", analysis.adaptiveSplit());
         Assumptions assumptions = analysis.assumptions();
         if (measured == null) {
             jobName(assumptions);
-            stage(assumptions);
-            if (analysis.noShuffle().isPresent()) {
-                json.put("stageId", null).put("stageName", null).put("shuffleKeys", null);
-            }
-            if (!analysis.stages().isEmpty() || analysis.noShuffle().isPresent()) {
-                stages(analysis.stages());
-            }
+            Optional.ofNullable(assumptions)
+                    .flatMap(known -> known.input().origin().stagePlan())
+                    .ifPresentOrElse(this::shuffleKeys, () -> json.put("shuffleKeys", null));
         }
+        stages(analysis);
         input(assumptions);
         assumptions(assumptions, assumptions == null ? null : assumptions.pricing());
     }
 
     private void run(AnalyzeResult.Measured measured) {
         JobRun.Identity identity = measured.run().identity();
-        JobRun.Stages stages = measured.run().stages();
+
         json.put("jobId", identity.id())
                 .put("jobName", identity.name())
                 .put("jobStatus", identity.status())
                 .put("dumpForm", identity.form())
                 .put("engine", measured.run().engineLabel())
-                .put("stageName", stages == null ? null : stages.name())
                 .object(
                         "maps",
                         measured.run().maps(),
@@ -132,10 +126,6 @@ final class AnalysisJson {
         } else {
             shuffleKeys(plan);
         }
-        if (stages != null) {
-            json.put("stageId", stages.id());
-            stages(stages.all());
-        }
     }
 
     private void shuffleKeys(StagePlan plan) {
@@ -145,21 +135,29 @@ final class AnalysisJson {
                 read -> json.put("table", read.table()).put("expressions", read.expressions()));
     }
 
-    private void stages(List<StageSummary> stages) {
+    private void stages(AnalyzeResult analysis) {
+        Optional<StageSummary> reported = Optional.ofNullable(analysis.stage()).map(ReportedStage::summary);
+        json.put("stageId", reported.map(StageSummary::id).orElse(null))
+                .put("stageName", reported.map(StageSummary::name).orElse(null));
         json.objects(
                 "stages",
-                stages,
+                analysis.stages(),
                 stage -> json.put("stageId", stage.id())
                         .put("name", stage.name())
                         .put("tasks", stage.tasks())
                         .put("imbalance", stage.imbalance())
-                        .put("lostSeconds", stage.lostSeconds()));
+                        .put("lostSeconds", analysis.lostSeconds(stage))
+                        .put("kind", stage.label().kind())
+                        .put(
+                                "standing",
+                                requireNonNull(analysis.stage()).ranking().standing(stage)));
     }
 
     /** Writes which of a query's stages is reported. */
     void stage(@Nullable Assumptions assumptions) {
         if (assumptions != null && assumptions.input().origin() instanceof Origin.Query query) {
-            json.put("stageId", query.stageId()).put("stageName", query.stageName());
+            json.put("stageId", query.stage().id())
+                    .put("stageName", query.stage().name());
             shuffleKeys(query.plan());
         }
     }

@@ -9,9 +9,11 @@ import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.engine.Engine;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.time.Attempt;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a phase's causes into words, using its engine's terms. */
@@ -19,6 +21,8 @@ public final class CauseWords {
     private final Engine engine;
     private final String load;
     private final String more;
+    private final boolean isScan;
+    private final boolean isPlannedSingle;
 
     public CauseWords(AnalyzeResult analysis) {
         engine = analysis.engine();
@@ -26,6 +30,8 @@ public final class CauseWords {
                 ? " of the join's work"
                 : " of all " + Labels.of(analysis.phase().unit());
         more = "More " + engine.units();
+        isScan = analysis.stageKind() == StageLabel.Kind.SCAN;
+        isPlannedSingle = analysis.isPlannedAsOneTask();
     }
 
     public Explanation of(Cause cause) {
@@ -72,7 +78,28 @@ public final class CauseWords {
         if (cause instanceof Cause.SingleReducer) {
             return new Explanation(
                     "One " + engine.unit() + " takes every record, so nothing runs in parallel.",
-                    more + " can help, unless the job must write one sorted file or has only one key.");
+                    isPlannedSingle
+                            ? more + " can't help, since the plan asks for one."
+                            : more + " can help, unless the job must write one sorted file or has only one key.");
+        } else if (cause instanceof Cause.UnevenInput input) {
+            return new Explanation(
+                    engine.named(input.partition()) + " reads " + Figures.percent(input.share()) + " of the input"
+                            + (input.file() == null
+                                    ? ""
+                                    : ", from "
+                                            + Printable.quoted(FilenameUtils.getName(
+                                                    input.file().text())))
+                            + ".",
+                    "No key is to blame: these tasks follow the input's splits.");
+        } else if (cause instanceof Cause.RanOutOfMemory task) {
+            return new Explanation(
+                    engine.named(task.partition()) + " ran out of memory"
+                            + (task.key() == null
+                                    ? "."
+                                    : ". Its heaviest key is " + task.key().quoted() + "."),
+                    isScan
+                            ? "Look for a huge record, or a split that is too large for a task's memory."
+                            : "If it holds one key's records in memory, more " + engine.units() + " can't help.");
         } else if (cause instanceof Cause.PartialWave wave) {
             return partialWave(wave);
         } else if (cause instanceof Cause.SlowTask slow) {
@@ -90,7 +117,9 @@ public final class CauseWords {
                                     ? ""
                                     : " in " + Figures.count(failed.wasted().size(), "attempt"))
                             + lastError(failed.wasted()) + ".",
-                    "Its load is unknown. If it ran out of memory or time, suspect a hot key.");
+                    isScan
+                            ? "Its load is unknown."
+                            : "Its load is unknown. If it ran out of memory or time, suspect a hot key.");
         }
         throw WarningWords.unworded(cause);
     }

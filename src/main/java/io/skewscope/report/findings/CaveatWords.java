@@ -81,11 +81,7 @@ final class CaveatWords {
             case NOISE_MAY_BE_FIXED ->
                 Message.of("Sampling noise can explain this imbalance, so a remedy may fix nothing real. Use a"
                         + " larger sample.");
-            case ENGINE_COMBINES ->
-                Message.of(
-                        "The engine combines sums and counts before the shuffle by itself; for such a query pass"
-                                + " %s. These figures are for one like collect_list.",
-                        Setting.COMBINER);
+
             case COMBINER_NEEDS_MAPS ->
                 Message.of(
                         "A combiner was not simulated, since counts alone don't give the number of maps. Pass %s.",
@@ -124,6 +120,17 @@ final class CaveatWords {
                 Message.of(
                         "The maps aggregated their rows, so the data can't match the tasks record for record. The key is named by its size and place; %s matches exactly.",
                         Setting.SQL);
+            case NO_KEYS_TO_REPLAY ->
+                Message.of(
+                        "This stage is not partitioned by a hash of keys, so none is named. %s picks another.",
+                        Setting.STAGE);
+            case COUNT_IS_UNKNOWN ->
+                Message.of(
+                        "The dump does not give the number of reducers, so no key is named. Pass it with %s.",
+                        Setting.REDUCERS);
+            case REPLAY_IS_UNCHECKED ->
+                Message.of(
+                        "No task's records are known, so nothing confirms that this is the job's input, key and partitioner.");
             case NOTHING_TO_REPLAY ->
                 Message.of("The dump has no reducer's records to match %s against, so no key is named.", Setting.DATA);
         };

@@ -39,6 +39,14 @@ final class JobWords {
             return Message.of(
                     "These loads are a sample: %s of %s ran, and are scaled up. If the splits differ in kind, or are sorted by key, leave out %s.",
                     sample.mapsRun(), Figures.count(sample.maps(), "map"), Setting.MAP_SAMPLE);
+        } else if (warning instanceof JobWarning.DriverStopped stop) {
+            return Message.of(
+                    "The driver stopped after %s, so any later one is not measured. %s",
+                    Figures.count(stop.jobs(), "job"), stop.why());
+        } else if (warning instanceof JobWarning.OversizedSplit large) {
+            return Message.of(
+                    "One map of job %s reads %s of its input, and will hold up the reducers: %s. If that file can't be split, as gzip can't, store it in several files.",
+                    large.job(), Figures.percent(large.share()), Printable.escaped(large.split()));
         } else if (warning instanceof JobWarning.CombinedInParts) {
             return Message.of(
                     "A map ran the combiner on several spills. Where it spills depends on timing, so a real run's loads may differ a little.");
@@ -58,6 +66,8 @@ final class JobWords {
                             "This stage joins more than two shuffles. All but one are taken as the other side, and a remedy's SQL shows only the first of them.";
                         case MAPS_MAY_MERGE ->
                             "These rows are aggregated by the tasks of an earlier stage. Adaptive execution may merge those, which leaves fewer rows.";
+                        case RANGES_ARE_SAMPLED ->
+                            "Spark picks a sort's ranges from a random sample, so a real run's loads differ a little. Equal values always stay together.";
                         case MAY_BROADCAST ->
                             "The other side is below the broadcast threshold, so adaptive execution may broadcast it after all, and then no partition is skewed.";
                     });

@@ -71,13 +71,23 @@ public final class RemarkWords {
         } else if (remark instanceof Remark.NoHashShuffle plan) {
             return Message.plain(
                     (plan.broadcasts().isEmpty()
-                                    ? "The plan has no hash shuffle."
-                                    : "Spark broadcasts " + Printable.list(plan.broadcasts())
-                                            + " to every task, so the join needs no hash shuffle. To see it without that, SET spark.sql.autoBroadcastJoinThreshold=-1.")
-                            + (plan.otherShuffles() == 0
-                                    ? ""
-                                    : " It has " + Figures.count(plan.otherShuffles(), "shuffle")
-                                            + " of another kind, such as a sort's ranges or a single partition; those are not counted."));
+                            ? "The plan has no hash shuffle."
+                            : "Spark broadcasts " + Printable.list(plan.broadcasts())
+                                    + " to every task, so the join needs no hash shuffle. To see it without that, SET spark.sql.autoBroadcastJoinThreshold=-1."));
+        } else if (remark instanceof Remark.OtherStage other) {
+            return Message.of(
+                    "Stage %s (%s) %s. %s %1$s shows it.",
+                    other.stage().id(),
+                    Printable.cut(Printable.escaped(other.stage().name()), 40),
+                    other.isSkewed() ? "is skewed" : "could not be judged",
+                    Setting.STAGE);
+        } else if (remark instanceof Remark.HeaviestListed heavy) {
+            return Message.of(
+                    "%s read %s, which is %s the mean of the %s whose loads are known.",
+                    engine.named(heavy.partition()),
+                    heavy.unit().format(heavy.load()),
+                    Figures.ratio(heavy.timesTheMean()),
+                    Figures.exact(heavy.listed()));
         } else if (remark instanceof Remark.Adaptive adaptive) {
             return of(adaptive);
         }
@@ -90,6 +100,7 @@ public final class RemarkWords {
                 "With 0 reducers the job is map-only: each map writes its own output file, and nothing is"
                         + " partitioned, shuffled or sorted. So no reducer can be skewed, and records with one key"
                         + " are not brought together.";
+            case TOO_SMALL -> "This stage is uneven, but too small to matter beside the rest of its job.";
             case NO_LOAD -> "No " + engine.unit() + " received anything, so there is no load to judge.";
             case HUGE_ROWS_IN_SAMPLE ->
                 "Only each key's total size is counted, so a few huge rows in the sample could cause this by"
@@ -112,8 +123,21 @@ public final class RemarkWords {
                                 : subject + "would split the heaviest partition: " + size + " is above both "
                                         + threshold + " and " + median + ".");
             case NO_JOIN -> Message.of("Adaptive execution can't split a partition of an aggregate or a window.");
-            case TURNED_OFF -> Message.plain(not + "spark.sql.adaptive.skewJoin.enabled is false.");
-            case FULL_JOIN -> Message.plain(not + "it splits neither side of a full outer join.");
+            case TURNED_OFF ->
+                Message.plain(
+                        not
+                                + "its splitting is turned off, by spark.sql.adaptive.skewJoin.enabled or, for a REBALANCE, optimizeSkewsInRebalancePartitions.enabled.");
+            case KIND_OF_JOIN ->
+                Message.plain(
+                        not + "it splits neither side of a full outer join, or of one that an EXISTS under OR makes.");
+            case NOT_DIRECT ->
+                Message.plain(
+                        not
+                                + "it needs a join of just two shuffles that go straight into it. Here a side is an aggregate, another join, a REPARTITION or a bucketed table.");
+            case ONE_MAP -> Message.plain(not + "it splits a partition between its maps, and that side has only one.");
+            case REBALANCED ->
+                Message.plain(subject + (remark.measured() ? "split" : "would split")
+                        + " the heaviest partition, as a REBALANCE allows above " + threshold + ".");
             case OTHER_SIDE ->
                 Message.plain(not + "it splits only the side that this join preserves, and the load is on the other.");
             case GROUPED_AFTER ->
@@ -126,9 +150,13 @@ public final class RemarkWords {
                 remark.measured()
                         ? Message.plain(not + "the log does not show why. It must be above both " + threshold + " and "
                                 + median + ", and come from several maps.")
-                        : Message.of(
-                                "%ssplits a partition above both %s and %s; pass %s or %s to find out.",
-                                subject, threshold, median, Setting.BYTES, Setting.VALUE_BYTES);
+                        : remark.largestBytes() != null
+                                ? Message.plain(
+                                        subject
+                                                + "may split the heaviest partition, which is large enough. Only a real run can tell whether this plan allows it.")
+                                : Message.of(
+                                        "%ssplits a partition above both %s and %s; pass %s or %s to find out.",
+                                        subject, threshold, median, Setting.BYTES, Setting.VALUE_BYTES);
         };
         return remark.mayNotJoin() ? Message.of("%s It can't split one of an aggregate or a window.", words) : words;
     }

@@ -111,7 +111,7 @@ final class RunWords {
             case ABSENT_ARE_EMPTY ->
                 "A partition that the counts leave out is taken as empty. Any such after the last one listed can't be seen.";
             case MAY_BE_ONE_PAGE ->
-                "Spark lists 20 tasks unless it is asked for more. Show them all, add ?length=1000000 to taskList, or pass the event log.";
+                "This may be one page of Spark's list of tasks. Show them all and copy the line that counts them, add ?length=1000000 to taskList, or pass the event log.";
             case PARTIAL_STAGE -> "This stage ran only some of its partitions, as for take() or after a lost executor.";
         };
     }

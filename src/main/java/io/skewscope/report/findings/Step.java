@@ -79,13 +79,23 @@ public record Step(String text, boolean isCommand) {
             case FETCH_AFTER_END -> "Fetch the dump again once the job has ended.";
             case PASS_WHOLE_LOG -> "Pass the local runner's whole log, with each task's \"Final Counters\".";
             case NAME_THE_STAGE ->
-                "Pass a log that is not compacted, or judge one stage alone with " + syntax.flag(Setting.STAGE) + ".";
+                "Pass the whole log of a run that has ended, or judge one stage alone with "
+                        + syntax.flag(Setting.STAGE) + ".";
             case PASS_THE_EVENT_LOG ->
                 "Pass the stage's table of tasks or the application's event log, to see which task it is.";
             case FETCH_TEZ_HISTORY ->
                 "For every task's load, pass the DAG's whole history: the zip from Tez's UI, or the output of `yarn logs -applicationId ID`.";
-            case NOT_BY_HASH ->
-                "This stage is not partitioned by a hash of keys, so none can be named. A sort's heavy range means many equal values.";
+            case BREAK_TIES ->
+                "A sort keeps equal values in one task. Add a column that varies, such as an id, to the end of ORDER BY.";
+            case PARTITION_THE_WORK ->
+                "Give the window a PARTITION BY, or drop the coalesce(1), repartition(1) or LIMIT that leaves one partition.";
+            case SPLIT_THE_INPUT ->
+                "If that file can't be split, as gzip can't, store it in several files or as Parquet. Otherwise lower spark.sql.files.maxPartitionBytes.";
+            case SPLIT_THE_MAPS_INPUT ->
+                "If that file can't be split, as gzip can't, store it in several files or with bzip2. Otherwise lower mapreduce.input.fileinputformat.split.maxsize, or tez.grouping.max-size on Tez.";
+            case LET_THE_DRIVER_FINISH ->
+                "The warning says why later jobs were not reached. Correct that, or judge one job alone with "
+                        + syntax.flag(Setting.STAGE) + ".";
             case PREDICT_INSTEAD ->
                 "Not every reducer finished; `skewscope analyze` on the job's input predicts their loads.";
         };

@@ -1,5 +1,6 @@
 package io.skewscope.report.html;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.diagnose.Cause;
@@ -67,6 +68,7 @@ final class AnalysisPage {
                             + (phase.basis() == TimeBasis.MEASURED ? " Times are measured." : " Times are simulated."),
                     TimelineChart.draw(phase, timing, analysis.engine())));
         }
+        Optional.ofNullable(analysis.stage()).flatMap(StagesChart::section).ifPresent(sections::add);
         List<Grid> grids = Stream.of(partitions(analysis, view), keys(analysis), stages(analysis))
                 .filter(grid -> !grid.rows().isEmpty())
                 .toList();
@@ -193,15 +195,19 @@ final class AnalysisPage {
     private static Grid stages(AnalyzeResult analysis) {
         List<StageSummary> stages = analysis.stages();
         return new Grid(
-                "Stages that read a shuffle",
+                "The stages",
                 List.of("stage", "tasks", "imbalance", "time lost"),
                 stages.stream()
                         .limit(MOST_ROWS)
                         .map(stage -> List.of(
-                                stage.id() + " " + Printable.cut(Printable.escaped(stage.name()), 60),
+                                stage.id() + " "
+                                        + Phrases.stage(
+                                                stage,
+                                                requireNonNull(analysis.stage()).ranking(),
+                                                60),
                                 Phrases.orDash(stage.tasks(), tasks -> Figures.exact(tasks)),
                                 Phrases.orDash(stage.imbalance(), Figures::ratio),
-                                Phrases.orDash(stage.lostSeconds(), Figures::duration)))
+                                Phrases.orDash(analysis.lostSeconds(stage), Figures::duration)))
                         .toList());
     }
 }

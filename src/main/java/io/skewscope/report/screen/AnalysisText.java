@@ -4,8 +4,8 @@ import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
+import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.report.findings.CauseWords;
 import io.skewscope.report.findings.Explanation;
@@ -91,8 +91,15 @@ final class AnalysisText {
     }
 
     private void stages(Screen screen) {
+        ReportedStage reported = analysis.stage();
         List<StageSummary> stages = analysis.stages();
-        if (stages.size() < 2) {
+        if (reported == null
+                || stages.size() < 2
+                || (!view.showsAll()
+                        && stages.stream()
+                                .allMatch(stage ->
+                                        stage.id() == reported.summary().id()
+                                                || reported.ranking().isOrdinaryScan(stage)))) {
             return;
         }
         int shown = view.showsAll() ? stages.size() : Math.min(MOST_STAGES, stages.size());
@@ -107,9 +114,9 @@ final class AnalysisText {
                                 Integer.toString(stage.id()),
                                 Phrases.orDash(stage.tasks(), tasks -> Figures.exact(tasks)),
                                 Phrases.orDash(stage.imbalance(), Figures::ratio),
-                                Phrases.orDash(stage.lostSeconds(), Figures::duration)),
+                                Phrases.orDash(analysis.lostSeconds(stage), Figures::duration)),
                         0,
-                        Printable.cut(Printable.escaped(stage.name()), 38)));
+                        Phrases.stage(stage, reported.ranking(), 38)));
         screen.blank();
         screen.add(table.render());
     }

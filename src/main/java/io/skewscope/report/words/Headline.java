@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
+import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
@@ -16,9 +17,11 @@ import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
+import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
 import java.util.Locale;
+import java.util.Optional;
 
 /** A report's first line: one word, and the figures behind it. */
 public record Headline(String label, Tone tone, String sentence) {
@@ -34,7 +37,7 @@ public record Headline(String label, Tone tone, String sentence) {
                 diagnosis.causes().stream().findFirst().map(Cause::kind).orElse(null);
         String figures = figures(analysis);
         return switch (diagnosis.verdict()) {
-            case SKEWED -> new Headline("SKEWED", Tone.BAD, figures);
+            case SKEWED -> new Headline("SKEWED", Tone.BAD, whySkewed(analysis));
             case INCONCLUSIVE -> new Headline("INCONCLUSIVE", Tone.NEUTRAL, whyInconclusive(analysis));
             case NOT_APPLICABLE ->
                 analysis.noShuffle().isPresent()
@@ -52,13 +55,28 @@ public record Headline(String label, Tone tone, String sentence) {
                                         Tone.NEUTRAL,
                                         figures);
             case BALANCED ->
-                first == Cause.Kind.SLOW_TASK || first == Cause.Kind.RETRIED_TASK
-                        ? new Headline(
-                                first == Cause.Kind.SLOW_TASK ? "SLOW TASK" : "RETRIED", Tone.BAD, heldUp(analysis))
-                        : first == Cause.Kind.LARGE_RECORDS
-                                ? new Headline("BALANCED", Tone.BAD, "In records, but not in bytes. " + figures)
-                                : new Headline("BALANCED", first == null ? Tone.GOOD : Tone.NEUTRAL, figures);
+                diagnosis.remarks().contains(Remark.Observation.TOO_SMALL) && first == null
+                        ? new Headline("BALANCED", Tone.GOOD, "No stage that matters is skewed.")
+                        : first == Cause.Kind.SLOW_TASK || first == Cause.Kind.RETRIED_TASK
+                                ? new Headline(
+                                        first == Cause.Kind.SLOW_TASK ? "SLOW TASK" : "RETRIED",
+                                        Tone.BAD,
+                                        heldUp(analysis))
+                                : first == Cause.Kind.LARGE_RECORDS
+                                        ? new Headline("BALANCED", Tone.BAD, "In records, but not in bytes. " + figures)
+                                        : new Headline("BALANCED", first == null ? Tone.GOOD : Tone.NEUTRAL, figures);
         };
+    }
+
+    private static String whySkewed(AnalyzeResult analysis) {
+        Optional<Remark.OtherStage> other = analysis.diagnosis().remark(Remark.OtherStage.class);
+        if (other.isPresent()) {
+            return "Stage " + other.get().stage().id() + " is skewed. What follows is of stage "
+                    + requireNonNull(analysis.stage()).summary().id() + ".";
+        }
+        return analysis.measured() == null && analysis.phase().reducers().size() == 1
+                ? "One task does all of this stage's work."
+                : figures(analysis);
     }
 
     private static String heldUp(AnalyzeResult analysis) {
@@ -110,7 +128,14 @@ public record Headline(String label, Tone tone, String sentence) {
     private static String whyInconclusive(AnalyzeResult analysis) {
         AnalyzeResult.Measured measured = analysis.measured();
         String unit = analysis.engine().unit();
+        if (analysis.diagnosis().remark(Remark.OtherStage.class).isPresent()) {
+            return "This stage is not skewed, but another could not be judged.";
+        }
+        boolean lacksStages = analysis.stage() != null && analysis.stage().scope() == ReportedStage.Scope.PART_OF_JOB;
         if (measured == null) {
+            if (lacksStages) {
+                return "The driver did not reach its end, so later jobs were not judged.";
+            }
             return requireNonNull(analysis.assumptions()).input().isPartial()
                     ? "The listing is cut, so the other keys' loads are unknown."
                     : "The sample is too small to tell skew from chance.";
@@ -121,9 +146,8 @@ public record Headline(String label, Tone tone, String sentence) {
                     ? "The table lists only some of the tasks."
                     : "The dump ends before the " + analysis.engine().terms().run() + " does.";
         }
-        JobRun.Stages stages = measured.run().stages();
-        if (stages != null && stages.lacksSome()) {
-            return "The log is compacted, so the worst stage may be gone from it.";
+        if (lacksStages && !identity.unsuccessful()) {
+            return "The log lacks part of the run, so the worst stage may be missing.";
         }
         if (identity.unsuccessful()) {
             return "The run ended as " + Printable.escaped(requireNonNull(identity.status())) + ", so not every " + unit
@@ -164,7 +188,9 @@ public record Headline(String label, Tone tone, String sentence) {
     }
 
     public static Headline of(CheckResult checking) {
-        String subject = checking.partitioner() + " on " + Figures.count(checking.reducers(), "reducer");
+        CheckResult.Among among = checking.among();
+        String subject = (among == null ? "" : "In stage " + among.stage().id() + " of " + among.stages() + ", ")
+                + checking.partitioner() + " on " + Figures.count(checking.reducers(), "reducer");
         int warnings = checking.warnings().size();
         return checking.foundFault()
                 ? new Headline(
@@ -175,6 +201,7 @@ public record Headline(String label, Tone tone, String sentence) {
                         "OK",
                         Tone.GOOD,
                         subject + " sends each key to one partition that exists"
+                                + (among == null ? "" : ", as do those of the other stages")
                                 + (warnings == 0 ? "." : "; see " + Figures.count(warnings, "warning") + "."));
     }
 }

@@ -1,11 +1,16 @@
 package io.skewscope.report.words;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.model.load.Spread;
+import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.StageSummary;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -50,5 +55,15 @@ public final class Phrases {
     /** Formats a value, or returns a dash if it is null. */
     public static <T> String orDash(@Nullable T figure, Function<T, String> format) {
         return figure == null ? "-" : format.apply(figure);
+    }
+
+    /** Names a stage in at most {@code width} columns, with its standing where its figures don't show that. */
+    public static String stage(StageSummary stage, StageRanking ranking, int width) {
+        String standing = switch (ranking.standing(stage)) {
+            case FAILED -> " (failed)";
+            case TOO_SMALL -> requireNonNullElse(stage.imbalance(), 1.0) >= Spread.SKEWED_FROM ? " (small)" : "";
+            case SKEWED, UNJUDGED, EVEN -> "";
+        };
+        return Printable.cut(Printable.escaped(stage.name()), width - standing.length()) + standing;
     }
 }

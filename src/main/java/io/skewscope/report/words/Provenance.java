@@ -22,6 +22,7 @@ import io.skewscope.key.Totals;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.TimeRange;
@@ -129,27 +130,22 @@ public final class Provenance {
 
     private static String source(InputFacts input) {
         if (input.origin() instanceof Origin.Query query) {
-            return "Simulated from Spark's counts of " + name(input) + ", stage " + query.stageId()
-                    + (query.allStages() > 1 ? " of " + query.allStages() : "") + shuffledBy(query.plan());
+            return "Simulated from Spark's counts of " + name(input) + ", stage "
+                    + query.stage().id() + (query.allStages() > 1 ? " of " + query.allStages() : "")
+                    + shuffledBy(query.plan());
         } else if (input.origin() instanceof Origin.Maps maps) {
             MapRun run = maps.run();
             return "Simulated from " + (run.mapsRun() < run.maps() ? run.mapsRun() + " of " : "") + "the "
-                    + Figures.count(run.maps(), "map") + " of " + firstJob(run);
+                    + Figures.count(run.maps(), "map") + " of " + job(maps);
         }
         return "Simulated from " + name(input);
     }
 
-    private static String firstJob(MapRun run) {
-        return (run.jobName().isEmpty() ? "" : Printable.quoted(run.jobName()) + ", ") + "the first job that "
-                + Printable.escaped(run.program()) + " submits";
-    }
-
-    /** Says which of a driver's jobs is reported, or returns empty if no driver was run. */
-    public static Optional<String> ofProgram(@Nullable Assumptions assumptions) {
-        return Optional.ofNullable(assumptions)
-                .flatMap(Assumptions::mapRun)
-                .map(run -> "This is " + firstJob(run)
-                        + ". The driver is stopped there, so any later job of a chain is not measured.");
+    private static String job(Origin.Maps maps) {
+        MapRun run = maps.run();
+        return (run.jobName().isEmpty() ? "" : Printable.quoted(run.jobName()) + ", ")
+                + (maps.number() == null ? "a job" : "job " + maps.number()) + " of "
+                + Printable.escaped(run.program());
     }
 
     private static Optional<String> aside(long number, String noun, String fate) {
@@ -196,7 +192,7 @@ public final class Provenance {
     private static List<String> ofRun(AnalyzeResult analysis, AnalyzeResult.Measured measured) {
         JobRun run = measured.run();
         JobRun.Identity identity = run.identity();
-        JobRun.Stages stages = run.stages();
+        StageSummary stage = run.isOfADag() ? requireNonNull(run.stages()).summary() : null;
         Timing timing = analysis.phase().timing();
         Integer count = analysis.phase().count();
         StringJoiner facts = new StringJoiner(", ", ": ", ".").setEmptyValue(".");
@@ -204,7 +200,7 @@ public final class Provenance {
                 .ifPresent(records -> facts.add(Figures.count((double) records, "record")));
         Optional.ofNullable(analysis.distinctKeys()).ifPresent(keys -> facts.add(Figures.count((double) keys, "key")));
         Optional.ofNullable(analysis.totalBytes())
-                .ifPresent(bytes -> facts.add(Figures.size((double) bytes) + " shuffled"));
+                .ifPresent(bytes -> facts.add(Figures.size((double) bytes) + (run.isScan() ? " read" : " shuffled")));
         if (count != null) {
             facts.add(Figures.count(count, analysis.engine().unit())
                     + (timing == null ? "" : " on " + Figures.count(timing.slots(), "slot")));
@@ -215,11 +211,11 @@ public final class Provenance {
                 .ifPresent(wasted -> facts.add(Figures.duration(wasted) + " wasted in failed or killed attempts"));
         String sentence = "Measured, from the " + identity.form().description()
                 + (identity.id() == null ? "" : " of " + Printable.escaped(identity.id()))
-                + (stages == null
+                + (stage == null
                         ? ""
                         : identity.form().isTez()
-                                ? ", vertex " + Printable.quoted(stages.name())
-                                : ", stage " + stages.id()
+                                ? ", vertex " + Printable.quoted(stage.name())
+                                : ", stage " + stage.id()
                                         + shuffledBy(run.reading().plan()))
                 + facts + maps(run.maps());
         long compared = analysis.phase().reducers().stream()
@@ -227,7 +223,7 @@ public final class Provenance {
                 .count();
         Integer matching = measured.matchingPartitions();
         Assumptions replay = analysis.assumptions();
-        return matching == null || replay == null
+        return matching == null || replay == null || compared == 0
                 ? List.of(sentence)
                 : List.of(
                         sentence,

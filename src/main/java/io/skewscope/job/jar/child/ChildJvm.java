@@ -42,9 +42,9 @@ public final class ChildJvm {
         return exitCode;
     }
 
-    /** Runs the submitted job's map tasks, and passes their {@code PlacedCounts} entries to the visitor. */
-    public MapTotals map(TaskMain.ChildArguments childArguments, long heapBytes, KeyVisitor counts, Runnable tick)
-            throws IOException {
+    /** Runs the submitted job's tasks. Their counts are then ready for {@link #readCounts}. */
+    public MapTotals run(TaskMain.ChildArguments childArguments, long heapBytes, Runnable tick) throws IOException {
+        folder.clearResults();
         folder.put(childArguments);
         int exitCode =
                 jvm.run(TaskMain.class, Files.createDirectories(folder.work()), List.of("-Xmx" + heapBytes), tick);
@@ -56,12 +56,16 @@ public final class ChildJvm {
             List<String> running = MapProgress.read(folder).running().stream()
                     .map(split -> Printable.escaped(splits.get(split).name()))
                     .toList();
-            throw new UserException("The map tasks' JVM ended with exit code " + exitCode
+            throw new UserException("The tasks' JVM ended with exit code " + exitCode
                     + (running.isEmpty() ? "" : " while it read " + String.join(" and ", running))
-                    + ". Look for System.exit in the mapper, or a lack of memory." + output());
+                    + ". Look for System.exit in the job's code, or a lack of memory." + output());
         }
-        CountsFile.read(folder, counts);
         return totals.get();
+    }
+
+    /** Passes the {@code PlacedCounts} entries of the last run to the visitor. */
+    public void readCounts(KeyVisitor counts) throws IOException {
+        CountsFile.read(folder, counts);
     }
 
     /** Throws the failure that stopped the last child JVM, if the child recorded one. */

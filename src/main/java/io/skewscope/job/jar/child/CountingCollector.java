@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
     private static final String NEW_PARTITIONER = MRJobConfig.PARTITIONER_CLASS_ATTR;
     private static final String OLD_PARTITIONER = "mapred.partitioner.class";
+    private static final String KEEPS_OUTPUT = "skewscope.keeps.output";
     private static final String JOBS_PARTITIONER = "skewscope.partitioner.class";
 
     /** Hands the counter to the collector, which Hadoop builds from its class name on the task's thread. */
@@ -60,6 +61,15 @@ final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
         conf.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, CountingCollector.class.getName());
     }
 
+    /** Makes each map sort and write its output, so that reducers can read it. */
+    static void keepOutput(JobConf conf) {
+        conf.setBoolean(KEEPS_OUTPUT, true);
+    }
+
+    static boolean keepsOutput(JobConf conf) {
+        return conf.getBoolean(KEEPS_OUTPUT, false);
+    }
+
     static void expect(MapOutputCounter output) {
         EXPECTED.set(output);
     }
@@ -71,7 +81,7 @@ final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
         conf.getOutputKeyComparator();
         output.open(conf, JobDefinition.hasCombiner(conf::get));
         MapTask.MapOutputBuffer<K, V> buffer = null;
-        if (JobDefinition.hasCombiner(conf::get) || conf.getCompressMapOutput()) {
+        if (JobDefinition.hasCombiner(conf::get) || conf.getCompressMapOutput() || keepsOutput(conf)) {
             buffer = new MapTask.MapOutputBuffer<>();
             buffer.init(context);
         }

@@ -14,9 +14,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 final class DiscardedOutput<K, V> extends FileOutputFormat<K, V> {
     static void useIn(JobConf conf) {
         conf.set(MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR, DiscardedOutput.class.getName());
-        conf.set(
-                "mapreduce.outputcommitter.factory.class",
-                "org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory");
+
         conf.setOutputFormat(NullOutputFormat.class);
         conf.setOutputCommitter(org.apache.hadoop.mapred.FileOutputCommitter.class);
     }

@@ -4,6 +4,7 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.guard.Child;
+import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.HadoopHooks;
@@ -12,22 +13,40 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.mapred.JobConf;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The main class of the first child JVM. It runs a driver as {@code hadoop jar} does, in the user's folder, until the
- * driver submits a job.
+ * The main class of the first child JVM. It runs a driver as {@code hadoop jar} does, in the user's folder, and saves each job that it submits.
  */
 public final class DriverMain {
     private static final String PROPERTIES_FILE = "skewscope-site.xml";
 
-    /** The driver to run. The properties are added to every {@code Configuration} that the driver creates. */
+    /** A driver that has used no processor time for this long after a job is taken to be waiting for ever. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private static final Duration IDLE_CPU = Duration.ofMillis(300);
+
+    /**
+     * The driver to run.
+     *
+     * @param properties the properties to add to every {@code Configuration} that the driver creates
+     * @param maxJobs the number of jobs beyond which the driver is stopped
+     * @param lastJob the number of the only job that is wanted, or null for all
+     */
     public record ChildArguments(
-            List<String> classpath, String mainClass, List<String> arguments, Map<String, String> properties)
+            List<String> classpath,
+            String mainClass,
+            List<String> arguments,
+            Map<String, String> properties,
+            int maxJobs,
+            @Nullable Integer lastJob)
             implements Serializable {}
 
     private DriverMain() {}
@@ -36,8 +55,12 @@ public final class DriverMain {
         Child child = Child.attach(arguments);
         RunFolder folder = new RunFolder(child.folder());
         ChildArguments childArguments = folder.get(ChildArguments.class).orElseThrow();
-        HadoopHooks.start(new Changes(folder.root(), System.getProperty("user.dir"), Map.of()), child.guard());
-        Submission.expect(folder, childArguments.classpath);
+        HadoopHooks.start(
+                new Changes(folder.root(), System.getProperty("user.dir"), Changes.Notes.NONE), child.guard());
+        StandInCluster.start(folder, childArguments);
+        Thread watcher = new Thread(() -> stopWhenIdle(folder), "idle");
+        watcher.setDaemon(true);
+        watcher.start();
         try {
             child.guard().coverWholeJvm();
             addProperties(childArguments.properties, folder);
@@ -46,11 +69,30 @@ public final class DriverMain {
             mainMethod(childArguments.mainClass, loader)
                     .invoke(null, (Object) childArguments.arguments.toArray(new String[0]));
         } catch (Throwable e) {
-            folder.put(ChildFailure.of(
-                    "The driver",
-                    e,
-                    "It ended with exit code 1 and submitted no job. Pass it the words that `hadoop jar` takes."));
-            Child.halt(1);
+            folder.fail(
+                    ChildFailure.of(
+                            "The driver",
+                            e,
+                            StandInCluster.jobsSubmitted() > 0
+                                    ? "It can read a job's output only through Hadoop's FileSystem."
+                                    : "It ended with exit code 1 and submitted no job. Pass it the words that `hadoop jar` takes."));
+        }
+    }
+
+    private static void stopWhenIdle(RunFolder folder) {
+        for (Duration before = Duration.ZERO; ; ) {
+            LockSupport.parkNanos(PATIENCE.toNanos());
+            Duration used = ProcessHandle.current().info().totalCpuDuration().orElse(before.plus(PATIENCE));
+            if (StandInCluster.jobsSubmitted() > 0
+                    && used.minus(before).compareTo(IDLE_CPU) < 0
+                    && !HadoopHooks.changes().unrun().ranSince(PATIENCE)) {
+                folder.fail(new ChildFailure(
+                        Message.of(
+                                "It did nothing for %s, and did not end.",
+                                Figures.duration((double) PATIENCE.toSeconds())),
+                        null));
+            }
+            before = used;
         }
     }
 

@@ -1,18 +1,26 @@
 package io.skewscope.job.jar.child;
 
+import io.skewscope.base.guard.Child;
+import io.skewscope.base.guard.ChildProcess;
 import io.skewscope.base.guard.GuardedJvm;
 import io.skewscope.base.io.Serialized;
 import io.skewscope.job.jar.overlay.Changes;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.hadoop.io.WritableUtils;
+import org.apache.hadoop.mapreduce.Counters;
 
 /**
- * The scratch folder through which Skewscope's JVM and its child JVMs exchange files. On a cluster, each map task gets
+ * The scratch folder through which Skewscope's JVM and its child JVMs exchange files. The driver has one, and so has each of its jobs. On a cluster, each map task gets
  * a copy.
  */
 public record RunFolder(Path root) {
@@ -34,6 +42,43 @@ public record RunFolder(Path root) {
     /** Returns the file that holds the serialized {@link MapProgress}. */
     Path progress() {
         return root.resolve("progress");
+    }
+
+    /** Returns the folder of the driver's job with this number. */
+    public RunFolder ofJob(int number) {
+        return new RunFolder(root.resolve("job-" + number));
+    }
+
+    Path credentials() {
+        return root.resolve("credentials");
+    }
+
+    void putCounters(Counters counters) throws IOException {
+        Files.write(root.resolve("counters"), WritableUtils.toByteArray(counters));
+    }
+
+    /** Returns the counters of a job that has really run. */
+    Counters counters() throws IOException {
+        Counters counters = new Counters();
+        counters.readFields(
+                new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(root.resolve("counters")))));
+        return counters;
+    }
+
+    /** Leaves the failure for Skewscope's JVM, and ends this one. */
+    void fail(ChildFailure failure) {
+        synchronized (RunFolder.class) {
+            Failable.run(() -> put(failure));
+            Child.halt(1);
+        }
+    }
+
+    /** Removes what an earlier child JVM left, so that it is not taken for the next one's. */
+    void clearResults() throws IOException {
+        for (Path file : List.of(
+                file(ChildFailure.class), file(MapTotals.class), progress(), root.resolve(ChildProcess.STOP_FILE))) {
+            Files.deleteIfExists(file);
+        }
     }
 
     Path counts() {
@@ -67,7 +112,12 @@ public record RunFolder(Path root) {
 
     /** Saves a value for another JVM to read, in a file that is named after the value's class. */
     public void put(Serializable value) throws IOException {
-        Files.write(file(value.getClass()), Serialized.write(value));
+        Path file = file(value.getClass());
+        // The other JVM may look for the file at any moment.
+        Files.move(
+                Files.write(root.resolve(file.getFileName() + ".new"), Serialized.write(value)),
+                file,
+                StandardCopyOption.ATOMIC_MOVE);
     }
 
     public <T> Optional<T> get(Class<T> type) throws IOException {

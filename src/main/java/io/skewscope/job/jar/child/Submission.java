@@ -1,10 +1,10 @@
 package io.skewscope.job.jar.child;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.base.guard.Child;
+import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.HadoopHooks;
+import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,63 +28,59 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.split.JobSplit;
 import org.apache.hadoop.mapreduce.split.JobSplitWriter;
 import org.apache.hadoop.mapreduce.split.SplitMetaInfoReader;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ReflectionUtils;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Replaces the submission of a job: it saves the configuration, splits and cache files, and then ends the driver. What
- * a driver does after a job, such as moving the input or updating a database, must not follow a job that never ran.
- */
-public final class Submission {
-    private static @Nullable Submission expected;
+/** Saves all that a job's tasks need: its configuration, splits, credentials and cache files, and the files so far. */
+final class Submission {
 
     private final RunFolder folder;
     private final List<String> classpath;
     private final List<SubmittedJob.CacheFile> cache = new ArrayList<>();
 
-    private Submission(RunFolder folder, List<String> classpath) {
+    Submission(RunFolder folder, List<String> classpath) {
         this.folder = folder;
         this.classpath = new ArrayList<>(classpath);
     }
 
-    static synchronized void expect(RunFolder folder, List<String> classpath) {
-        expected = new Submission(folder, classpath);
-    }
-
-    /** Saves the job and halts the JVM, so it never returns. Hadoop's patched {@code Job} calls it. */
-    public static synchronized void capture(Job job) throws IOException {
-        Submission submission = requireNonNull(expected);
-        try {
-            submission.folder.put(submission.save(job, (JobConf) job.getConfiguration()));
-        } catch (Throwable e) {
-            submission.folder.put(ChildFailure.of("Submitting the job", e, "Check its input and its cache files."));
+    void save(Job job, JobID id) throws Exception {
+        JobConf conf = (JobConf) job.getConfiguration();
+        Changes changes = HadoopHooks.changes();
+        Files.createDirectories(folder.root());
+        job.setJobID(id);
+        conf.set(MRJobConfig.ID, id.toString());
+        conf.setUser(UserGroupInformation.getCurrentUser().getShortUserName());
+        for (String file : conf.getTrimmedStrings(MRJobConfig.MAPREDUCE_JOB_CREDENTIALS_BINARY)) {
+            job.getCredentials().mergeAll(Credentials.readTokenStorageFile(new File(file), conf));
         }
-        Child.halt(0);
-    }
-
-    private SubmittedJob save(Job job, JobConf conf) throws Exception {
-        if (conf.get("mapreduce.framework.name", "local").equals("local")) {
-            // The local runner also sets one map task, and the old API's splits depend on that number.
-            conf.setNumMapTasks(1);
-        }
+        changes.unrun().runThoseWithoutOutput();
         copyCacheFiles(job, conf);
-        List<SubmittedJob.Split> splits = saveSplits(job, conf);
+        List<SubmittedJob.Split> splits;
+        try {
+            splits = saveSplits(job, conf);
+        } catch (IOException missingInput) {
+            if (!changes.unrun().runAll()) {
+                throw missingInput;
+            }
+            splits = saveSplits(job, conf);
+        }
+        try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(folder.credentials()))) {
+            job.getCredentials().writeTokenStorageToStream(out);
+        }
         conf.setNumMapTasks(splits.size());
         try (OutputStream out = Files.newOutputStream(folder.jobFile())) {
             conf.writeXml(out);
         }
         Map<String, String> properties = new HashMap<>();
         conf.forEach(property -> properties.put(property.getKey(), property.getValue()));
-        return new SubmittedJob(
-                properties,
-                classpath,
-                splits,
-                cache,
-                System.getProperty("user.dir"),
-                HadoopHooks.changes().notes());
+        folder.put(new SubmittedJob(
+                properties, classpath, splits, cache, System.getProperty("user.dir"), changes.copyTo(folder.root())));
+        changes.expectOutput(id.getId(), FileOutputFormat.getOutputPath(job), conf);
     }
 
     /** Computes and saves the splits, with the largest first, which is how Hadoop numbers them. */

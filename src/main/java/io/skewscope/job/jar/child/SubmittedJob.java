@@ -2,16 +2,17 @@ package io.skewscope.job.jar.child;
 
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.job.jar.overlay.Changes;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * The first job that a driver submitted. Relative paths are resolved against the {@link RunFolder}.
+ * A job that a driver submitted. Relative paths are resolved against the {@link RunFolder}.
  *
  * @param workingFolder the user's working folder
- * @param changes the deletions and moves that the driver believes it made
+ * @param changes what the driver believed it had done when it submitted the job
  */
 public record SubmittedJob(
         Map<String, String> properties,
@@ -19,7 +20,7 @@ public record SubmittedJob(
         List<Split> splits,
         List<CacheFile> cache,
         String workingFolder,
-        Map<String, String> changes)
+        Changes.Notes changes)
         implements Serializable {
     /** One input split. The offset is the position of its description in the split file. */
     public record Split(String name, long offset, long length, List<String> hosts) implements Serializable {}

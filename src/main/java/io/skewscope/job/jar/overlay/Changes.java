@@ -3,8 +3,11 @@ package io.skewscope.job.jar.overlay;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.guard.GuardedJvm;
+import io.skewscope.base.io.FileTrees;
 import java.io.File;
 import java.io.IOException;
+import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -13,7 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The changes that a program believes it has made to any file system. A file that it writes goes to a "shadow" of its
@@ -35,16 +41,82 @@ public final class Changes {
      */
     private final Map<String, String> moves = new ConcurrentHashMap<>();
 
+    private final UnrunJobs unrun;
+
+    /** The changes that have left no file in the scratch folder. */
+    public record Notes(Map<String, String> moves, List<UnrunJobs.Output> unrun) implements Serializable {
+        public static final Notes NONE = new Notes(Map.of(), List.of());
+    }
+
     /** Starts from the moves and deletions in {@code notes}, made by an earlier JVM with the same scratch folder. */
-    public Changes(java.nio.file.Path scratch, String workingFolder, Map<String, String> notes) throws IOException {
+    public Changes(java.nio.file.Path scratch, String workingFolder, Notes notes) throws IOException {
         this.scratch = scratch.toRealPath();
         this.workingFolder = new Path(new File(workingFolder).toURI());
         shadows = this.scratch.resolve(FOLDER);
-        moves.putAll(notes);
+        moves.putAll(notes.moves);
+        unrun = new UnrunJobs(this.scratch, notes.unrun);
     }
 
-    public Map<String, String> notes() {
-        return Map.copyOf(moves);
+    public UnrunJobs unrun() {
+        return unrun;
+    }
+
+    /**
+     * Gives another scratch folder the files as they are now, including those in this JVM's temporary folder, and
+     * returns the notes that go with them. Later changes here do not reach it.
+     */
+    public synchronized Notes copyTo(java.nio.file.Path otherScratch) throws IOException {
+        Changes copy = new Changes(otherScratch, workingFolder.toUri().getPath(), Notes.NONE);
+        java.nio.file.Path temporary = GuardedJvm.temporaryFolder(scratch);
+        FileTrees.link(shadows, copy.shadows);
+        FileTrees.link(temporary, copy.shadow(new Path(temporary.toUri())));
+        return new Notes(Map.copyOf(moves), unrun.outputs());
+    }
+
+    /** Shows an empty output folder for a job that has not run, in place of any that an earlier run left. */
+    public void expectOutput(int job, @Nullable Path folder, Configuration configuration) throws IOException {
+        String name = "";
+        if (folder != null) {
+            FileSystem files = folder.getFileSystem(configuration);
+            files.delete(folder, true);
+            files.mkdirs(folder);
+            name = name(known(files, folder));
+        }
+        unrun.add(new UnrunJobs.Output(job, name, name));
+    }
+
+    /** Normalizes a path, since {@code host} and {@code host:8020} are one file system and must share changes. */
+    static Path known(FileSystem files, Path path) {
+        return new Path(
+                files.getUri().getScheme(),
+                files.getUri().getAuthority(),
+                files.makeQualified(path).toUri().getPath());
+    }
+
+    /** Returns the files in the scratch folder that stand for others. */
+    public List<java.nio.file.Path> shadowFiles() throws IOException {
+        return FileTrees.files(shadows);
+    }
+
+    /** Makes a file that a job wrote appear here, and returns the link. The result is empty if the program deleted it. */
+    public Optional<java.nio.file.Path> receive(java.nio.file.Path file, Changes ofJob, UnrunJobs.Output output)
+            throws IOException {
+        java.nio.file.Path target = shadows.resolve(ofJob.shadows.relativize(file));
+        java.nio.file.Path folder =
+                output.written().isEmpty() ? null : ofJob.shadow(new Path(URI.create(output.written())));
+        if (folder != null && file.startsWith(folder)) {
+            if (output.current() == null) {
+                return Optional.empty();
+            }
+            target = placeOf(new Path(URI.create(output.current()))).resolve(folder.relativize(file));
+        }
+        FileTrees.link(file, target);
+        return Optional.of(target);
+    }
+
+    /** Returns where a file that is written to this path really goes. */
+    java.nio.file.Path placeOf(Path path) {
+        return isScratch(path) ? java.nio.file.Path.of(path.toUri().getPath()) : shadow(path);
     }
 
     /** Returns the base of relative local paths, which is the user's folder wherever this JVM runs. */
@@ -137,7 +209,7 @@ public final class Changes {
     }
 
     /** Returns the canonical spelling of a path, without a trailing slash. */
-    private static String name(Path path) {
+    static String name(Path path) {
         URI uri = path.toUri();
         return uri.getScheme() + "://" + requireNonNullElse(uri.getRawAuthority(), "")
                 + uri.getRawPath().replaceFirst("/$", "");

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
@@ -77,12 +79,12 @@ final class Overlay extends FileSystem {
         return real.getHomeDirectory();
     }
 
-    /** Normalizes a path, since {@code host} and {@code host:8020} are one file system and must share changes. */
     private Path known(Path path) {
-        return new Path(
-                getUri().getScheme(),
-                getUri().getAuthority(),
-                makeQualified(path).toUri().getPath());
+        return Changes.known(this, path);
+    }
+
+    private String name(Path path) {
+        return Changes.name(known(path));
     }
 
     private java.nio.file.Path shadow(Path path) {
@@ -100,6 +102,7 @@ final class Overlay extends FileSystem {
 
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
+        changes.unrun().beforeReading(name(path));
         java.nio.file.Path shadow = shadow(path);
         if (Files.exists(shadow)) {
             return new FileStatus(
@@ -117,6 +120,7 @@ final class Overlay extends FileSystem {
 
     @Override
     public FileStatus[] listStatus(Path folder) throws IOException {
+        changes.unrun().beforeListing(name(folder));
         FileStatus own = getFileStatus(folder);
         if (!own.isDirectory()) {
             return new FileStatus[] {own};
@@ -157,6 +161,19 @@ final class Overlay extends FileSystem {
 
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+        changes.unrun().beforeReading(name(path));
+        try {
+            return openAsItIs(path, bufferSize);
+        } catch (FileNotFoundException e) {
+            // A local file system looks for a checksum file beside every file, and often there is none.
+            if (ChecksumFileSystem.isChecksumFile(path) || !changes.unrun().runAll()) {
+                throw e;
+            }
+            return openAsItIs(path, bufferSize);
+        }
+    }
+
+    private FSDataInputStream openAsItIs(Path path, int bufferSize) throws IOException {
         return Files.isRegularFile(shadow(path))
                 ? shadows.open(new Path(shadow(path).toUri()), bufferSize)
                 : real.open(origin(path), bufferSize);
@@ -175,17 +192,23 @@ final class Overlay extends FileSystem {
         if (!overwrite && exists(path)) {
             throw new FileAlreadyExistsException("File already exists: " + path);
         }
-        return new FSDataOutputStream(new BufferedOutputStream(Files.newOutputStream(writable(path))), null);
+        java.nio.file.Path file = writable(path);
+        // A job that was submitted earlier may hold a link to the old file.
+        if (Files.isRegularFile(file)) {
+            Files.delete(file);
+        }
+        return new FSDataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)), null);
     }
 
     @Override
     public FSDataOutputStream append(Path path, int bufferSize, Progressable progress) throws IOException {
         java.nio.file.Path file = writable(path);
-        if (!Files.exists(file)) {
-            try (InputStream old = open(path)) {
-                Files.copy(old, file);
-            }
+        // The file is copied, since a job that was submitted earlier may hold a link to it.
+        java.nio.file.Path copy = file.resolveSibling("." + file.getFileName() + ".appending");
+        try (InputStream old = open(path)) {
+            Files.copy(old, copy);
         }
+        Files.move(copy, file, StandardCopyOption.REPLACE_EXISTING);
         return new FSDataOutputStream(
                 new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.APPEND)),
                 null,
@@ -193,7 +216,7 @@ final class Overlay extends FileSystem {
     }
 
     private java.nio.file.Path written(Path path) {
-        return isOurs(path) ? java.nio.file.Path.of(known(path).toUri().getPath()) : shadow(path);
+        return changes.placeOf(known(path));
     }
 
     private java.nio.file.Path writable(Path path) throws IOException {
@@ -211,6 +234,9 @@ final class Overlay extends FileSystem {
 
     @Override
     public boolean delete(Path path, boolean recursive) throws IOException {
+        if (recursive) {
+            changes.unrun().moved(name(path), null);
+        }
         if (isOurs(path)) {
             return real.delete(path, recursive);
         }
@@ -226,12 +252,14 @@ final class Overlay extends FileSystem {
 
     @Override
     public boolean rename(Path from, Path to) throws IOException {
+
+        Path target = exists(to) && getFileStatus(to).isDirectory() ? child(to, from.getName()) : to;
+        if (!exists(from) || (exists(target) && !(isOurs(from) && isOurs(to)))) {
+            return false;
+        }
+        changes.unrun().moved(name(from), name(target));
         if (isOurs(from) && isOurs(to)) {
             return real.rename(from, to);
-        }
-        Path target = exists(to) && getFileStatus(to).isDirectory() ? child(to, from.getName()) : to;
-        if (!exists(from) || exists(target)) {
-            return false;
         }
         changes.move(known(from), known(target));
         return true;

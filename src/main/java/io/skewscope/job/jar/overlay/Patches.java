@@ -49,29 +49,39 @@ public final class Patches {
     private Patches() {}
 
     /**
-     * Writes the patched classes. {@code submission} must have a static {@code capture(Job)}, which is called instead
-     * of connecting to a cluster.
+     * Writes the patched classes. {@code cluster} stands in for the job's cluster, through its static methods
+     * {@code connect(Configuration)} and {@code submit(Job)}.
      */
-    public static void writeTo(Path folder, Class<?> submission) throws IOException {
+    public static void writeTo(Path folder, Class<?> cluster) throws IOException {
         Set<String> nameNodeChanges = nameNodeChanges();
         Map<String, Patch> patches = Map.of(
-                "fs/FileSystem", Patches::overlaid,
-                "fs/AbstractFileSystem", Patches::overlaid,
+                "fs/FileSystem",
+                Patches::overlaid,
+                "fs/AbstractFileSystem",
+                Patches::overlaid,
                 "fs/RawLocalFileSystem",
-                        (code, name, signature) ->
-                                LOCAL_CHANGES.contains(name) ? before(code, () -> divertPaths(code, signature)) : code,
+                (code, name, signature) ->
+                        LOCAL_CHANGES.contains(name) ? before(code, () -> divertPaths(code, signature)) : code,
                 "fs/FileUtil",
-                        (code, name, signature) -> name.startsWith("fullyDelete") || name.equals("chmod")
-                                ? divertFile(code, signature, 0)
-                                : code,
+                (code, name, signature) ->
+                        name.startsWith("fullyDelete") || name.equals("chmod") ? divertFile(code, signature, 0) : code,
                 // Streaming unpacks its files into the working folder.
-                "util/RunJar", (code, name, signature) -> name.equals("unJar") ? divertFile(code, signature, 1) : code,
+                "util/RunJar",
+                (code, name, signature) -> name.equals("unJar") ? divertFile(code, signature, 1) : code,
                 "hdfs/protocolPB/ClientNamenodeProtocolTranslatorPB",
-                        (code, name, signature) ->
-                                nameNodeChanges.contains(name) ? before(code, () -> refuse(code, name)) : code,
+                (code, name, signature) ->
+                        nameNodeChanges.contains(name) ? before(code, () -> refuse(code, name)) : code,
+                "mapreduce/Cluster",
+                (code, name, signature) -> connected(code, name, cluster),
+                "mapreduce/JobSubmitter",
+                (code, name, signature) ->
+                        name.equals("submitJobInternal") ? instead(code, () -> submit(code, signature, cluster)) : code,
+                // This would fetch the counters only to log them, and for true counters the job would have to run.
                 "mapreduce/Job",
-                        (code, name, signature) ->
-                                name.equals("connect") ? before(code, () -> capture(code, submission)) : code);
+                (code, name, signature) ->
+                        name.equals("monitorAndPrintJob") ? instead(code, () -> returnTrue(code)) : code,
+                "mapreduce/lib/jobcontrol/JobControl",
+                (code, name, signature) -> withShortSleeps(code));
         for (Map.Entry<String, Patch> patch : patches.entrySet()) {
             Path file = folder.resolve(HADOOP + patch.getKey() + ".class");
             Files.createDirectories(file.resolveSibling(""));
@@ -196,14 +206,61 @@ public final class Patches {
         call(code, "refuse", Type.VOID_TYPE, Type.getType(String.class));
     }
 
-    private static void capture(MethodVisitor code, Class<?> submission) {
-        code.visitVarInsn(Opcodes.ALOAD, 0);
+    /** Replaces a method's whole body. */
+    private static MethodVisitor instead(MethodVisitor code, Runnable body) {
+        code.visitCode();
+        body.run();
+        code.visitMaxs(0, 0);
+        code.visitEnd();
+        return new MethodVisitor(Opcodes.ASM9) {};
+    }
+
+    /** Makes a {@code Cluster} take its client from the stand-in, which needs no closing. */
+    private static MethodVisitor connected(MethodVisitor code, String name, Class<?> cluster) {
+        if (!name.equals("initialize") && !name.equals("close")) {
+            return code;
+        }
+        String client = "L" + HADOOP + "mapreduce/protocol/ClientProtocol;";
+        return instead(code, () -> {
+            if (name.equals("initialize")) {
+                code.visitVarInsn(Opcodes.ALOAD, 0);
+                code.visitVarInsn(Opcodes.ALOAD, 2);
+                code.visitMethodInsn(
+                        Opcodes.INVOKESTATIC,
+                        Type.getInternalName(cluster),
+                        "connect",
+                        "(L" + HADOOP + "conf/Configuration;)" + client,
+                        false);
+                code.visitFieldInsn(Opcodes.PUTFIELD, HADOOP + "mapreduce/Cluster", "client", client);
+            }
+            code.visitInsn(Opcodes.RETURN);
+        });
+    }
+
+    private static void submit(MethodVisitor code, Type signature, Class<?> cluster) {
+        code.visitVarInsn(Opcodes.ALOAD, 1);
         code.visitMethodInsn(
                 Opcodes.INVOKESTATIC,
-                Type.getInternalName(submission),
-                "capture",
-                "(L" + HADOOP + "mapreduce/Job;)V",
+                Type.getInternalName(cluster),
+                "submit",
+                Type.getMethodDescriptor(signature.getReturnType(), signature.getArgumentTypes()[0]),
                 false);
+        code.visitInsn(Opcodes.ARETURN);
+    }
+
+    private static void returnTrue(MethodVisitor code) {
+        code.visitInsn(Opcodes.ICONST_1);
+        code.visitInsn(Opcodes.IRETURN);
+    }
+
+    /** Shortens the five seconds that {@code JobControl} sleeps between its looks at the jobs. */
+    private static MethodVisitor withShortSleeps(MethodVisitor code) {
+        return new MethodVisitor(Opcodes.ASM9, code) {
+            @Override
+            public void visitLdcInsn(Object constant) {
+                super.visitLdcInsn(constant.equals(5000L) ? Long.valueOf(50) : constant);
+            }
+        };
     }
 
     private static void call(MethodVisitor code, String method, Type result, Type... arguments) {

@@ -1,15 +1,23 @@
 package io.skewscope.job.query.spark;
 
 import io.skewscope.engine.remedy.JoinKind;
+import io.skewscope.input.profile.SavedStage;
+import io.skewscope.model.plan.SplitRule;
+import io.skewscope.model.plan.StageLabel;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -18,9 +26,11 @@ import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** The hash shuffles that one set of tasks reads together, and what those tasks do with them. */
+/** The shuffles that one set of tasks reads together, and what those tasks do with them. */
 final class PlannedStage {
     final List<ShuffleExchangeExec> shuffles = new ArrayList<>();
     Rows rows = new Rows.Read(0);
@@ -34,7 +44,15 @@ final class PlannedStage {
     /** Whether a node that was visited so far may output fewer rows than {@link #rows} predicts. */
     private boolean filters;
 
+    /** Whether the stage's only join reads both of its shuffles with nothing but sorts in between. */
+    boolean joinsDirectly;
+
     private PlannedStage() {}
+
+    /** Returns the stage of a scan, which has no shuffles. */
+    static PlannedStage ofScan() {
+        return new PlannedStage();
+    }
 
     /**
      * Returns all stages of a plan, in the order in which they run. A reused shuffle is the same object in each stage
@@ -58,7 +76,7 @@ final class PlannedStage {
     }
 
     /**
-     * Returns the node's output rows, or null if no hash shuffle feeds it. The top node of each other stage that is
+     * Returns the node's output rows, or null if no counted shuffle feeds it. The top node of each other stage that is
      * found is passed to {@code others}.
      */
     private @Nullable Rows walk(SparkPlan reached, Consumer<SparkPlan> others) {
@@ -68,7 +86,8 @@ final class PlannedStage {
         if (node instanceof Exchange || node instanceof UnionExec || node instanceof CartesianProductExec) {
             children.forEach(others);
             if (node instanceof ShuffleExchangeExec shuffle
-                    && shuffle.outputPartitioning() instanceof HashPartitioning) {
+                    && kindOf(shuffle).isPresent()
+                    && (shuffles.isEmpty() || kindOf(shuffle).get() == kind())) {
                 shuffles.add(shuffle);
                 return new Rows.Read(shuffles.size() - 1);
             }
@@ -99,6 +118,8 @@ final class PlannedStage {
     /** Returns a join's output rows. A bucketed side has no shuffle, and then the join's real output is unknown. */
     private Rows joined(ShuffledJoin node, List<Rows> inputs) {
         String name = node.joinType().toString();
+        joinsDirectly = join == null
+                && Scala.children((SparkPlan) node, SparkPlan.class).stream().allMatch(PlannedStage::isAShuffle);
         join = name;
         keepsKeysTogether = false;
         outputIsBound |= filters
@@ -112,11 +133,51 @@ final class PlannedStage {
                 : new Rows.Join(kind, inputs.get(preserved), inputs.get(1 - preserved));
     }
 
-    static List<Expression> keys(ShuffleExchangeExec shuffle) {
-        return Scala.list(shuffle.outputPartitioning(), "expressions", Expression.class);
+    private static boolean isAShuffle(SparkPlan node) {
+        return node.nodeName().matches("Sort|InputAdapter|WholeStageCodegen.*")
+                ? isAShuffle(Scala.children(node, SparkPlan.class).get(0))
+                : node instanceof ShuffleExchangeExec || node instanceof ReusedExchangeExec;
     }
 
-    int partitions() {
-        return shuffles.get(0).outputPartitioning().numPartitions();
+    /** Returns empty for a shuffle that is even by construction, since it deals its rows round-robin. */
+    static Optional<StageLabel.Kind> kindOf(ShuffleExchangeExec shuffle) {
+        Partitioning partitioning = shuffle.outputPartitioning();
+        return Optional.ofNullable(
+                partitioning instanceof HashPartitioning
+                        ? StageLabel.Kind.BY_KEY
+                        : partitioning instanceof RangePartitioning
+                                ? StageLabel.Kind.BY_RANGE
+                                : partitioning.numPartitions() == 1 ? StageLabel.Kind.TO_ONE : null);
+    }
+
+    StageLabel.Kind kind() {
+        return shuffles.isEmpty()
+                ? StageLabel.Kind.SCAN
+                : kindOf(shuffles.get(0)).orElseThrow();
+    }
+
+    /** Returns what a shuffle partitions by. A single partition has one constant for a key. */
+    static List<Expression> keys(ShuffleExchangeExec shuffle) {
+        Partitioning partitioning = shuffle.outputPartitioning();
+        return switch (kindOf(shuffle).orElseThrow()) {
+            case BY_KEY -> Scala.list(partitioning, "expressions", Expression.class);
+            case BY_RANGE ->
+                Scala.list(partitioning, "ordering", SortOrder.class).stream()
+                        .map(SortOrder::child)
+                        .toList();
+            case TO_ONE, SCAN -> List.of(new Literal(UTF8String.fromString("all rows"), DataTypes.StringType));
+        };
+    }
+
+    SavedStage.Shape shape(long scannedRows) {
+        return new SavedStage.Shape(
+                kind().name(),
+                SplitRule.of(
+                                shuffles.stream()
+                                        .map(shuffle -> shuffle.shuffleOrigin().toString())
+                                        .toList(),
+                                joinsDirectly)
+                        .name(),
+                scannedRows);
     }
 }

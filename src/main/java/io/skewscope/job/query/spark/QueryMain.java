@@ -1,5 +1,6 @@
 package io.skewscope.job.query.spark;
 
+import io.skewscope.model.plan.StageLabel;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -8,12 +9,14 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -23,14 +26,12 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.internal.SessionState;
 
 /**
@@ -45,6 +46,10 @@ public final class QueryMain {
             "spark.sql.adaptive.forceOptimizeSkewedJoin",
             "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes",
             "spark.sql.adaptive.skewJoin.skewedPartitionFactor",
+            "spark.sql.adaptive.optimizeSkewsInRebalancePartitions.enabled",
+            "spark.sql.adaptive.advisoryPartitionSizeInBytes",
+            "spark.sql.adaptive.coalescePartitions.enabled",
+            "spark.sql.adaptive.coalescePartitions.initialPartitionNum",
             "spark.sql.autoBroadcastJoinThreshold",
             "spark.sql.adaptive.autoBroadcastJoinThreshold",
             "spark.sql.session.timeZone");
@@ -68,7 +73,7 @@ public final class QueryMain {
         } catch (Exception | LinkageError e) {
             e.printStackTrace(System.err);
             outcome =
-                    new QueryOutcome(0, List.of(), 0, List.of(), new QueryOutcome.Failure(main.statement, message(e)));
+                    new QueryOutcome(0, 0, List.of(), List.of(), new QueryOutcome.Failure(main.statement, message(e)));
         }
         try (ObjectOutputStream out = main.create(QueryOutcome.FILE)) {
             out.writeObject(outcome);
@@ -113,35 +118,40 @@ public final class QueryMain {
                     withoutItsWrite(spark, plan(spark, asked.statements().get(statement)));
             // Some hints are kept only under adaptive execution, so it is turned off after they are read.
             query.optimizedPlan();
+            spark.conf()
+                    .set(
+                            "spark.sql.shuffle.partitions",
+                            spark.sessionState().conf().numShufflePartitions());
             spark.conf().set(ADAPTIVE, "false");
             QueryNames names = new QueryNames(spark, query.analyzed());
-            List<PlannedStage> stages = PlannedStage.allOf(query.executedPlan());
+            List<SparkPlan> nodes =
+                    Scala.tree(query.executedPlan(), SparkPlan.class).toList();
+            List<Countable> stages = stages(query.executedPlan(), asked);
             inBackground(() -> showProgress(spark.sparkContext()));
             for (int id = 1; id <= stages.size(); id++) {
-                if (asked.stage() == null || asked.stage() == id) {
+                Countable stage = stages.get(id - 1);
+                if (asked.includes(id, stage.plan.kind())) {
                     step = "stage " + id + " of " + stages.size();
                     try (ObjectOutputStream out = create(QueryOutcome.fileOf(id))) {
                         StageCounter.count(
                                 id,
-                                stages.get(id - 1),
+                                stage.plan,
+                                stage.feeds.get(),
                                 new StageCounter.Session(spark, names, settings, asked.partitions()),
                                 out);
                     }
                 }
             }
-            List<SparkPlan> nodes =
-                    Scala.tree(query.executedPlan(), SparkPlan.class).toList();
             return new QueryOutcome(
                     stages.size(),
+                    (int) stages.stream()
+                            .filter(stage -> stage.plan.kind() == StageLabel.Kind.BY_KEY)
+                            .count(),
                     nodes.stream()
                             .filter(BroadcastExchangeExec.class::isInstance)
                             .map(names::describe)
                             .distinct()
                             .toList(),
-                    (int) nodes.stream()
-                            .filter(node -> node instanceof ShuffleExchangeExec
-                                    && !(node.outputPartitioning() instanceof HashPartitioning))
-                            .count(),
                     nodes.stream()
                             .flatMap(node -> node instanceof FileSourceScanExec scan
                                     ? Scala.list(scan.relation().location(), "rootPaths", Object.class).stream()
@@ -152,6 +162,25 @@ public final class QueryMain {
         } finally {
             spark.stop();
         }
+    }
+
+    private record Countable(PlannedStage plan, Supplier<List<Feed>> feeds) {}
+
+    /** Lists the hash shuffles, then the other shuffles, and then any scan with an oversized task. */
+    private static List<Countable> stages(SparkPlan plan, QueryArguments asked) {
+        Stream<Countable> shuffles = PlannedStage.allOf(plan).stream()
+                .sorted(Comparator.comparing(stage -> stage.kind() != StageLabel.Kind.BY_KEY))
+                .map(stage -> new Countable(
+                        stage,
+                        () -> stage.shuffles.stream()
+                                .map(shuffle -> Feed.of(shuffle, asked.partitions()))
+                                .toList()));
+        Stream<Countable> scans = Scala.tree(plan, SparkPlan.class)
+                .flatMap(node -> node instanceof FileSourceScanExec scan && !asked.onlyByKey()
+                        ? Feed.ofOversized(scan).stream()
+                        : Stream.empty())
+                .map(feed -> new Countable(PlannedStage.ofScan(), () -> List.of(feed)));
+        return Stream.concat(shuffles, scans).toList();
     }
 
     /**

@@ -46,14 +46,13 @@ final class QueryNames {
                         && Scala.children(node, LogicalPlan.class).isEmpty());
     }
 
-    SavedStage.Side describe(ShuffleExchangeExec shuffle, int maps) {
+    SavedStage.Side describe(Feed feed, int maps) {
         Map<ExprId, Expression> aliases = new HashMap<>();
-        Scala.tree(shuffle.child(), SparkPlan.class)
+        Scala.tree(feed.source(), SparkPlan.class)
                 .flatMap(node -> Scala.list(node, "expressions", Alias.class).stream())
                 .forEach(alias -> aliases.put(alias.exprId(), alias.child()));
-        List<Expression> keys = PlannedStage.keys(shuffle).stream()
-                .map(key -> resolved(key, aliases))
-                .toList();
+        List<Expression> keys =
+                feed.keys().stream().map(key -> resolved(key, aliases)).toList();
         SubqueryAlias table = tableOf(keys.stream()
                         .flatMap(key -> Scala.tree(key, Expression.class))
                         .flatMap(part -> part instanceof Attribute column ? Stream.of(column) : Stream.empty())
@@ -63,7 +62,7 @@ final class QueryNames {
         List<String> sql = keys.stream().map(key -> sql(key, OWN_COLUMN)).toList();
         return new SavedStage.Side(
                 from,
-                keys.stream().map(key -> sql(key, "")).toList(),
+                keys.stream().map(key -> sql(key, "").replaceAll("#\\d+L?", "")).toList(),
                 from == null || isValid(sql, from) ? sql : List.of(),
                 table == null
                         ? List.of()
@@ -71,8 +70,8 @@ final class QueryNames {
                                 .map(Attribute::name)
                                 .toList(),
                 maps,
-                aggregates(shuffle.child()),
-                Scala.tree(shuffle.child(), SparkPlan.class).anyMatch(ShuffleExchangeExec.class::isInstance));
+                aggregates(feed.source()),
+                Scala.tree(feed.source(), SparkPlan.class).anyMatch(ShuffleExchangeExec.class::isInstance));
     }
 
     /** Returns the name of the table that a broadcast sends, or "a subquery". */

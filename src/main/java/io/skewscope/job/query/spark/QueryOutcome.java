@@ -8,15 +8,14 @@ import org.jspecify.annotations.Nullable;
  * The result of the Spark driver. Each stage that it counted is in a separate file, which holds a {@code SavedStage}
  * and then serialized arrays of {@code StageKey}s.
  *
- * @param stages the number of stages that read a hash shuffle
+ * @param stagesByKey how many of the stages read a hash shuffle; these come first
  * @param broadcasts the name of the side that each broadcast join sends
- * @param otherShuffles the number of shuffles that are not by hash
  * @param inputs the files and folders that the query scans
  */
 public record QueryOutcome(
         int stages,
+        int stagesByKey,
         List<String> broadcasts,
-        int otherShuffles,
         List<String> inputs,
         @Nullable Failure failure) implements Serializable {
     public static final String FILE = "outcome";

@@ -29,7 +29,8 @@ final class Scala {
                 .filter(candidate -> candidate.getName().equals(name)
                         && candidate.getParameterCount() == arguments.length
                         && IntStream.range(0, arguments.length)
-                                .allMatch(at -> candidate.getParameterTypes()[at].isInstance(arguments[at])))
+                                .allMatch(at -> candidate.getParameterTypes()[at].isInstance(arguments[at])
+                                        || candidate.getParameterTypes()[at] == int.class))
                 .findFirst()
                 .orElseThrow(NoSuchMethodException::new);
     }
@@ -54,5 +55,13 @@ final class Scala {
     /** Returns the node and all its descendants, parents first. */
     static <T> Stream<T> tree(T node, Class<T> type) {
         return Stream.concat(Stream.of(node), children(node, type).stream().flatMap(child -> tree(child, type)));
+    }
+
+    static Object seq(List<?> items) {
+        Object seq = scala.collection.immutable.Nil$.MODULE$;
+        for (int at = items.size() - 1; at >= 0; at--) {
+            seq = call(seq, "$colon$colon", items.get(at));
+        }
+        return seq;
     }
 }

@@ -15,12 +15,12 @@ import java.util.Map;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.PairFlatMapFunction;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection$;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.storage.ShuffleBlockId;
 import org.apache.spark.util.LongAccumulator;
+import scala.Product2;
 import scala.Tuple2;
 
 /**
@@ -30,10 +30,10 @@ import scala.Tuple2;
  *
  * @param expressions the {@code Seq} of key expressions
  * @param columns the {@code Seq} of the rows' attributes
- * @param hashAndCount the {@code Seq} of the hash expression and the number of partitions
+ * @param hash a {@code Seq} of the {@link Feed}'s hash expression
  */
-record SideCounter(int side, int sides, Object expressions, Object columns, Object hashAndCount, Sample sample)
-        implements PairFlatMapFunction<Iterator<InternalRow>, String, long[]> {
+record SideCounter(int side, int sides, Object expressions, Object columns, Object hash, Sample sample)
+        implements PairFlatMapFunction<Iterator<Object>, String, long[]> {
     private static final int BATCH_BYTES = 16 << 20;
     private static final int ENTRY_BYTES = 150;
     private static final int SAMPLE_BYTES = 64 << 10;
@@ -52,20 +52,20 @@ record SideCounter(int side, int sides, Object expressions, Object columns, Obje
     }
 
     @Override
-    public Iterator<Tuple2<String, long[]>> call(Iterator<InternalRow> rows) {
+    public Iterator<Tuple2<String, long[]>> call(Iterator<Object> rows) {
         return new Batches(rows);
     }
 
     private final class Batches implements Iterator<Tuple2<String, long[]>> {
-        private final Iterator<InternalRow> rows;
+        private final Iterator<Object> rows;
         private final UnsafeProjection keyOf =
                 (UnsafeProjection) Scala.call(UnsafeProjection$.MODULE$, "create", expressions, columns);
         private final UnsafeProjection hashOf =
-                (UnsafeProjection) Scala.call(UnsafeProjection$.MODULE$, "create", hashAndCount, columns);
+                (UnsafeProjection) Scala.call(UnsafeProjection$.MODULE$, "create", hash, columns);
         private final ByteArrayOutputStream sampled = new ByteArrayOutputStream();
         private Iterator<Map.Entry<String, long[]>> batch = Collections.emptyIterator();
 
-        Batches(Iterator<InternalRow> rows) {
+        Batches(Iterator<Object> rows) {
             this.rows = rows;
             keyOf.initialize(TaskContext.getPartitionId());
             hashOf.initialize(TaskContext.getPartitionId());
@@ -89,8 +89,11 @@ record SideCounter(int side, int sides, Object expressions, Object columns, Obje
         private Map<String, long[]> count() {
             Map<String, long[]> counts = new HashMap<>();
             for (long held = 0; held < BATCH_BYTES && rows.hasNext(); ) {
-                UnsafeRow row = (UnsafeRow) rows.next();
-                int code = hashOf.apply(row).getInt(0);
+                Object item = rows.next();
+                UnsafeRow row = (UnsafeRow) (item instanceof Product2<?, ?> placed ? placed._2() : item);
+                int code = item instanceof Product2<?, ?> placed
+                        ? (Integer) placed._1()
+                        : hashOf.apply(row).getInt(0);
                 String key = "" + (char) (code >>> 16) + (char) code
                         + new String(keyOf.apply(row).getBytes(), ISO_8859_1);
                 long[] figures = counts.computeIfAbsent(key, any -> new long[2 * sides]);

@@ -3,6 +3,7 @@ package io.skewscope.job.query.spark;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.input.profile.SavedStage;
+import io.skewscope.model.plan.StageLabel;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.math.BigInteger;
@@ -12,11 +13,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
@@ -62,20 +62,26 @@ final class StageCounter {
             Map<String, String> settings,
             @Nullable Integer partitions) {}
 
-    static void count(int id, PlannedStage stage, Session session, ObjectOutputStream out) throws IOException {
+    static void count(int id, PlannedStage stage, List<Feed> feeds, Session session, ObjectOutputStream out)
+            throws IOException {
         SparkContext context = session.spark.sparkContext();
         SideCounter.Sample sample = new SideCounter.Sample(context.longAccumulator(), context.longAccumulator());
-        List<JavaPairRDD<String, long[]>> sides = IntStream.range(0, stage.shuffles.size())
-                .mapToObj(side -> counts(stage, side, sample))
+        List<JavaPairRDD<String, long[]>> sides = IntStream.range(0, feeds.size())
+                .mapToObj(side -> counts(feeds, side, sample))
                 .toList();
         JavaPairRDD<String, long[]> all =
                 sides.stream().reduce(JavaPairRDD::union).orElseThrow();
-        int bundles = bundles(requireNonNullElse(session.partitions, stage.partitions()), stage.partitions());
+        int partitions = feeds.get(0).partitions();
+        int bundles = bundles(
+                stage.kind() == StageLabel.Kind.BY_KEY
+                        ? requireNonNullElse(session.partitions, partitions)
+                        : partitions,
+                partitions);
+        long scannedBefore = feeds.stream().mapToLong(Feed::scannedRows).sum();
         int tasks =
                 Math.min(MOST_TASKS, Math.max(context.defaultParallelism(), all.getNumPartitions() / MAPS_FOR_A_TASK));
-        List<DataType> types = PlannedStage.keys(stage.shuffles.get(0)).stream()
-                .map(Expression::dataType)
-                .toList();
+        List<DataType> types =
+                feeds.get(0).keys().stream().map(Expression::dataType).toList();
         List<byte[]> keys = all.<long[]>combineByKey(
                         figures -> figures,
                         StageCounter::add,
@@ -88,11 +94,11 @@ final class StageCounter {
         out.writeObject(new SavedStage(
                 id,
                 session.spark.version(),
-                stage.partitions(),
+                partitions,
                 types.stream().map(DataType::catalogString).toList(),
                 IntStream.range(0, sides.size())
                         .mapToObj(side -> session.names.describe(
-                                stage.shuffles.get(side), sides.get(side).getNumPartitions()))
+                                feeds.get(side), sides.get(side).getNumPartitions()))
                         .toList(),
                 stage.join,
                 stage.outputIsBound,
@@ -102,24 +108,21 @@ final class StageCounter {
                         1,
                         sample.raw().sum()
                                 / Math.max(1.0, (double) sample.packed().sum())),
-                session.settings));
+                session.settings,
+                stage.shape(feeds.stream().mapToLong(Feed::scannedRows).sum() - scannedBefore)));
         out.writeObject(keys.toArray(new byte[0][]));
     }
 
-    private static JavaPairRDD<String, long[]> counts(PlannedStage stage, int side, SideCounter.Sample sample) {
-        ShuffleExchangeExec shuffle = stage.shuffles.get(side);
-        HashPartitioning partitioning = (HashPartitioning) shuffle.outputPartitioning();
-        Object columns = Scala.call(shuffle.child(), "output");
-
-        return shuffle.child()
-                .execute()
-                .toJavaRDD()
+    @SuppressWarnings("unchecked") // The counter takes either kind of item.
+    private static JavaPairRDD<String, long[]> counts(List<Feed> feeds, int side, SideCounter.Sample sample) {
+        Feed feed = feeds.get(side);
+        return ((JavaRDD<Object>) feed.rows())
                 .mapPartitionsToPair(new SideCounter(
                         side,
-                        stage.shuffles.size(),
-                        Scala.call(partitioning, "expressions"),
-                        columns,
-                        Scala.call(partitioning.partitionIdExpression(), "children"),
+                        feeds.size(),
+                        Scala.seq(feed.keys()),
+                        Scala.call(feed.source(), "output"),
+                        Scala.seq(List.of(feed.hash())),
                         sample));
     }
 

@@ -1,0 +1,34 @@
+package io.skewscope.history.read;
+
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.StageSummary;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** Says which stage of a run to read. */
+public sealed interface StageChoice {
+    enum Worst implements StageChoice {
+        OF_ALL,
+        /** The worst of the stages that have several reducers, which is what a calibration needs. */
+        SHUFFLE
+    }
+
+    record Named(String idOrName) implements StageChoice {}
+
+    static StageChoice of(@Nullable String idOrName) {
+        return idOrName == null ? Worst.OF_ALL : new Named(idOrName);
+    }
+
+    /** Picks the stage. The ranking must not be empty, and {@code source} names the dump in an error. */
+    default ReportedStage in(StageRanking ranking, ReportedStage.Scope scope, String source) {
+        if (this instanceof Named named) {
+            return new ReportedStage(ranking.find(named.idOrName, source), ranking, ReportedStage.Scope.STAGE_ALONE);
+        }
+        StageSummary worst = ranking.worstFirst().stream()
+                .min(Comparator.comparingInt(
+                        stage -> this == Worst.OF_ALL ? 0 : stage.label().isScan() ? 2 : stage.isOneTask() ? 1 : 0))
+                .orElseThrow();
+        return new ReportedStage(worst, ranking, scope);
+    }
+}

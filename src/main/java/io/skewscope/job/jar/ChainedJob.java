@@ -1,0 +1,193 @@
+package io.skewscope.job.jar;
+
+import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.io.Progress;
+import io.skewscope.base.io.Workers;
+import io.skewscope.base.text.Figures;
+import io.skewscope.engine.JobDefinition;
+import io.skewscope.engine.JobProperties;
+import io.skewscope.job.JobWarning;
+import io.skewscope.job.ShuffleRequest;
+import io.skewscope.job.Workspace;
+import io.skewscope.job.jar.child.ChildJvm;
+import io.skewscope.job.jar.child.MapProgress;
+import io.skewscope.job.jar.child.MapTotals;
+import io.skewscope.job.jar.child.RunFolder;
+import io.skewscope.job.jar.child.SubmittedJob;
+import io.skewscope.job.jar.child.TaskMain;
+import io.skewscope.job.jar.overlay.Changes;
+import io.skewscope.job.jar.overlay.UnrunJobs;
+import io.skewscope.key.KeyVisitor;
+import io.skewscope.model.load.Spread;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.Failable;
+import org.jspecify.annotations.Nullable;
+
+/** One of the jobs that a driver submitted. Its maps run to be counted, and all of it once its result is needed. */
+final class ChainedJob {
+    private final int number;
+    private final RunFolder folder;
+    private final SubmittedJob submitted;
+    private final Program program;
+    private final Workspace workspace;
+    private final ChildJvm child;
+    private final Changes files;
+
+    /** The job's files that it did not write itself, with the times of their last change. */
+    private final Map<Path, FileTime> inherited = new HashMap<>();
+
+    private @Nullable List<Path> written;
+    private @Nullable Counted counted;
+
+    /** The map tasks whose counts lie in the job's folder. */
+    record Counted(List<Integer> splits, int reducers, MapTotals totals) {}
+
+    ChainedJob(int number, RunFolder folder, Program program, Workspace workspace) throws IOException {
+        this.number = number;
+        this.folder = folder;
+        this.program = program;
+        this.workspace = workspace;
+        submitted = folder.get(SubmittedJob.class).orElseThrow();
+        child = new ChildJvm(
+                folder, System.getProperty("java.class.path"), workspace.guard().allowed());
+        files = new Changes(folder.root(), submitted.workingFolder(), Changes.Notes.NONE);
+        for (Path file : files.shadowFiles()) {
+            inherited.put(file, Files.getLastModifiedTime(file));
+        }
+    }
+
+    int number() {
+        return number;
+    }
+
+    RunFolder folder() {
+        return folder;
+    }
+
+    SubmittedJob submitted() {
+        return submitted;
+    }
+
+    int reducers() {
+        return new JobProperties(submitted.properties(), Map.of()).reducers(null);
+    }
+
+    List<Integer> allSplits() {
+        return IntStream.range(0, submitted.splits().size()).boxed().toList();
+    }
+
+    /** Warns of a split that is far larger than the others and than a block, as a gzip file's is. */
+    Optional<Warning> oversizedSplit() {
+        long total = submitted.splits().stream()
+                .mapToLong(SubmittedJob.Split::length)
+                .sum();
+        double usual = Math.max(
+                ShuffleRequest.SPLIT_BYTES,
+                total / (double) Math.max(1, submitted.splits().size()));
+        return submitted.splits().stream()
+                .findFirst()
+                .filter(largest -> largest.length() >= Spread.SKEWED_FROM * usual)
+                .map(largest ->
+                        new JobWarning.OversizedSplit(number, largest.name(), largest.length() / (double) total));
+    }
+
+    JobDefinition definition() {
+        Map<String, String> properties = new HashMap<>(submitted.properties());
+        properties.putAll(submitted.cachePlaces(folder));
+        return new JobDefinition(submitted.classpathIn(folder), properties, List.of());
+    }
+
+    /** Passes the {@code PlacedCounts} entries of these splits to the visitor. Their maps run unless they just did. */
+    MapTotals count(List<Integer> splits, int reducers, KeyVisitor counts) {
+        try {
+            Counted last = counted;
+            MapTotals totals = last != null && last.reducers == reducers && last.splits.equals(splits)
+                    ? last.totals
+                    : run(TaskMain.Goal.COUNT, splits, reducers);
+            child.readCounts(counts);
+            return totals;
+        } catch (IOException e) {
+            throw program.cannotRun(e);
+        } catch (UserException e) {
+            throw program.jobs().size() == 1 ? e : new UserException(Message.of("Job %s: %s", number, e.message()), e);
+        }
+    }
+
+    private MapTotals run(TaskMain.Goal goal, List<Integer> splits, int reducers) throws IOException {
+        int threads = goal == TaskMain.Goal.RUN ? Workers.count() : Math.min(splits.size(), Workers.count());
+        long sortBuffer = (long) new JobProperties(submitted.properties(), Map.of())
+                        .getInt("mapreduce.task.io.sort.mb")
+                        .orElse(0)
+                << 20;
+        counted = null;
+        MapTotals totals = child.run(
+                new TaskMain.ChildArguments(goal, splits, reducers, threads),
+                Runtime.getRuntime().maxMemory() + threads * sortBuffer,
+                () -> {
+                    workspace.progress().update(() -> status(goal, splits.size()));
+                    Failable.run(() -> UnrunJobs.answer(folder.root(), this::receive));
+                });
+        counted = new Counted(splits, reducers, totals);
+        return totals;
+    }
+
+    private String status(TaskMain.Goal goal, int maps) {
+        double done = MapProgress.read(folder).done() / Math.max(1, maps);
+        return (number > 1 || goal == TaskMain.Goal.RUN ? "Job " + number + ": running " : "Running ")
+                + (goal == TaskMain.Goal.RUN && done >= 1
+                        ? "the reducers"
+                        : Figures.count(maps, "map") + " " + Progress.bar(done));
+    }
+
+    /** Runs the earlier jobs whose results this job's tasks might read, for tasks that can't ask for them. */
+    void receiveAll() throws IOException {
+        for (UnrunJobs.Output output : submitted.changes().unrun()) {
+            receive(output);
+        }
+    }
+
+    private void receive(UnrunJobs.Output output) throws IOException {
+        for (Path file : program.job(output.job()).deliver(output, files)) {
+            inherited.put(file, Files.getLastModifiedTime(file));
+        }
+    }
+
+    /** Runs the whole job unless it has run, makes its files appear among {@code others}, and returns them there. */
+    List<Path> deliver(UnrunJobs.Output output, Changes others) throws IOException {
+        if (program.request().mapSample() != null) {
+            throw new UserException(
+                    "It needs the result of job %s, which a sample of the maps can't give. Leave out %s to follow it further.",
+                    number, Setting.MAP_SAMPLE);
+        }
+        if (written == null) {
+            try {
+                run(TaskMain.Goal.RUN, allSplits(), reducers());
+            } catch (UserException e) {
+                throw new UserException(
+                        Message.of("It needs the result of job %s, which could not be run. %s", number, e.message()),
+                        e);
+            }
+            written = files.shadowFiles().stream()
+                    .filter(file ->
+                            !Failable.get(() -> Files.getLastModifiedTime(file)).equals(inherited.get(file)))
+                    .toList();
+        }
+        List<Path> delivered = new ArrayList<>();
+        for (Path file : written) {
+            others.receive(file, files, output).ifPresent(delivered::add);
+        }
+        return delivered;
+    }
+}

@@ -1,0 +1,87 @@
+package io.skewscope.job.jar.child;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.base.guard.Child;
+import io.skewscope.base.guard.Guard;
+import io.skewscope.job.jar.overlay.Changes;
+import io.skewscope.job.jar.overlay.HadoopHooks;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** A submitted job, as a JVM that runs its tasks finds it in the job's folder. */
+record JobFiles(RunFolder folder, SubmittedJob submitted, Guard guard) {
+    /** Sets this JVM up for the job's tasks, and puts it under the guard. */
+    static JobFiles open(Child child) throws IOException {
+        RunFolder folder = new RunFolder(child.folder());
+        SubmittedJob submitted = folder.get(SubmittedJob.class).orElseThrow();
+        JobFiles job = new JobFiles(folder, submitted, child.guard());
+        HadoopHooks.start(new Changes(folder.root(), submitted.workingFolder(), submitted.changes()), child.guard());
+        job.furnishWorkingFolder();
+        child.guard().coverWholeJvm();
+        return job;
+    }
+
+    /** Returns the job's own configuration, as a task on this machine needs it. */
+    JobConf configuration(int reducers) throws IOException {
+        JobConf conf = new JobConf(false);
+        conf.addResource(new org.apache.hadoop.fs.Path(folder.jobFile().toUri()));
+        conf.setNumReduceTasks(reducers);
+        submitted.cachePlaces(folder).forEach(conf::set);
+        conf.setBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false);
+        conf.setBoolean("mapreduce.shuffle.ssl.enabled", false);
+        conf.setInt("mapreduce.task.skip.start.attempts", Integer.MAX_VALUE);
+        // An object store's own committer would go around the overlay.
+        conf.set(
+                "mapreduce.outputcommitter.factory.class",
+                "org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory");
+        Credentials credentials =
+                Credentials.readTokenStorageFile(folder.credentials().toFile(), conf);
+        conf.getCredentials().addAll(credentials);
+        UserGroupInformation.getCurrentUser().addCredentials(credentials);
+        return conf;
+    }
+
+    /**
+     * Puts the cache files in the tasks' working folder. A job for the local runner also gets links to the files in the
+     * user's folder, which it would see under that runner.
+     */
+    private void furnishWorkingFolder() throws IOException {
+        for (SubmittedJob.CacheFile file : submitted.cache()) {
+            Path copy = folder.root().resolve(file.copy());
+            Path link = folder.work().resolve(file.link()).normalize();
+            if (link.startsWith(folder.work())) {
+                if (!Files.exists(link)) {
+                    place(copy.toFile(), link.toFile(), file.archive());
+                }
+                HadoopHooks.changes().link(file.link(), link);
+            }
+        }
+        String[] users = submitted.isLocal() ? new File(submitted.workingFolder()).list() : null;
+        for (String name : requireNonNullElse(users, new String[0])) {
+            if (!Files.exists(folder.work().resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+                Files.createSymbolicLink(folder.work().resolve(name), Path.of(submitted.workingFolder(), name));
+            }
+        }
+    }
+
+    private static void place(File copy, File link, boolean archive) throws IOException {
+        Files.createDirectories(link.toPath().resolveSibling(""));
+        if (archive && copy.getName().matches("(?i).*\\.(zip|jar)")) {
+            FileUtil.unZip(copy, link);
+        } else if (archive && copy.getName().matches("(?i).*\\.(tar|tgz|tar\\.gz)")) {
+            FileUtil.unTar(copy, link);
+        } else {
+            FileUtil.setExecutable(copy, true);
+            Files.createSymbolicLink(link.toPath(), copy.toPath());
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.skewscope.job.jar.child;
+
+import io.skewscope.base.io.Workers;
+import io.skewscope.base.text.Printable;
+import io.skewscope.key.count.BlockStore;
+import io.skewscope.key.count.KeyCounter;
+import io.skewscope.key.count.Tally;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.hadoop.mapred.Counters;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapOutputFile;
+import org.apache.hadoop.mapred.MapTask;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.split.JobSplit;
+
+/** Runs splits through Hadoop's own {@code MapTask} on several threads, and counts their serialized keys. */
+final class MapRunner {
+    private static final int PROGRESS_MILLIS = 200;
+
+    /** Each map's sorted output, if the job's reducers are to read it. */
+    final Map<TaskAttemptID, MapOutputFile> outputs = new ConcurrentHashMap<>();
+
+    final Counters counters = new Counters();
+
+    private final JobFiles job;
+    private final JobConf conf;
+    private final Map<Integer, MapTask> running = new ConcurrentHashMap<>();
+    private final AtomicInteger finished = new AtomicInteger();
+    private MapTotals totals = MapTotals.NONE;
+
+    MapRunner(JobFiles job, JobConf conf) {
+        this.job = job;
+        this.conf = new JobConf(conf);
+        CountingCollector.useIn(this.conf);
+    }
+
+    /** Runs the maps, leaves their counts in the job's folder, and returns their totals. */
+    MapTotals run(List<Integer> splits, int threads) throws IOException {
+        Thread reporter = new Thread(
+                () -> {
+                    for (;
+                            finished.get() < splits.size();
+                            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PROGRESS_MILLIS))) {
+                        reportProgress();
+                    }
+                },
+                "progress");
+        reporter.setDaemon(true);
+        reporter.start();
+        // The counts get half their usual share of the heap, since the mappers need memory too.
+        try (BlockStore store =
+                new BlockStore(job.folder().temporary(), Runtime.getRuntime().maxMemory() / 6)) {
+            KeyCounter counter = new KeyCounter(store);
+            Queue<Integer> waiting = new ConcurrentLinkedQueue<>(splits);
+            Workers.run(Math.max(1, Math.min(threads, splits.size())), () -> {
+                Tally tally = counter.newTally();
+                for (Integer split = waiting.poll(); split != null; split = waiting.poll()) {
+                    map(split, tally);
+                }
+                return tally;
+            });
+            CountsFile.write(counter.finish(), job.folder());
+        }
+        reportProgress();
+        return totals;
+    }
+
+    private void map(int split, Tally tally) {
+        SubmittedJob.Split input = job.submitted().splits().get(split);
+        try (TaskScope scope = new TaskScope(job, conf, TaskType.MAP, split)) {
+            MapTask task = new MapTask(
+                    job.folder().jobFile().toString(),
+                    scope.id,
+                    split,
+                    new JobSplit.TaskSplitIndex("file:" + job.folder().splitFile(), input.offset()),
+                    1);
+            running.put(split, task);
+            reportProgress();
+            MapOutputCounter output = new MapOutputCounter(tally);
+            CountingCollector.expect(output);
+            add(scope.run(task), output);
+            if (CountingCollector.keepsOutput(conf)) {
+                outputs.put(scope.id, task.getMapOutputFile());
+            } else {
+                FileUtils.deleteQuietly(scope.localFolder);
+            }
+            running.remove(split);
+            finished.incrementAndGet();
+        } catch (Throwable e) {
+            job.folder()
+                    .fail(ChildFailure.of(
+                            "The map task of " + Printable.escaped(input.name()),
+                            e,
+                            "Correct the mapper or that part of the input."));
+        }
+    }
+
+    private synchronized void add(Counters ofTask, MapOutputCounter output) {
+        counters.incrAllCounters(ofTask);
+        totals = totals.plus(new MapTotals(
+                ofTask.getCounter(TaskCounter.MAP_INPUT_RECORDS),
+                conf.getNumReduceTasks() == 0 ? ofTask.getCounter(TaskCounter.MAP_OUTPUT_RECORDS) : output.emitted(),
+                output.shuffleBytes(),
+                output.someValues(),
+                output.combined() > 0 && ofTask.getCounter(TaskCounter.SPILLED_RECORDS) > output.combined()));
+    }
+
+    private synchronized void reportProgress() {
+        double done = finished.get()
+                + running.values().stream()
+                        .mapToDouble(task -> task.getProgress().get())
+                        .sum();
+        Failable.run(() -> MapProgress.write(job.folder(), new MapProgress(done, List.copyOf(running.keySet()))));
+    }
+}

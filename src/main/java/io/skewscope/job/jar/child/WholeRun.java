@@ -1,0 +1,81 @@
+package io.skewscope.job.jar.child;
+
+import io.skewscope.base.io.Workers;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.JobContextImpl;
+import org.apache.hadoop.mapred.ReduceTask;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.hadoop.util.ReflectionUtils;
+
+/** Really runs a job, as Hadoop's local runner does. Its output goes to the overlay, and so to the scratch folder. */
+final class WholeRun {
+    private final JobFiles job;
+    private final JobConf conf;
+    private final MapRunner maps;
+    private final int threads;
+
+    WholeRun(JobFiles job, JobConf conf, int threads) {
+        this.job = job;
+        this.conf = conf;
+        this.threads = threads;
+        CountingCollector.keepOutput(conf);
+        // The reducers share this JVM's heap, and each would otherwise plan to buffer its input in most of it.
+        conf.setLong(MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, Runtime.getRuntime().maxMemory() / (2L * threads));
+        maps = new MapRunner(job, conf);
+    }
+
+    /** Runs the job, leaves its counts and counters in its folder, and returns the maps' totals. */
+    MapTotals run(List<Integer> splits) throws Exception {
+        try (TaskScope master = new TaskScope(job, conf, TaskType.JOB_SETUP, 0)) {
+            JobContextImpl context = new JobContextImpl(master.conf, master.id.getJobID());
+            OutputCommitter committer = committer(master);
+            committer.setupJob(context);
+            MapTotals totals = maps.run(splits, threads);
+            Queue<Integer> waiting = IntStream.range(0, conf.getNumReduceTasks())
+                    .boxed()
+                    .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
+            Workers.run(threads, () -> {
+                for (Integer partition = waiting.poll(); partition != null; partition = waiting.poll()) {
+                    reduce(partition);
+                }
+                return waiting;
+            });
+            Thread.currentThread().setContextClassLoader(master.conf.getClassLoader());
+            committer.commitJob(context);
+            job.folder().putCounters(new org.apache.hadoop.mapreduce.Counters(maps.counters));
+            return totals;
+        }
+    }
+
+    private static OutputCommitter committer(TaskScope master) throws Exception {
+        if (!master.conf.getUseNewMapper()) {
+            return master.conf.getOutputCommitter();
+        }
+        TaskAttemptContext task = new TaskAttemptContextImpl(master.conf, master.id);
+        return ReflectionUtils.newInstance(task.getOutputFormatClass(), master.conf)
+                .getOutputCommitter(task);
+    }
+
+    private void reduce(int partition) {
+        try (TaskScope scope = new TaskScope(job, conf, TaskType.REDUCE, partition)) {
+            scope.conf.setNumMapTasks(maps.outputs.size());
+            ReduceTask task =
+                    new ReduceTask(job.folder().jobFile().toString(), scope.id, partition, maps.outputs.size(), 1);
+            task.setLocalMapFiles(maps.outputs);
+            maps.counters.incrAllCounters(scope.run(task));
+            FileUtils.deleteQuietly(scope.localFolder);
+        } catch (Throwable e) {
+            job.folder().fail(ChildFailure.of("Reducer " + partition, e, "The real job would fail there too."));
+        }
+    }
+}

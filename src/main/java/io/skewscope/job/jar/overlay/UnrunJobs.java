@@ -1,0 +1,123 @@
+package io.skewscope.job.jar.overlay;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.base.io.Serialized;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The jobs that a driver was told have succeeded, but that have not really run. A job is run only once the program
+ * looks at its result: this JVM then asks Skewscope for it, and waits.
+ */
+public final class UnrunJobs {
+    private static final String REQUEST_FILE = "request";
+    private static final int POLL_MILLIS = 10;
+
+    /**
+     * One job's output folder, which is empty for a job that has none.
+     *
+     * @param written the folder that the job writes to
+     * @param current where the program has moved that folder, or null if it has deleted it
+     */
+    public record Output(int job, String written, @Nullable String current) implements Serializable {
+        private boolean holds(String path) {
+            return current != null && !current.isEmpty() && path.startsWith(current + "/");
+        }
+
+        private boolean isWithin(String path) {
+            return current != null && (current + "/").startsWith(path + "/");
+        }
+    }
+
+    private final java.nio.file.Path scratch;
+    private final List<Output> outputs;
+    private volatile long lastWaited = System.nanoTime();
+
+    UnrunJobs(java.nio.file.Path scratch, List<Output> outputs) {
+        this.scratch = scratch;
+        this.outputs = new ArrayList<>(outputs);
+    }
+
+    synchronized List<Output> outputs() {
+        return List.copyOf(outputs);
+    }
+
+    synchronized void add(Output output) {
+        outputs.add(output);
+    }
+
+    /** Runs the jobs whose output the path lies in. */
+    void beforeReading(String path) throws IOException {
+        run(output -> output.holds(path));
+    }
+
+    /** Runs the jobs whose output is this folder, or holds it. */
+    void beforeListing(String folder) throws IOException {
+        beforeReading(folder + "/");
+    }
+
+    synchronized void moved(String from, @Nullable String to) {
+        outputs.replaceAll(output -> output.isWithin(from)
+                ? new Output(
+                        output.job,
+                        output.written,
+                        to == null ? null : to + requireNonNull(output.current).substring(from.length()))
+                : output);
+    }
+
+    /** Returns whether this JVM has waited for a job within the given time. */
+    public boolean ranSince(Duration time) {
+        return System.nanoTime() - lastWaited < time.toNanos();
+    }
+
+    public void run(int job) throws IOException {
+        run(output -> output.job == job);
+    }
+
+    /** Runs every job, since any may have written a file that was not found. Returns whether there were any. */
+    public boolean runAll() throws IOException {
+        return run(output -> true);
+    }
+
+    /** Runs the jobs that have no output folder, since nothing else would show that their results are needed. */
+    public void runThoseWithoutOutput() throws IOException {
+        run(output -> output.written.isEmpty());
+    }
+
+    private synchronized boolean run(Predicate<Output> needed) throws IOException {
+        List<Output> wanted = outputs.stream().filter(needed).toList();
+        for (Output output : wanted) {
+            java.nio.file.Path request = scratch.resolve(REQUEST_FILE);
+            Files.move(
+                    Files.write(scratch.resolve(REQUEST_FILE + ".new"), Serialized.write(output)),
+                    request,
+                    StandardCopyOption.ATOMIC_MOVE);
+            while (Files.exists(request)) {
+                lastWaited = System.nanoTime();
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+            }
+            outputs.remove(output);
+        }
+        return !wanted.isEmpty();
+    }
+
+    /** In Skewscope's JVM, passes a child's waiting request to {@code deliver}, and then lets the child go on. */
+    public static void answer(java.nio.file.Path scratch, IOConsumer<Output> deliver) throws IOException {
+        java.nio.file.Path request = scratch.resolve(REQUEST_FILE);
+        if (Files.exists(request)) {
+            deliver.accept(Serialized.read(Files.readAllBytes(request), Output.class));
+            Files.delete(request);
+        }
+    }
+}

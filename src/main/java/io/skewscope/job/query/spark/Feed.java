@@ -1,0 +1,95 @@
+package io.skewscope.job.query.spark;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InputFileName;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SparkPartitionID;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that one side of a stage reads, and how they are dealt to its tasks.
+ *
+ * @param source the plan that gives the rows
+ * @param rows the rows, or else pairs of a partition and a row
+ * @param hash gives the partition of a row that comes without one, modulo the number of partitions
+ */
+record Feed(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression hash, int partitions) {
+    private static final Expression FIRST = new Literal(0, DataTypes.IntegerType);
+
+    /** A scan is judged if one task reads this many times the largest split, as only an unsplittable file makes it. */
+    private static final double OVERSIZED = 1.5;
+
+    /** Takes a shuffle's input. A sort is partitioned for {@code asked} partitions, unless that is null. */
+    static Feed of(ShuffleExchangeExec shuffle, @Nullable Integer asked) {
+        Partitioning partitioning = shuffle.outputPartitioning();
+        List<Expression> keys = PlannedStage.keys(shuffle);
+        if (partitioning instanceof RangePartitioning ranges) {
+            int partitions = requireNonNullElse(asked, ranges.numPartitions());
+            // A copy of the exchange samples the rows and assigns them with Spark's own RangePartitioner.
+            ShuffleExchangeExec sort = shuffle.copy(
+                    (Partitioning) Scala.call(ranges, "copy", Scala.call(ranges, "ordering"), partitions),
+                    shuffle.child(),
+                    shuffle.shuffleOrigin(),
+                    shuffle.advisoryPartitionSize());
+            return new Feed(shuffle.child(), sort.shuffleDependency().rdd().toJavaRDD(), keys, FIRST, partitions);
+        }
+        Expression hash = partitioning instanceof HashPartitioning hashing
+                ? Scala.children(hashing.partitionIdExpression(), Expression.class)
+                        .get(0)
+                : FIRST;
+        return new Feed(
+                shuffle.child(), shuffle.child().execute().toJavaRDD(), keys, hash, partitioning.numPartitions());
+    }
+
+    /** Returns the scan's rows keyed by their file, if one of its tasks reads a file that is too large for a task. */
+    static Optional<Feed> ofOversized(FileSourceScanExec scan) {
+        SparkPlan source = scan.supportsColumnar() ? new ColumnarToRowExec(scan) : scan;
+        RDD<InternalRow> rows = source.execute();
+        double limit = OVERSIZED * (double) scan.conf().filesMaxPartitionBytes();
+        boolean oversized = Arrays.stream(rows.partitions())
+                .anyMatch(task -> task instanceof FilePartition files
+                        && Arrays.stream(files.files()).anyMatch(file -> file.length() > limit));
+        return oversized
+                ? Optional.of(new Feed(
+                        source,
+                        rows.toJavaRDD(),
+                        List.of(new InputFileName()),
+                        new SparkPartitionID(),
+                        rows.getNumPartitions()))
+                : Optional.empty();
+    }
+
+    /** Returns the rows that the source's own scans have read so far, not counting those of earlier stages. */
+    long scannedRows() {
+        return scannedBy(source);
+    }
+
+    private static long scannedBy(SparkPlan node) {
+        List<SparkPlan> children = Scala.children(node, SparkPlan.class);
+        if (node instanceof Exchange || node instanceof ReusedExchangeExec) {
+            return 0;
+        }
+        return children.isEmpty() && node.metrics().contains("numOutputRows")
+                ? node.longMetric("numOutputRows").value()
+                : children.stream().mapToLong(Feed::scannedBy).sum();
+    }
+}
