@@ -104,8 +104,8 @@ public record CountedStage(
         // If the other side was not given, its key columns are assumed to have the same names as the input's.
         SourceTable own = input.facts.table();
         return new RemedyCode.Target(
-                spec.engine(),
                 reducers,
+                spec.engine().countInCode(reducers),
                 operation,
                 own,
                 otherSide != null

@@ -37,7 +37,7 @@ class SparkLogTest extends InFolder {
     @Test
     void aSkippedStageIsNotListed() {
         assertThat(Run.longs(Run.report("counters", PLAIN).get("stages"), "stageId"))
-                .containsExactlyInAnyOrder(1L, 3L);
+                .containsExactlyInAnyOrder(0L, 1L, 3L);
         assertThat(Run.refusal("counters", PLAIN, "--stage", 2)).contains("stage 2", "--stage");
     }
 

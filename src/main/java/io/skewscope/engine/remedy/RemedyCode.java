@@ -1,6 +1,5 @@
 package io.skewscope.engine.remedy;
 
-import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.PartitionerFactory;
 import java.util.List;
 import java.util.Optional;
@@ -10,8 +9,8 @@ import java.util.Optional;
  * that a remedy can be simulated first. Each of those methods returns empty if the engine can't apply that remedy.
  */
 public interface RemedyCode {
-    /** The stage that the code is for, with the number of reducers that it is to have. */
-    record Target(Engine engine, int reducers, Operation operation, SourceTable input, SourceTable otherSide) {
+    /** The stage that the code is for, with the number of reducers that it is to have and the code that sets it. */
+    record Target(int reducers, String countCode, Operation operation, SourceTable input, SourceTable otherSide) {
         /** Returns whether the stage is a join that keeps the input's unmatched rows. */
         public boolean keepsUnmatched() {
             return operation

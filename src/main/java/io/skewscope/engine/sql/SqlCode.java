@@ -45,7 +45,7 @@ final class SqlCode {
     }
 
     String text() {
-        String count = target.engine().countInCode(target.reducers()) + "\n";
+        String count = target.countCode() + "\n";
         String unnamed = (left.from() == null
                         ? ""
                         : "-- This is one stage of the query. Put its own filters, other joins and columns back.\n")

@@ -32,13 +32,13 @@ public record SavedStage(
     /**
      * What the plan shows of a stage besides its keys.
      *
-     * @param kind the name of the stage's kind, such as {@code BY_KEY}
+     * @param kind the name of the stage's kind, such as {@code by-key}
      * @param splitRule the name of the adaptive rule that may split it, or null if the profile does not say
      * @param scannedRows the rows that the stage's maps read from tables, or 0 if that is unknown
      */
     public record Shape(String kind, @Nullable String splitRule, long scannedRows) implements Serializable {
         /** The shape of a stage whose profile has none. */
-        static final Shape UNSTATED = new Shape("BY_KEY", null, 0);
+        static final Shape UNSTATED = new Shape("by-key", null, 0);
     }
     /**
      * One of the stage's shuffles, which are listed in the plan's order.

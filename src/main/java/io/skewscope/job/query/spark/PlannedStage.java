@@ -1,5 +1,6 @@
 package io.skewscope.job.query.spark;
 
+import io.skewscope.base.text.Labels;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.input.profile.SavedStage;
 import io.skewscope.model.plan.SplitRule;
@@ -171,13 +172,12 @@ final class PlannedStage {
 
     SavedStage.Shape shape(long scannedRows) {
         return new SavedStage.Shape(
-                kind().name(),
-                SplitRule.of(
-                                shuffles.stream()
-                                        .map(shuffle -> shuffle.shuffleOrigin().toString())
-                                        .toList(),
-                                joinsDirectly)
-                        .name(),
+                Labels.of(kind()),
+                Labels.of(SplitRule.of(
+                        shuffles.stream()
+                                .map(shuffle -> shuffle.shuffleOrigin().toString())
+                                .toList(),
+                        joinsDirectly)),
                 scannedRows);
     }
 }
