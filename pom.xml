@@ -411,6 +411,12 @@
                   <version>3.4.2</version>
                   <destFileName>hadoop-streaming.jar</destFileName>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-mapreduce-examples</artifactId>
+                  <version>${hadoop.version}</version>
+                  <destFileName>hadoop-examples.jar</destFileName>
+                </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/test-jars</outputDirectory>
             </configuration>

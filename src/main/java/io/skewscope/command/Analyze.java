@@ -62,7 +62,7 @@ public final class Analyze {
     }
 
     private static AnalyzeResult analyse(Request request, Workspace workspace) {
-        try (Job job = request.source.open(request.reducers, workspace)) {
+        try (Job job = request.time.timing(request.source).open(request.reducers, workspace)) {
             return job.stages().isEmpty() ? AnalyzeResult.withoutStages(job) : analyse(job, request, workspace);
         }
     }
@@ -70,11 +70,11 @@ public final class Analyze {
     private static AnalyzeResult analyse(Job job, Request request, Workspace workspace) {
         Stage stage = job.worstStage();
         int reducers = stage.reducers(request.reducers);
-        Pricing usual = request.time.pricing(
-                new TimeRequest.Defaults(Rate.DEFAULT_RECORDS, 0, Math.max(1, reducers)), workspace);
+        Pricer pricer = new Pricer(
+                request.time, new Pricer.Defaults(Rate.DEFAULT_RECORDS, 0, Math.max(1, reducers)), workspace);
         requireWritable(request, stage.spec(), reducers);
         CountedStage counted = stage.countAndPlace(reducers).warning(job.warnings());
-        Pricing pricing = request.time.adjustedFor(usual, counted);
+        Pricing pricing = pricer.of(counted);
         if (reducers == 0) {
             return mapOnly(
                     counted,
@@ -179,7 +179,7 @@ public final class Analyze {
             return NextStep.Rerun.as(
                     "analyze", Setting.STAGE.to(other.get().stage().id()));
         }
-        if (diagnosis.verdict() == Verdict.SKEWED) {
+        if (diagnosis.verdict() == Verdict.SKEWED || diagnosis.has(Cause.Kind.OUT_OF_MEMORY)) {
             return NextStep.forStage(
                             stage.summary().label().kind(),
                             prediction.stage().spec().engine())

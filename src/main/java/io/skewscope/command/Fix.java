@@ -28,6 +28,7 @@ import io.skewscope.job.JobSource;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.Simulation;
+import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.time.Rate;
@@ -60,7 +61,7 @@ public final class Fix {
     }
 
     private static FixResult fix(Request request, Workspace workspace) {
-        try (Job job = request.source.withOnlyKeyedStages().open(request.reducers, workspace)) {
+        try (Job job = request.time.timing(request.source).withOnlyKeyedStages().open(request.reducers, workspace)) {
             return fix(job, request, workspace);
         }
     }
@@ -69,11 +70,12 @@ public final class Fix {
         Stage worst = job.worstKeyedStage();
         int reducers = worst.reducers(request.reducers);
         requireSense(request, worst.operation(), reducers);
-        Pricing usual = request.time.pricing(
-                new TimeRequest.Defaults(Rate.DEFAULT_RECORDS, TimeRequest.ADVICE_OVERHEAD_SECONDS, reducers),
+        Pricer pricer = new Pricer(
+                request.time,
+                new Pricer.Defaults(Rate.DEFAULT_RECORDS, Pricer.ADVICE_OVERHEAD_SECONDS, reducers),
                 workspace);
         CountedStage stage = worst.count();
-        Pricing pricing = request.time.adjustedFor(usual, stage);
+        Pricing pricing = pricer.of(stage);
         Prediction prediction = Prediction.of(stage, reducers, pricing.cost(), request.top);
         ReportedStage reported = job.around(prediction.summary(worst.label()));
         Diagnosis diagnosis = prediction.diagnose(pricing.cost(), reported);
@@ -84,13 +86,8 @@ public final class Fix {
         boolean needless = request.remedy != null
                 && prediction.reducerInput().filteredRecords() > 0
                 && remedies.stream().noneMatch(remedy -> remedy.kind() == request.remedy);
-        SimulatedRemedy chosen = needless
-                ? null
-                : choose(
-                        request.remedy,
-                        stage.operation(),
-                        remedies,
-                        prediction.simulation().timing().makespanSeconds());
+        SimulatedRemedy chosen =
+                needless ? null : choose(request.remedy, stage.operation(), remedies, prediction.simulation());
 
         List<Warning> warnings = new ArrayList<>(stage.warnings());
         warnings.addAll(job.warnings());
@@ -144,7 +141,7 @@ public final class Fix {
     }
 
     private static @Nullable SimulatedRemedy choose(
-            @Nullable RemedyKind wanted, Operation operation, List<SimulatedRemedy> remedies, double secondsBefore) {
+            @Nullable RemedyKind wanted, Operation operation, List<SimulatedRemedy> remedies, Simulation before) {
         if (wanted != null) {
             return remedies.stream()
                     .filter(remedy -> remedy.kind() == wanted)
@@ -155,8 +152,13 @@ public final class Fix {
                                     .map(remedy -> Labels.of(remedy.kind()))
                                     .collect(joining(", ")) + "."));
         }
+        // A job that would run out of memory has no time to beat, so any remedy that makes it fit helps.
+        HeapUse heap = before.loads().heap();
+        boolean fits = before.phase().fits(heap);
         return remedies.stream()
-                .filter(remedy -> remedy.isLegal(operation) && remedy.helps(secondsBefore))
+                .filter(remedy -> remedy.isLegal(operation)
+                        && remedy.after().fits(heap)
+                        && (!fits || remedy.helps(before.timing().makespanSeconds())))
                 .findFirst()
                 .orElse(null);
     }

@@ -102,9 +102,7 @@ public final class Survey implements ManyDumps.Visitor {
                 job,
                 run.engineLabel(),
                 run.identity(),
-                run.stages() == null || !(run.isOfADag() || run.isScan())
-                        ? null
-                        : run.stages().summary().name(),
+                run.stages() == null ? null : run.stages().summary().name(),
                 result.diagnosis().verdict(),
                 result.imbalance(),
                 result.gatedImbalance().stream().boxed().findFirst().orElse(null),

@@ -28,6 +28,7 @@ import io.skewscope.job.JobSource;
 import io.skewscope.job.ReducerInput;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
+import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeRange;
@@ -75,13 +76,16 @@ public final class Tune {
             throw new UserException(
                     "%s sizes a job without its keys. Leave it out, or leave out the input.", Setting.SHUFFLE_BYTES);
         }
-        Pricing pricing = request.time.pricing(
-                new TimeRequest.Defaults(
-                        sized ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS, TimeRequest.ADVICE_OVERHEAD_SECONDS, null),
+        Pricer pricer = new Pricer(
+                request.time,
+                new Pricer.Defaults(
+                        sized ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS, Pricer.ADVICE_OVERHEAD_SECONDS, null),
                 workspace);
         return source == null
-                ? withoutKeys(request, pricing)
-                : workspace.watchdog().supervise(() -> withKeys(count(source, workspace), request, pricing));
+                ? withoutKeys(request, pricer.byRate())
+                : workspace
+                        .watchdog()
+                        .supervise(() -> withKeys(count(request.time.timing(source), workspace), request, pricer));
     }
 
     private static CountedStage count(JobSource source, Workspace workspace) {
@@ -90,8 +94,8 @@ public final class Tune {
         }
     }
 
-    private static TuneResult withKeys(CountedStage stage, Request request, Pricing usual) {
-        Pricing pricing = request.time.adjustedFor(usual, stage);
+    private static TuneResult withKeys(CountedStage stage, Request request, Pricer pricer) {
+        Pricing pricing = pricer.of(stage);
         ShuffleSpec spec = stage.spec().withCountFixed();
         ReducerInput reducerInput = ReducerInput.of(stage);
         if (reducerInput.isEmpty()) {
@@ -111,6 +115,12 @@ public final class Tune {
         }
         if (stage.workload().shuffle().isSample() && advice.floor() == null) {
             warnings.add(Caveat.Limitation.SAMPLE_FAVOURS_FEW);
+        }
+        HeapUse heap = pricing.heap();
+        long needed = heap == null ? 0 : heap.bytesFor(loads.heaviestKey().records());
+        if (heap != null && !heap.fits(needed)) {
+            warnings.add(new Caveat.NoCountFits(
+                    spec.format().label(loads.heaviestKey().key()), needed, heap));
         }
         SortedMap<Integer, PartitionFailure> failures = loads.failures();
         if (!failures.isEmpty()) {

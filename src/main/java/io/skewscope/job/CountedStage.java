@@ -11,6 +11,8 @@ import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.key.Key;
 import io.skewscope.key.count.PlacedCounts;
+import io.skewscope.model.load.GroupCost;
+import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
@@ -153,5 +155,23 @@ public record CountedStage(
                 placements,
                 properties,
                 Stream.concat(warnings.stream(), more.stream()).toList());
+    }
+
+    /** Returns what a group costs the job's own reducer, if that was timed. */
+    public Optional<GroupCost> groupCost() {
+        return input.facts
+                .origin()
+                .timedReducer()
+                .map(timed -> new GroupCost(
+                        timed.groupSeconds(),
+                        timed.recordSeconds(),
+                        timed.growthSeconds(),
+                        timed.exponent(),
+                        timed.heap() == null
+                                ? null
+                                : new HeapUse(
+                                        timed.heap().bytesPerRecord(),
+                                        timed.heap().limitBytes(),
+                                        timed.heap().isSet())));
     }
 }

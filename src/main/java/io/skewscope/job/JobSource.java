@@ -24,6 +24,11 @@ public interface JobSource {
         return this;
     }
 
+    /** Returns a source that also times the job's reducers, if it has them. */
+    default JobSource timingReducers() {
+        return this;
+    }
+
     /** Returns a source for the same job that takes the settings which the user did not give from a real run. */
     JobSource withSettingsFrom(KnownRun run);
 

@@ -40,6 +40,8 @@ public sealed interface JobWarning extends Warning {
 
     record OversizedSplit(int job, String split, double share) implements JobWarning {}
 
+    record NotTimed(Message why) implements JobWarning {}
+
     record OneStageSaved(int stage, int stages) implements JobWarning {}
 
     /** The user gave settings for how an engine sees the keys, and a profile does not store those settings. */

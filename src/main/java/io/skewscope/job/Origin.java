@@ -1,6 +1,7 @@
 package io.skewscope.job;
 
 import io.skewscope.input.profile.MapRun;
+import io.skewscope.input.profile.TimedReducer;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
@@ -17,11 +18,21 @@ public sealed interface Origin {
         return Optional.empty();
     }
 
+    default Optional<TimedReducer> timedReducer() {
+        return Optional.empty();
+    }
+
     /** The keys were read from a column of files. */
     record Data() implements Origin {}
 
     /** The job's own map tasks emitted the keys. The job's number in its chain is null in a profile. */
-    record Maps(MapRun run, @Nullable Integer number) implements Origin {}
+    record Maps(
+            MapRun run, @Nullable Integer number, @Nullable TimedReducer reducer) implements Origin {
+        @Override
+        public Optional<TimedReducer> timedReducer() {
+            return Optional.ofNullable(reducer);
+        }
+    }
 
     /** Spark counted the keys, for one of a query's stages. */
     record Query(StageLabel stage, int allStages, StagePlan plan, StageSummary.Work maps) implements Origin {

@@ -92,6 +92,31 @@ public record Calibration(
         return withOverhead(phase, rate, null, runs(phase, 1, name));
     }
 
+    /**
+     * Fits what a cluster adds to a timed reducer: the overhead, the slots and, as the rate, its shuffle. These come
+     * from the tasks' times before their sort ended, or else from what {@code timed} does not explain.
+     */
+    public static Calibration besideTiming(ReducePhase phase, Rate timed, String name) {
+        List<Attempt> runs = runs(phase, 1, name);
+        double[] loads = loads(phase);
+        boolean hasPhases = runs.stream().allMatch(run -> run.reduceSeconds() != null);
+        List<Attempt> untilSorted = IntStream.range(0, runs.size())
+                .mapToObj(at -> {
+                    Attempt run = runs.get(at);
+                    double reducing = hasPhases ? requireNonNull(run.reduceSeconds()) : loads[at] / timed.perSecond();
+                    return new Attempt(
+                            run.start(), Math.max(0, run.seconds() - reducing), run.outcome(), null, run.detail());
+                })
+                .toList();
+        double[] seconds = untilSorted.stream().mapToDouble(Attempt::seconds).toArray();
+        double slope = covariance(loads, seconds) / covariance(loads, loads);
+        boolean followsLoad = runs.size() >= LEAST_REDUCERS
+                && slope > 0
+                && slope * covariance(loads, seconds) / covariance(seconds, seconds) >= LEAST_FIT;
+        return withOverhead(
+                phase, new Rate(phase.unit(), followsLoad ? 1 / slope : Double.POSITIVE_INFINITY), null, untilSorted);
+    }
+
     private static List<Reducer> usable(ReducePhase phase) {
         return LazyLists.where(
                 phase.reducers(),
@@ -133,7 +158,7 @@ public record Calibration(
                         .orElseThrow());
         // The slope of whole task time against load includes the shuffle, which the rate leaves out.
         double[] whole = runs.stream().mapToDouble(Attempt::seconds).toArray();
-        double withShuffle = covariance(loads, loads) > 0
+        double withShuffle = covariance(loads, loads) > 0 && Double.isFinite(rate.perSecond())
                 ? rate.perSecond() * covariance(loads, whole) / covariance(loads, loads)
                 : 1;
         TimeRange.Margins margins = new TimeRange.Margins(
@@ -168,8 +193,10 @@ public record Calibration(
         DoubleSummaryStatistics overheads = fits.stream()
                 .mapToDouble(fit -> overhead == 0 ? 1 : fit.overheadSeconds / overhead)
                 .summaryStatistics();
-        DoubleSummaryStatistics paces =
-                fits.stream().mapToDouble(pace).map(own -> own / meanPace).summaryStatistics();
+        DoubleSummaryStatistics paces = fits.stream()
+                .mapToDouble(pace)
+                .map(own -> meanPace == 0 ? 1 : own / meanPace)
+                .summaryStatistics();
         ToDoubleFunction<ToDoubleFunction<TimeRange.Margins>> narrowed =
                 margin -> Math.pow(mean(fits, fit -> margin.applyAsDouble(fit.margins)), 1 / Math.sqrt(fits.size()));
         return new Calibration(

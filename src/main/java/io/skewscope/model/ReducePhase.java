@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.engine.partition.PartitionerFactory;
+import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
@@ -51,7 +52,8 @@ public record ReducePhase(
                     starts.capacity() == 0 ? 0 : starts.get(partition), cost.seconds(load.applyAsDouble(counters)));
             return new Reducer(partition, counters, run, List.of(), false);
         });
-        return new ReducePhase(loads.size(), reducers, cost.unit(), cost.basis(), loads.isEmpty() ? null : timing);
+        return new ReducePhase(
+                loads.size(), reducers, cost.judgedUnit(), cost.basis(), loads.isEmpty() ? null : timing);
     }
 
     /** Returns one metric for every reducer, or empty if any value is unknown. */
@@ -91,5 +93,21 @@ public record ReducePhase(
                 .limit(limit)
                 .map(reducers::get)
                 .toList();
+    }
+
+    /** Returns the reducer that needs the most heap, or empty if that is unknown. */
+    public Optional<Reducer> hungriest() {
+        return all(TaskMetrics::heapBytes).flatMap(Spread::of).map(heap -> reducers.get(heap.heaviest()));
+    }
+
+    /** Returns the most heap that a reducer needs, or null if that is unknown. */
+    public @Nullable Long heapBytes() {
+        return hungriest().map(reducer -> reducer.counters().heapBytes()).orElse(null);
+    }
+
+    /** Returns false only if a reducer is known not to fit. */
+    public boolean fits(@Nullable HeapUse heap) {
+        Long needed = heapBytes();
+        return heap == null || needed == null || heap.fits(needed);
     }
 }

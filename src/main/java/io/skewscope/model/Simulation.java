@@ -51,7 +51,7 @@ public record Simulation(Loads loads, ReducePhase phase) {
 
     /** Returns each partition's load, in the cost model's unit. */
     public double[] partitionLoads() {
-        return phase.all(counters -> counters.load(phase.unit())).orElseThrow();
+        return phase.all(counters -> counters.load(loads.workUnit())).orElseThrow();
     }
 
     public Timing timing() {

@@ -82,7 +82,8 @@ class SparkPlanTest extends InFolder {
     @ValueSource(strings = {"join_no_aqe", "rdd_groupbykey"})
     void aRunWithoutItHearsNothingOfIt(String name) throws IOException {
         assertThat(Run.report("counters", RealQuery.named(name).log()).toString())
-                .doesNotContain("daptive");
+                .doesNotContain("daptive execution")
+                .contains("\"adaptiveSplit\":null");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.skewscope.advice.diagnose;
 
 import io.skewscope.key.KeyLabel;
+import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.time.Attempt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,8 @@ public sealed interface Cause {
         RETRIED_TASK,
         FAILED_TASK,
         UNEVEN_INPUT,
-        OUT_OF_MEMORY;
+        OUT_OF_MEMORY,
+        COSTLY_KEY;
 
         /** Returns whether the cause lies in what happened to a real task, rather than in the loads. */
         boolean isOfATask() {
@@ -40,7 +42,7 @@ public sealed interface Cause {
     /** Returns what this cause adds to the phase, in multiples of the mean reducer. Causes are ranked by it. */
     double cost();
 
-    /** One key is too heavy. {@code secondsAlone} is the time that the key takes by itself, or null for a real run. */
+    /** One key is too heavy. {@code secondsAlone} is the time that the key takes by itself, or null if times are assumed or the run is real. */
     record HotKey(
             Integer partition,
             KeyLabel key,
@@ -183,6 +185,30 @@ public sealed interface Cause {
         @Override
         public double cost() {
             return Double.POSITIVE_INFINITY;
+        }
+    }
+
+    /** A reducer holds so much of its largest group that it would not fit. The key is null if it is too long to keep. */
+    record WouldRunOutOfMemory(Integer partition, @Nullable KeyLabel key, long neededBytes, HeapUse heap)
+            implements Cause {
+        @Override
+        public Kind kind() {
+            return Kind.OUT_OF_MEMORY;
+        }
+
+        @Override
+        public double cost() {
+            return Double.POSITIVE_INFINITY;
+        }
+    }
+
+    /** A key is not heavy in records, but its time grows faster than they do. */
+    record CostlyKey(
+            Integer partition, KeyLabel key, double shareOfRecords, double share, double secondsAlone, double cost)
+            implements Cause {
+        @Override
+        public Kind kind() {
+            return Kind.COSTLY_KEY;
         }
     }
 }

@@ -7,7 +7,6 @@ import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
-import io.skewscope.model.time.CostModel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -91,11 +90,10 @@ final class DataCauses {
                 .filter(found -> found.load() > HOT_PART_BEYOND_KEY * oneKey)
                 .orElse(null);
         if (part != null) {
-            CostModel cost = keys.cost();
             causes.add(new Cause.HotPrefix(
                     part,
                     part.load() / spread.total(),
-                    cost == null ? null : cost.seconds(part.load()),
+                    keys.cost() == null || keys.cost().unit() != unit ? null : keys.secondsAlone(cost -> part.load()),
                     part.load() / spread.mean() - 1));
             floor = part.load();
         }
@@ -135,13 +133,23 @@ final class DataCauses {
                     joined.outputRows(),
                     load / spread.mean() - 1);
         }
-        CostModel cost = keys.cost();
+        Double seconds = keys.secondsAlone(cost -> cost.of(key));
+        Spread records = phase.all(TaskMetrics::records).flatMap(Spread::of).orElse(spread);
+        if (unit == LoadUnit.SECONDS && seconds != null && key.records() <= records.mean()) {
+            return new Cause.CostlyKey(
+                    key.partition(),
+                    label,
+                    key.records() / records.total(),
+                    load / spread.total(),
+                    seconds,
+                    load / spread.mean() - 1);
+        }
         return new Cause.HotKey(
                 key.partition(),
                 label,
                 keys.format().groupsKeys(),
                 load / spread.total(),
-                cost == null ? null : cost.seconds(load),
+                seconds,
                 load / spread.mean() - 1);
     }
 

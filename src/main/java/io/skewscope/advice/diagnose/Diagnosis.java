@@ -29,6 +29,16 @@ public record Diagnosis(Verdict verdict, List<Cause> causes, List<Remark> remark
                 : this;
     }
 
+    /** Adds a cause that would end the job, which is then not called balanced. */
+    Diagnosis withFatal(Optional<Cause> cause) {
+        return cause.isEmpty()
+                ? this
+                : new Diagnosis(
+                        verdict == Verdict.BALANCED ? Verdict.SKEWED : verdict,
+                        Stream.concat(cause.stream(), causes.stream()).toList(),
+                        remarks);
+    }
+
     public <R extends Remark> Optional<R> remark(Class<R> kind) {
         return remarks.stream().filter(kind::isInstance).map(kind::cast).findFirst();
     }

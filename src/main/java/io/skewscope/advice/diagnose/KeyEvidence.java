@@ -1,13 +1,16 @@
 package io.skewscope.advice.diagnose;
 
 import io.skewscope.key.KeyFormat;
+import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.Loads;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.time.CostModel;
+import io.skewscope.model.time.TimeBasis;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,4 +30,12 @@ public record KeyEvidence(
         @Nullable CostModel cost,
         Supplier<Optional<HotPart>> hotPart,
         List<Remark> remarks,
-        IntUnaryOperator firstPiece) {}
+        IntUnaryOperator firstPiece) {
+    /** Returns the time of a task with the load that the function prices, or null if no time may be quoted. */
+    @Nullable
+    Double secondsAlone(ToDoubleFunction<KeyCost> load) {
+        return cost == null || cost.basis() == TimeBasis.ASSUMED
+                ? null
+                : cost.seconds(load.applyAsDouble(cost.keyCost()));
+    }
+}

@@ -12,6 +12,7 @@ import io.skewscope.model.load.JoinLoad;
 import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.KeySummary;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.Workload;
 import java.util.HashMap;
@@ -32,15 +33,17 @@ import org.jspecify.annotations.Nullable;
  * @param heaviestOn gives a partition's heaviest key, if it has any
  * @param splitPoints the key at which each partition after the first begins, under total order
  * @param combined a remark on the skew that the job's own combiner hid, if it was run
+ * @param cost the cost by which the phase is judged
  */
 public record KeyFindings(
         List<HotKey> heaviest,
         IntFunction<Optional<HotKey>> heaviestOn,
         List<KeyLabel> splitPoints,
         Optional<Remark> combined,
-        long distinct) {
+        long distinct,
+        KeyCost cost) {
     public static final KeyFindings NONE =
-            new KeyFindings(List.of(), partition -> Optional.empty(), List.of(), Optional.empty(), 0);
+            new KeyFindings(List.of(), partition -> Optional.empty(), List.of(), Optional.empty(), 0, LoadUnit.RECORDS);
 
     /** One of the heaviest keys. The partition is null if the key is split or there are no reducers. */
     public record HotKey(
@@ -88,7 +91,8 @@ public record KeyFindings(
                         .map(stage.spec().format()::label)
                         .toList(),
                 Optional.ofNullable(uncombined).map(keySummary -> combined(keySummary, stage)),
-                shuffled.distinctKeys());
+                shuffled.distinctKeys(),
+                simulation.loads().cost());
     }
 
     /** A combiner flattens the counts, so the keys are ranked by their records before it. */
@@ -136,7 +140,8 @@ public record KeyFindings(
                 NONE.heaviestOn,
                 List.of(),
                 Optional.empty(),
-                stage.workload().counts().distinctKeys());
+                stage.workload().counts().distinctKeys(),
+                LoadUnit.RECORDS);
     }
 
     private static @Nullable Integer onlyPartition(KeyLoad whole, List<KeyLoad> pieces) {
@@ -165,12 +170,17 @@ public record KeyFindings(
         return heaviest.stream()
                 .filter(key -> !key.label.isNull()
                         && KeyLabel.looksLikeNull(key.label.text())
-                        && key.load(phase.unit()) > fairShare)
+                        && key.load(costIn(phase)) > fairShare)
                 .findFirst()
                 .map(HotKey::label);
     }
 
     public KeyFindings with(List<HotKey> others, IntFunction<Optional<HotKey>> otherwiseOn) {
-        return new KeyFindings(others, otherwiseOn, splitPoints, combined, distinct);
+        return new KeyFindings(others, otherwiseOn, splitPoints, combined, distinct, cost);
+    }
+
+    /** Returns what prices these keys in the phase's unit. */
+    public KeyCost costIn(ReducePhase phase) {
+        return phase.unit() == cost.unit() ? cost : phase.unit();
     }
 }

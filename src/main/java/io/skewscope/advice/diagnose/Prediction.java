@@ -1,5 +1,7 @@
 package io.skewscope.advice.diagnose;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
@@ -8,8 +10,8 @@ import io.skewscope.job.ReducerInput;
 import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
+import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LazyLists;
-import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.load.Workload;
@@ -17,9 +19,8 @@ import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.CostModel;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -98,22 +99,31 @@ public record Prediction(
                 firstPiece);
     }
 
-    /** Summarises the simulation at the size that was counted, which is the size of the job's other summaries. */
     public StageSummary summary(StageLabel label) {
-        double scale = stage.workload().shuffle().scale();
-        Function<LoadUnit, double[]> loads =
-                unit -> Arrays.stream(phase().all(task -> task.load(unit)).orElse(new double[0]))
-                        .map(load -> load / scale)
-                        .toArray();
-        return StageSummary.predicted(
-                label,
-                new StageSummary.TaskLoads(loads.apply(LoadUnit.RECORDS), loads.apply(LoadUnit.BYTES), phase().unit()),
-                stage.maps());
+        return StageSummary.simulated(
+                label, simulation, stage.workload().shuffle().scale(), stage.maps());
+    }
+
+    /** Finds the group that would not fit the reducer's heap. */
+    private Optional<Cause> outOfMemory() {
+        HeapUse heap = simulation.loads().heap();
+        return phase().hungriest()
+                .filter(any -> !phase().fits(heap))
+                .map(reducer -> new Cause.WouldRunOutOfMemory(
+                        reducer.partition(),
+                        simulation
+                                .loads()
+                                .heaviestOn(reducer.partition())
+                                .map(key -> stage.spec().format().label(key.key()))
+                                .orElse(null),
+                        requireNonNull(reducer.counters().heapBytes()),
+                        requireNonNull(heap)));
     }
 
     public Diagnosis diagnose(CostModel cost, ReportedStage reported) {
         Diagnosis diagnosis = Diagnoser.ofSimulation(phase(), reported.summary().label(), evidence(cost, task -> task))
                 .withIfSkewed(AdaptiveExecution.ofStage(stage, simulation))
+                .withFatal(outOfMemory())
                 .inJob(reported);
         return stage.input().facts().isPartial() && diagnosis.verdict() != Verdict.NOT_APPLICABLE
                 ? new Diagnosis(Verdict.INCONCLUSIVE, diagnosis.causes(), diagnosis.remarks())

@@ -116,7 +116,7 @@ final class Salting {
                 + plan.pieces.values().stream()
                         .mapToInt(pieces -> pieces.size() - 1)
                         .sum();
-        double load = partials * context.keySummary.load() / context.keySummary.records();
+        double load = partials * cost.keyCost().of(1, context.keySummary.bytes() / context.keySummary.records(), null);
         double seconds = cost.secondStageSeconds(load, context.reducers);
         return new SimulatedRemedy.Price(also(new Requirement.MergeStage(seconds), context), seconds, 0, false);
     }

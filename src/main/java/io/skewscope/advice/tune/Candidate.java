@@ -5,15 +5,18 @@ import static java.util.Objects.requireNonNull;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.Timing;
+import java.util.Arrays;
 
 /** The result of simulating one reducer count. */
-public record Candidate(int reducers, double makespanSeconds, double utilisation, double imbalance) {
-    public static Candidate of(double[] loads, CostModel cost) {
+public record Candidate(
+        int reducers, double makespanSeconds, double utilisation, double imbalance, double heaviestLoad) {
+    public static Candidate of(double[] loads, double[] judged, CostModel cost) {
         Timing timing = cost.schedule(loads, (start, seconds) -> {});
         return new Candidate(
                 loads.length,
                 timing.makespanSeconds(),
                 requireNonNull(timing.utilisation()),
-                Spread.of(loads).orElseThrow().imbalance());
+                Spread.of(judged).orElseThrow().imbalance(),
+                Arrays.stream(loads).max().orElseThrow());
     }
 }

@@ -101,6 +101,15 @@ public final class KeyedLoads implements LoadModel {
         return asked;
     }
 
+    @Override
+    public List<double[]> judged(List<double[]> work) {
+        KeyCost judged = keyCost.judged();
+        return judged.unit() == keyCost.unit()
+                ? work
+                : new KeyedLoads(workload, partitioning, judged)
+                        .inOnePass(work.stream().mapToInt(loads -> loads.length).toArray());
+    }
+
     /** Simulates one count. This needs no pass over the keys if its loads are cached and are plain record counts. */
     public Simulation simulation(int count, CostModel cost) {
         double[] loads = ready.get(count);

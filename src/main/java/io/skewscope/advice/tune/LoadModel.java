@@ -24,6 +24,11 @@ public interface LoadModel {
      */
     List<double[]> loads(int[] counts);
 
+    /** Returns the loads whose imbalance is reported, given those that {@link #loads} gave for some counts. */
+    default List<double[]> judged(List<double[]> work) {
+        return work;
+    }
+
     default boolean allows(int reducers) {
         return true;
     }

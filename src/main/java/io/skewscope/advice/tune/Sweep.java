@@ -163,8 +163,7 @@ public final class Sweep {
     private Candidate sparingTheRest(Candidate smallest, List<Candidate> asFast) {
         LoadModel.Size size = model.size();
         double rest = size.load() - size.heaviestKeyLoad();
-        ToDoubleFunction<Candidate> behind =
-                one -> (one.imbalance() * size.load() / one.reducers() - size.heaviestKeyLoad()) / rest;
+        ToDoubleFunction<Candidate> behind = one -> (one.heaviestLoad() - size.heaviestKeyLoad()) / rest;
         double fair = 1.25 / cost.slots();
         if (size.heaviestKeyLoad() <= rest
                 || rest <= 0
@@ -242,8 +241,11 @@ public final class Sweep {
                 partitions += all[to];
                 partitionsSimulated += all[to];
             }
-            model.loads(Arrays.copyOfRange(all, from, to))
-                    .forEach(loads -> simulated.put(loads.length, Candidate.of(loads, cost)));
+            List<double[]> work = model.loads(Arrays.copyOfRange(all, from, to));
+            List<double[]> judged = model.judged(work);
+            for (int at = 0; at < work.size(); at++) {
+                simulated.put(work.get(at).length, Candidate.of(work.get(at), judged.get(at), cost));
+            }
         }
     }
 }

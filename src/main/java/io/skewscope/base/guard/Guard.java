@@ -37,6 +37,7 @@ public final class Guard {
     private final GuardedProcesses processes = new GuardedProcesses(this);
     private volatile @Nullable Message firstStop;
     private volatile boolean containsNativeCode;
+    private volatile boolean runsOnSamples;
 
     /**
      * The guard calls {@code scratch} only once the program needs the folder, and {@code onStop} for the first
@@ -50,6 +51,12 @@ public final class Guard {
 
     public Set<Allowance> allowed() {
         return allowed;
+    }
+
+    /** Takes back the leave to open connections, before code runs on samples, whose results must reach no one. */
+    public void forbidConnections() {
+
+        runsOnSamples = true;
     }
 
     /**
@@ -96,7 +103,7 @@ public final class Guard {
     }
 
     boolean allows(Allowance allowance) {
-        return allowed.contains(allowance);
+        return allowed.contains(allowance) && !(runsOnSamples && allowance == Allowance.NETWORK);
     }
 
     /**
@@ -129,6 +136,11 @@ public final class Guard {
     }
 
     void checkConnection(Supplier<String> actor, String address) {
+        if (runsOnSamples) {
+            throw stop(Message.of(
+                    "%s would connect to %s, which it may not while it is given samples.",
+                    actor.get(), Printable.escaped(address)));
+        }
         if (!allows(Allowance.NETWORK)) {
             throw stop(Message.of(
                     "%s would connect to %s. It is run only to be measured, and could change something there. If it only reads,"

@@ -63,6 +63,7 @@ public final class JarOptions {
                                 mapSample,
                                 requireNonNullElse(maxJobs, JarRequest.USUAL_MAX_JOBS),
                                 stage),
-                        options));
+                        options,
+                        false));
     }
 }

@@ -2,6 +2,7 @@ package io.skewscope.command.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.diagnose.Prediction;
@@ -14,6 +15,7 @@ import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.job.Job;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
@@ -121,6 +123,9 @@ public record AnalyzeResult(
     public @Nullable Double lostSeconds(StageSummary one) {
         if (one.loss() instanceof StageSummary.Excess excess && assumptions != null && assumptions.pricing() != null) {
             Rate rate = assumptions.pricing().cost().rate();
+            if (excess.seconds() != null || rate.unit() == LoadUnit.SECONDS) {
+                return excess.seconds() == null ? null : assumptions.shuffle().scale() * excess.seconds();
+            }
             return assumptions.shuffle().scale() * rate.unit().of(excess.records(), excess.bytes()) / rate.perSecond();
         }
         return one.loss() instanceof StageSummary.Lost lost ? lost.seconds() : null;
@@ -143,7 +148,7 @@ public record AnalyzeResult(
                 .orElse(assumptions == null ? 0 : assumptions.totalRecords());
     }
 
-    /** Returns the range of the predicted time, or null unless this is a calibrated simulation. */
+    /** Returns the range of the predicted time, or null unless this is a timed or calibrated simulation. */
     public @Nullable TimeRange range() {
         Pricing pricing = assumptions == null ? null : assumptions.pricing();
         Timing timing = phase.timing();
@@ -167,6 +172,14 @@ public record AnalyzeResult(
     /** Returns the imbalance, or null if the dump is incomplete, since the missing reducers could be the heavy ones. */
     public @Nullable Double imbalance() {
         return measured != null && !measured.run.whole() ? null : phase.imbalance();
+    }
+
+    /** Returns whether a reducer would not fit a heap that the job or the cluster sets. */
+    @Override
+    public boolean foundFault() {
+        return diagnosis.causes().stream()
+                .anyMatch(cause -> cause instanceof Cause.WouldRunOutOfMemory group
+                        && group.heap().isSet());
     }
 
     /** If the dump gives only quantiles of the load, this returns the largest imbalance that they allow. */

@@ -7,6 +7,7 @@ import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.Origin;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.model.load.HeapUse;
 
 /** A warning about how far a command's result can be trusted, or about what the command could not do. */
 public sealed interface Caveat extends Warning {
@@ -46,6 +47,8 @@ public sealed interface Caveat extends Warning {
     record FailingCounts(int counts, int first, PartitionFailure failure) implements Caveat {}
 
     record ReducersTooLarge(int maxReducers) implements Caveat {}
+
+    record NoCountFits(KeyLabel key, long neededBytes, HeapUse heap) implements Caveat {}
 
     record SearchStopped(int counts) implements Caveat {}
 

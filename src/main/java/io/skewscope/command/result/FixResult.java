@@ -8,6 +8,7 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.CountedStage;
+import io.skewscope.model.ReducePhase;
 import io.skewscope.model.time.TimeRange;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -59,5 +60,10 @@ public record FixResult(
     @Override
     public <R> R accept(Visitor<R> visitor) {
         return visitor.visit(this);
+    }
+
+    /** Returns false only if a reducer is known not to fit its heap in that phase. */
+    public boolean fits(ReducePhase phase) {
+        return phase.fits(requireNonNull(assumptions().pricing()).heap());
     }
 }

@@ -1,14 +1,22 @@
 package io.skewscope.command.result;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.load.GroupCost;
+import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.time.CostModel;
+import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.TimeRange;
+import io.skewscope.model.time.TimingErrors;
+import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,26 +33,42 @@ public record Pricing(
         if (cost.unit() == LoadUnit.BYTES
                 && stage.workloads().stream().anyMatch(side -> !side.shuffle().bytesKnown())) {
             throw new UserException(
-                    "The rate is in bytes, and the input does not give its values' sizes. Pass %s, %s or %s, or a"
-                            + " %s in records.",
+                    "The rate is in bytes, and the input does not give its values' sizes. Pass %s, %s or %s, or a %s in records.",
                     Setting.BYTES, Setting.VALUE, Setting.VALUE_BYTES, Setting.RATE);
         }
     }
 
-    /** Returns the range around an estimated time, or null if there is no calibration. */
+    public Optional<GroupCost> timed() {
+        return cost.keyCost() instanceof GroupCost timed ? Optional.of(timed) : Optional.empty();
+    }
+
+    public @Nullable HeapUse heap() {
+        return cost.keyCost().heap();
+    }
+
+    /** Returns the range around an estimated time, or null if times are assumed. */
     public @Nullable TimeRange range(Supplier<double[]> loads, double estimate) {
-        if (calibration == null) {
+        if (cost.basis() == TimeBasis.ASSUMED) {
             return null;
         }
-        TimeRange.Margins margins = calibration.margins();
+        double[] each = loads.get();
+        TimeRange.Margins ofWork = timed().map(timed ->
+                        TimingErrors.of(timed, Arrays.stream(each).max().orElse(0) / LoadUnit.MICROS))
+                .orElseGet(() -> requireNonNull(calibration).margins());
+        TimeRange.Margins ofOverhead = calibration == null
+                ? ofWork
+                : cost.overheadSeconds() == calibration.overheadSeconds()
+                        ? calibration.margins()
+                        : calibration.margins().withKnownOverhead();
         return TimeRange.of(
-                loads.get(),
+                each,
                 cost,
-                cost.overheadSeconds() == calibration.overheadSeconds() ? margins : margins.withKnownOverhead(),
+                new TimeRange.Margins(
+                        ofOverhead.lowOverhead(), ofOverhead.highOverhead(), ofWork.lowWork(), ofWork.highWork()),
                 estimate);
     }
 
     public @Nullable TimeRange range(ReducePhase phase, double estimate) {
-        return range(() -> phase.all(counters -> counters.load(phase.unit())).orElse(new double[0]), estimate);
+        return range(() -> phase.all(counters -> counters.load(cost.unit())).orElse(new double[0]), estimate);
     }
 }

@@ -28,10 +28,8 @@ final class Grouping implements PlacedCounts.Visitor {
     private static final int LONGEST_TEXT = 1000;
 
     private final RawComparator<Object> sort;
-    private final RawComparator<Object> grouping;
-    private final boolean comparesBytes;
-    private final ObjectReader left;
-    private final ObjectReader right;
+    private final SameGroup sameGroup;
+    private final ObjectReader reader;
     private final PlacedCounts.Visitor counts;
 
     /** The last key sent to each reducer. A reducer compares only the keys that it receives. */
@@ -46,10 +44,8 @@ final class Grouping implements PlacedCounts.Visitor {
     private Grouping(JobConf conf, int reducers, Tally tally) throws IOException {
         counts = PlacedCounts.adder(tally);
         sort = conf.getOutputKeyComparator();
-        grouping = conf.getOutputValueGroupingComparator();
-        comparesBytes = conf.getUseNewReducer();
-        left = new ObjectReader(conf.getMapOutputKeyClass(), conf);
-        right = new ObjectReader(conf.getMapOutputKeyClass(), conf);
+        sameGroup = new SameGroup(conf);
+        reader = new ObjectReader(conf.getMapOutputKeyClass(), conf);
         lastOn = new Key[reducers];
         groupsOn = new long[reducers];
     }
@@ -101,21 +97,12 @@ final class Grouping implements PlacedCounts.Visitor {
                 group, partition, records, valueBytes + records * (Numbers.vintSize(key.length()) + key.length() - 1));
     }
 
-    /**
-     * Returns whether two keys are in one group. The new API's reducer compares bytes and the old API's compares
-     * objects, and a comparator may override only one of those methods.
-     */
     private boolean together(@Nullable Key first, Key next) {
-        if (first == null || first.equals(next)) {
-            return first != null;
-        }
-        return comparesBytes
-                ? grouping.compare(first.array(), 0, first.length(), next.array(), 0, next.length()) == 0
-                : Failable.get(() -> grouping.compare(left.read(first), right.read(next))) == 0;
+        return first != null && sameGroup.test(first, next);
     }
 
     /** Returns the key's text. A class without its own {@code toString} is shown by its fields. */
     private String text(Key key) {
-        return StringUtils.truncate(ObjectText.of(Failable.get(() -> left.read(key))), LONGEST_TEXT);
+        return StringUtils.truncate(ObjectText.of(Failable.get(() -> reader.read(key))), LONGEST_TEXT);
     }
 }

@@ -3,6 +3,7 @@ package io.skewscope.input.profile;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
 import io.skewscope.key.KeySchema;
@@ -11,6 +12,7 @@ import io.skewscope.key.Totals;
 import io.skewscope.key.TypeName;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Reads and checks a profile's first line. */
@@ -66,10 +68,24 @@ final class HeaderReader {
     }
 
     private static SavedJob job(JsonNode json) throws IOException {
-        SavedJob job = strictMapper()
-                .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
-                .treeToValue(json, SavedJob.class);
         ProfileTable.require(json.isObject());
+        ObjectNode fields = json.deepCopy();
+        ProfileTable.require(Stream.concat(
+                        fields.propertyStream(), fields.path("run").propertyStream())
+                .noneMatch(field -> field.getValue().isNull() && !field.getKey().equals("reducer")));
+        fields.putIfAbsent("reducer", fields.nullNode());
+        SavedJob job = strictMapper().treeToValue(fields, SavedJob.class);
+        TimedReducer timed = job.reducer();
+        ProfileTable.require(timed == null
+                || (timed.points() != null
+                        && timed.exponent() >= 1
+                        && DoubleStream.of(
+                                        timed.startSeconds(),
+                                        timed.groupSeconds(),
+                                        timed.recordSeconds(),
+                                        timed.growthSeconds())
+                                .allMatch(seconds -> seconds >= 0)
+                        && timed.recordSeconds() + timed.growthSeconds() > 0));
         MapRun run = job.run();
         ProfileTable.require(run.reducers() >= 0
                 && run.scale() >= 1

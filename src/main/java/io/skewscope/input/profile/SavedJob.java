@@ -2,6 +2,7 @@ package io.skewscope.input.profile;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a profile that describes the job whose map tasks counted the keys. The component names are part of the
@@ -10,9 +11,15 @@ import java.util.Map;
  * @param groups the number of groups on each reducer if the keys are {@code Group}s, and otherwise empty
  * @param someValues a few serialized values, in hex
  * @param lines the number of lines after the header
+ * @param reducer the reducer's timing, or null if it has none
  */
 public record SavedJob(
-        MapRun run, List<Long> groups, Map<String, String> properties, List<String> someValues, long lines) {
+        MapRun run,
+        List<Long> groups,
+        Map<String, String> properties,
+        List<String> someValues,
+        long lines,
+        @Nullable TimedReducer reducer) {
     public boolean hasGroups() {
         return !groups.isEmpty();
     }

@@ -69,7 +69,9 @@ final class ProfiledStage extends MeasuredStage {
                     input.name(),
                     saved.run(),
                     new SerializedShuffle.Grouped(placed, saved.groups()),
-                    saved.someValues());
+                    saved.someValues(),
+                    saved.reducer(),
+                    null);
         } catch (IllegalArgumentException e) {
             throw new UserException(
                     input.name() + ": a key in the profile is not of its type. Make it anew with `skewscope profile`.",

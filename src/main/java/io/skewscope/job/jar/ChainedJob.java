@@ -15,6 +15,7 @@ import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.ChildJvm;
 import io.skewscope.job.jar.child.MapProgress;
 import io.skewscope.job.jar.child.MapTotals;
+import io.skewscope.job.jar.child.ReducerTimer;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.SubmittedJob;
 import io.skewscope.job.jar.child.TaskMain;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
@@ -132,23 +134,49 @@ final class ChainedJob {
                         .orElse(0)
                 << 20;
         counted = null;
+        if (written == null) {
+            // Files that an earlier trial of the tasks left must not pass for the job's output.
+            for (Path file : files.shadowFiles()) {
+                if (!inherited.containsKey(file)) {
+                    Files.delete(file);
+                }
+            }
+        }
+        boolean times = program.timesReducers() && reducers > 0 && !program.timings.containsKey(reducerName());
         MapTotals totals = child.run(
-                new TaskMain.ChildArguments(goal, splits, reducers, threads),
+                new TaskMain.ChildArguments(goal, splits, reducers, threads, times),
                 Runtime.getRuntime().maxMemory() + threads * sortBuffer,
                 () -> {
                     workspace.progress().update(() -> status(goal, splits.size()));
                     Failable.run(() -> UnrunJobs.answer(folder.root(), this::receive));
                 });
         counted = new Counted(splits, reducers, totals);
+        if (times && totals.outputRecords() > 0) {
+            program.timings.put(reducerName(), child.timing());
+        }
         return totals;
+    }
+
+    /** Returns the properties that tell one reducer and its heap from another. */
+    private List<String> reducerName() {
+        return Stream.of(
+                        "mapreduce.job.reduce.class",
+                        "mapred.reducer.class",
+                        "stream.reduce.streamprocessor",
+                        "mapreduce.reduce.java.opts",
+                        "mapreduce.reduce.memory.mb")
+                .map(property -> submitted.properties().getOrDefault(property, ""))
+                .toList();
+    }
+
+    ReducerTimer.Outcome timing() {
+        return program.timings.getOrDefault(reducerName(), ReducerTimer.Outcome.NOT_TRIED);
     }
 
     private String status(TaskMain.Goal goal, int maps) {
         double done = MapProgress.read(folder).done() / Math.max(1, maps);
         return (number > 1 || goal == TaskMain.Goal.RUN ? "Job " + number + ": running " : "Running ")
-                + (goal == TaskMain.Goal.RUN && done >= 1
-                        ? "the reducers"
-                        : Figures.count(maps, "map") + " " + Progress.bar(done));
+                + (done >= 1 ? "the reducers" : Figures.count(maps, "map") + " " + Progress.bar(done));
     }
 
     /** Runs the earlier jobs whose results this job's tasks might read, for tasks that can't ask for them. */

@@ -63,7 +63,7 @@ public final class JarMapper extends TaggingMapper {
             Bundle.unpack(in, folder);
             ChildJvm child = new ChildJvm(folder, ownClasspath(context), childArguments.allowed);
             MapTotals totals = child.run(
-                    new TaskMain.ChildArguments(TaskMain.Goal.COUNT, List.of(split), childArguments.reducers, 1),
+                    new TaskMain.ChildArguments(TaskMain.Goal.COUNT, List.of(split), childArguments.reducers, 1, false),
                     childArguments.heapBytes,
                     context::progress);
             child.readCounts(emitter(context));

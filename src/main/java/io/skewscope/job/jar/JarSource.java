@@ -20,11 +20,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A job that is specified by its own jar. */
-public record JarSource(JarRequest request, JobOverrides options) implements JobSource, ProfileSource {
+/** A job that is specified by its own jar. Its reducers are timed only if {@code timed}, since that takes time. */
+public record JarSource(JarRequest request, JobOverrides options, boolean timed) implements JobSource, ProfileSource {
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
-        Program program = new Program(request, workspace);
+        Program program = new Program(request, timed, workspace);
         List<ChainedJob> jobs = program.jobs();
         Integer wanted = request.stage();
         if (wanted != null && wanted > jobs.size()) {
@@ -58,6 +58,11 @@ public record JarSource(JarRequest request, JobOverrides options) implements Job
                         .toList());
     }
 
+    @Override
+    public JarSource timingReducers() {
+        return new JarSource(request, options, true);
+    }
+
     /** Checks the run's engine and returns this source unchanged, since the jar defines all that a run could add. */
     @Override
     public JobSource withSettingsFrom(KnownRun run) {
@@ -68,7 +73,7 @@ public record JarSource(JarRequest request, JobOverrides options) implements Job
     @Override
     public <R> R count(Counting where, Workspace workspace, Function<Counted, R> save) {
         return workspace.watchdog().supervise(() -> {
-            Job job = open(null, workspace);
+            Job job = (where == Counting.LOCAL ? timingReducers() : this).open(null, workspace);
             Stage worst = job.worstKeyedStage();
             List<Warning> warnings = new ArrayList<>(job.warnings());
             if (job.stages().size() > 1) {

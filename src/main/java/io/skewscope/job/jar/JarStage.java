@@ -12,7 +12,6 @@ import io.skewscope.input.profile.MapRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.Origin;
 import io.skewscope.job.ProfileSource;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.MapTotals;
@@ -22,7 +21,6 @@ import io.skewscope.job.measured.MeasuredStage;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
 import io.skewscope.key.count.PlacedCounts;
-import io.skewscope.key.count.PlacedKey;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
@@ -62,22 +60,13 @@ final class JarStage extends MeasuredStage {
     public StageSummary summary() {
         if (summary == null) {
             int reducers = ownReducers();
-            double[] records = new double[reducers];
-            double[] bytes = new double[reducers];
-            List<Integer> splits = job.allSplits().isEmpty() ? List.of() : splits();
-            MapTotals totals = splits.isEmpty() || reducers == 0
-                    ? MapTotals.NONE
-                    : job.count(splits, reducers, PlacedCounts.reader((key, partition, count, valueBytes) -> {
-                        if (partition != PlacedKey.BEFORE_COMBINING) {
-                            records[partition] += (double) count;
-                            bytes[partition] += (double) (valueBytes + count * key.length());
-                        }
-                    }));
-            summary = StageSummary.predicted(
-                    label(),
-                    new StageSummary.TaskLoads(records, bytes, LoadUnit.RECORDS),
-                    new StageSummary.Work(
-                            (double) Math.max(totals.inputRecords(), totals.outputRecords()), splits.size()));
+            MapOutput mapped = reducers == 0 || job.allSplits().isEmpty() ? null : map(reducers);
+            summary = mapped == null || mapped.run().outputRecords() == 0
+                    ? StageSummary.predicted(
+                            label(),
+                            new StageSummary.TaskLoads(new double[reducers], new double[0], LoadUnit.RECORDS),
+                            StageSummary.Work.NONE)
+                    : summary(mapped);
         }
         return summary;
     }
@@ -98,8 +87,8 @@ final class JarStage extends MeasuredStage {
     }
 
     @Override
-    protected Origin origin(MapRun run) {
-        return new Origin.Maps(run, job.number());
+    protected Integer numberInChain() {
+        return job.number();
     }
 
     @Override
@@ -170,6 +159,8 @@ final class JarStage extends MeasuredStage {
                 reducers == 0
                         ? new SerializedShuffle.Grouped(serialized, List.of())
                         : shuffle().group(serialized, reducers),
-                totals.someValues());
+                totals.someValues(),
+                job.timing().reducer(),
+                job.timing().failure());
     }
 }

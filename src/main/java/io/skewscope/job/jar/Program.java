@@ -12,6 +12,7 @@ import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.ChildJvm;
 import io.skewscope.job.jar.child.DriverMain;
+import io.skewscope.job.jar.child.ReducerTimer;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.StandInCluster;
 import io.skewscope.job.jar.child.SubmittedJob;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,12 +47,18 @@ final class Program {
     private final Workspace workspace;
     private final RunFolder folder;
     private final ChildJvm child;
+    private final boolean timesReducers;
+
+    /** The timing of each reducer that was tried, since the jobs of a loop share theirs. */
+    final Map<List<String>, ReducerTimer.Outcome> timings = new HashMap<>();
+
     private final List<ChainedJob> jobs = new ArrayList<>();
 
     /** Why the driver did not reach its end, or null if it did. */
     private @Nullable Message stoppedBy;
 
-    Program(JarRequest request, Workspace workspace) {
+    Program(JarRequest request, boolean timesReducers, Workspace workspace) {
+        this.timesReducers = timesReducers;
         this.request = request;
         this.workspace = workspace;
         workspace.sources().uses().mayRead(request.jar());
@@ -220,5 +228,9 @@ final class Program {
 
     String name() {
         return new File(request.jar()).getName();
+    }
+
+    boolean timesReducers() {
+        return timesReducers;
     }
 }

@@ -33,8 +33,13 @@ import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.Totals;
 import io.skewscope.key.count.PlacedCounts;
+import io.skewscope.model.Simulation;
 import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.Workload;
+import io.skewscope.model.plan.StageSummary;
+import io.skewscope.model.time.CostModel;
+import io.skewscope.model.time.Rate;
+import io.skewscope.model.time.TimeBasis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,8 +92,9 @@ public abstract class MeasuredStage implements Stage {
     /** Returns the map tasks' output, partitioned for the given number of reducers if possible. */
     protected abstract MapOutput map(int reducers);
 
-    protected Origin origin(MapRun run) {
-        return new Origin.Maps(run, null);
+    /** Returns the job's number among those of its driver, or null if that is unknown. */
+    protected @Nullable Integer numberInChain() {
+        return null;
     }
 
     protected final SerializedShuffle shuffle() {
@@ -159,7 +165,7 @@ public abstract class MeasuredStage implements Stage {
                 summary,
                 loads.workload().counts().distinctKeys(),
                 0,
-                origin(run));
+                new Origin.Maps(run, numberInChain(), mapped.reducer()));
         return new CountedStage(
                 spec.with(OwnPartitioner.of(partitioners, placements)),
                 new CountedStage.Side(loads.workload(), facts),
@@ -187,7 +193,12 @@ public abstract class MeasuredStage implements Stage {
         PlacedCounts lines = mapped.keys().placed();
         KeyFormat format = own.spec().format();
         SavedJob saved = new SavedJob(
-                mapped.run(), mapped.keys().groups(), own.shapingProperties(), mapped.someValues(), lines.entries());
+                mapped.run(),
+                mapped.keys().groups(),
+                own.shapingProperties(),
+                mapped.someValues(),
+                lines.entries(),
+                mapped.reducer());
         long records = Math.round(
                 KeySummary.totals(Workload.recordsOf(counted.workload().counts().ofInput()))
                         .records());
@@ -198,5 +209,19 @@ public abstract class MeasuredStage implements Stage {
                 saved);
         return new ProfileSource.Counted(
                 header, lines.toStore(own::spelling), jobId, mapped.run().reducers(), List.of(), mapped.warnings());
+    }
+
+    /** Summarises the loads that the maps gave their reducers, with the reducer's own times if it was timed. */
+    protected final StageSummary summary(MapOutput mapped) {
+        CountedStage stage = counted(mapped);
+        Rate rate = stage.groupCost().map(Rate::of).orElse(Rate.DEFAULT_RECORDS);
+        int reducers = mapped.run().reducers();
+        PlacedCounts placed = stage.placementsAt(reducers)
+                .map(CountedStage.Placements::placed)
+                .orElseGet(mapped::shuffled);
+        Simulation simulation = Simulation.ofPlaced(
+                stage.workload(), placed, reducers, new CostModel(rate, 0, reducers, TimeBasis.ASSUMED), 1);
+        return StageSummary.simulated(
+                label(), simulation, stage.workload().shuffle().scale(), stage.maps());
     }
 }

@@ -49,11 +49,6 @@ public final class PlacedCounts implements AutoCloseable {
         };
     }
 
-    /** Returns a visitor of packed entries that passes them on unpacked. */
-    public static KeyVisitor reader(Visitor visitor) {
-        return new Unpacker<>(visitor);
-    }
-
     /** The number of pairs of a key and a partition. */
     public long entries() {
         return packed.distinctKeys();

@@ -16,4 +16,14 @@ public interface KeyCost {
     default double of(KeyLoad key) {
         return of(key.records(), key.bytes(), key.joined());
     }
+
+    /** Returns the cost whose sums give the imbalance and the verdict. It differs from this one if this one is noisy. */
+    default KeyCost judged() {
+        return this;
+    }
+
+    /** Returns what the reducer holds of a group, or null if that is unknown. */
+    default @Nullable HeapUse heap() {
+        return null;
+    }
 }

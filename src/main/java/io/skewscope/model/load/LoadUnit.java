@@ -3,20 +3,23 @@ package io.skewscope.model.load;
 import io.skewscope.base.text.Figures;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The quantity that a reducer's time is assumed to follow. Each unit is also the {@link KeyCost} that is linear in it.
- */
+/** The quantity that a load is measured in. Records and bytes are also the {@link KeyCost} that is linear in them. */
 public enum LoadUnit implements KeyCost {
     RECORDS,
-    BYTES;
+    BYTES,
+    /** Time, which only a {@link GroupCost} gives. Loads are whole numbers, so they are kept in microseconds. */
+    SECONDS;
+
+    public static final double MICROS = 1e6;
 
     @Override
     public LoadUnit unit() {
         return this;
     }
 
+    /** Returns the part of a load that the records and bytes show by themselves. */
     public double of(double records, double bytes) {
-        return this == RECORDS ? records : bytes;
+        return this == RECORDS ? records : this == BYTES ? bytes : 0;
     }
 
     /** In a join, a key costs the larger of its records and its output rows. */
@@ -28,8 +31,10 @@ public enum LoadUnit implements KeyCost {
         return of(joined.outputRows(), bytes * joined.outputRows() / records);
     }
 
-    /** Formats a load as in "60M records" or "1.2 GB". */
+    /** Formats a load as in "60M records", "1.2 GB" or "8.5s". */
     public String format(double load) {
-        return this == RECORDS ? Figures.count(load, "record") : Figures.size(load);
+        return this == RECORDS
+                ? Figures.count(load, "record")
+                : this == BYTES ? Figures.size(load) : Figures.duration(load / MICROS);
     }
 }

@@ -46,6 +46,9 @@ public final class Loads {
 
     private final double[] outputRows;
 
+    /** The records of each partition's largest group. It is empty unless the reducer's use of memory is known. */
+    private final double[] largestGroup;
+
     private Loads(int reducers, KeyCost cost, Workload workload, int keysKept) {
         this.cost = cost;
         unit = cost.unit();
@@ -59,6 +62,7 @@ public final class Loads {
         heaviest = new HeaviestKeys(cost, keysKept);
         otherRecords = new double[workload.isJoined() ? reducers : 0];
         outputRows = new double[otherRecords.length];
+        largestGroup = new double[cost.heap() == null ? 0 : reducers];
     }
 
     /** Places every key of the workload. If {@code keysKept} is 0, the result has only the loads. */
@@ -108,7 +112,11 @@ public final class Loads {
         double load = cost.of(keyRecords, keyBytes, joined);
         addSurplus(partition, load - unit.of(keyRecords, keyBytes));
         if (squares.length > 0) {
-            squares[partition] += load * load / Math.max(1, keyRecords / scale);
+            double judged = cost.judged().of(keyRecords, keyBytes, joined);
+            squares[partition] += judged * judged / Math.max(1, keyRecords / scale);
+        }
+        if (largestGroup.length > 0) {
+            largestGroup[partition] = Math.max(largestGroup[partition], keyRecords);
         }
         if (joined != null) {
             otherRecords[partition] += joined.otherRecords();
@@ -169,6 +177,9 @@ public final class Loads {
                 squares[partition] += other.squares[partition];
             }
             addSurplus(partition, at(other.surplus, partition));
+            if (largestGroup.length > 0) {
+                largestGroup[partition] = Math.max(largestGroup[partition], other.largestGroup[partition]);
+            }
             if (outputRows.length > 0) {
                 otherRecords[partition] += other.otherRecords[partition];
                 outputRows[partition] += other.outputRows[partition];
@@ -185,8 +196,18 @@ public final class Loads {
         return this;
     }
 
+    /** Returns the cost by which these loads are judged. */
     public KeyCost cost() {
-        return cost;
+        return cost.judged();
+    }
+
+    /** Returns the unit of the cost by which these loads are scheduled. */
+    public LoadUnit workUnit() {
+        return unit;
+    }
+
+    public @Nullable HeapUse heap() {
+        return cost.heap();
     }
 
     /** Returns the kept keys, the heaviest first. */
@@ -208,7 +229,8 @@ public final class Loads {
      * load.
      */
     public double effectiveRowsOn(int partition) {
-        double load = unit.of(records[partition], bytes[partition]) + at(surplus, partition);
+        LoadUnit judged = cost.judged().unit();
+        double load = judged.of(records[partition], bytes[partition]) + (judged == unit ? at(surplus, partition) : 0);
         return load * load / squares[partition];
     }
 
@@ -236,7 +258,7 @@ public final class Loads {
         double largest = DoubleStream.concat(Arrays.stream(outputRows), Arrays.stream(surplus))
                 .max()
                 .orElse(0);
-        if (largest > Long.MAX_VALUE / 2.0) {
+        if (largest > Long.MAX_VALUE / 2.0 && unit != LoadUnit.SECONDS) {
             throw new UserException("A partition of this join would give about "
                     + Figures.decimal(Arrays.stream(outputRows).max().orElse(largest) / 1e18, 1)
                     + " x 10^18 rows, which is too many to count. Check that both sides name the right key.");
@@ -256,6 +278,8 @@ public final class Loads {
         double[] rows = outputRows;
         double[] extra = surplus;
         LoadUnit extraUnit = unit;
+        double[] groups = largestGroup;
+        HeapUse heap = cost.heap();
         return LazyLists.list(
                 whole.length,
                 partition -> new TaskMetrics(
@@ -265,6 +289,7 @@ public final class Loads {
                         null,
                         others.length == 0 ? null : Math.round(others[partition]),
                         rows.length == 0 ? null : Math.round(rows[partition]),
-                        new TaskMetrics.Surplus(extraUnit, Math.round(at(extra, partition)))));
+                        new TaskMetrics.Surplus(extraUnit, Math.round(at(extra, partition))),
+                        heap == null ? null : heap.bytesFor(groups[partition])));
     }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param otherRecords how many of the records are from a join's other side
  * @param outputRows the rows that the reducer's join output
+ * @param heapBytes the heap that the reducer needs for its largest group
  */
 public record TaskMetrics(
         @Nullable Long records,
@@ -15,7 +16,8 @@ public record TaskMetrics(
         @Nullable Long spilledRecords,
         @Nullable Long otherRecords,
         @Nullable Long outputRows,
-        Surplus surplus) {
+        Surplus surplus,
+        @Nullable Long heapBytes) {
     public static final TaskMetrics UNKNOWN = ofCounters(null, null, null, null);
 
     /** What a reducer's keys cost beyond what it read, as when a join outputs more rows than it reads. */
@@ -26,7 +28,7 @@ public record TaskMetrics(
     /** Returns the metrics for a real task's counters. */
     public static TaskMetrics ofCounters(
             @Nullable Long records, @Nullable Long keys, @Nullable Long bytes, @Nullable Long spilledRecords) {
-        return new TaskMetrics(records, keys, bytes, spilledRecords, null, null, Surplus.NONE);
+        return new TaskMetrics(records, keys, bytes, spilledRecords, null, null, Surplus.NONE, null);
     }
 
     /** Returns a real task's metrics with its join's output rows added, if those are known. */
@@ -40,14 +42,19 @@ public record TaskMetrics(
                         spilledRecords,
                         null,
                         rows,
-                        new Surplus(LoadUnit.RECORDS, Math.max(0, rows - records)));
+                        new Surplus(LoadUnit.RECORDS, Math.max(0, rows - records)),
+                        heapBytes);
     }
 
     public TaskMetrics withKeysAndBytes(@Nullable Long otherKeys, @Nullable Long otherBytes) {
-        return new TaskMetrics(records, otherKeys, otherBytes, spilledRecords, otherRecords, outputRows, surplus);
+        return new TaskMetrics(
+                records, otherKeys, otherBytes, spilledRecords, otherRecords, outputRows, surplus, heapBytes);
     }
 
     public @Nullable Long load(LoadUnit unit) {
+        if (unit == LoadUnit.SECONDS) {
+            return surplus.unit == unit ? surplus.load : null;
+        }
         Long read = unit == LoadUnit.RECORDS ? records : bytes;
         return read == null || surplus.unit != unit ? read : Long.valueOf(read + surplus.load);
     }

@@ -36,6 +36,7 @@ public final class StageRanking {
 
     /** How a stage bears on its job's verdict. */
     public enum Standing {
+        /** One of the stage's tasks failed, or would run out of memory. */
         FAILED,
         SKEWED,
         /** The stage's loads are unknown. */
@@ -87,7 +88,8 @@ public final class StageRanking {
     public Standing standing(StageSummary stage) {
         StageSummary.Ending ending =
                 stage.loss() instanceof StageSummary.Lost lost ? lost.ending() : StageSummary.Ending.FINISHED;
-        if (ending == StageSummary.Ending.FAILED) {
+        if (ending == StageSummary.Ending.FAILED
+                || (stage.loss() instanceof StageSummary.Excess excess && !excess.fits())) {
             return Standing.FAILED;
         }
         if (!holdsUpTheRun(stage) && (ending == StageSummary.Ending.CANCELLED || isSmall(stage))) {

@@ -2,12 +2,16 @@ package io.skewscope.model.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.model.ReducePhase;
+import io.skewscope.model.Simulation;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
+import io.skewscope.model.time.Rate;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -95,15 +99,57 @@ public record StageSummary(
      * How much more than the mean a predicted stage's heaviest partition gets.
      *
      * @param collects whether each record is a list of values, so that only the bytes tell the load
+     * @param seconds the excess in time, or null unless the stage's reducer was timed
+     * @param fits false if a reducer would run out of memory
      */
-    public record Excess(double records, double bytes, boolean collects) implements Loss {
+    public record Excess(
+            double records,
+            double bytes,
+            boolean collects,
+            @Nullable Double seconds,
+            boolean fits) implements Loss {
         /** The size that is assumed for one value in a collected list. */
         private static final int VALUE_BYTES = 16;
 
         @Override
         public double weight() {
-            return collects ? bytes / VALUE_BYTES : records;
+            return collects ? bytes / VALUE_BYTES : Math.max(records, inRecords(requireNonNullElse(seconds, 0.0)));
         }
+    }
+
+    /** Converts a time at the assumed rate, which is so slow that only a dear reducer outweighs its own records. */
+    private static double inRecords(double seconds) {
+        return seconds * Rate.DEFAULT_RECORDS.perSecond();
+    }
+
+    /** Summarises a simulation at the size that was counted, which is {@code scale} times smaller. */
+    public static StageSummary simulated(StageLabel label, Simulation simulation, double scale, Work maps) {
+        ReducePhase phase = simulation.phase();
+        Function<LoadUnit, double[]> loads =
+                unit -> Arrays.stream(phase.all(task -> task.load(unit)).orElse(new double[0]))
+                        .map(load -> load / scale)
+                        .toArray();
+        StageSummary plain = predicted(
+                label, new TaskLoads(loads.apply(LoadUnit.RECORDS), loads.apply(LoadUnit.BYTES), phase.unit()), maps);
+        Spread time = Spread.of(loads.apply(LoadUnit.SECONDS)).orElse(null);
+        if (time == null || plain.size == null || !(plain.loss instanceof Excess excess)) {
+            return plain;
+        }
+        double longest = time.at(time.heaviest()) / LoadUnit.MICROS;
+        return new StageSummary(
+                label,
+                plain.tasks,
+                phase.imbalance(),
+                new Size(
+                        Math.max(plain.size.heaviestTask, inRecords(longest)),
+                        Math.max(plain.size.total, inRecords(time.total() / LoadUnit.MICROS)),
+                        maps),
+                new Excess(
+                        excess.records,
+                        excess.bytes,
+                        false,
+                        longest - time.mean() / LoadUnit.MICROS,
+                        phase.fits(simulation.loads().heap())));
     }
 
     /** The predicted records and bytes of each task. The bytes are empty if they are unknown. */
@@ -127,7 +173,9 @@ public record StageSummary(
                 new Excess(
                         excess.applyAsDouble(loads.records),
                         excess.applyAsDouble(loads.bytes),
-                        loads.unit == LoadUnit.BYTES));
+                        loads.unit == LoadUnit.BYTES,
+                        null,
+                        true));
     }
 
     public int id() {

@@ -17,8 +17,14 @@ public record CostModel(Rate rate, double overheadSeconds, int slots, TimeBasis 
         return rate.keyCost();
     }
 
+    /** Returns the unit of the loads that this model turns into times. */
     public LoadUnit unit() {
         return rate.unit();
+    }
+
+    /** Returns the unit in which the imbalance is judged. */
+    public LoadUnit judgedUnit() {
+        return keyCost().judged().unit();
     }
 
     public double seconds(double load) {

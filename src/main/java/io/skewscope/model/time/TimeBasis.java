@@ -4,5 +4,7 @@ package io.skewscope.model.time;
 public enum TimeBasis {
     ASSUMED,
     CALIBRATED,
+    /** The job's own reducer was timed on this machine. */
+    TIMED,
     MEASURED
 }

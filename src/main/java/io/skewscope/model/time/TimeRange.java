@@ -29,7 +29,7 @@ public record TimeRange(double lowSeconds, double highSeconds) {
 
     private static double seconds(double[] loads, CostModel cost, double overhead, double work) {
         return new CostModel(
-                        new Rate(cost.unit(), cost.rate().perSecond() / work),
+                        new Rate(cost.keyCost(), cost.rate().perSecond() / work),
                         cost.overheadSeconds() * overhead,
                         cost.slots(),
                         cost.basis())

@@ -14,6 +14,8 @@ import io.skewscope.job.Origin;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
+import io.skewscope.model.load.GroupCost;
+import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.TaskMetrics;
@@ -169,6 +171,7 @@ final class AnalysisJson {
                 .put("keys", counters.keys())
                 .put("bytes", counters.bytes())
                 .put("outputRows", counters.outputRows())
+                .put("heapBytes", counters.heapBytes())
                 .put("seconds", reducer.seconds());
         if (analysis.measured() != null) {
             TaskRanges ranges = analysis.measured().ranges();
@@ -229,6 +232,7 @@ final class AnalysisJson {
         Optional<ShuffleSpec> spec = Optional.ofNullable(assumptions).map(Assumptions::spec);
         Optional<Shuffle> shuffle = Optional.ofNullable(assumptions).map(Assumptions::shuffle);
         Optional<CostModel> cost = Optional.ofNullable(pricing).map(Pricing::cost);
+        Optional<GroupCost> timed = Optional.ofNullable(pricing).flatMap(Pricing::timed);
         Function<LoadUnit, Optional<Double>> rate = unit -> cost.filter(known -> known.unit() == unit)
                 .map(known -> known.rate().perSecond());
         json.object(
@@ -240,6 +244,17 @@ final class AnalysisJson {
                                 spec.map(known -> known.format().typeLabel()).orElse(null))
                         .put("recordsPerSecond", rate.apply(LoadUnit.RECORDS).orElse(null))
                         .put("bytesPerSecond", rate.apply(LoadUnit.BYTES).orElse(null))
+                        .put("costExponent", timed.map(GroupCost::exponent).orElse(null))
+                        .put(
+                                "heapBytesPerRecord",
+                                timed.map(GroupCost::heap)
+                                        .map(HeapUse::bytesPerRecord)
+                                        .orElse(null))
+                        .put(
+                                "heapLimitBytes",
+                                timed.map(GroupCost::heap)
+                                        .map(HeapUse::limitBytes)
+                                        .orElse(null))
                         .put(
                                 "taskOverheadSeconds",
                                 cost.map(CostModel::overheadSeconds).orElse(null))
@@ -264,7 +279,7 @@ final class AnalysisJson {
                                         .put("slots", fit.slots())
                                         .put("overheadSeconds", fit.overheadSeconds())
                                         .put("overheadIsLowerBound", fit.overheadIsLowerBound())
-                                        .put("message", new Provenance(syntax).of(fit))));
+                                        .put("message", new Provenance(syntax).of(fit, requireNonNull(pricing)))));
     }
 
     Json next(@Nullable NextStep next) {

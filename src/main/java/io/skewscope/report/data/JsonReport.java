@@ -75,7 +75,7 @@ public final class JsonReport implements Result.Visitor<Json> {
                 .put("makespanRangeSeconds", AnalysisJson.range(tuning.range()))
                 .put("slots", cost.slots())
                 .put("maxReducers", advice.maxReducers())
-                .put("loadUnit", cost.unit())
+                .put("loadUnit", cost.judgedUnit())
                 .put("timeBasis", cost.basis())
                 .objects("candidates", advice.outcome().candidates(), candidate -> candidate(candidate, json))
                 .objects(
@@ -113,6 +113,12 @@ public final class JsonReport implements Result.Visitor<Json> {
                                 .put("reducers", remedy.reducers())
                                 .put("makespanSeconds", remedy.makespanSeconds())
                                 .put("imbalance", remedy.after().imbalance())
+                                .put("heapBytes", remedy.after().heapBytes())
+                                .put(
+                                        "fitsHeap",
+                                        fixing.before().phase().heapBytes() == null
+                                                ? null
+                                                : fixing.fits(remedy.after()))
                                 .put("legal", remedy.isLegal(fixing.operation()))
                                 .put("keepsKeysTogether", remedy.keepsKeysTogether())
                                 .put("requires", words.requires(remedy))

@@ -8,6 +8,7 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.engine.Engine;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.time.Attempt;
@@ -28,7 +29,9 @@ public final class CauseWords {
         engine = analysis.engine();
         load = analysis.phase().all(TaskMetrics::outputRows).isPresent()
                 ? " of the join's work"
-                : " of all " + Labels.of(analysis.phase().unit());
+                : analysis.phase().unit() == LoadUnit.SECONDS
+                        ? " of the reducers' time"
+                        : " of all " + Labels.of(analysis.phase().unit());
         more = "More " + engine.units();
         isScan = analysis.stageKind() == StageLabel.Kind.SCAN;
         isPlannedSingle = analysis.isPlannedAsOneTask();
@@ -44,6 +47,14 @@ public final class CauseWords {
                             + " holds " + Figures.percent(hot.share()) + load
                             + ".",
                     staysTogether(hot.secondsAlone()));
+        } else if (cause instanceof Cause.CostlyKey costly) {
+            return new Explanation(
+                    "Key " + costly.key().quoted() + " has " + Figures.percent(costly.shareOfRecords())
+                            + " of the records but " + Figures.percent(costly.share())
+                            + " of the time, since a group's cost grows faster than its size.",
+                    staysTogether(costly.secondsAlone()));
+        } else if (cause instanceof Cause.WouldRunOutOfMemory group) {
+            return MemoryWords.of(group.key(), group.neededBytes(), group.heap());
         } else if (cause instanceof Cause.HotPrefix hot) {
             return hotPrefix(hot);
         } else if (cause instanceof Cause.JoinExplosion join) {

@@ -58,6 +58,10 @@ final class CaveatWords {
         if (caveat instanceof Caveat.SimulatedWithOtherHash other) {
             return Message.of(
                     "These counts are simulated with %s, the hash that will apply once you set one.", other.hash());
+        } else if (caveat instanceof Caveat.NoCountFits group) {
+            return Message.plain("The job would fail at any count. "
+                    + MemoryWords.of(group.key(), group.neededBytes(), group.heap())
+                            .message());
         } else if (caveat instanceof Caveat.FailingCounts failing) {
             return Message.of(
                     "Left out %s at which the job would fail. With %s: %s",

@@ -7,6 +7,7 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.TuneResult;
 import io.skewscope.engine.Engine;
 import io.skewscope.model.time.CostModel;
+import io.skewscope.model.time.TimeBasis;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,12 +20,16 @@ public final class CountWords {
         Candidate chosen = result.recommended();
         CostModel cost = result.pricing().cost();
         CountAdvice.Floor floor = advice.floor();
-        return "It takes " + Figures.duration(chosen.makespanSeconds()) + " in "
+        boolean assumed = cost.basis() == TimeBasis.ASSUMED;
+        return (assumed ? "It runs" : "It takes " + Figures.duration(chosen.makespanSeconds())) + " in "
                 + Figures.count(cost.waves(chosen.reducers()), "wave") + " on "
                 + Figures.count(cost.slots(), "slot") + ". " + reason(advice, result.engine())
                 + (floor == null
                         ? ""
-                        : " Key " + floor.key().quoted() + " takes " + Figures.duration(floor.seconds())
+                        : " Key " + floor.key().quoted() + " takes "
+                                + (assumed
+                                        ? Figures.percent(floor.seconds() / chosen.makespanSeconds()) + " of that time"
+                                        : Figures.duration(floor.seconds()))
                                 + " alone, so no count will help beyond that.");
     }
 

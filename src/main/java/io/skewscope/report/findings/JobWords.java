@@ -47,6 +47,10 @@ final class JobWords {
             return Message.of(
                     "One map of job %s reads %s of its input, and will hold up the reducers: %s. If that file can't be split, as gzip can't, store it in several files.",
                     large.job(), Figures.percent(large.share()), Printable.escaped(large.split()));
+        } else if (warning instanceof JobWarning.NotTimed untimed) {
+            return Message.of(
+                    "The reducer was not timed, so times are assumed and its memory is unknown. The loads are exact. %s",
+                    untimed.why());
         } else if (warning instanceof JobWarning.CombinedInParts) {
             return Message.of(
                     "A map ran the combiner on several spills. Where it spills depends on timing, so a real run's loads may differ a little.");

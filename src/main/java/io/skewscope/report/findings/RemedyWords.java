@@ -12,6 +12,7 @@ import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.model.time.TimeBasis;
 import io.skewscope.report.words.Syntax;
 import java.util.List;
 import java.util.Optional;
@@ -140,8 +141,11 @@ public final class RemedyWords {
                             ? ""
                             : "; without " + syntax.flag(Setting.OTHER_SIDE) + " the makespan is a lower bound");
         } else if (requirement instanceof Requirement.MergeStage merge) {
-            return "a second stage (" + Figures.duration(merge.seconds())
-                    + ", included) that merges the partial results: sums and maxima can be merged, but distinct counts and medians can't";
+            return "a second stage ("
+                    + (result.before().phase().basis() == TimeBasis.ASSUMED
+                            ? ""
+                            : Figures.duration(merge.seconds()) + ", ")
+                    + "included) that merges the partial results: sums and maxima can be merged, but distinct counts and medians can't";
         }
         throw WarningWords.unworded(requirement);
     }

@@ -1,5 +1,6 @@
 package io.skewscope.report.html;
 
+import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
@@ -200,9 +201,9 @@ final class AdvicePage {
                 ? List.of()
                 : List.of(
                         new LoadChart(before.phase(), engine, scale, new Chart("Loads before", "Before", SMALL_CHART))
-                                .draw(List.of()),
+                                .draw(KeyFindings.NONE),
                         new LoadChart(remedy.after(), engine, scale, new Chart("Loads after", "After", SMALL_CHART))
-                                .draw(List.of()));
+                                .draw(KeyFindings.NONE));
         List<Listing> listings = fixing.code(remedy).stream()
                 .map(file -> {
                     String text = file.text();

@@ -68,6 +68,7 @@ final class AnalysisPage {
                             + (phase.basis() == TimeBasis.MEASURED ? " Times are measured." : " Times are simulated."),
                     TimelineChart.draw(phase, timing, analysis.engine())));
         }
+        CostChart.section(analysis).ifPresent(sections::add);
         Optional.ofNullable(analysis.stage()).flatMap(StagesChart::section).ifPresent(sections::add);
         List<Grid> grids = Stream.of(partitions(analysis, view), keys(analysis), stages(analysis))
                 .filter(grid -> !grid.rows().isEmpty())
@@ -103,7 +104,7 @@ final class AnalysisPage {
                                 engine,
                                 LoadChart.heaviest(phase),
                                 new Chart("Load for each " + engine.unit(), "", 270))
-                        .draw(analysis.keys().heaviest()));
+                        .draw(analysis.keys()));
     }
 
     private static List<Stat> stats(AnalyzeResult analysis) {

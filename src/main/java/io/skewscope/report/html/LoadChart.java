@@ -9,6 +9,7 @@ import io.skewscope.base.text.Labels;
 import io.skewscope.engine.Engine;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
+import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
@@ -56,7 +57,10 @@ final class LoadChart {
 
     static String caption(ReducePhase phase, Engine engine) {
         int count = phase.reducers().size();
-        return (phase.unit() == LoadUnit.RECORDS ? "Records" : "Shuffle bytes") + " for each " + engine.unit() + "."
+        return (phase.unit() == LoadUnit.RECORDS
+                        ? "Records"
+                        : phase.unit() == LoadUnit.BYTES ? "Shuffle bytes" : "Time")
+                + " for each " + engine.unit() + "."
                 + (phase.all(TaskMetrics::outputRows).isPresent()
                         ? " Where the join gives more rows than it reads, those count."
                         : "")
@@ -70,17 +74,22 @@ final class LoadChart {
         return (double) requireNonNullElse(reducer.counters().load(phase.unit()), 0L);
     }
 
-    Chart draw(List<KeyFindings.HotKey> keys) {
+    Chart draw(KeyFindings found) {
+        List<KeyFindings.HotKey> keys = found.heaviest();
+        KeyCost cost = found.costIn(phase);
         double[] ticks = Ticks.wholeUpTo(scale);
         for (int at = 0; at < ticks.length; at += chart.height < 150 && ticks.length > 3 ? 2 : 1) {
             chart.rule(
-                    y(ticks[at]), phase.unit() == LoadUnit.BYTES ? Figures.size(ticks[at]) : Figures.count(ticks[at]));
+                    y(ticks[at]),
+                    phase.unit() == LoadUnit.RECORDS
+                            ? Figures.count(ticks[at])
+                            : phase.unit().format(ticks[at]));
         }
         double mean = phase.spread().map(Spread::mean).orElse(Double.NaN);
         List<Reducer> shown =
                 IntStream.range(0, columns).mapToObj(this::heaviestOf).toList();
         for (int column = 0; column < columns; column++) {
-            column(column, shown.get(column), keys, mean);
+            column(column, shown.get(column), found, mean);
         }
         axis();
         if (!Double.isNaN(mean)) {
@@ -88,7 +97,7 @@ final class LoadChart {
             chart.explain("mean", "mean, " + phase.unit().format(mean));
         }
         keys.stream()
-                .filter(key -> key.load(phase.unit()) > mean)
+                .filter(key -> key.load(cost) > mean)
                 .findFirst()
                 .ifPresent(key -> IntStream.range(0, columns)
                         .filter(column -> Objects.equals(
@@ -97,7 +106,7 @@ final class LoadChart {
                                 "note",
                                 new Point(100 * (column + 0.5) / columns, y(load(phase, shown.get(column))) - 7),
                                 key.label().quoted(26) + ", "
-                                        + Figures.percent(key.load(phase.unit())
+                                        + Figures.percent(key.load(cost)
                                                 / phase.spread().orElseThrow().total()))));
         return chart;
     }
@@ -109,7 +118,9 @@ final class LoadChart {
                 Comparator.comparingDouble(reducer -> load(phase, reducer)));
     }
 
-    private void column(int column, Reducer reducer, List<KeyFindings.HotKey> keys, double mean) {
+    private void column(int column, Reducer reducer, KeyFindings found, double mean) {
+        List<KeyFindings.HotKey> keys = found.heaviest();
+        KeyCost cost = found.costIn(phase);
         double gap = columns > 40 ? 0.06 : columns < 4 ? 0.3 : 0.14;
         double left = 100 * (column + gap) / columns;
         double right = 100 * (column + 1 - gap) / columns;
@@ -138,7 +149,7 @@ final class LoadChart {
         }
         double stacked = 0;
         for (KeyFindings.HotKey key : keys) {
-            double own = key.load(phase.unit());
+            double own = key.load(cost);
             if (Objects.equals(key.partition(), reducer.partition()) && floor - y(own) >= 2) {
                 String style = own > mean ? "hot" : "key";
                 chart.box(
@@ -186,7 +197,9 @@ final class LoadChart {
     }
 
     private String exact(double load) {
-        return Figures.exact(Math.round(load)) + " " + Labels.of(phase.unit());
+        return phase.unit() == LoadUnit.SECONDS
+                ? phase.unit().format(load)
+                : Figures.exact(Math.round(load)) + " " + Labels.of(phase.unit());
     }
 
     private double y(double load) {

@@ -3,6 +3,7 @@ package io.skewscope.report.screen;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
@@ -130,8 +131,11 @@ final class AdviceText {
         Step.of(fixing.next(), view.syntax()).ifPresent(screen::next);
         before.diagnosis().causes().stream()
                 .findFirst()
-                .ifPresent(cause ->
-                        screen.item("Cause", new CauseWords(before).of(cause).finding()));
+                .ifPresent(cause -> screen.item(
+                        "Cause",
+                        cause.kind() == Cause.Kind.OUT_OF_MEMORY
+                                ? new CauseWords(before).of(cause).message()
+                                : new CauseWords(before).of(cause).finding()));
         words.fasterIfLegal().ifPresent(hint -> screen.item("Note", hint));
         BarTable table = new BarTable(List.of("remedy", before.engine().units(), "time", "imbalance"), 1, "");
         table.add(
@@ -141,7 +145,7 @@ final class AdviceText {
                         Figures.duration(fixing.secondsBefore()),
                         imbalance(before.phase())),
                 fixing.secondsBefore(),
-                "");
+                fixing.fits(before.phase()) ? "" : "out of memory");
         for (SimulatedRemedy remedy : view.showsAll() ? fixing.remedies() : words.worthShowing()) {
             String illegal = Phrases.legality(remedy, fixing.operation());
             table.add(
@@ -153,7 +157,11 @@ final class AdviceText {
                     remedy.makespanSeconds(),
                     !illegal.isEmpty()
                             ? illegal
-                            : remedy.equals(chosen) ? "<- use" : remedy.keepsKeysTogether() ? "" : "splits keys");
+                            : !fixing.fits(remedy.after())
+                                    ? "out of memory"
+                                    : remedy.equals(chosen)
+                                            ? "<- use"
+                                            : remedy.keepsKeysTogether() ? "" : "splits keys");
         }
         screen.blank();
         screen.add(table.render());

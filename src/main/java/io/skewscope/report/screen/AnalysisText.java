@@ -131,7 +131,7 @@ final class AnalysisText {
                                 key.label().quoted(40),
                                 Figures.exact(key.records()),
                                 Phrases.orDash(key.partition(), Object::toString)),
-                        key.load(analysis.phase().unit()),
+                        key.load(analysis.keys().costIn(analysis.phase())),
                         ""));
         return table.render();
     }

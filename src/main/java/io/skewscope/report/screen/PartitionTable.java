@@ -8,6 +8,8 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
+import io.skewscope.command.result.Assumptions;
+import io.skewscope.command.result.Pricing;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.load.Spread;
@@ -135,6 +137,14 @@ final class PartitionTable {
                 figure("keys", reducer -> reducer.counters().keys(), count),
                 figure("bytes", reducer -> reducer.counters().bytes(), bytes -> Figures.size((double) bytes)),
                 figure("time", Reducer::seconds, Figures::duration)));
+        if (Optional.ofNullable(analysis.assumptions())
+                .map(Assumptions::pricing)
+                .map(Pricing::heap)
+                .filter(heap -> heap.bytesPerRecord() > 0)
+                .isPresent()) {
+            columns.add(figure(
+                    "heap", reducer -> reducer.counters().heapBytes(), bytes -> Figures.binarySize((double) bytes)));
+        }
         if (view.showsAll() && analysis.measured() != null) {
             columns.add(figure("spilled", reducer -> reducer.counters().spilledRecords(), count));
             columns.add(figure("start", Reducer::run, run -> Figures.duration(run.start())));

@@ -36,6 +36,9 @@ public record Headline(String label, Tone tone, String sentence) {
         Cause.Kind first =
                 diagnosis.causes().stream().findFirst().map(Cause::kind).orElse(null);
         String figures = figures(analysis);
+        if (first == Cause.Kind.OUT_OF_MEMORY && analysis.measured() == null) {
+            return new Headline("OUT OF MEMORY", Tone.BAD, "A reducer would not fit its heap.");
+        }
         return switch (diagnosis.verdict()) {
             case SKEWED -> new Headline("SKEWED", Tone.BAD, whySkewed(analysis));
             case INCONCLUSIVE -> new Headline("INCONCLUSIVE", Tone.NEUTRAL, whyInconclusive(analysis));
@@ -169,6 +172,22 @@ public record Headline(String label, Tone tone, String sentence) {
     public static Headline of(FixResult fixing) {
         SimulatedRemedy chosen = fixing.chosen();
         String phase = fixing.before().engine().phase();
+        boolean fitted = fixing.fits(fixing.before().phase());
+        if (!fitted) {
+            return chosen != null && fixing.fits(chosen.after())
+                    ? new Headline(
+                            "FIX",
+                            Tone.GOOD,
+                            "With " + Labels.of(chosen.kind()) + " the reducers fit their heap, and take "
+                                    + Figures.duration(chosen.makespanSeconds()) + ".")
+                    : new Headline(
+                            "NO FIX",
+                            Tone.BAD,
+                            (chosen == null
+                                            ? "No legal remedy makes"
+                                            : "With " + Labels.of(chosen.kind()) + ", nothing makes")
+                                    + " the largest group fit the heap.");
+        }
         if (chosen == null) {
             return new Headline("NO FIX", Tone.NEUTRAL, "No legal remedy makes the " + phase + " 5% faster.");
         }

@@ -20,6 +20,7 @@ import io.skewscope.job.InputFacts;
 import io.skewscope.job.Origin;
 import io.skewscope.key.Totals;
 import io.skewscope.model.Calibration;
+import io.skewscope.model.load.GroupCost;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says how a report's figures are known: measured, simulated or assumed. */
@@ -154,6 +156,9 @@ public final class Provenance {
 
     private String cost(Pricing pricing) {
         CostModel cost = pricing.cost();
+        if (pricing.timed().isPresent()) {
+            return "on " + Figures.count(cost.slots(), "slot") + ".";
+        }
         boolean assumed = cost.basis() == TimeBasis.ASSUMED;
         return "on " + Figures.count(cost.slots(), "slot") + ", at " + (assumed ? "an assumed " : "a calibrated ")
                 + cost.rate().describe() + " each"
@@ -162,25 +167,39 @@ public final class Provenance {
     }
 
     private List<String> withCalibration(String sentence, Pricing pricing, @Nullable TimeRange range) {
-        Calibration calibration = pricing.calibration();
-        return calibration == null
+        String basis = Stream.concat(
+                        pricing.timed().map(cost -> timed(cost, pricing)).stream(),
+                        Stream.ofNullable(pricing.calibration()).map(fit -> of(fit, pricing)))
+                .collect(joining(" "));
+        return range == null
                 ? List.of(sentence)
                 : List.of(
                         sentence,
-                        (range == null
-                                        ? ""
-                                        : "Expect " + Figures.duration(range.lowSeconds()) + " to "
-                                                + Figures.duration(range.highSeconds()) + ". ")
-                                + of(calibration));
+                        "Expect " + Figures.duration(range.lowSeconds()) + " to "
+                                + Figures.duration(range.highSeconds()) + ". " + basis);
+    }
+
+    private String timed(GroupCost cost, Pricing pricing) {
+        return "The reducer was timed on this machine"
+                + (cost.isSteep()
+                        ? ", and a group's time grows with its size to the power " + Figures.decimal(cost.exponent(), 1)
+                        : "")
+                + (pricing.calibration() == null
+                        ? "; " + syntax.flag(Setting.CALIBRATE) + " adds a cluster's overhead and shuffle."
+                        : ".");
     }
 
     /** Describes a calibration's fit, and how far to trust it. */
-    public String of(Calibration fit) {
+    public String of(Calibration fit, Pricing pricing) {
         Double rSquared = fit.fit();
+        String rate = pricing.timed().isEmpty()
+                ? fit.rate().describe() + " ("
+                        + (rSquared == null ? syntax.flag(Setting.RATE) : "R² " + Figures.decimal(rSquared, 3)) + ")"
+                : Double.isFinite(fit.rate().perSecond())
+                        ? "a shuffle of " + fit.rate().describe()
+                        : "a shuffle that does not grow with the load";
         return "Fitted on " + Figures.count(fit.reducers(), "reducer")
-                + (fit.runs() > 1 ? " of " + fit.runs() + " runs" : "") + ": "
-                + fit.rate().describe()
-                + " (" + (rSquared == null ? syntax.flag(Setting.RATE) : "R² " + Figures.decimal(rSquared, 3)) + "), "
+                + (fit.runs() > 1 ? " of " + fit.runs() + " runs" : "") + ": " + rate + ", "
                 + Figures.duration(fit.overheadSeconds()) + " overhead, at least " + Figures.count(fit.slots(), "slot")
                 + ". "
                 + (fit.overheadIsLowerBound()

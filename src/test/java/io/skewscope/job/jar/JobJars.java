@@ -1,5 +1,10 @@
 package io.skewscope.job.jar;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.Random;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -78,5 +83,24 @@ public final class JobJars {
                         words))
                 .succeeded();
         return Files.writeString(own.resolve("log"), real.err());
+    }
+
+    /** Writes four shuffled files of a key, a tab and a number. Key 0 has {@code hot} lines, and each other key {@code each}. */
+    public static Path keyedLines(Path folder, int hot, int keys, int each) throws IOException {
+        Random random = new Random(1);
+        List<String> lines = IntStream.range(0, hot + keys * each)
+                .mapToObj(at -> (at < hot ? 0 : 1 + at % keys) + "\t" + random.nextInt(1_000_000_000))
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.shuffle(lines, random);
+        Files.createDirectories(folder);
+        for (int part = 0; part < 4; part++) {
+            Files.write(folder.resolve("part" + part), lines.subList(part * lines.size() / 4, (part + 1) * lines.size() / 4));
+        }
+        return folder;
+    }
+
+    /** Writes one name for each key of {@link #keyedLines}. */
+    public static Path names(Path file, int keys) throws IOException {
+        return Files.write(file, IntStream.rangeClosed(0, keys).mapToObj(key -> key + "\tName" + key).toList());
     }
 }

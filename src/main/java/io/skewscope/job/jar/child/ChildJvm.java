@@ -2,6 +2,7 @@ package io.skewscope.job.jar.child;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.guard.GuardedJvm;
@@ -14,12 +15,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job's driver or its map tasks in a guarded JVM that loads Hadoop's patched classes first. */
 public final class ChildJvm {
 
     private final RunFolder folder;
     private final GuardedJvm jvm;
+    private @Nullable Message stoppedInTiming;
 
     /** Prepares to start child JVMs. {@code ownClasspath} must hold Skewscope and its Hadoop. */
     public ChildJvm(RunFolder folder, String ownClasspath, Set<Allowance> allowed) {
@@ -46,9 +49,22 @@ public final class ChildJvm {
     public MapTotals run(TaskMain.ChildArguments childArguments, long heapBytes, Runnable tick) throws IOException {
         folder.clearResults();
         folder.put(childArguments);
-        int exitCode =
-                jvm.run(TaskMain.class, Files.createDirectories(folder.work()), List.of("-Xmx" + heapBytes), tick);
-        throwFailure();
+        int exitCode = 0;
+        stoppedInTiming = null;
+        try {
+            // With no dead objects left by a full collection, the heap in use is what is live.
+            exitCode = jvm.run(
+                    TaskMain.class,
+                    Files.createDirectories(folder.work()),
+                    List.of("-Xmx" + heapBytes, "-XX:MarkSweepDeadRatio=0"),
+                    tick);
+            throwFailure();
+        } catch (UserException e) {
+            if (folder.get(MapTotals.class).isEmpty()) {
+                throw e;
+            }
+            stoppedInTiming = e.message();
+        }
         Optional<MapTotals> totals = folder.get(MapTotals.class);
         if (totals.isEmpty()) {
             List<SubmittedJob.Split> splits =
@@ -61,6 +77,13 @@ public final class ChildJvm {
                     + ". Look for System.exit in the job's code, or a lack of memory." + output());
         }
         return totals.get();
+    }
+
+    /** Returns how timing the reducer went in the last run. */
+    public ReducerTimer.Outcome timing() throws IOException {
+        return folder.get(ReducerTimer.Outcome.class)
+                .orElse(new ReducerTimer.Outcome(
+                        null, requireNonNullElse(stoppedInTiming, Message.of("It ended its JVM."))));
     }
 
     /** Passes the {@code PlacedCounts} entries of the last run to the visitor. */

@@ -84,4 +84,8 @@ record JobFiles(RunFolder folder, SubmittedJob submitted, Guard guard) {
             Files.createSymbolicLink(link.toPath(), copy.toPath());
         }
     }
+
+    static boolean writesFiles(JobConf conf) {
+        return conf.get(org.apache.hadoop.mapreduce.lib.output.FileOutputFormat.OUTDIR) != null;
+    }
 }

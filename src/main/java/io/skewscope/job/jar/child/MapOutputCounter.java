@@ -2,6 +2,7 @@ package io.skewscope.job.jar.child;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.job.jar.sample.RecordLog;
 import io.skewscope.key.Key;
 import io.skewscope.key.Numbers;
 import io.skewscope.key.count.PlacedCounts;
@@ -38,6 +39,7 @@ final class MapOutputCounter {
     private static final int LARGEST_VALUE_KEPT = 4096;
 
     private final PlacedCounts.Visitor counts;
+    private final RecordLog log;
     private final Bytes bytes = new Bytes();
     private final Set<String> someValues = new LinkedHashSet<>();
     private final List<Long> shuffleBytes = new ArrayList<>();
@@ -83,7 +85,8 @@ final class MapOutputCounter {
         }
     }
 
-    MapOutputCounter(Tally tally) {
+    MapOutputCounter(Tally tally, RecordLog log) {
+        this.log = log;
         counts = PlacedCounts.adder(tally);
     }
 
@@ -112,6 +115,9 @@ final class MapOutputCounter {
         int valueLength = bytes.length - keyLength;
         if (emitted++ < MapTotals.VALUES_KEPT && valueLength <= LARGEST_VALUE_KEPT) {
             someValues.add(HexFormat.of().formatHex(bytes.array, keyLength, bytes.length));
+        }
+        if (!combines) {
+            log.add(bytes.array, keyLength, valueLength);
         }
         count(keyLength, combines ? PlacedKey.BEFORE_COMBINING : partition, valueLength);
     }
@@ -146,7 +152,11 @@ final class MapOutputCounter {
             segment.nextRawValue(rawValue);
             bytes.length = 0;
             bytes.write(rawKey.getData(), rawKey.getPosition(), rawKey.getLength() - rawKey.getPosition());
-            count(bytes.length, partition, rawValue.getLength() - rawValue.getPosition());
+            int keyLength = bytes.length;
+            int valueLength = rawValue.getLength() - rawValue.getPosition();
+            bytes.write(rawValue.getData(), rawValue.getPosition(), valueLength);
+            log.add(bytes.array, keyLength, valueLength);
+            count(keyLength, partition, valueLength);
         }
         segment.close();
     }

@@ -2,8 +2,12 @@ package io.skewscope.job.jar.child;
 
 import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Printable;
+import io.skewscope.job.jar.sample.RecordLog;
+import io.skewscope.job.jar.sample.RecordLogs;
 import io.skewscope.key.count.BlockStore;
 import io.skewscope.key.count.KeyCounter;
+import io.skewscope.key.count.KeyCounts;
+import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.key.count.Tally;
 import java.io.IOException;
 import java.util.List;
@@ -36,12 +40,14 @@ final class MapRunner {
 
     private final JobFiles job;
     private final JobConf conf;
+    private final RecordLogs logs;
     private final Map<Integer, MapTask> running = new ConcurrentHashMap<>();
     private final AtomicInteger finished = new AtomicInteger();
     private MapTotals totals = MapTotals.NONE;
 
-    MapRunner(JobFiles job, JobConf conf) {
+    MapRunner(JobFiles job, JobConf conf, RecordLogs logs) {
         this.job = job;
+        this.logs = logs;
         this.conf = new JobConf(conf);
         CountingCollector.useIn(this.conf);
     }
@@ -71,7 +77,9 @@ final class MapRunner {
                 }
                 return tally;
             });
-            CountsFile.write(counter.finish(), job.folder());
+            KeyCounts counts = counter.finish();
+            CountsFile.write(counts, job.folder());
+            logs.noteHeaviest(new PlacedCounts(counts));
         }
         reportProgress();
         return totals;
@@ -79,7 +87,8 @@ final class MapRunner {
 
     private void map(int split, Tally tally) {
         SubmittedJob.Split input = job.submitted().splits().get(split);
-        try (TaskScope scope = new TaskScope(job, conf, TaskType.MAP, split)) {
+        try (TaskScope scope = new TaskScope(job, conf, TaskType.MAP, split);
+                RecordLog log = logs.of(split)) {
             MapTask task = new MapTask(
                     job.folder().jobFile().toString(),
                     scope.id,
@@ -88,7 +97,7 @@ final class MapRunner {
                     1);
             running.put(split, task);
             reportProgress();
-            MapOutputCounter output = new MapOutputCounter(tally);
+            MapOutputCounter output = new MapOutputCounter(tally, log);
             CountingCollector.expect(output);
             add(scope.run(task), output);
             if (CountingCollector.keepsOutput(conf)) {

@@ -76,7 +76,11 @@ public record RunFolder(Path root) {
     /** Removes what an earlier child JVM left, so that it is not taken for the next one's. */
     void clearResults() throws IOException {
         for (Path file : List.of(
-                file(ChildFailure.class), file(MapTotals.class), progress(), root.resolve(ChildProcess.STOP_FILE))) {
+                file(ChildFailure.class),
+                file(MapTotals.class),
+                file(ReducerTimer.Outcome.class),
+                progress(),
+                root.resolve(ChildProcess.STOP_FILE))) {
             Files.deleteIfExists(file);
         }
     }

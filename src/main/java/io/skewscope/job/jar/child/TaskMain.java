@@ -1,8 +1,10 @@
 package io.skewscope.job.jar.child;
 
 import io.skewscope.base.guard.Child;
+import io.skewscope.job.jar.sample.RecordLogs;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import org.apache.hadoop.mapred.JobConf;
 
@@ -15,8 +17,9 @@ public final class TaskMain {
         RUN
     }
 
-    /** Which splits to map, for how many reducers, on how many threads. */
-    public record ChildArguments(Goal goal, List<Integer> splits, int reducers, int threads) implements Serializable {}
+    /** Which splits to map, for how many reducers, on how many threads, and whether to time the reducer afterwards. */
+    public record ChildArguments(Goal goal, List<Integer> splits, int reducers, int threads, boolean timesReducer)
+            implements Serializable {}
 
     private TaskMain() {}
 
@@ -27,11 +30,19 @@ public final class TaskMain {
             ChildArguments asked = folder.get(ChildArguments.class).orElseThrow();
             JobFiles job = JobFiles.open(child);
             JobConf conf = job.configuration(asked.reducers);
-            if (asked.goal == Goal.RUN) {
-                folder.put(new WholeRun(job, conf, asked.threads).run(asked.splits));
-            } else {
-                DiscardedOutput.useIn(conf);
-                folder.put(new MapRunner(job, conf).run(asked.splits, asked.threads));
+            JobConf ofTasks = new JobConf(conf);
+            // An output format without a folder, such as a database's, is never opened.
+            if (asked.goal == Goal.COUNT || !JobFiles.writesFiles(conf)) {
+                DiscardedOutput.useIn(ofTasks);
+            }
+            RecordLogs logs = new RecordLogs(folder.temporary(), asked.timesReducer ? asked.splits : List.of());
+            long start = System.nanoTime();
+            folder.put(
+                    asked.goal == Goal.RUN
+                            ? new WholeRun(job, ofTasks, asked.threads, logs).run(asked.splits)
+                            : new MapRunner(job, ofTasks, logs).run(asked.splits, asked.threads));
+            if (asked.timesReducer) {
+                folder.put(new ReducerTimer(job, conf, logs, Duration.ofNanos(System.nanoTime() - start)).run());
             }
         } catch (Throwable e) {
             folder.fail(

@@ -1,6 +1,7 @@
 package io.skewscope.job.jar.child;
 
 import io.skewscope.base.io.Workers;
+import io.skewscope.job.jar.sample.RecordLogs;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -24,14 +25,14 @@ final class WholeRun {
     private final MapRunner maps;
     private final int threads;
 
-    WholeRun(JobFiles job, JobConf conf, int threads) {
+    WholeRun(JobFiles job, JobConf conf, int threads, RecordLogs logs) {
         this.job = job;
         this.conf = conf;
         this.threads = threads;
         CountingCollector.keepOutput(conf);
         // The reducers share this JVM's heap, and each would otherwise plan to buffer its input in most of it.
         conf.setLong(MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, Runtime.getRuntime().maxMemory() / (2L * threads));
-        maps = new MapRunner(job, conf);
+        maps = new MapRunner(job, conf, logs);
     }
 
     /** Runs the job, leaves its counts and counters in its folder, and returns the maps' totals. */

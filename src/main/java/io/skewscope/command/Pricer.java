@@ -1,0 +1,150 @@
+package io.skewscope.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
+import io.skewscope.command.result.Pricing;
+import io.skewscope.history.DumpRequest;
+import io.skewscope.history.Dumps;
+import io.skewscope.history.read.StageChoice;
+import io.skewscope.history.run.JobRun;
+import io.skewscope.job.CountedStage;
+import io.skewscope.job.Workspace;
+import io.skewscope.model.Calibration;
+import io.skewscope.model.ReducePhase;
+import io.skewscope.model.load.GroupCost;
+import io.skewscope.model.load.KeySummary;
+import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.time.CostModel;
+import io.skewscope.model.time.Rate;
+import io.skewscope.model.time.TimeBasis;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a command's cost model. The user's own values come first, then what was measured, and then the defaults. */
+final class Pricer {
+    /** The assumed task overhead of commands that give advice, so that more tasks or a second stage are not free. */
+    static final double ADVICE_OVERHEAD_SECONDS = 10;
+
+    /** A command's own defaults. {@code slots} is null if the command has no default for it. */
+    record Defaults(
+            Rate rate, double overheadSeconds, @Nullable Integer slots) {}
+
+    private final TimeRequest asked;
+    private final Defaults defaults;
+
+    /** The runs to calibrate on by their dumps' names, without repeats of one run. */
+    private final Map<String, JobRun> runs = new LinkedHashMap<>();
+
+    /** Reads the runs at once, so that a mistake shows before the slow counting. */
+    Pricer(TimeRequest asked, Defaults defaults, Workspace workspace) {
+        this.asked = asked;
+        this.defaults = defaults;
+        LoadUnit unit = asked.rate() != null
+                ? asked.rate().unit()
+                : defaults.rate.unit() == LoadUnit.BYTES ? LoadUnit.BYTES : null;
+        Set<String> seen = new HashSet<>();
+        for (String dump : asked.calibrationDumps()) {
+            JobRun run = Dumps.read(
+                    new DumpRequest(List.of(dump), null, StageChoice.Worst.SHUFFLE, unit, null, null),
+                    workspace.sources(),
+                    workspace.progress());
+            unit = run.phase().unit();
+            if (seen.add(requireNonNullElse(run.identity().id(), dump))) {
+                runs.put(dump, run);
+            }
+        }
+        if (runs.isEmpty()) {
+            slotsOr(defaults.slots);
+        }
+    }
+
+    /** Prices a stage whose reducer is unknown. */
+    Pricing byRate() {
+        Rate rate = asked.rate();
+        if (runs.isEmpty()) {
+            return assumed(requireNonNullElse(rate, defaults.rate));
+        }
+        Calibration fit = pooled(
+                (phase, dump) -> rate == null ? Calibration.of(phase, dump) : Calibration.atRate(phase, rate, dump));
+        return calibrated(fit.rate(), fit, TimeBasis.CALIBRATED);
+    }
+
+    Pricing of(CountedStage stage) {
+        GroupCost timed = stage.groupCost().filter(any -> asked.rate() == null).orElse(null);
+        if (timed != null) {
+            return timed(timed, stage);
+        }
+        // If one record may hold all of a key's values, only bytes measure the load.
+        Pricing pricing = stage.collectsValues() && asked.rate() == null && runs.isEmpty()
+                ? assumed(Rate.DEFAULT_BYTES)
+                : byRate();
+        pricing.requireLoadsKnown(stage);
+        return pricing;
+    }
+
+    private Pricing timed(GroupCost cost, CountedStage stage) {
+        if (runs.isEmpty()) {
+            double start =
+                    stage.input().facts().origin().timedReducer().orElseThrow().startSeconds();
+            return new Pricing(
+                    new CostModel(
+                            Rate.of(cost),
+                            requireNonNullElse(asked.overheadSeconds(), start),
+                            slotsOr(defaults.slots),
+                            TimeBasis.TIMED),
+                    null,
+                    null);
+        }
+        KeySummary keys = KeySummary.of(stage.workload(), cost, 1);
+        Function<LoadUnit, Double> size = unit -> unit.of(keys.records(), keys.bytes());
+        Calibration fit = pooled((phase, dump) -> Calibration.besideTiming(
+                phase, new Rate(phase.unit(), LoadUnit.MICROS * size.apply(phase.unit()) / keys.load()), dump));
+        double shuffleSeconds = size.apply(fit.rate().unit()) / fit.rate().perSecond();
+        return calibrated(Rate.of(cost.plusForEachRecord(shuffleSeconds / keys.records())), fit, TimeBasis.TIMED);
+    }
+
+    private Pricing assumed(Rate rate) {
+        return new Pricing(
+                new CostModel(
+                        rate,
+                        requireNonNullElse(asked.overheadSeconds(), defaults.overheadSeconds),
+                        slotsOr(defaults.slots),
+                        TimeBasis.ASSUMED),
+                null,
+                null);
+    }
+
+    private Calibration pooled(BiFunction<ReducePhase, String, Calibration> fit) {
+        return Calibration.pooled(runs.entrySet().stream()
+                .map(run -> fit.apply(run.getValue().phase(), run.getKey()))
+                .toList());
+    }
+
+    private Pricing calibrated(Rate rate, Calibration fit, TimeBasis basis) {
+        return new Pricing(
+                new CostModel(
+                        rate,
+                        requireNonNullElse(asked.overheadSeconds(), fit.overheadSeconds()),
+                        slotsOr(fit.slots()),
+                        basis),
+                fit,
+                List.copyOf(runs.values()).get(runs.size() - 1));
+    }
+
+    private int slotsOr(@Nullable Integer fallback) {
+        if (asked.slots() == null && fallback == null) {
+            throw new UserException(
+                    "Say how many reducers can run at once with %s, or take that from an earlier run with %s.",
+                    Setting.SLOTS, Setting.CALIBRATE);
+        }
+        return requireNonNullElse(asked.slots(), fallback);
+    }
+}

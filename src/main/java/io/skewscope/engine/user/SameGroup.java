@@ -1,0 +1,44 @@
+package io.skewscope.engine.user;
+
+import io.skewscope.key.Key;
+import java.io.IOException;
+import java.util.function.BiPredicate;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.mapred.JobConf;
+
+/**
+ * Says whether a reducer takes two serialized keys as one group. The new API's reducer compares bytes and the old
+ * API's compares objects, and a comparator may override only one of those methods. It is for one thread.
+ */
+public final class SameGroup implements BiPredicate<Key, Key> {
+    private final RawComparator<Object> grouping;
+    private final boolean comparesBytes;
+    private final ObjectReader left;
+    private final ObjectReader right;
+
+    @SuppressWarnings("unchecked") // The comparator only receives the job's own keys.
+    public SameGroup(JobConf conf) throws IOException {
+        grouping = conf.getOutputValueGroupingComparator();
+        comparesBytes = conf.getUseNewReducer();
+        left = new ObjectReader(conf.getMapOutputKeyClass(), conf);
+        right = new ObjectReader(conf.getMapOutputKeyClass(), conf);
+    }
+
+    @Override
+    public boolean test(Key first, Key next) {
+        if (first.equals(next)) {
+            return true;
+        }
+        return comparesBytes
+                ? grouping.compare(
+                                first.array(),
+                                first.offset(),
+                                first.length(),
+                                next.array(),
+                                next.offset(),
+                                next.length())
+                        == 0
+                : Failable.get(() -> grouping.compare(left.read(first), right.read(next))) == 0;
+    }
+}
