@@ -414,7 +414,7 @@
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-mapreduce-examples</artifactId>
-                  <version>${hadoop.version}</version>
+                  <version>3.4.2</version>
                   <destFileName>hadoop-examples.jar</destFileName>
                 </artifactItem>
               </artifactItems>
