@@ -83,4 +83,8 @@ public record ShuffleSpec(
     public ShuffleSpec with(Engine other) {
         return new ShuffleSpec(name, other, format, partitioners, remedyCode, arguments, warnings);
     }
+
+    public ShuffleSpec with(RemedyCode other) {
+        return new ShuffleSpec(name, engine, format, partitioners, other, arguments, warnings);
+    }
 }

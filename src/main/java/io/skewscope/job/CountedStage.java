@@ -112,7 +112,7 @@ public record CountedStage(
                 own,
                 otherSide != null
                         ? otherSide.facts.table()
-                        : new SourceTable(null, own.keys(), own.pattern(), List.of()));
+                        : new SourceTable(null, own.keys(), own.pattern(), List.of(), null));
     }
 
     public boolean splitsKeys() {

@@ -29,6 +29,11 @@ public interface JobSource {
         return this;
     }
 
+    /** Returns a source that has only keyed stages, and also finds out which remedies they allow and how to write them. */
+    default JobSource forRemedies() {
+        return this;
+    }
+
     /** Returns a source for the same job that takes the settings which the user did not give from a real run. */
     JobSource withSettingsFrom(KnownRun run);
 

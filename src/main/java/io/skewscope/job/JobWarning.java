@@ -42,6 +42,9 @@ public sealed interface JobWarning extends Warning {
 
     record NotTimed(Message why) implements JobWarning {}
 
+    /** The user called the job an aggregate, but its reducer can't merge its own partial results. */
+    record DoesNotMerge() implements JobWarning {}
+
     record OneStageSaved(int stage, int stages) implements JobWarning {}
 
     /** The user gave settings for how an engine sees the keys, and a profile does not store those settings. */

@@ -25,8 +25,10 @@ class LegalRemediesTest {
     static Stream<Arguments> operations() {
         return Stream.of(
                 Arguments.of(Operation.aggregate(), ANY_PARTITIONER + " spread-nulls salt combiner"),
-                Arguments.of(new Operation.Aggregate(false, PartialAggregation.COLLECTS), ANY_PARTITIONER),
-                Arguments.of(new Operation.DistinctCount(), ANY_PARTITIONER),
+                Arguments.of(
+                        new Operation.Aggregate(Operation.Merging.IMPOSSIBLE, PartialAggregation.COLLECTS),
+                        ANY_PARTITIONER),
+                Arguments.of(new Operation.DistinctCount(), ANY_PARTITIONER + " spread-nulls salt"),
                 Arguments.of(join("LeftSemi"), ANY_PARTITIONER + " spread-nulls salt drop-nulls map-join"),
                 Arguments.of(join("RightOuter"), ANY_PARTITIONER + " spread-nulls salt map-join"),
                 Arguments.of(join("FullOuter"), ANY_PARTITIONER),
@@ -40,7 +42,7 @@ class LegalRemediesTest {
     @MethodSource("operations")
     void onlyWhatKeepsTheResultIsLegal(Operation operation, String legal) {
         assertThat(Arrays.stream(RemedyKind.values())
-                        .filter(kind -> kind.isLegalFor(operation))
+                        .filter(kind -> kind != RemedyKind.ADAPTIVE && kind.isLegalFor(operation))
                         .map(Labels::of))
                 .containsExactly(legal.split(" "));
     }

@@ -1,17 +1,18 @@
 package io.skewscope.bench;
 
-import java.util.Arrays;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.skewscope.job.jar.JobJars;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.skewscope.Run;
+import io.skewscope.job.jar.JobJars;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
 import java.util.function.Predicate;
-import io.skewscope.Run;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+
 /** Holds the predicted time and heap of real reducers against their runs on the local runner, as Markdown tables. */
 public final class ReducerBenchmark {
     private static final int ROUNDS = 3;
@@ -41,7 +42,8 @@ public final class ReducerBenchmark {
         Path small = JobJars.keyedLines(folder.resolve("small"), 36_000, 10_000, 10);
         Path medium = JobJars.keyedLines(folder.resolve("medium"), 900_000, 5_000, 60);
         Path large = JobJars.keyedLines(folder.resolve("large"), 3_000_000, 5_000, 100);
-        System.out.println("| Reducer | Real seconds | Error | Errors of the rounds | Seconds added |\n| --- | --- | --- | --- | --- |");
+        System.out.println(
+                "| Reducer | Real seconds | Error | Errors of the rounds | Seconds added |\n| --- | --- | --- | --- | --- |");
         for (Case one : List.of(
                 own("A sum", "Sum", medium),
                 own("A sum, in the old API", "OldSum", medium),
@@ -51,16 +53,39 @@ public final class ReducerBenchmark {
                 own("A join", "Join", large + "," + JobJars.names(folder.resolve("names"), 5_000)),
                 new Case("Hadoop's `WordCount`", EXAMPLE + "WordCount", List.of(medium)),
                 new Case("Hadoop's `SecondarySort`", EXAMPLE + "SecondarySort", List.of(large)),
-                new Case("Hadoop's `Sort`", EXAMPLE + "Sort", List.of("-r", 4, "-inFormat", "org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat",
-                        "-outKey", "org.apache.hadoop.io.Text", "-outValue", "org.apache.hadoop.io.Text", large)),
-                new Case("Streaming, with awk", "org.apache.hadoop.streaming.HadoopStreaming", List.of("-numReduceTasks", 4, "-mapper", "cat",
-                        "-reducer", "awk '{for (i = 0; i < 60; i++) sum += sqrt($2 + i)} END {print sum}'", "-input", medium, "-output")))) {
+                new Case(
+                        "Hadoop's `Sort`",
+                        EXAMPLE + "Sort",
+                        List.of(
+                                "-r",
+                                4,
+                                "-inFormat",
+                                "org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat",
+                                "-outKey",
+                                "org.apache.hadoop.io.Text",
+                                "-outValue",
+                                "org.apache.hadoop.io.Text",
+                                large)),
+                new Case(
+                        "Streaming, with awk",
+                        "org.apache.hadoop.streaming.HadoopStreaming",
+                        List.of(
+                                "-numReduceTasks",
+                                4,
+                                "-mapper",
+                                "cat",
+                                "-reducer",
+                                "awk '{for (i = 0; i < 60; i++) sum += sqrt($2 + i)} END {print sum}'",
+                                "-input",
+                                medium,
+                                "-output")))) {
             if (wanted.test(one.name)) {
                 time(one);
             }
         }
         System.out.println("\n| Reducer | Least heap that ran, MiB | Predicted | Error |\n| --- | --- | --- | --- |");
-        for (Case one : List.of(own("Heap of a median", "Median", medium), own("Heap of a distinct count", "Distinct", medium))) {
+        for (Case one : List.of(
+                own("Heap of a median", "Median", medium), own("Heap of a distinct count", "Distinct", medium))) {
             if (wanted.test(one.name)) {
                 heap(one);
             }
@@ -82,21 +107,47 @@ public final class ReducerBenchmark {
     }
 
     private Ran predicted(Case one, Object... options) throws Exception {
-        return ran(Run.jar(List.of(), "analyze", options, "--format", "json", "--jar", jar, "--classpath", jars(), "--", one.main, one.words, folder.resolve("out")));
+        return ran(Run.jar(
+                List.of(),
+                "analyze",
+                options,
+                "--format",
+                "json",
+                "--jar",
+                jar,
+                "--classpath",
+                jars(),
+                "--",
+                one.main,
+                one.words,
+                folder.resolve("out")));
     }
 
     private Run real(Case one, int heapMebibytes, int bufferMebibytes) throws Exception {
         return ran(new ProcessBuilder(Run.words(
-                        "java", "-Xmx" + heapMebibytes + "m", "-XX:+ExitOnOutOfMemoryError", "-cp", "target/skewscope.jar:" + jars(), one.main,
-                        "-D", "mapreduce.job.reduce.shuffle.consumer.plugin.class=Reducers$Stopwatch",
-                        "-D", "mapreduce.task.io.sort.mb=" + bufferMebibytes,
-                        "-D", "hadoop.tmp.dir=" + folder.resolve("tmp"),
-                        one.words, folder.resolve("out"))))
+                        "java",
+                        "-Xmx" + heapMebibytes + "m",
+                        "-XX:+ExitOnOutOfMemoryError",
+                        "-cp",
+                        "target/skewscope.jar:" + jars(),
+                        one.main,
+                        "-D",
+                        "mapreduce.job.reduce.shuffle.consumer.plugin.class=Reducers$Stopwatch",
+                        "-D",
+                        "mapreduce.task.io.sort.mb=" + bufferMebibytes,
+                        "-D",
+                        "hadoop.tmp.dir=" + folder.resolve("tmp"),
+                        one.words,
+                        folder.resolve("out"))))
                 .run;
     }
 
     private static double most(JsonNode report, String field) {
-        return report.get("partitions").valueStream().mapToDouble(partition -> partition.get(field).asDouble()).max().orElseThrow();
+        return report.get("partitions")
+                .valueStream()
+                .mapToDouble(partition -> partition.get(field).asDouble())
+                .max()
+                .orElseThrow();
     }
 
     private void time(Case one) throws Exception {
@@ -110,7 +161,10 @@ public final class ReducerBenchmark {
                 throw new IllegalStateException(one.name + ": " + report.get("warnings"));
             }
             added[round] = timed.seconds - predicted(one, "--rate", "1000/s").seconds;
-            real[round] = real(one, 2048, 100).succeeded().err().lines()
+            real[round] = real(one, 2048, 100)
+                    .succeeded()
+                    .err()
+                    .lines()
                     .filter(line -> line.startsWith("REDUCED "))
                     .mapToDouble(line -> Double.parseDouble(line.substring("REDUCED ".length())))
                     .max()
@@ -118,8 +172,15 @@ public final class ReducerBenchmark {
             errors[round] = 100 * (most(report, "seconds") / real[round] - 1);
         }
         Stream.of(real, errors, added).forEach(Arrays::sort);
-        System.out.printf(Locale.ROOT, "| %s | %.2f | %+.0f%% | %+.0f%% to %+.0f%% | %.1f |%n",
-                one.name, real[ROUNDS / 2], errors[ROUNDS / 2], errors[0], errors[ROUNDS - 1], added[ROUNDS / 2]);
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %.2f | %+.0f%% | %+.0f%% to %+.0f%% | %.1f |%n",
+                one.name,
+                real[ROUNDS / 2],
+                errors[ROUNDS / 2],
+                errors[0],
+                errors[ROUNDS - 1],
+                added[ROUNDS / 2]);
     }
 
     /** Finds the least heap in which the real job runs, to within 5%. */
@@ -135,6 +196,12 @@ public final class ReducerBenchmark {
                 fails = tried;
             }
         }
-        System.out.printf(Locale.ROOT, "| %s | %.0f | %.0f | %+.0f%% |%n", one.name, runs, predicted, 100 * (predicted / runs - 1));
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %.0f | %.0f | %+.0f%% |%n",
+                one.name,
+                runs,
+                predicted,
+                100 * (predicted / runs - 1));
     }
 }

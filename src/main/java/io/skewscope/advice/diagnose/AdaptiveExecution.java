@@ -17,9 +17,11 @@ import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.Adaptive;
 import io.skewscope.model.plan.SplitRule;
 import io.skewscope.model.plan.StagePlan;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongBiFunction;
@@ -31,6 +33,9 @@ import java.util.function.ToLongBiFunction;
 public final class AdaptiveExecution {
     /** Spark joins a partition's pieces again if together they are under this many times the size that it aims at. */
     private static final double SMALLEST_TO_SPLIT = 1.2;
+
+    /** No more pieces of one partition are simulated. */
+    private static final int MOST_PIECES = 10_000;
 
     /**
      * The side of a stage that has most of the heaviest partition.
@@ -49,6 +54,7 @@ public final class AdaptiveExecution {
     private final double[] bytes;
 
     private final int heaviest;
+    private final double medianBytes;
 
     private AdaptiveExecution(
             Operation operation, SplitRule rule, Adaptive settings, HeavySide side, ReducePhase phase) {
@@ -61,6 +67,8 @@ public final class AdaptiveExecution {
         Arrays.setAll(
                 bytes,
                 at -> bytes[at] * side.share.applyAsDouble(phase.reducers().get(at)));
+        double[] sorted = Arrays.stream(bytes).sorted().toArray();
+        medianBytes = sorted.length == 0 ? 0 : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
     private static int heaviest(ReducePhase phase) {
@@ -69,9 +77,16 @@ public final class AdaptiveExecution {
 
     /** Predicts the outcome for a simulated stage. Returns empty if adaptive execution is absent or has no say. */
     public static Optional<Remark.Adaptive> ofStage(CountedStage stage, Simulation simulation) {
+        return under(stage.adaptive(), stage, simulation)
+                .map(rules ->
+                        rules.remark(rules.outcome(), false, !stage.operation().isKnown()));
+    }
+
+    /** Applies the rules to a simulated stage under the given settings, or returns empty if they have no say. */
+    public static Optional<AdaptiveExecution> under(Adaptive settings, CountedStage stage, Simulation simulation) {
         Optional<StagePlan> plan = stage.input().facts().origin().stagePlan();
         if (!stage.spec().engine().has(Engine.Trait.ADAPTS)
-                || !stage.adaptive().enabled()
+                || !settings.enabled()
                 || plan.filter(known -> known.partitions() == null).isPresent()) {
             return Optional.empty();
         }
@@ -80,18 +95,59 @@ public final class AdaptiveExecution {
                 task -> requireNonNullElse(task.counters().otherRecords(), 0L)
                         / Math.max(1.0, (double) requireNonNull(task.counters().records()));
         boolean isOther = otherShare.applyAsDouble(phase.reducers().get(heaviest(phase))) > 0.5;
-        boolean mayNotJoin = !stage.operation().isKnown();
-        AdaptiveExecution rules = new AdaptiveExecution(
-                mayNotJoin ? Operation.Join.of(JoinKind.INNER) : stage.operation(),
+        int maps = plan.map(known -> known.reads().get(isOther ? 1 : 0).maps())
+                .orElse(
+                        isOther
+                                ? 0
+                                : (int) Math.min(
+                                        Integer.MAX_VALUE,
+                                        requireNonNullElse(
+                                                stage.workload().shuffle().maps(), 0L)));
+        return Optional.of(new AdaptiveExecution(
+                stage.operation().isKnown() ? stage.operation() : Operation.Join.of(JoinKind.INNER),
                 plan.map(StagePlan::splitRule).orElse(SplitRule.JOIN),
-                stage.adaptive(),
-                new HeavySide(
-                        isOther,
-                        plan.map(known -> known.reads().get(isOther ? 1 : 0).maps())
-                                .orElse(0),
-                        isOther ? otherShare : task -> 1 - otherShare.applyAsDouble(task)),
-                phase);
-        return Optional.of(rules.remark(rules.outcome(), false, mayNotJoin));
+                settings,
+                new HeavySide(isOther, maps, isOther ? otherShare : task -> 1 - otherShare.applyAsDouble(task)),
+                phase));
+    }
+
+    public boolean splitsTheHeaviest() {
+        return outcome() == split();
+    }
+
+    public boolean isRebalance() {
+        return rule == SplitRule.REBALANCE;
+    }
+
+    /** Returns the bytes of the heavy side in each partition, or empty if they are unknown. */
+    public Optional<Spread> sizes() {
+        return Spread.of(bytes);
+    }
+
+    public double medianBytes() {
+        return medianBytes;
+    }
+
+    /** Returns the tasks that Spark would run. A piece is the output of whole maps, and meets all of the other side. */
+    public List<TaskMetrics> tasks(ReducePhase phase) {
+        double usual =
+                Arrays.stream(bytes).filter(size -> !isSkewed(size)).average().orElse(0);
+        double target = isRebalance() ? settings.targetBytes() : Math.max(settings.targetBytes(), usual);
+        List<TaskMetrics> tasks = new ArrayList<>();
+        for (Reducer partition : phase.reducers()) {
+            double size = bytes[partition.partition()];
+            double maps = side.maps == 0 ? size : side.maps;
+            int pieces = isSkewed(size)
+                    ? (int) Math.min(MOST_PIECES, Math.ceil(maps / Math.max(1, Math.floor(target * maps / size))))
+                    : 1;
+            tasks.addAll(Collections.nCopies(
+                    pieces, partition.counters().piece(side.share.applyAsDouble(partition), pieces)));
+        }
+        return tasks;
+    }
+
+    private boolean isSkewed(double size) {
+        return size > thresholdBytes() && (isRebalance() || size > settings.timesTheMedian() * medianBytes);
     }
 
     /** Explains the outcome in a real run. Returns empty if the log shows no adaptive execution of a hash shuffle. */
@@ -139,12 +195,11 @@ public final class AdaptiveExecution {
         if (obstacle.isPresent() || bytes.length == 0) {
             return obstacle.orElse(Splitting.UNKNOWN);
         }
-        double[] sorted = Arrays.stream(bytes).sorted().toArray();
-        double median = (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+
         if (bytes[heaviest] <= thresholdBytes()) {
             return Splitting.TOO_SMALL;
         }
-        if (rule != SplitRule.REBALANCE && bytes[heaviest] <= settings.timesTheMedian() * median) {
+        if (!isSkewed(bytes[heaviest])) {
             return Splitting.TOO_NEAR_THE_MEDIAN;
         }
         return side.maps == 1

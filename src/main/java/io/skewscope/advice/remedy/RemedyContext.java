@@ -37,6 +37,7 @@ public final class RemedyContext {
     /** Above this many records, a sum's rounding error could show in what is left after subtracting from it. */
     private static final double MOST_RECORDS_TO_SUBTRACT = 1e12;
 
+    final CountedStage stage;
     final ShuffleSpec spec;
     final Workload workload;
     final Operation operation;
@@ -55,7 +56,7 @@ public final class RemedyContext {
     private final List<KeyLoad> nulls;
 
     public RemedyContext(Prediction prediction, CostModel cost, double broadcastLimitBytes) {
-        CountedStage stage = prediction.stage();
+        stage = prediction.stage();
         this.cost = cost;
         reducers = prediction.phase().reducers().size();
         spec = stage.spec();
@@ -87,7 +88,7 @@ public final class RemedyContext {
         return Arrays.stream(RemedyKind.values())
                 .flatMap(kind -> kind.propose(this).stream())
                 .sorted(Comparator.<SimulatedRemedy, Boolean>comparing(remedy -> !remedy.isLegal(operation))
-                        .thenComparingDouble(SimulatedRemedy::makespanSeconds))
+                        .thenComparingDouble(SimulatedRemedy::rankedSeconds))
                 .toList();
     }
 

@@ -10,6 +10,7 @@ import java.util.Optional;
  */
 public enum RemedyKind {
     REDUCER_COUNT,
+    ADAPTIVE,
     REHASH,
     ISOLATE,
     TOTAL_ORDER,
@@ -22,7 +23,7 @@ public enum RemedyKind {
     /** Returns whether this remedy leaves the operation's result unchanged. */
     public boolean isLegalFor(Operation operation) {
         return switch (this) {
-            case REDUCER_COUNT, TOTAL_ORDER -> true;
+            case REDUCER_COUNT, ADAPTIVE, TOTAL_ORDER -> true;
             case REHASH, ISOLATE -> operation.allowsAnyPartitioner();
             case SALT, SPREAD_NULLS -> operation.allowsSplitting();
             case DROP_NULLS -> operation.allowsDroppingNulls();
@@ -39,7 +40,7 @@ public enum RemedyKind {
     /** Returns whether one key's records may reach several reducers. */
     boolean splitsKeys() {
         return switch (this) {
-            case SALT, SPREAD_NULLS -> true;
+            case SALT, SPREAD_NULLS, ADAPTIVE -> true;
             case REDUCER_COUNT, REHASH, ISOLATE, TOTAL_ORDER, DROP_NULLS, COMBINER, MAP_JOIN -> false;
         };
     }
@@ -49,7 +50,8 @@ public enum RemedyKind {
         return switch (this) {
             case REDUCER_COUNT -> Optional.of(SimpleRemedies.reducerCount(context));
             case REHASH -> SimpleRemedies.rehash(context);
-            case ISOLATE -> Isolation.propose(context);
+            case ADAPTIVE -> AdaptiveSplit.propose(context);
+            case ISOLATE -> Isolation.propose(context).or(() -> Steering.propose(context));
             case TOTAL_ORDER -> SimpleRemedies.totalOrder(context);
             case SALT, SPREAD_NULLS -> Salting.propose(this, context);
             case DROP_NULLS -> SimpleRemedies.dropNulls(context);

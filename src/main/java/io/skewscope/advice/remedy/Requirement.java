@@ -8,6 +8,8 @@ public sealed interface Requirement {
         NULL_MATCHES_NOTHING,
         AGGREGATE_IN_PARTS,
         ROWS_DIFFER,
+        VALUES_VARY,
+        KEY_IN_MANY_MAPS,
         FITS_IN_MEMORY
     }
 

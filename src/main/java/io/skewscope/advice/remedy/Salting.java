@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.skewscope.engine.partition.Partitioner;
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.Key;
@@ -34,6 +35,11 @@ final class Salting {
     record Split(KeyLoad whole, boolean isNull, double combined) {
         Key key() {
             return whole.key();
+        }
+
+        /** Returns the records that can be dealt out, which limits the pieces, since one record can't be split. */
+        double records() {
+            return (isNull ? whole.records() : whole.ownRecords()) * combined;
         }
 
         /**
@@ -72,7 +78,11 @@ final class Salting {
         ToDoubleFunction<KeyLoad> combined = context.combinedIntoOne(keys);
         List<Split> splits = keys.stream()
                 .map(key -> new Split(key, context.spec.format().isNull(key.key()), combined.applyAsDouble(key)))
+                .filter(split -> split.records() >= 2)
                 .toList();
+        if (splits.isEmpty()) {
+            return Optional.empty();
+        }
         Plan plan = routes ? SplitPlanner.routed(splits, context) : SplitPlanner.salted(splits, context);
         int widest = plan.pieces.values().stream().mapToInt(List::size).max().orElseThrow();
         boolean replicates = !splits.stream().allMatch(Split::isNull);
@@ -126,7 +136,13 @@ final class Salting {
         all.addAll(
                 context.partitionerFor(RemedyCode::partitionerBesideRoutes).isPresent()
                         ? context.ifReplaced()
-                        : List.of(Requirement.Condition.ROWS_DIFFER));
+                        : context.operation instanceof Operation.DistinctCount
+                                        || context.spec.remedyCode().original().isPresent()
+                                ? List.of()
+                                : List.of(Requirement.Condition.ROWS_DIFFER));
+        if (context.operation instanceof Operation.DistinctCount) {
+            all.add(Requirement.Condition.VALUES_VARY);
+        }
         return all;
     }
 }

@@ -33,6 +33,11 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
         return (timing == null ? 0 : timing.makespanSeconds()) + price.secondStageSeconds + price.mapSideSeconds;
     }
 
+    /** Returns the time by which remedies are ranked. A rewrite must be worthwhile beside a mere setting too. */
+    double rankedSeconds() {
+        return makespanSeconds() * (kind == RemedyKind.ADAPTIVE ? WORTHWHILE : 1);
+    }
+
     public boolean helps(double secondsBefore) {
         return makespanSeconds() <= WORTHWHILE * secondsBefore;
     }

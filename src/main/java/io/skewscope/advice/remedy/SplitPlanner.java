@@ -92,14 +92,7 @@ final class SplitPlanner {
                 .sorted()
                 .mapToInt(both -> (int) both)
                 .toArray();
-        int most = (int) Math.min(
-                Math.min(widest, lightestFirst.length),
-                Math.max(
-                        2,
-                        (split.isNull()
-                                        ? split.whole().records()
-                                        : split.whole().ownRecords())
-                                * split.combined()));
+        int most = (int) Math.min(Math.min(widest, lightestFirst.length), split.records());
         IntToDoubleFunction peak = width -> loads[lightestFirst[width - 1]] + context.load(split.piece(width));
         double best = IntStream.rangeClosed(Math.min(2, most), most)
                 .mapToDouble(peak)
@@ -121,7 +114,7 @@ final class SplitPlanner {
         return LazyLists.list(width, at -> partitions[at]);
     }
 
-    private static Key withSalt(Key key, int salt) {
+    static Key withSalt(Key key, int salt) {
         List<@Nullable Key> values = Cells.unpack(key);
         values.add(Numbers.whole(salt));
         return Cells.pack(values);

@@ -44,6 +44,7 @@ public enum Setting {
     PIN,
     /** One of the job's own properties. */
     PROPERTY,
+    PROVE,
     QUOTE,
     RATE,
     REDUCERS,

@@ -21,6 +21,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -67,6 +70,13 @@ public final class FixCommand extends PhaseCommand {
             description = "The largest other side that map-join may send to every map. Default: 100MB.")
     double broadcastLimit = 100e6;
 
+    @Option(
+            names = "--prove",
+            order = 7,
+            description =
+                    "Run the job as it is and under the remedy, and compare the results. Nothing that they write is kept.")
+    boolean prove;
+
     @Mixin
     ReducersOption reducers = new ReducersOption();
 
@@ -77,16 +87,12 @@ public final class FixCommand extends PhaseCommand {
     Result run(Workspace workspace, Terminal terminal) {
         FixResult fixing = Fix.run(
                 new Fix.Request(
-                        source(paths),
-                        reducers.count,
-                        time.request(),
-                        remedy,
-                        emit != null,
-                        list.top(),
-                        broadcastLimit),
+                        source(paths), reducers.count, time.request(), remedy, uses(), list.top(), broadcastLimit),
                 workspace);
         SimulatedRemedy chosen = fixing.chosen();
-        if (emit != null && chosen == null) {
+        if (emit != null && fixing.foundFault()) {
+            terminal.announce("warning: No code was written, since the remedy changes the result.");
+        } else if (emit != null && chosen == null) {
             terminal.announce(
                     "warning: No code was written, since no remedy helps. To have one all the same, name it with"
                             + " --remedy.");
@@ -103,5 +109,11 @@ public final class FixCommand extends PhaseCommand {
                             + (files.size() > 1 ? ". Start with the first." : "."));
         }
         return fixing;
+    }
+
+    private Set<Fix.Use> uses() {
+        return Stream.of(Fix.Use.values())
+                .filter(use -> use == Fix.Use.EMIT ? emit != null : prove)
+                .collect(Collectors.toSet());
     }
 }

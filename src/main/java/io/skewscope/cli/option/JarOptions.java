@@ -8,6 +8,7 @@ import io.skewscope.job.jar.JarRequest;
 import io.skewscope.job.jar.JarSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -64,6 +65,6 @@ public final class JarOptions {
                                 requireNonNullElse(maxJobs, JarRequest.USUAL_MAX_JOBS),
                                 stage),
                         options,
-                        false));
+                        Set.of()));
     }
 }

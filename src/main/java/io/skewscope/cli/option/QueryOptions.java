@@ -54,7 +54,7 @@ public final class QueryOptions {
             throw new UserException(
                     "With --sql the query names its own tables and keys. Leave out the input, --jar, --key and the other options for data.");
         }
-        return Optional.ofNullable(sql).map(file -> new QuerySource(file, stageNumber(), overrides, false));
+        return Optional.ofNullable(sql).map(file -> new QuerySource(file, stageNumber(), overrides));
     }
 
     /** Returns the number of the query's or the jar's stage that the user chose, or null if none. */

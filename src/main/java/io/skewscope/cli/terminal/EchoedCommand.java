@@ -28,7 +28,8 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
             "--debug",
             "--force",
             "--write-partition-file",
-            "--emit");
+            "--emit",
+            "--prove");
 
     /**
      * The options that each command does not accept or is hindered by. For example, split points fix the reducer count

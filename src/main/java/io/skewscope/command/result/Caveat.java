@@ -1,6 +1,7 @@
 package io.skewscope.command.result;
 
 import io.skewscope.advice.diagnose.Remark;
+import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.Engine;
@@ -19,6 +20,7 @@ public sealed interface Caveat extends Warning {
         NULLS_ARE_FILTERED,
         OTHER_SIDE_HAS_NO_SIZE,
         ONE_SLOT,
+        NOTHING_TO_PROVE,
         EVEN_SPREAD_ASSUMED,
         SAMPLE_FAVOURS_FEW,
         FILE_FIXES_COUNT,
@@ -49,6 +51,8 @@ public sealed interface Caveat extends Warning {
     record ReducersTooLarge(int maxReducers) implements Caveat {}
 
     record NoCountFits(KeyLabel key, long neededBytes, HeapUse heap) implements Caveat {}
+
+    record Unwritable(RemedyKind remedy, Message why) implements Caveat {}
 
     record SearchStopped(int counts) implements Caveat {}
 

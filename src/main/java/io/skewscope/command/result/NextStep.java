@@ -5,6 +5,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.CountedStage;
+import io.skewscope.job.Origin;
 import io.skewscope.model.plan.StageLabel;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,12 +53,14 @@ public sealed interface NextStep {
         }
 
         /**
-         * Suggests {@code fix}. A stage with a combiner is passed as an aggregate, since {@code fix} must know that to
+         * Suggests {@code fix}. Data with a combiner is passed as an aggregate, since {@code fix} must know that to
          * offer its best remedies.
          */
         public static Rerun toFix(CountedStage stage, @Nullable List<String> inputs, List<Argument> added) {
             List<Argument> all = new ArrayList<>(added);
-            if (!stage.operation().isKnown() && stage.workload().shuffle().combiner()) {
+            if (!stage.operation().isKnown()
+                    && stage.workload().shuffle().combiner()
+                    && stage.input().facts().origin() instanceof Origin.Data) {
                 all.add(Setting.OPERATION.to(Operation.aggregate().label()));
             }
             return new Rerun("fix", inputs, all);

@@ -1,5 +1,8 @@
 package io.skewscope.engine.hadoop;
 
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.base.error.Message;
 import io.skewscope.engine.hadoop.code.HadoopCode;
 import io.skewscope.engine.hadoop.code.JavaApi;
 import io.skewscope.engine.hadoop.key.GroupKeys;
@@ -10,18 +13,23 @@ import io.skewscope.engine.partition.Hashed;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.partition.Sampling;
 import io.skewscope.engine.remedy.CodeFile;
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.KeyFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The remedies for a MapReduce job, which can use any partitioner. A partitioner can be generated for keys of a
  * built-in type, or for groups. The latter finds its groups with the job's comparator, and leaves all other keys to the
  * job's own partitioner.
  */
-public record HadoopRemedies(String name, KeyFormat format, PartitionerFactory own, JavaApi api, String ownClass)
+public record HadoopRemedies(
+        String name, KeyFormat format, PartitionerFactory own, JavaApi api, String ownClass, Sampling sampling)
         implements RemedyCode {
     private Optional<WritableKeys> keys() {
         return format instanceof WritableKeys keys ? Optional.of(keys) : Optional.empty();
@@ -44,13 +52,49 @@ public record HadoopRemedies(String name, KeyFormat format, PartitionerFactory o
     @Override
     public Optional<PartitionerFactory> sampledRanges() {
         return keys().filter(keys -> keys.type() != WritableType.JAVA_STRING)
-                .map(keys -> new SampledOrder(keys, Sampling.USUAL));
+                .map(keys -> new SampledOrder(keys, sampling));
     }
 
     @Override
     public Optional<String> lostIfReplaced() {
         boolean onlySpreads = own instanceof Hashed hashed && !hashed.readsPartOfKey();
         return onlySpreads || format instanceof GroupKeys ? Optional.empty() : Optional.of(own.title());
+    }
+
+    @Override
+    public Optional<Message> obstacleTo(Remedy remedy, Operation operation) {
+        return operation instanceof Operation.DistinctCount
+                        && format instanceof GroupKeys
+                        && remedy instanceof Remedy.Routes routed
+                        && routed.splitsKeys()
+                ? Optional.of(Message.of(
+                        "the counted value may be in the job's own key class, where no generated code can find it"))
+                : Optional.empty();
+    }
+
+    /** A Streaming job runs as one of the old API, with the same classes and its reducer's command as the combiner. */
+    @Override
+    public Optional<List<CodeFile>> runnable(Remedy remedy, Target target, Function<String, @Nullable String> job) {
+        HadoopCode code =
+                new HadoopCode(remedy, target, format, api == JavaApi.STREAMING ? JavaApi.OLD : api, ownClass);
+        List<CodeFile> files = new ArrayList<>(code.files());
+        if (code.needsTheUser()) {
+            return Optional.empty();
+        }
+        String lines = requireNonNull(files.get(0).text());
+        if (api == JavaApi.STREAMING
+                && remedy instanceof Remedy.Combine
+                && job.apply("stream.reduce.streamprocessor") != null) {
+            lines += """
+                    conf.set("mapred.combiner.class", "org.apache.hadoop.streaming.PipeCombiner");
+                    conf.set("stream.combine.streamprocessor", conf.get("stream.reduce.streamprocessor"));
+                    """;
+        }
+        String submit = lines.contains("MergeStage.runAfter")
+                ? ""
+                : api == JavaApi.NEW ? "job.waitForCompletion(true);\n" : "JobClient.runJob(conf);\n";
+        files.set(0, CodeFile.of(files.get(0).name(), lines + submit));
+        return Optional.of(files);
     }
 
     @Override

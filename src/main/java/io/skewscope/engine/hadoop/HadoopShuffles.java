@@ -57,10 +57,10 @@ public final class HadoopShuffles {
         PartitionerFactory partitioners = kind != HadoopPartitioner.TOTAL_ORDER
                 ? hash(kind, format, setup.properties(), warnings::add)
                 : file == null ? new SampledOrder(format, setup.request().sampling()) : new SavedOrder(file, format);
-        ShuffleSpec spec = spec(kind.label(), format, partitioners, warnings);
+        ShuffleSpec spec = spec(kind.label(), format, partitioners, setup, warnings);
         return setup.request().pins().isEmpty()
                 ? spec
-                : spec(kind.label(), format, new Pinned(partitioners, pins(spec, setup.request())), warnings);
+                : spec(kind.label(), format, new Pinned(partitioners, pins(spec, setup.request())), setup, warnings);
     }
 
     public static Hashed hash(
@@ -76,7 +76,11 @@ public final class HadoopShuffles {
 
     /** Builds a MapReduce spec. The {@code name} is a built-in partitioner's label or a class name. */
     public static ShuffleSpec spec(
-            String name, KeyFormat format, PartitionerFactory partitioners, List<Warning> warnings) {
+            String name,
+            KeyFormat format,
+            PartitionerFactory partitioners,
+            ShuffleSetup setup,
+            List<Warning> warnings) {
         List<Argument> arguments = new ArrayList<>();
         if (!name.equals(HadoopPartitioner.HASH.label())) {
             arguments.add(Setting.PARTITIONER.to(name));
@@ -89,7 +93,13 @@ public final class HadoopShuffles {
                 HadoopPartitioner.ENGINE,
                 format,
                 partitioners,
-                new HadoopRemedies(name, format, partitioners, JavaApi.NEW, name),
+                new HadoopRemedies(
+                        name,
+                        format,
+                        partitioners,
+                        JavaApi.NEW,
+                        name,
+                        setup.request().sampling()),
                 arguments,
                 warnings);
     }

@@ -7,7 +7,7 @@ import java.util.Optional;
 public sealed interface Operation {
     /** Returns the operation that a user means by "aggregate": one whose partial results can be merged. */
     static Operation aggregate() {
-        return new Aggregate(true, PartialAggregation.UNKNOWN);
+        return new Aggregate(Merging.POSSIBLE, PartialAggregation.UNKNOWN);
     }
 
     /** Returns the operations that a user can name by their {@link #label}. */
@@ -66,12 +66,17 @@ public sealed interface Operation {
         return !(this instanceof Unknown);
     }
 
-    /**
-     * Computes one result for each key.
-     *
-     * @param merges whether partial results for a key can be merged, as sums can and medians can't
-     */
-    record Aggregate(boolean merges, PartialAggregation partial) implements Operation {
+    /** Whether the partial results for a key can be merged, as sums can and medians can't. */
+    enum Merging {
+        IMPOSSIBLE,
+        /** They can, by code that the user must name. */
+        POSSIBLE,
+        /** Running the job's reducer showed that it merges its own results. */
+        BY_THE_REDUCER
+    }
+
+    /** Computes one result for each key. */
+    record Aggregate(Merging merging, PartialAggregation partial) implements Operation {
         @Override
         public String label() {
             return "aggregate";
@@ -79,20 +84,25 @@ public sealed interface Operation {
 
         @Override
         public boolean allowsSplitting() {
-            return merges;
+            return merging != Merging.IMPOSSIBLE;
         }
 
         @Override
         public boolean allowsCombining() {
-            return merges;
+            return allowsSplitting();
         }
     }
 
-    /** Counts a key's distinct values. The counts of two parts can't be added, since a value may be in both. */
+    /** Counts a key's distinct values. The counts of its pieces add up only if each value stays in one piece. */
     record DistinctCount() implements Operation {
         @Override
         public String label() {
             return "count-distinct";
+        }
+
+        @Override
+        public boolean allowsSplitting() {
+            return true;
         }
     }
 

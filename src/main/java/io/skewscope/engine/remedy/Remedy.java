@@ -1,5 +1,7 @@
 package io.skewscope.engine.remedy;
 
+import static java.util.stream.Collectors.joining;
+
 import io.skewscope.key.Key;
 import java.util.List;
 import java.util.Map;
@@ -51,4 +53,25 @@ public sealed interface Remedy {
 
     /** Sends a join's other side, whose size is {@code bytes}, to every map. */
     record Broadcast(long bytes) implements Remedy {}
+
+    /**
+     * Adds a column to the key in SQL, whose value for each listed key makes the engine's hash send it to a chosen
+     * partition. The column depends on the key alone, so every key stays together.
+     */
+    record Steered(Map<Key, Integer> salts) implements Remedy {}
+
+    /** Changes the engine's own settings, by their names. There are none if it already does what is wanted. */
+    record Settings(Map<String, String> values) implements Remedy {
+        public String asSql() {
+            return values.isEmpty()
+                    ? "-- Nothing needs to be set.\n"
+                    : "-- Or, for spark-submit: "
+                            + values.entrySet().stream()
+                                    .map(setting -> "--conf " + setting)
+                                    .collect(joining(" ")) + "\n"
+                            + values.entrySet().stream()
+                                    .map(setting -> "SET " + setting + ";\n")
+                                    .collect(joining());
+        }
+    }
 }

@@ -1,8 +1,11 @@
 package io.skewscope.engine.remedy;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.engine.partition.PartitionerFactory;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Generates the code of a {@link Remedy} for one engine. It also returns the partitioners that such code would use, so
@@ -17,6 +20,16 @@ public interface RemedyCode {
                     .asJoin()
                     .filter(join -> join.kind().keepsUnmatched())
                     .isPresent();
+        }
+
+        /** Returns whether code may use the job's own reducer to merge its partial results. */
+        public boolean reusesReducer() {
+            return operation instanceof Operation.Aggregate aggregate
+                    && aggregate.merging() == Operation.Merging.BY_THE_REDUCER;
+        }
+
+        public Target with(Operation other) {
+            return new Target(reducers, countCode, other, input, otherSide);
         }
     }
 
@@ -51,6 +64,29 @@ public interface RemedyCode {
 
     /** Returns the other hash, if setting the number of reducers changes the hash. */
     default Optional<OtherHash> hashOnceCountIsSet() {
+        return Optional.empty();
+    }
+
+    /** Returns the keys of a remedy that salts or steers them, as SQL needs them. */
+    default List<SaltColumn.Case> cases(Remedy remedy) {
+        return List.of();
+    }
+
+    /** Returns why this remedy can't be written into the user's own job, or empty if it can. */
+    default Optional<Message> obstacleTo(Remedy remedy, Operation operation) {
+        return Optional.empty();
+    }
+
+    /** Returns the user's own text, if the first of the {@link #files} is a changed copy of it. */
+    default Optional<String> original() {
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the {@link #files} with the first as Java that applies the remedy and runs the job, or empty if the user
+     * must write some code. The function gives the job's properties.
+     */
+    default Optional<List<CodeFile>> runnable(Remedy remedy, Target target, Function<String, @Nullable String> job) {
         return Optional.empty();
     }
 

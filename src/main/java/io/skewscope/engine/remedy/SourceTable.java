@@ -11,11 +11,16 @@ import org.jspecify.annotations.Nullable;
  * @param keys the key's columns, or empty if they have no names
  * @param pattern the pattern that extracts the key from its column, or null
  * @param columns all of the table's columns, or empty if they are unknown
+ * @param value the column that the user named as the records' value, or null
  */
 public record SourceTable(
-        @Nullable String from, List<String> keys, @Nullable Pattern pattern, List<String> columns) {
+        @Nullable String from,
+        List<String> keys,
+        @Nullable Pattern pattern,
+        List<String> columns,
+        @Nullable String value) {
     /** Marks each column in the keys' SQL, at the place where the table's alias goes. */
     public static final String OWN_COLUMN = "\0";
 
-    public static final SourceTable UNNAMED = new SourceTable(null, List.of(), null, List.of());
+    public static final SourceTable UNNAMED = new SourceTable(null, List.of(), null, List.of(), null);
 }

@@ -11,6 +11,7 @@ import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
+import io.skewscope.engine.remedy.SaltColumn;
 import io.skewscope.engine.sql.SqlType;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
@@ -70,6 +71,11 @@ public final class QueryShuffle {
             return cells.size() == 2
                     ? seed
                     : SparkHash.ofInt((int) Numbers.asLong(requireNonNull(cells.get(cells.size() - 1))), seed);
+        }
+
+        @Override
+        public List<SaltColumn.Case> cases(Remedy remedy) {
+            return sql.cases(remedy);
         }
 
         @Override

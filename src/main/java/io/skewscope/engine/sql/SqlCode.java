@@ -7,24 +7,19 @@ import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
+import io.skewscope.engine.remedy.SaltColumn;
 import io.skewscope.engine.remedy.SourceTable;
-import io.skewscope.key.Cells;
-import io.skewscope.key.Key;
 import io.skewscope.key.KeyType;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Writes a remedy as SQL. The user must fill in the aggregate, and the table names unless a query supplied them. */
 final class SqlCode {
-    private static final String SALT = "skew_salt";
+    private static final String SALT = SaltColumn.NAME;
     private static final String SALT_NOTE =
             "-- The salt comes from a hash of the whole row, so a retried task gives each row the same one. Rows must differ for it to spread them.\n";
 
@@ -57,13 +52,16 @@ final class SqlCode {
                     + output("l.", "r.") + "\nFROM " + from(left, "your_table") + " l\n" + joinWord()
                     + from(right, "other_table") + " r ON " + equal(keys(left, "l."), keys(right, "r.")) + ";\n";
         }
-        if (remedy instanceof Remedy.Salts salted) {
+        if (remedy instanceof Remedy.Settings settings) {
+            return settings.asSql();
+        }
+        if (remedy instanceof Remedy.Salts || remedy instanceof Remedy.Steered) {
             // Setting the number of reducers on Tez would change the hash that the salts were chosen with.
             return (remedies.hashOnceCountIsSet().isEmpty() ? count : "")
                     + unnamed
-                    + (target.operation() instanceof Operation.Aggregate
-                            ? aggregate(salted.salts())
-                            : join(salted.salts()));
+                    + (remedy instanceof Remedy.Steered
+                            ? steered()
+                            : target.operation().isJoin() ? join() : aggregate());
         }
         if (remedy instanceof Remedy.SetCount) {
             return count;
@@ -88,7 +86,7 @@ final class SqlCode {
         if (table.from() != null) {
             return table.keys().get(at).replace(SourceTable.OWN_COLUMN, prefix);
         }
-        String column = SqlText.column(prefix, table.keys().get(at));
+        String column = dialect.column(prefix, table.keys().get(at));
         Pattern pattern = table.pattern();
         if (pattern == null) {
             return column;
@@ -115,27 +113,42 @@ final class SqlCode {
         return pairs(firsts, " = ", seconds, " AND ");
     }
 
-    private String salted(String fields, Map<Key, List<Integer>> salts) {
-        return SALT_NOTE + "WITH salted AS (\n  SELECT " + fields + ", "
-                + pairs(keys(left, "l."), " AS ", carriedKeys(""), ", ") + ", "
-                + choice(
-                        salts,
-                        keys(left, "l."),
-                        own -> array(own) + "[pmod(" + dialect.hashOfRow() + ", " + own.size() + ")]",
-                        "0")
-                + " AS " + SALT + "\n  FROM " + from(left, "your_table") + " l\n),\n";
+    private String salt(SaltColumn.Use use, List<String> keys, String hashed) {
+        return new SaltColumn(use, keys, hashed).sql(remedies.cases(remedy));
     }
 
-    private String aggregate(Map<Key, List<Integer>> salts) {
+    private String salted(String fields, String hashed) {
+        return "WITH salted AS (\n  SELECT " + fields + ", " + pairs(keys(left, "l."), " AS ", carriedKeys(""), ", ")
+                + ", " + salt(SaltColumn.Use.PICK, keys(left, "l."), hashed) + " AS " + SALT + "\n  FROM "
+                + from(left, "your_table") + " l\n),\n";
+    }
+
+    private String steered() {
+        String own = salt(SaltColumn.Use.ONLY, keys(left, "l."), "");
+        String table = "\nFROM " + from(left, "your_table") + " l\n";
+        if (target.operation().isJoin() && joinKind() != JoinKind.EXISTENCE) {
+            return "SELECT " + output("l.", "r.") + table + joinWord() + from(right, "other_table") + " r ON "
+                    + equal(keys(left, "l."), keys(right, "r.")) + "\n  AND " + own + " = "
+                    + salt(SaltColumn.Use.ONLY, keys(right, "r."), "") + ";\n";
+        }
+        return "-- Add the CASE to the end of your own GROUP BY, PARTITION BY or DISTRIBUTE BY. It depends on the key alone, so no result changes.\n"
+                + "SELECT l.*" + table + "DISTRIBUTE BY " + String.join(", ", keys(left, "l.")) + ", " + own + ";\n";
+    }
+
+    private String aggregate() {
         String keys = String.join(", ", carriedKeys(""));
         List<String> names = left.from() == null && !left.keys().isEmpty()
-                ? left.keys().stream().map(name -> SqlText.column("", name)).toList()
+                ? left.keys().stream().map(name -> dialect.column("", name)).toList()
                 : carriedKeys("");
+        boolean distinct = target.operation() instanceof Operation.DistinctCount;
+        String counted = left.value() == null ? "your_value" : dialect.column("", left.value());
         return dialect.beforeMerge()
-                + "-- Put your own aggregate in place of count(*), and what merges its parts in place of sum(part).\n"
-                + "-- A distinct count, a median or a percentile can't be merged from its parts.\n"
-                + salted("l.*", salts)
-                + "parts AS (\n  SELECT " + keys + ", " + SALT + ", count(*) AS part\n  FROM salted\n  GROUP BY " + keys
+                + (distinct
+                        ? "-- The salt comes from the counted column, so each value is in one piece of its key, and the pieces' counts add up.\n"
+                        : "-- Put your own aggregate in place of count(*), and what merges its parts in place of sum(part).\n-- A distinct count, a median or a percentile can't be merged from its parts.\n"
+                                + SALT_NOTE)
+                + salted("l.*", distinct ? counted : dialect.wholeRow()) + "parts AS (\n  SELECT " + keys + ", " + SALT
+                + ", count(" + (distinct ? "DISTINCT " + counted : "*") + ") AS part\n  FROM salted\n  GROUP BY " + keys
                 + ", " + SALT + "\n)\n"
                 + "SELECT " + pairs(carriedKeys(""), " AS ", names, ", ")
                 + ", sum(part) AS total\nFROM parts\nGROUP BY " + keys + ";\n";
@@ -145,18 +158,15 @@ final class SqlCode {
      * Writes a salted join, which copies the other side's rows of a split key once for each salt. A null key matches
      * nothing, and needs no copies.
      */
-    private String join(Map<Key, List<Integer>> salts) {
-        Map<Key, List<Integer>> matching = new LinkedHashMap<>(salts);
-        matching.keySet().removeIf(key -> Cells.unpack(key).contains(null));
+    private String join() {
         boolean packs = dialect.packsRows();
-        String copies = matching.isEmpty()
-                ? ""
-                : "  LATERAL VIEW explode(" + choice(matching, keys(right, "r."), SqlCode::array, "array(0)")
-                        + ") copies AS " + SALT + "\n";
-        return salted(packs ? "struct(l.*) AS fields" : "l.*", salts)
+        // Even a single salt is exploded, since Spark would fold a constant out of the key.
+        String copies = "  LATERAL VIEW explode(" + salt(SaltColumn.Use.ALL, keys(right, "r."), "") + ") copies AS "
+                + SALT + "\n";
+        return SALT_NOTE + salted(packs ? "struct(l.*) AS fields" : "l.*", dialect.wholeRow())
                 + "replicated AS (\n  SELECT " + (packs ? "struct(r.*) AS fields" : "r.*") + ", "
                 + pairs(keys(right, "r."), " AS ", carriedKeys(""), ", ") + ", "
-                + (matching.isEmpty() ? "0 AS " : "") + SALT + "\n  FROM " + from(right, "other_table") + " r\n"
+                + SALT + "\n  FROM " + from(right, "other_table") + " r\n"
                 + copies + ")\nSELECT "
                 + (packs
                         ? output("l.fields.", "r.fields.")
@@ -178,7 +188,7 @@ final class SqlCode {
             case FULL_OUTER -> "FULL JOIN ";
             case SEMI -> "LEFT SEMI JOIN ";
             case ANTI -> "LEFT ANTI JOIN ";
-            case EXISTENCE -> throw new IllegalStateException("no remedy is legal for an existence join");
+            case EXISTENCE -> throw new IllegalStateException("an existence join has no word of its own");
         };
     }
 
@@ -200,8 +210,8 @@ final class SqlCode {
         boolean isOther = prefix.startsWith("r.");
         return table.columns().stream()
                 .filter(name -> !(isOther && isSharedKey(name)))
-                .map(name -> SqlText.column(prefix, name)
-                        + (isOther && isOnTheLeft(name) ? " AS " + SqlText.column("", "other_" + name) : ""))
+                .map(name -> dialect.column(prefix, name)
+                        + (isOther && isOnTheLeft(name) ? " AS " + dialect.column("", "other_" + name) : ""))
                 .collect(joining(", "));
     }
 
@@ -215,33 +225,5 @@ final class SqlCode {
 
     private boolean isOnTheLeft(String name) {
         return Stream.concat(left.columns().stream(), left.keys().stream()).anyMatch(name::equalsIgnoreCase);
-    }
-
-    private static String array(List<Integer> salts) {
-        return salts.stream().map(String::valueOf).collect(joining(", ", "array(", ")"));
-    }
-
-    private String choice(
-            Map<Key, List<Integer>> salts,
-            List<String> columns,
-            Function<List<Integer>, String> result,
-            String otherwise) {
-        return salts.entrySet().stream()
-                .map(split ->
-                        "\n    WHEN " + condition(split.getKey(), columns) + " THEN " + result.apply(split.getValue()))
-                .collect(joining("", "CASE", "\n    ELSE " + otherwise + " END"));
-    }
-
-    private String condition(Key key, List<String> columns) {
-        List<@Nullable Key> values = Cells.unpack(key);
-        return IntStream.range(0, columns.size())
-                .mapToObj(at -> {
-                    Key value = values.get(at);
-                    return columns.get(at)
-                            + (value == null
-                                    ? " IS NULL"
-                                    : " = " + SqlText.literal(remedies.types().get(at), value));
-                })
-                .collect(joining(" AND "));
     }
 }

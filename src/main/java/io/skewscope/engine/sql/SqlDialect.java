@@ -25,9 +25,23 @@ public enum SqlDialect {
         return this == SPARK ? "/*+ BROADCAST(r) */ " : "";
     }
 
-    /** Returns SQL that hashes a whole row. Spark can't hash a map or a variant, but it can hash their text. */
-    String hashOfRow() {
-        return this == SPARK ? "hash(CAST(struct(l.*) AS STRING))" : "hash(*)";
+    /** Returns the arguments that hash a whole row. Spark can't hash a map or a variant, but it can hash their text. */
+    String wholeRow() {
+        return this == SPARK ? "CAST(struct(l.*) AS STRING)" : "*";
+    }
+
+    /**
+     * Writes a column reference after {@code prefix}, which is empty or ends in a dot. Spark takes a name that needs
+     * an escape as a string. Hive has no way to write one, so the user must rename that column.
+     */
+    String column(String prefix, String name) {
+        String quoted = SqlText.quoted(prefix, name);
+        if (SqlText.isQuotable(name)) {
+            return quoted;
+        }
+        return this == SPARK
+                ? "IDENTIFIER(" + SqlText.string(quoted) + ")"
+                : SqlText.quoted(prefix, "rename_" + name.replaceAll("\\W", "_"));
     }
 
     /**

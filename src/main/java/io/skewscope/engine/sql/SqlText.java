@@ -12,13 +12,14 @@ import java.util.Locale;
 final class SqlText {
     private SqlText() {}
 
-    /**
-     * Writes a column reference after {@code prefix}, which is empty or ends in a dot. A quoted name can't hold an
-     * escape, so a name that needs one is passed to IDENTIFIER as a string.
-     */
-    static String column(String prefix, String name) {
-        String quoted = prefix + "`" + name.replace("`", "``") + "`";
-        return name.codePoints().allMatch(SqlText::isPlain) ? quoted : "IDENTIFIER(" + string(quoted) + ")";
+    /** Returns whether a name can stand between backticks, where nothing can be escaped. */
+    static boolean isQuotable(String name) {
+        return name.codePoints().allMatch(SqlText::isPlain);
+    }
+
+    /** Writes a column reference after {@code prefix}, which is empty or ends in a dot. */
+    static String quoted(String prefix, String name) {
+        return prefix + "`" + name.replace("`", "``") + "`";
     }
 
     static String literal(KeyType type, Key value) {

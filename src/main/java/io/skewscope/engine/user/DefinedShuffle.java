@@ -90,7 +90,13 @@ public final class DefinedShuffle implements SerializedShuffle {
                 HadoopPartitioner.ENGINE,
                 format,
                 partitioners,
-                new HadoopRemedies(name, format, partitioners, api, partitionerClass),
+                new HadoopRemedies(
+                        name,
+                        format,
+                        partitioners,
+                        api,
+                        partitionerClass,
+                        setup.request().sampling()),
                 List.of(),
                 warnings);
     }

@@ -25,14 +25,14 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Compiles a user's {@code .java} file, and the neighbouring sources that it needs, against Hadoop. */
-final class SourceCompiler {
+public final class SourceCompiler {
     private static final Pattern PACKAGE = Pattern.compile("(?m)^\\W*?package\\s+([\\p{L}\\p{N}_$.]+)\\s*;");
     private static final int ERRORS_SHOWN = 5;
 
     private SourceCompiler() {}
 
     /** Compiles the file and returns the full name of its class. */
-    static String compile(Path file, List<String> classpath, Path output) {
+    public static String compile(Path file, List<String> classpath, Path output) {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         if (compiler == null) {
             throw new UserException(

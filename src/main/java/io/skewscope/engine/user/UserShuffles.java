@@ -91,7 +91,7 @@ public final class UserShuffles {
                 all,
                 null);
         return HadoopShuffles.spec(
-                type.getName(), format, new UserPartitioner(spec, format, properties, watchdog), List.of());
+                type.getName(), format, new UserPartitioner(spec, format, properties, watchdog), setup, List.of());
     }
 
     private String className(String nameOrSource) {

@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 
 /** Reads and checks a profile's first line. */
 final class HeaderReader {
+    /** The fields of a job that may be null or absent. */
+    private static final List<String> OPTIONAL = List.of("reducer", "reducerMerges");
+
     private HeaderReader() {}
 
     static JsonNode versioned(byte[] line, String name) {
@@ -70,10 +73,10 @@ final class HeaderReader {
     private static SavedJob job(JsonNode json) throws IOException {
         ProfileTable.require(json.isObject());
         ObjectNode fields = json.deepCopy();
-        ProfileTable.require(Stream.concat(
-                        fields.propertyStream(), fields.path("run").propertyStream())
-                .noneMatch(field -> field.getValue().isNull() && !field.getKey().equals("reducer")));
-        fields.putIfAbsent("reducer", fields.nullNode());
+        ProfileTable.require(
+                Stream.concat(fields.propertyStream(), fields.path("run").propertyStream())
+                        .noneMatch(field -> field.getValue().isNull() && !OPTIONAL.contains(field.getKey())));
+        OPTIONAL.forEach(field -> fields.putIfAbsent(field, fields.nullNode()));
         SavedJob job = strictMapper().treeToValue(fields, SavedJob.class);
         TimedReducer timed = job.reducer();
         ProfileTable.require(timed == null

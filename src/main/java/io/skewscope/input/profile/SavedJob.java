@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param someValues a few serialized values, in hex
  * @param lines the number of lines after the header
  * @param reducer the reducer's timing, or null if it has none
+ * @param reducerMerges whether the reducer can merge its own partial results, or null if that is unknown
  */
 public record SavedJob(
         MapRun run,
@@ -19,7 +20,8 @@ public record SavedJob(
         Map<String, String> properties,
         List<String> someValues,
         long lines,
-        @Nullable TimedReducer reducer) {
+        @Nullable TimedReducer reducer,
+        @Nullable Boolean reducerMerges) {
     public boolean hasGroups() {
         return !groups.isEmpty();
     }

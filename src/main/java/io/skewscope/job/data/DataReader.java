@@ -17,6 +17,7 @@ import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.UserCode;
 import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.input.Input;
+import io.skewscope.input.request.Columns;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.NoKeyNamed;
 import io.skewscope.input.request.Selection;
@@ -210,7 +211,13 @@ public final class DataReader implements AutoCloseable {
                 null,
                 input.schema().columns(),
                 selection.keyPattern(),
-                selection.count() == null ? input.columns() : List.of());
+                selection.count() == null ? input.columns() : List.of(),
+                selection.value() == null
+                        ? null
+                        : input.columns().stream()
+                                .filter(name -> Columns.isSameName(name, selection.value()))
+                                .findFirst()
+                                .orElse(null));
     }
 
     /**

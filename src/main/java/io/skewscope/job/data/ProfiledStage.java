@@ -16,6 +16,7 @@ import io.skewscope.job.JobOverrides;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.measured.MapOutput;
 import io.skewscope.job.measured.MeasuredStage;
+import io.skewscope.job.measured.ReducerFindings;
 import io.skewscope.key.Cells;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.RowKeys;
@@ -70,8 +71,7 @@ final class ProfiledStage extends MeasuredStage {
                     saved.run(),
                     new SerializedShuffle.Grouped(placed, saved.groups()),
                     saved.someValues(),
-                    saved.reducer(),
-                    null);
+                    new ReducerFindings(saved.reducer(), saved.reducerMerges(), null));
         } catch (IllegalArgumentException e) {
             throw new UserException(
                     input.name() + ": a key in the profile is not of its type. Make it anew with `skewscope profile`.",

@@ -1,37 +1,45 @@
 package io.skewscope.job.jar;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.skewscope.base.error.Message;
-import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
+import io.skewscope.base.io.FileTrees;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.job.JobWarning;
+import io.skewscope.job.Proof;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
-import io.skewscope.job.jar.child.ChildJvm;
 import io.skewscope.job.jar.child.MapProgress;
 import io.skewscope.job.jar.child.MapTotals;
-import io.skewscope.job.jar.child.ReducerTimer;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.SubmittedJob;
-import io.skewscope.job.jar.child.TaskMain;
 import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.UnrunJobs;
+import io.skewscope.job.jar.task.TaskMain;
+import io.skewscope.job.jar.task.WholeRun;
+import io.skewscope.job.measured.ReducerFindings;
 import io.skewscope.key.KeyVisitor;
+import io.skewscope.key.count.PlacedKey;
 import io.skewscope.model.load.Spread;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.function.Failable;
@@ -39,6 +47,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One of the jobs that a driver submitted. Its maps run to be counted, and all of it once its result is needed. */
 final class ChainedJob {
+    private static final long SAMPLE_SEED = 1;
+
     private final int number;
     private final RunFolder folder;
     private final SubmittedJob submitted;
@@ -105,6 +115,40 @@ final class ChainedJob {
                         new JobWarning.OversizedSplit(number, largest.name(), largest.length() / (double) total));
     }
 
+    /** Returns the splits that the user's sample has, chosen at random with a fixed seed. */
+    List<Integer> sampledSplits() {
+        List<Integer> all = new ArrayList<>(allSplits());
+        Collections.shuffle(all, new Random(SAMPLE_SEED));
+        return all.stream()
+                .limit(requireNonNullElse(program.request().mapSample(), all.size()))
+                .sorted()
+                .toList();
+    }
+
+    /** Gives another folder the files that this job sees, and returns the notes that go with them. */
+    Changes.Notes shareFiles(RunFolder other) throws IOException {
+        receiveAll();
+        Path own = folder.root().toRealPath();
+        for (Path file : inherited.keySet()) {
+            FileTrees.link(file, other.root().resolve(own.relativize(file)));
+        }
+        return new Changes.Notes(submitted.changes().moves(), List.of());
+    }
+
+    /** Returns what a job that has really run read and took. */
+    Proof.Run asRun() throws IOException {
+        long[] records = new long[reducers()];
+        child.readCounts((entry, count, valueBytes) -> {
+            int partition = PlacedKey.unpack(entry).partition();
+            if (partition != PlacedKey.BEFORE_COMBINING) {
+                records[partition] += count;
+            }
+        });
+        return new Proof.Run(
+                Arrays.stream(records).boxed().toList(),
+                folder.get(WholeRun.Slowest.class).orElseThrow().seconds());
+    }
+
     JobDefinition definition() {
         Map<String, String> properties = new HashMap<>(submitted.properties());
         properties.putAll(submitted.cachePlaces(folder));
@@ -142,17 +186,18 @@ final class ChainedJob {
                 }
             }
         }
-        boolean times = program.timesReducers() && reducers > 0 && !program.timings.containsKey(reducerName());
+        Set<ReducerFindings.Question> questions =
+                reducers == 0 || program.findings.containsKey(reducerName()) ? Set.of() : program.questions;
         MapTotals totals = child.run(
-                new TaskMain.ChildArguments(goal, splits, reducers, threads, times),
+                new TaskMain.ChildArguments(goal, splits, reducers, threads, questions),
                 Runtime.getRuntime().maxMemory() + threads * sortBuffer,
                 () -> {
                     workspace.progress().update(() -> status(goal, splits.size()));
                     Failable.run(() -> UnrunJobs.answer(folder.root(), this::receive));
                 });
         counted = new Counted(splits, reducers, totals);
-        if (times && totals.outputRecords() > 0) {
-            program.timings.put(reducerName(), child.timing());
+        if (!questions.isEmpty() && totals.outputRecords() > 0) {
+            program.findings.put(reducerName(), child.findings());
         }
         return totals;
     }
@@ -169,8 +214,8 @@ final class ChainedJob {
                 .toList();
     }
 
-    ReducerTimer.Outcome timing() {
-        return program.timings.getOrDefault(reducerName(), ReducerTimer.Outcome.NOT_TRIED);
+    ReducerFindings findings() {
+        return program.findings.getOrDefault(reducerName(), ReducerFindings.NONE);
     }
 
     private String status(TaskMain.Goal goal, int maps) {
@@ -194,14 +239,10 @@ final class ChainedJob {
 
     /** Runs the whole job unless it has run, makes its files appear among {@code others}, and returns them there. */
     List<Path> deliver(UnrunJobs.Output output, Changes others) throws IOException {
-        if (program.request().mapSample() != null) {
-            throw new UserException(
-                    "It needs the result of job %s, which a sample of the maps can't give. Leave out %s to follow it further.",
-                    number, Setting.MAP_SAMPLE);
-        }
+
         if (written == null) {
             try {
-                run(TaskMain.Goal.RUN, allSplits(), reducers());
+                run(TaskMain.Goal.RUN, program.splitsToRun(this), reducers());
             } catch (UserException e) {
                 throw new UserException(
                         Message.of("It needs the result of job %s, which could not be run. %s", number, e.message()),

@@ -9,10 +9,9 @@ import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.cluster.CountingJob;
 import io.skewscope.job.cluster.TaggingMapper;
 import io.skewscope.job.jar.child.ChildFailure;
-import io.skewscope.job.jar.child.ChildJvm;
 import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.child.RunFolder;
-import io.skewscope.job.jar.child.TaskMain;
+import io.skewscope.job.jar.task.TaskMain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -63,7 +62,8 @@ public final class JarMapper extends TaggingMapper {
             Bundle.unpack(in, folder);
             ChildJvm child = new ChildJvm(folder, ownClasspath(context), childArguments.allowed);
             MapTotals totals = child.run(
-                    new TaskMain.ChildArguments(TaskMain.Goal.COUNT, List.of(split), childArguments.reducers, 1, false),
+                    new TaskMain.ChildArguments(
+                            TaskMain.Goal.COUNT, List.of(split), childArguments.reducers, 1, Set.of()),
                     childArguments.heapBytes,
                     context::progress);
             child.readCounts(emitter(context));

@@ -13,18 +13,22 @@ import io.skewscope.job.JobWarning;
 import io.skewscope.job.ProfileSource;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
+import io.skewscope.job.measured.ReducerFindings;
 import io.skewscope.model.plan.ReportedStage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A job that is specified by its own jar. Its reducers are timed only if {@code timed}, since that takes time. */
-public record JarSource(JarRequest request, JobOverrides options, boolean timed) implements JobSource, ProfileSource {
+/** A job that is specified by its own jar. Its reducers run on samples only to answer the questions. */
+public record JarSource(JarRequest request, JobOverrides options, Set<ReducerFindings.Question> questions)
+        implements JobSource, ProfileSource {
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
-        Program program = new Program(request, timed, workspace);
+        Program program = Program.of(request, questions, workspace);
         List<ChainedJob> jobs = program.jobs();
         Integer wanted = request.stage();
         if (wanted != null && wanted > jobs.size()) {
@@ -60,7 +64,19 @@ public record JarSource(JarRequest request, JobOverrides options, boolean timed)
 
     @Override
     public JarSource timingReducers() {
-        return new JarSource(request, options, true);
+        return asking(ReducerFindings.Question.COST);
+    }
+
+    @Override
+    public JarSource forRemedies() {
+        return asking(ReducerFindings.Question.MERGING);
+    }
+
+    private JarSource asking(ReducerFindings.Question more) {
+        return new JarSource(
+                request,
+                options,
+                Stream.concat(questions.stream(), Stream.of(more)).collect(Collectors.toSet()));
     }
 
     /** Checks the run's engine and returns this source unchanged, since the jar defines all that a run could add. */
@@ -73,7 +89,7 @@ public record JarSource(JarRequest request, JobOverrides options, boolean timed)
     @Override
     public <R> R count(Counting where, Workspace workspace, Function<Counted, R> save) {
         return workspace.watchdog().supervise(() -> {
-            Job job = (where == Counting.LOCAL ? timingReducers() : this).open(null, workspace);
+            Job job = (where == Counting.LOCAL ? timingReducers().forRemedies() : this).open(null, workspace);
             Stage worst = job.worstKeyedStage();
             List<Warning> warnings = new ArrayList<>(job.warnings());
             if (job.stages().size() > 1) {

@@ -1,18 +1,19 @@
 package io.skewscope.job.jar;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.SerializedShuffle;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.input.profile.MapRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.ProfileSource;
+import io.skewscope.job.Proof;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.child.SubmittedJob;
@@ -24,15 +25,12 @@ import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.io.IOException;
 import java.util.List;
-import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /** The stage of a job that its driver has submitted, and whose map tasks have yet to run. */
 final class JarStage extends MeasuredStage {
-    private static final long SAMPLE_SEED = 1;
 
     private final Program program;
     private final ChainedJob job;
@@ -87,6 +85,20 @@ final class JarStage extends MeasuredStage {
     }
 
     @Override
+    public boolean canBeRun() {
+        return true;
+    }
+
+    @Override
+    public Proof prove(CountedStage counted, int reducers, Remedy remedy, RemedyCode.Target target) {
+        try {
+            return new JarProof(program, job, counted, workspace).prove(reducers, remedy, target);
+        } catch (IOException e) {
+            throw program.cannotRun(e);
+        }
+    }
+
+    @Override
     protected Integer numberInChain() {
         return job.number();
     }
@@ -119,16 +131,11 @@ final class JarStage extends MeasuredStage {
     }
 
     private List<Integer> splits() {
-        List<Integer> all = new ArrayList<>(job.allSplits());
-        if (all.isEmpty()) {
+        if (job.allSplits().isEmpty()) {
             throw new UserException(program.name()
                     + ": the job's input has no splits, so there is nothing to map. Check its input paths.");
         }
-        Collections.shuffle(all, new Random(SAMPLE_SEED));
-        return all.stream()
-                .limit(requireNonNullElse(program.request().mapSample(), all.size()))
-                .sorted()
-                .toList();
+        return job.sampledSplits();
     }
 
     private MapOutput mapped(List<Integer> splits, int reducers, MapTotals totals, KeyCounts entries) {
@@ -160,7 +167,6 @@ final class JarStage extends MeasuredStage {
                         ? new SerializedShuffle.Grouped(serialized, List.of())
                         : shuffle().group(serialized, reducers),
                 totals.someValues(),
-                job.timing().reducer(),
-                job.timing().failure());
+                job.findings());
     }
 }

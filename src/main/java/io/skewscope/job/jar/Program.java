@@ -1,42 +1,32 @@
 package io.skewscope.job.jar;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.FileTrees;
 import io.skewscope.base.io.FileUses;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.Workspace;
-import io.skewscope.job.jar.child.ChildJvm;
 import io.skewscope.job.jar.child.DriverMain;
-import io.skewscope.job.jar.child.ReducerTimer;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.StandInCluster;
 import io.skewscope.job.jar.child.SubmittedJob;
 import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.Patches;
 import io.skewscope.job.jar.overlay.UnrunJobs;
+import io.skewscope.job.measured.ReducerFindings;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
@@ -47,27 +37,50 @@ final class Program {
     private final Workspace workspace;
     private final RunFolder folder;
     private final ChildJvm child;
-    private final boolean timesReducers;
+    final Set<ReducerFindings.Question> questions;
 
-    /** The timing of each reducer that was tried, since the jobs of a loop share theirs. */
-    final Map<List<String>, ReducerTimer.Outcome> timings = new HashMap<>();
+    /** What was found of each reducer that was tried, since the jobs of a loop share theirs. */
+    final Map<List<String>, ReducerFindings> findings = new HashMap<>();
 
     private final List<ChainedJob> jobs = new ArrayList<>();
 
     /** Why the driver did not reach its end, or null if it did. */
     private @Nullable Message stoppedBy;
 
-    Program(JarRequest request, boolean timesReducers, Workspace workspace) {
-        this.timesReducers = timesReducers;
+    /** Whether the driver is a proof's own, whose first job may run on a sample of its maps. */
+    private final boolean isProof;
+
+    private Program(
+            JarRequest request, Set<ReducerFindings.Question> questions, RunFolder folder, Workspace workspace) {
         this.request = request;
+        this.questions = questions;
+        this.folder = folder;
         this.workspace = workspace;
-        workspace.sources().uses().mayRead(request.jar());
-        folder = new RunFolder(workspace.scratch().toAbsolutePath());
+        isProof = !folder.root().equals(workspace.scratch().toAbsolutePath());
         child = new ChildJvm(
                 folder, System.getProperty("java.class.path"), workspace.guard().allowed());
+    }
+
+    /** Runs the user's own driver. */
+    static Program of(JarRequest request, Set<ReducerFindings.Question> questions, Workspace workspace) {
+        workspace.sources().uses().mayRead(request.jar());
+        RunFolder folder = new RunFolder(workspace.scratch().toAbsolutePath());
+        Program program = new Program(request, questions, folder, workspace);
+        program.start(new JarLauncher(request, folder, workspace).childArguments());
+        return program;
+    }
+
+    /** Runs a proof's driver, in a folder of its own. */
+    Program another(RunFolder own, DriverMain.ChildArguments driver) {
+        Program program = new Program(request, Set.of(), own, workspace);
+        program.start(driver);
+        return program;
+    }
+
+    private void start(DriverMain.ChildArguments driver) {
         try {
             Patches.writeTo(folder.patches(), StandInCluster.class);
-            folder.put(childArguments());
+            folder.put(driver);
             runDriver();
         } catch (IOException e) {
             throw cannotRun(e);
@@ -107,59 +120,6 @@ final class Program {
                 .flatMap(word -> Arrays.stream(word.split("[,=]", -1)))
                 .filter(word -> !new File(word).isDirectory())
                 .forEach(uses::mayRead);
-    }
-
-    /**
-     * Builds the driver's arguments. The class path is that of {@code hadoop jar}: the jar, the {@code classes} and
-     * {@code lib} inside it, and then the other jars.
-     */
-    private DriverMain.ChildArguments childArguments() {
-        File file = new File(request.jar());
-        if (!file.isFile()) {
-            throw new UserException(
-                    "%s %s: no such file. Name the job's jar, on this machine.", Setting.JAR, request.jar());
-        }
-        try (JarFile jar = new JarFile(file)) {
-            List<String> classpath = new ArrayList<>(List.of(file.getAbsolutePath()));
-            classpath.addAll(unpackInner(jar));
-            classpath.addAll(ClassPaths.expanded(request.classpath()));
-            classpath.addAll(ClassPaths.expanded(
-                    ClassPaths.split(Stream.ofNullable(System.getenv("HADOOP_CLASSPATH"))
-                                    .toList())
-                            .stream()
-                            .filter(entry -> new File(entry.replaceFirst("\\*$", "")).exists())
-                            .toList()));
-            List<String> words = new ArrayList<>(request.words());
-            Optional.ofNullable(jar.getManifest())
-                    .map(manifest -> manifest.getMainAttributes().getValue("Main-Class"))
-                    .ifPresent(main -> words.add(0, main));
-            if (words.isEmpty()) {
-                throw new UserException(request.jar()
-                        + " names no main class. Give it after the jar's options and --, with the driver's arguments.");
-            }
-            return new DriverMain.ChildArguments(
-                    classpath,
-                    words.get(0).replace('/', '.'),
-                    List.copyOf(words.subList(1, words.size())),
-                    Map.copyOf(workspace.sources().properties()),
-                    Math.max(request.maxJobs(), requireNonNullElse(request.stage(), 0)),
-                    request.stage());
-        } catch (IOException e) {
-            throw UserException.unreadable(request.jar(), e);
-        }
-    }
-
-    private List<String> unpackInner(JarFile jar) throws IOException {
-        Set<String> entries = new TreeSet<>();
-        for (JarEntry entry : Collections.list(jar.entries())) {
-            Path target = folder.lib().resolve(entry.getName()).normalize();
-            boolean isClass = target.startsWith(folder.lib().resolve("classes"));
-            if (!entry.isDirectory() && (isClass || folder.lib().resolve("lib").equals(target.getParent()))) {
-                FileUtils.copyInputStreamToFile(jar.getInputStream(entry), target.toFile());
-                entries.add((isClass ? folder.lib().resolve("classes") : target).toString());
-            }
-        }
-        return List.copyOf(entries);
     }
 
     private void runDriver() throws IOException {
@@ -230,7 +190,16 @@ final class Program {
         return new File(request.jar()).getName();
     }
 
-    boolean timesReducers() {
-        return timesReducers;
+    /** Returns the splits to run of a job whose result is needed. */
+    List<Integer> splitsToRun(ChainedJob job) {
+        if (isProof) {
+            return job.number() == 1 ? job.sampledSplits() : job.allSplits();
+        }
+        if (request.mapSample() != null) {
+            throw new UserException(
+                    "A sample of the maps can't give it. Leave out %s to follow the driver further.",
+                    Setting.MAP_SAMPLE);
+        }
+        return job.allSplits();
     }
 }

@@ -1,16 +1,15 @@
 package io.skewscope.job.measured;
 
-import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.input.profile.MapRun;
-import io.skewscope.input.profile.TimedReducer;
 import io.skewscope.job.JobWarning;
 import io.skewscope.key.count.KeyCounts;
 import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.key.count.PlacedKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,16 +17,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the input's name in reports
  * @param someValues a few serialized values, in hex
- * @param reducer the timing of the reducer on samples of that output, or null if there is none
- * @param whyNotTimed why timing the reducer failed, or null if it did not or was not tried
  */
 public record MapOutput(
-        String name,
-        MapRun run,
-        SerializedShuffle.Grouped keys,
-        List<String> someValues,
-        @Nullable TimedReducer reducer,
-        @Nullable Message whyNotTimed) {
+        String name, MapRun run, SerializedShuffle.Grouped keys, List<String> someValues, ReducerFindings reducer) {
 
     /** The records that reach the reducers. */
     PlacedCounts shuffled() {
@@ -54,9 +46,7 @@ public record MapOutput(
         if (run.combinedInParts()) {
             warnings.add(new JobWarning.CombinedInParts());
         }
-        if (whyNotTimed != null) {
-            warnings.add(new JobWarning.NotTimed(whyNotTimed));
-        }
+        Optional.ofNullable(reducer.failure()).map(JobWarning.NotTimed::new).ifPresent(warnings::add);
         return warnings;
     }
 }

@@ -16,6 +16,7 @@ import io.skewscope.engine.catalog.ShuffleSpecs;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.input.profile.MapRun;
 import io.skewscope.input.profile.ProfileHeader;
@@ -43,6 +44,7 @@ import io.skewscope.model.time.TimeBasis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -150,6 +152,10 @@ public abstract class MeasuredStage implements Stage {
         warnings.addAll(spec().warnings());
         JobWarning.ofCombiner(loads.workload().shuffle()).ifPresent(warnings::add);
 
+        Operation operation = operationGiven(mapped.reducer().merges());
+        if (Objects.equals(mapped.reducer().merges(), false) && operation instanceof Operation.Aggregate) {
+            warnings.add(new JobWarning.DoesNotMerge());
+        }
         ShuffleSpec spec = replacement != null ? replacement : withValues(mapped.someValues());
         CountedStage.Placements placements = replacement == null && run.reducers() > 0 ? loads.placements() : null;
         PartitionerFactory partitioners = spec.partitioners()
@@ -165,15 +171,28 @@ public abstract class MeasuredStage implements Stage {
                 summary,
                 loads.workload().counts().distinctKeys(),
                 0,
-                new Origin.Maps(run, numberInChain(), mapped.reducer()));
+                new Origin.Maps(run, numberInChain(), mapped.reducer().timing()));
         return new CountedStage(
                 spec.with(OwnPartitioner.of(partitioners, placements)),
                 new CountedStage.Side(loads.workload(), facts),
                 null,
-                operation(),
+                operation,
                 placements,
                 setup.properties(),
                 warnings);
+    }
+
+    /** Returns what the user said that the reducers do, unless running them showed more. */
+    private Operation operationGiven(@Nullable Boolean merges) {
+        Operation told = operation();
+        if (!told.isKnown() && own.spec().partitioners().ordersKeys() && replacement == null) {
+            return new Operation.Sort();
+        }
+        if (merges == null || (told.isKnown() ? !(told instanceof Operation.Aggregate) : !merges)) {
+            return told;
+        }
+        return new Operation.Aggregate(
+                merges ? Operation.Merging.BY_THE_REDUCER : Operation.Merging.IMPOSSIBLE, PartialAggregation.UNKNOWN);
     }
 
     private ShuffleSpec withValues(List<String> values) {
@@ -198,7 +217,8 @@ public abstract class MeasuredStage implements Stage {
                 own.shapingProperties(),
                 mapped.someValues(),
                 lines.entries(),
-                mapped.reducer());
+                mapped.reducer().timing(),
+                mapped.reducer().merges());
         long records = Math.round(
                 KeySummary.totals(Workload.recordsOf(counted.workload().counts().ofInput()))
                         .records());

@@ -29,10 +29,13 @@ import org.jspecify.annotations.Nullable;
  * A job that is specified by a file of SQL. Opening it makes Spark plan the query and count its stages.
  *
  * @param stage the number of the only stage to count, or null for all
- * @param onlyByKey whether to count only the stages that read a hash shuffle
  */
-public record QuerySource(String path, @Nullable Integer stage, JobOverrides overrides, boolean onlyByKey)
+public record QuerySource(String path, @Nullable Integer stage, JobOverrides overrides, QueryArguments.Purpose purpose)
         implements JobSource, ProfileSource {
+    public QuerySource(String path, @Nullable Integer stage, JobOverrides overrides) {
+        this(path, stage, overrides, QueryArguments.Purpose.JUDGE);
+    }
+
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
         Script script = Script.read(path, workspace.sources());
@@ -43,9 +46,11 @@ public record QuerySource(String path, @Nullable Integer stage, JobOverrides ove
                 new QueryArguments(
                         script.texts(),
                         stage,
-                        onlyByKey,
+                        purpose,
                         reducers,
-                        workspace.guard().allowed())));
+                        workspace.guard().allowed(),
+                        List.of())));
+        boolean onlyByKey = purpose != QueryArguments.Purpose.JUDGE;
         outcome.inputs().forEach(workspace.sources().uses()::mayRead);
         int counted = onlyByKey ? outcome.stagesByKey() : outcome.stages();
         if (stage != null && stage > counted) {
@@ -64,7 +69,13 @@ public record QuerySource(String path, @Nullable Integer stage, JobOverrides ove
                 QueryShuffles.ENGINE,
                 IntStream.rangeClosed(1, counted)
                         .filter(id -> stage == null || stage == id)
-                        .<Stage>mapToObj(id -> new QueryStage(query, () -> withSpark(() -> spark.stage(id)), reducers))
+                        .<Stage>mapToObj(id -> new QueryStage(
+                                query,
+                                () -> withSpark(() -> spark.stage(id)),
+                                reducers,
+                                withSpark(() -> spark.rewrites(id))
+                                        .map(found -> new QueryStage.Source(script, found))
+                                        .orElse(null)))
                         .toList(),
                 outcome.broadcasts(),
                 stage == null ? ReportedStage.Scope.WHOLE_JOB : ReportedStage.Scope.STAGE_ALONE,
@@ -73,10 +84,15 @@ public record QuerySource(String path, @Nullable Integer stage, JobOverrides ove
 
     @Override
     public QuerySource withOnlyKeyedStages() {
-        return new QuerySource(path, stage, overrides, true);
+        return new QuerySource(path, stage, overrides, QueryArguments.Purpose.COUNT_KEYS);
     }
 
-    private static <T> T withSpark(IOSupplier<T> work) {
+    @Override
+    public QuerySource forRemedies() {
+        return new QuerySource(path, stage, overrides, QueryArguments.Purpose.REWRITE);
+    }
+
+    static <T> T withSpark(IOSupplier<T> work) {
         try {
             return work.get();
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package io.skewscope.job.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +15,8 @@ import io.skewscope.engine.catalog.QueryShuffles;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.PartialAggregation;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.input.profile.SavedStage;
@@ -23,9 +26,11 @@ import io.skewscope.job.InputFacts;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.Origin;
+import io.skewscope.job.Proof;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
+import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.key.Totals;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
@@ -61,6 +66,10 @@ public final class QueryStage implements Stage {
             StageLabel.Kind.SCAN,
             "Spark's file splits");
 
+    /** The user's file, with the ways in which this stage's remedies can be written into it. */
+    record Source(Script script, Rewrite.OfStage rewrites) {}
+
+    private final @Nullable Source source;
     private final Query query;
     private final Supplier<SavedQuery> load;
     private final SavedStage saved;
@@ -69,8 +78,9 @@ public final class QueryStage implements Stage {
     private final StageSummary.Work maps;
 
     /** Summarises the stage for the number of partitions that the user requested, or else for the plan's number. */
-    QueryStage(Query query, Supplier<SavedQuery> load, @Nullable Integer asked) {
+    QueryStage(Query query, Supplier<SavedQuery> load, @Nullable Integer asked, @Nullable Source source) {
         this.query = query;
+        this.source = source;
         this.load = load;
         StageShape shape = new StageShape(load.get());
         saved = shape.stage;
@@ -80,7 +90,7 @@ public final class QueryStage implements Stage {
     }
 
     public static QueryStage ofProfile(String name, SavedQuery saved, JobOverrides overrides, Workspace workspace) {
-        return new QueryStage(new Query(name, 1, List.of(), overrides, workspace), () -> saved, null);
+        return new QueryStage(new Query(name, 1, List.of(), overrides, workspace), () -> saved, null, null);
     }
 
     static void requirePlanDecides(JobOverrides overrides) {
@@ -152,7 +162,7 @@ public final class QueryStage implements Stage {
         }
         return plan.operation() instanceof Operation.Repartition
                         && query.overrides.join().operation() instanceof Operation.Aggregate told
-                ? new Operation.Aggregate(told.merges(), PartialAggregation.NONE)
+                ? new Operation.Aggregate(told.merging(), PartialAggregation.NONE)
                 : plan.operation();
     }
 
@@ -174,7 +184,10 @@ public final class QueryStage implements Stage {
     @Override
     public CountedStage count() {
         StageShape shape = new StageShape(keys());
-        ShuffleSpec spec = spec();
+        ShuffleSpec spec = source == null
+                ? spec()
+                : spec().with(new QueryRemedies(
+                        spec().remedyCode(), source.script, source.rewrites, shape.lead, saved.partitions()));
         QueryKeyFormat format = (QueryKeyFormat) spec.format();
         Workload workload = new Workload(
                 StageCounts.of(shape, format, query.name, query.workspace.store()),
@@ -201,6 +214,24 @@ public final class QueryStage implements Stage {
                 StageWarnings.of(shape, query.broadcasts));
     }
 
+    @Override
+    public boolean canBeRun() {
+        return source != null;
+    }
+
+    @Override
+    public Proof prove(CountedStage counted, int reducers, Remedy remedy, RemedyCode.Target target) {
+        RemedyCode code = counted.spec().remedyCode();
+        return QueryProof.of(
+                requireNonNull(source).script,
+                reducers == saved.partitions()
+                        ? null
+                        : code.files(new Remedy.SetCount(reducers, reducers), counted.target(reducers))
+                                .get(0),
+                code.files(remedy, target).get(0),
+                query.workspace);
+    }
+
     private Shuffle shuffle(StageShape shape) {
         ShuffleRequest asked = query.overrides.shuffle();
         Totals own = shape.ownTotals();
@@ -219,6 +250,7 @@ public final class QueryStage implements Stage {
     }
 
     private static SourceTable table(SavedStage.Side side, String placeholder) {
-        return new SourceTable(requireNonNullElse(side.table(), placeholder), side.keySql(), null, side.columns());
+        return new SourceTable(
+                requireNonNullElse(side.table(), placeholder), side.keySql(), null, side.columns(), null);
     }
 }

@@ -8,6 +8,7 @@ import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
 import io.skewscope.base.text.Printable;
+import io.skewscope.job.query.rewrite.SqlTokens;
 import io.skewscope.key.Key;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** A file of SQL, split into statements. The last is the query, and the others may only set up the session. */
-record Script(String name, List<Statement> statements) {
+record Script(String name, String text, List<Statement> statements) {
     private static final int MAX_BYTES = 16 << 20;
     private static final Pattern SETS_UP = Pattern.compile(
             "(?i)(SET|RESET|USE|DECLARE|ADD\\s+(JAR|FILE|ARCHIVE)S?|DROP\\s+TEMPORARY|CREATE\\s+(OR\\s+REPLACE\\s+)?(GLOBAL\\s+)?TEMP(ORARY)?\\s+(VIEW|FUNCTION))\\b");
@@ -27,7 +28,12 @@ record Script(String name, List<Statement> statements) {
             Pattern.compile("(?i)(\\w+\\s*:\\s*)?(EXECUTE|CALL|BEGIN|OPEN|FETCH)\\b");
 
     /** One statement. {@code words} is its text with each comment replaced by spaces. */
-    record Statement(String text, String words, int line) {}
+    record Statement(String text, String words, int line, int start) {
+        /** Returns the position in the file just after the statement's last word. */
+        int endOfWords() {
+            return start + words.length();
+        }
+    }
 
     static Script read(String path, Sources sources) {
         List<Source> files = sources.resolve(path);
@@ -55,7 +61,7 @@ record Script(String name, List<Statement> statements) {
         int start = 0;
         int line = 1;
         for (int at = 0; at <= sql.length(); ) {
-            int end = at == sql.length() ? at + 1 : endOfToken(sql, at);
+            int end = at == sql.length() ? at + 1 : SqlTokens.endOfToken(sql, at);
             if (end < 0) {
                 throw new UserException(name + ":" + (line + lineEnds(sql.substring(start, at)))
                         + ": the quote or comment that opens here never closes. Close it.");
@@ -67,48 +73,17 @@ record Script(String name, List<Statement> statements) {
                 int first = at - own.length();
                 if (!own.isEmpty()) {
                     statements.add(new Statement(
-                            sql.substring(first, at), own.strip(), line + lineEnds(sql.substring(start, first))));
+                            sql.substring(first, at),
+                            own.strip(),
+                            line + lineEnds(sql.substring(start, first)),
+                            first));
                 }
                 line += lineEnds(sql.substring(start, at));
                 start = end;
             }
             at = end;
         }
-        return new Script(name, statements).checked();
-    }
-
-    /**
-     * Returns the end of the token at {@code start}, or -1 if it never ends. As in Spark's lexer, comments nest, and a
-     * backslash escapes in any string but a raw one.
-     */
-    private static int endOfToken(String sql, int start) {
-        char first = sql.charAt(start);
-        if (sql.startsWith("--", start)) {
-            int end = sql.indexOf('\n', start);
-            return end < 0 ? sql.length() : end;
-        }
-        if (sql.startsWith("/*", start)) {
-            for (int at = start, depth = 0; at < sql.length(); ) {
-                int step = sql.startsWith("/*", at) ? 1 : sql.startsWith("*/", at) ? -1 : 0;
-                depth += step;
-                at += step == 0 ? 1 : 2;
-                if (depth == 0) {
-                    return at;
-                }
-            }
-            return -1;
-        }
-        if ("'\"`".indexOf(first) < 0) {
-            return start + 1;
-        }
-        boolean raw =
-                first == '`' || sql.substring(Math.max(0, start - 2), start).matches("(?s)\\W?[rR]");
-        for (int at = start + 1; at < sql.length(); at += !raw && sql.charAt(at) == '\\' ? 2 : 1) {
-            if (sql.charAt(at) == first) {
-                return at + 1;
-            }
-        }
-        return -1;
+        return new Script(name, sql, statements).checked();
     }
 
     private Script checked() {
@@ -148,7 +123,7 @@ record Script(String name, List<Statement> statements) {
     }
 
     String place(int statement) {
-        return statement < 0 ? name : name + ":" + statements.get(statement).line;
+        return statement < 0 ? name : name + ":" + statements.get(Math.min(statement, statements.size() - 1)).line;
     }
 
     private static int lineEnds(String text) {

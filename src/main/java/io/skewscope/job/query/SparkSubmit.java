@@ -13,6 +13,7 @@ import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.input.profile.SavedStage;
 import io.skewscope.input.profile.StageKey;
 import io.skewscope.job.Workspace;
+import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.job.query.spark.QueryArguments;
 import io.skewscope.job.query.spark.QueryOutcome;
 import java.io.BufferedInputStream;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -42,7 +44,7 @@ final class SparkSubmit {
      * and JNA, which Spark does not use.
      */
     private static final Pattern PACKED = Pattern.compile(
-            "io/skewscope/(job/query/spark/\\w+|input/profile/(SavedStage|StageKey)|engine/remedy/JoinKind|model/plan/(StageLabel|SplitRule)"
+            "io/skewscope/(job/query/(spark|rewrite)/\\w+|input/profile/(SavedStage|StageKey)|engine/remedy/(JoinKind|SaltColumn)|model/plan/(StageLabel|SplitRule)"
                     + "|base/(guard|error|text)/.*|base/io/FileChange)(\\$.*)?\\.class"
                     + "|.*/asm/\\w+(\\$.*)?\\.class|com/sun/jna/(.*\\.class|linux-(x86-64|aarch64)/.*\\.so)");
 
@@ -62,6 +64,7 @@ final class SparkSubmit {
     QueryOutcome run(Script script, QueryArguments given) throws IOException {
         List<String> command = command();
         pack();
+        Files.deleteIfExists(folder.resolve(QueryOutcome.FILE));
         Files.write(folder.resolve(QueryArguments.FILE), Serialized.write(given));
         ChildProcess spark = new ChildProcess(folder, TIME_TO_STOP);
         int exitCode = spark.run(
@@ -103,6 +106,14 @@ final class SparkSubmit {
         }
     }
 
+    /** Reads how the remedies of a counted stage can be written, if Spark was asked that. */
+    Optional<Rewrite.OfStage> rewrites(int id) throws IOException {
+        Path file = folder.resolve(Rewrite.OfStage.fileOf(id));
+        return Files.exists(file)
+                ? Optional.of(Serialized.read(Files.readAllBytes(file), Rewrite.OfStage.class))
+                : Optional.empty();
+    }
+
     private List<String> command() {
         List<String> words = new ArrayList<>(
                 List.of(launcher().toString(), "--deploy-mode", "client", "--class", MAIN, "--name", "skewscope"));
@@ -132,7 +143,7 @@ final class SparkSubmit {
 
     private void pack() throws IOException {
         try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(folder.resolve("skewscope-query.jar")))) {
-            pack(QueryArguments.class, "io/skewscope/job/query/spark", out);
+            pack(QueryArguments.class, "io/skewscope/job/query", out);
             pack(QueryArguments.class, "io/skewscope/input/profile", out);
             pack(QueryArguments.class, "io/skewscope/engine/remedy", out);
             pack(QueryArguments.class, "io/skewscope/model/plan", out);

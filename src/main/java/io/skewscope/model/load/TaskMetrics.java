@@ -1,5 +1,7 @@
 package io.skewscope.model.load;
 
+import static java.util.Objects.requireNonNullElse;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,5 +59,28 @@ public record TaskMetrics(
         }
         Long read = unit == LoadUnit.RECORDS ? records : bytes;
         return read == null || surplus.unit != unit ? read : Long.valueOf(read + surplus.load);
+    }
+
+    /** Returns one of several equal tasks that share the given part of this one's input, and each read all the rest. */
+    public TaskMetrics piece(double sharedPart, int pieces) {
+        if (pieces == 1 || records == null) {
+            return this;
+        }
+        double kept = 1 - sharedPart + sharedPart / pieces;
+        long read = Math.round(kept * records);
+        Long size = bytes == null ? null : Math.round(kept * bytes);
+        Long rows = outputRows == null ? null : outputRows / pieces;
+        double beyond = Math.max(0, requireNonNullElse(rows, 0L) / (double) Math.max(1, read) - 1);
+        return new TaskMetrics(
+                read,
+                null,
+                size,
+                null,
+                otherRecords == null ? null : Math.min(otherRecords, read),
+                rows,
+                new Surplus(
+                        surplus.unit,
+                        Math.round(beyond * surplus.unit.of((double) read, (double) requireNonNullElse(size, 0L)))),
+                null);
     }
 }

@@ -1,8 +1,11 @@
 package io.skewscope.model.plan;
 
+import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.base.text.Units;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiPredicate;
@@ -58,5 +61,31 @@ public record Adaptive(
     public Adaptive turned(boolean on) {
         return new Adaptive(
                 on, splitsJoins, addsShuffles, thresholdBytes, timesTheMedian, splitsRebalances, targetBytes);
+    }
+
+    /** Returns the settings that turn these into {@code wanted}, by their names. */
+    public Map<String, String> changesFor(Adaptive wanted) {
+        Map<String, String> changes = new LinkedHashMap<>(wanted.asSettings());
+        changes.entrySet().removeAll(asSettings().entrySet());
+        return changes;
+    }
+
+    private Map<String, String> asSettings() {
+        Map<String, String> settings = new LinkedHashMap<>();
+        settings.put(PREFIX + "enabled", Boolean.toString(enabled));
+        settings.put(PREFIX + "skewJoin.enabled", Boolean.toString(splitsJoins));
+        settings.put(PREFIX + "forceOptimizeSkewedJoin", Boolean.toString(addsShuffles));
+        settings.put(PREFIX + "optimizeSkewsInRebalancePartitions.enabled", Boolean.toString(splitsRebalances));
+        settings.put(THRESHOLD, asSize(thresholdBytes));
+        settings.put(FACTOR, Figures.decimal(timesTheMedian, 1));
+        settings.put(PREFIX + "advisoryPartitionSizeInBytes", asSize(targetBytes));
+        return settings;
+    }
+
+    private static String asSize(double bytes) {
+        long whole = (long) bytes;
+        return whole % (1 << 20) == 0
+                ? (whole >> 20) + "m"
+                : whole % (1 << 10) == 0 ? (whole >> 10) + "k" : whole + "b";
     }
 }

@@ -74,7 +74,9 @@ public record StagePlan(
                     join, reads.get(0).dropsNulls, reads.size() < 2 || reads.get(1).dropsNulls, groupsByKey);
         }
         if (combining() != PartialAggregation.NONE) {
-            return new Operation.Aggregate(combining() == PartialAggregation.SUMS, combining());
+            return new Operation.Aggregate(
+                    combining() == PartialAggregation.SUMS ? Operation.Merging.POSSIBLE : Operation.Merging.IMPOSSIBLE,
+                    combining());
         }
         if (partitions() == null) {
             return new Operation.Unknown();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
+import io.skewscope.base.text.Secrets;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
 import io.skewscope.command.result.FixResult;
@@ -14,6 +15,7 @@ import io.skewscope.command.result.Result;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.command.result.TuneResult;
 import io.skewscope.job.InputFacts;
+import io.skewscope.job.Proof;
 import io.skewscope.key.KeyType;
 import io.skewscope.key.Totals;
 import io.skewscope.model.load.LazyLists;
@@ -21,6 +23,7 @@ import io.skewscope.model.time.CostModel;
 import io.skewscope.report.findings.CheckWords;
 import io.skewscope.report.findings.CountWords;
 import io.skewscope.report.findings.HashStepsWords;
+import io.skewscope.report.findings.ProofWords;
 import io.skewscope.report.findings.RemedyWords;
 import io.skewscope.report.findings.SurveyWords;
 import io.skewscope.report.findings.WarningWords;
@@ -30,6 +33,7 @@ import io.skewscope.report.words.View;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Writes any result as JSON. The field names are a public contract: later releases may add fields but change none. */
 public final class JsonReport implements Result.Visitor<Json> {
@@ -105,6 +109,8 @@ public final class JsonReport implements Result.Visitor<Json> {
                 .put("recommendedRemedy", chosen == null ? null : chosen.kind())
                 .put("summary", Headline.of(fixing).sentence())
                 .put("timeBasis", fixing.before().phase().basis())
+                .put("diff", fixing.diff().stream().map(Secrets::hidden).toList())
+                .object("proof", fixing.proof(), proof -> proof(proof, fixing))
                 .object("before", fixing.before(), shared::write)
                 .objects(
                         "remedies",
@@ -119,6 +125,7 @@ public final class JsonReport implements Result.Visitor<Json> {
                                         fixing.before().phase().heapBytes() == null
                                                 ? null
                                                 : fixing.fits(remedy.after()))
+                                .put("writable", fixing.canWrite(remedy))
                                 .put("legal", remedy.isLegal(fixing.operation()))
                                 .put("keepsKeysTogether", remedy.keepsKeysTogether())
                                 .put("requires", words.requires(remedy))
@@ -221,5 +228,18 @@ public final class JsonReport implements Result.Visitor<Json> {
                         "unread",
                         survey.unread(),
                         unread -> json.put("source", unread.source()).put("message", words.why(unread)));
+    }
+
+    private void proof(Proof proof, FixResult fixing) {
+        Consumer<Proof.Run> run = ran -> json.put("partitionRecords", ran.partitionRecords())
+                .put("slowestTaskSeconds", ran.slowestTaskSeconds());
+        json.put("remedy", requireNonNull(fixing.chosen()).kind())
+                .put("sameOutput", proof.sameOutput())
+                .put("outputRecords", proof.outputRecords())
+                .put("firstDifference", proof.firstDifference() == null ? null : syntax.text(proof.firstDifference()))
+                .put("mapsRun", proof.mapsRun())
+                .put("message", String.join(" ", ProofWords.of(fixing, syntax)))
+                .object("before", proof.before(), run)
+                .object("after", proof.after(), run);
     }
 }

@@ -3,6 +3,7 @@ package io.skewscope.report.findings;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Shell;
 import io.skewscope.command.result.Caveat;
 import io.skewscope.job.Origin;
@@ -62,6 +63,10 @@ final class CaveatWords {
             return Message.plain("The job would fail at any count. "
                     + MemoryWords.of(group.key(), group.neededBytes(), group.heap())
                             .message());
+        } else if (caveat instanceof Caveat.Unwritable remedy) {
+            return Message.of(
+                    "%s would be faster, but can't be written safely here: %s.",
+                    Labels.of(remedy.remedy()), remedy.why());
         } else if (caveat instanceof Caveat.FailingCounts failing) {
             return Message.of(
                     "Left out %s at which the job would fail. With %s: %s",
@@ -103,6 +108,10 @@ final class CaveatWords {
                         Setting.VALUE_BYTES);
             case EVEN_SPREAD_ASSUMED ->
                 Message.of("Without the keys, the load is assumed to spread evenly. A hot key would undo this.");
+            case NOTHING_TO_PROVE ->
+                Message.of(
+                        "Nothing was run, since no remedy is recommended. To prove one all the same, name it with %s.",
+                        Setting.REMEDY);
             case ONE_SLOT ->
                 Message.of(
                         "There is one slot, as %s is 1, so no more reducers can run at once. Say how many can with %s.",

@@ -51,6 +51,9 @@ final class JobWords {
             return Message.of(
                     "The reducer was not timed, so times are assumed and its memory is unknown. The loads are exact. %s",
                     untimed.why());
+        } else if (warning instanceof JobWarning.DoesNotMerge) {
+            return Message.of(
+                    "On samples, reducing the reducer's partial results did not give its whole result, as for a count, a mean or a median. So no key is split or combined. For a count, emit 1 and sum.");
         } else if (warning instanceof JobWarning.CombinedInParts) {
             return Message.of(
                     "A map ran the combiner on several spills. Where it spills depends on timing, so a real run's loads may differ a little.");

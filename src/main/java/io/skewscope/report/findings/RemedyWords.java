@@ -52,6 +52,17 @@ public final class RemedyWords {
                     : "Place " + Figures.count(routed.routes().size(), "heavy key") + " by hand, and hash the rest.";
         } else if (remedy instanceof Remedy.Salts salted) {
             return split(salted.salts().keySet().stream(), salted.salts().values().stream());
+        } else if (remedy instanceof Remedy.Steered steered) {
+            return "Add a column to the key that steers "
+                    + Figures.count(steered.salts().size(), "heavy key") + " to the lightest partitions.";
+        } else if (remedy instanceof Remedy.Settings settings) {
+            return settings.values().isEmpty()
+                    ? "Change nothing: adaptive execution already splits the heaviest partition."
+                    : "Have adaptive execution split the heaviest partition, with "
+                            + settings.values().entrySet().stream()
+                                    .map(setting -> setting.toString().replace("spark.sql.adaptive.", ""))
+                                    .collect(joining(", "))
+                            + " under spark.sql.adaptive.";
         } else if (remedy instanceof Remedy.Broadcast side) {
             return "Send the other side, " + Figures.size((double) side.bytes())
                     + ", to every map, and join there without a shuffle.";
@@ -78,7 +89,9 @@ public final class RemedyWords {
 
     /** Returns the remedy's requirements as a phrase with no capital or full stop, or null if it has none. */
     public @Nullable String requires(SimulatedRemedy remedy) {
-        List<Requirement> all = remedy.price().requires();
+        List<Requirement> all = remedy.price().requires().stream()
+                .filter(need -> !(result.reducerMerges() && need == Requirement.Condition.AGGREGATE_IN_PARTS))
+                .toList();
         return all.isEmpty() ? null : all.stream().map(this::requirement).collect(joining("; and "));
     }
 
@@ -89,14 +102,14 @@ public final class RemedyWords {
 
     /** Returns a hint if naming the stage's operation could make a faster remedy legal. */
     public Optional<String> fasterIfLegal() {
-        SimulatedRemedy chosen = result.chosen();
-        double seconds = chosen == null ? result.secondsBefore() : chosen.makespanSeconds();
-        boolean exists = result.remedies().stream()
-                .anyMatch(remedy -> !remedy.isLegal(result.operation()) && remedy.helps(seconds));
-        return exists && (!result.operation().isKnown() || result.operation() instanceof Operation.Repartition)
-                ? Optional.of("If the job aggregates or joins, say so with " + syntax.flag(Setting.OPERATION)
-                        + ": faster remedies become legal.")
-                : Optional.empty();
+        return Optional.ofNullable(result.waiting())
+                .map(remedy -> Labels.of(remedy.kind()) + " would be "
+                        + Figures.ratio(result.secondsBefore() / remedy.makespanSeconds())
+                        + " faster, but needs to know what the reducers do. It is legal with "
+                        + syntax.flag(Setting.OPERATION) + " "
+                        + remedy.kind().legalFor().stream()
+                                .map(Operation::label)
+                                .collect(joining(" or ")) + ".");
     }
 
     /** Returns the remedies that help, and the chosen one even if it does not. */
@@ -128,6 +141,9 @@ public final class RemedyWords {
                 case AGGREGATE_IN_PARTS -> "an aggregate that can be taken in parts, such as a sum, count or maximum";
                 case FITS_IN_MEMORY ->
                     "room for the other side in each task's memory, and input splits that share the work evenly";
+                case VALUES_VARY -> "values that vary, since each stays in one piece";
+                case KEY_IN_MANY_MAPS ->
+                    "the key's rows to come from all the maps, since a piece is the output of whole maps";
                 case ROWS_DIFFER -> "rows that differ, as the salt hashes them";
             };
         } else if (requirement instanceof Requirement.OtherHash other) {
@@ -145,7 +161,12 @@ public final class RemedyWords {
                     + (result.before().phase().basis() == TimeBasis.ASSUMED
                             ? ""
                             : Figures.duration(merge.seconds()) + ", ")
-                    + "included) that merges the partial results: sums and maxima can be merged, but distinct counts and medians can't";
+                    + "included) that merges the partial results"
+                    + (result.operation() instanceof Operation.DistinctCount
+                            ? " by adding them"
+                            : result.reducerMerges()
+                                    ? ""
+                                    : ": sums and maxima can be merged, but distinct counts and medians can't");
         }
         throw WarningWords.unworded(requirement);
     }

@@ -1,5 +1,7 @@
 package io.skewscope.report.html;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
@@ -7,12 +9,15 @@ import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
+import io.skewscope.base.text.LineDiff;
+import io.skewscope.base.text.Secrets;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.TuneResult;
 import io.skewscope.engine.Engine;
 import io.skewscope.report.findings.CauseWords;
 import io.skewscope.report.findings.CountWords;
+import io.skewscope.report.findings.ProofWords;
 import io.skewscope.report.findings.RemedyWords;
 import io.skewscope.report.findings.Step;
 import io.skewscope.report.findings.WarningWords;
@@ -109,6 +114,7 @@ final class AdvicePage {
                 .ifPresent(cause -> leads.add(
                         new Lead("Cause", new CauseWords(before).of(cause).message(), false)));
         Optional.ofNullable(chosen).ifPresent(remedy -> leads.add(new Lead("How", words.description(remedy), false)));
+        ProofWords.of(fixing, syntax).forEach(proof -> leads.add(new Lead("Proof", proof, false)));
         Step.of(fixing.next(), syntax).map(Lead::of).ifPresent(leads::add);
         words.fasterIfLegal().ifPresent(hint -> leads.add(new Lead("Note", hint, false)));
         Grid figures = new Grid(
@@ -131,7 +137,7 @@ final class AdvicePage {
                 comparison(fixing, syntax),
                 figures)));
         List<SimulatedRemedy> legal = words.worthShowing().stream()
-                .filter(remedy -> remedy.isLegal(fixing.operation()))
+                .filter(remedy -> remedy.isLegal(fixing.operation()) && fixing.canWrite(remedy))
                 .toList();
         double scale = Stream.concat(Stream.of(before.phase()), legal.stream().map(SimulatedRemedy::after))
                 .mapToDouble(LoadChart::heaviest)
@@ -206,7 +212,14 @@ final class AdvicePage {
                                 .draw(KeyFindings.NONE));
         List<Listing> listings = fixing.code(remedy).stream()
                 .map(file -> {
-                    String text = file.text();
+                    // A user's own file may hold a password, so only its changed lines are shown.
+                    String text = fixing.stage()
+                            .spec()
+                            .remedyCode()
+                            .original()
+                            .map(own ->
+                                    Secrets.hidden(String.join("\n", LineDiff.of(own, requireNonNull(file.text())))))
+                            .orElse(file.text());
                     return new Listing(
                             file.name(),
                             text == null || text.length() > LONGEST_LISTING

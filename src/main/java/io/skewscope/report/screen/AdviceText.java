@@ -8,15 +8,18 @@ import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.advice.tune.Sweep;
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Printable;
+import io.skewscope.base.text.Secrets;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.TuneResult;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.report.findings.CauseWords;
 import io.skewscope.report.findings.CountWords;
+import io.skewscope.report.findings.ProofWords;
 import io.skewscope.report.findings.RemedyWords;
 import io.skewscope.report.findings.Step;
 import io.skewscope.report.words.Headline;
@@ -36,6 +39,7 @@ import java.util.stream.Stream;
 /** Writes the text reports of {@code tune} and {@code fix}. */
 final class AdviceText {
     private static final int MOST_COUNTS = 11;
+    private static final int MOST_DIFF_LINES = 8;
 
     private AdviceText() {}
 
@@ -128,6 +132,9 @@ final class AdviceText {
             Optional.ofNullable(words.requires(chosen))
                     .ifPresent(requires -> screen.item("Needs", Printable.capitalised(requires) + "."));
         }
+        ProofWords.of(fixing, view.syntax()).stream()
+                .reduce((first, next) -> first + " " + next)
+                .ifPresent(proof -> screen.item("Proof", proof));
         Step.of(fixing.next(), view.syntax()).ifPresent(screen::next);
         before.diagnosis().causes().stream()
                 .findFirst()
@@ -157,15 +164,18 @@ final class AdviceText {
                     remedy.makespanSeconds(),
                     !illegal.isEmpty()
                             ? illegal
-                            : !fixing.fits(remedy.after())
-                                    ? "out of memory"
-                                    : remedy.equals(chosen)
-                                            ? "<- use"
-                                            : remedy.keepsKeysTogether() ? "" : "splits keys");
+                            : !fixing.canWrite(remedy)
+                                    ? "can't be written"
+                                    : !fixing.fits(remedy.after())
+                                            ? "out of memory"
+                                            : remedy.equals(chosen)
+                                                    ? "<- use"
+                                                    : remedy.keepsKeysTogether() ? "" : "splits keys");
         }
         screen.blank();
         screen.add(table.render());
         words.noGain().filter(any -> !view.showsAll()).ifPresent(screen::paragraph);
+        diff(fixing.diff(), view, screen);
         if (view.showsAll()) {
             screen.blank();
             fixing.remedies()
@@ -173,6 +183,21 @@ final class AdviceText {
         }
         screen.blank();
         new Provenance(view.syntax()).of(fixing).forEach(screen::paragraph);
+    }
+
+    private static void diff(List<String> lines, View view, Screen screen) {
+        if (!lines.isEmpty()) {
+            int shown = view.showsAll() ? lines.size() : Math.min(MOST_DIFF_LINES, lines.size());
+            screen.blank();
+            screen.add(lines.stream()
+                    .limit(shown)
+                    .map(line -> Printable.escaped(Secrets.hidden(line.replace('\t', ' '))))
+                    .toList());
+            if (shown < lines.size()) {
+                screen.paragraph(
+                        Figures.count(lines.size() - shown, "more line") + " (" + view.flag(Setting.ALL) + ")");
+            }
+        }
     }
 
     private static String imbalance(ReducePhase phase) {

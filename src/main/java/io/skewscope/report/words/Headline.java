@@ -172,6 +172,12 @@ public record Headline(String label, Tone tone, String sentence) {
     public static Headline of(FixResult fixing) {
         SimulatedRemedy chosen = fixing.chosen();
         String phase = fixing.before().engine().phase();
+        if (fixing.foundFault()) {
+            return new Headline(
+                    "BROKEN",
+                    Tone.BAD,
+                    "With " + Labels.of(requireNonNull(chosen).kind()) + " the job gives another result.");
+        }
         boolean fitted = fixing.fits(fixing.before().phase());
         if (!fitted) {
             return chosen != null && fixing.fits(chosen.after())
@@ -189,7 +195,12 @@ public record Headline(String label, Tone tone, String sentence) {
                                     + " the largest group fit the heap.");
         }
         if (chosen == null) {
-            return new Headline("NO FIX", Tone.NEUTRAL, "No legal remedy makes the " + phase + " 5% faster.");
+            return new Headline(
+                    "NO FIX",
+                    Tone.NEUTRAL,
+                    fixing.waiting() != null
+                            ? "The remedies that would help depend on what the reducers do."
+                            : "No legal remedy makes the " + phase + " 5% faster.");
         }
         double gain = fixing.secondsBefore() / chosen.makespanSeconds();
         String subject = "With " + Labels.of(chosen.kind()) + " the "

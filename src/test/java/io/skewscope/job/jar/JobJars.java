@@ -1,10 +1,5 @@
 package io.skewscope.job.jar;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.Random;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,8 +10,13 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 
 /** Builds the jobs of the tests, and runs them for real. */
@@ -94,13 +94,19 @@ public final class JobJars {
         Collections.shuffle(lines, random);
         Files.createDirectories(folder);
         for (int part = 0; part < 4; part++) {
-            Files.write(folder.resolve("part" + part), lines.subList(part * lines.size() / 4, (part + 1) * lines.size() / 4));
+            Files.write(
+                    folder.resolve("part" + part),
+                    lines.subList(part * lines.size() / 4, (part + 1) * lines.size() / 4));
         }
         return folder;
     }
 
     /** Writes one name for each key of {@link #keyedLines}. */
     public static Path names(Path file, int keys) throws IOException {
-        return Files.write(file, IntStream.rangeClosed(0, keys).mapToObj(key -> key + "\tName" + key).toList());
+        return Files.write(
+                file,
+                IntStream.rangeClosed(0, keys)
+                        .mapToObj(key -> key + "\tName" + key)
+                        .toList());
     }
 }

@@ -10,6 +10,7 @@ import io.skewscope.engine.hadoop.key.WritableKeys;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.order.PartitionFiles;
 import io.skewscope.engine.remedy.CodeFile;
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.Group;
@@ -33,6 +34,7 @@ public final class HadoopCode {
     private final String ownPartitioner;
     private final List<String> driver = new ArrayList<>();
     private final List<CodeFile> files = new ArrayList<>();
+    private boolean needsTheUser;
 
     public HadoopCode(Remedy remedy, RemedyCode.Target target, KeyFormat format, JavaApi api, String ownPartitioner) {
         this.remedy = remedy;
@@ -55,19 +57,24 @@ public final class HadoopCode {
         } else if (remedy instanceof Remedy.Rehash) {
             partitioner("RehashingPartitioner", "RehashingPartitioner", Map.of());
         } else if (remedy instanceof Remedy.Combine) {
-            comment(
-                    "The reducer will do if it writes the types that it reads, as a sum does. For a mean, carry sum and count.");
+            explainMerger();
             driver.add(
                     switch (api) {
-                        case NEW -> "job.setCombinerClass(job.getReducerClass());";
-                        case OLD -> "conf.setCombinerClass(conf.getReducerClass());";
-                        case STREAMING -> "-combiner YOUR_REDUCER_COMMAND";
+                        case NEW -> "job.setCombinerClass(" + merger() + ");";
+                        case OLD -> "conf.setCombinerClass(" + merger() + ");";
+                        case STREAMING ->
+                            "-combiner " + (target.reusesReducer() ? "YOUR_REDUCER_COMMAND" : "YOUR_MERGING_COMMAND");
                     });
         } else if (!(remedy instanceof Remedy.SetCount)) {
             throw remedy.unwritten("MapReduce");
         }
         files.add(0, CodeFile.of("driver.txt", String.join("\n", driver) + "\n"));
         return files;
+    }
+
+    /** Returns whether the {@link #files} leave code for the user to write, in a mapper or a reducer. */
+    public boolean needsTheUser() {
+        return needsTheUser;
     }
 
     private WritableType keyType() {
@@ -104,6 +111,7 @@ public final class HadoopCode {
     }
 
     private void dropping(List<Key> keys) {
+        needsTheUser = true;
         driver.add("");
         if (api == JavaApi.STREAMING) {
             comment("In the mappers of both sides, print no record whose key is "
@@ -117,6 +125,7 @@ public final class HadoopCode {
     }
 
     private void mapJoin() {
+        needsTheUser = true;
         if (api == JavaApi.STREAMING) {
             driver.add("-files /path/to/other-side#other-side");
             comment("The mapper loads ./other-side into a table by key, and prints each record with its matches.");
@@ -151,6 +160,8 @@ public final class HadoopCode {
                 routed.firstShared(),
                 "replicates",
                 replicates,
+                "byValue",
+                target.operation() instanceof Operation.DistinctCount,
                 "routes",
                 routed.routes().stream().map(this::route).toList()));
         if (format instanceof WritableKeys keys) {
@@ -189,6 +200,7 @@ public final class HadoopCode {
     }
 
     private void replication(Remedy.Routes routed) {
+        needsTheUser = true;
         driver.add("");
         if (api == JavaApi.STREAMING) {
             comment("The mapper of the other side must print each record of these keys so many times in a row:");
@@ -209,19 +221,33 @@ public final class HadoopCode {
         driver.add("for (int copy = 0; copy < " + copies + "; copy++) {\n    " + api.emit() + ";\n}");
     }
 
+    /** Returns the class that merges partial results. Unless that is known, it is a name that does not compile. */
+    private String merger() {
+        return target.reusesReducer()
+                ? (api == JavaApi.NEW ? "job" : "conf") + ".getReducerClass()"
+                : "YourMergingReducer.class";
+    }
+
+    private void explainMerger() {
+        needsTheUser |= !target.reusesReducer();
+        comment(
+                target.reusesReducer()
+                        ? "On samples of the job's groups, its reducer merged its own partial results."
+                        : target.operation() instanceof Operation.DistinctCount
+                                ? "Name a reducer that adds up a key's partial counts."
+                                : "Name a reducer that merges a key's partial results. Yours does for a sum or a maximum, but not for a count, a mean or a median.");
+    }
+
     private void merging() {
         if (api == JavaApi.STREAMING) {
             comment(
                     "Then run a second job over this one's output, with -mapper cat and a reducer that merges a key's partial results.");
             return;
         }
-        comment("In place of " + (api == JavaApi.NEW ? "job.waitForCompletion(true)" : "JobClient.runJob(conf)")
-                + ". The class merges the partial results of one key:");
-        comment("the job's own reducer will do for a sum, minimum or maximum, and a count needs one that sums.");
-        driver.add(
-                api == JavaApi.NEW
-                        ? "boolean succeeded = MergeStage.runAfter(job, job.getReducerClass());"
-                        : "MergeStage.runAfter(conf, conf.getReducerClass());");
+        explainMerger();
+        comment("In place of " + (api == JavaApi.NEW ? "job.waitForCompletion(true):" : "JobClient.runJob(conf):"));
+        driver.add((api == JavaApi.NEW ? "boolean succeeded = MergeStage.runAfter(job, " : "MergeStage.runAfter(conf, ")
+                + merger() + ");");
         files.add(source("MergeStage", api == JavaApi.NEW ? "MergeStage" : "OldMergeStage", Map.of()));
     }
 

@@ -13,10 +13,10 @@ import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.io.WritableUtils;
 
 /** The file that carries the map tasks' counts from the child JVM to the parent. */
-final class CountsFile {
+public final class CountsFile {
     private CountsFile() {}
 
-    static void write(KeyCounts counts, RunFolder folder) throws IOException {
+    public static void write(KeyCounts counts, RunFolder folder) throws IOException {
         try (DataOutputStream out =
                 new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(folder.counts())))) {
             out.writeLong(counts.distinctKeys());
@@ -29,7 +29,7 @@ final class CountsFile {
         }
     }
 
-    static void read(RunFolder folder, KeyVisitor visitor) throws IOException {
+    public static void read(RunFolder folder, KeyVisitor visitor) throws IOException {
         try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(folder.counts())))) {
             for (long left = in.readLong(); left > 0; left--) {
                 byte[] key = new byte[WritableUtils.readVInt(in)];

@@ -39,6 +39,7 @@ public final class DriverMain {
      * @param properties the properties to add to every {@code Configuration} that the driver creates
      * @param maxJobs the number of jobs beyond which the driver is stopped
      * @param lastJob the number of the only job that is wanted, or null for all
+     * @param changes what an earlier driver did to the files that this one sees
      */
     public record ChildArguments(
             List<String> classpath,
@@ -46,7 +47,8 @@ public final class DriverMain {
             List<String> arguments,
             Map<String, String> properties,
             int maxJobs,
-            @Nullable Integer lastJob)
+            @Nullable Integer lastJob,
+            Changes.Notes changes)
             implements Serializable {}
 
     private DriverMain() {}
@@ -56,7 +58,7 @@ public final class DriverMain {
         RunFolder folder = new RunFolder(child.folder());
         ChildArguments childArguments = folder.get(ChildArguments.class).orElseThrow();
         HadoopHooks.start(
-                new Changes(folder.root(), System.getProperty("user.dir"), Changes.Notes.NONE), child.guard());
+                new Changes(folder.root(), System.getProperty("user.dir"), childArguments.changes), child.guard());
         StandInCluster.start(folder, childArguments);
         Thread watcher = new Thread(() -> stopWhenIdle(folder), "idle");
         watcher.setDaemon(true);

@@ -10,7 +10,7 @@ import java.util.List;
 /** How many map tasks are done, including fractions of the running ones, and which splits are being read. */
 public record MapProgress(double done, List<Integer> running) implements Serializable {
     /** Replaces the file by an atomic rename, since the parent JVM may read it at any moment. */
-    static void write(RunFolder folder, MapProgress progress) throws IOException {
+    public static void write(RunFolder folder, MapProgress progress) throws IOException {
         Files.move(
                 Files.write(folder.temporary().resolve("progress"), Serialized.write(progress)),
                 folder.progress(),

@@ -21,7 +21,7 @@ public record MapTotals(
         implements Serializable {
     public static final MapTotals NONE = new MapTotals(0, 0, List.of(), List.of(), false);
 
-    static final int VALUES_KEPT = 4;
+    public static final int VALUES_KEPT = 4;
 
     public MapTotals plus(MapTotals other) {
         return new MapTotals(

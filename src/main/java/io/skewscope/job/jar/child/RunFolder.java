@@ -5,6 +5,7 @@ import io.skewscope.base.guard.ChildProcess;
 import io.skewscope.base.guard.GuardedJvm;
 import io.skewscope.base.io.Serialized;
 import io.skewscope.job.jar.overlay.Changes;
+import io.skewscope.job.measured.ReducerFindings;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -49,11 +50,11 @@ public record RunFolder(Path root) {
         return new RunFolder(root.resolve("job-" + number));
     }
 
-    Path credentials() {
+    public Path credentials() {
         return root.resolve("credentials");
     }
 
-    void putCounters(Counters counters) throws IOException {
+    public void putCounters(Counters counters) throws IOException {
         Files.write(root.resolve("counters"), WritableUtils.toByteArray(counters));
     }
 
@@ -66,7 +67,7 @@ public record RunFolder(Path root) {
     }
 
     /** Leaves the failure for Skewscope's JVM, and ends this one. */
-    void fail(ChildFailure failure) {
+    public void fail(ChildFailure failure) {
         synchronized (RunFolder.class) {
             Failable.run(() -> put(failure));
             Child.halt(1);
@@ -74,11 +75,11 @@ public record RunFolder(Path root) {
     }
 
     /** Removes what an earlier child JVM left, so that it is not taken for the next one's. */
-    void clearResults() throws IOException {
+    public void clearResults() throws IOException {
         for (Path file : List.of(
                 file(ChildFailure.class),
                 file(MapTotals.class),
-                file(ReducerTimer.Outcome.class),
+                file(ReducerFindings.class),
                 progress(),
                 root.resolve(ChildProcess.STOP_FILE))) {
             Files.deleteIfExists(file);
@@ -89,15 +90,15 @@ public record RunFolder(Path root) {
         return root.resolve("counts");
     }
 
-    Path temporary() {
+    public Path temporary() {
         return GuardedJvm.temporaryFolder(root);
     }
 
-    Path jobFile() {
+    public Path jobFile() {
         return root.resolve("job.xml");
     }
 
-    Path splitFile() {
+    public Path splitFile() {
         return root.resolve("job.split");
     }
 

@@ -1,4 +1,4 @@
-/** The two child JVMs that run a user's driver and its map tasks, and the files that they write for the parent. */
+/** The child JVM that runs a user's driver, and the files through which the child JVMs and their parent talk. */
 @NullMarked
 package io.skewscope.job.jar.child;
 

@@ -115,7 +115,7 @@ public final class Changes {
     }
 
     /** Returns where a file that is written to this path really goes. */
-    java.nio.file.Path placeOf(Path path) {
+    public java.nio.file.Path placeOf(Path path) {
         return isScratch(path) ? java.nio.file.Path.of(path.toUri().getPath()) : shadow(path);
     }
 

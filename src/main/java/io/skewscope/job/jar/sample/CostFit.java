@@ -8,16 +8,17 @@ import org.jspecify.annotations.Nullable;
  * quadratic term would fit the noise of a linear reducer.
  */
 public final class CostFit {
+    /** From this exponent on, a longer trial must settle whether the cost is steep. */
+    public static final double SUSPECT_EXPONENT = 1.3;
+
     /** A shorter trial is mostly noise, and shows no rate of its own. */
     private static final double LEAST_SECONDS = 0.002;
 
     /** A shorter trial shows no exponent that could change a verdict. */
     private static final double LEAST_SECONDS_TO_BE_STEEP = 0.02;
 
-    /** A large group's records must cost this many times a small group's before that is taken as growth. */
-    private static final double MILD_GROWTH = 1.25;
-
-    private static final double MILDEST_EXPONENT = 1.15;
+    /** The most that a sort, the collector and the caches are taken to add to a linear cost. */
+    private static final double MILDEST_EXPONENT = 1.3;
 
     private CostFit() {}
 
@@ -27,44 +28,58 @@ public final class CostFit {
         boolean worksInItsThread = large.cpuSeconds() > 0.25 * large.seconds();
         double growth = worksInItsThread ? large.cpuSeconds() / small.cpuSeconds() : large.seconds() / small.seconds();
         double larger = large.records() / small.records();
-        return larger < 2 || large.seconds() < LEAST_SECONDS_TO_BE_STEEP ? 1 : Math.log(growth) / Math.log(larger);
+        return larger < 1.9 || large.seconds() < LEAST_SECONDS_TO_BE_STEEP ? 1 : Math.log(growth) / Math.log(larger);
     }
 
-    /** Fits two sizes of the hot group, and the other groups unless there are none. The trials' times are net. */
-    public static GroupCost of(Trial small, Trial large, @Nullable Trial others) {
-        double exponent = exponent(small, large);
-        if (exponent >= GroupCost.STEEP) {
-            return withGroupPart(steep(small, large, exponent), others);
+    /**
+     * Returns whether a cost is steep even if all of the small trial's time went on its records. That time includes the
+     * task's own start, so an error in measuring the start can't make a linear reducer pass.
+     */
+    public static boolean isSurelySteep(Trial smallWithItsStart, Trial large) {
+        return exponent(smallWithItsStart, large) >= GroupCost.STEEP;
+    }
+
+    /**
+     * Fits a cost that is not steep. The trials' times are without a task's own start.
+     *
+     * @param small a trial of the hot group, like {@code large}
+     * @param others a trial of other groups, or null if there are none
+     * @param heldBytes what the reducer holds for each record of a group
+     */
+    public static GroupCost linear(Trial small, Trial large, @Nullable Trial others, double heldBytes) {
+        if (others != null && large.seconds() < LEAST_SECONDS && others.seconds() > large.seconds()) {
+            return new GroupCost(0, others.seconds() / others.records(), 0, 1, null);
         }
         double rate = large.seconds() / large.records();
-        if (others == null) {
-            return new GroupCost(0, rate, 0, 1, null);
-        }
-        double usualRate = others.seconds() / others.records();
-        if (large.seconds() < LEAST_SECONDS && others.seconds() > large.seconds()) {
-            return new GroupCost(0, usualRate, 0, 1, null);
-        }
-        double usualSize = others.groupSizes().stream()
-                        .mapToDouble(size -> (double) size * size)
-                        .sum()
-                / others.records();
-        if (rate > MILD_GROWTH * usualRate && others.seconds() >= LEAST_SECONDS && large.records() > 10 * usualSize) {
-            // A record costs more in a large group, as under a sort or once the group outgrows the caches.
-            double mild =
-                    Math.min(MILDEST_EXPONENT, 1 + Math.log(rate / usualRate) / Math.log(large.records() / usualSize));
-            return new GroupCost(0, 0, large.seconds() / Math.pow(large.records(), mild), mild, null);
+        double usualRate = others == null ? rate : others.seconds() / others.records();
+        if (others != null && heldBytes > 0 && rate > usualRate) {
+            // A record costs more in a large group that is held: it may be sorted, and it outgrows the caches.
+            double usualSize = others.groupSizes().stream()
+                            .mapToDouble(size -> (double) size * size)
+                            .sum()
+                    / others.records();
+            double overall = 1 + Math.log(rate / usualRate) / Math.log(Math.max(10, large.records() / usualSize));
+            double mild = Math.min(MILDEST_EXPONENT, Math.max(overall, (overall + exponent(small, large)) / 2));
+            return withGroupPart(
+                    new GroupCost(0, 0, large.seconds() / Math.pow(large.records(), mild), mild, null), others);
         }
         return withGroupPart(new GroupCost(0, rate, 0, 1, null), others);
     }
 
-    /** A linear part makes a quadratic cost look flatter than it is, so the power is the next whole one. */
-    private static GroupCost steep(Trial small, Trial large, double exponent) {
-        double power = Math.max(2, Math.ceil(exponent - 0.5));
+    /**
+     * Fits a steep cost. A linear part makes a quadratic cost look flatter than it is, so the power is at least 2. Half of what is
+     * measured above a whole power is kept, since that is partly the caches and partly noise.
+     */
+    public static GroupCost steep(Trial small, Trial large, @Nullable Trial others) {
+        double exponent = exponent(small, large);
+        double whole = Math.max(2, Math.ceil(exponent - 0.6));
+        double power = whole + Math.max(0, exponent - whole) / 2;
         double growth = (large.seconds() / large.records() - small.seconds() / small.records())
                 / (Math.pow(large.records(), power - 1) - Math.pow(small.records(), power - 1));
         double all = large.seconds() / Math.pow(large.records(), power);
         double kept = growth > 0 ? Math.min(growth, all) : all;
-        return new GroupCost(0, (all - kept) * Math.pow(large.records(), power - 1), kept, power, null);
+        return withGroupPart(
+                new GroupCost(0, (all - kept) * Math.pow(large.records(), power - 1), kept, power, null), others);
     }
 
     /** Adds, as a fixed part of each group, the time of the other groups that the cost does not explain. */

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,6 +39,9 @@ public final class GroupSample {
     /** The groups of each range, in order. */
     private final List<List<List<Shuffled>>> ranges = new ArrayList<>();
 
+    /** The records of the whole hot group, as far as the logs and the counts tell. */
+    private double hotGroupRecords;
+
     private long logged;
     private long loggedBytes;
 
@@ -47,12 +51,13 @@ public final class GroupSample {
         this.together = together;
         List<Shuffled> drawn = draw(logs);
         if (!drawn.isEmpty()) {
-            List<Shuffled> largest = Collections.max(groups(drawn), Comparator.comparingInt(List::size));
+            List<Shuffled> largest = Collections.max(regrouped(drawn), Comparator.comparingInt(List::size));
             Key hotKey = largest.size() < DRAWS_OF_A_HOT_GROUP && drawn.size() < logged
                     ? logs.heaviestKey()
                     : largest.get(0).key();
             double share = Math.min(1, most(HOT_RECORDS) / ((double) logged * largest.size() / drawn.size()));
             gather(logs, hotKey, share, bounds(drawn, hotKey));
+            hotGroupRecords = Math.max((double) logs.heaviestRecords(), hotRecords() / share);
         }
     }
 
@@ -123,7 +128,10 @@ public final class GroupSample {
             kinds.add(hot.remove(hot.indexOf(Collections.min(hot, Comparator.comparing(Shuffled::key, order)))));
         }
         Collections.shuffle(hot, random);
-        inRange.stream().filter(records -> !records.isEmpty()).map(this::groups).forEach(ranges::add);
+        inRange.stream()
+                .filter(records -> !records.isEmpty())
+                .map(this::regrouped)
+                .forEach(ranges::add);
     }
 
     /** Returns the first range that holds the key's group, or -1. */
@@ -145,7 +153,8 @@ public final class GroupSample {
         return records.sorted(Comparator.comparing(Shuffled::key, order)).toList();
     }
 
-    private List<List<Shuffled>> groups(List<Shuffled> records) {
+    /** Sorts and groups records as the job does. */
+    List<List<Shuffled>> regrouped(List<Shuffled> records) {
         List<Shuffled> sorted = sorted(records.stream());
         List<List<Shuffled>> groups = new ArrayList<>();
         for (int first = 0, end = 1; first < sorted.size(); end++) {
@@ -163,9 +172,16 @@ public final class GroupSample {
         return kinds.size() + hot.size();
     }
 
-    /** Returns about so many of the hot group's records, in the job's order. */
+    public double hotGroupRecords() {
+        return hotGroupRecords;
+    }
+
+    /** Returns about so many of the hot group's records, in the job's order. Past those that were kept, some repeat. */
     public List<Shuffled> hot(int records) {
-        return sorted(Stream.concat(kinds.stream(), hot.stream().limit(Math.max(0, records - kinds.size()))));
+        return sorted(Stream.concat(
+                kinds.stream(),
+                IntStream.range(0, hot.isEmpty() ? 0 : records - kinds.size())
+                        .mapToObj(at -> hot.get(at % hot.size()))));
     }
 
     public int typicalRecords() {

@@ -51,4 +51,8 @@ public final class RecordLogs {
     Key heaviestKey() {
         return heaviestKey;
     }
+
+    long heaviestRecords() {
+        return heaviestRecords;
+    }
 }

@@ -20,6 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -29,8 +30,9 @@ import scala.Tuple2;
  * bundles.
  *
  * @param room the memory for listed keys, in bytes
+ * @param heaviest receives the counts of the key that has the most records
  */
-record KeyLister(List<DataType> types, Rows rows, int bundles, long room)
+record KeyLister(List<DataType> types, Rows rows, int bundles, long room, CollectionAccumulator<long[]> heaviest)
         implements FlatMapFunction<Iterator<Tuple2<String, long[]>>, byte[]> {
     static final int BYTES_FOR_A_KEY = 500;
 
@@ -46,8 +48,15 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room)
                 new PriorityQueue<>(Comparator.comparingDouble(Counted::weight).thenComparing(Counted::key));
         Map<Integer, StageKey> bundled = new TreeMap<>();
         long held = 0;
+        long most = 0;
+        long[] ofMost = null;
         while (keys.hasNext()) {
-            Counted key = counted(keys.next());
+            Tuple2<String, long[]> pair = keys.next();
+            Counted key = counted(pair);
+            if (key.figures.allRecords() > most) {
+                most = key.figures.allRecords();
+                ofMost = pair._2();
+            }
             listed.add(key);
             held += key.size();
             while (held > room && listed.size() > 1) {
@@ -55,6 +64,9 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room)
                 held -= lightest.size();
                 bundle(lightest.figures, bundled);
             }
+        }
+        if (ofMost != null) {
+            heaviest.add(ofMost);
         }
         List<StageKey> all = new ArrayList<>(bundled.values());
         while (!listed.isEmpty()) {
@@ -74,8 +86,8 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room)
                 List.of(),
                 SideCounter.hashOf(pair._1()),
                 1,
-                List.copyOf(all.subList(0, all.size() / 2)),
-                List.copyOf(all.subList(all.size() / 2, all.size())),
+                List.copyOf(all.subList(0, all.size() / 3)),
+                List.copyOf(all.subList(all.size() / 3, 2 * all.size() / 3)),
                 rows.joined(figures, SideCounter.rowOf(pair._1(), types.size()).anyNull()));
         return new Counted(pair._1(), key, key.costInBytes());
     }

@@ -180,4 +180,9 @@ final class PlannedStage {
                         joinsDirectly)),
                 scannedRows);
     }
+
+    boolean followsTheSetting() {
+        return shuffles.stream()
+                .noneMatch(shuffle -> shuffle.shuffleOrigin().toString().equals("REPARTITION_BY_NUM"));
+    }
 }

@@ -12,20 +12,32 @@ import org.jspecify.annotations.Nullable;
  *
  * @param statements the SQL statements, of which the last is planned and the others are run
  * @param stage the number of the only stage to count, or null for all
- * @param onlyByKey whether to count only the stages that read a hash shuffle
  * @param partitions a number of partitions, besides the plan's, for which the loads must be exact, or null
+ * @param changed the statements under a remedy, for a proof
  */
 public record QueryArguments(
         List<String> statements,
         @Nullable Integer stage,
-        boolean onlyByKey,
+        Purpose purpose,
         @Nullable Integer partitions,
-        Set<Allowance> allowed)
+        Set<Allowance> allowed,
+        List<String> changed)
         implements Serializable {
+    public enum Purpose {
+        /** Count every stage. */
+        JUDGE,
+        /** Count the stages that read a hash shuffle. */
+        COUNT_KEYS,
+        /** Count those stages, and find how to write remedies for them. */
+        REWRITE,
+        /** Run the statements and the changed ones, and compare the results. */
+        PROVE
+    }
+
     public static final String FILE = "arguments";
     public static final String PROGRESS_FILE = "progress";
 
     public boolean includes(int id, StageLabel.Kind kind) {
-        return (stage == null || stage == id) && (!onlyByKey || kind == StageLabel.Kind.BY_KEY);
+        return (stage == null || stage == id) && (purpose == Purpose.JUDGE || kind == StageLabel.Kind.BY_KEY);
     }
 }

@@ -1,5 +1,6 @@
 package io.skewscope.job.query.spark;
 
+import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.model.plan.StageLabel;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -14,8 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
@@ -72,8 +75,8 @@ public final class QueryMain {
             outcome = main.run((QueryArguments) in.readObject());
         } catch (Exception | LinkageError e) {
             e.printStackTrace(System.err);
-            outcome =
-                    new QueryOutcome(0, 0, List.of(), List.of(), new QueryOutcome.Failure(main.statement, message(e)));
+            outcome = new QueryOutcome(
+                    0, 0, List.of(), List.of(), null, new QueryOutcome.Failure(main.statement, message(e)));
         }
         try (ObjectOutputStream out = main.create(QueryOutcome.FILE)) {
             out.writeObject(outcome);
@@ -104,18 +107,29 @@ public final class QueryMain {
         return new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(folder.resolve(name))));
     }
 
-    private QueryOutcome run(QueryArguments asked) throws IOException {
+    private QueryOutcome run(QueryArguments asked) throws IOException, TimeoutException {
         FunctionGuard.start(folder, asked.allowed());
         SparkSession spark = start();
         try {
+            if (asked.purpose() == QueryArguments.Purpose.PROVE) {
+                statement = asked.statements().size() - 1;
+                step = "both results";
+                inBackground(() -> showProgress(spark.sparkContext()));
+                return new QueryOutcome(
+                        0,
+                        0,
+                        List.of(),
+                        List.of(),
+                        ResultComparison.of(spark, asked.statements(), asked.changed()),
+                        null);
+            }
             for (statement = 0; statement < asked.statements().size() - 1; statement++) {
                 spark.sql(asked.statements().get(statement));
             }
             Map<String, String> settings = new TreeMap<>();
             SETTINGS.forEach(
                     name -> Optional.ofNullable(spark.conf().get(name)).ifPresent(value -> settings.put(name, value)));
-            QueryExecution query =
-                    withoutItsWrite(spark, plan(spark, asked.statements().get(statement)));
+            QueryExecution query = planQuery(spark, asked.statements().get(statement));
             // Some hints are kept only under adaptive execution, so it is turned off after they are read.
             query.optimizedPlan();
             spark.conf()
@@ -132,13 +146,22 @@ public final class QueryMain {
                 Countable stage = stages.get(id - 1);
                 if (asked.includes(id, stage.plan.kind())) {
                     step = "stage " + id + " of " + stages.size();
+                    Set<Integer> sameRows;
                     try (ObjectOutputStream out = create(QueryOutcome.fileOf(id))) {
-                        StageCounter.count(
+                        sameRows = StageCounter.count(
                                 id,
                                 stage.plan,
                                 stage.feeds.get(),
                                 new StageCounter.Session(spark, names, settings, asked.partitions()),
                                 out);
+                    }
+                    if (asked.purpose() == QueryArguments.Purpose.REWRITE) {
+                        try (ObjectOutputStream out = create(Rewrite.OfStage.fileOf(id))) {
+                            out.writeObject(new Rewrite.OfStage(
+                                    new Rewriter(spark, asked.statements(), query).of(stage.plan),
+                                    stage.plan.followsTheSetting(),
+                                    sameRows));
+                        }
                     }
                 }
             }
@@ -158,6 +181,7 @@ public final class QueryMain {
                                     : Stream.empty())
                             .map(String::valueOf)
                             .toList(),
+                    null,
                     null);
         } finally {
             spark.stop();
@@ -176,9 +200,10 @@ public final class QueryMain {
                                 .map(shuffle -> Feed.of(shuffle, asked.partitions()))
                                 .toList()));
         Stream<Countable> scans = Scala.tree(plan, SparkPlan.class)
-                .flatMap(node -> node instanceof FileSourceScanExec scan && !asked.onlyByKey()
-                        ? Feed.ofOversized(scan).stream()
-                        : Stream.empty())
+                .flatMap(node ->
+                        node instanceof FileSourceScanExec scan && asked.purpose() == QueryArguments.Purpose.JUDGE
+                                ? Feed.ofOversized(scan).stream()
+                                : Stream.empty())
                 .map(feed -> new Countable(PlannedStage.ofScan(), () -> List.of(feed)));
         return Stream.concat(shuffles, scans).toList();
     }
@@ -208,6 +233,10 @@ public final class QueryMain {
             system.putIfAbsent("spark.sql.catalogImplementation", "hive");
         }
         return SparkSession.builder().getOrCreate();
+    }
+
+    static QueryExecution planQuery(SparkSession spark, String sql) {
+        return withoutItsWrite(spark, plan(spark, sql));
     }
 
     /** Plans a statement in {@code SKIP} mode, in which Spark analyses a command without executing it. */

@@ -96,7 +96,7 @@ final class QueryNames {
                 .collect(joining("."));
     }
 
-    private static String quoted(String name) {
+    static String quoted(String name) {
         return name.matches("[a-zA-Z_]\\w*") ? name : "`" + name.replace("`", "``") + "`";
     }
 
@@ -116,7 +116,7 @@ final class QueryNames {
         return key.mapChildren(child -> resolved(child, aliases));
     }
 
-    private static String sql(Expression key, String prefix) {
+    static String sql(Expression key, String prefix) {
         return prefixed(key, prefix).sql();
     }
 

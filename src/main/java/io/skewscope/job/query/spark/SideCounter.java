@@ -25,7 +25,7 @@ import scala.Tuple2;
 
 /**
  * Counts one shuffle's rows by key in a map task, in batches of bounded size. A key is a string of its hash and then
- * its row's bytes, and its counts are a {@code long[]} of each side's records and then each side's bytes, since every
+ * its row's bytes, and its counts are a {@code long[]} of each side's records, each side's bytes and a bit set of each side's row hashes, since every
  * serializer supports those two types.
  *
  * @param expressions the {@code Seq} of key expressions
@@ -96,10 +96,12 @@ record SideCounter(int side, int sides, Object expressions, Object columns, Obje
                         : hashOf.apply(row).getInt(0);
                 String key = "" + (char) (code >>> 16) + (char) code
                         + new String(keyOf.apply(row).getBytes(), ISO_8859_1);
-                long[] figures = counts.computeIfAbsent(key, any -> new long[2 * sides]);
+                long[] figures = counts.computeIfAbsent(key, any -> new long[3 * sides]);
                 held += figures[side]++ == 0 ? ENTRY_BYTES + 2L * key.length() : 0;
                 // The shuffle writes each row after its length.
                 figures[sides + side] += Integer.BYTES + row.getSizeInBytes();
+                figures[2 * sides + side] |=
+                        Long.bitCount(figures[2 * sides + side]) < Long.SIZE ? 1L << row.hashCode() : 0;
                 if (sampled.size() < SAMPLE_BYTES) {
                     sampled.writeBytes(ByteBuffer.allocate(Integer.BYTES)
                             .putInt(row.getSizeInBytes())

@@ -8,8 +8,11 @@ import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -18,6 +21,7 @@ import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the inputs of a stage's shuffles, and counts their keys with one small shuffle of its own. */
@@ -32,6 +36,9 @@ final class StageCounter {
     private static final int MOST_TASKS = 400;
     /** One reduce task can serve many maps, since counts are far smaller than the rows that they summarise. */
     private static final int MAPS_FOR_A_TASK = 16;
+
+    /** Rows vary enough to be salted if their hashes have this many of 64 remainders. */
+    private static final int LEAST_VARIETY = 32;
 
     private StageCounter() {}
 
@@ -62,7 +69,8 @@ final class StageCounter {
             Map<String, String> settings,
             @Nullable Integer partitions) {}
 
-    static void count(int id, PlannedStage stage, List<Feed> feeds, Session session, ObjectOutputStream out)
+    /** Writes the stage and its keys. Returns the sides on which the heaviest key's rows hardly differ. */
+    static Set<Integer> count(int id, PlannedStage stage, List<Feed> feeds, Session session, ObjectOutputStream out)
             throws IOException {
         SparkContext context = session.spark.sparkContext();
         SideCounter.Sample sample = new SideCounter.Sample(context.longAccumulator(), context.longAccumulator());
@@ -82,6 +90,7 @@ final class StageCounter {
                 Math.min(MOST_TASKS, Math.max(context.defaultParallelism(), all.getNumPartitions() / MAPS_FOR_A_TASK));
         List<DataType> types =
                 feeds.get(0).keys().stream().map(Expression::dataType).toList();
+        CollectionAccumulator<long[]> heaviest = context.collectionAccumulator();
         List<byte[]> keys = all.<long[]>combineByKey(
                         figures -> figures,
                         StageCounter::add,
@@ -89,7 +98,7 @@ final class StageCounter {
                         new ByBundle(bundles, tasks),
                         false,
                         new KryoSerializer(context.getConf()))
-                .mapPartitions(new KeyLister(types, stage.rows, bundles, LIST_BYTES / tasks))
+                .mapPartitions(new KeyLister(types, stage.rows, bundles, LIST_BYTES / tasks, heaviest))
                 .collect();
         out.writeObject(new SavedStage(
                 id,
@@ -111,6 +120,15 @@ final class StageCounter {
                 session.settings,
                 stage.shape(feeds.stream().mapToLong(Feed::scannedRows).sum() - scannedBefore)));
         out.writeObject(keys.toArray(new byte[0][]));
+        int count = feeds.size();
+        return IntStream.range(0, count)
+                .filter(side -> heaviest.value().stream()
+                        .max(Comparator.comparingLong(figures -> figures[side]))
+                        .filter(figures ->
+                                Long.bitCount(figures[2 * count + side]) < Math.min(LEAST_VARIETY, figures[side] / 2))
+                        .isPresent())
+                .boxed()
+                .collect(Collectors.toSet());
     }
 
     @SuppressWarnings("unchecked") // The counter takes either kind of item.
@@ -127,7 +145,7 @@ final class StageCounter {
     }
 
     private static long[] add(long[] sums, long[] more) {
-        Arrays.setAll(sums, at -> sums[at] + more[at]);
+        Arrays.setAll(sums, at -> 3 * at < 2 * sums.length ? sums[at] + more[at] : sums[at] | more[at]);
         return sums;
     }
 

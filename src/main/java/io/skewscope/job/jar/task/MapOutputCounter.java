@@ -1,7 +1,8 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar.task;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.sample.RecordLog;
 import io.skewscope.key.Key;
 import io.skewscope.key.Numbers;

@@ -1,10 +1,14 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar.task;
 
 import io.skewscope.base.io.Workers;
+import io.skewscope.job.jar.child.ChildFailure;
+import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.sample.RecordLogs;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
@@ -19,7 +23,11 @@ import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hadoop.util.ReflectionUtils;
 
 /** Really runs a job, as Hadoop's local runner does. Its output goes to the overlay, and so to the scratch folder. */
-final class WholeRun {
+public final class WholeRun {
+    /** The time of the slowest reducer, which the run leaves in the job's folder. */
+    public record Slowest(double seconds) implements Serializable {}
+
+    private final AtomicLong longestNanos = new AtomicLong();
     private final JobFiles job;
     private final JobConf conf;
     private final MapRunner maps;
@@ -54,6 +62,7 @@ final class WholeRun {
             Thread.currentThread().setContextClassLoader(master.conf.getClassLoader());
             committer.commitJob(context);
             job.folder().putCounters(new org.apache.hadoop.mapreduce.Counters(maps.counters));
+            job.folder().put(new Slowest(longestNanos.get() / 1e9));
             return totals;
         }
     }
@@ -73,7 +82,9 @@ final class WholeRun {
             ReduceTask task =
                     new ReduceTask(job.folder().jobFile().toString(), scope.id, partition, maps.outputs.size(), 1);
             task.setLocalMapFiles(maps.outputs);
+            long start = System.nanoTime();
             maps.counters.incrAllCounters(scope.run(task));
+            longestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
             FileUtils.deleteQuietly(scope.localFolder);
         } catch (Throwable e) {
             job.folder().fail(ChildFailure.of("Reducer " + partition, e, "The real job would fail there too."));

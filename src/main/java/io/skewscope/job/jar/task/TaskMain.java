@@ -1,11 +1,15 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar.task;
 
 import io.skewscope.base.guard.Child;
+import io.skewscope.job.jar.child.ChildFailure;
+import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.sample.RecordLogs;
+import io.skewscope.job.measured.ReducerFindings;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.mapred.JobConf;
 
 /** The main class of a child JVM that runs a submitted job's tasks, in a folder that holds their cache files. */
@@ -17,8 +21,9 @@ public final class TaskMain {
         RUN
     }
 
-    /** Which splits to map, for how many reducers, on how many threads, and whether to time the reducer afterwards. */
-    public record ChildArguments(Goal goal, List<Integer> splits, int reducers, int threads, boolean timesReducer)
+    /** Which splits to map, for how many reducers, on how many threads, and what to ask of the reducer afterwards. */
+    public record ChildArguments(
+            Goal goal, List<Integer> splits, int reducers, int threads, Set<ReducerFindings.Question> questions)
             implements Serializable {}
 
     private TaskMain() {}
@@ -35,14 +40,15 @@ public final class TaskMain {
             if (asked.goal == Goal.COUNT || !JobFiles.writesFiles(conf)) {
                 DiscardedOutput.useIn(ofTasks);
             }
-            RecordLogs logs = new RecordLogs(folder.temporary(), asked.timesReducer ? asked.splits : List.of());
+            RecordLogs logs = new RecordLogs(folder.temporary(), asked.questions.isEmpty() ? List.of() : asked.splits);
             long start = System.nanoTime();
             folder.put(
                     asked.goal == Goal.RUN
                             ? new WholeRun(job, ofTasks, asked.threads, logs).run(asked.splits)
                             : new MapRunner(job, ofTasks, logs).run(asked.splits, asked.threads));
-            if (asked.timesReducer) {
-                folder.put(new ReducerTimer(job, conf, logs, Duration.ofNanos(System.nanoTime() - start)).run());
+            if (!asked.questions.isEmpty()) {
+                folder.put(new ReducerStudy(job, conf, asked.questions)
+                        .run(logs, Duration.ofNanos(System.nanoTime() - start)));
             }
         } catch (Throwable e) {
             folder.fail(

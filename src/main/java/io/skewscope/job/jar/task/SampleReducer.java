@@ -1,4 +1,4 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar.task;
 
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.user.SameGroup;
@@ -14,6 +14,7 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -92,18 +93,26 @@ final class SampleReducer implements Closeable {
         return new Input(file, groups.stream().map(List::size).toList());
     }
 
-    private SampleShuffle.Feed run(Input input, IntPredicate goesOn) throws Exception {
+    private SampleShuffle.Feed run(Input input, JobConf conf, IntPredicate goesOn) throws Exception {
         SampleShuffle.Feed feed = new SampleShuffle.Feed(input.file, goesOn);
-        SampleShuffle.expect(feed, scope.conf);
-        scope.conf.set(FileOutputFormat.OUTDIR, newPath().toString());
-        scope.run(new ReduceTask(job.folder().jobFile().toString(), scope.id, 0, 1, 1));
+        SampleShuffle.expect(feed, conf);
+        conf.set(FileOutputFormat.OUTDIR, newPath().toString());
+        scope.run(new ReduceTask(job.folder().jobFile().toString(), scope.id, 0, 1, 1), conf);
         return feed;
+    }
+
+    /** Returns what the reducer writes for the groups, or empty if that is not of the types that it reads. */
+    Optional<List<Shuffled>> output(List<List<Shuffled>> groups) throws Exception {
+        JobConf conf = new JobConf(scope.conf);
+        CapturedOutput.Sink sink = CapturedOutput.useIn(conf);
+        run(write(groups), conf, records -> true);
+        return sink.records();
     }
 
     /** Times a task. Its input ends early once it has taken {@code longest}. */
     Trial time(Input input, Duration longest) throws Exception {
         long[] deadline = new long[1];
-        SampleShuffle.Feed feed = run(input, records -> {
+        SampleShuffle.Feed feed = run(input, scope.conf, records -> {
             if (records == 0) {
                 deadline[0] = System.nanoTime() + longest.toNanos();
             }
@@ -119,15 +128,16 @@ final class SampleReducer implements Closeable {
 
     /**
      * Returns the bytes that the reducer holds for each record of one group. The heap is read as the last value is
-     * taken, since by the time that the reducer writes, its list may be dead. No later task writes any output.
+     * taken, since by the time that the reducer writes, its list may be dead.
      */
     double heldPerRecord(Input group) throws Exception {
         int last = group.records();
         int first = last / 4;
         // An output format may buffer what it is given, which is not the group's doing.
-        DiscardedOutput.useIn(scope.conf);
+        JobConf conf = new JobConf(scope.conf);
+        DiscardedOutput.useIn(conf);
         long[] held = new long[2];
-        int given = run(group, records -> {
+        int given = run(group, conf, records -> {
                     if (records == first || records == last) {
                         System.gc();
                         held[records == first ? 0 : 1] = ManagementFactory.getMemoryPoolMXBeans().stream()

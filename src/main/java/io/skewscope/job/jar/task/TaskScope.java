@@ -1,4 +1,4 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar.task;
 
 import java.io.Closeable;
 import java.io.File;
@@ -48,9 +48,14 @@ final class TaskScope implements Closeable {
 
     /** Runs the task on this thread, and returns its counters. */
     Counters run(Task task) throws Exception {
-        task.localizeConfiguration(conf);
-        task.setConf(conf);
-        task.run(conf, umbilical());
+        return run(task, conf);
+    }
+
+    /** Runs a task with a changed copy of {@link #conf}. */
+    Counters run(Task task, JobConf own) throws Exception {
+        task.localizeConfiguration(own);
+        task.setConf(own);
+        task.run(own, umbilical());
         return counters;
     }
 

@@ -1,4 +1,4 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +8,15 @@ import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.guard.GuardedJvm;
 import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.text.Printable;
+import io.skewscope.job.jar.child.ChildFailure;
+import io.skewscope.job.jar.child.CountsFile;
+import io.skewscope.job.jar.child.DriverMain;
+import io.skewscope.job.jar.child.MapProgress;
+import io.skewscope.job.jar.child.MapTotals;
+import io.skewscope.job.jar.child.RunFolder;
+import io.skewscope.job.jar.child.SubmittedJob;
+import io.skewscope.job.jar.task.TaskMain;
+import io.skewscope.job.measured.ReducerFindings;
 import io.skewscope.key.KeyVisitor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,14 +27,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job's driver or its map tasks in a guarded JVM that loads Hadoop's patched classes first. */
-public final class ChildJvm {
+final class ChildJvm {
 
     private final RunFolder folder;
     private final GuardedJvm jvm;
     private @Nullable Message stoppedInTiming;
 
     /** Prepares to start child JVMs. {@code ownClasspath} must hold Skewscope and its Hadoop. */
-    public ChildJvm(RunFolder folder, String ownClasspath, Set<Allowance> allowed) {
+    ChildJvm(RunFolder folder, String ownClasspath, Set<Allowance> allowed) {
         this.folder = folder;
         String configuration = requireNonNullElse(System.getenv("HADOOP_CONF_DIR"), "");
         jvm = new GuardedJvm(
@@ -35,7 +44,7 @@ public final class ChildJvm {
     }
 
     /** Runs the driver that the run folder names, in the user's working folder, and returns its exit code. */
-    public int drive(Runnable tick) throws IOException {
+    int drive(Runnable tick) throws IOException {
         int exitCode = jvm.run(
                 DriverMain.class,
                 Path.of("").toAbsolutePath(),
@@ -46,7 +55,7 @@ public final class ChildJvm {
     }
 
     /** Runs the submitted job's tasks. Their counts are then ready for {@link #readCounts}. */
-    public MapTotals run(TaskMain.ChildArguments childArguments, long heapBytes, Runnable tick) throws IOException {
+    MapTotals run(TaskMain.ChildArguments childArguments, long heapBytes, Runnable tick) throws IOException {
         folder.clearResults();
         folder.put(childArguments);
         int exitCode = 0;
@@ -79,15 +88,14 @@ public final class ChildJvm {
         return totals.get();
     }
 
-    /** Returns how timing the reducer went in the last run. */
-    public ReducerTimer.Outcome timing() throws IOException {
-        return folder.get(ReducerTimer.Outcome.class)
-                .orElse(new ReducerTimer.Outcome(
-                        null, requireNonNullElse(stoppedInTiming, Message.of("It ended its JVM."))));
+    /** Returns what the last run found out about the reducer. */
+    ReducerFindings findings() throws IOException {
+        return folder.get(ReducerFindings.class)
+                .orElse(ReducerFindings.failed(requireNonNullElse(stoppedInTiming, Message.of("It ended its JVM."))));
     }
 
     /** Passes the {@code PlacedCounts} entries of the last run to the visitor. */
-    public void readCounts(KeyVisitor counts) throws IOException {
+    void readCounts(KeyVisitor counts) throws IOException {
         CountsFile.read(folder, counts);
     }
 
@@ -100,7 +108,7 @@ public final class ChildJvm {
     }
 
     /** Returns the end of the last child JVM's output, to append to an error. It is empty if there was no output. */
-    public String output() throws IOException {
+    String output() throws IOException {
         return jvm.output();
     }
 }

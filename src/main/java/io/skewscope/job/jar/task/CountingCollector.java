@@ -1,4 +1,4 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar.task;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,7 +1,12 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar.task;
 
 import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Printable;
+import io.skewscope.job.jar.child.ChildFailure;
+import io.skewscope.job.jar.child.CountsFile;
+import io.skewscope.job.jar.child.MapProgress;
+import io.skewscope.job.jar.child.MapTotals;
+import io.skewscope.job.jar.child.SubmittedJob;
 import io.skewscope.job.jar.sample.RecordLog;
 import io.skewscope.job.jar.sample.RecordLogs;
 import io.skewscope.key.count.BlockStore;

@@ -1,4 +1,4 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar.task;
 
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.lib.NullOutputFormat;

@@ -1,9 +1,11 @@
-package io.skewscope.job.jar.child;
+package io.skewscope.job.jar.task;
 
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.guard.Child;
 import io.skewscope.base.guard.Guard;
+import io.skewscope.job.jar.child.RunFolder;
+import io.skewscope.job.jar.child.SubmittedJob;
 import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.HadoopHooks;
 import java.io.File;

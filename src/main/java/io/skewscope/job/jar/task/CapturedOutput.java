@@ -1,0 +1,107 @@
+package io.skewscope.job.jar.task;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.job.jar.sample.Shuffled;
+import io.skewscope.key.Key;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.serializer.SerializationFactory;
+import org.apache.hadoop.io.serializer.Serializer;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.util.Progressable;
+import org.jspecify.annotations.Nullable;
+
+/** An output format, for either API, that keeps a reducer's records as its own input would have them. */
+final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.apache.hadoop.mapred.OutputFormat<K, V> {
+    /** Hands the sink to the format, which Hadoop builds from its class name on the task's thread. */
+    private static final ThreadLocal<Sink> EXPECTED = new ThreadLocal<>();
+
+    /** A reducer that writes more than this for a sample is no aggregate. */
+    private static final int MOST_RECORDS = 100_000;
+
+    static final class Sink {
+        private final JobConf conf;
+        private final List<Shuffled> records = new ArrayList<>();
+        private boolean couldBeInput = true;
+
+        private Sink(JobConf conf) {
+            this.conf = conf;
+        }
+
+        private synchronized void add(@Nullable Object key, @Nullable Object value) throws IOException {
+            if (key == null
+                    || value == null
+                    || key.getClass() != conf.getMapOutputKeyClass()
+                    || value.getClass() != conf.getMapOutputValueClass()
+                    || records.size() == MOST_RECORDS) {
+                couldBeInput = false;
+            } else {
+                records.add(new Shuffled(serialized(key), serialized(value)));
+            }
+        }
+
+        @SuppressWarnings("unchecked") // The serializer is that of the object's own class.
+        private Key serialized(Object object) throws IOException {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            Serializer<Object> serializer =
+                    new SerializationFactory(conf).getSerializer((Class<Object>) object.getClass());
+            serializer.open(bytes);
+            serializer.serialize(object);
+            serializer.close();
+            return Key.of(bytes.toByteArray());
+        }
+
+        synchronized Optional<List<Shuffled>> records() {
+            return couldBeInput ? Optional.of(records) : Optional.empty();
+        }
+    }
+
+    private static final class Writer<K, V> extends RecordWriter<K, V>
+            implements org.apache.hadoop.mapred.RecordWriter<K, V> {
+        private final Sink sink = requireNonNull(EXPECTED.get());
+
+        @Override
+        public void write(@Nullable K key, @Nullable V value) throws IOException {
+            sink.add(key, value);
+        }
+
+        @Override
+        public void close(TaskAttemptContext context) {}
+
+        @Override
+        public void close(Reporter reporter) {}
+    }
+
+    static Sink useIn(JobConf conf) {
+        DiscardedOutput.useIn(conf);
+        conf.set(MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR, CapturedOutput.class.getName());
+        conf.setOutputFormat(CapturedOutput.class);
+        Sink sink = new Sink(conf);
+        EXPECTED.set(sink);
+        return sink;
+    }
+
+    @Override
+    public RecordWriter<K, V> getRecordWriter(TaskAttemptContext context) {
+        return new Writer<>();
+    }
+
+    @Override
+    public org.apache.hadoop.mapred.RecordWriter<K, V> getRecordWriter(
+            FileSystem files, JobConf conf, String name, Progressable progress) {
+        return new Writer<>();
+    }
+
+    @Override
+    public void checkOutputSpecs(FileSystem files, JobConf conf) {}
+}

@@ -1,0 +1,30 @@
+package io.skewscope.job.measured;
+
+import io.skewscope.base.error.Message;
+import io.skewscope.input.profile.TimedReducer;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What running a job's reducer on samples showed.
+ *
+ * @param timing null if it was not timed
+ * @param merges whether it can merge its own partial results, or null if that was not found out
+ * @param failure why it could not be run, or null if it could or was not tried
+ */
+public record ReducerFindings(
+        @Nullable TimedReducer timing,
+        @Nullable Boolean merges,
+        @Nullable Message failure) implements Serializable {
+    public static final ReducerFindings NONE = new ReducerFindings(null, null, null);
+
+    /** What can be asked of a reducer. */
+    public enum Question {
+        COST,
+        MERGING
+    }
+
+    public static ReducerFindings failed(Message why) {
+        return new ReducerFindings(null, null, why);
+    }
+}

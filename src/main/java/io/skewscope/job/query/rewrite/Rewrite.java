@@ -1,0 +1,32 @@
+package io.skewscope.job.query.rewrite;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A change to the user's text that Spark has planned, and found to do what a remedy needs and nothing else. Its edits
+ * are all in one statement.
+ *
+ * @param side the side of the stage whose rows are dealt out or broadcast, in the plan's order
+ */
+public record Rewrite(Kind kind, int side, List<Edit> edits) implements Serializable {
+    public enum Kind {
+        BROADCAST,
+        SALT,
+        STEER
+    }
+
+    /**
+     * The rewrites of one stage.
+     *
+     * @param followsTheSetting whether the stage's number of partitions is the session's, rather than a hint's
+     * @param sameRows the sides whose heaviest key has rows too alike for a hash of them to spread it
+     */
+    public record OfStage(List<Rewrite> rewrites, boolean followsTheSetting, Set<Integer> sameRows)
+            implements Serializable {
+        public static String fileOf(int stage) {
+            return "rewrites-" + stage;
+        }
+    }
+}
