@@ -417,6 +417,25 @@
                   <version>3.4.2</version>
                   <destFileName>hadoop-examples.jar</destFileName>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hive</groupId>
+                  <artifactId>hive-exec</artifactId>
+                  <version>3.1.3</version>
+                  <classifier>core</classifier>
+                  <destFileName>hive-exec.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hive</groupId>
+                  <artifactId>hive-common</artifactId>
+                  <version>3.1.3</version>
+                  <destFileName>hive-common.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.antlr</groupId>
+                  <artifactId>antlr-runtime</artifactId>
+                  <version>3.5.2</version>
+                  <destFileName>antlr-runtime.jar</destFileName>
+                </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/test-jars</outputDirectory>
             </configuration>
@@ -724,6 +743,11 @@
                 <groupId>org.apache.spark</groupId>
                 <artifactId>spark-sql_2.13</artifactId>
                 <version>${spark.version}</version>
+              </dependency>
+              <dependency>
+                <groupId>org.scala-lang</groupId>
+                <artifactId>scala-compiler</artifactId>
+                <version>2.13.17</version>
               </dependency>
             </dependencies>
             <executions>

@@ -115,6 +115,7 @@ class EmittedCodeIT extends InFolder {
                                         + (pasted.get(0).contains("boolean succeeded")
                                                 ? ""
                                                 : "\nboolean succeeded = job.waitForCompletion(true);")));
+        write("code/YourMergingReducer.java", "public class YourMergingReducer extends Driver.Sum {}");
         compileAsJava8(code);
         ClassLoader before = Thread.currentThread().getContextClassLoader();
         try (URLClassLoader loader =
@@ -227,6 +228,16 @@ class EmittedCodeIT extends InFolder {
                 .map(Sent::records)
                 .toList();
         assertThat(sums).hasSize(1 + 14).endsWith(11_947L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"combiner", "salt"})
+    void withDataAloneTheReducerIsNotReused(String kind) {
+        emit(Run.ORDERS, kind, "--operation", "aggregate");
+        assertThat(folder.resolve("code/driver.txt"))
+                .content()
+                .contains("YourMergingReducer.class")
+                .doesNotContain("getReducerClass");
     }
 
     @Test

@@ -67,7 +67,9 @@ class EmittedSqlIT extends InFolder {
                 PARTITIONS,
                 "--operation",
                 operation,
-                operation.equals("aggregate") ? List.of() : List.of("--other-side", tables.resolve("other_table")));
+                operation.endsWith("join")
+                        ? List.of("--other-side", tables.resolve("other_table"))
+                        : List.of("--value", "id"));
     }
 
     private JsonNode emit(List<Object> job, String kind) {
@@ -117,7 +119,7 @@ class EmittedSqlIT extends InFolder {
 
     @ParameterizedTest(name = "{index} {0} {2}")
     @MethodSource("remedies")
-    void aMendedJoinGivesThePlainRowsAndCanBeWritten(String operation, List<String> keys, String kind)
+    void aFixedJoinGivesThePlainRowsAndCanBeWritten(String operation, List<String> keys, String kind)
             throws IOException {
         emit(job(operation, keys), kind);
         String query = query();
@@ -144,11 +146,43 @@ class EmittedSqlIT extends InFolder {
 
     @ParameterizedTest
     @ValueSource(strings = {"salt", "spread-nulls"})
-    void aSaltedAggregateGivesThePlainRows(String kind) throws IOException {
-        emit(job("aggregate", List.of("city")), kind);
+    void aSplitDistinctCountGivesThePlainRows(String kind) throws IOException {
+        emit(job("count-distinct", List.of("city")), kind);
         assertThat(spark.sql(query()))
                 .containsExactlyInAnyOrderElementsOf(
-                        spark.sql("SELECT city, count(*) AS total FROM your_table GROUP BY city"));
+                        spark.sql("SELECT city, count(DISTINCT id) AS total FROM your_table GROUP BY city"));
+        assertLoads(
+                kind,
+                job("count-distinct", List.of("city")),
+                "(?s),\nparts AS.*",
+                "\nSELECT * FROM salted DISTRIBUTE BY skew_key_1, skew_salt");
+    }
+
+    /** Runs the emitted query with its end replaced, and holds its shuffle to the promise. */
+    private void assertLoads(String kind, List<Object> job, String end, String instead) throws IOException {
+        JsonNode promised =
+                Run.ofKind(Run.report("fix", job).get("remedies"), kind).get("partitionRecords");
+        spark.sql("INSERT OVERWRITE DIRECTORY '" + folder.resolve("written") + "' USING parquet SELECT * FROM ("
+                + query().replaceFirst(end, instead) + ")");
+        assertThat(spark.loads())
+                .zipSatisfy(
+                        promised, (real, promise) -> assertThat(real).isCloseTo(promise.asLong(), withinPercentage(5)));
+    }
+
+    @Test
+    void spreadNullsReallyAre() throws IOException {
+        emit(job("outer-join", List.of("city")), "spread-nulls");
+        assertLoads("spread-nulls", job("outer-join", List.of("city")), "$^", "");
+    }
+
+    @Test
+    void equalBucketsAreSteeredToAPartitionEach() throws IOException {
+        table("buckets", "SELECT id, CAST(id % 8 AS INT) AS bucket FROM range(8000)");
+        emit(
+                List.of(tables.resolve("buckets"), "-k", "bucket", "--partitioner", "spark-sql", "-r", PARTITIONS),
+                "isolate");
+        assertThat(spark.sql(query().replace("your_table", "buckets"))).hasSize(8000);
+        assertThat(spark.loads()).hasSize(PARTITIONS).containsOnly(1000L);
     }
 
     @Test

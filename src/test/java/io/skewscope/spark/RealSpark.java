@@ -97,6 +97,19 @@ public final class RealSpark implements AutoCloseable {
         return Failable.get(() -> Run.MAPPER.readTree(answer));
     }
 
+    /** The records that each task read from a shuffle, in the last statement's stage with the heaviest task. */
+    public List<Long> loads() {
+        return sql(SparkShell.LOADS).valueStream().map(JsonNode::asLong).toList();
+    }
+
+    /** A JVM with Spark's jars, and with the classes of its working folder. */
+    public static ProcessBuilder java(Path folder, Object... arguments) {
+        ProcessBuilder java =
+                new ProcessBuilder(Run.words(JAVA, "-cp", JARS + "/*" + File.pathSeparator + ".", arguments));
+        java.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+        return java.directory(folder.toFile());
+    }
+
     /** Runs all statements but the last, which it returns. */
     public String setUp(String script) {
         List<String> statements = List.of(script.split(";\n"));

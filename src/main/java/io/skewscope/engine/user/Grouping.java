@@ -3,6 +3,8 @@ package io.skewscope.engine.user;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.SerializedShuffle;
+import io.skewscope.engine.classes.ObjectReader;
+import io.skewscope.engine.classes.SameGroup;
 import io.skewscope.engine.partition.Failures;
 import io.skewscope.key.Group;
 import io.skewscope.key.Key;

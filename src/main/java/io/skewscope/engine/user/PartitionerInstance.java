@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.engine.classes.ObjectReader;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.key.Writables;
 import io.skewscope.engine.partition.Failures;

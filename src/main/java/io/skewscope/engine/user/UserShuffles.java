@@ -11,6 +11,7 @@ import io.skewscope.engine.KeyRequest;
 import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.ShuffleSetup;
 import io.skewscope.engine.ShuffleSpec;
+import io.skewscope.engine.classes.SourceCompiler;
 import io.skewscope.engine.hadoop.HadoopPartitioner;
 import io.skewscope.engine.hadoop.HadoopShuffles;
 import io.skewscope.engine.hadoop.key.WritableKeys;

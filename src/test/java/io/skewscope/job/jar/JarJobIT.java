@@ -150,10 +150,11 @@ class JarJobIT extends InFolder {
         assertSameLoads(
                 Run.report("analyze", profile), report(List.of("analyze"), jar, words(4, "groups", "combiner")));
         assertThat(Run.refusal("analyze", profile, "-r", 7)).contains("--classpath");
-        JsonNode tuned = Run.report("tune", profile, "--slots", 8, "--classpath", jar);
+        JsonNode tuned = Run.report("tune", profile, "--slots", 8, "--rate", "1M/min", "--classpath", jar);
         assertThat(tuned.get("candidates"))
-                .isEqualTo(report(List.of("tune", "--slots", 8), jar, words(4, "groups", "combiner"))
-                        .get("candidates"));
+                .isEqualTo(
+                        report(List.of("tune", "--slots", 8, "--rate", "1M/min"), jar, words(4, "groups", "combiner"))
+                                .get("candidates"));
     }
 
     @Test

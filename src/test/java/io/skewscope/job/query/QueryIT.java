@@ -1,7 +1,6 @@
 package io.skewscope.job.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
@@ -136,30 +135,6 @@ class QueryIT extends InFolder {
             assertThat(Run.longs(predicted.get("partitions"), "outputRows"))
                     .isEqualTo(Run.longs(real.get("partitions"), "outputRows"));
         });
-    }
-
-    @Test
-    void theSaltedQueryRunsAsItIsAndHasThePromisedLoads() throws Exception {
-        RealQuery query = RealQuery.named("join_lower_trim");
-        String setUp = query.setUp() + "SET spark.sql.shuffle.partitions=8;\n";
-        JsonNode fix = report(
-                setUp + query.expected().get("sql").asText(),
-                "fix",
-                "--remedy",
-                "salt",
-                "--emit",
-                folder.resolve("fix"));
-        JsonNode after = report(setUp + Files.readString(folder.resolve("fix/remedy.sql")), "analyze");
-        assertThat(after.get("imbalance").asDouble())
-                .isCloseTo(
-                        Run.ofKind(fix.get("remedies"), "salt").get("imbalance").asDouble(), within(0.05))
-                .isLessThan(1.2);
-        assertThat(Run.longs(after.get("partitions"), "outputRows").stream()
-                        .mapToLong(Long::longValue)
-                        .sum())
-                .isEqualTo(query.longs("task_output_rows").stream()
-                        .mapToLong(Long::longValue)
-                        .sum());
     }
 
     @ParameterizedTest

@@ -1,7 +1,7 @@
 package io.skewscope.job.jar.task;
 
 import io.skewscope.engine.JobDefinition;
-import io.skewscope.engine.user.SameGroup;
+import io.skewscope.engine.classes.SameGroup;
 import io.skewscope.job.jar.sample.GroupSample;
 import io.skewscope.job.jar.sample.RecordLogs;
 import io.skewscope.job.jar.sample.Shuffled;

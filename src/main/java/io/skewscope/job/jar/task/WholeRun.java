@@ -5,8 +5,11 @@ import io.skewscope.job.jar.child.ChildFailure;
 import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.sample.RecordLogs;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -14,7 +17,9 @@ import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobContextImpl;
+import org.apache.hadoop.mapred.MapOutputFile;
 import org.apache.hadoop.mapred.ReduceTask;
+import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -76,12 +81,23 @@ public final class WholeRun {
                 .getOutputCommitter(task);
     }
 
+    /** Hadoop's shuffle uses a map's number as an index, and a sample's maps have gaps between their numbers. */
+    private static Map<TaskAttemptID, MapOutputFile> numberedWithoutGaps(Map<TaskAttemptID, MapOutputFile> outputs) {
+        Map<TaskAttemptID, MapOutputFile> numbered = new HashMap<>();
+        new TreeMap<>(outputs)
+                .forEach((id, file) -> numbered.put(
+                        new TaskAttemptID(
+                                new org.apache.hadoop.mapred.TaskID(id.getJobID(), TaskType.MAP, numbered.size()), 0),
+                        file));
+        return numbered;
+    }
+
     private void reduce(int partition) {
         try (TaskScope scope = new TaskScope(job, conf, TaskType.REDUCE, partition)) {
             scope.conf.setNumMapTasks(maps.outputs.size());
             ReduceTask task =
                     new ReduceTask(job.folder().jobFile().toString(), scope.id, partition, maps.outputs.size(), 1);
-            task.setLocalMapFiles(maps.outputs);
+            task.setLocalMapFiles(numberedWithoutGaps(maps.outputs));
             long start = System.nanoTime();
             maps.counters.incrAllCounters(scope.run(task));
             longestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);

@@ -1,4 +1,4 @@
-package io.skewscope.engine.user;
+package io.skewscope.engine.classes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

@@ -1,4 +1,4 @@
-package io.skewscope.engine.user;
+package io.skewscope.engine.classes;
 
 import io.skewscope.key.Key;
 import java.io.IOException;
@@ -9,18 +9,18 @@ import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job's serialized keys or values back into one object, which it reuses. */
-final class ObjectReader {
+public final class ObjectReader {
     private final DataInputBuffer in = new DataInputBuffer();
     private final Deserializer<Object> deserializer;
     private @Nullable Object last;
 
     @SuppressWarnings("unchecked") // The objects are only passed back to the job's own classes.
-    ObjectReader(Class<?> type, Configuration configuration) throws IOException {
+    public ObjectReader(Class<?> type, Configuration configuration) throws IOException {
         deserializer = new SerializationFactory(configuration).getDeserializer((Class<Object>) type);
         deserializer.open(in);
     }
 
-    Object read(Key serialized) throws IOException {
+    public Object read(Key serialized) throws IOException {
         in.reset(serialized.array(), serialized.offset(), serialized.length());
         last = deserializer.deserialize(last);
         return last;

@@ -1,4 +1,4 @@
-package io.skewscope.engine.user;
+package io.skewscope.engine.classes;
 
 import io.skewscope.key.Key;
 import java.io.IOException;
