@@ -384,6 +384,23 @@
             </configuration>
           </execution>
           <execution>
+            <id>recorder</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <!-- Spark 3.5 may run on Java 8, where a newer class would end the user's job. -->
+              <release>8</release>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.basedir}/src/recorder/java</compileSourceRoot>
+              </compileSourceRoots>
+              <compilerArgs combine.children="append">
+                <arg>-Xlint:-options</arg>
+                <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.skewscope</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
             <id>default-testCompile</id>
             <configuration>
               <compilerArgs combine.children="append">
@@ -431,6 +448,12 @@
                   <destFileName>hive-common.jar</destFileName>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>com.google.guava</groupId>
+                  <artifactId>guava</artifactId>
+                  <version>33.5.0-jre</version>
+                  <destFileName>guava.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.antlr</groupId>
                   <artifactId>antlr-runtime</artifactId>
                   <version>3.5.2</version>
@@ -456,6 +479,31 @@
           <!-- Or a second build would shade the shaded jar again. -->
           <forceCreation>true</forceCreation>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <excludes>
+                <exclude>io/skewscope/spark/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>recorder</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>spark</classifier>
+              <includes>
+                <include>io/skewscope/spark/**</include>
+              </includes>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

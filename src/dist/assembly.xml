@@ -23,6 +23,10 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
+      <source>${project.build.directory}/skewscope-spark.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
       <source>${project.build.directory}/skewscope.bash</source>
       <outputDirectory>share/bash-completion/completions</outputDirectory>
       <destName>skewscope</destName>

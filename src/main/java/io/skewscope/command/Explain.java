@@ -3,7 +3,6 @@ package io.skewscope.command;
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.advice.diagnose.Cause;
-import io.skewscope.advice.diagnose.Diagnoser;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
@@ -17,6 +16,7 @@ import io.skewscope.history.Dumps;
 import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.RunWarning;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.Workspace;
@@ -48,9 +48,9 @@ public final class Explain {
         JobRun run = Dumps.read(request.dump, workspace.sources(), workspace.progress());
         JobSource data = request.data;
         Replay replay = data == null
-                ? Replay.NONE
+                ? Replay.ofRecording(run, request.dump.paths(), request.top, workspace)
                 : workspace.watchdog().supervise(() -> Replay.of(run, data, request.top, workspace));
-        Diagnosis diagnosis = Diagnoser.ofRun(run, replay.evidence());
+        Diagnosis diagnosis = replay.diagnose(run);
         List<Warning> warnings = Stream.<Warning>concat(run.warnings().stream(), replay.warnings().stream())
                 .toList();
         return new AnalyzeResult(
@@ -107,6 +107,17 @@ public final class Explain {
             return new NextStep.AnalyzeStageInput(run.engine().usualPartitioner());
         }
 
+        NextStep.Rerun byReplay = replayOf(plan, data);
+        if (byReplay == null) {
+            return NextStep.Instruction.PASS_THE_SAME_INPUT;
+        }
+        return plan != null && data == null && !run.warnings().contains(RunWarning.Limitation.UNRECORDED)
+                ? new NextStep.RecordKeys(byReplay)
+                : byReplay;
+    }
+
+    /** Returns the command that would name the keys from the job's data or query, or null if the user just ran it. */
+    private static NextStep.@Nullable Rerun replayOf(@Nullable StagePlan plan, @Nullable JobSource data) {
         boolean byColumns = plan != null
                 && plan.reads().size() <= 2
                 && plan.reads().stream()
@@ -116,7 +127,7 @@ public final class Explain {
             return NextStep.Rerun.as("counters", Setting.SQL.to("QUERY.sql"));
         }
         if (data != null) {
-            return NextStep.Instruction.PASS_THE_SAME_INPUT;
+            return null;
         }
         return plan == null
                 ? NextStep.Rerun.as("counters", Setting.DATA.to("INPUT"), Setting.KEY.to("COLUMN"))

@@ -3,9 +3,14 @@ package io.skewscope.command;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.advice.diagnose.Cause;
+import io.skewscope.advice.diagnose.Diagnoser;
+import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.KeyEvidence;
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.diagnose.Prediction;
+import io.skewscope.advice.diagnose.Remark;
+import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
@@ -17,9 +22,12 @@ import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
+import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
+import io.skewscope.job.JobWarning;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
+import io.skewscope.job.query.RecordedSource;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.load.Shuffle;
@@ -30,6 +38,7 @@ import io.skewscope.model.plan.TaskRanges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +48,7 @@ import org.jspecify.annotations.Nullable;
  * @param evidence the keys' evidence for the diagnosis, or null if the replay did not match
  * @param ranges the hash partitions that each task read, if the replay matched a plan
  * @param next the {@code fix} command, with the settings learned from the run, or null if the replay did not match
+ * @param recordedCauses the hot keys of a recorded stage that never ended, whose tasks can't say that it is skewed
  */
 record Replay(
         @Nullable Integer matchingPartitions,
@@ -47,8 +57,14 @@ record Replay(
         @Nullable TaskRanges ranges,
         @Nullable Assumptions assumptions,
         NextStep.@Nullable Rerun next,
-        List<Warning> warnings) {
-    static final Replay NONE = new Replay(null, null, KeyFindings.NONE, null, null, null, List.of());
+        List<Warning> warnings,
+        List<Cause> recordedCauses) {
+    static final Replay NONE = failed(null, null, List.of());
+
+    private static Replay failed(
+            @Nullable Integer matching, @Nullable Assumptions assumptions, List<Warning> warnings) {
+        return new Replay(matching, null, KeyFindings.NONE, null, assumptions, null, warnings, List.of());
+    }
 
     /** The result of one of the ways in which {@link TaskMatcher} matches partitions to tasks. */
     record Match(
@@ -56,6 +72,13 @@ record Replay(
             @Nullable Prediction onTasks,
             KeyFindings keys,
             @Nullable TaskRanges ranges) {
+        @Nullable
+        KeyEvidence evidence() {
+            return onTasks == null
+                    ? null
+                    : onTasks.evidence(null, task -> ranges == null ? task : ranges.firstOf(task));
+        }
+
         static Match failed(int tasks) {
             return new Match(tasks, null, KeyFindings.NONE, null);
         }
@@ -65,7 +88,7 @@ record Replay(
         JobSource.KnownRun known = known(run);
         Optional<Warning> obstacle = obstacle(run, known).or(() -> source.unfitFor(known));
         if (obstacle.isPresent()) {
-            return new Replay(null, null, KeyFindings.NONE, null, null, null, List.of(obstacle.get()));
+            return failed(null, null, List.of(obstacle.get()));
         }
         StagePlan plan = known.plan();
         int partitions = plan == null ? requireNonNull(run.phase().count()) : requireNonNull(plan.partitions());
@@ -89,15 +112,14 @@ record Replay(
         List<Warning> warnings = new ArrayList<>(stage.warnings());
         warnings.addAll(stage.unreadProperties());
         Assumptions assumptions = Assumptions.of(stage, partitions, null);
-        Prediction matched = match.onTasks;
-        if (matched == null) {
+        if (match.onTasks == null) {
             warnings.add(new Caveat.ReplayDiffers(
                     requireNonNullElse(match.tasks, 0),
                     matcher.compared(),
                     run.engine(),
                     stage.input().facts().origin(),
                     plan != null));
-            return new Replay(match.tasks, null, KeyFindings.NONE, null, assumptions, null, warnings);
+            return failed(match.tasks, assumptions, warnings);
         }
         if (matcher.compared() == 0) {
             warnings.add(Caveat.Limitation.REPLAY_IS_UNCHECKED);
@@ -107,15 +129,66 @@ record Replay(
         match.keys.undeclaredNull(run.phase()).map(Caveat.UndeclaredNull::new).ifPresent(warnings::add);
         List<Argument> taught = new ArrayList<>(List.of(Setting.REDUCERS.to(partitions)));
         taught.addAll(replayed.argumentsToRepeat(stage));
-        TaskRanges ranges = match.ranges;
         return new Replay(
                 match.tasks,
-                matched.evidence(null, task -> ranges == null ? task : ranges.firstOf(task)),
+                match.evidence(),
                 match.keys,
-                ranges,
+                match.ranges,
                 assumptions,
                 NextStep.Rerun.toFix(stage, asRun.inputs(), taught),
-                warnings);
+                warnings,
+                List.of());
+    }
+
+    /**
+     * Takes the keys from the run's own recording, if it has one. They are true whether or not the tasks can be matched
+     * to partitions, which they can't while some are unfinished.
+     */
+    static Replay ofRecording(JobRun run, List<String> logs, int top, Workspace workspace) {
+        RecordedSource source =
+                RunSource.of(logs.get(0), run, JobOverrides.NONE).orElse(null);
+        if (source == null
+                || source.plan().reads().stream()
+                        .allMatch(read -> requireNonNull(read.recorded()).distinctKeys() == 0)) {
+            return NONE;
+        }
+        CountedStage stage = source.asItRan(workspace);
+        int partitions = requireNonNull(source.plan().partitions());
+        TaskMatcher matcher = new TaskMatcher(run, stage, partitions, top);
+        int tasks = run.phase().reducers().size();
+        Match match = tasks == 0
+                ? Match.failed(0)
+                : run.reading().renumbered() || partitions != tasks
+                        ? matcher.byRanges(source.plan())
+                        : matcher.oneEach();
+        boolean tasksTell =
+                match.onTasks != null && run.whole() && run.phase().spread().isPresent();
+        return new Replay(
+                match.onTasks == null ? null : match.tasks,
+                match.evidence(),
+                match.onTasks == null ? matcher.unplacedKeys() : match.keys,
+                match.ranges,
+                Assumptions.of(stage, partitions, null),
+                new NextStep.Rerun(
+                        "fix",
+                        List.of(),
+                        Stream.concat(logs.stream().map(Setting.RUN::to), Stream.of(Setting.STAGE.to(source.stage())))
+                                .toList()),
+                stage.warnings().stream()
+                        .filter(warning -> warning instanceof JobWarning.Recorded recorded && recorded.isRough())
+                        .toList(),
+                tasksTell || run.reading().split() ? List.of() : matcher.hotKeys());
+    }
+
+    Diagnosis diagnose(JobRun run) {
+        Diagnosis ofTasks = Diagnoser.ofRun(run, evidence);
+        return recordedCauses.isEmpty() || ofTasks.remarks().contains(Remark.Observation.TOO_SMALL)
+                ? ofTasks
+                : new Diagnosis(
+                        Verdict.SKEWED,
+                        Stream.concat(recordedCauses.stream(), ofTasks.causes().stream())
+                                .toList(),
+                        ofTasks.remarks());
     }
 
     private static Optional<Warning> obstacle(JobRun run, JobSource.KnownRun known) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.diagnose.Cause;
-import io.skewscope.advice.diagnose.Diagnoser;
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Message;
@@ -50,10 +49,14 @@ public final class Survey implements ManyDumps.Visitor {
     private final Map<String, Run> runs = new ConcurrentHashMap<>();
     private final Set<SurveyResult.Unread> unread = ConcurrentHashMap.newKeySet();
 
-    private Survey() {}
+    private final Workspace workspace;
+
+    private Survey(Workspace workspace) {
+        this.workspace = workspace;
+    }
 
     public static SurveyResult run(List<String> dumps, Workspace workspace) {
-        Survey survey = new Survey();
+        Survey survey = new Survey(workspace);
         new ManyDumps(workspace.sources(), workspace.progress(), survey).read(dumps);
         List<SurveyResult.Unread> unread = survey.unread.stream()
                 .sorted(Comparator.comparing(SurveyResult.Unread::source))
@@ -88,7 +91,7 @@ public final class Survey implements ManyDumps.Visitor {
         AnalyzeResult result = new AnalyzeResult(
                 run.engine(),
                 run.phase(),
-                Diagnoser.ofRun(run, null),
+                withRecordedKeys(source, run).diagnose(run),
                 KeyFindings.NONE,
                 run.stages(),
                 null,
@@ -110,9 +113,18 @@ public final class Survey implements ManyDumps.Visitor {
                         .map(Cause::kind)
                         .findFirst()
                         .orElse(null),
+                result.diagnosis().causes().stream()
+                        .flatMap(cause -> Stream.ofNullable(cause.key()))
+                        .findFirst()
+                        .orElse(null),
                 timing == null ? null : timing.makespanSeconds(),
                 run.lostSeconds(),
                 run.elapsedSeconds()));
+    }
+
+    /** Runs are read on several threads, and the workspace's store is for one. */
+    private synchronized Replay withRecordedKeys(String source, JobRun run) {
+        return Replay.ofRecording(run, List.of(source), 1, workspace);
     }
 
     @Override
@@ -126,6 +138,7 @@ public final class Survey implements ManyDumps.Visitor {
                 run.isWhole() ? Verdict.NOT_APPLICABLE : Verdict.INCONCLUSIVE,
                 null,
                 run.isWhole() ? 1.0 : null,
+                null,
                 null,
                 null,
                 null,

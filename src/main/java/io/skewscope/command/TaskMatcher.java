@@ -3,6 +3,8 @@ package io.skewscope.command;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.advice.diagnose.Cause;
+import io.skewscope.advice.diagnose.Diagnoser;
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.diagnose.Prediction;
 import io.skewscope.engine.Engine;
@@ -18,6 +20,7 @@ import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.load.Workload;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.TaskRanges;
 import io.skewscope.model.time.CostModel;
@@ -177,6 +180,26 @@ final class TaskMatcher {
                 new Prediction(alone.stage(), alone.reducerInput(), alone.simulation(), keys, List.of(), List.of()),
                 keys,
                 null));
+    }
+
+    /** Returns the heaviest keys without the tasks that they went to. */
+    KeyFindings unplacedKeys() {
+        return prediction
+                .keys()
+                .with(
+                        prediction.keys().heaviest().stream()
+                                .map(key -> key.on(null))
+                                .toList(),
+                        KeyFindings.NONE.heaviestOn());
+    }
+
+    /** Returns the keys that skew the hash partitions, without the tasks that they went to. */
+    List<Cause> hotKeys() {
+        return Diagnoser.ofSimulation(prediction.phase(), StageLabel.ONLY, prediction.evidence(null, task -> task))
+                .causes()
+                .stream()
+                .flatMap(cause -> cause.ofItsKeyAlone().stream())
+                .toList();
     }
 
     /** Returns the share of the total that lies before the middle of the element at index {@code at}. */

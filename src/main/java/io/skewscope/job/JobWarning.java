@@ -33,6 +33,16 @@ public sealed interface JobWarning extends Warning {
     /** The lightest keys are not listed one by one, but are summed into {@code bundles} groups by their hash. */
     record KeysLeftOut(long listed, long keys, long records, int bundles) implements JobWarning {}
 
+    /** The keys are from a run's recording. {@code error} is the largest share by which a hot key's count may be too low. */
+    record Recorded(long listed, int partitions, double error, boolean joins) implements JobWarning {
+        /** The recorder is meant to stay within this error. */
+        private static final double USUAL_ERROR = 0.02;
+
+        public boolean isRough() {
+            return error > USUAL_ERROR;
+        }
+    }
+
     record Broadcast(List<String> sides) implements JobWarning {}
 
     /** The driver did not reach its end, so it may have had more jobs. */

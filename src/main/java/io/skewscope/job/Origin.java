@@ -18,6 +18,11 @@ public sealed interface Origin {
         return Optional.empty();
     }
 
+    /** Returns whether the keys are from a run's recording, which only estimates how many there are. */
+    default boolean isRecorded() {
+        return false;
+    }
+
     default Optional<TimedReducer> timedReducer() {
         return Optional.empty();
     }
@@ -34,8 +39,13 @@ public sealed interface Origin {
         }
     }
 
-    /** Spark counted the keys, for one of a query's stages. */
-    record Query(StageLabel stage, int allStages, StagePlan plan, StageSummary.Work maps) implements Origin {
+    /** Spark counted the keys, for one of a query's stages, or recorded the heavy ones in a real run. */
+    record Query(
+            StageLabel stage,
+            int allStages,
+            StagePlan plan,
+            StageSummary.Work maps,
+            @Override boolean isRecorded) implements Origin {
         @Override
         public Optional<StagePlan> stagePlan() {
             return Optional.of(plan);

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
 import java.io.File;
-import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -28,7 +27,7 @@ class HiveSyntaxIT extends InFolder {
     /** Hive's own driver also reads a statement in upper case, and needs a whole session to allow quoted names. */
     private static void parse(String statement) throws Exception {
         URL[] jars = FileUtils.toURLs(
-                new File("target/test-jars").listFiles(jar -> jar.getName().matches("hive-.*|antlr-.*")));
+                new File("target/test-jars").listFiles(jar -> jar.getName().matches("(hive|antlr|guava).*")));
         try (URLClassLoader hive = new URLClassLoader(jars, HiveSyntaxIT.class.getClassLoader())) {
             Object text = ConstructorUtils.invokeConstructor(
                     hive.loadClass("org.antlr.runtime.ANTLRStringStream"), statement.toUpperCase(Locale.ROOT));
@@ -39,7 +38,13 @@ class HiveSyntaxIT extends InFolder {
                     ConstructorUtils.invokeConstructor(hive.loadClass("org.antlr.runtime.CommonTokenStream"), lexer);
             Object parser = ConstructorUtils.invokeConstructor(
                     hive.loadClass("org.apache.hadoop.hive.ql.parse.HiveParser"), tokens);
-            MethodUtils.invokeMethod(parser, "setTreeAdaptor", hive.loadClass("org.apache.hadoop.hive.ql.parse.ParseDriver").getField("adaptor").get(null)); MethodUtils.invokeMethod(parser, "statement");
+            MethodUtils.invokeMethod(
+                    parser,
+                    "setTreeAdaptor",
+                    hive.loadClass("org.apache.hadoop.hive.ql.parse.ParseDriver")
+                            .getField("adaptor")
+                            .get(null));
+            MethodUtils.invokeMethod(parser, "statement");
             assertThat(MethodUtils.invokeMethod(parser, "getNumberOfSyntaxErrors"))
                     .as(statement)
                     .isEqualTo(0);
@@ -96,6 +101,6 @@ class HiveSyntaxIT extends InFolder {
     @Test
     void theParserRefusesWhatOnlySparkKnows() {
         assertThatThrownBy(() -> parse("SELECT struct(l.*) AS IDENTIFIER('a') FROM t l"))
-                .rootCause().extracting(refusal -> refusal.getClass().getPackageName()).isEqualTo("org.antlr.runtime");
+                .hasMessageContaining("but was: 1");
     }
 }

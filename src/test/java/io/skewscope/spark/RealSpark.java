@@ -41,13 +41,26 @@ public final class RealSpark implements AutoCloseable {
     private final BufferedReader answers;
 
     public RealSpark(Path folder, String... settings) throws IOException {
+        this(folder, JAVA, settings);
+    }
+
+    /** A Spark with the JVM's usual compilers, which starts more slowly and runs as fast as a user's. */
+    public static RealSpark fullyCompiled(Path folder, String... settings) throws IOException {
+        return new RealSpark(
+                folder,
+                JAVA.stream().filter(word -> !word.contains("TieredStop")).toList(),
+                settings);
+    }
+
+    private RealSpark(Path folder, List<String> java, String... settings) throws IOException {
         String classPath = JARS + "/*" + File.pathSeparator
+                + Path.of("target/skewscope-spark.jar").toAbsolutePath() + File.pathSeparator
                 + SparkShell.class
                         .getProtectionDomain()
                         .getCodeSource()
                         .getLocation()
                         .getPath();
-        process = new ProcessBuilder(Run.words(JAVA, "-cp", classPath, SparkShell.class.getName(), settings))
+        process = new ProcessBuilder(Run.words(java, "-cp", classPath, SparkShell.class.getName(), settings))
                 .directory(folder.toFile())
                 .redirectError(folder.resolve("spark.log").toFile())
                 .start();

@@ -4,6 +4,7 @@ import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.time.Attempt;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One reason why the reduce phase is slower than it could be. Each {@code share} is a fraction of the whole load. */
@@ -39,20 +40,36 @@ public sealed interface Cause {
         return null;
     }
 
+    /** Returns the key to blame, or null if none is named. */
+    default @Nullable KeyLabel key() {
+        return null;
+    }
+
+    /** Returns the cause without its partition, or empty unless it is one key's load. */
+    default Optional<Cause> ofItsKeyAlone() {
+        return Optional.empty();
+    }
+
     /** Returns what this cause adds to the phase, in multiples of the mean reducer. Causes are ranked by it. */
     double cost();
 
     /** One key is too heavy. {@code secondsAlone} is the time that the key takes by itself, or null if times are assumed or the run is real. */
     record HotKey(
-            Integer partition,
+            @Nullable Integer partition,
             KeyLabel key,
             boolean isGroup,
             double share,
             @Nullable Double secondsAlone,
-            double cost) implements Cause {
+            double cost)
+            implements Cause {
         @Override
         public Kind kind() {
             return key.isNull() ? Kind.NULL_KEYS : Kind.HOT_KEY;
+        }
+
+        @Override
+        public Optional<Cause> ofItsKeyAlone() {
+            return Optional.of(new HotKey(null, key, isGroup, share, secondsAlone, cost));
         }
     }
 
@@ -75,7 +92,7 @@ public sealed interface Cause {
      * @param otherRecords how many of the records come from the join's other side, or null if unknown
      */
     record JoinExplosion(
-            Integer partition,
+            @Nullable Integer partition,
             @Nullable KeyLabel key,
             double records,
             @Nullable Double otherRecords,
@@ -85,6 +102,13 @@ public sealed interface Cause {
         @Override
         public Kind kind() {
             return Kind.JOIN_EXPLOSION;
+        }
+
+        @Override
+        public Optional<Cause> ofItsKeyAlone() {
+            return key == null || otherRecords == null
+                    ? Optional.empty()
+                    : Optional.of(new JoinExplosion(null, key, records, otherRecords, outputRows, cost));
         }
     }
 

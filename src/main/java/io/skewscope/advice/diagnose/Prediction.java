@@ -9,6 +9,7 @@ import io.skewscope.job.CountedStage;
 import io.skewscope.job.ReducerInput;
 import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.Reducer;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LazyLists;
@@ -58,6 +59,20 @@ public record Prediction(
         if (placements != null) {
             simulation = new Simulation(
                     simulation.loads(), ReducePhase.simulated(measured(simulation.phase(), placements), cost));
+        }
+        if (stage.input().facts().origin().isRecorded()) {
+            List<Reducer> tasks = simulation.phase().reducers();
+            simulation = new Simulation(
+                    simulation.loads(),
+                    ReducePhase.simulated(
+                            LazyLists.list(
+                                    tasks.size(),
+                                    at -> tasks.get(at)
+                                            .counters()
+                                            .withKeysAndBytes(
+                                                    null,
+                                                    tasks.get(at).counters().bytes())),
+                            cost));
         }
         KeyFindings keys = KeyFindings.of(stage, workload, simulation, top, partitioner);
         return new Prediction(stage, reducerInput, simulation, keys, partitioner.splitPoints(), partitioner.warnings());

@@ -47,6 +47,7 @@ public enum Setting {
     PROVE,
     QUOTE,
     RATE,
+    RUN,
     REDUCERS,
     REMEDY,
     SCALE,

@@ -84,6 +84,9 @@ public final class CountersCommand extends PhaseCommand {
 
     @Override
     Result run(Workspace workspace, Terminal terminal) {
+        if (query.run != null) {
+            throw new UserException("`counters` reads a recorded log by itself. Pass it without --run.");
+        }
         boolean hasJar = job.jar.jar != null;
         int dumpCount = dumps.size()
                 - (hasJar

@@ -95,8 +95,7 @@ public final class ProfileCommand extends ReportingCommand {
         PartitionRequest own = new PartitionRequest(
                 null, key.request(null), List.of(), null, Sampling.USUAL, ClassPaths.split(classpath));
         JobOverrides overrides = new JobOverrides(own, ShuffleRequest.AS_COUNTED, JoinRequest.NONE);
-        ProfileSource source = query.source(paths, input, jar, overrides)
-                .map(ProfileSource.class::cast)
+        ProfileSource source = query.source(ProfileSource.class, paths, input, jar, overrides)
                 .or(() -> jar.source(paths, input, overrides, query.stageNumber()))
                 .orElseGet(() -> new DataProfile(input.request(paths), own.key()));
         return Profile.run(new Profile.Request(source, new OutputFile(path, force), engine), workspace);

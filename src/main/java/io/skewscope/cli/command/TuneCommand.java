@@ -54,7 +54,7 @@ public final class TuneCommand extends PhaseCommand {
     Result run(Workspace workspace, Terminal terminal) {
         return Tune.run(
                 new Tune.Request(
-                        paths.isEmpty() && job.jar.jar == null && query.sql == null && query.stage == null
+                        paths.isEmpty() && job.jar.jar == null && !query.namesAJob() && query.stage == null
                                 ? null
                                 : source(paths),
                         new Tune.Keyless(shuffleBytes, job.shuffle(maps), job.partitioning.partitioner),

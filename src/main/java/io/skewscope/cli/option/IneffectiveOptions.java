@@ -65,7 +65,7 @@ public final class IneffectiveOptions {
     }
 
     private void withoutAJob() {
-        boolean hasJob = has("--data", "--jar", "--sql");
+        boolean hasJob = has("--data", "--jar", "--sql", "--run");
         if (is("counters") && !hasJob) {
             note(
                     "without --data, --jar or --sql",
@@ -77,7 +77,7 @@ public final class IneffectiveOptions {
             note("without the job's input", OF_DATA, OF_KEYS);
         }
         // The options class of each job source lists the options that the source makes ineffective.
-        for (Decided decided : List.of(QueryOptions.DECIDED, JarOptions.DECIDED)) {
+        for (Decided decided : List.of(QueryOptions.DECIDED, QueryOptions.RECORDED, JarOptions.DECIDED)) {
             if (has(decided.by)) {
                 note("with " + decided.by + ", where " + decided.reason, decided.options);
             }
@@ -107,7 +107,7 @@ public final class IneffectiveOptions {
      * may choose the partitioner.
      */
     private void ofAnotherPartitioner() {
-        if (has("-D", "--jar", "--sql")
+        if (has("-D", "--jar", "--sql", "--run")
                 || is("counters")
                 || is("profile")
                 || (!has("--partitioner") && !has("--key", "--key-pattern") && !is("locate"))) {

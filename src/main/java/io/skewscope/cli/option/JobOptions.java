@@ -49,8 +49,7 @@ public final class JobOptions {
     /** Returns the job's source. The words are the data's paths, or the jar's main class and arguments. */
     public JobSource source(List<String> words, MapOptions maps, JoinRequest join, QueryOptions query) {
         JobOverrides overrides = new JobOverrides(partitioning.request(sampling.sampling()), shuffle(maps), join);
-        return query.source(words, input, jar, overrides)
-                .map(JobSource.class::cast)
+        return query.source(JobSource.class, words, input, jar, overrides)
                 .or(() -> jar.source(words, input, overrides, query.stageNumber()))
                 .orElseGet(() -> new DataSource(
                         input.request(words),

@@ -2,6 +2,7 @@ package io.skewscope.cli.option;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
+import io.skewscope.command.RunSource;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.query.QuerySource;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Options that give a Spark query, and pick a stage of the query or of a run. */
+/** Options that give a Spark query or a recorded run, and pick a stage. */
 public final class QueryOptions {
     static final IneffectiveOptions.Decided DECIDED = new IneffectiveOptions.Decided(
             "--sql",
@@ -24,12 +25,22 @@ public final class QueryOptions {
                     "--sample-size",
                     "--other-key"));
 
+    static final IneffectiveOptions.Decided RECORDED =
+            new IneffectiveOptions.Decided("--run", DECIDED.reason(), DECIDED.options());
+
     @Option(
             names = "--sql",
             paramLabel = "FILE",
             order = 1,
             description = "Have your Spark plan this query and count its keys. Nothing is written.")
     public @Nullable String sql;
+
+    @Option(
+            names = "--run",
+            paramLabel = "LOG",
+            order = 1,
+            description = "Take the keys from the event log of a Spark job that ran with the recorder.")
+    public @Nullable List<String> run;
 
     @Option(
             names = "--stage",
@@ -39,22 +50,36 @@ public final class QueryOptions {
                     "Judge only this stage: a number for a query or a jar, or a run's stage by id or name. Default: all, and report the worst.")
     public @Nullable String stage;
 
-    /** Returns the query as the job's source, or empty if no query was given. */
-    public Optional<QuerySource> source(
-            List<String> paths, InputOptions input, JarOptions jar, JobOverrides overrides) {
-        if (sql == null && jar.jar == null && stage != null) {
-            throw new UserException("--stage picks a stage of --sql or --jar. Pass one of those, or leave it out.");
+    /** Returns whether a query or a recorded run was given. */
+    public boolean namesAJob() {
+        return sql != null || run != null;
+    }
+
+    /** Returns the query or the recorded run as a source of the wanted kind, or empty if neither was given. */
+    public <S> Optional<S> source(
+            Class<S> kind, List<String> paths, InputOptions input, JarOptions jar, JobOverrides overrides) {
+        if (!namesAJob() && jar.jar == null && stage != null) {
+            throw new UserException(
+                    "--stage picks a stage of --sql, --run or --jar. Pass one of those, or leave it out.");
         }
-        if (sql != null
+        if (sql != null && run != null) {
+            throw new UserException("--sql and --run each give a job. Pass one of them.");
+        }
+        if (namesAJob()
                 && (!paths.isEmpty()
                         || input.isSet()
                         || jar.jar != null
                         || jar.mapSample != null
                         || jar.maxJobs != null)) {
-            throw new UserException(
-                    "With --sql the query names its own tables and keys. Leave out the input, --jar, --key and the other options for data.");
+            throw new UserException((sql != null
+                            ? "With --sql the query names its own tables and keys."
+                            : "With --run the log has the keys.")
+                    + " Leave out the input, --jar, --key and the other options for data.");
         }
-        return Optional.ofNullable(sql).map(file -> new QuerySource(file, stageNumber(), overrides));
+        return Optional.ofNullable(kind.cast(
+                sql != null
+                        ? new QuerySource(sql, stageNumber(), overrides)
+                        : run != null ? new RunSource(run, stage, overrides) : null));
     }
 
     /** Returns the number of the query's or the jar's stage that the user chose, or null if none. */

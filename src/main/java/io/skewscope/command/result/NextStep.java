@@ -69,6 +69,12 @@ public sealed interface NextStep {
 
     record AnalyzeProfile(String path, int reducers, List<Argument> arguments) implements NextStep {}
 
+    /** Suggests running a Spark job again with the recorder. {@code meanwhile} names the keys without that. */
+    record RecordKeys(Rerun meanwhile) implements NextStep {
+        public static final String FLAGS =
+                "--jars skewscope-spark.jar --conf spark.plugins=io.skewscope.spark.KeyRecorder";
+    }
+
     record AnalyzeStageInput(String partitioner) implements NextStep {}
 
     record ExplainRun(String dump, @Nullable String job) implements NextStep {}

@@ -8,6 +8,7 @@ import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Warning;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.key.KeyLabel;
 import java.util.List;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public record SurveyResult(List<Run> runs, List<Recurring> recurring, List<Unrea
      *
      * @param job the name or id that selects this run from its source, if the source holds several
      * @param gated the imbalance to compare with the user's limit, or null if it is unknown
+     * @param key the key to blame, if the run recorded its keys
      */
     public record Run(
             String source,
@@ -36,6 +38,7 @@ public record SurveyResult(List<Run> runs, List<Recurring> recurring, List<Unrea
             @Nullable Double imbalance,
             @Nullable Double gated,
             Cause.@Nullable Kind cause,
+            @Nullable KeyLabel key,
             @Nullable Double makespanSeconds,
             @Nullable Double lostSeconds,
             @Nullable Double elapsedSeconds) {

@@ -40,4 +40,16 @@ public enum JoinKind {
         }
         return this == SEMI || this == EXISTENCE ? own : this == ANTI ? 0 : own * others;
     }
+
+    /** Returns a name that {@link #named} reads. */
+    public String sparkName() {
+        return switch (this) {
+            case INNER -> "Inner";
+            case LEFT_OUTER -> "LeftOuter";
+            case FULL_OUTER -> "FullOuter";
+            case SEMI -> "LeftSemi";
+            case ANTI -> "LeftAnti";
+            case EXISTENCE -> "ExistenceJoin";
+        };
+    }
 }

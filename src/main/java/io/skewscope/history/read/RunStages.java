@@ -127,7 +127,7 @@ public final class RunStages {
     public boolean hasNothingFor(StageChoice choice) {
         return ranking.worstFirst().stream()
                 .allMatch(stage -> !(choice instanceof StageChoice.Named)
-                        && (choice == StageChoice.Worst.SHUFFLE
+                        && (choice != StageChoice.Worst.OF_ALL
                                 ? stage.label().isScan()
                                 : ranking.isOrdinaryScan(stage)));
     }

@@ -1,6 +1,7 @@
 package io.skewscope.history.read;
 
 import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageSummary;
 import java.util.Comparator;
@@ -11,7 +12,9 @@ public sealed interface StageChoice {
     enum Worst implements StageChoice {
         OF_ALL,
         /** The worst of the stages that have several reducers, which is what a calibration needs. */
-        SHUFFLE
+        SHUFFLE,
+        /** The worst of the stages whose keys are hashed. */
+        BY_KEY
     }
 
     record Named(String idOrName) implements StageChoice {}
@@ -26,8 +29,11 @@ public sealed interface StageChoice {
             return new ReportedStage(ranking.find(named.idOrName, source), ranking, ReportedStage.Scope.STAGE_ALONE);
         }
         StageSummary worst = ranking.worstFirst().stream()
-                .min(Comparator.comparingInt(
-                        stage -> this == Worst.OF_ALL ? 0 : stage.label().isScan() ? 2 : stage.isOneTask() ? 1 : 0))
+                .min(Comparator.comparingInt(stage -> this == Worst.OF_ALL
+                        ? 0
+                        : this == Worst.BY_KEY
+                                ? (stage.label().kind() == StageLabel.Kind.BY_KEY ? 0 : 1)
+                                : stage.label().isScan() ? 2 : stage.isOneTask() ? 1 : 0))
                 .orElseThrow();
         return new ReportedStage(worst, ranking, scope);
     }

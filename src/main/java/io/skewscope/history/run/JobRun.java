@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -115,5 +116,10 @@ public record JobRun(
                 ? summary.lostSeconds()
                 : Double.valueOf(Math.max(0, timing.makespanSeconds() - balanced)
                         + (stages == null ? 0 : stages.secondsLostElsewhere()));
+    }
+
+    /** Returns the stage's plan if the run recorded its keys. */
+    public Optional<StagePlan> recordedPlan() {
+        return Optional.ofNullable(reading.plan).filter(StagePlan::isRecorded);
     }
 }

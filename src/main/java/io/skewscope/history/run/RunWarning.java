@@ -15,6 +15,8 @@ public sealed interface RunWarning extends Warning {
         PARTIAL_STAGE,
         COMPACTED_LOG,
         PYTHON_BATCHES,
+        RDD_IS_UNRECORDED,
+        UNRECORDED,
         COLLECTED_LISTS,
         ROUNDED_CELLS,
         MAY_BE_ONE_PAGE,

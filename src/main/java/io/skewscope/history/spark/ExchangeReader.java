@@ -67,7 +67,8 @@ final class ExchangeReader {
                 !keys.isEmpty() && keys.stream().allMatch(reader::isNeverNull),
                 reader.combining(),
                 0,
-                List.of());
+                List.of(),
+                null);
     }
 
     /** Returns the expression behind a key, following any aliases that projections gave it. */

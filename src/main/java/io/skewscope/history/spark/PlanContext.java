@@ -24,8 +24,8 @@ record PlanContext(
     private static final Pattern JOIN_NAME = Pattern.compile(
             "\\], (Inner|Cross|LeftOuter|RightOuter|FullOuter|LeftSemi|LeftAnti|ExistenceJoin|LeftSingle)");
 
-    private static final Pattern PASSES_ROWS_ON =
-            Pattern.compile("Sort|InputAdapter|WholeStageCodegen.*|.*QueryStage|.*ShuffleRead.*|ReusedExchange");
+    private static final Pattern PASSES_ROWS_ON = Pattern.compile(
+            "Sort|InputAdapter|WholeStageCodegen.*|.*QueryStage|.*ShuffleRead.*|ReusedExchange|RecordKeys");
 
     /** Returns the context of the node's child with this index. */
     PlanContext below(PlanNode node, int child) {

@@ -93,6 +93,8 @@ public final class SparkApplication implements StagedRun {
             Optional.ofNullable(JsonStreams.text(event.path("System Properties"), "user.timezone"))
                     .ifPresent(zone -> settings.put("spark.sql.session.timeZone", zone));
             settings.putAll(settingsIn(event.path("Spark Properties")));
+        } else if (kind.equals(Recordings.EVENT)) {
+            plans.recordings.add(event.path(Recordings.FIELD));
         } else if (event.has("sparkPlanInfo")) {
             plans.add(event.path("sparkPlanInfo"));
         } else if (kind.equals("SparkListenerApplicationEnd")) {
@@ -129,6 +131,7 @@ public final class SparkApplication implements StagedRun {
         properties.forEachEntry((setting, value) -> {
             if (setting.startsWith("spark.sql.adaptive.")
                     || setting.equals("spark.sql.session.timeZone")
+                    || setting.equals("spark.plugins")
                     || setting.equals("spark.task.cpus")) {
                 all.put(setting, value.asText());
             }

@@ -44,6 +44,7 @@ public final class SparkLogReader implements DumpReader {
             "SparkListenerTaskEnd",
             "SparkListenerApplicationEnd",
             "SparkListenerEnvironmentUpdate",
+            Recordings.EVENT,
             SQL_EVENTS + "ExecutionStart",
             SQL_EVENTS + "AdaptiveExecutionUpdate");
     private static final Set<String> FIELDS_READ = Set.of(
@@ -61,7 +62,8 @@ public final class SparkLogReader implements DumpReader {
             "Properties",
             "Spark Properties",
             "System Properties",
-            "sparkPlanInfo");
+            "sparkPlanInfo",
+            Recordings.FIELD);
 
     /** Puts events_2 before events_10, and drops the files that a compacted file replaces. */
     public static List<Source> inRollingOrder(List<Source> files) {

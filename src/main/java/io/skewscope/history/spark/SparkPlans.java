@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.model.plan.Adaptive;
+import io.skewscope.model.plan.RecordedShuffle;
 import io.skewscope.model.plan.SplitRule;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -41,14 +43,27 @@ final class SparkPlans {
     private final Map<Long, List<Use>> uses = new LinkedHashMap<>();
 
     private final Set<Long> joinOutputs = new HashSet<>();
-    private final Map<Long, Integer> maps = new HashMap<>();
+    /** The map stage of each shuffle that has one yet, by the accumulator that it updates. */
+    private final Map<Long, MapStage> maps = new HashMap<>();
+
+    /** For each accumulator that a map stage updates, the one that the shuffle's readers update. */
+    private final Map<Long, Long> readOfWritten = new HashMap<>();
+
+    /** The accumulator that a shuffle's readers update, by the id of the RDD that its map stage computes. */
+    private final Map<Integer, Long> readOfRdd = new HashMap<>();
+
+    final Recordings recordings = new Recordings();
+
+    private record MapStage(int tasks, @Nullable RecordedShuffle recorded) {
+        static final MapStage UNKNOWN = new MapStage(0, null);
+    }
 
     void add(JsonNode root) {
         Map<Long, List<Use>> found = new LinkedHashMap<>();
         walk(new PlanNode(root), PlanContext.TOP, found);
         uses.keySet().removeAll(found.keySet());
         uses.putAll(found);
-        found.values().forEach(same -> maps.putIfAbsent(same.get(0).written, 0));
+        found.forEach((read, same) -> readOfWritten.put(same.get(0).written, read));
     }
 
     private void walk(PlanNode node, PlanContext above, Map<Long, List<Use>> found) {
@@ -69,13 +84,37 @@ final class SparkPlans {
         }
     }
 
-    /** Notes how many maps wrote each shuffle. */
+    /** Notes what is known of the shuffle that a stage wrote. A retry of the stage has only some of its maps. */
     void stageCompleted(JsonNode info) {
-        info.path("Accumulables")
-                .forEach(sum -> maps.computeIfPresent(
-                        sum.path("ID").asLong(),
-                        (id, before) ->
-                                Math.max(before, info.path("Number of Tasks").asInt())));
+        Map<Long, JsonNode> sums = info.path("Accumulables")
+                .valueStream()
+                .collect(Collectors.toMap(sum -> sum.path("ID").asLong(), sum -> sum, (first, again) -> first));
+        long written = sums.values().stream()
+                .filter(sum -> sum.path("Name").asText().equals("shuffle bytes written"))
+                .mapToLong(sum -> sum.path("Value").asLong())
+                .sum();
+        sums.keySet().stream().filter(readOfWritten::containsKey).forEach(id -> {
+            MapStage before = maps.getOrDefault(id, MapStage.UNKNOWN);
+            maps.put(
+                    id,
+                    new MapStage(
+                            Math.max(before.tasks, info.path("Number of Tasks").asInt()),
+                            before.recorded != null
+                                    ? before.recorded
+                                    : recordings
+                                            .of(info.path("Stage ID").asInt())
+                                            .map(keys -> keys.written(written))
+                                            .orElse(null)));
+            readOfRdd.put(
+                    info.path("RDD Info").path(0).path("RDD ID").asInt(-1), requireNonNull(readOfWritten.get(id)));
+        });
+    }
+
+    /** Returns the accumulators of the shuffles that these RDDs were written to. */
+    Set<Long> readsOf(Set<Integer> rdds) {
+        return rdds.stream()
+                .flatMap(rdd -> Stream.ofNullable(readOfRdd.get(rdd)))
+                .collect(Collectors.toSet());
     }
 
     boolean isRead(long accumulator) {
@@ -127,9 +166,11 @@ final class SparkPlans {
                     : same.subList(0, 1);
             for (Use use : here) {
                 all.add(use);
+                MapStage wrote = maps.getOrDefault(use.written, MapStage.UNKNOWN);
                 reads.add(use.read.ran(
-                        maps.getOrDefault(use.written, 0),
-                        records.stream().map(both -> both / here.size()).toList()));
+                        wrote.tasks,
+                        records.stream().map(both -> both / here.size()).toList(),
+                        wrote.recorded));
             }
         });
         if (all.isEmpty()) {

@@ -81,7 +81,7 @@ final class SparkStage {
     /** Returns the stage's plan, or null if no logged plan names one of its shuffles. */
     @Nullable
     StagePlan plan() {
-        Map<Long, long[]> records = new HashMap<>();
+        Map<Long, long[]> records = shufflesRead().stream().collect(toMap(shuffle -> shuffle, any -> new long[tasks]));
         for (Ended task : ended) {
             if (task.outcome == Attempt.Outcome.SUCCEEDED && task.partition >= 0 && task.partition < tasks) {
                 task.reads.forEach((shuffle, read) ->
@@ -96,8 +96,14 @@ final class SparkStage {
                 setting -> Optional.ofNullable(settings.get(setting)));
     }
 
+    /** A task that failed or is still running has reported no shuffle, so an unfinished stage's RDDs must tell. */
     private Set<Long> shufflesRead() {
-        return ended.stream().flatMap(task -> task.reads.keySet().stream()).collect(Collectors.toSet());
+        Set<Long> reported =
+                ended.stream().flatMap(task -> task.reads.keySet().stream()).collect(Collectors.toSet());
+        if (!status.equals("SUCCEEDED")) {
+            reported.addAll(plans.readsOf(rdds.shuffled));
+        }
+        return reported;
     }
 
     /** Notes the stage's end. A stage that fails takes the job's other stages with it, with its own reason. */
@@ -208,6 +214,11 @@ final class SparkStage {
         StagePlan plan = followsKeys() ? plan() : null;
         if (followsKeys()) {
             run.reading = new JobRun.Reading(plan, rdds.renumbered, plans.wasSplit(shufflesRead()), rdds.isPython);
+        }
+        if (label().kind() == StageLabel.Kind.BY_KEY
+                && settings.getOrDefault("spark.plugins", "").contains("io.skewscope.")
+                && (plan == null || !plan.isRecorded())) {
+            run.warnings.add(rdds.isRdd ? RunWarning.Limitation.RDD_IS_UNRECORDED : RunWarning.Limitation.UNRECORDED);
         }
         run.byBytes = rdds.isPython || (plan != null && plan.combining() == PartialAggregation.COLLECTS);
         if (run.byBytes) {

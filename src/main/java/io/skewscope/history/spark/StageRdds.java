@@ -5,6 +5,7 @@ import io.skewscope.model.ReducePhase;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +25,9 @@ final class StageRdds {
     /** The tasks that belong to a union's branches that read no shuffle. */
     final BitSet withoutShuffle = new BitSet();
 
+    /** The ids of the RDDs whose SQL shuffles the stage reads. */
+    final Set<Integer> shuffled = new HashSet<>();
+
     StageRdds(JsonNode info) {
         Map<Integer, JsonNode> rdds = new HashMap<>();
         info.path("RDD Info").forEach(rdd -> rdds.put(rdd.path("RDD ID").asInt(), rdd));
@@ -33,6 +37,9 @@ final class StageRdds {
                         ADAPTIVE_READERS.stream().anyMatch(rdd.path("Scope").asText()::contains));
         isRdd = !names.contains(SQL_READER) && !Collections.disjoint(names, RDD_READERS);
         isPython = isRdd && names.contains("PythonRDD");
+        rdds.values().stream()
+                .filter(rdd -> name(rdd).equals(SQL_READER))
+                .forEach(rdd -> shuffled.add(rdd.path("Parent IDs").path(0).asInt(-2)));
         rdds.values().stream()
                 .filter(rdd -> name(rdd).equals("UnionRDD")
                         && size(rdd) == info.path("Number of Tasks").asInt())

@@ -21,6 +21,7 @@ public record QueryTable(SavedQuery query) implements Table {
         try (content) {
             ObjectNode fields = header.path("query").deepCopy();
             fields.putIfAbsent("shape", mapper.valueToTree(SavedStage.Shape.UNSTATED));
+            fields.withObjectProperty("shape").putIfAbsent("sketchError", fields.nullNode());
             SavedStage stage = mapper.treeToValue(fields, SavedStage.class);
             ProfileTable.require(stage != null
                     && stage.partitions() > 0

@@ -35,10 +35,19 @@ public record SavedStage(
      * @param kind the name of the stage's kind, such as {@code by-key}
      * @param splitRule the name of the adaptive rule that may split it, or null if the profile does not say
      * @param scannedRows the rows that the stage's maps read from tables, or 0 if that is unknown
+     * @param sketchError for the stage of a recorded run, the largest share by which a hot key's count may be too low; otherwise null
      */
-    public record Shape(String kind, @Nullable String splitRule, long scannedRows) implements Serializable {
+    public record Shape(
+            String kind,
+            @Nullable String splitRule,
+            long scannedRows,
+            @Nullable Double sketchError) implements Serializable {
         /** The shape of a stage whose profile has none. */
-        static final Shape UNSTATED = new Shape("by-key", null, 0);
+        static final Shape UNSTATED = new Shape("by-key", null, 0, null);
+
+        public boolean recorded() {
+            return sketchError != null;
+        }
     }
     /**
      * One of the stage's shuffles, which are listed in the plan's order.

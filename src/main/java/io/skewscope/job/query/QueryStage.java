@@ -103,7 +103,7 @@ public final class QueryStage implements Stage {
                 || !overrides.join().otherPaths().isEmpty()
                 || overrides.shuffle().combiner()) {
             throw new UserException(
-                    "A query's plan gives its keys, its hash, its other side and what its maps combine. Leave out %s, %s, %s, %s and %s.",
+                    "Spark's plan gives its keys, its hash, its other side and what its maps combine. Leave out %s, %s, %s, %s and %s.",
                     Setting.PARTITIONER, Setting.KEY_TYPE, Setting.PIN, Setting.OTHER_SIDE, Setting.COMBINER);
         }
     }
@@ -143,6 +143,10 @@ public final class QueryStage implements Stage {
                 saved.types(),
                 query.overrides.partitioning().key().orInZone(plan.timeZone()).zone(),
                 PLACED_BY.get(label().kind()));
+        if (saved.shape().recorded()) {
+            spec = QueryShuffles.forDataFrames(
+                    spec, plan.reads().stream().map(StagePlan.Read::expressions).toList());
+        }
         return spec.with(
                 label().isScan()
                         ? spec.engine().inAScan()
@@ -244,7 +248,8 @@ public final class QueryStage implements Stage {
     }
 
     private CountedStage.Side side(Workload workload, String name, SourceTable table, Totals totals) {
-        Origin origin = new Origin.Query(label(), query.allStages, plan, maps);
+        Origin origin = new Origin.Query(
+                label(), query.allStages, plan, maps, saved.shape().recorded());
         return new CountedStage.Side(
                 workload, new InputFacts(name, table, ReadSummary.of(totals), workload.distinctKeys(), 0, origin));
     }

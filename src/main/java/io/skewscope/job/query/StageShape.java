@@ -92,7 +92,8 @@ final class StageShape {
                 false,
                 combining,
                 side.maps(),
-                List.of());
+                List.of(),
+                null);
     }
 
     boolean isPaired() {

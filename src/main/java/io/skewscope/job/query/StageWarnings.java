@@ -17,6 +17,14 @@ final class StageWarnings {
     private StageWarnings() {}
 
     static List<Warning> of(StageShape shape, List<String> broadcasts) {
+        Double sketchError = shape.stage.shape().sketchError();
+        if (sketchError != null) {
+            return List.of(new JobWarning.Recorded(
+                    shape.keys.stream().filter(key -> !key.key().isEmpty()).count(),
+                    shape.stage.partitions(),
+                    sketchError,
+                    shape.isPaired()));
+        }
         List<Warning> warnings = new ArrayList<>();
         List<StageKey> bundles =
                 shape.keys.stream().filter(key -> key.key().isEmpty()).toList();

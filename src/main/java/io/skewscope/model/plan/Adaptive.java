@@ -70,7 +70,7 @@ public record Adaptive(
         return changes;
     }
 
-    private Map<String, String> asSettings() {
+    public Map<String, String> asSettings() {
         Map<String, String> settings = new LinkedHashMap<>();
         settings.put(PREFIX + "enabled", Boolean.toString(enabled));
         settings.put(PREFIX + "skewJoin.enabled", Boolean.toString(splitsJoins));

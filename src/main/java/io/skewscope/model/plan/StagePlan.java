@@ -6,6 +6,7 @@ import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.key.TypeName;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,7 @@ public record StagePlan(
      * @param columns the key's columns, or empty unless every key is a column of that table or a cast of one
      * @param maps the number of map tasks, or 0 if it is unknown
      * @param taskRecords the records that each task read from this shuffle, or empty before the run
+     * @param recorded the keys that the run's recorder wrote, or null
      */
     public record Read(
             @Nullable String table,
@@ -44,13 +46,14 @@ public record StagePlan(
             boolean dropsNulls,
             PartialAggregation combining,
             int maps,
-            List<Long> taskRecords) {
+            List<Long> taskRecords,
+            @Nullable RecordedShuffle recorded) {
         public long records() {
             return taskRecords.stream().mapToLong(Long::longValue).sum();
         }
 
-        public Read ran(int mapTasks, List<Long> records) {
-            return new Read(table, expressions, partitions, columns, dropsNulls, combining, mapTasks, records);
+        public Read ran(int mapTasks, List<Long> records, @Nullable RecordedShuffle keys) {
+            return new Read(table, expressions, partitions, columns, dropsNulls, combining, mapTasks, records, keys);
         }
     }
 
@@ -59,6 +62,13 @@ public record StagePlan(
 
     public @Nullable Integer partitions() {
         return reads.get(0).partitions;
+    }
+
+    /** Returns whether the run recorded the keys of every shuffle that the stage reads. */
+    public boolean isRecorded() {
+        return reads.stream()
+                .allMatch(read -> read.recorded != null
+                        && Objects.equals(partitions(), read.recorded.records().size()));
     }
 
     public PartialAggregation combining() {

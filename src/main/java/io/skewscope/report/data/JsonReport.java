@@ -215,6 +215,7 @@ public final class JsonReport implements Result.Visitor<Json> {
                                 .put("verdict", run.verdict())
                                 .put("imbalance", run.imbalance())
                                 .put("cause", run.cause())
+                                .put("key", run.key() == null ? null : run.key().text())
                                 .put("makespanSeconds", run.makespanSeconds())
                                 .put("lostSeconds", run.lostSeconds())
                                 .put("next", words.next(run).text()))

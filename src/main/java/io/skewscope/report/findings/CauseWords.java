@@ -1,5 +1,7 @@
 package io.skewscope.report.findings;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.HotPart;
 import io.skewscope.base.text.Figures;
@@ -164,8 +166,8 @@ public final class CauseWords {
         String rows = Figures.count(join.outputRows(), "output row") + ".";
         return new Explanation(
                 key == null || others == null
-                        ? engine.named(join.partition()) + " joins " + Figures.count(join.records(), "record")
-                                + " into " + rows
+                        ? engine.named(requireNonNull(join.partition())) + " joins "
+                                + Figures.count(join.records(), "record") + " into " + rows
                         : "Key " + key.quoted() + " joins " + Figures.count(join.records() - others) + " x "
                                 + Figures.count(others) + " records into " + rows,
                 more + " can't help. If one side should have each key once, remove its duplicates.");

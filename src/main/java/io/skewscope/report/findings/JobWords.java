@@ -85,6 +85,15 @@ final class JobWords {
                     Figures.count((double) rest.keys(), "lighter key"),
                     Figures.count((double) rest.records(), "record"),
                     Figures.exact(rest.bundles()));
+        } else if (warning instanceof JobWarning.Recorded recorded) {
+            return Message.of(
+                    "The recording names %s%s. Records are exact at %s; at another count or under a salt, those of the other keys are spread evenly. The number of keys is an estimate%s.",
+                    Figures.count((double) recorded.listed(), "heavy key"),
+                    recorded.error() == 0
+                            ? ""
+                            : ", and a hot one's count may be up to " + Figures.percent(recorded.error()) + " too low",
+                    Figures.count(recorded.partitions(), "partition"),
+                    recorded.joins() ? ", and so are a key's records on a side where it is light" : "");
         } else if (warning instanceof JobWarning.Broadcast joins) {
             return Message.of(
                     "Spark broadcasts %s, so that join shuffles nothing and no key can skew it.",

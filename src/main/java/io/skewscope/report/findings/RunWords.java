@@ -104,6 +104,10 @@ final class RunWords {
                 "The log is compacted: Spark has dropped its finished jobs, and a worse stage may be among them.";
             case PYTHON_BATCHES ->
                 "PySpark shuffles an RDD's records in batches, and counts those. So this stage is judged by bytes.";
+            case RDD_IS_UNRECORDED ->
+                "This stage's keys are unrecorded, since the recorder can't see an RDD's shuffles.";
+            case UNRECORDED ->
+                "This stage's keys are unrecorded, although the run had the recorder. If that was switched off, a line in Spark's own log says why.";
             case COLLECTED_LISTS ->
                 "Each map sends a key's collected values as one record, so this stage is judged by bytes.";
             case ROUNDED_CELLS ->

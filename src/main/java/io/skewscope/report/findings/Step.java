@@ -29,6 +29,11 @@ public record Step(String text, boolean isCommand) {
                     syntax.flag(Setting.REDUCERS),
                     Integer.toString(profile.reducers())));
             return new Step((command + " " + syntax.words(profile.arguments())).strip(), true);
+        } else if (next instanceof NextStep.RecordKeys again) {
+            return new Step(
+                    "To have the log name the key, run the job with " + NextStep.RecordKeys.FLAGS
+                            + ". Or, without another run: " + syntax.command(again.meanwhile()),
+                    false);
         } else if (next instanceof NextStep.AnalyzeStageInput stage) {
             return new Step(
                     "`skewscope analyze " + syntax.flag(Setting.PARTITIONER) + " " + stage.partitioner()

@@ -32,8 +32,8 @@ public record SurveyWords(SurveyResult survey, Syntax syntax) {
     public String worst() {
         SurveyResult.Run run = survey.runs().get(0);
         return Printable.quoted(name(run), 40)
-                + (run.stageName() == null ? "" : ", in " + Printable.quoted(run.stageName(), 24)) + ": " + finding(run)
-                + ".";
+                + (run.stageName() == null ? "" : ", in " + Printable.quoted(run.stageName(), 24)) + ": "
+                + findingWithKey(run, 40) + ".";
     }
 
     public Step next(SurveyResult.Run run) {
@@ -51,6 +51,12 @@ public record SurveyWords(SurveyResult survey, Syntax syntax) {
     /** Returns the label of the run's cause, or of its verdict if it has no cause. */
     public static String finding(SurveyResult.Run run) {
         return Labels.of(requireNonNullElse(run.cause(), run.verdict()));
+    }
+
+    /** Returns the {@link #finding}, and then the key to blame if there is one, cut to so many columns. */
+    public static String findingWithKey(SurveyResult.Run run, int columns) {
+        return finding(run)
+                + (run.key() == null ? "" : " " + Printable.cut(run.key().quoted(), columns));
     }
 
     /** Returns why a source was not read, without the list of readable forms that every message would repeat. */

@@ -107,7 +107,8 @@ final class SurveyPage {
     private static Bar bar(SurveyResult.Run run) {
         double lost = requireNonNull(run.lostSeconds());
         return new Bar(
-                shown(SurveyWords.name(run)) + ": " + Figures.duration(lost) + ", " + SurveyWords.finding(run),
+                shown(SurveyWords.name(run)) + ": " + Figures.duration(lost) + ", "
+                        + SurveyWords.findingWithKey(run, 40),
                 lost,
                 requireNonNull(run.makespanSeconds()) - lost,
                 Printable.escaped(requireNonNullElse(run.identity().id(), run.source())));
@@ -168,7 +169,7 @@ final class SurveyPage {
                         .map(run -> List.of(
                                 shown(SurveyWords.name(run)),
                                 Phrases.orDash(run.engine(), engine -> engine),
-                                SurveyWords.finding(run),
+                                SurveyWords.findingWithKey(run, 40),
                                 Phrases.orDash(run.imbalance(), Figures::ratio),
                                 Phrases.orDash(run.lostSeconds(), Figures::duration)))
                         .toList());

@@ -32,7 +32,7 @@ final class SurveyText {
                         List.of(
                                 Printable.cut(Printable.escaped(SurveyWords.name(run)), NAME_WIDTH),
                                 Phrases.orDash(run.engine(), engine -> engine),
-                                SurveyWords.finding(run),
+                                SurveyWords.findingWithKey(run, 14),
                                 Phrases.orDash(run.imbalance(), Figures::ratio),
                                 Phrases.orDash(run.lostSeconds(), Figures::duration)),
                         requireNonNullElse(run.lostSeconds(), 0.0),

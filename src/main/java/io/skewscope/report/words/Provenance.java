@@ -91,7 +91,7 @@ public final class Provenance {
                 + (shuffle.isSample() ? " (the sample's x " + Figures.decimal(shuffle.scale(), 2) + ")" : "")
                 + (!input.hasKeys()
                         ? ""
-                        : ", "
+                        : ", " + (input.origin().isRecorded() ? "about " : "")
                                 + Figures.count(
                                         (double) input.distinctKeys(),
                                         spec.format().groupsKeys() ? "group" : "key")
@@ -132,7 +132,8 @@ public final class Provenance {
 
     private static String source(InputFacts input) {
         if (input.origin() instanceof Origin.Query query) {
-            return "Simulated from Spark's counts of " + name(input) + ", stage "
+            return "Simulated from " + (query.isRecorded() ? "the keys recorded in " : "Spark's counts of ")
+                    + name(input) + ", stage "
                     + query.stage().id() + (query.allStages() > 1 ? " of " + query.allStages() : "")
                     + shuffledBy(query.plan());
         } else if (input.origin() instanceof Origin.Maps maps) {
@@ -242,6 +243,9 @@ public final class Provenance {
                 .count();
         Integer matching = measured.matchingPartitions();
         Assumptions replay = analysis.assumptions();
+        if (replay != null && replay.input().origin().isRecorded()) {
+            return List.of(sentence, "The keys are those that the run recorded.");
+        }
         return matching == null || replay == null || compared == 0
                 ? List.of(sentence)
                 : List.of(

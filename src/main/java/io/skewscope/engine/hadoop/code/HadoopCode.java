@@ -1,9 +1,7 @@
 package io.skewscope.engine.hadoop.code;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.samskivert.mustache.Mustache;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.hadoop.key.WritableKeys;
@@ -13,17 +11,16 @@ import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
+import io.skewscope.engine.remedy.Templates;
 import io.skewscope.key.Group;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
-import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import org.apache.commons.io.IOUtils;
 
 /** A remedy for a MapReduce job: lines for its driver or its Streaming command, and the classes that they name. */
 public final class HadoopCode {
@@ -268,14 +265,6 @@ public final class HadoopCode {
         Map<String, Object> all = new HashMap<>(values);
         all.put("className", className);
         all.put("old", api != JavaApi.NEW);
-        Mustache.TemplateLoader templates = name ->
-                new StringReader(IOUtils.resourceToString("/io/skewscope/engine/hadoop/" + name + ".mustache", UTF_8));
-        return CodeFile.of(
-                className + ".java",
-                Mustache.compiler()
-                        .escapeHTML(false)
-                        .withLoader(templates)
-                        .loadTemplate(template)
-                        .execute(all));
+        return CodeFile.of(className + ".java", Templates.fill("/io/skewscope/engine/hadoop/", template, all));
     }
 }

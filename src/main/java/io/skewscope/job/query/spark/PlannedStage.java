@@ -178,7 +178,8 @@ final class PlannedStage {
                                 .map(shuffle -> shuffle.shuffleOrigin().toString())
                                 .toList(),
                         joinsDirectly)),
-                scannedRows);
+                scannedRows,
+                null);
     }
 
     boolean followsTheSetting() {

@@ -1,0 +1,63 @@
+package io.skewscope.spark;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Calls methods that take or return a {@code Seq}, which is a different class in Scala 2.12 and 2.13. */
+final class Scala {
+    private Scala() {}
+
+    static Object call(Object target, String name, Object... arguments) {
+        Method method = Arrays.stream(target.getClass().getMethods())
+                .filter(candidate -> candidate.getName().equals(name)
+                        && candidate.getParameterCount() == arguments.length
+                        && IntStream.range(0, arguments.length)
+                                .allMatch(at -> candidate.getParameterTypes()[at].isInstance(arguments[at])))
+                .findFirst()
+                .orElseThrow(() -> new UnsupportedOperationException("this Spark has no method " + name));
+        try {
+            return method.invoke(target, arguments);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Calls the named method, and returns the items of its result. */
+    static <T> List<T> list(Object target, String name, Class<T> type) {
+        List<T> items = new ArrayList<>();
+        scala.collection.Iterator<?> each = ((scala.collection.Iterable<?>) call(target, name)).iterator();
+        while (each.hasNext()) {
+            items.add(type.cast(each.next()));
+        }
+        return items;
+    }
+
+    @SuppressWarnings("unchecked") // The list holds only the given items.
+    static <T> scala.collection.immutable.Seq<T> seq(List<T> items) {
+        scala.collection.immutable.List<T> seq =
+                (scala.collection.immutable.List<T>) (Object) scala.collection.immutable.Nil$.MODULE$;
+        for (int at = items.size() - 1; at >= 0; at--) {
+            seq = new scala.collection.immutable.$colon$colon<>(items.get(at), seq);
+        }
+        return (scala.collection.immutable.Seq<T>) (Object) seq;
+    }
+
+    /** Throws unless the class, or one above it, has a body for the method. */
+    static void requireImplemented(Class<?> concrete, Method wanted) {
+        for (Class<?> type = concrete; type != null; type = type.getSuperclass()) {
+            for (Method method : type.getDeclaredMethods()) {
+                if (method.getName().equals(wanted.getName())
+                        && method.getReturnType() == wanted.getReturnType()
+                        && Arrays.equals(method.getParameterTypes(), wanted.getParameterTypes())
+                        && !Modifier.isAbstract(method.getModifiers())) {
+                    return;
+                }
+            }
+        }
+        throw new UnsupportedOperationException("this Spark needs " + wanted);
+    }
+}
