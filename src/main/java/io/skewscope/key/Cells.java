@@ -34,11 +34,8 @@ public final class Cells {
             return only;
         }
         Cells packer = new Cells();
-        packer.start();
-        for (Key cell : cells) {
-            Key bytes = cell == null ? Key.EMPTY : cell;
-            packer.append(bytes.array(), bytes.offset(), cell == null ? -1 : bytes.length());
-        }
+ for (int at = 0; at < cells.size(); at++) { Key cell = cells.get(at); Key bytes = cell == null ? Key.EMPTY : cell;
+   packer.append(at, cells.size(), bytes.array(), bytes.offset(), cell == null ? -1 : bytes.length()); }
         return new Key(packer.array(), 0, packer.length());
     }
 
@@ -57,21 +54,27 @@ public final class Cells {
         return cells;
     }
 
-    /** Begins a tagged key in this packer's own array, which every key reuses. */
-    public void start() {
-        packed[0] = TAG;
-        used = 1;
+    /** Empties this packer's own array, in which keys are packed one after another. */
+    public void clear() {
+        used = 0;
     }
 
-    public void append(byte[] array, int offset, int length) {
+    /** Appends a key's cell, which is number {@code cell} of {@code cells}. */
+    public void append(int cell, int cells, byte[] array, int offset, int length) {
         int size = Math.max(0, length);
-        // Both writes below may run past the end of their data, so keep spare room.
+        // The writes below may run past the end of their data, so keep spare room.
         if (packed.length - used < size + 3 * Long.BYTES) {
             packed = Arrays.copyOf(packed, 2 * packed.length + size);
         }
-        Words.put(packed, used, Integer.reverseBytes(length));
-        Words.copy(array, offset, packed, used + Integer.BYTES, size);
-        used += Integer.BYTES + size;
+        int at = used;
+        if (cells > 1 || !packsAsItself(array, offset, length)) {
+            packed[at] = TAG;
+            at += cell == 0 ? 1 : 0;
+            Words.put(packed, at, Integer.reverseBytes(length));
+            at += Integer.BYTES;
+        }
+        Words.copy(array, offset, packed, at, size);
+        used = at + size;
     }
 
     public byte[] array() {

@@ -21,8 +21,7 @@ public final class Counted {
             ParallelRead.Opener table, InputRequest request, KeyFormat format, boolean told, Path folder) {
         try (BlockStore store = new BlockStore(folder)) {
             KeyCounter counter = new KeyCounter(store);
-            Tally tally = counter.newTally();
-            RecordSink sink = new RecordSink.Counting(tally);
+            RecordSink sink = new RecordSink.Counting(counter);
             RecordSink hidden = record -> sink.accept(record);
             List<String> seen = new ArrayList<>();
             seen.add(new ParallelRead(List.of("file"), 0, table)

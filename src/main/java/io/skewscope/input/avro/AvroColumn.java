@@ -1,5 +1,6 @@
 package io.skewscope.input.avro;
 
+import io.skewscope.input.request.UnreadColumn;
 import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
@@ -25,7 +26,7 @@ record AvroColumn(String sqlType, @Nullable LogicalType logical, TypedText spell
                 : List.of(field.schema());
         String sqlType = choices.size() == 1 ? sqlType(choices.get(0)) : null;
         if (sqlType == null) {
-            throw TypedColumns.unread(spelled.fileName(), field.name(), field.schema());
+            throw new UnreadColumn(spelled.fileName(), field.name(), field.schema());
         }
         return new AvroColumn(sqlType, choices.get(0).getLogicalType(), spelled);
     }

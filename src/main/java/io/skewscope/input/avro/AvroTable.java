@@ -1,5 +1,9 @@
 package io.skewscope.input.avro;
 
+import java.util.Arrays;
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
+import io.skewscope.input.request.UnreadColumn;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.skewscope.base.error.UserException;
@@ -84,7 +88,7 @@ public final class AvroTable implements Table {
         }
         Schema file = blocks.getSchema();
         if (file.getType() != Schema.Type.RECORD) {
-            throw TypedColumns.unread(name, "(the only one)", file.getType());
+            throw new UnreadColumn(name, "(the only one)", file.getType());
         }
         columns = new TypedColumns(
                 name,
@@ -159,23 +163,25 @@ public final class AvroTable implements Table {
         GenericDatumReader<GenericRecord> reader = new GenericDatumReader<>(blocks.getSchema(), projection);
         BinaryDecoder in = DecoderFactory.get().binaryDecoder(block.bytes, 0, block.length, null);
         GenericRecord record = new GenericData.Record(projection);
-        TypedColumns.RowMaker maker = columns.into(mapper);
-        @Nullable Key[] values = new Key[stored.size()];
-        for (long line = 0; line < rows; line++) {
+        Column[] filled = columns.in(mapper.batch);
+        for (long line = 0; line < rows; line += RowBatch.CAPACITY) {
+            int size = (int) Math.min(RowBatch.CAPACITY, rows - line);
+            Arrays.stream(filled).forEach(Column::startCopies);
             try {
-                record = reader.read(record, in);
-                for (int at = 0; at < values.length; at++) {
-                    values[at] = stored.get(at).value(record.get(at));
+                for (int row = 0; row < size; row++) {
+                    record = reader.read(record, in);
+                    for (int at = 0; at < filled.length; at++) {
+                        filled[at].copy(row, stored.get(at).value(record.get(at)));
+                    }
                 }
             } catch (UserException e) {
                 throw e;
             } catch (IOException | RuntimeException e) {
                 throw TypedColumns.damaged(name, "Avro", e);
             }
-            maker.map(values, line);
+            mapper.batch.flush(size, line);
         }
-        return rows;
-    }
+        return rows; }
 
     @Override
     public LongFunction<String> places() {
@@ -190,5 +196,10 @@ public final class AvroTable implements Table {
     @Override
     public Optional<CountColumn> countColumn() {
         return columns.countColumn();
+    }
+
+    @Override
+    public List<Constant> constants() {
+        return columns.constants();
     }
 }

@@ -32,8 +32,16 @@ final class DelimitedRows {
             Pattern.compile("\\([\\d,]+ rows?( affected)?\\)|[\\d,]+ rows? (selected|in set)( \\(.*\\)|\\.)");
 
     final Dialect dialect;
-    /** For each cell of the row, the field that it comes from. */
-    final int[] fieldOfCell;
+    /** For each cell of the row, the field that it comes from, or -1 if it comes from a folder's name. */
+ final int[] fieldOfCell;
+
+ /** The selected fields in their order, and for each cell its index among them. */
+ final int[] selectedFields;
+
+ final int[] columnOfCell;
+
+ /** For each field up to the last selected one, the cells that it fills. */
+ final int[][] cellsOfField;
 
     final int lastField;
     final int width;
@@ -50,7 +58,10 @@ final class DelimitedRows {
     DelimitedRows(Layout layout, int[] fieldOfCell, TextOptions options) {
         this.fieldOfCell = fieldOfCell;
         dialect = layout.dialect();
-        lastField = Arrays.stream(fieldOfCell).max().orElse(0);
+        selectedFields = Arrays.stream(fieldOfCell).filter(field -> field >= 0).distinct().sorted().toArray();
+ columnOfCell = Arrays.stream(fieldOfCell).map(field -> Arrays.binarySearch(selectedFields, field)).toArray();
+ lastField = Arrays.stream(selectedFields).max().orElse(0);
+ cellsOfField = IntStream.rangeClosed(0, lastField).mapToObj(field -> ArrayUtils.indexesOf(fieldOfCell, field).stream().toArray()).toArray(int[][]::new);
         width = layout.width();
         names = layout.names().size();
         isFreeForm = layout.isFreeForm();
@@ -148,8 +159,7 @@ final class DelimitedRows {
                 && other.cells().size() == width
                 && !RawRecords.hasUnclosedQuote(usual, dialect)
                 && (fields <= lastField
-                        || IntStream.range(0, fieldOfCell.length)
-                                .anyMatch(cell -> !Key.of(other.cells()
+                        || IntStream.range(0, fieldOfCell.length).filter(cell -> fieldOfCell[cell] >= 0).anyMatch(cell -> !Key.of(other.cells()
                                                 .get(fieldOfCell[cell])
                                                 .getBytes(ISO_8859_1))
                                         .equals(mapper.row.get(cell))));
@@ -190,7 +200,13 @@ final class DelimitedRows {
         LongStream.range(0, rows).forEach(row -> mapper.bad(line + row, reason));
     }
 
-    private static String quoted(byte[] bytes, int start, int end) {
+    /** Copies the inside of a quoted field with its doubled quotes collapsed, and returns the new length. */
+ int undouble(byte[] bytes, int from, int to, byte[] into, int start) {
+   int length = 0;
+   for (int at = from; at < to; at += bytes[at] == dialect.quote() ? 2 : 1) { into[start + length++] = bytes[at]; }
+   return length; }
+
+ private static String quoted(byte[] bytes, int start, int end) {
         return Printable.quoted(new Key(bytes, start, end - start).toString());
     }
 

@@ -69,7 +69,7 @@ final class ReferenceParser {
 
     private void accept(String record, List<String> fields, long line) {
         for (int cell = 0; cell < rows.fieldOfCell.length; cell++) {
-            if (rows.fieldOfCell[cell] < fields.size()) {
+            if (rows.fieldOfCell[cell] >= 0 && rows.fieldOfCell[cell] < fields.size()) {
                 mapper.row.set(cell, Key.of(fields.get(rows.fieldOfCell[cell]).getBytes(ISO_8859_1)));
             }
         }

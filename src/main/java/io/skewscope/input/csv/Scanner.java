@@ -1,16 +1,17 @@
 package io.skewscope.input.csv;
 
+import io.skewscope.input.text.Chunker;
 import io.skewscope.input.row.Chunk;
-import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.Dialect;
 import io.skewscope.input.text.Swar;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path for delimited text. It finds the selected fields in raw bytes, by their {@link Marks}, and neither
- * decodes nor allocates for a record. At a quote that is unclosed or followed by more text, it leaves the rest of the
- * chunk to the {@link ReferenceParser}. Property tests check that both give the same results, errors and line numbers.
+ * Reads a chunk of delimited text. The {@link BatchScanner} takes the usual records, and this class steps through each
+ * other one by its {@link Marks}: a ragged one, one with a stray quote, or one of several kilobytes. At a quote that is
+ * unclosed or followed by more text, it leaves the rest of the chunk to the {@link ReferenceParser}. Property tests
+ * check that all give the same results, errors and line numbers.
  */
 final class Scanner {
     private static final int IRREGULAR = -1;
@@ -22,10 +23,9 @@ final class Scanner {
     private final int quote;
     private final byte delimiter;
     private final Marks marks;
-    /** For each selected cell, a buffer for its text with doubled quotes collapsed. */
-    private final byte[][] unescaped;
+    
 
-    private final @Nullable PlainScanner usual;
+    private final @Nullable BatchScanner usual;
 
     // These fields describe the current record.
     private long line;
@@ -37,7 +37,7 @@ final class Scanner {
         this.rows = rows;
         this.mapper = mapper;
         this.chunk = chunk;
-        bytes = chunk.bytes;
+        chunk.reserve(Math.max(chunk.length, Chunker.CHUNK_BYTES) + Chunk.PADDING + BatchScanner.SPARE_BYTES); bytes = chunk.bytes;
         quote = rows.dialect.quote();
         // A line feed stands in for an absent delimiter, since the scanner searches for line feeds anyway.
         delimiter = (byte)
@@ -45,9 +45,7 @@ final class Scanner {
                         ? '\n'
                         : rows.dialect.delimiter().charAt(0));
         marks = new Marks(bytes, rows.dialect);
-        unescaped = new byte[rows.fieldOfCell.length][0];
-        PlainRows plain = mapper.plainRows();
-        usual = plain == null || rows.lastField >= rows.width ? null : new PlainScanner(rows, plain, chunk, marks);
+        usual = rows.lastField >= rows.width ? null : new BatchScanner(rows, mapper.batch, chunk, marks);
     }
 
     static boolean reads(Dialect dialect) {
@@ -110,7 +108,7 @@ final class Scanner {
                 selectQuoted(from + 1, at - 1);
             } else if (field <= rows.lastField) {
                 at = afterUnquoted(at);
-                select(from, at);
+                select(bytes, from, at);
             } else {
                 at = skipUnquotedFields(at);
             }
@@ -190,31 +188,17 @@ final class Scanner {
         }
     }
 
-    private void select(int from, int to) {
-        int[] fieldOfCell = rows.fieldOfCell;
-        for (int cell = 0; cell < fieldOfCell.length; cell++) {
-            if (fieldOfCell[cell] == field) {
-                mapper.row.set(cell, bytes, from, to - from);
-            }
+    private void select(byte[] array, int from, int to) {
+        for (int cell : rows.cellsOfField[field]) {
+            mapper.row.set(cell, array, from, to - from);
         }
     }
 
     private void selectQuoted(int from, int to) {
-        if (!doubledQuotes) {
-            select(from, to);
+        if (field > rows.lastField || rows.cellsOfField[field].length == 0) {
             return;
         }
-        for (int cell = 0; cell < unescaped.length; cell++) {
-            if (rows.fieldOfCell[cell] == field) {
-                if (unescaped[cell].length < to - from + Chunk.PADDING) {
-                    unescaped[cell] = new byte[2 * (to - from) + Chunk.PADDING];
-                }
-                int length = 0;
-                for (int at = from; at < to; at += bytes[at] == quote ? 2 : 1) {
-                    unescaped[cell][length++] = bytes[at];
-                }
-                mapper.row.set(cell, unescaped[cell], 0, length);
-            }
-        }
+        byte[] text = doubledQuotes ? new byte[to - from + Chunk.PADDING] : bytes;
+        select(text, doubledQuotes ? 0 : from, doubledQuotes ? rows.undouble(bytes, from, to, text, 0) : to);
     }
 }

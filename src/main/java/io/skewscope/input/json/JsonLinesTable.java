@@ -1,5 +1,9 @@
 package io.skewscope.input.json;
 
+import java.util.Arrays;
+import io.skewscope.input.row.FolderColumns;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.Strings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -57,6 +61,9 @@ public class JsonLinesTable extends LineTable {
 
     private final List<String> columns;
     private final byte[][] paths;
+
+/** Each cell's own index, or -1 if it comes from a folder's name. */
+private final int[] columnOfCell; private final List<Constant> constants;
     private final boolean scansPaths;
     private final Selection selection;
     private final Optional<CountColumn> countColumn;
@@ -68,7 +75,7 @@ public class JsonLinesTable extends LineTable {
         this(content.head(HEAD_BYTES).stripLeading().lines().findFirst().orElse(""), content, request);
     }
 
-    private JsonLinesTable(String firstLine, Content content, InputRequest request) {
+    private JsonLinesTable(String firstLine, Content content, InputRequest request) throws IOException {
         super(content, Chunker.MAX_RECORD_BYTES, 1);
         selection = request.selection();
         countColumn = CountColumn.among(
@@ -80,11 +87,14 @@ public class JsonLinesTable extends LineTable {
                 selection);
         columns = selection.columns().stream().map(String::strip).toList();
         paths = columns.stream().map(column -> column.getBytes(UTF_8)).toArray(byte[][]::new);
-        scansPaths =
-                paths.length <= JsonScanner.MOST_COLUMNS && columns.stream().allMatch(StringUtils::isAsciiPrintable);
+        FolderColumns folders = new FolderColumns(content.source().location());
+ columnOfCell = IntStream.range(0, paths.length).map(cell -> folders.find(columns.get(cell)).isPresent() && !Strings.CI.contains(firstLine, '"' + columns.get(cell) + '"') ? -1 : cell).toArray();
+ constants = folders.constants(columns, columnOfCell);
+ constants.forEach(constant -> everFound.add(columns.get(constant.cell())));
+ scansPaths = paths.length <= JsonScanner.MOST_COLUMNS && columns.stream().allMatch(StringUtils::isAsciiPrintable);
         missingIsNull = request.text().has(TextOptions.Flag.MISSING_AS_NULL);
         if (selection.keys().isEmpty()) {
-            throw new NoKeyNamed(name(), List.of());
+            throw new NoKeyNamed(name(), folders.after(JsonFields.in(content.head(JsonFields.HEAD_BYTES))));
         }
     }
 
@@ -96,7 +106,7 @@ public class JsonLinesTable extends LineTable {
     @Override
     protected Shortcut shortcut(byte[] bytes, RowMapper mapper) {
         return scansPaths
-                ? new JsonScanner(bytes, mapper, paths, selection.keys().size(), () -> foundAll = true)
+                ? new JsonScanner(bytes, mapper, paths, columnOfCell, () -> foundAll = true)
                 : super.shortcut(bytes, mapper);
     }
 
@@ -128,13 +138,14 @@ public class JsonLinesTable extends LineTable {
                             : Message.of("the line is not valid UTF-8; name its encoding with %s", Setting.ENCODING));
             return;
         }
-        mapper.seenTypes |= fields.seenTypes;
+        Arrays.setAll(mapper.seenTypes, cell -> mapper.seenTypes[cell] | fields.kinds[cell]);
         mapper.row.set(mapper.row.whole, text);
         mapper.map(line);
     }
 
-    @Override
-    public List<String> fieldsFound() {
+    @Override public List<Constant> constants() { return constants; }
+
+@Override public List<String> fieldsFound() {
         return missingIsNull && foundAll ? columns : List.copyOf(everFound);
     }
 
@@ -162,7 +173,7 @@ public class JsonLinesTable extends LineTable {
     /** Reads the selected fields of one line. */
     private final class Fields {
         private final Row row;
-        long seenTypes;
+        final int[] kinds = new int[columns.size()];
         private final List<String> seen = new ArrayList<>();
         private final @Nullable String[] foundAs = new String[columns.size()];
 
@@ -203,14 +214,12 @@ public class JsonLinesTable extends LineTable {
             }
             row.set(cell, json.currentToken() == JsonToken.VALUE_NULL ? null : Key.of(json.getText()));
             foundAs[cell] = path;
-            if (cell < selection.keys().size() && json.currentToken() != JsonToken.VALUE_NULL) {
-                seenTypes |= SeenTypes.bit(cell, kind(json));
-            }
+            kinds[cell] |= json.currentToken() == JsonToken.VALUE_NULL ? 0 : kind(json).bit();
         }
 
         void requireAll() {
             for (int cell = 0; cell < columns.size(); cell++) {
-                if (foundAs[cell] == null && !missingIsNull) {
+                if (foundAs[cell] == null && !missingIsNull && columnOfCell[cell] >= 0) {
                     throw new BadRow(
                             "no field %s; found %s (if nulls are left out, pass %s)",
                             Printable.quoted(columns.get(cell)), Printable.list(seen), Setting.MISSING_AS_NULL);

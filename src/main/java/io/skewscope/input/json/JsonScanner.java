@@ -1,8 +1,10 @@
 package io.skewscope.input.json;
 
+import io.skewscope.input.batch.Column;
+import java.util.stream.IntStream;
+import io.skewscope.input.batch.RowBatch;
 import static java.util.Objects.requireNonNull;
 
-import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.Row;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.LineTable;
@@ -12,9 +14,9 @@ import io.skewscope.key.SeenTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path for JSON Lines. It checks a line's whole syntax in its bytes, and neither decodes nor allocates. A line
+ * Fills a batch from JSON Lines. It checks a line's whole syntax in its bytes, and neither decodes nor allocates. A line
  * with anything doubtful, such as an escape in a key or a name in another case, is left to Jackson. Property tests
- * check that both give the same results.
+ * check that both give the same results. RATIO_JSON
  *
  * <p>Each parsing method takes the offset where a value starts, and returns where it ends or {@link #DOUBT}.
  */
@@ -30,16 +32,13 @@ final class JsonScanner implements LineTable.Shortcut {
     private final LineShape shape;
     private final RowMapper mapper;
     private final byte[][] paths;
-    private final int keyColumns;
-    private final @Nullable PlainRows plain;
+    
+    private final RowBatch batch; private final Column[] cells;
     private final int allColumns;
     private final Runnable onFirstLine;
 
     // These fields describe the current line.
-    private final int[] starts;
-    private final int[] lengths;
-    private int found;
-    private long types;
+    private final int[] kinds; private int found;
 
     private boolean tookAny;
 
@@ -47,21 +46,19 @@ final class JsonScanner implements LineTable.Shortcut {
      * Creates a scanner for ASCII paths with dots between their names. It runs {@code onFirstLine} the first time that
      * it finds all the paths in one line.
      */
-    JsonScanner(byte[] bytes, RowMapper mapper, byte[][] paths, int keyColumns, Runnable onFirstLine) {
+    JsonScanner(byte[] bytes, RowMapper mapper, byte[][] paths, int[] columnOfCell, Runnable onFirstLine) {
         this.bytes = bytes;
         scalars = new JsonScalars(bytes);
         shape = new LineShape(bytes);
         this.mapper = mapper;
         this.paths = paths;
-        this.keyColumns = keyColumns;
+        
         this.onFirstLine = onFirstLine;
-        plain = mapper.plainRows();
-        if (plain != null) {
-            plain.startIn(bytes);
-        }
-        allColumns = (1 << paths.length) - 1;
-        starts = new int[paths.length];
-        lengths = new int[paths.length];
+        batch = mapper.batch;
+ batch.columnsIn(bytes, columnOfCell);
+ cells = batch.cells;
+ allColumns = IntStream.range(0, paths.length).filter(cell -> columnOfCell[cell] >= 0).map(cell -> 1 << cell).sum();
+ kinds = new int[paths.length];
     }
 
     @Override
@@ -77,24 +74,13 @@ final class JsonScanner implements LineTable.Shortcut {
             tookAny = true;
             onFirstLine.run();
         }
-        mapper.seenTypes |= types;
-        if (plain == null || lengths[0] == Row.NULL) {
-            flush();
-            map(start, end, line);
-        } else {
-            plain.add(starts[0], lengths[0], end - start, line);
-            if (plain.room() == 0) {
-                plain.flush();
-            }
-        }
-        return end;
-    }
+        for (int cell = 0; cell < mapper.seenTypes.length; cell++) { mapper.seenTypes[cell] |= kinds[cell]; }
+ if (batch.addText(start, end - start, line) == RowBatch.CAPACITY - 1) { batch.flush(); }
+ return end; }
 
     @Override
     public void flush() {
-        if (plain != null) {
-            plain.flush();
-        }
+        batch.flush();
     }
 
     @SuppressWarnings("ReferenceEquality") // Gaps are nodes of a linked list, and are compared by identity.
@@ -103,7 +89,7 @@ final class JsonScanner implements LineTable.Shortcut {
         if (last == null) {
             return DOUBT;
         }
-        types = 0;
+        
         int at = start;
         for (LineShape.Gap gap = shape.first; ; gap = requireNonNull(gap.next)) {
             int from = gap.after(bytes, at);
@@ -119,7 +105,7 @@ final class JsonScanner implements LineTable.Shortcut {
 
     private int parseFully(int start) {
         found = 0;
-        types = 0;
+        
         shape.startModel(start);
         int end = bytes[start] == '{' ? object(start, allColumns, 0, 0) : DOUBT;
         if (end == DOUBT || found != allColumns) {
@@ -130,13 +116,7 @@ final class JsonScanner implements LineTable.Shortcut {
         return end;
     }
 
-    private void map(int start, int end, long line) {
-        for (int cell = 0; cell < paths.length; cell++) {
-            mapper.row.set(cell, bytes, starts[cell], lengths[cell]);
-        }
-        mapper.row.set(mapper.row.whole, bytes, start, end - start);
-        mapper.map(line);
-    }
+
 
     /**
      * Scans an object. The {@code columns} have a bit for each path that leads into it, and {@code behind} is the
@@ -232,19 +212,10 @@ final class JsonScanner implements LineTable.Shortcut {
             return false;
         }
         int quotes = isText ? 1 : 0;
-        starts[cell] = from + quotes;
-        lengths[cell] = first == 'n' ? Row.NULL : end - from - 2 * quotes;
-        if (cell < keyColumns && first != 'n') {
-            types |= SeenTypes.bit(
-                    cell,
-                    isText
-                            ? SeenTypes.Kind.TEXT
-                            : !isNumber
-                                    ? SeenTypes.Kind.TRUTH
-                                    : scalars.isWhole ? SeenTypes.Kind.WHOLE : SeenTypes.Kind.FRACTION);
-        }
-        return true;
-    }
+        cells[cell].offsets[batch.size] = from + quotes;
+ cells[cell].lengths[batch.size] = first == 'n' ? Column.NULL : end - from - 2 * quotes;
+ kinds[cell] = first == 'n' ? 0 : (isText ? SeenTypes.Kind.TEXT : !isNumber ? SeenTypes.Kind.TRUTH : scalars.isWhole ? SeenTypes.Kind.WHOLE : SeenTypes.Kind.FRACTION).bit();
+ return true; }
 
     private boolean allGoOn(int columns, int behind) {
         for (int rest = columns; rest != 0; rest &= rest - 1) {

@@ -1,5 +1,8 @@
 package io.skewscope.input.orc;
 
+import io.skewscope.input.batch.Column;
+import java.util.function.LongFunction;
+import io.skewscope.input.request.UnreadColumn;
 import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
@@ -19,7 +22,7 @@ import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
 /** One flat column of an ORC file. */
-record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spelled) {
+record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spelled, LongFunction<Key> spelling) {
     static OrcColumn of(TypeDescription file, String column, String fileName) {
         int field = file.getFieldNames().indexOf(column);
         TypeDescription type = file.getChildren().get(field);
@@ -32,49 +35,56 @@ record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spel
                 "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type")) ? "timestamp_ntz" : "bigint";
             case TIMESTAMP, TIMESTAMP_INSTANT -> "timestamp";
             case DECIMAL -> TypedText.decimalType(type.getPrecision(), type.getScale());
-            default -> throw TypedColumns.unread(fileName, column, type);
+            default -> throw new UnreadColumn(fileName, column, type);
         };
-        return new OrcColumn(field, type, sqlType, new TypedText(fileName, false));
-    }
-
-    /** Returns the vector's values if the column has an integer type, and otherwise null. */
-    long @Nullable [] wholes(ColumnVector vector) {
-        return sqlType.endsWith("int") ? ((LongColumnVector) vector).vector : null;
-    }
-
-    /** Returns the row's value as text, or null. A plain timestamp is a local time in the writer's zone. */
-    @Nullable
-    Key value(VectorizedRowBatch batch, int row, ZoneId writer) {
-        ColumnVector vector = batch.cols[field];
-        int at = vector.isRepeating ? 0 : row;
-        if (!vector.noNulls && vector.isNull[at]) {
-            return null;
-        }
-        if (vector instanceof BytesColumnVector bytes) {
-            return bytes.length[at] == 0 ? Key.EMPTY : new Key(bytes.vector[at], bytes.start[at], bytes.length[at]);
-        } else if (vector instanceof DoubleColumnVector numbers) {
-            return Key.of(
-                    sqlType.equals("float")
-                            ? Float.toString((float) numbers.vector[at])
-                            : Double.toString(numbers.vector[at]));
-        } else if (vector instanceof DecimalColumnVector decimals) {
-            return Key.of(decimals.vector[at].toFormatString(type.getScale()));
-        } else if (vector instanceof TimestampColumnVector times) {
-            // Both time and nanos include the milliseconds. Before 1970 the C++ library writes negative nanoseconds.
-            long seconds = Math.floorDiv(times.time[at] - times.nanos[at] / 1_000_000, 1000);
-            LocalDateTime clock =
-                    LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC).plusNanos(times.nanos[at]);
-            return spelled.time(
-                    clock.atZone(type.getCategory() == TypeDescription.Category.TIMESTAMP ? writer : ZoneOffset.UTC)
-                            .toInstant(),
-                    sqlType);
-        }
-        long number = ((LongColumnVector) vector).vector[at];
-        return switch (sqlType) {
+        TypedText spelled = new TypedText(fileName, false);
+        return new OrcColumn(field, type, sqlType, spelled, number -> switch (sqlType) {
+            case "float" -> Key.of(Float.toString((float) Double.longBitsToDouble(number)));
+            case "double" -> Key.of(Double.toString(Double.longBitsToDouble(number)));
             case "date" -> spelled.date(number);
             case "timestamp_ntz" -> spelled.time(Instant.EPOCH.plus(number, ChronoUnit.MICROS), sqlType);
-            case "boolean" -> Key.of(Boolean.toString(number != 0));
-            default -> Key.of(Long.toString(number));
-        };
+            default -> Key.of(Boolean.toString(number != 0));
+        }); }
+
+
+
+    void fill(VectorizedRowBatch batch, ZoneId writer, Column into) {
+        ColumnVector vector = batch.cols[field];
+        int[] levels = new int[batch.size];
+        int values = 0;
+        into.startCopies();
+        for (int row = 0; row < batch.size; row++) {
+            int at = vector.isRepeating ? 0 : row;
+            if (vector.noNulls || !vector.isNull[at]) {
+                levels[row] = 1;
+                if (vector instanceof LongColumnVector wholes) {
+                    into.numbers[values++] = wholes.vector[at];
+                } else if (vector instanceof DoubleColumnVector fractions) {
+                    into.numbers[values++] = Double.doubleToRawLongBits(fractions.vector[at]);
+                } else {
+                    into.copy(values++, text(vector, at, writer));
+                }
+            }
+        }
+        if (sqlType.endsWith("int")) {
+            into.spellDigits(values);
+        } else if (vector instanceof LongColumnVector || vector instanceof DoubleColumnVector) {
+            into.spell(values, spelling);
+        }
+        into.spread(values, levels, batch.size);
+    }
+
+    /** Spells a value that does not fit a long. A plain timestamp is a local time in the writer's zone. */
+    private Key text(ColumnVector vector, int at, ZoneId writer) {
+        if (vector instanceof BytesColumnVector bytes) {
+            return bytes.length[at] == 0 ? Key.EMPTY : new Key(bytes.vector[at], bytes.start[at], bytes.length[at]);
+        } else if (vector instanceof DecimalColumnVector decimals) {
+            return Key.of(decimals.vector[at].toFormatString(type.getScale()));
+        }
+        TimestampColumnVector times = (TimestampColumnVector) vector;
+        // Both time and nanos include the milliseconds. Before 1970 the C++ library writes negative nanoseconds.
+        long seconds = Math.floorDiv(times.time[at] - times.nanos[at] / 1_000_000, 1000);
+        LocalDateTime clock = LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC).plusNanos(times.nanos[at]);
+        return spelled.time(clock.atZone(type.getCategory() == TypeDescription.Category.TIMESTAMP ? writer : ZoneOffset.UTC).toInstant(), sqlType);
     }
 }

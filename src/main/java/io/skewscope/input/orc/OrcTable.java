@@ -1,5 +1,8 @@
 package io.skewscope.input.orc;
 
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
+import io.skewscope.input.request.UnreadColumn;
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.UserException;
@@ -8,7 +11,6 @@ import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
-import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
@@ -53,7 +55,7 @@ public final class OrcTable implements Table {
         this.reader = reader;
         TypeDescription file = reader.getSchema();
         if (file.getCategory() != TypeDescription.Category.STRUCT) {
-            throw TypedColumns.unread(name, "(the only one)", file);
+            throw new UnreadColumn(name, "(the only one)", file);
         }
         if (file.getFieldNames().containsAll(List.of("operation", "originalTransaction", "rowId", "row"))) {
             throw new UserException(
@@ -142,56 +144,29 @@ public final class OrcTable implements Table {
     }
 
     private long map(StripeInformation stripe, RowMapper mapper) throws IOException {
-        PlainRows plain = stored.size() == 1 ? mapper.plainRows() : null;
+        Column[] filled = columns.in(mapper.batch);
         long line = 0;
         try (RecordReaderImpl rows = guarded(() -> rows(stripe))) {
             String zone = guarded(() -> rows.readStripeFooter(stripe)).getWriterTimezone();
             ZoneId writer = guarded(() -> zone.isEmpty() ? ZoneOffset.UTC : ZoneId.of(zone, ZoneId.SHORT_IDS));
-            VectorizedRowBatch batch = reader.getSchema().createRowBatch();
+            VectorizedRowBatch batch = reader.getSchema().createRowBatch(RowBatch.CAPACITY);
             for (; guarded(() -> rows.nextBatch(batch)); line += batch.size) {
-                if (plain == null) {
-                    mapEach(batch, writer, mapper, line);
-                } else {
-                    count(batch, writer, plain, line);
-                    plain.flush();
-                }
+                for (int at = 0; at < filled.length; at++) { fill(stored.get(at), batch, writer, filled[at]); } mapper.batch.flush(batch.size, line);
             }
         }
         mapper.addDataBytes(stripe.getLength());
         return line;
     }
 
-    private void mapEach(VectorizedRowBatch batch, ZoneId writer, RowMapper mapper, long firstLine) {
-        TypedColumns.RowMaker maker = columns.into(mapper);
-        @Nullable Key[] values = new Key[stored.size()];
-        for (int row = 0; row < batch.size; row++) {
-            for (int at = 0; at < values.length; at++) {
-                values[at] = value(stored.get(at), batch, row, writer);
-            }
-            maker.map(values, firstLine + row);
-        }
-    }
 
-    /** Counts a batch by the fast path, which applies when only one column's keys are needed. */
-    private void count(VectorizedRowBatch batch, ZoneId writer, PlainRows plain, long firstLine) {
-        OrcColumn column = stored.get(0);
-        ColumnVector vector = batch.cols[column.field()];
-        long[] wholes = column.wholes(vector);
-        for (int row = 0; row < batch.size; row++) {
-            int at = vector.isRepeating ? 0 : row;
-            if (!vector.noNulls && vector.isNull[at]) {
-                plain.addNulls(1, firstLine + row);
-            } else if (wholes != null) {
-                plain.addWhole(wholes[at], firstLine + row);
-            } else {
-                plain.addCopy(requireNonNull(value(column, batch, row, writer)), firstLine + row);
-            }
-        }
-    }
 
-    private @Nullable Key value(OrcColumn column, VectorizedRowBatch batch, int row, ZoneId writer) {
+
+
+    private void fill(OrcColumn column, VectorizedRowBatch batch, ZoneId writer, Column into) {
         try {
-            return column.value(batch, row, writer);
+            column.fill(batch, writer, into);
+        } catch (UserException e) {
+            throw e;
         } catch (RuntimeException e) {
             throw TypedColumns.damaged(name, "ORC", e);
         }
@@ -219,5 +194,10 @@ public final class OrcTable implements Table {
     @Override
     public Optional<CountColumn> countColumn() {
         return columns.countColumn();
+    }
+
+    @Override
+    public List<Constant> constants() {
+        return columns.constants();
     }
 }

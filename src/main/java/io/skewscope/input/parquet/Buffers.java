@@ -7,7 +7,7 @@ import java.util.List;
 
 /** A pool of arrays. Allocating an array for each page would take longer than counting the page. */
 final class Buffers {
-    static final Buffers NEVER_REUSED = new Buffers();
+    
 
     private final List<byte[]> idle = new ArrayList<>();
 
@@ -24,16 +24,11 @@ final class Buffers {
         if (!idle.isEmpty()) {
             idle.remove(0);
         }
-        return new byte[size + size / 16 + Chunk.PADDING];
+        return new byte[size + Math.min(size / 16, 1 << 20) + Chunk.PADDING];
     }
 
     /** Returns the arrays to the pool, and clears the list. */
-    @SuppressWarnings("ReferenceEquality")
-    synchronized void release(List<byte[]> arrays) {
-        if (this != NEVER_REUSED) {
-            idle.addAll(arrays);
-            idle.sort(Comparator.comparingInt(each -> each.length));
-        }
+    synchronized void release(List<byte[]> arrays) { idle.addAll(arrays); idle.sort(Comparator.comparingInt(each -> each.length));
         arrays.clear();
     }
 }

@@ -47,17 +47,7 @@ final class Hybrid {
         }
     }
 
-    /** Skips {@code count} values and returns their value if all lie in one repeated run. Otherwise it returns -1. */
-    int skipRepeats(int count) throws IOException {
-        if (taken == size) {
-            startRun();
-        }
-        if (isPacked || size - taken < count) {
-            return -1;
-        }
-        taken += count;
-        return (int) KeyHash.word(bytes, runStart, runEnd - runStart);
-    }
+
 
     /** Reads the next run's header. As in the Parquet library, a bit-packed run may end before its padding. */
     private void startRun() throws IOException {

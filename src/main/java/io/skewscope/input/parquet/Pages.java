@@ -28,16 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the pages of one column of one row group one at a time, whereas the library would hold all of them. A page's
- * bytes stay valid until the second page after it is read.
+ * bytes stay valid until the next page is read.
  */
-final class Pages implements PageReader, Closeable {
+final class Pages implements Closeable {
     static final String DAMAGED = "a row group is damaged or cut";
 
     private final ColumnMetaData chunk;
     private final ParquetCodecs.Unpacker codec;
     private final Buffers buffers;
-    private final List<byte[]> ofDictionary = new ArrayList<>();
-    private final List<byte[]> ofPageBefore = new ArrayList<>();
+    
     private final List<byte[]> ofPage = new ArrayList<>();
     private final BoundedInputStream in;
     private long chunkBytes;
@@ -69,38 +68,24 @@ final class Pages implements PageReader, Closeable {
                 : chunk.data_page_offset;
     }
 
-    @Override
-    public long getTotalValueCount() {
-        return chunk.num_values;
-    }
+
 
     /** Returns the dictionary page, or null if there is none. This must be called before {@link #readPage}. */
-    @Override
-    public @Nullable DictionaryPage readDictionaryPage() {
-        try {
+    @Nullable DictionaryPage readDictionaryPage() throws IOException {
             PageHeader header = header();
             if (header.type != PageType.DICTIONARY_PAGE) {
                 waiting = header;
                 return null;
             }
             ByteBuffer entries = unpacked(body(header), header.uncompressed_page_size);
-            ofDictionary.addAll(ofPage);
-            ofPage.clear();
+            
             return new DictionaryPage(
                     BytesInput.from(entries),
                     header.dictionary_page_header.num_values,
                     encoding(header.dictionary_page_header.encoding));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
-    @Override
-    public @Nullable DataPage readPage() {
-        buffers.release(ofPageBefore);
-        ofPageBefore.addAll(ofPage);
-        ofPage.clear();
-        try {
+    @Nullable DataPage readPage() throws IOException { buffers.release(ofPage);
             while (valuesLeft > 0) {
                 PageHeader header = waiting == null ? header() : waiting;
                 waiting = null;
@@ -110,9 +95,6 @@ final class Pages implements PageReader, Closeable {
                 }
             }
             return null;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private DataPage counted(DataPage page) throws IOException {
@@ -125,8 +107,10 @@ final class Pages implements PageReader, Closeable {
 
     private DataPage first(PageHeader header, ByteBuffer body) throws IOException {
         DataPageHeader data = header.data_page_header;
-        return new DataPageV1(
-                BytesInput.from(unpacked(body, header.uncompressed_page_size)),
+        ByteBuffer page = unpacked(body, header.uncompressed_page_size);
+ // The packed bytes are given back at once, for the next column to use.
+ buffers.release(ofPage.subList(0, ofPage.size() - 1));
+ return new DataPageV1(BytesInput.from(page),
                 data.num_values,
                 header.uncompressed_page_size,
                 null,
@@ -209,7 +193,7 @@ final class Pages implements PageReader, Closeable {
 
     @Override
     public void close() throws IOException {
-        List.of(ofDictionary, ofPageBefore, ofPage).forEach(buffers::release);
+        buffers.release(ofPage);
         in.close();
     }
 }

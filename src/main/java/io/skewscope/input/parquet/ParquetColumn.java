@@ -1,5 +1,8 @@
 package io.skewscope.input.parquet;
 
+import io.skewscope.input.batch.Column;
+import java.util.function.LongFunction;
+import io.skewscope.input.request.UnreadColumn;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.input.typed.TypedColumns;
@@ -31,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class ParquetColumn {
     private final ColumnDescriptor descriptor;
     private final String sqlType;
-    private final int wholeBytes;
+    private final LongFunction<Key> spelling = this::spell;
     private final boolean isUnsigned;
 
     /** The Julian day number of 1970-01-01. An INT96 timestamp stores its date as a Julian day. */
@@ -47,7 +50,7 @@ final class ParquetColumn {
         boolean flat = type.isPrimitive() && !type.isRepetition(Type.Repetition.REPEATED);
         String known = flat ? sqlType(type.asPrimitiveType()) : null;
         if (known == null) {
-            throw TypedColumns.unread(
+            throw new UnreadColumn(
                     spelled.fileName(),
                     column,
                     requireNonNullElse(
@@ -55,13 +58,20 @@ final class ParquetColumn {
         }
         sqlType = known;
         isUnsigned = logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer && !integer.isSigned();
-        wholeBytes = isUnsigned ? 0 : known.equals("bigint") ? Long.BYTES : known.endsWith("int") ? Integer.BYTES : 0;
+        
         descriptor = new ColumnDescriptor(
                 new String[] {column}, type.asPrimitiveType(), 0, type.isRepetition(Type.Repetition.REQUIRED) ? 0 : 1);
     }
 
-    private Key whole(int number) {
-        return whole(isUnsigned ? Integer.toUnsignedLong(number) : number);
+    /** Spells a value from its bits. Those of a 32-bit type are in the low half. */
+    Key spell(long bits) {
+        return switch (descriptor.getPrimitiveType().getPrimitiveTypeName()) {
+            case FLOAT -> Key.of(Float.toString(Float.intBitsToFloat((int) bits)));
+            case DOUBLE -> Key.of(Double.toString(Double.longBitsToDouble(bits)));
+            case BOOLEAN -> Key.of(Boolean.toString(bits != 0));
+            case INT32 -> whole(isUnsigned ? Integer.toUnsignedLong((int) bits) : bits);
+            default -> whole(bits);
+        };
     }
 
     private Key whole(long number) {
@@ -78,7 +88,7 @@ final class ParquetColumn {
         return sqlType.equals("date") ? spelled.date(number) : Key.of(Long.toString(number));
     }
 
-    private Key bytes(Binary binary) {
+    Key bytes(Binary binary) {
         if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
             return TypedText.decimal(new BigInteger(binary.getBytes()), decimal.getScale());
         }
@@ -137,112 +147,49 @@ final class ParquetColumn {
                 && !sqlType.startsWith("decimal");
     }
 
-    /** Returns the stored size of a value, 4 or 8, if the column holds plain signed integers, and otherwise 0. */
-    int wholeBytes() {
-        return wholeBytes;
-    }
-
-    Key[] spell(Dictionary entries) {
-        Key[] keys = new Key[entries.getMaxId() + 1];
-        Arrays.setAll(keys, id -> switch (descriptor.getPrimitiveType().getPrimitiveTypeName()) {
-            case INT32 -> whole(entries.decodeToInt(id));
-            case INT64 -> whole(entries.decodeToLong(id));
-            case FLOAT -> Key.of(Float.toString(entries.decodeToFloat(id)));
-            case DOUBLE -> Key.of(Double.toString(entries.decodeToDouble(id)));
-            case BOOLEAN -> Key.of(Boolean.toString(entries.decodeToBoolean(id)));
-            default -> bytes(entries.decodeToBinary(id));
-        });
-        return keys;
-    }
-
-    Key spellNext(ValuesReader values) {
+    /** Returns the stored size of a value if it is a number of 4 or 8 bytes, and otherwise 0. */
+    int numberBytes() {
         return switch (descriptor.getPrimitiveType().getPrimitiveTypeName()) {
-            case INT32 -> whole(values.readInteger());
-            case INT64 -> whole(values.readLong());
-            case FLOAT -> Key.of(Float.toString(values.readFloat()));
-            case DOUBLE -> Key.of(Double.toString(values.readDouble()));
-            case BOOLEAN -> Key.of(Boolean.toString(values.readBoolean()));
-            default -> bytes(values.readBytes());
+            case INT32, FLOAT -> Integer.BYTES;
+            case INT64, DOUBLE -> Long.BYTES;
+            default -> 0;
         };
     }
 
-    Cursor cursor(PageReader pages, @Nullable String createdBy) {
-        return new Cursor(pages, writerVersion(createdBy));
-    }
-
-    /** Parses the writer's version, which the library needs to work around the bugs of old writers. */
-    private static VersionParser.@Nullable ParsedVersion writerVersion(@Nullable String createdBy) {
-        try {
-            return createdBy == null ? null : VersionParser.parse(createdBy);
-        } catch (VersionParser.VersionParseException | RuntimeException e) {
-            return null;
+    /** Spells the bits that the column's first numbers hold. */
+    void spellNumbers(Column into, int count) {
+        if (sqlType.endsWith("int") && !isUnsigned) {
+            into.spellDigits(count);
+        } else {
+            into.spell(count, spelling);
         }
     }
 
-    /** Steps through a row group's values. A dictionary's entries are converted to text once, not for each row. */
-    final class Cursor extends PrimitiveConverter {
-        private final ColumnReader reader;
-        private Key[] dictionary = new Key[0];
-        private @Nullable Key value;
-
-        private Cursor(PageReader pages, VersionParser.@Nullable ParsedVersion writer) {
-            reader = new ColumnReaderImpl(descriptor, pages, this, writer);
-        }
-
-        @Nullable
-        Key next() {
-            if (reader.getCurrentDefinitionLevel() == descriptor.getMaxDefinitionLevel()) {
-                reader.writeCurrentValueToConverter();
-            } else {
-                value = null;
+    /** Fills the column from one of the library's decoders. */
+    void read(ValuesReader values, Column into, int count) {
+        into.startCopies();
+        for (int row = 0; row < count; row++) {
+            switch (descriptor.getPrimitiveType().getPrimitiveTypeName()) {
+                case INT32 -> into.numbers[row] = values.readInteger();
+                case INT64 -> into.numbers[row] = values.readLong();
+                case FLOAT -> into.numbers[row] = Float.floatToRawIntBits(values.readFloat());
+                case DOUBLE -> into.numbers[row] = Double.doubleToRawLongBits(values.readDouble());
+                case BOOLEAN -> into.numbers[row] = values.readBoolean() ? 1 : 0;
+                default -> into.copy(row, bytes(values.readBytes()));
             }
-            reader.consume();
-            return value;
         }
-
-        @Override
-        public boolean hasDictionarySupport() {
-            return true;
-        }
-
-        @Override
-        public void setDictionary(Dictionary entries) {
-            dictionary = spell(entries);
-        }
-
-        @Override
-        public void addValueFromDictionary(int id) {
-            value = dictionary[id];
-        }
-
-        @Override
-        public void addBinary(Binary binary) {
-            value = bytes(binary);
-        }
-
-        @Override
-        public void addInt(int number) {
-            value = whole(number);
-        }
-
-        @Override
-        public void addLong(long number) {
-            value = whole(number);
-        }
-
-        @Override
-        public void addFloat(float number) {
-            value = Key.of(Float.toString(number));
-        }
-
-        @Override
-        public void addDouble(double number) {
-            value = Key.of(Double.toString(number));
-        }
-
-        @Override
-        public void addBoolean(boolean truth) {
-            value = Key.of(Boolean.toString(truth));
+        if (numberBytes() > 0 || sqlType.equals("boolean")) {
+            spellNumbers(into, count);
         }
     }
+
+
+
+
+
+
+
+
+
+
 }

@@ -1,11 +1,12 @@
 package io.skewscope.input.parquet;
 
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
-import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
@@ -119,22 +120,13 @@ public final class ParquetTable implements Table {
     }
 
     private long map(RowGroup group, RowMapper mapper) throws IOException {
-        List<Pages> pages = new ArrayList<>();
+        List<Pages> pages = new ArrayList<>(); List<PageValues> values = new ArrayList<>();
         try {
             for (ParquetColumn column : stored) {
                 ColumnMetaData chunk = chunkOf(group, column);
-                pages.add(new Pages(
-                        file,
-                        chunk,
-                        ParquetCodecs.of(chunk.codec, name),
-                        chainsPages(chunk) ? Buffers.NEVER_REUSED : buffers));
-            }
-            PlainRows plain = mapper.plainRows();
-            if (plain != null && stored.size() == 1 && isCountable(group, stored.get(0))) {
-                new PageCounter(stored.get(0), mapper, plain).count(pages.get(0), group.num_rows);
-            } else {
-                mapEach(group, pages, mapper);
-            }
+                pages.add(new Pages(file, chunk, ParquetCodecs.of(chunk.codec, name), buffers));
+   values.add(new PageValues(column, pages.get(values.size()), chainsPages(chunk))); }
+ fill(mapper.batch, values, group.num_rows);
         } catch (IOException
                 | UncheckedIOException
                 | ParquetRuntimeException
@@ -155,10 +147,7 @@ public final class ParquetTable implements Table {
         return group.num_rows;
     }
 
-    private boolean isCountable(RowGroup group, ParquetColumn column) throws IOException {
-        ColumnMetaData chunk = chunkOf(group, column);
-        return PageCounter.reads(chunk, column) && !chainsPages(chunk);
-    }
+
 
     /** Returns whether a page may depend on the last value of an earlier page, as with old writers (PARQUET-246). */
     private boolean chainsPages(ColumnMetaData chunk) {
@@ -179,16 +168,19 @@ public final class ParquetTable implements Table {
         throw new IOException(Pages.DAMAGED);
     }
 
-    private void mapEach(RowGroup group, List<Pages> pages, RowMapper mapper) {
-        TypedColumns.RowMaker rows = columns.into(mapper);
-        @Nullable Key[] values = new Key[stored.size()];
-        List<ParquetColumn.Cursor> cursors = new ArrayList<>();
-        stored.forEach(column -> cursors.add(column.cursor(pages.get(cursors.size()), createdBy)));
-        for (long line = 0; line < group.num_rows; line++) {
-            for (int at = 0; at < values.length; at++) {
-                values[at] = cursors.get(at).next();
+    /** A batch ends where any column's page does. */
+    private void fill(RowBatch batch, List<PageValues> values, long rows) throws IOException {
+        Column[] filled = columns.in(batch);
+        for (long line = 0; line < rows; ) {
+            int size = (int) Math.min(RowBatch.CAPACITY, rows - line);
+            for (PageValues column : values) {
+                size = Math.min(size, column.rowsInPage());
             }
-            rows.map(values, line);
+            for (int at = 0; at < filled.length; at++) {
+                values.get(at).fill(filled[at], size);
+            }
+            batch.flush(size, line);
+            line += size;
         }
     }
 
@@ -203,5 +195,10 @@ public final class ParquetTable implements Table {
     @Override
     public Optional<CountColumn> countColumn() {
         return columns.countColumn();
+    }
+
+    @Override
+    public List<Constant> constants() {
+        return columns.constants();
     }
 }

@@ -1,5 +1,7 @@
 package io.skewscope.input.row;
 
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.BadRow;
@@ -29,13 +31,19 @@ final class KeyCells {
         hasTypes = format.types().stream().anyMatch(type -> !type.isText());
     }
 
-    boolean takesAnyText() {
-        return !hasTypes;
-    }
 
-    /** Returns whether a key of this one cell is valid, so that {@link #spell} would give no warning or error. */
-    boolean isClean(byte[] array, int offset, int length) {
-        return Utf8.isValid(array, offset, offset + length) && isUsable(types[0], array, offset, length);
+
+    /** Returns whether a row's key is valid, so that {@link #spell} would give no warning or error. */
+    boolean areClean(RowBatch batch, int row) {
+        for (int cell = 0; cell < types.length; cell++) {
+            Column column = batch.cells[cell];
+            byte[] array = column.resolve(row, row + 1);
+            int offset = column.offsets[row];
+            if (!(types[cell].isBinary() || Utf8.isValid(array, offset, offset + column.lengths[row])) || (hasTypes && !isUsable(types[cell], array, offset, column.lengths[row]))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Checks the row's key cells and stores them as the key of {@code record}. */
@@ -66,9 +74,7 @@ final class KeyCells {
     }
 
     private void pack(Row row, Row record) {
-        packer.start();
-        for (int cell = 0; cell < types.length; cell++) {
-            packer.append(row.arrays[cell], row.offsets[cell], row.lengths[cell]);
+        packer.clear(); for (int cell = 0; cell < types.length; cell++) { packer.append(cell, types.length,row.arrays[cell], row.offsets[cell], row.lengths[cell]);
         }
         record.set(KeyedRecord.KEY, packer.array(), 0, packer.length());
     }

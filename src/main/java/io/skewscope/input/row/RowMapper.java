@@ -1,5 +1,7 @@
 package io.skewscope.input.row;
 
+import io.skewscope.key.bytes.Digits;
+import io.skewscope.input.batch.RowBatch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -38,28 +40,26 @@ public final class RowMapper {
     private static final long MAX_TOTAL_BYTES = Long.MAX_VALUE / 4;
 
     public final Row row;
-    public final RowFindings findings = new RowFindings();
+    /** The batch that readers of many rows fill, in place of setting {@link #row} and calling {@link #map}. */
+ public final RowBatch batch;
+
+ public final RowFindings findings = new RowFindings();
     /** Whether a quote was left open, as happens when a file is split inside a quoted field. */
     public boolean sawOpenQuote;
 
-    /** The kinds of JSON value seen in the key columns, as the bits of a {@link SeenTypes}. */
-    public long seenTypes;
+    /** The kinds of JSON value seen in each key column, as the bits of a {@link SeenTypes}. */
+ public final int[] seenTypes;
 
     private boolean mayGroupDigitsWithDots;
 
     private final RecordSink sink;
-    private final TotalRows totalRows;
-    private final @Nullable Tally tally;
-    private final KeyCells keyCells;
-    private final @Nullable PlainRows plainRows;
+    final TotalRows totalRows; final KeyCells keyCells; private final BatchMapper batches;
+private List<Table.Constant> constants = List.of();
     private final @Nullable KeyMatches matches;
     private final boolean everyMatch;
     private final KeyedRecord record = new KeyedRecord();
     private final boolean skipsBadRows;
-    private final int valueCell;
-    private final int countCell;
-    private final int bytesCell;
-    private final long valueSize;
+    final int valueCell; final int countCell; final int bytesCell; final long valueSize;
     private long records;
     private long valueBytes;
     private long dataBytes;
@@ -71,7 +71,7 @@ public final class RowMapper {
         Selection selection = request.selection();
         this.sink = sink;
         totalRows = new TotalRows(selection.keyCells());
-        tally = sink instanceof RecordSink.Counting counting ? counting.tally() : null;
+        seenTypes = new int[selection.keyCells()];
         row = new Row(Math.max(selection.columns().size(), format.types().size()));
         keyCells = new KeyCells(format, findings);
         matches = selection.keyPattern() == null ? null : new KeyMatches(selection.keyPattern());
@@ -82,40 +82,42 @@ public final class RowMapper {
         bytesCell = selection.bytesCell();
         Integer size = selection.valueSize();
         valueSize = size == null ? UNKNOWN : size;
-        plainRows = tally != null && row.whole == 1 && matches == null
-                ? new PlainRows(this, keyCells, tally, valueSize)
-                : null;
+        batches = new BatchMapper(this, format.types().size(), sink instanceof RecordSink.Counting counting && matches == null ? counting.counters : List.of()); batch = new RowBatch(row.whole, batches::map);
     }
 
     public boolean readsValues() {
         return sink.readsValues();
     }
 
-    /**
-     * Returns the fast path, or null unless this mapper only counts keys of one cell and needs only that cell and the
-     * row's length.
-     */
-    public @Nullable PlainRows plainRows() {
-        return plainRows;
+
+
+
+
+    /** Returns whether each row states its records or its bytes. */
+    boolean hasGroups() {
+        return countCell >= 0 || bytesCell >= 0;
     }
 
-    /** Returns whether {@link #mapAll} can take the cell, which is so if no message will need its line number. */
-    public boolean isClean(Key cell) {
-        return keyCells.isClean(cell.array(), cell.offset(), cell.length());
+    /** Returns whether one more batch could pass a limit on the totals. */
+    boolean isNearALimit() {
+        return records > TypedNumbers.MAX_WHOLE / 2 || valueBytes > MAX_TOTAL_BYTES / 2;
     }
 
-    /**
-     * Has the effect of calling {@link #map} for each of {@code rows} non-text rows with this one cell. The cell must
-     * pass {@link #isClean}.
-     */
-    public void mapAll(@Nullable Key cell, long rows) {
-        if (cell == null) {
-            row.set(0, null);
-            emitOne(0, rows, UNKNOWN);
-        } else {
-            long bytes = valueSize == UNKNOWN ? UNKNOWN : rows * withLength(valueSize);
-            requireNonNull(tally).add(cell, rows, Math.max(0, bytes));
-            addMapped(rows, bytes);
+    /** Returns the bytes that a text of this length takes as a value in the shuffle. A null is the empty text. */
+    static long sizeOfText(int length) {
+        return withLength(Numbers.vintSize(Math.max(0, length)) + Math.max(0, length));
+    }
+
+    /** Maps the current {@link #row}, whose records and value bytes are already known. */
+    void mapWeighed(long line, long count, long bytes) {
+        if (!hasGroups()) {
+            map(line);
+            return;
+        }
+        try {
+            emitGroup(line, count, bytes);
+        } catch (BadRow e) {
+            bad(line, e.reason());
         }
     }
 
@@ -126,9 +128,7 @@ public final class RowMapper {
     }
 
     /** Maps the current contents of {@link #row}. The line counts from the start of the batch. */
-    public void map(long line) {
-        try {
-            if (countCell < 0 && bytesCell < 0) {
+    public void map(long line) { for (Table.Constant constant : constants) { row.set(constant.cell(), constant.value()); } try { if (!hasGroups()) {
                 int length = row.lengths[valueCell];
                 // A null in the value's column is the empty text; a record that is not text has no known size.
                 long size =
@@ -160,8 +160,7 @@ public final class RowMapper {
             long stated = number(bytesCell, "size in bytes");
             bytes = stated + count * Numbers.vintSize(stated / count);
         } else if (valueCell != row.whole) {
-            int length = Math.max(0, row.lengths[valueCell]);
-            bytes = times(count, withLength(Numbers.vintSize(length) + length));
+            bytes = times(count, sizeOfText(row.lengths[valueCell]));
         }
         if (countCell < 0 || !totalRows.setAside(row, findings, line, count, bytes)) {
             emitGroup(line, count, bytes);
@@ -172,8 +171,7 @@ public final class RowMapper {
     public static void finish(List<RowMapper> mappers) {
         List<TotalRows> all = mappers.stream().map(mapper -> mapper.totalRows).toList();
         Predicate<TotalRows.Suspect> isTotal = TotalRows.judge(all);
-        for (RowMapper mapper : mappers) {
-            try {
+        for (RowMapper mapper : mappers) { mapper.batches.finish(); try {
                 mapper.totalRows
                         .largest()
                         .filter(grand -> TotalRows.revealsSubtotals(grand, all, isTotal))
@@ -196,7 +194,7 @@ public final class RowMapper {
 
     /** Tells this mapper about the table whose rows follow. */
     public void enter(Table table) {
-        mayGroupDigitsWithDots = table.mayGroupDigitsWithDots();
+        mayGroupDigitsWithDots = table.mayGroupDigitsWithDots(); constants = table.constants(); constants.forEach(constant -> batch.setConstant(constant.cell(), constant.value()));
         totalRows.hasOtherColumns |= table.columns().size() > row.whole;
     }
 
@@ -295,12 +293,7 @@ public final class RowMapper {
     }
 
     private long number(int cell, String what) {
-        int length = row.lengths[cell];
-        long number = length > 0 && length < 16 ? 0 : -1;
-        for (int at = 0; at < length && number >= 0; at++) {
-            int digit = row.arrays[cell][row.offsets[cell] + at] - '0';
-            number = digit < 0 || digit > 9 ? -1 : 10 * number + digit;
-        }
+        long number = row.lengths[cell] < 16 ? Digits.parse(row.arrays[cell], row.offsets[cell], row.lengths[cell]) : -1;
         if (number >= 0) {
             return number;
         }
@@ -344,6 +337,6 @@ public final class RowMapper {
                 valuesKnown,
                 findings.count(Kind.BAD_ROW) + skippedRecords,
                 emptyRows,
-                new SeenTypes(seenTypes));
+                SeenTypes.of(seenTypes));
     }
 }

@@ -1,5 +1,6 @@
 package io.skewscope.input.row;
 
+import io.skewscope.key.Key;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.SeenTypes;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One open input, read in batches. One thread at a time takes a batch, but many may read their batches at once.
  *
- * <p>A format whose rows are not text fills them through {@code TypedColumns}, and must report its stored size with
+ * <p>A format whose rows are not text fills its batches through {@code TypedColumns}, and must report its stored size with
  * {@link RowMapper#addDataBytes}. That size decides the number of maps, and whether a join's side can be broadcast.
  */
 public interface Table extends Closeable {
@@ -30,7 +31,12 @@ public interface Table extends Closeable {
         return List.of();
     }
 
-    /** Returns a column that is not selected but seems to hold counts. */
+    /** A selected cell that has one value for the whole table, and that its reader therefore does not fill. */
+ record Constant(int cell, @Nullable Key value) {}
+
+ default List<Constant> constants() { return List.of(); }
+
+ /** Returns a column that is not selected but seems to hold counts. */
     default Optional<CountColumn> countColumn() {
         return Optional.empty();
     }

@@ -1,5 +1,9 @@
 package io.skewscope.input.row;
 
+import io.skewscope.input.batch.Column;
+import io.skewscope.key.bytes.KeyHash;
+import io.skewscope.input.batch.RowBatch;
+import io.skewscope.key.bytes.Words;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.key.Key;
@@ -64,14 +68,7 @@ final class TotalRows {
     /** Keeps the row if it may be a total, and returns whether it did. The caller must not map a kept row yet. */
     boolean setAside(Row row, RowFindings findings, long line, long count, long valueBytes) {
         Mark mark = suspects.size() < MOST_ROWS ? mark(row) : null;
-        if (mark == null) {
-            plainRows++;
-            largestPlain = Math.max(largestPlain, count);
-            plainRecords += count;
-            runRows++;
-            runRecords += count;
-            return false;
-        }
+        if (mark == null) { notePlain(count); return false; }
         suspects.add(new Suspect(
                 row.copy(), findings.place(line), count, valueBytes, mark, runRows > 1 && runRecords == count));
         runRows = 0;
@@ -79,30 +76,70 @@ final class TotalRows {
         return true;
     }
 
+    private void notePlain(long count) {
+        plainRows++;
+        largestPlain = Math.max(largestPlain, count);
+        plainRecords += count;
+        runRows++;
+        runRecords += count;
+    }
+
+    /** Notes a batch's row and returns true if it is surely no total. Any other must go to {@link #setAside}. */
+    boolean notePlain(RowBatch batch, int row, long count) {
+        boolean isDoubtful = batch.isText && mayHaveWord(batch.text.resolve(row, row), batch.text.offsets[row], batch.text.lengths[row]);
+        for (int cell = 0; cell < keyCells; cell++) {
+            Column column = batch.cells[cell];
+            byte[] array = column.resolve(row, row + 1);
+            isDoubtful |= isNull(array, column.offsets[row], column.lengths[row]) || (!batch.isText && mayHaveWord(array, column.offsets[row], column.lengths[row]));
+        }
+        if (!isDoubtful) {
+            notePlain(count);
+        }
+        return !isDoubtful;
+    }
+
+    private static boolean isNull(byte[] array, int offset, int length) {
+        return length <= 0 || (length <= "null".length() && KeyLabel.looksLikeNull(new Key(array, offset, length).text()));
+    }
+
     private @Nullable Mark mark(Row row) {
         boolean hasNull = false;
         boolean hasWord = hasWord(row, row.whole);
         for (int cell = 0; cell < keyCells; cell++) {
             hasWord |= row.lengths[row.whole] == Row.NULL && hasWord(row, cell);
-            hasNull |= row.lengths[cell] <= 0
-                    || (row.lengths[cell] <= "null".length() && KeyLabel.looksLikeNull(text(row, cell)));
+            hasNull |= isNull(row.arrays[cell], row.offsets[cell], row.lengths[cell]);
         }
         return hasWord ? IS_LABEL.matcher(text(row, 0)).matches() ? Mark.LABEL : Mark.WORD : hasNull ? Mark.NULL : null;
     }
 
-    /**
-     * Returns whether the cell contains a word such as "total". This runs for every row, so it first looks for the byte
-     * pairs "ot", "um", "es", "ll" and the start of 计.
-     */
     private static boolean hasWord(Row row, int cell) {
-        byte[] bytes = row.arrays[cell];
-        for (int at = row.offsets[cell] + 1, end = row.offsets[cell] + row.lengths[cell]; at < end; at++) {
-            int pair = (bytes[at - 1] << 8 | (bytes[at] & 0xff)) & 0xdfdf;
-            if (pair == 0x4f54 || pair == 0x554d || pair == 0x4553 || pair == 0x4c4c || pair == 0xc88e) {
-                return HAS_LABEL.matcher(text(row, cell)).find();
-            }
+        return mayHaveWord(row.arrays[cell], row.offsets[cell], row.lengths[cell]) && HAS_LABEL.matcher(text(row, cell)).find();
+    }
+
+    /**
+     * Returns false if the text has no word such as "total". This runs for every row, so it looks at six places at a
+     * time, in either case, for "t?t", "s?m", "all" and the first and last byte of 计.
+     */
+    private static boolean mayHaveWord(byte[] array, int offset, int length) {
+        long found = 0;
+        for (int at = 0; at < length - 2; at += 6) {
+            long word = KeyHash.word(array, offset + at, Math.min(Long.BYTES, length - at)) | each(' ');
+            long third = word >>> 16;
+            found |= zeros((word ^ each('t')) | (third ^ each('t')))
+                    | zeros((word ^ each('s')) | (third ^ each('m')))
+                    | zeros((word ^ each('a')) | (word >>> 8 ^ each('l')) | (third ^ each('l')))
+                    | zeros((word ^ each(0xe8)) | (third ^ each(0xa1)));
         }
-        return false;
+        return (found & Words.TOP_BITS) != 0;
+    }
+
+    private static long each(int letter) {
+        return 0x0101010101010101L * letter;
+    }
+
+    /** Sets the top bit of some byte if any byte is 0. */
+    private static long zeros(long word) {
+        return (word - each(1)) & ~word;
     }
 
     private static String text(Row row, int cell) {

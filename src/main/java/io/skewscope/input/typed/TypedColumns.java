@@ -1,5 +1,9 @@
 package io.skewscope.input.typed;
 
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.row.FolderColumns;
+import io.skewscope.input.batch.RowBatch;
+import io.skewscope.input.row.Table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skewscope.base.error.Setting;
@@ -27,10 +31,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that are selected from a typed file. Some may be folders above it, named {@code name=value}. */
 public final class TypedColumns {
-    private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
+    
 
     private final List<String> stored;
-    private final Map<String, String> folders;
+    private final FolderColumns folders; private final int[] columnOfCell; private final List<String> toRead;
     private final List<String> names;
     private final List<String> selected;
     private final Selection selection;
@@ -38,29 +42,13 @@ public final class TypedColumns {
     public TypedColumns(String fileName, URI location, List<String> stored, Selection selection) {
         this.stored = stored;
         this.selection = selection;
-        folders = folderValues(location);
-        names = Stream.concat(stored.stream(), folders.keySet().stream())
-                .distinct()
-                .toList();
-        if (selection.keys().isEmpty()) {
+        folders = new FolderColumns(Optional.of(location)); names = folders.after(stored); if (selection.keys().isEmpty()) {
             throw new NoKeyNamed(fileName, names);
         }
         selected = selection.columns().stream()
-                .map(wanted -> names.get(Columns.find(names, wanted, fileName)))
-                .toList();
-    }
+                .map(wanted -> names.get(Columns.find(names, wanted, fileName))).toList(); toRead = selected.stream().distinct().filter(stored::contains).toList(); columnOfCell = selected.stream().mapToInt(toRead::indexOf).toArray(); }
 
-    /** Returns the path's partition values. Hive and Spark write a character that a path can't hold as %XX. */
-    private static Map<String, String> folderValues(URI location) {
-        Map<String, String> values = new LinkedHashMap<>();
-        Matcher folder = Pattern.compile("(?<=/)([^/=]+)=([^/]*)/").matcher(location.getPath());
-        UnaryOperator<String> unescaped = text ->
-                URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
-        while (folder.find()) {
-            values.put(unescaped.apply(folder.group(1)), unescaped.apply(folder.group(2)));
-        }
-        return values;
-    }
+
 
     public List<String> names() {
         return names;
@@ -72,7 +60,7 @@ public final class TypedColumns {
 
     /** Returns the stored columns that must be read, without duplicates. */
     public List<String> toRead() {
-        return selected.stream().distinct().filter(stored::contains).toList();
+        return toRead;
     }
 
     /** Returns the key's schema, given the SQL type names of the columns in {@link #toRead}. */
@@ -81,44 +69,25 @@ public final class TypedColumns {
         List<String> keyTypes = keys.stream()
                 .map(key -> stored.contains(key)
                         ? types.get(toRead().indexOf(key))
-                        : folders.getOrDefault(key, "").matches("[-+.]?\\d.*") ? KeySchema.UNTYPED : "string")
+                        : folders.text(key).matches("[-+.]?\\d.*") ? KeySchema.UNTYPED : "string")
                 .toList();
         return new KeySchema(keys, List.of(), selection.keyPattern() == null ? keyTypes : List.of(), true);
     }
 
-    /** Maps rows whose values are in the order of {@link #toRead}. */
-    public interface RowMaker {
-        void map(@Nullable Key[] values, long line);
+    public List<Table.Constant> constants() {
+        return folders.constants(selected, columnOfCell);
     }
 
-    public RowMaker into(RowMapper mapper) {
-        int[] places = selected.stream().mapToInt(toRead()::indexOf).toArray();
-        @Nullable Key[] fromFolder = new Key[places.length];
-        for (int cell = 0; cell < places.length; cell++) {
-            String value = folders.getOrDefault(selected.get(cell), HIVE_NULL);
-            fromFolder[cell] = value.equals(HIVE_NULL) ? null : Key.of(value);
-        }
-        mapper.row.set(mapper.row.whole, null);
-        return (values, line) -> {
-            for (int cell = 0; cell < places.length; cell++) {
-                mapper.row.set(cell, places[cell] < 0 ? fromFolder[cell] : values[places[cell]]);
-            }
-            mapper.map(line);
-        };
+    /** Returns the batch's columns to fill, in the order of {@link #toRead}. */
+    public Column[] in(RowBatch batch) {
+        return batch.columns(columnOfCell);
     }
 
     public static LongFunction<String> places(String fileName) {
         return before -> fileName + ", row " + (before + 1);
     }
 
-    public static UserException unread(String fileName, String column, Object type) {
-        return new UserException(
-                "%s: the column %s has the type %s, which is not read. Strings, binary, numbers, booleans, dates and timestamps are; cast it to one of those, or pass the query with %s.",
-                fileName,
-                Printable.quoted(column),
-                Printable.cut(Printable.escaped(String.valueOf(type)), 60),
-                Setting.SQL);
-    }
+    
 
     public static UserException damaged(String fileName, String format, Exception cause) {
         return new UserException(

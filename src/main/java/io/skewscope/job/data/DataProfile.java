@@ -50,7 +50,7 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                 KeyCounter counter = new KeyCounter(workspace.store());
                 ReadSummary summary = input.read(
                         new Input.Reading(request.selection(), task.format(), Workers.count()),
-                        () -> new RecordSink.Counting(counter.newTally()),
+                        () -> new RecordSink.Counting(counter),
                         workspace.progress());
                 try (KeyCounts counts = counter.finish()) {
                     input.requireNoUnusedCounts(summary.totals().records(), counts.distinctKeys());

@@ -94,7 +94,7 @@ public final class DataReader implements AutoCloseable {
         KeyCounter counter = new KeyCounter(workspace.store());
         ReadSummary summary = input.read(
                 new Input.Reading(selection(), spec.format(), Workers.count()),
-                () -> new RecordSink.Counting(counter.newTally()),
+                () -> new RecordSink.Counting(counter),
                 workspace.progress());
         inferTypes(summary.totals().seen());
         boolean staysAsSpelled = spec.format().keepsOneCell() && !counter.hasPackedKeys();

@@ -59,7 +59,7 @@ final class ProfiledStage extends MeasuredStage {
                 new RowKeys(List.of(Engines.keyType(TypeName.of("bytes")).orElseThrow()), List.of());
         input.read(
                 new Input.Reading(request.selection(), bytes, Workers.count()),
-                () -> new RecordSink.Counting(counter.newTally()),
+                () -> new RecordSink.Counting(counter),
                 workspace.progress());
         KeyFormat format = spec().format();
         try {

@@ -40,4 +40,16 @@ public final class Digits {
         long tens = ((pairs * 103) >>> 10) & 0x000f_000f_000f_000fL;
         return tens | (pairs - 10 * tens) << 8;
     }
+
+    /** Returns the number that up to 18 plain digits spell, or -1 for any other text. */
+    public static long parse(byte[] array, int offset, int length) {
+        long number = 0;
+        int faults = length - 1;
+        for (int at = offset; at < offset + length; at++) {
+            int digit = array[at] - '0';
+            faults |= digit | (9 - digit);
+            number = 10 * number + digit;
+        }
+        return faults < 0 ? -1 : number;
+    }
 }

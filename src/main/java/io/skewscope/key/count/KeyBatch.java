@@ -22,7 +22,7 @@ public final class KeyBatch {
     static final long LONG_KEY = -1;
 
     /** The seed is random, so that no input can be crafted to collide. */
-    private static final long SEED = ThreadLocalRandom.current().nextLong();
+    public static final long SEED = ThreadLocalRandom.current().nextLong();
 
     /** For each key length, the masks that select the key's bytes in its first word and in its second. */
     private static final long[] MASKS = IntStream.range(0, 2 * (SHORT_BYTES + 1))
@@ -45,13 +45,13 @@ public final class KeyBatch {
     /** The OR of all key lengths, which is at least the longest length and less than twice it. */
     int longest;
 
-    /** Computes the keys' words and hashes for counting, and returns whether all keys are ASCII. */
+    /** Computes the keys' words and hashes for counting, and returns whether all are ASCII and none has a negative length. */
     public boolean digest() {
         long seen = digestAsShort();
         if (longest > SHORT_BYTES) {
             seen |= digestLong();
         }
-        return (seen & Words.TOP_BITS) == 0;
+        return (seen & Words.TOP_BITS) == 0 && longest >= 0;
     }
 
     /** Digests every key as if it were short, and returns the OR of all their words. */

@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 public final class KeyCounter {
     private static final int SHARDS = 256;
     private static final int SUBSHARDS = 16;
+
+/** Up to so many counters that work side by side each get their usual memory. */
+private static final int FULL_SIZE_COUNTERS = 4;
     /** A table of this size holds about 130,000 short keys. */
     private static final long TALLY_TABLE_BYTES = 8L << 20;
 
@@ -44,14 +47,22 @@ public final class KeyCounter {
     private final long scatter = KeyBatch.newScatter();
     private final List<Shard> shards = new ArrayList<>();
     private final List<Tally> tallies = new ArrayList<>();
-    private final Queue<KeyTable> idleTables = new ConcurrentLinkedQueue<>();
+    private final Queue<KeyTable> idleTables;
 
-    public KeyCounter(BlockStore store) {
-        this(store, SHARDS);
+    /** How many counters share the memory for tallies. */
+    private final int sharing;
+
+    public KeyCounter(BlockStore store) { this(store, SHARDS, 1, new ConcurrentLinkedQueue<>()); }
+
+    /** Returns counters that are filled side by side, in little more memory than one takes. */
+    public static List<KeyCounter> several(BlockStore store, int count) {
+        Queue<KeyTable> idle = new ConcurrentLinkedQueue<>();
+        int sharing = Math.max(1, count / FULL_SIZE_COUNTERS);
+        int shards = Integer.highestOneBit(Math.max(4, SHARDS / sharing));
+        return Stream.generate(() -> new KeyCounter(store, shards, sharing, idle)).limit(count).toList();
     }
 
-    private KeyCounter(BlockStore store, int shardCount) {
-        this.store = store;
+    private KeyCounter(BlockStore store, int shardCount, int sharing, Queue<KeyTable> idleTables) { this.store = store; this.sharing = sharing; this.idleTables = idleTables;
         while (shards.size() < shardCount) {
             shards.add(new Shard());
         }
@@ -60,7 +71,7 @@ public final class KeyCounter {
     public synchronized Tally newTally() {
         EntryWriter[] writers = new EntryWriter[shards.size()];
         Arrays.setAll(writers, shard -> new EntryWriter(store, shards.get(shard)::append));
-        Tally tally = new Tally(new KeyTable(tableBytes(TALLY_TABLE_BYTES)), writers, scatter);
+        Tally tally = new Tally(new KeyTable(tableBytes(TALLY_TABLE_BYTES) / sharing), writers, scatter);
         tallies.add(tally);
         return tally;
     }
@@ -174,7 +185,7 @@ public final class KeyCounter {
                 if (table.isFull()) {
                     return false;
                 }
-                table.addAll(batch);
+                table.addAll(batch, KeyTable.ANY_KEY);
             }
             return true;
         }
@@ -188,7 +199,7 @@ public final class KeyCounter {
                 parts.add(new KeyCounts.Part(blocks, keys.getAsInt(), recordsAtLastMerge));
                 return;
             }
-            KeyCounter finer = new KeyCounter(store, SUBSHARDS);
+            KeyCounter finer = new KeyCounter(store, SUBSHARDS, 1, idleTables);
             Tally tally = finer.newTally();
             KeyBatch batch = new KeyBatch();
             for (EntryReader entries = new EntryReader(store, blocks); entries.next(batch); ) {

@@ -1,5 +1,7 @@
 package io.skewscope.key.count;
 
+import java.util.function.IntPredicate;
+import io.skewscope.key.bytes.Words;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -12,7 +14,9 @@ import java.util.function.Consumer;
  * hash and its place in an arena.
  */
 final class KeyTable {
-    private static final int ENTRY_LONGS = 4;
+    static final IntPredicate ANY_KEY = key -> true;
+
+private static final int ENTRY_LONGS = 4;
 
     /** The index is sparse enough that nine keys in ten are in the first slot tried. */
     private static final int INDEX_SLOTS_FOR_AN_ENTRY = 4;
@@ -60,13 +64,13 @@ final class KeyTable {
     }
 
     /** Adds a batch, which must have been digested. */
-    void addAll(KeyBatch batch) {
+    void addAll(KeyBatch batch, IntPredicate admits) {
         guessPlaces(batch);
         touchEntries(batch);
         if (batch.longest > KeyBatch.SHORT_BYTES) {
             touchArena(batch);
         }
-        addSums(batch);
+        addSums(batch, admits);
         makeRoom();
     }
 
@@ -94,26 +98,23 @@ final class KeyTable {
         touched += sum;
     }
 
-    private void addSums(KeyBatch batch) {
+    private void addSums(KeyBatch batch, IntPredicate admits) {
         long[] all = entries;
         for (int key = 0; key < batch.size; key++) {
             int at = places[key];
-            if (((all[at] ^ batch.lows[key]) | (all[at + 1] ^ batch.highs[key])) != 0) {
-                at = find(batch, key);
-            }
+            if (!holds(at, batch, key)) { at = find(batch, key, admits); }
             all[at + 2] += batch.records[key];
             all[at + 3] += batch.valueBytes[key];
         }
     }
 
-    /** Returns the offset of the key's entry, creating the entry if needed. */
-    private int find(KeyBatch batch, int key) {
+    /** Returns the offset of the key's entry, creating it if needed. A key that is not admitted gets entry 0. */
+ private int find(KeyBatch batch, int key, IntPredicate admits) {
         int[] slots = index;
         int hash = KeyBatch.scattered(batch.hashes[key], scatter);
         for (int slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
             int pointer = slots[slot];
-            if (pointer == 0) {
-                slots[slot] = (hash & ~NUMBER_MASK) | ++size;
+            if (pointer == 0) { if (!admits.test(key)) { return entryAt(0); } slots[slot] = (hash & ~NUMBER_MASK) | ++size;
                 return insert(batch, key);
             }
             if (((pointer ^ hash) & ~NUMBER_MASK) == 0 && holds(entryAt(pointer), batch, key)) {
@@ -124,12 +125,19 @@ final class KeyTable {
 
     private boolean holds(int at, KeyBatch batch, int key) {
         long high = entries[at + 1];
-        if (high >= 0 || batch.highs[key] != KeyBatch.LONG_KEY) {
-            return ((entries[at] ^ batch.lows[key]) | (high ^ batch.highs[key])) == 0;
-        }
+        return entries[at] == batch.lows[key]
+                && (high >= 0 ? high == batch.highs[key] : arenaLength(high) == batch.lengths[key] && isInArena((int) high, batch, key));
+    }
+
+    /** Compares a long key by words, of which the last may overlap the one before. */
+    private boolean isInArena(int place, KeyBatch batch, int key) {
         int from = batch.offsets[key];
-        return Arrays.equals(
-                arena, (int) high, (int) high + arenaLength(high), batch.array, from, from + batch.lengths[key]);
+        int last = batch.lengths[key] - Long.BYTES;
+        long differences = Words.at(arena, place + last) ^ Words.at(batch.array, from + last);
+        for (int at = 0; at < last; at += Long.BYTES) {
+            differences |= Words.at(arena, place + at) ^ Words.at(batch.array, from + at);
+        }
+        return differences == 0;
     }
 
     private int insert(KeyBatch batch, int key) {

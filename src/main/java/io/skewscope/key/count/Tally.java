@@ -1,5 +1,6 @@
 package io.skewscope.key.count;
 
+import java.util.function.IntPredicate;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
 import java.util.function.Consumer;
@@ -27,7 +28,7 @@ public final class Tally {
     private long addsToBypass;
     private boolean hasShared;
 
-    /** Whether any key that was added singly is packed as {@link Cells}. Batches are not checked. */
+    /** Whether any key is packed as {@link Cells}. */
     boolean hasPackedKeys;
 
     Tally(KeyTable table, EntryWriter[] shards, long scatter) {
@@ -45,14 +46,19 @@ public final class Tally {
         add(key.array(), key.offset(), key.length(), records, valueBytes);
     }
 
-    /** Adds a batch, which must have been digested. */
-    public void addAll(KeyBatch batch) {
+    /** Notes that a batch has keys that are packed as {@link Cells}. */
+ public void notePackedKeys() { hasPackedKeys = true; }
+
+ /** Adds a batch, which must have been digested. */
+ void addAll(KeyBatch batch) { addAll(batch, KeyTable.ANY_KEY); }
+
+ /** Adds a digested batch. A key that this tally does not hold is added only if {@code admits} takes its index. */
+ public void addAll(KeyBatch batch, IntPredicate admits) {
         if (addsToBypass > 0 || batch.longest > LONGEST_IN_TABLE) {
-            addsToBypass -= batch.size;
-            share(batch);
+            addsToBypass -= batch.size; share(batch, admits);
             return;
         }
-        table.addAll(batch);
+        table.addAll(batch, admits);
         addsThisFill += batch.size;
         if (table.isFull()) {
             addsToBypass = addsThisFill < USEFUL_ADDS_PER_KEY * table.size() ? FILLS_BYPASSED * addsThisFill : 0;
@@ -61,12 +67,10 @@ public final class Tally {
         }
     }
 
-    private void share(KeyBatch batch) {
-        hasShared = true;
-        for (int key = 0; key < batch.size; key++) {
-            shards[KeyBatch.scattered(batch.hashes[key], scatter) & (shards.length - 1)].add(batch, key);
-        }
-    }
+    private void share(KeyBatch batch) { share(batch, KeyTable.ANY_KEY); }
+
+ private void share(KeyBatch batch, IntPredicate admits) { hasShared = true;
+  for (int key = 0; key < batch.size; key++) { if (admits.test(key)) { shards[KeyBatch.scattered(batch.hashes[key], scatter) & (shards.length - 1)].add(batch, key); } } }
 
     void flush() {
         waiting.flush();

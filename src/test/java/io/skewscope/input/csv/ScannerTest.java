@@ -1,5 +1,6 @@
 package io.skewscope.input.csv;
 
+import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -69,8 +70,7 @@ class ScannerTest extends InFolder {
 
     private static final List<String> CELLS = List.of(
             "7",
-            "1234567",
-            "",
+            "1234567", "Total", "",
             " ",
             "é",
             "long ".repeat(14),
@@ -86,8 +86,7 @@ class ScannerTest extends InFolder {
             int width,
             List<Integer> fields,
             Set<TextOptions.Flag> flags,
-            boolean counts,
-            WritableType type) {}
+            boolean counts, WritableType type, String lastField) {}
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
@@ -115,9 +114,7 @@ class ScannerTest extends InFolder {
                     random.ints(random.nextInt(1, 3), 0, width).boxed().toList(),
                     random.nextInt(3) > 0 ? Set.of(TextOptions.Flag.SKIP_BAD_ROWS) : Set.of(),
                     round % 3 == 0,
-                    WritableType.TEXT);
-            List<String> reference = read(bytes, setup, 0);
-            assertThat(read(bytes, setup, round % 4 == 1 ? 1 << 16 : random.nextInt(1, 40)))
+                    WritableType.TEXT, "key"); List<String> reference = read(bytes, setup, 0); assertThat(read(bytes, setup, round % 4 == 1 ? 1 << 16 : random.nextInt(1, 40)))
                     .as("%s in %s", setup, Printable.escaped(new String(bytes, UTF_8)))
                     .isEqualTo(reference);
             errors += reference.get(0).startsWith("error") ? 1 : 0;
@@ -150,25 +147,27 @@ class ScannerTest extends InFolder {
             Setup setup = new Setup(
                     new Dialect(",", random.nextInt(8) == 0 ? Dialect.NO_QUOTE : '"'),
                     width,
-                    List.of(random.nextInt(width)),
+                    random.ints(random.nextInt(1, 4), 0, width).boxed().toList(),
                     random.nextInt(4) > 0 ? Set.of(TextOptions.Flag.SKIP_BAD_ROWS) : Set.of(),
                     true,
-                    round % 4 == 0 ? WritableType.LONG : WritableType.TEXT);
+                    round % 4 == 0 ? WritableType.LONG : WritableType.TEXT, List.of("key", "key", "value", "count", "bytes").get(random.nextInt(5)));
             List<String> reference = read(bytes, setup, 0);
             assertThat(read(bytes, setup, random.nextInt(3000, 30_000)))
                     .as("%s in round %s", setup, round)
                     .isEqualTo(reference);
             errors += reference.get(0).startsWith("error") ? 1 : 0;
         }
-        assertThat(errors).isBetween(5, 75);
+        assertThat(errors).isBetween(5, 100);
     }
 
     /** A chunk size of 0 is the reference. */
     private List<String> read(byte[] bytes, Setup setup, int chunkBytes) throws IOException {
-        List<String> columns = Collections.nCopies(setup.fields.size(), "k");
+        boolean hasMore = setup.fields.size() > 1 && !setup.lastField.equals("key");
+ List<String> columns = Collections.nCopies(setup.fields.size() - (hasMore ? 1 : 0), "k");
+ UnaryOperator<String> named = role -> hasMore && setup.lastField.equals(role) ? "k" : null;
         InputRequest request = new InputRequest(
                 List.of(),
-                new Selection(columns, null, false, null, null, null, null),
+                new Selection(columns, null, false, named.apply("value"), null, named.apply("count"), named.apply("bytes")),
                 new TextOptions(null, null, null, "UTF-8", setup.flags));
         KeyFormat format = new RowKeys(Collections.nCopies(columns.size(), setup.type), List.of());
         DelimitedRows rows = new DelimitedRows(
@@ -179,7 +178,7 @@ class ScannerTest extends InFolder {
         try (BlockStore store = new BlockStore(folder)) {
             KeyCounter counter = setup.counts ? new KeyCounter(store) : null;
             RecordSink sink = counter != null
-                    ? new RecordSink.Counting(counter.newTally())
+                    ? new RecordSink.Counting(counter)
                     : record -> seen.add(
                             Cells.unpack(record.spelledKey()) + " " + record.value() + " " + record.valueBytes());
             Table table = chunkBytes == 0

@@ -1,5 +1,6 @@
 package io.skewscope.input.parquet;
 
+import java.util.stream.IntStream;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
@@ -12,6 +13,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongFunction;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReadStoreImpl;
+import org.apache.parquet.example.DummyRecordConverter;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -28,7 +32,7 @@ final class LibraryTable implements Table {
     private final ParquetFileReader reader;
     private final TypedColumns columns;
     private final List<ParquetColumn> stored;
-    private int nextGroup;
+    private final MessageType schema; private final List<String> selected; private int nextGroup;
 
     LibraryTable(Path file, Selection selection) throws IOException {
         reader = ParquetFileReader.open(new LocalInputFile(file), OPTIONS);
@@ -42,7 +46,7 @@ final class LibraryTable implements Table {
         stored = types.stream()
                 .map(type -> new ParquetColumn(type, new TypedText("file", false)))
                 .toList();
-        reader.setRequestedSchema(new MessageType("m", types));
+        schema = new MessageType("m", types); selected = selection.columns(); reader.setRequestedSchema(schema);
     }
 
     @Override
@@ -70,15 +74,30 @@ final class LibraryTable implements Table {
     }
 
     private void map(PageReadStore pages, RowMapper mapper) {
-        TypedColumns.RowMaker rows = columns.into(mapper);
-        List<ParquetColumn.Cursor> cursors = stored.stream()
-                .map(column -> column.cursor(
-                        pages.getPageReader(column.descriptor()),
-                        reader.getFileMetaData().getCreatedBy()))
-                .toList();
+        ColumnReadStoreImpl store = new ColumnReadStoreImpl(pages, new DummyRecordConverter(schema).getRootConverter(), schema, reader.getFileMetaData().getCreatedBy());
+        List<ColumnReader> readers = stored.stream().map(column -> store.getColumnReader(column.descriptor())).toList();
         for (long line = 0; line < pages.getRowCount(); line++) {
-            rows.map(cursors.stream().map(ParquetColumn.Cursor::next).toArray(Key[]::new), line);
+            List<Key> values = IntStream.range(0, stored.size()).mapToObj(at -> next(stored.get(at), readers.get(at))).toList();
+            for (int cell = 0; cell < selected.size(); cell++) {
+                mapper.row.set(cell, values.get(columns.toRead().indexOf(selected.get(cell))));
+            }
+            mapper.row.set(mapper.row.whole, null);
+            mapper.map(line);
         }
+    }
+
+    private static Key next(ParquetColumn column, ColumnReader values) {
+        Key value = values.getCurrentDefinitionLevel() < column.descriptor().getMaxDefinitionLevel() ? null
+                : switch (column.descriptor().getPrimitiveType().getPrimitiveTypeName()) {
+                    case INT32 -> column.spell(values.getInteger());
+                    case INT64 -> column.spell(values.getLong());
+                    case FLOAT -> Key.of(Float.toString(values.getFloat()));
+                    case DOUBLE -> Key.of(Double.toString(values.getDouble()));
+                    case BOOLEAN -> Key.of(Boolean.toString(values.getBoolean()));
+                    default -> column.bytes(values.getBinary());
+                };
+        values.consume();
+        return value;
     }
 
     @Override

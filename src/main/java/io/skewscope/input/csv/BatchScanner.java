@@ -1,17 +1,19 @@
 package io.skewscope.input.csv;
 
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.input.row.Chunk;
-import io.skewscope.input.row.PlainRows;
 import io.skewscope.input.text.Swar;
 
 /**
- * The fastest path for delimited text, used when only one field is counted. It handles records that have every field
- * and cause no warning, and finds each one's key and end in {@link Fields} without stepping through the other fields.
+ * Fills a batch with the delimited records that have every field and cause no warning, which are nearly all. It finds
+ * their ends and their selected fields in {@link Fields}, without looking at the bytes between. RATIO_CSV
  */
-final class PlainScanner {
-    private final DelimitedRows rows;
+final class BatchScanner {
+    /** The room after a chunk's data for fields whose doubled quotes are collapsed. */
+ static final int SPARE_BYTES = 4 * Fields.BYTES;
 
-    private final PlainRows plain;
+ private final DelimitedRows rows; private final RowBatch batch; private final Column[] columns;
     private final Chunk chunk;
     private final byte[] bytes;
     private final Marks marks;
@@ -24,16 +26,13 @@ final class PlainScanner {
     private int first = -Fields.BYTES;
 
     private int limit;
-    private int nextInnerLineEnd;
+    private int nextInnerLineEnd; private int spareUsed;
 
-    PlainScanner(DelimitedRows rows, PlainRows plain, Chunk chunk, Marks marks) {
-        this.rows = rows;
-
-        this.plain = plain;
+    BatchScanner(DelimitedRows rows, RowBatch batch, Chunk chunk, Marks marks) { this.rows = rows; this.batch = batch;
         this.chunk = chunk;
         this.marks = marks;
         bytes = chunk.bytes;
-        plain.startIn(bytes);
+        columns = batch.columnsIn(bytes, rows.columnOfCell);
     }
 
     /**
@@ -46,21 +45,21 @@ final class PlainScanner {
                 moveTo(start);
             }
             int next = first + takeInWindow(start - first);
-            if (plain.room() == 0) {
-                plain.flush();
-            } else if (next - first >= Long.BYTES && crossesWindow(next - first)) {
+            if (batch.size == RowBatch.CAPACITY || spareUsed > SPARE_BYTES - Fields.BYTES) { flush(); } else if (next - first >= Long.BYTES && crossesWindow(next - first)) {
                 moveTo(next);
             } else {
-                plain.flush();
+                flush();
                 return next;
             }
             start = next;
         }
-        plain.flush();
+        flush();
         return start;
     }
 
-    private boolean crossesWindow(int start) {
+    private void flush() { batch.flush(); spareUsed = 0; }
+
+private boolean crossesWindow(int start) {
         return limit == Fields.BYTES && Fields.next(fields.recordEnds, start) >= limit;
     }
 
@@ -75,7 +74,7 @@ final class PlainScanner {
         long[] delimiters = fields.delimiters;
         nextInnerLineEnd = Fields.next(fields.innerLineEnds, from);
         int start = from;
-        for (int room = plain.room(); room > 0; room--) {
+        for (int room = RowBatch.CAPACITY - batch.size; room > 0; room--) {
             long early = Fields.window(delimiters, start);
             long late = early;
             int end = start;
@@ -99,38 +98,43 @@ final class PlainScanner {
         return start;
     }
 
-    /** Finds and adds the record's key. The {@code delimiters} are the bits for the record's first 64 bytes. */
+    /** Adds the record with its selected fields. The {@code delimiters} are the bits for its first 64 bytes. */
     private void takeRecord(int start, int end, long delimiters) {
-        long recordLine = line++;
+        int row = batch.addText(first + start, end - start, line++);
         if (end > nextInnerLineEnd) {
             passInnerLines(end);
         }
-        int before = rows.lastField;
+        int[] wanted = rows.selectedFields;
         int at = start;
         long ahead = delimiters;
-        while (Long.bitCount(ahead) < before) {
-            before -= Long.bitCount(ahead);
-            at += Long.SIZE;
-            ahead = Fields.window(fields.delimiters, at);
-        }
         int from = start;
-        // A counted loop would be unrolled, which costs more than these few iterations do.
-        for (int left = Long.bitCount(ahead) - before; Long.bitCount(ahead) > left; ) {
-            from = at + Long.numberOfTrailingZeros(ahead) + 1;
-            ahead &= ahead - 1;
+        int field = 0;
+        // Counted loops would be unrolled, which costs more than these few iterations do.
+        for (int column = 0; column < wanted.length; field++) {
+            int to = end;
+            if (field < rows.width - 1) {
+                while (ahead == 0) {
+                    at += Long.SIZE;
+                    ahead = Fields.window(fields.delimiters, at);
+                }
+                to = at + Long.numberOfTrailingZeros(ahead);
+                ahead &= ahead - 1;
+            }
+            if (field == wanted[column]) {
+                takeField(columns[column++], row, first + from, to - from);
+            }
+            from = to + 1;
         }
-        int to = rows.lastField == rows.width - 1
-                ? end
-                : ahead != 0 ? at + Long.numberOfTrailingZeros(ahead) : Fields.next(fields.delimiters, from);
-        takeKey(first + from, to - from, end - start, recordLine);
     }
 
-    private void takeKey(int from, int length, int rowLength, long recordLine) {
-        if (bytes[from] != rows.dialect.quote()) {
-            plain.add(from, length, rowLength, recordLine);
-        } else {
+    private void takeField(Column column, int row, int from, int length) {
+        column.offsets[row] = from;
+        column.lengths[row] = length;
+        if (bytes[from] == rows.dialect.quote()) {
             boolean isDoubled = Fields.next(fields.quotes, from - first + 1) < from - first + length - 1;
-            plain.add(from + 1, isDoubled ? undouble(from + 1, length - 2) : length - 2, rowLength, recordLine);
+            column.offsets[row] = isDoubled ? chunk.length + Chunk.PADDING + spareUsed : from + 1;
+            column.lengths[row] = isDoubled ? rows.undouble(bytes, from + 1, from + length - 1, bytes, column.offsets[row]) : length - 2;
+            spareUsed += isDoubled ? length : 0;
         }
     }
 
@@ -146,16 +150,5 @@ final class PlainScanner {
         }
     }
 
-    /**
-     * Collapses doubled quotes and returns the key's new length. It works in place, since nothing reads the record's
-     * text afterwards.
-     */
-    private int undouble(int from, int length) {
-        int to = from;
-        for (int at = from; at < from + length; at++) {
-            bytes[to++] = bytes[at];
-            at += bytes[at] == rows.dialect.quote() ? 1 : 0;
-        }
-        return to - from;
-    }
+
 }

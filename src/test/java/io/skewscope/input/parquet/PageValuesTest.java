@@ -1,5 +1,6 @@
 package io.skewscope.input.parquet;
 
+import java.util.Collections;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.InFolder;
@@ -36,8 +37,8 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The same file goes through the library alone, and through our footer, pages and page counter. */
-class PageCounterTest extends InFolder {
+/** The same file goes through the library alone, and through our footer, pages and batches. */
+class PageValuesTest extends InFolder {
     private static final List<String> TYPES = List.of(
             "binary k (STRING)",
             "binary k (STRING)",
@@ -45,7 +46,7 @@ class PageCounterTest extends InFolder {
             "int32 k",
             "int64 k",
             "int32 k (DATE)",
-            "double k",
+            "double k", "float k",
             "int64 k (DECIMAL(12,2))",
             "boolean k");
     private static final List<CompressionCodecName> CODECS = List.of(
@@ -54,7 +55,8 @@ class PageCounterTest extends InFolder {
             CompressionCodecName.GZIP,
             CompressionCodecName.ZSTD,
             CompressionCodecName.LZ4_RAW);
-    private static final List<String> ODD_TEXTS = List.of("", " ", "\\N", "研é", "007", "\0");
+    private static final List<List<String>> KEYS = List.of(List.of("k"), List.of("k"), List.of("k", "n"), List.of("n", "k", "k"));
+private static final List<String> ODD_TEXTS = List.of("", " ", "\\N", "研é", "007", "\0");
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3})
@@ -64,14 +66,14 @@ class PageCounterTest extends InFolder {
         for (int round = 0; round < 60; round++) {
             Path file = written(random, CODECS.get(random.nextInt(CODECS.size())));
             Set<TextOptions.Flag> flags = round % 2 == 0 ? Set.of(TextOptions.Flag.SKIP_BAD_ROWS) : Set.of();
-            InputRequest request =
-                    request(round % 7 == 3 ? "v" : null, round % 4 == 0 ? Integer.valueOf(20) : null, flags);
+            InputRequest request = request(
+  new Selection(KEYS.get(random.nextInt(KEYS.size())), null, false, round % 7 == 3 ? "v" : null, round % 4 == 0 ? Integer.valueOf(20) : null, round % 6 == 1 ? "n" : null, null), flags);
             WritableType type = round % 5 < 2 ? WritableType.LONG : WritableType.TEXT;
             List<String> reference = read(file, request, type, false);
             assertThat(read(file, request, type, true)).as("round %s", round).isEqualTo(reference);
             errors += Counted.failed(reference) ? 1 : 0;
         }
-        assertThat(errors).isBetween(1, 20);
+        assertThat(errors).isBetween(1, 30);
     }
 
     /** Most pages have no checksums, so some damage only changes their values. The two differ only in that the library reads on past a run of no values, and refuses damage to repetition levels, which a flat column does not use. */
@@ -79,7 +81,7 @@ class PageCounterTest extends InFolder {
     @ValueSource(longs = {1, 2, 3})
     void damageIsReadAsTheLibraryReadsIt(long seed) throws IOException {
         Random random = new Random(seed);
-        InputRequest request = request(null, null, Set.of());
+        InputRequest request = request(new Selection(List.of("k"), null, false, null, null, null, null), Set.of());
         int disagreements = 0;
         int errors = 0;
         for (int round = 0; round < 15; round++) {
@@ -108,18 +110,13 @@ class PageCounterTest extends InFolder {
         assertThat(disagreements).isLessThan(errors / 5);
     }
 
-    private static InputRequest request(String value, Integer valueSize, Set<TextOptions.Flag> flags) {
-        return new InputRequest(
-                List.of(),
-                new Selection(List.of("k"), null, false, value, valueSize, null, null),
+    private static InputRequest request(Selection selection, Set<TextOptions.Flag> flags) { return new InputRequest(List.of(), selection,
                 new TextOptions(null, null, null, "UTF-8", flags));
     }
 
     private List<String> read(Path file, InputRequest request, WritableType type, boolean fast) {
         // Hadoop's numbers can't be null, and SQL's can.
-        KeyFormat format = request.selection().valueSize() == null
-                ? new WritableKeys(List.of(type), "\t", List.of())
-                : new RowKeys(List.of(type), List.of());
+        List<WritableType> types = Collections.nCopies(request.selection().keys().size(), type); KeyFormat format = request.selection().valueSize() == null ? new WritableKeys(types, "\t", List.of()) : new RowKeys(types, List.of());
         return Counted.of(
                 index -> Failable.get(() -> fast
                         ? ParquetTable.open(
@@ -136,7 +133,7 @@ class PageCounterTest extends InFolder {
         String type = TYPES.get(random.nextInt(TYPES.size()));
         int nullsInTen = List.of(-1, 0, 3, 10).get(random.nextInt(4));
         MessageType schema = MessageTypeParser.parseMessageType("message m { optional group g { optional int32 k; } "
-                + (nullsInTen < 0 ? "required " : "optional ") + type + "; optional binary v; }");
+                + (nullsInTen < 0 ? "required " : "optional ") + type + "; optional binary v; required int32 n; }");
         Path file = folder.resolve("keys.parquet");
         try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
                 .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
@@ -154,7 +151,7 @@ class PageCounterTest extends InFolder {
             for (int row = 0, rows = random.nextInt(1, 1000), number = 0; row < rows; row++) {
                 number = row % 64 > 40 ? number : random.nextInt(pool + row / 10);
                 Group group = row % 50 == 0 ? new SimpleGroup(schema).append("v", "v" + row) : new SimpleGroup(schema);
-                writer.write(random.nextInt(10) < nullsInTen ? group : with(group, type, number));
+                group.append("n", number % 5); writer.write(random.nextInt(10) < nullsInTen ? group : with(group, type, number));
             }
         }
         return file;
@@ -165,7 +162,7 @@ class PageCounterTest extends InFolder {
             case "int32" -> row.append("k", number);
             case "int64" ->
                 row.append("k", number == 5 ? Long.MIN_VALUE : number == 6 ? Long.MAX_VALUE : (number - 9) * 1001L);
-            case "double" -> row.append("k", number / 4.0);
+            case "float" -> row.append("k", number / 3f); case "double" -> row.append("k", number / 4.0);
             case "boolean" -> row.append("k", number % 2 == 0);
             default ->
                 number == 17

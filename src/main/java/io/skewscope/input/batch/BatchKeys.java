@@ -1,0 +1,139 @@
+package io.skewscope.input.batch;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import io.skewscope.key.Cells;
+import java.util.Collections;
+import java.util.function.IntPredicate;
+import io.skewscope.key.count.KeyBatch;
+import io.skewscope.key.count.Tally;
+/**
+ * Makes one key from some cells of a batch's rows, and counts it. A key is checked only when it is new to the tally,
+ * so a typed value is parsed once and not in every row. The rows of a key that fails are left for the caller.
+ */
+public final class BatchKeys {
+    /** Keys are packed up to about this size at a time. */
+    private static final int PACKED_BYTES = 256 << 10;
+
+    /** The rows that the last {@link #add} did not count. */
+    public final BitSet refused = new BitSet();
+
+    private final int[] cells;
+    private final Tally tally;
+    private final IntPredicate isClean;
+    private final KeyBatch keys = new KeyBatch();
+    private final byte[][] arrays;
+    private final Cells packer = new Cells();
+    private int firstRow;
+
+    /** The dictionary whose ids are being counted, and each id's records and value bytes, with those of null first. */
+    private Dictionary counted = new Dictionary();
+
+    private long[] sums = new long[2];
+
+    /** {@code isClean} takes a row of the current batch. The tally must hold no key that has not passed it. */
+    public BatchKeys(int[] cells, Tally tally, IntPredicate isClean) {
+        this.cells = cells;
+        this.tally = tally;
+        this.isClean = isClean;
+        arrays = new byte[cells.length][];
+    }
+
+    /** Counts the rows from one up to another, each with its own records and value bytes. */
+    public void add(RowBatch batch, int from, int to, long[] records, long[] valueBytes) {
+        refused.clear();
+        Column first = batch.cells[cells[0]];
+        Dictionary dictionary = first.dictionary();
+        if (cells.length == 1 && dictionary != null) {
+            startOn(dictionary);
+            addIds(first.ids, from, to, records, valueBytes);
+            return;
+        }
+        for (firstRow = from; firstRow < to; firstRow += keys.size) {
+            if (cells.length > 1 || !takeInPlace(first, to)) {
+                pack(batch, to);
+            }
+            System.arraycopy(records, firstRow, keys.records, 0, keys.size);
+            System.arraycopy(valueBytes, firstRow, keys.valueBytes, 0, keys.size);
+            tally.addAll(keys, key -> admits(firstRow + key));
+        }
+    }
+
+    private boolean admits(int row) {
+        if (isClean.test(row)) {
+            return true;
+        }
+        refused.set(row);
+        return false;
+    }
+
+    /** Takes each value as its own key, unless one is null or would be mistaken for a packed key. */
+    private boolean takeInPlace(Column column, int to) {
+        keys.size = to - firstRow;
+        keys.array = column.resolve(firstRow, to);
+        System.arraycopy(column.offsets, firstRow, keys.offsets, 0, keys.size);
+        System.arraycopy(column.lengths, firstRow, keys.lengths, 0, keys.size);
+        if (keys.digest()) {
+            return true;
+        }
+        for (int key = 0; key < keys.size; key++) {
+            if (!Cells.packsAsItself(keys.array, keys.offsets[key], keys.lengths[key])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void pack(RowBatch batch, int to) {
+        for (int at = 0; at < cells.length; at++) {
+            arrays[at] = batch.cells[cells[at]].resolve(firstRow, to);
+        }
+        packer.clear();
+        int row = firstRow;
+        for (; row < to && packer.length() < PACKED_BYTES; row++) {
+            int start = packer.length();
+            for (int at = 0; at < cells.length; at++) {
+                Column column = batch.cells[cells[at]];
+                packer.append(at, cells.length, arrays[at], column.offsets[row], column.lengths[row]);
+            }
+            keys.offsets[row - firstRow] = start;
+            keys.lengths[row - firstRow] = packer.length() - start;
+        }
+        keys.size = row - firstRow;
+        keys.array = packer.array();
+        keys.digest();
+        tally.notePackedKeys();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A dictionary's ids are its own.
+    private void startOn(Dictionary dictionary) {
+        if (dictionary != counted) {
+            finish();
+            counted = dictionary;
+        }
+        if (sums.length < 2 * (dictionary.size() + 1)) {
+            sums = Arrays.copyOf(sums, Math.max(2 * (dictionary.size() + 1), 2 * sums.length));
+        }
+    }
+
+    private void addIds(int[] ids, int from, int to, long[] records, long[] valueBytes) {
+        for (int row = from; row < to; row++) {
+            int at = 2 * (ids[row] + 1);
+            if (sums[at] != 0 || admits(row)) {
+                sums[at] += records[row];
+                sums[at + 1] += valueBytes[row];
+            }
+        }
+    }
+
+    /** Passes on what was counted by ids. Call it after the last batch. */
+    public void finish() {
+        for (int at = 0; at < Math.min(sums.length, 2 * (counted.size() + 1)); at += 2) {
+            if (sums[at] != 0) {
+                tally.add(Cells.pack(Collections.singletonList(at == 0 ? null : counted.get(at / 2 - 1))), sums[at], sums[at + 1]);
+                sums[at] = 0;
+                sums[at + 1] = 0;
+            }
+        }
+    }
+}

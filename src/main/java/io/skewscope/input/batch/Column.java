@@ -1,0 +1,116 @@
+package io.skewscope.input.batch;
+
+import java.util.Arrays;
+import io.skewscope.key.bytes.Digits;
+import io.skewscope.key.Key;
+import io.skewscope.key.count.KeyBatch;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+import io.skewscope.key.bytes.Words;
+/**
+ * One column's values for the rows of a {@link RowBatch}, as text that lies in one array. A reader starts each batch in
+ * one of three ways: it points into its own array, it has the values copied, or it gives their ids in a dictionary.
+ */
+public final class Column {
+    /** The length, and the id, of a null. */
+    public static final int NULL = -1;
+
+    public final int[] offsets = new int[RowBatch.CAPACITY];
+    public final int[] lengths = new int[RowBatch.CAPACITY];
+    public final int[] ids = new int[RowBatch.CAPACITY];
+
+    /** Room for a reader to put typed values before it calls {@link #spell}. */
+    public final long[] numbers = new long[RowBatch.CAPACITY];
+
+    private byte[] array = new byte[KeyBatch.PADDING];
+    private @Nullable Dictionary dictionary;
+    private byte[] copies = array;
+    private int copied;
+    private Dictionary spelled = new Dictionary();
+    private @Nullable LongFunction<Key> spelledBy;
+
+    /** Starts on values whose offsets the reader sets. Its array must end in {@link KeyBatch#PADDING} spare bytes. */
+    public void startIn(byte[] padded) {
+        array = padded;
+        dictionary = null;
+    }
+
+    /** Starts on values that are given to {@link #copy}. */
+    public void startCopies() {
+        startIn(copies);
+        copied = 0;
+    }
+
+    /** Starts on values whose {@link #ids} the reader sets. */
+    public void startIn(Dictionary entries) {
+        dictionary = entries;
+    }
+
+    public void copy(int row, @Nullable Key value) {
+        lengths[row] = value == null ? NULL : value.length();
+        offsets[row] = reserve(Math.max(0, lengths[row]));
+        if (value != null) {
+            Words.copy(value.array(), value.offset(), array, offsets[row], value.length());
+        }
+    }
+
+    private int reserve(int length) {
+        if (length > copies.length - KeyBatch.PADDING - copied) {
+            copies = Arrays.copyOf(copies, Math.addExact(2 * copied + KeyBatch.PADDING, length));
+            array = copies;
+        }
+        copied += length;
+        return copied - length;
+    }
+
+    /** Takes the first {@link #numbers} as whole numbers, which are quicker to write than to look up. */
+    public void spellDigits(int count) {
+        startCopies();
+        reserve(count * Digits.ROOM);
+        for (int row = 0; row < count; row++) {
+            int end = (row + 1) * Digits.ROOM;
+            offsets[row] = Digits.writeBefore(numbers[row], array, end);
+            lengths[row] = end - offsets[row];
+        }
+    }
+
+    /** Takes the first {@link #numbers} as typed values. The same function is asked only once for the same number. */
+    @SuppressWarnings("ReferenceEquality") // Functions can only be compared by identity.
+    public void spell(int count, LongFunction<Key> spelling) {
+        if (spelling != spelledBy || spelled.isFull()) {
+            spelled = new Dictionary();
+            spelledBy = spelling;
+        }
+        spelled.findAll(numbers, count, spelling, ids);
+        dictionary = spelled;
+    }
+
+    /** Moves the first {@code values} values to the rows whose level is not 0, and makes the other rows null. */
+    public void spread(int values, int[] levels, int rows) {
+        for (int row = rows - 1, value = values - 1; row > value; row--) {
+            boolean isNull = levels[row] == 0;
+            offsets[row] = isNull ? 0 : offsets[value];
+            lengths[row] = isNull ? NULL : lengths[value];
+            ids[row] = isNull ? NULL : ids[value--];
+        }
+    }
+
+    /** Returns the dictionary that the {@link #ids} refer to, or null if the values are not given that way. */
+    public @Nullable Dictionary dictionary() {
+        return dictionary;
+    }
+
+    /** Returns the array that the values lie in, once it has set the offsets and lengths of these rows. */
+    public byte[] resolve(int from, int to) {
+        Dictionary entries = dictionary;
+        if (entries == null) {
+            return array;
+        }
+        for (int row = from; row < to; row++) {
+            int id = ids[row];
+            offsets[row] = id == NULL ? 0 : entries.starts[id];
+            lengths[row] = id == NULL ? NULL : entries.starts[id + 1] - entries.starts[id];
+        }
+        return entries.bytes;
+    }
+}
