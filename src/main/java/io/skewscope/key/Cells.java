@@ -34,8 +34,11 @@ public final class Cells {
             return only;
         }
         Cells packer = new Cells();
- for (int at = 0; at < cells.size(); at++) { Key cell = cells.get(at); Key bytes = cell == null ? Key.EMPTY : cell;
-   packer.append(at, cells.size(), bytes.array(), bytes.offset(), cell == null ? -1 : bytes.length()); }
+        for (int at = 0; at < cells.size(); at++) {
+            Key cell = cells.get(at);
+            Key bytes = cell == null ? Key.EMPTY : cell;
+            packer.append(at, cells.size(), bytes.array(), bytes.offset(), cell == null ? -1 : bytes.length());
+        }
         return new Key(packer.array(), 0, packer.length());
     }
 

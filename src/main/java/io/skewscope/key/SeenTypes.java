@@ -1,12 +1,14 @@
 package io.skewscope.key;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.Serializable;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.io.Serializable;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.IntStream;
+
 /**
  * The kinds of JSON value seen in each key column. They decide the column's type once all rows are read.
  *
@@ -31,7 +33,8 @@ public record SeenTypes(List<Integer> kinds, int rest) implements Serializable {
     /** The value for an input that is not JSON. */
     public static final SeenTypes ANY = new SeenTypes(List.of(), -1);
 
-    private static final Map<String, Kind> WIDEST = Map.of("bigint", Kind.WHOLE, "decimal(38,0)", Kind.HUGE, "double", Kind.FRACTION, "boolean", Kind.TRUTH);
+    private static final Map<String, Kind> WIDEST =
+            Map.of("bigint", Kind.WHOLE, "decimal(38,0)", Kind.HUGE, "double", Kind.FRACTION, "boolean", Kind.TRUTH);
 
     public static SeenTypes of(int[] kinds) {
         return new SeenTypes(Arrays.stream(kinds).boxed().toList(), 0);
@@ -39,7 +42,11 @@ public record SeenTypes(List<Integer> kinds, int rest) implements Serializable {
 
     /** The inverse of {@link #types}. */
     public static SeenTypes of(List<String> types) {
-        return types.isEmpty() ? ANY : of(types.stream().mapToInt(type -> WIDEST.getOrDefault(type, Kind.TEXT).bit()).toArray());
+        return types.isEmpty()
+                ? ANY
+                : of(types.stream()
+                        .mapToInt(type -> WIDEST.getOrDefault(type, Kind.TEXT).bit())
+                        .toArray());
     }
 
     private int in(int column) {
@@ -47,7 +54,11 @@ public record SeenTypes(List<Integer> kinds, int rest) implements Serializable {
     }
 
     public SeenTypes plus(SeenTypes other) {
-        return new SeenTypes(IntStream.range(0, Math.max(kinds.size(), other.kinds.size())).mapToObj(column -> in(column) | other.in(column)).toList(), rest | other.rest);
+        return new SeenTypes(
+                IntStream.range(0, Math.max(kinds.size(), other.kinds.size()))
+                        .mapToObj(column -> in(column) | other.in(column))
+                        .toList(),
+                rest | other.rest);
     }
 
     /** Returns what was seen in one column, as if it were the only one. */
@@ -63,7 +74,9 @@ public record SeenTypes(List<Integer> kinds, int rest) implements Serializable {
 
     private String type(int column) {
         Predicate<Kind> seen = kind -> (in(column) & kind.bit()) != 0;
-        String number = seen.test(Kind.FRACTION) ? "double" : seen.test(Kind.HUGE) ? "decimal(38,0)" : seen.test(Kind.WHOLE) ? "bigint" : null;
+        String number = seen.test(Kind.FRACTION)
+                ? "double"
+                : seen.test(Kind.HUGE) ? "decimal(38,0)" : seen.test(Kind.WHOLE) ? "bigint" : null;
         if (seen.test(Kind.TEXT) || seen.test(Kind.TRUTH) == (number != null)) {
             return "string";
         }

@@ -86,6 +86,9 @@ final class MapRecorder implements Function2<Integer, Iterator<InternalRow>, Ite
     private static long fingerprint(UnsafeRow key) {
         long hash = 0;
         for (int at = 0; at < key.getSizeInBytes(); at += Long.BYTES) {
-            hash = (Long.rotateLeft(hash, 29) ^ Platform.getLong(key.getBaseObject(), key.getBaseOffset() + at)) * 0x9E3779B97F4A7C15L; } return KeySketch.mix(hash + 1);
+            hash = (Long.rotateLeft(hash, 29) ^ Platform.getLong(key.getBaseObject(), key.getBaseOffset() + at))
+                    * 0x9E3779B97F4A7C15L;
+        }
+        return KeySketch.mix(hash + 1);
     }
 }

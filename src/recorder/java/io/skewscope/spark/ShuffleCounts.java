@@ -27,7 +27,8 @@ final class ShuffleCounts implements Serializable {
     int map = -1;
     int stage = -1;
     private final byte[] registers = new byte[1 << REGISTER_BITS];
-    private final double heavyShare; private double allRecords;
+    private final double heavyShare;
+    private double allRecords;
     private double allBytes;
     private long nameBytes;
 
@@ -36,7 +37,8 @@ final class ShuffleCounts implements Serializable {
 
     ShuffleCounts(int partitions) {
         records = new long[partitions];
-        bytes = new long[partitions]; heavyShare = 1.0 / HEAVY_PARTS / partitions;
+        bytes = new long[partitions];
+        heavyShare = 1.0 / HEAVY_PARTS / partitions;
     }
 
     /** Counts one record, and returns its key's entry in the sketch. */
@@ -58,7 +60,8 @@ final class ShuffleCounts implements Serializable {
     }
 
     boolean isHeavy(int entry) {
-        double ofTheLoad = allRecords * heavyShare; double least = ofTheLoad > (double) leastNamed ? ofTheLoad : (double) leastNamed;
+        double ofTheLoad = allRecords * heavyShare;
+        double least = ofTheLoad > (double) leastNamed ? ofTheLoad : (double) leastNamed;
         return keys.records(entry) >= least || keys.bytes(entry) * allRecords >= least * allBytes;
     }
 

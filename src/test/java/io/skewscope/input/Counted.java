@@ -7,7 +7,6 @@ import io.skewscope.input.row.RowMapper;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.count.BlockStore;
 import io.skewscope.key.count.KeyCounter;
-import io.skewscope.key.count.Tally;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,6 @@
 package io.skewscope.input.avro;
 
 import io.skewscope.input.request.UnreadColumn;
-import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.math.BigInteger;

@@ -1,21 +1,19 @@
 package io.skewscope.input.avro;
 
-import java.util.Arrays;
-import io.skewscope.input.batch.Column;
-import io.skewscope.input.batch.RowBatch;
-import io.skewscope.input.request.UnreadColumn;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.UnreadColumn;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
-import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -23,6 +21,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
@@ -181,7 +180,8 @@ public final class AvroTable implements Table {
             }
             mapper.batch.flush(size, line);
         }
-        return rows; }
+        return rows;
+    }
 
     @Override
     public LongFunction<String> places() {

@@ -1,12 +1,13 @@
 package io.skewscope.input.batch;
 
-import java.util.Arrays;
-import java.util.BitSet;
 import io.skewscope.key.Cells;
-import java.util.Collections;
-import java.util.function.IntPredicate;
 import io.skewscope.key.count.KeyBatch;
 import io.skewscope.key.count.Tally;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.function.IntPredicate;
+
 /**
  * Makes one key from some cells of a batch's rows, and counts it. A key is checked only when it is new to the tally,
  * so a typed value is parsed once and not in every row. The rows of a key that fails are left for the caller.
@@ -130,7 +131,10 @@ public final class BatchKeys {
     public void finish() {
         for (int at = 0; at < Math.min(sums.length, 2 * (counted.size() + 1)); at += 2) {
             if (sums[at] != 0) {
-                tally.add(Cells.pack(Collections.singletonList(at == 0 ? null : counted.get(at / 2 - 1))), sums[at], sums[at + 1]);
+                tally.add(
+                        Cells.pack(Collections.singletonList(at == 0 ? null : counted.get(at / 2 - 1))),
+                        sums[at],
+                        sums[at + 1]);
                 sums[at] = 0;
                 sums[at + 1] = 0;
             }

@@ -1,12 +1,13 @@
 package io.skewscope.input.batch;
 
-import java.util.Arrays;
-import io.skewscope.key.bytes.Digits;
 import io.skewscope.key.Key;
+import io.skewscope.key.bytes.Digits;
+import io.skewscope.key.bytes.Words;
 import io.skewscope.key.count.KeyBatch;
+import java.util.Arrays;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
-import io.skewscope.key.bytes.Words;
+
 /**
  * One column's values for the rows of a {@link RowBatch}, as text that lies in one array. A reader starts each batch in
  * one of three ways: it points into its own array, it has the values copied, or it gives their ids in a dictionary.

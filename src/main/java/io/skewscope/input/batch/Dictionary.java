@@ -1,10 +1,11 @@
 package io.skewscope.input.batch;
 
-import java.util.Arrays;
 import io.skewscope.key.Key;
-import io.skewscope.key.count.KeyBatch;
 import io.skewscope.key.bytes.KeyHash;
+import io.skewscope.key.count.KeyBatch;
+import java.util.Arrays;
 import java.util.function.LongFunction;
+
 /**
  * Values by their ids, as text in one array. It is a file's own dictionary, or one that grows with the distinct numbers
  * of a typed column, so that each is spelled once.

@@ -1,12 +1,14 @@
 package io.skewscope.input.batch;
 
-import java.util.Arrays;
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNullElse;
+
 import io.skewscope.key.Key;
 import io.skewscope.key.count.KeyBatch;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /** A few hundred rows, by column. Every reader of many rows fills one, and one loop then makes and counts their keys. */
 public final class RowBatch {
     public static final int CAPACITY = KeyBatch.CAPACITY;

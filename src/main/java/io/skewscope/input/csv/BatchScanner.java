@@ -11,9 +11,11 @@ import io.skewscope.input.text.Swar;
  */
 final class BatchScanner {
     /** The room after a chunk's data for fields whose doubled quotes are collapsed. */
- static final int SPARE_BYTES = 4 * Fields.BYTES;
+    static final int SPARE_BYTES = 4 * Fields.BYTES;
 
- private final DelimitedRows rows; private final RowBatch batch; private final Column[] columns;
+    private final DelimitedRows rows;
+    private final RowBatch batch;
+    private final Column[] columns;
     private final Chunk chunk;
     private final byte[] bytes;
     private final Marks marks;
@@ -26,9 +28,12 @@ final class BatchScanner {
     private int first = -Fields.BYTES;
 
     private int limit;
-    private int nextInnerLineEnd; private int spareUsed;
+    private int nextInnerLineEnd;
+    private int spareUsed;
 
-    BatchScanner(DelimitedRows rows, RowBatch batch, Chunk chunk, Marks marks) { this.rows = rows; this.batch = batch;
+    BatchScanner(DelimitedRows rows, RowBatch batch, Chunk chunk, Marks marks) {
+        this.rows = rows;
+        this.batch = batch;
         this.chunk = chunk;
         this.marks = marks;
         bytes = chunk.bytes;
@@ -45,7 +50,9 @@ final class BatchScanner {
                 moveTo(start);
             }
             int next = first + takeInWindow(start - first);
-            if (batch.size == RowBatch.CAPACITY || spareUsed > SPARE_BYTES - Fields.BYTES) { flush(); } else if (next - first >= Long.BYTES && crossesWindow(next - first)) {
+            if (batch.size == RowBatch.CAPACITY || spareUsed > SPARE_BYTES - Fields.BYTES) {
+                flush();
+            } else if (next - first >= Long.BYTES && crossesWindow(next - first)) {
                 moveTo(next);
             } else {
                 flush();
@@ -57,9 +64,12 @@ final class BatchScanner {
         return start;
     }
 
-    private void flush() { batch.flush(); spareUsed = 0; }
+    private void flush() {
+        batch.flush();
+        spareUsed = 0;
+    }
 
-private boolean crossesWindow(int start) {
+    private boolean crossesWindow(int start) {
         return limit == Fields.BYTES && Fields.next(fields.recordEnds, start) >= limit;
     }
 
@@ -133,7 +143,9 @@ private boolean crossesWindow(int start) {
         if (bytes[from] == rows.dialect.quote()) {
             boolean isDoubled = Fields.next(fields.quotes, from - first + 1) < from - first + length - 1;
             column.offsets[row] = isDoubled ? chunk.length + Chunk.PADDING + spareUsed : from + 1;
-            column.lengths[row] = isDoubled ? rows.undouble(bytes, from + 1, from + length - 1, bytes, column.offsets[row]) : length - 2;
+            column.lengths[row] = isDoubled
+                    ? rows.undouble(bytes, from + 1, from + length - 1, bytes, column.offsets[row])
+                    : length - 2;
             spareUsed += isDoubled ? length : 0;
         }
     }
@@ -149,6 +161,4 @@ private boolean crossesWindow(int start) {
             line += Swar.afterLineEnd(bytes, at) == at + 1 ? 1 : 0;
         }
     }
-
-
 }

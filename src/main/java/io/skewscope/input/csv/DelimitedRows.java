@@ -33,15 +33,15 @@ final class DelimitedRows {
 
     final Dialect dialect;
     /** For each cell of the row, the field that it comes from, or -1 if it comes from a folder's name. */
- final int[] fieldOfCell;
+    final int[] fieldOfCell;
 
- /** The selected fields in their order, and for each cell its index among them. */
- final int[] selectedFields;
+    /** The selected fields in their order, and for each cell its index among them. */
+    final int[] selectedFields;
 
- final int[] columnOfCell;
+    final int[] columnOfCell;
 
- /** For each field up to the last selected one, the cells that it fills. */
- final int[][] cellsOfField;
+    /** For each field up to the last selected one, the cells that it fills. */
+    final int[][] cellsOfField;
 
     final int lastField;
     final int width;
@@ -58,10 +58,19 @@ final class DelimitedRows {
     DelimitedRows(Layout layout, int[] fieldOfCell, TextOptions options) {
         this.fieldOfCell = fieldOfCell;
         dialect = layout.dialect();
-        selectedFields = Arrays.stream(fieldOfCell).filter(field -> field >= 0).distinct().sorted().toArray();
- columnOfCell = Arrays.stream(fieldOfCell).map(field -> Arrays.binarySearch(selectedFields, field)).toArray();
- lastField = Arrays.stream(selectedFields).max().orElse(0);
- cellsOfField = IntStream.rangeClosed(0, lastField).mapToObj(field -> ArrayUtils.indexesOf(fieldOfCell, field).stream().toArray()).toArray(int[][]::new);
+        selectedFields = Arrays.stream(fieldOfCell)
+                .filter(field -> field >= 0)
+                .distinct()
+                .sorted()
+                .toArray();
+        columnOfCell = Arrays.stream(fieldOfCell)
+                .map(field -> Arrays.binarySearch(selectedFields, field))
+                .toArray();
+        lastField = Arrays.stream(selectedFields).max().orElse(0);
+        cellsOfField = IntStream.rangeClosed(0, lastField)
+                .mapToObj(field ->
+                        ArrayUtils.indexesOf(fieldOfCell, field).stream().toArray())
+                .toArray(int[][]::new);
         width = layout.width();
         names = layout.names().size();
         isFreeForm = layout.isFreeForm();
@@ -159,7 +168,9 @@ final class DelimitedRows {
                 && other.cells().size() == width
                 && !RawRecords.hasUnclosedQuote(usual, dialect)
                 && (fields <= lastField
-                        || IntStream.range(0, fieldOfCell.length).filter(cell -> fieldOfCell[cell] >= 0).anyMatch(cell -> !Key.of(other.cells()
+                        || IntStream.range(0, fieldOfCell.length)
+                                .filter(cell -> fieldOfCell[cell] >= 0)
+                                .anyMatch(cell -> !Key.of(other.cells()
                                                 .get(fieldOfCell[cell])
                                                 .getBytes(ISO_8859_1))
                                         .equals(mapper.row.get(cell))));
@@ -201,12 +212,15 @@ final class DelimitedRows {
     }
 
     /** Copies the inside of a quoted field with its doubled quotes collapsed, and returns the new length. */
- int undouble(byte[] bytes, int from, int to, byte[] into, int start) {
-   int length = 0;
-   for (int at = from; at < to; at += bytes[at] == dialect.quote() ? 2 : 1) { into[start + length++] = bytes[at]; }
-   return length; }
+    int undouble(byte[] bytes, int from, int to, byte[] into, int start) {
+        int length = 0;
+        for (int at = from; at < to; at += bytes[at] == dialect.quote() ? 2 : 1) {
+            into[start + length++] = bytes[at];
+        }
+        return length;
+    }
 
- private static String quoted(byte[] bytes, int start, int end) {
+    private static String quoted(byte[] bytes, int start, int end) {
         return Printable.quoted(new Key(bytes, start, end - start).toString());
     }
 

@@ -1,6 +1,5 @@
 package io.skewscope.input.csv;
 
-import io.skewscope.input.row.FolderColumns;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
@@ -15,6 +14,7 @@ import io.skewscope.input.request.NoKeyNamed;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.Chunk;
+import io.skewscope.input.row.FolderColumns;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.Chunker;
 import io.skewscope.input.text.TextTable;
@@ -28,7 +28,9 @@ import java.util.Optional;
 public final class DelimitedTable extends TextTable {
     private final Layout layout;
     private final DelimitedRows rows;
-    private final KeySchema schema; private final List<String> names; private final List<Constant> constants;
+    private final KeySchema schema;
+    private final List<String> names;
+    private final List<Constant> constants;
     private final Optional<CountColumn> countColumn;
 
     /**
@@ -43,18 +45,29 @@ public final class DelimitedTable extends TextTable {
         this.layout = layout;
         Selection selection = request.selection();
         String place = layout.header().isEmpty() ? name() : place(-1);
-        FolderColumns folders = new FolderColumns(content.source().location()); names = folders.after(layout.names()); if (selection.keys().isEmpty()) { throw new NoKeyNamed(place, names); }
-        int[] found = selection.columns().stream().mapToInt(column -> find(column, place)).toArray();
- List<String> selected = Arrays.stream(found).mapToObj(at -> names.get(at).strip()).toList();
- int[] fields = Arrays.stream(found).map(at -> at < layout.names().size() ? at : -1).toArray();
- constants = folders.constants(selected, fields);
+        FolderColumns folders = new FolderColumns(content.source().location());
+        names = folders.after(layout.names());
+        if (selection.keys().isEmpty()) {
+            throw new NoKeyNamed(place, names);
+        }
+        int[] found = selection.columns().stream()
+                .mapToInt(column -> find(column, place))
+                .toArray();
+        List<String> selected =
+                Arrays.stream(found).mapToObj(at -> names.get(at).strip()).toList();
+        int[] fields = Arrays.stream(found)
+                .map(at -> at < layout.names().size() ? at : -1)
+                .toArray();
+        constants = folders.constants(selected, fields);
         requireOnlyTitlesAbove();
         if (request.text().delimiter() == null
                 && Arrays.stream(fields, 0, selection.keys().size()).anyMatch(field -> field > 0)) {
             requireNoSpaceAfterDelimiter(place);
         }
         rows = new DelimitedRows(layout, fields, request.text());
-        countColumn = CountColumn.among(columns().subList(0, layout.names().size()), fields, layout.sample()); schema = KeySchema.ofText(List.copyOf(selected.subList(0, selection.keys().size())));
+        countColumn = CountColumn.among(columns().subList(0, layout.names().size()), fields, layout.sample());
+        schema = KeySchema.ofText(
+                List.copyOf(selected.subList(0, selection.keys().size())));
     }
 
     private int find(String column, String place) {
@@ -119,17 +132,27 @@ public final class DelimitedTable extends TextTable {
             return finder.byShape((first, below) -> false);
         }
         // A folder's column is usually not in the header, and the file may then have none.
- FolderColumns folders = new FolderColumns(content.source().location());
- List<String> stored = names.stream().filter(name -> folders.find(name).isEmpty()).toList();
- if (stored.isEmpty()) {
-   return finder.byShape((first, below) -> isHeader(first, below, content.source(), request, folders)); }
- return finder.byNames(header -> stored.stream().allMatch(name -> header.stream().anyMatch(cell -> Columns.isSameName(cell, name)))).or(() -> finder.byShape((first, below) -> true)); }
+        FolderColumns folders = new FolderColumns(content.source().location());
+        List<String> stored =
+                names.stream().filter(name -> folders.find(name).isEmpty()).toList();
+        if (stored.isEmpty()) {
+            return finder.byShape((first, below) -> isHeader(first, below, content.source(), request, folders));
+        }
+        return finder.byNames(header -> stored.stream()
+                        .allMatch(name -> header.stream().anyMatch(cell -> Columns.isSameName(cell, name))))
+                .or(() -> finder.byShape((first, below) -> true));
+    }
 
     /**
      * Decides whether the first row is a header when columns are given by position. A number that is too large for a
      * position, such as 2024, is taken as a name in the header.
      */
-    private static boolean isHeader(List<String> first, List<List<String>> below, Source file, InputRequest request, FolderColumns folders) { List<String> wanted = request.selection().columns().stream().filter(name -> folders.find(name).isEmpty() || first.stream().anyMatch(cell -> Columns.isSameName(cell, name))).toList();
+    private static boolean isHeader(
+            List<String> first, List<List<String>> below, Source file, InputRequest request, FolderColumns folders) {
+        List<String> wanted = request.selection().columns().stream()
+                .filter(name ->
+                        folders.find(name).isEmpty() || first.stream().anyMatch(cell -> Columns.isSameName(cell, name)))
+                .toList();
         if (request.text().has(TextOptions.Flag.HEADER)
                 || request.selection().keys().isEmpty()
                 || wanted.stream().anyMatch(column -> Columns.position(column, first.size()) < 0)) {
@@ -151,9 +174,13 @@ public final class DelimitedTable extends TextTable {
 
     @Override
     public List<String> columns() {
-        return names.stream().map(String::strip).toList(); }
+        return names.stream().map(String::strip).toList();
+    }
 
-@Override public List<Constant> constants() { return constants; }
+    @Override
+    public List<Constant> constants() {
+        return constants;
+    }
 
     @Override
     protected long parse(Chunk chunk, RowMapper mapper) {

@@ -1,8 +1,8 @@
 package io.skewscope.input.csv;
 
-import io.skewscope.input.text.Chunker;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
+import io.skewscope.input.text.Chunker;
 import io.skewscope.input.text.Dialect;
 import io.skewscope.input.text.Swar;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,6 @@ final class Scanner {
     private final int quote;
     private final byte delimiter;
     private final Marks marks;
-    
 
     private final @Nullable BatchScanner usual;
 
@@ -37,7 +36,8 @@ final class Scanner {
         this.rows = rows;
         this.mapper = mapper;
         this.chunk = chunk;
-        chunk.reserve(Math.max(chunk.length, Chunker.CHUNK_BYTES) + Chunk.PADDING + BatchScanner.SPARE_BYTES); bytes = chunk.bytes;
+        chunk.reserve(Math.max(chunk.length, Chunker.CHUNK_BYTES) + Chunk.PADDING + BatchScanner.SPARE_BYTES);
+        bytes = chunk.bytes;
         quote = rows.dialect.quote();
         // A line feed stands in for an absent delimiter, since the scanner searches for line feeds anyway.
         delimiter = (byte)

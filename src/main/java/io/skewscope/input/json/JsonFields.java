@@ -1,12 +1,14 @@
 package io.skewscope.input.json;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.io.IOException;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Lists the fields of JSON Lines that could be a key, from the file's first lines. */
 final class JsonFields {
     static final int HEAD_BYTES = 1 << 20;
@@ -25,7 +27,9 @@ final class JsonFields {
                 // The head may end inside a line, and a bad line is reported when the rows are read.
             }
         });
-        return isScalar.keySet().stream().filter(name -> isScalar.getOrDefault(name, false)).toList();
+        return isScalar.keySet().stream()
+                .filter(name -> isScalar.getOrDefault(name, false))
+                .toList();
     }
 
     private static void add(JsonParser json, String prefix, Map<String, Boolean> isScalar) throws IOException {

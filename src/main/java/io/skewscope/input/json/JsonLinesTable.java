@@ -1,9 +1,5 @@
 package io.skewscope.input.json;
 
-import java.util.Arrays;
-import io.skewscope.input.row.FolderColumns;
-import java.util.stream.IntStream;
-import org.apache.commons.lang3.Strings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -21,6 +17,7 @@ import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.NoKeyNamed;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
+import io.skewscope.input.row.FolderColumns;
 import io.skewscope.input.row.Row;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.Chunker;
@@ -31,12 +28,15 @@ import io.skewscope.key.SeenTypes;
 import io.skewscope.key.Totals;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object on each line. A dotted name such as {@code user.id} reaches into nested objects. */
@@ -62,8 +62,10 @@ public class JsonLinesTable extends LineTable {
     private final List<String> columns;
     private final byte[][] paths;
 
-/** Each cell's own index, or -1 if it comes from a folder's name. */
-private final int[] columnOfCell; private final List<Constant> constants;
+    /** Each cell's own index, or -1 if it comes from a folder's name. */
+    private final int[] columnOfCell;
+
+    private final List<Constant> constants;
     private final boolean scansPaths;
     private final Selection selection;
     private final Optional<CountColumn> countColumn;
@@ -88,10 +90,16 @@ private final int[] columnOfCell; private final List<Constant> constants;
         columns = selection.columns().stream().map(String::strip).toList();
         paths = columns.stream().map(column -> column.getBytes(UTF_8)).toArray(byte[][]::new);
         FolderColumns folders = new FolderColumns(content.source().location());
- columnOfCell = IntStream.range(0, paths.length).map(cell -> folders.find(columns.get(cell)).isPresent() && !Strings.CI.contains(firstLine, '"' + columns.get(cell) + '"') ? -1 : cell).toArray();
- constants = folders.constants(columns, columnOfCell);
- constants.forEach(constant -> everFound.add(columns.get(constant.cell())));
- scansPaths = paths.length <= JsonScanner.MOST_COLUMNS && columns.stream().allMatch(StringUtils::isAsciiPrintable);
+        columnOfCell = IntStream.range(0, paths.length)
+                .map(cell -> folders.find(columns.get(cell)).isPresent()
+                                && !Strings.CI.contains(firstLine, '"' + columns.get(cell) + '"')
+                        ? -1
+                        : cell)
+                .toArray();
+        constants = folders.constants(columns, columnOfCell);
+        constants.forEach(constant -> everFound.add(columns.get(constant.cell())));
+        scansPaths =
+                paths.length <= JsonScanner.MOST_COLUMNS && columns.stream().allMatch(StringUtils::isAsciiPrintable);
         missingIsNull = request.text().has(TextOptions.Flag.MISSING_AS_NULL);
         if (selection.keys().isEmpty()) {
             throw new NoKeyNamed(name(), folders.after(JsonFields.in(content.head(JsonFields.HEAD_BYTES))));
@@ -143,9 +151,13 @@ private final int[] columnOfCell; private final List<Constant> constants;
         mapper.map(line);
     }
 
-    @Override public List<Constant> constants() { return constants; }
+    @Override
+    public List<Constant> constants() {
+        return constants;
+    }
 
-@Override public List<String> fieldsFound() {
+    @Override
+    public List<String> fieldsFound() {
         return missingIsNull && foundAll ? columns : List.copyOf(everFound);
     }
 
@@ -214,7 +226,8 @@ private final int[] columnOfCell; private final List<Constant> constants;
             }
             row.set(cell, json.currentToken() == JsonToken.VALUE_NULL ? null : Key.of(json.getText()));
             foundAs[cell] = path;
-            kinds[cell] |= json.currentToken() == JsonToken.VALUE_NULL ? 0 : kind(json).bit();
+            kinds[cell] |=
+                    json.currentToken() == JsonToken.VALUE_NULL ? 0 : kind(json).bit();
         }
 
         void requireAll() {

@@ -1,17 +1,15 @@
 package io.skewscope.input.json;
 
-import io.skewscope.input.batch.Column;
-import java.util.stream.IntStream;
-import io.skewscope.input.batch.RowBatch;
 import static java.util.Objects.requireNonNull;
 
-import io.skewscope.input.row.Row;
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.LineTable;
 import io.skewscope.input.text.Swar;
 import io.skewscope.key.Numbers;
 import io.skewscope.key.SeenTypes;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
  * Fills a batch from JSON Lines. It checks a line's whole syntax in its bytes, and neither decodes nor allocates. A line
@@ -32,13 +30,15 @@ final class JsonScanner implements LineTable.Shortcut {
     private final LineShape shape;
     private final RowMapper mapper;
     private final byte[][] paths;
-    
-    private final RowBatch batch; private final Column[] cells;
+
+    private final RowBatch batch;
+    private final Column[] cells;
     private final int allColumns;
     private final Runnable onFirstLine;
 
     // These fields describe the current line.
-    private final int[] kinds; private int found;
+    private final int[] kinds;
+    private int found;
 
     private boolean tookAny;
 
@@ -52,13 +52,16 @@ final class JsonScanner implements LineTable.Shortcut {
         shape = new LineShape(bytes);
         this.mapper = mapper;
         this.paths = paths;
-        
+
         this.onFirstLine = onFirstLine;
         batch = mapper.batch;
- batch.columnsIn(bytes, columnOfCell);
- cells = batch.cells;
- allColumns = IntStream.range(0, paths.length).filter(cell -> columnOfCell[cell] >= 0).map(cell -> 1 << cell).sum();
- kinds = new int[paths.length];
+        batch.columnsIn(bytes, columnOfCell);
+        cells = batch.cells;
+        allColumns = IntStream.range(0, paths.length)
+                .filter(cell -> columnOfCell[cell] >= 0)
+                .map(cell -> 1 << cell)
+                .sum();
+        kinds = new int[paths.length];
     }
 
     @Override
@@ -74,9 +77,14 @@ final class JsonScanner implements LineTable.Shortcut {
             tookAny = true;
             onFirstLine.run();
         }
-        for (int cell = 0; cell < mapper.seenTypes.length; cell++) { mapper.seenTypes[cell] |= kinds[cell]; }
- if (batch.addText(start, end - start, line) == RowBatch.CAPACITY - 1) { batch.flush(); }
- return end; }
+        for (int cell = 0; cell < mapper.seenTypes.length; cell++) {
+            mapper.seenTypes[cell] |= kinds[cell];
+        }
+        if (batch.addText(start, end - start, line) == RowBatch.CAPACITY - 1) {
+            batch.flush();
+        }
+        return end;
+    }
 
     @Override
     public void flush() {
@@ -89,7 +97,7 @@ final class JsonScanner implements LineTable.Shortcut {
         if (last == null) {
             return DOUBT;
         }
-        
+
         int at = start;
         for (LineShape.Gap gap = shape.first; ; gap = requireNonNull(gap.next)) {
             int from = gap.after(bytes, at);
@@ -105,7 +113,7 @@ final class JsonScanner implements LineTable.Shortcut {
 
     private int parseFully(int start) {
         found = 0;
-        
+
         shape.startModel(start);
         int end = bytes[start] == '{' ? object(start, allColumns, 0, 0) : DOUBT;
         if (end == DOUBT || found != allColumns) {
@@ -115,8 +123,6 @@ final class JsonScanner implements LineTable.Shortcut {
         shape.endModel(end);
         return end;
     }
-
-
 
     /**
      * Scans an object. The {@code columns} have a bit for each path that leads into it, and {@code behind} is the
@@ -213,9 +219,17 @@ final class JsonScanner implements LineTable.Shortcut {
         }
         int quotes = isText ? 1 : 0;
         cells[cell].offsets[batch.size] = from + quotes;
- cells[cell].lengths[batch.size] = first == 'n' ? Column.NULL : end - from - 2 * quotes;
- kinds[cell] = first == 'n' ? 0 : (isText ? SeenTypes.Kind.TEXT : !isNumber ? SeenTypes.Kind.TRUTH : scalars.isWhole ? SeenTypes.Kind.WHOLE : SeenTypes.Kind.FRACTION).bit();
- return true; }
+        cells[cell].lengths[batch.size] = first == 'n' ? Column.NULL : end - from - 2 * quotes;
+        kinds[cell] = first == 'n'
+                ? 0
+                : (isText
+                                ? SeenTypes.Kind.TEXT
+                                : !isNumber
+                                        ? SeenTypes.Kind.TRUTH
+                                        : scalars.isWhole ? SeenTypes.Kind.WHOLE : SeenTypes.Kind.FRACTION)
+                        .bit();
+        return true;
+    }
 
     private boolean allGoOn(int columns, int behind) {
         for (int rest = columns; rest != 0; rest &= rest - 1) {

@@ -1,9 +1,7 @@
 package io.skewscope.input.orc;
 
 import io.skewscope.input.batch.Column;
-import java.util.function.LongFunction;
 import io.skewscope.input.request.UnreadColumn;
-import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.time.Instant;
@@ -11,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.function.LongFunction;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
@@ -19,7 +18,6 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.TypeDescription;
-import org.jspecify.annotations.Nullable;
 
 /** One flat column of an ORC file. */
 record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spelled, LongFunction<Key> spelling) {
@@ -44,9 +42,8 @@ record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spel
             case "date" -> spelled.date(number);
             case "timestamp_ntz" -> spelled.time(Instant.EPOCH.plus(number, ChronoUnit.MICROS), sqlType);
             default -> Key.of(Boolean.toString(number != 0));
-        }); }
-
-
+        });
+    }
 
     void fill(VectorizedRowBatch batch, ZoneId writer, Column into) {
         ColumnVector vector = batch.cols[field];
@@ -84,7 +81,11 @@ record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spel
         TimestampColumnVector times = (TimestampColumnVector) vector;
         // Both time and nanos include the milliseconds. Before 1970 the C++ library writes negative nanoseconds.
         long seconds = Math.floorDiv(times.time[at] - times.nanos[at] / 1_000_000, 1000);
-        LocalDateTime clock = LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC).plusNanos(times.nanos[at]);
-        return spelled.time(clock.atZone(type.getCategory() == TypeDescription.Category.TIMESTAMP ? writer : ZoneOffset.UTC).toInstant(), sqlType);
+        LocalDateTime clock =
+                LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC).plusNanos(times.nanos[at]);
+        return spelled.time(
+                clock.atZone(type.getCategory() == TypeDescription.Category.TIMESTAMP ? writer : ZoneOffset.UTC)
+                        .toInstant(),
+                sqlType);
     }
 }

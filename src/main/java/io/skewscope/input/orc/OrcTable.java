@@ -1,21 +1,18 @@
 package io.skewscope.input.orc;
 
-import io.skewscope.input.batch.Column;
-import io.skewscope.input.batch.RowBatch;
-import io.skewscope.input.request.UnreadColumn;
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.HadoopFiles;
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.UnreadColumn;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
-import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.io.IOException;
 import java.net.URI;
@@ -32,7 +29,6 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
-import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
@@ -151,16 +147,15 @@ public final class OrcTable implements Table {
             ZoneId writer = guarded(() -> zone.isEmpty() ? ZoneOffset.UTC : ZoneId.of(zone, ZoneId.SHORT_IDS));
             VectorizedRowBatch batch = reader.getSchema().createRowBatch(RowBatch.CAPACITY);
             for (; guarded(() -> rows.nextBatch(batch)); line += batch.size) {
-                for (int at = 0; at < filled.length; at++) { fill(stored.get(at), batch, writer, filled[at]); } mapper.batch.flush(batch.size, line);
+                for (int at = 0; at < filled.length; at++) {
+                    fill(stored.get(at), batch, writer, filled[at]);
+                }
+                mapper.batch.flush(batch.size, line);
             }
         }
         mapper.addDataBytes(stripe.getLength());
         return line;
     }
-
-
-
-
 
     private void fill(OrcColumn column, VectorizedRowBatch batch, ZoneId writer, Column into) {
         try {

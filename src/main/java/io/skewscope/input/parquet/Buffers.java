@@ -7,7 +7,6 @@ import java.util.List;
 
 /** A pool of arrays. Allocating an array for each page would take longer than counting the page. */
 final class Buffers {
-    
 
     private final List<byte[]> idle = new ArrayList<>();
 
@@ -28,7 +27,9 @@ final class Buffers {
     }
 
     /** Returns the arrays to the pool, and clears the list. */
-    synchronized void release(List<byte[]> arrays) { idle.addAll(arrays); idle.sort(Comparator.comparingInt(each -> each.length));
+    synchronized void release(List<byte[]> arrays) {
+        idle.addAll(arrays);
+        idle.sort(Comparator.comparingInt(each -> each.length));
         arrays.clear();
     }
 }

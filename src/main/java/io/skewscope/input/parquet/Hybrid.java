@@ -47,8 +47,6 @@ final class Hybrid {
         }
     }
 
-
-
     /** Reads the next run's header. As in the Parquet library, a bit-packed run may end before its padding. */
     private void startRun() throws IOException {
         int header = 0;

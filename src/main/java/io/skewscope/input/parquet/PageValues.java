@@ -1,16 +1,15 @@
 package io.skewscope.input.parquet;
 
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.Dictionary;
+import io.skewscope.input.batch.RowBatch;
+import io.skewscope.input.row.Chunk;
+import io.skewscope.key.Key;
+import io.skewscope.key.bytes.Words;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import io.skewscope.input.row.Chunk;
-import io.skewscope.input.batch.Column;
-import java.io.IOException;
 import java.util.stream.IntStream;
-import io.skewscope.key.Key;
-import org.jspecify.annotations.Nullable;
-import io.skewscope.input.batch.RowBatch;
-import io.skewscope.key.bytes.Words;
-import io.skewscope.input.batch.Dictionary;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.Encoding;
@@ -21,6 +20,7 @@ import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.values.RequiresPreviousReader;
 import org.apache.parquet.column.values.ValuesReader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fills a batch's column from one column's pages. It passes on a dictionary's ids, and plain strings where they lie in
@@ -55,7 +55,8 @@ final class PageValues {
                 int count = Math.min(RowBatch.CAPACITY, entries.getDictionarySize() - dictionary.size());
                 plain.read(some, count);
                 byte[] array = some.resolve(0, count);
-                IntStream.range(0, count).forEach(at -> dictionary.add(new Key(array, some.offsets[at], some.lengths[at])));
+                IntStream.range(0, count)
+                        .forEach(at -> dictionary.add(new Key(array, some.offsets[at], some.lengths[at])));
             }
         }
     }
@@ -115,7 +116,8 @@ final class PageValues {
 
     /** Returns the page's bytes without copying them. */
     private static ByteBuffer bytes(BytesInput page) throws IOException {
-        return (page.size() == 0 ? ByteBuffer.allocate(0) : page.toInputStream().slice((int) page.size())).order(ByteOrder.LITTLE_ENDIAN);
+        return (page.size() == 0 ? ByteBuffer.allocate(0) : page.toInputStream().slice((int) page.size()))
+                .order(ByteOrder.LITTLE_ENDIAN);
     }
 
     private Decoder<Column> values(Encoding encoding, ByteBuffer page, int rows) throws IOException {
@@ -123,7 +125,8 @@ final class PageValues {
             return encoding == Encoding.PLAIN ? plain(page, rows) : byTheLibrary(encoding, page, rows);
         }
         // A page that has only nulls may lack even the bit width.
-        int width = page.hasRemaining() ? page.get() : 0; Hybrid ids = new Hybrid(page, width);
+        int width = page.hasRemaining() ? page.get() : 0;
+        Hybrid ids = new Hybrid(page, width);
         return (into, count) -> {
             into.startIn(dictionary);
             ids.next(into.ids, count);
@@ -179,7 +182,9 @@ final class PageValues {
     private Decoder<Column> byTheLibrary(Encoding encoding, ByteBuffer page, int rows) throws IOException {
         ValuesReader reader = encoding.getValuesReader(column.descriptor(), ValuesType.VALUES);
         reader.initFromPage(rows, ByteBufferInputStream.wrap(page));
-        if (chainsPages && ofPageBefore instanceof RequiresPreviousReader && reader instanceof RequiresPreviousReader chained) {
+        if (chainsPages
+                && ofPageBefore instanceof RequiresPreviousReader
+                && reader instanceof RequiresPreviousReader chained) {
             chained.setPreviousReader(ofPageBefore);
         }
         ofPageBefore = chainsPages ? reader : null;

@@ -3,7 +3,6 @@ package io.skewscope.input.parquet;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +14,6 @@ import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
 import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
@@ -33,10 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class Pages implements Closeable {
     static final String DAMAGED = "a row group is damaged or cut";
 
-    private final ColumnMetaData chunk;
     private final ParquetCodecs.Unpacker codec;
     private final Buffers buffers;
-    
+
     private final List<byte[]> ofPage = new ArrayList<>();
     private final BoundedInputStream in;
     private long chunkBytes;
@@ -44,7 +41,7 @@ final class Pages implements Closeable {
     private @Nullable PageHeader waiting;
 
     Pages(InputFile file, ColumnMetaData chunk, ParquetCodecs.Unpacker codec, Buffers buffers) throws IOException {
-        this.chunk = chunk;
+
         this.codec = codec;
         this.buffers = buffers;
         chunkBytes = chunk.total_compressed_size;
@@ -68,33 +65,34 @@ final class Pages implements Closeable {
                 : chunk.data_page_offset;
     }
 
-
-
     /** Returns the dictionary page, or null if there is none. This must be called before {@link #readPage}. */
-    @Nullable DictionaryPage readDictionaryPage() throws IOException {
-            PageHeader header = header();
-            if (header.type != PageType.DICTIONARY_PAGE) {
-                waiting = header;
-                return null;
-            }
-            ByteBuffer entries = unpacked(body(header), header.uncompressed_page_size);
-            
-            return new DictionaryPage(
-                    BytesInput.from(entries),
-                    header.dictionary_page_header.num_values,
-                    encoding(header.dictionary_page_header.encoding));
+    @Nullable
+    DictionaryPage readDictionaryPage() throws IOException {
+        PageHeader header = header();
+        if (header.type != PageType.DICTIONARY_PAGE) {
+            waiting = header;
+            return null;
+        }
+        ByteBuffer entries = unpacked(body(header), header.uncompressed_page_size);
+
+        return new DictionaryPage(
+                BytesInput.from(entries),
+                header.dictionary_page_header.num_values,
+                encoding(header.dictionary_page_header.encoding));
     }
 
-    @Nullable DataPage readPage() throws IOException { buffers.release(ofPage);
-            while (valuesLeft > 0) {
-                PageHeader header = waiting == null ? header() : waiting;
-                waiting = null;
-                ByteBuffer body = body(header);
-                if (header.type != PageType.INDEX_PAGE) {
-                    return counted(header.type == PageType.DATA_PAGE ? first(header, body) : second(header, body));
-                }
+    @Nullable
+    DataPage readPage() throws IOException {
+        buffers.release(ofPage);
+        while (valuesLeft > 0) {
+            PageHeader header = waiting == null ? header() : waiting;
+            waiting = null;
+            ByteBuffer body = body(header);
+            if (header.type != PageType.INDEX_PAGE) {
+                return counted(header.type == PageType.DATA_PAGE ? first(header, body) : second(header, body));
             }
-            return null;
+        }
+        return null;
     }
 
     private DataPage counted(DataPage page) throws IOException {
@@ -108,9 +106,10 @@ final class Pages implements Closeable {
     private DataPage first(PageHeader header, ByteBuffer body) throws IOException {
         DataPageHeader data = header.data_page_header;
         ByteBuffer page = unpacked(body, header.uncompressed_page_size);
- // The packed bytes are given back at once, for the next column to use.
- buffers.release(ofPage.subList(0, ofPage.size() - 1));
- return new DataPageV1(BytesInput.from(page),
+        // The packed bytes are given back at once, for the next column to use.
+        buffers.release(ofPage.subList(0, ofPage.size() - 1));
+        return new DataPageV1(
+                BytesInput.from(page),
                 data.num_values,
                 header.uncompressed_page_size,
                 null,

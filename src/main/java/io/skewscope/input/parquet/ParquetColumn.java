@@ -1,11 +1,9 @@
 package io.skewscope.input.parquet;
 
-import io.skewscope.input.batch.Column;
-import java.util.function.LongFunction;
-import io.skewscope.input.request.UnreadColumn;
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.request.UnreadColumn;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.math.BigInteger;
@@ -13,18 +11,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.apache.parquet.VersionParser;
+import java.util.function.LongFunction;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.Dictionary;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
-import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
@@ -58,7 +50,7 @@ final class ParquetColumn {
         }
         sqlType = known;
         isUnsigned = logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer && !integer.isSigned();
-        
+
         descriptor = new ColumnDescriptor(
                 new String[] {column}, type.asPrimitiveType(), 0, type.isRepetition(Type.Repetition.REQUIRED) ? 0 : 1);
     }
@@ -182,14 +174,4 @@ final class ParquetColumn {
             spellNumbers(into, count);
         }
     }
-
-
-
-
-
-
-
-
-
-
 }

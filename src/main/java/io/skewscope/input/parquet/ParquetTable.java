@@ -1,9 +1,9 @@
 package io.skewscope.input.parquet;
 
-import io.skewscope.input.batch.Column;
-import io.skewscope.input.batch.RowBatch;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
@@ -12,7 +12,6 @@ import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
-import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -120,13 +119,15 @@ public final class ParquetTable implements Table {
     }
 
     private long map(RowGroup group, RowMapper mapper) throws IOException {
-        List<Pages> pages = new ArrayList<>(); List<PageValues> values = new ArrayList<>();
+        List<Pages> pages = new ArrayList<>();
+        List<PageValues> values = new ArrayList<>();
         try {
             for (ParquetColumn column : stored) {
                 ColumnMetaData chunk = chunkOf(group, column);
                 pages.add(new Pages(file, chunk, ParquetCodecs.of(chunk.codec, name), buffers));
-   values.add(new PageValues(column, pages.get(values.size()), chainsPages(chunk))); }
- fill(mapper.batch, values, group.num_rows);
+                values.add(new PageValues(column, pages.get(values.size()), chainsPages(chunk)));
+            }
+            fill(mapper.batch, values, group.num_rows);
         } catch (IOException
                 | UncheckedIOException
                 | ParquetRuntimeException
@@ -146,8 +147,6 @@ public final class ParquetTable implements Table {
         }
         return group.num_rows;
     }
-
-
 
     /** Returns whether a page may depend on the last value of an earlier page, as with old writers (PARQUET-246). */
     private boolean chainsPages(ColumnMetaData chunk) {

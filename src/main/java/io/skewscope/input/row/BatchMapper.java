@@ -1,18 +1,19 @@
 package io.skewscope.input.row;
 
+import io.skewscope.base.text.TypedNumbers;
+import io.skewscope.input.batch.BatchKeys;
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
+import io.skewscope.key.Numbers;
+import io.skewscope.key.bytes.Digits;
+import io.skewscope.key.count.KeyCounter;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.skewscope.input.batch.BatchKeys;
 import java.util.BitSet;
-import io.skewscope.input.batch.Column;
-import io.skewscope.key.bytes.Digits;
-import java.util.stream.IntStream;
-import io.skewscope.key.count.KeyCounter;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import io.skewscope.key.Numbers;
-import io.skewscope.input.batch.RowBatch;
-import io.skewscope.base.text.TypedNumbers;
+
 /**
  * Maps a {@link RowBatch} in a few short loops, whatever the format and the key. A row that may cause a warning or an
  * error goes to the {@link RowMapper} singly, and so does every row if the records are not just counted.
@@ -30,16 +31,22 @@ final class BatchMapper {
     BatchMapper(RowMapper mapper, int keyCells, List<KeyCounter> counters) {
         this.mapper = mapper;
         for (KeyCounter counter : counters) {
-            keys.add(counters.size() == 1
-                    ? new BatchKeys(IntStream.range(0, keyCells).toArray(), counter.newTally(), row -> mapper.keyCells.areClean(mapper.batch, row))
-                    : new BatchKeys(new int[] {keys.size()}, counter.newTally(), row -> true));
+            keys.add(
+                    counters.size() == 1
+                            ? new BatchKeys(
+                                    IntStream.range(0, keyCells).toArray(),
+                                    counter.newTally(),
+                                    row -> mapper.keyCells.areClean(mapper.batch, row))
+                            : new BatchKeys(new int[] {keys.size()}, counter.newTally(), row -> true));
         }
         Arrays.fill(records, 1);
     }
 
     void map(RowBatch batch) {
         for (int from = 0; from < batch.size; ) {
-            int to = keys.isEmpty() || mapper.isNearALimit() ? from : mapper.hasGroups() ? weighGroups(batch, from) : weighRecords(batch);
+            int to = keys.isEmpty() || mapper.isNearALimit()
+                    ? from
+                    : mapper.hasGroups() ? weighGroups(batch, from) : weighRecords(batch);
             if (to > from) {
                 count(batch, from, to);
             }
@@ -55,12 +62,18 @@ final class BatchMapper {
         for (int cell = 0; cell <= batch.cells.length; cell++) {
             Column column = cell < batch.cells.length ? batch.cells[cell] : batch.text;
             byte[] array = column.resolve(row, row + 1);
-            mapper.row.set(cell, array, column.offsets[row], cell < batch.cells.length || batch.isText ? column.lengths[row] : Row.NULL);
+            mapper.row.set(
+                    cell,
+                    array,
+                    column.offsets[row],
+                    cell < batch.cells.length || batch.isText ? column.lengths[row] : Row.NULL);
         }
     }
 
     private @Nullable Column values(RowBatch batch) {
-        Column values = mapper.valueCell < batch.cells.length ? batch.cells[mapper.valueCell] : batch.isText && !mapper.hasGroups() ? batch.text : null;
+        Column values = mapper.valueCell < batch.cells.length
+                ? batch.cells[mapper.valueCell]
+                : batch.isText && !mapper.hasGroups() ? batch.text : null;
         if (values != null) {
             values.resolve(0, batch.size);
         }
@@ -86,8 +99,13 @@ final class BatchMapper {
         for (int row = from; row < batch.size; row++) {
             long count = mapper.countCell < 0 ? 1 : digits(batch.cells[mapper.countCell], row);
             long stated = mapper.bytesCell < 0 ? 0 : digits(batch.cells[mapper.bytesCell], row);
-            long each = mapper.valueSize != RowMapper.UNKNOWN ? RowMapper.withLength(mapper.valueSize) : values == null ? 0 : RowMapper.sizeOfText(values.lengths[row]);
-            if (count <= 0 || stated < 0 || count * each > TypedNumbers.MAX_WHOLE || (mapper.countCell >= 0 && !mapper.totalRows.notePlain(batch, row, count))) {
+            long each = mapper.valueSize != RowMapper.UNKNOWN
+                    ? RowMapper.withLength(mapper.valueSize)
+                    : values == null ? 0 : RowMapper.sizeOfText(values.lengths[row]);
+            if (count <= 0
+                    || stated < 0
+                    || count * each > TypedNumbers.MAX_WHOLE
+                    || (mapper.countCell >= 0 && !mapper.totalRows.notePlain(batch, row, count))) {
                 return row;
             }
             records[row] = count;
@@ -105,7 +123,10 @@ final class BatchMapper {
         for (BatchKeys key : keys) {
             key.add(batch, from, to, records, valueBytes);
         }
-        boolean isSized = mapper.valueSize != RowMapper.UNKNOWN || mapper.bytesCell >= 0 || mapper.valueCell < batch.cells.length || (batch.isText && !mapper.hasGroups());
+        boolean isSized = mapper.valueSize != RowMapper.UNKNOWN
+                || mapper.bytesCell >= 0
+                || mapper.valueCell < batch.cells.length
+                || (batch.isText && !mapper.hasGroups());
         BitSet refused = keys.get(0).refused;
         for (int first = from; first < to; ) {
             int end = refused.nextSetBit(first) < 0 ? to : refused.nextSetBit(first);

@@ -1,18 +1,20 @@
 package io.skewscope.input.row;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.input.request.Columns;
-import java.util.stream.IntStream;
 import io.skewscope.key.Key;
+import java.net.URI;
+import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.net.URI;
-import java.net.URLDecoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+
 /** The columns that a file gets from the folders above it, which Hive and Spark name {@code name=value}. */
 public final class FolderColumns {
     private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
@@ -21,7 +23,9 @@ public final class FolderColumns {
     private final Map<String, String> values = new LinkedHashMap<>();
 
     public FolderColumns(Optional<URI> location) {
-        FOLDER.matcher(location.map(URI::getPath).orElse("")).results().forEach(folder -> values.put(unescaped(folder.group(1)), unescaped(folder.group(2))));
+        FOLDER.matcher(location.map(URI::getPath).orElse(""))
+                .results()
+                .forEach(folder -> values.put(unescaped(folder.group(1)), unescaped(folder.group(2))));
     }
 
     /** Hive and Spark write a character that a path can't hold as %XX. */
@@ -31,12 +35,18 @@ public final class FolderColumns {
 
     /** Returns a file's own columns, and then those that only its folders have. */
     public List<String> after(List<String> stored) {
-        return Stream.concat(stored.stream(), values.keySet().stream().filter(name -> stored.stream().noneMatch(own -> Columns.isSameName(own, name)))).toList();
+        return Stream.concat(
+                        stored.stream(),
+                        values.keySet().stream()
+                                .filter(name -> stored.stream().noneMatch(own -> Columns.isSameName(own, name))))
+                .toList();
     }
 
     /** Returns the name of the folder column that the user means, if there is one. */
     public Optional<String> find(String wanted) {
-        return values.keySet().stream().filter(name -> Columns.isSameName(name, wanted)).findFirst();
+        return values.keySet().stream()
+                .filter(name -> Columns.isSameName(name, wanted))
+                .findFirst();
     }
 
     public String text(String name) {

@@ -1,13 +1,13 @@
 package io.skewscope.input.row;
 
-import io.skewscope.input.batch.Column;
-import io.skewscope.input.batch.RowBatch;
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Shell;
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
@@ -31,15 +31,14 @@ final class KeyCells {
         hasTypes = format.types().stream().anyMatch(type -> !type.isText());
     }
 
-
-
     /** Returns whether a row's key is valid, so that {@link #spell} would give no warning or error. */
     boolean areClean(RowBatch batch, int row) {
         for (int cell = 0; cell < types.length; cell++) {
             Column column = batch.cells[cell];
             byte[] array = column.resolve(row, row + 1);
             int offset = column.offsets[row];
-            if (!(types[cell].isBinary() || Utf8.isValid(array, offset, offset + column.lengths[row])) || (hasTypes && !isUsable(types[cell], array, offset, column.lengths[row]))) {
+            if (!(types[cell].isBinary() || Utf8.isValid(array, offset, offset + column.lengths[row]))
+                    || (hasTypes && !isUsable(types[cell], array, offset, column.lengths[row]))) {
                 return false;
             }
         }
@@ -74,7 +73,9 @@ final class KeyCells {
     }
 
     private void pack(Row row, Row record) {
-        packer.clear(); for (int cell = 0; cell < types.length; cell++) { packer.append(cell, types.length,row.arrays[cell], row.offsets[cell], row.lengths[cell]);
+        packer.clear();
+        for (int cell = 0; cell < types.length; cell++) {
+            packer.append(cell, types.length, row.arrays[cell], row.offsets[cell], row.lengths[cell]);
         }
         record.set(KeyedRecord.KEY, packer.array(), 0, packer.length());
     }

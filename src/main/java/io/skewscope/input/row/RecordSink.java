@@ -3,9 +3,9 @@ package io.skewscope.input.row;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
 import io.skewscope.key.count.KeyCounter;
+import io.skewscope.key.count.Tally;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.skewscope.key.count.Tally;
 
 /** Receives the records of one reading thread. It may reject a record by throwing a {@code BadRow}. */
 public interface RecordSink {

@@ -1,8 +1,5 @@
 package io.skewscope.input.row;
 
-import io.skewscope.key.bytes.Digits;
-import io.skewscope.input.batch.RowBatch;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.BadRow;
@@ -11,6 +8,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
@@ -20,7 +18,7 @@ import io.skewscope.key.KeyFormat;
 import io.skewscope.key.Numbers;
 import io.skewscope.key.SeenTypes;
 import io.skewscope.key.Totals;
-import io.skewscope.key.count.Tally;
+import io.skewscope.key.bytes.Digits;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -41,25 +39,30 @@ public final class RowMapper {
 
     public final Row row;
     /** The batch that readers of many rows fill, in place of setting {@link #row} and calling {@link #map}. */
- public final RowBatch batch;
+    public final RowBatch batch;
 
- public final RowFindings findings = new RowFindings();
+    public final RowFindings findings = new RowFindings();
     /** Whether a quote was left open, as happens when a file is split inside a quoted field. */
     public boolean sawOpenQuote;
 
     /** The kinds of JSON value seen in each key column, as the bits of a {@link SeenTypes}. */
- public final int[] seenTypes;
+    public final int[] seenTypes;
 
     private boolean mayGroupDigitsWithDots;
 
     private final RecordSink sink;
-    final TotalRows totalRows; final KeyCells keyCells; private final BatchMapper batches;
-private List<Table.Constant> constants = List.of();
+    final TotalRows totalRows;
+    final KeyCells keyCells;
+    private final BatchMapper batches;
+    private List<Table.Constant> constants = List.of();
     private final @Nullable KeyMatches matches;
     private final boolean everyMatch;
     private final KeyedRecord record = new KeyedRecord();
     private final boolean skipsBadRows;
-    final int valueCell; final int countCell; final int bytesCell; final long valueSize;
+    final int valueCell;
+    final int countCell;
+    final int bytesCell;
+    final long valueSize;
     private long records;
     private long valueBytes;
     private long dataBytes;
@@ -82,16 +85,16 @@ private List<Table.Constant> constants = List.of();
         bytesCell = selection.bytesCell();
         Integer size = selection.valueSize();
         valueSize = size == null ? UNKNOWN : size;
-        batches = new BatchMapper(this, format.types().size(), sink instanceof RecordSink.Counting counting && matches == null ? counting.counters : List.of()); batch = new RowBatch(row.whole, batches::map);
+        batches = new BatchMapper(
+                this,
+                format.types().size(),
+                sink instanceof RecordSink.Counting counting && matches == null ? counting.counters : List.of());
+        batch = new RowBatch(row.whole, batches::map);
     }
 
     public boolean readsValues() {
         return sink.readsValues();
     }
-
-
-
-
 
     /** Returns whether each row states its records or its bytes. */
     boolean hasGroups() {
@@ -128,7 +131,12 @@ private List<Table.Constant> constants = List.of();
     }
 
     /** Maps the current contents of {@link #row}. The line counts from the start of the batch. */
-    public void map(long line) { for (Table.Constant constant : constants) { row.set(constant.cell(), constant.value()); } try { if (!hasGroups()) {
+    public void map(long line) {
+        for (Table.Constant constant : constants) {
+            row.set(constant.cell(), constant.value());
+        }
+        try {
+            if (!hasGroups()) {
                 int length = row.lengths[valueCell];
                 // A null in the value's column is the empty text; a record that is not text has no known size.
                 long size =
@@ -171,7 +179,9 @@ private List<Table.Constant> constants = List.of();
     public static void finish(List<RowMapper> mappers) {
         List<TotalRows> all = mappers.stream().map(mapper -> mapper.totalRows).toList();
         Predicate<TotalRows.Suspect> isTotal = TotalRows.judge(all);
-        for (RowMapper mapper : mappers) { mapper.batches.finish(); try {
+        for (RowMapper mapper : mappers) {
+            mapper.batches.finish();
+            try {
                 mapper.totalRows
                         .largest()
                         .filter(grand -> TotalRows.revealsSubtotals(grand, all, isTotal))
@@ -194,7 +204,9 @@ private List<Table.Constant> constants = List.of();
 
     /** Tells this mapper about the table whose rows follow. */
     public void enter(Table table) {
-        mayGroupDigitsWithDots = table.mayGroupDigitsWithDots(); constants = table.constants(); constants.forEach(constant -> batch.setConstant(constant.cell(), constant.value()));
+        mayGroupDigitsWithDots = table.mayGroupDigitsWithDots();
+        constants = table.constants();
+        constants.forEach(constant -> batch.setConstant(constant.cell(), constant.value()));
         totalRows.hasOtherColumns |= table.columns().size() > row.whole;
     }
 
@@ -293,7 +305,8 @@ private List<Table.Constant> constants = List.of();
     }
 
     private long number(int cell, String what) {
-        long number = row.lengths[cell] < 16 ? Digits.parse(row.arrays[cell], row.offsets[cell], row.lengths[cell]) : -1;
+        long number =
+                row.lengths[cell] < 16 ? Digits.parse(row.arrays[cell], row.offsets[cell], row.lengths[cell]) : -1;
         if (number >= 0) {
             return number;
         }

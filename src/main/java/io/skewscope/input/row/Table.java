@@ -1,7 +1,7 @@
 package io.skewscope.input.row;
 
-import io.skewscope.key.Key;
 import io.skewscope.input.request.CountColumn;
+import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.SeenTypes;
 import io.skewscope.key.Totals;
@@ -32,11 +32,13 @@ public interface Table extends Closeable {
     }
 
     /** A selected cell that has one value for the whole table, and that its reader therefore does not fill. */
- record Constant(int cell, @Nullable Key value) {}
+    record Constant(int cell, @Nullable Key value) {}
 
- default List<Constant> constants() { return List.of(); }
+    default List<Constant> constants() {
+        return List.of();
+    }
 
- /** Returns a column that is not selected but seems to hold counts. */
+    /** Returns a column that is not selected but seems to hold counts. */
     default Optional<CountColumn> countColumn() {
         return Optional.empty();
     }

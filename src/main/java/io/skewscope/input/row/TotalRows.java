@@ -1,13 +1,13 @@
 package io.skewscope.input.row;
 
-import io.skewscope.input.batch.Column;
-import io.skewscope.key.bytes.KeyHash;
-import io.skewscope.input.batch.RowBatch;
-import io.skewscope.key.bytes.Words;
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.key.bytes.KeyHash;
+import io.skewscope.key.bytes.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -68,7 +68,10 @@ final class TotalRows {
     /** Keeps the row if it may be a total, and returns whether it did. The caller must not map a kept row yet. */
     boolean setAside(Row row, RowFindings findings, long line, long count, long valueBytes) {
         Mark mark = suspects.size() < MOST_ROWS ? mark(row) : null;
-        if (mark == null) { notePlain(count); return false; }
+        if (mark == null) {
+            notePlain(count);
+            return false;
+        }
         suspects.add(new Suspect(
                 row.copy(), findings.place(line), count, valueBytes, mark, runRows > 1 && runRecords == count));
         runRows = 0;
@@ -86,11 +89,13 @@ final class TotalRows {
 
     /** Notes a batch's row and returns true if it is surely no total. Any other must go to {@link #setAside}. */
     boolean notePlain(RowBatch batch, int row, long count) {
-        boolean isDoubtful = batch.isText && mayHaveWord(batch.text.resolve(row, row), batch.text.offsets[row], batch.text.lengths[row]);
+        boolean isDoubtful = batch.isText
+                && mayHaveWord(batch.text.resolve(row, row), batch.text.offsets[row], batch.text.lengths[row]);
         for (int cell = 0; cell < keyCells; cell++) {
             Column column = batch.cells[cell];
             byte[] array = column.resolve(row, row + 1);
-            isDoubtful |= isNull(array, column.offsets[row], column.lengths[row]) || (!batch.isText && mayHaveWord(array, column.offsets[row], column.lengths[row]));
+            isDoubtful |= isNull(array, column.offsets[row], column.lengths[row])
+                    || (!batch.isText && mayHaveWord(array, column.offsets[row], column.lengths[row]));
         }
         if (!isDoubtful) {
             notePlain(count);
@@ -99,7 +104,8 @@ final class TotalRows {
     }
 
     private static boolean isNull(byte[] array, int offset, int length) {
-        return length <= 0 || (length <= "null".length() && KeyLabel.looksLikeNull(new Key(array, offset, length).text()));
+        return length <= 0
+                || (length <= "null".length() && KeyLabel.looksLikeNull(new Key(array, offset, length).text()));
     }
 
     private @Nullable Mark mark(Row row) {
@@ -113,7 +119,8 @@ final class TotalRows {
     }
 
     private static boolean hasWord(Row row, int cell) {
-        return mayHaveWord(row.arrays[cell], row.offsets[cell], row.lengths[cell]) && HAS_LABEL.matcher(text(row, cell)).find();
+        return mayHaveWord(row.arrays[cell], row.offsets[cell], row.lengths[cell])
+                && HAS_LABEL.matcher(text(row, cell)).find();
     }
 
     /**

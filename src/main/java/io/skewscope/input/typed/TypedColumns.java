@@ -1,40 +1,27 @@
 package io.skewscope.input.typed;
 
-import io.skewscope.input.batch.Column;
-import io.skewscope.input.row.FolderColumns;
-import io.skewscope.input.batch.RowBatch;
-import io.skewscope.input.row.Table;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Printable;
+import io.skewscope.input.batch.Column;
+import io.skewscope.input.batch.RowBatch;
 import io.skewscope.input.request.Columns;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.NoKeyNamed;
 import io.skewscope.input.request.Selection;
-import io.skewscope.input.row.RowMapper;
-import io.skewscope.key.Key;
+import io.skewscope.input.row.FolderColumns;
+import io.skewscope.input.row.Table;
 import io.skewscope.key.KeySchema;
 import java.net.URI;
-import java.net.URLDecoder;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The columns that are selected from a typed file. Some may be folders above it, named {@code name=value}. */
 public final class TypedColumns {
-    
 
     private final List<String> stored;
-    private final FolderColumns folders; private final int[] columnOfCell; private final List<String> toRead;
+    private final FolderColumns folders;
+    private final int[] columnOfCell;
+    private final List<String> toRead;
     private final List<String> names;
     private final List<String> selected;
     private final Selection selection;
@@ -42,13 +29,17 @@ public final class TypedColumns {
     public TypedColumns(String fileName, URI location, List<String> stored, Selection selection) {
         this.stored = stored;
         this.selection = selection;
-        folders = new FolderColumns(Optional.of(location)); names = folders.after(stored); if (selection.keys().isEmpty()) {
+        folders = new FolderColumns(Optional.of(location));
+        names = folders.after(stored);
+        if (selection.keys().isEmpty()) {
             throw new NoKeyNamed(fileName, names);
         }
         selected = selection.columns().stream()
-                .map(wanted -> names.get(Columns.find(names, wanted, fileName))).toList(); toRead = selected.stream().distinct().filter(stored::contains).toList(); columnOfCell = selected.stream().mapToInt(toRead::indexOf).toArray(); }
-
-
+                .map(wanted -> names.get(Columns.find(names, wanted, fileName)))
+                .toList();
+        toRead = selected.stream().distinct().filter(stored::contains).toList();
+        columnOfCell = selected.stream().mapToInt(toRead::indexOf).toArray();
+    }
 
     public List<String> names() {
         return names;
@@ -86,8 +77,6 @@ public final class TypedColumns {
     public static LongFunction<String> places(String fileName) {
         return before -> fileName + ", row " + (before + 1);
     }
-
-    
 
     public static UserException damaged(String fileName, String format, Exception cause) {
         return new UserException(

@@ -37,8 +37,7 @@ public final class CountingMapper extends TaggingMapper {
             KeyCounter counter = new KeyCounter(store);
             ReadSummary summary = null;
             try {
-                summary = reader.read(
-                        range, 0, task.format(), new RecordSink.Counting(counter), context::progress);
+                summary = reader.read(range, 0, task.format(), new RecordSink.Counting(counter), context::progress);
             } catch (UserException e) {
                 // Bad rows would fail every attempt, so the client reports them. An I/O error may be temporary, so a
                 // first attempt on a cluster fails and is retried.

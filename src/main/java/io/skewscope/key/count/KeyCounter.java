@@ -24,8 +24,8 @@ public final class KeyCounter {
     private static final int SHARDS = 256;
     private static final int SUBSHARDS = 16;
 
-/** Up to so many counters that work side by side each get their usual memory. */
-private static final int FULL_SIZE_COUNTERS = 4;
+    /** Up to so many counters that work side by side each get their usual memory. */
+    private static final int FULL_SIZE_COUNTERS = 4;
     /** A table of this size holds about 130,000 short keys. */
     private static final long TALLY_TABLE_BYTES = 8L << 20;
 
@@ -52,17 +52,24 @@ private static final int FULL_SIZE_COUNTERS = 4;
     /** How many counters share the memory for tallies. */
     private final int sharing;
 
-    public KeyCounter(BlockStore store) { this(store, SHARDS, 1, new ConcurrentLinkedQueue<>()); }
+    public KeyCounter(BlockStore store) {
+        this(store, SHARDS, 1, new ConcurrentLinkedQueue<>());
+    }
 
     /** Returns counters that are filled side by side, in little more memory than one takes. */
     public static List<KeyCounter> several(BlockStore store, int count) {
         Queue<KeyTable> idle = new ConcurrentLinkedQueue<>();
         int sharing = Math.max(1, count / FULL_SIZE_COUNTERS);
         int shards = Integer.highestOneBit(Math.max(4, SHARDS / sharing));
-        return Stream.generate(() -> new KeyCounter(store, shards, sharing, idle)).limit(count).toList();
+        return Stream.generate(() -> new KeyCounter(store, shards, sharing, idle))
+                .limit(count)
+                .toList();
     }
 
-    private KeyCounter(BlockStore store, int shardCount, int sharing, Queue<KeyTable> idleTables) { this.store = store; this.sharing = sharing; this.idleTables = idleTables;
+    private KeyCounter(BlockStore store, int shardCount, int sharing, Queue<KeyTable> idleTables) {
+        this.store = store;
+        this.sharing = sharing;
+        this.idleTables = idleTables;
         while (shards.size() < shardCount) {
             shards.add(new Shard());
         }

@@ -1,9 +1,9 @@
 package io.skewscope.key.count;
 
-import java.util.function.IntPredicate;
 import io.skewscope.key.bytes.Words;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 
 /**
  * A hash table from key bytes to two sums. This is the hot loop: a known key costs no allocation.
@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 final class KeyTable {
     static final IntPredicate ANY_KEY = key -> true;
 
-private static final int ENTRY_LONGS = 4;
+    private static final int ENTRY_LONGS = 4;
 
     /** The index is sparse enough that nine keys in ten are in the first slot tried. */
     private static final int INDEX_SLOTS_FOR_AN_ENTRY = 4;
@@ -102,19 +102,25 @@ private static final int ENTRY_LONGS = 4;
         long[] all = entries;
         for (int key = 0; key < batch.size; key++) {
             int at = places[key];
-            if (!holds(at, batch, key)) { at = find(batch, key, admits); }
+            if (!holds(at, batch, key)) {
+                at = find(batch, key, admits);
+            }
             all[at + 2] += batch.records[key];
             all[at + 3] += batch.valueBytes[key];
         }
     }
 
     /** Returns the offset of the key's entry, creating it if needed. A key that is not admitted gets entry 0. */
- private int find(KeyBatch batch, int key, IntPredicate admits) {
+    private int find(KeyBatch batch, int key, IntPredicate admits) {
         int[] slots = index;
         int hash = KeyBatch.scattered(batch.hashes[key], scatter);
         for (int slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
             int pointer = slots[slot];
-            if (pointer == 0) { if (!admits.test(key)) { return entryAt(0); } slots[slot] = (hash & ~NUMBER_MASK) | ++size;
+            if (pointer == 0) {
+                if (!admits.test(key)) {
+                    return entryAt(0);
+                }
+                slots[slot] = (hash & ~NUMBER_MASK) | ++size;
                 return insert(batch, key);
             }
             if (((pointer ^ hash) & ~NUMBER_MASK) == 0 && holds(entryAt(pointer), batch, key)) {
@@ -126,7 +132,9 @@ private static final int ENTRY_LONGS = 4;
     private boolean holds(int at, KeyBatch batch, int key) {
         long high = entries[at + 1];
         return entries[at] == batch.lows[key]
-                && (high >= 0 ? high == batch.highs[key] : arenaLength(high) == batch.lengths[key] && isInArena((int) high, batch, key));
+                && (high >= 0
+                        ? high == batch.highs[key]
+                        : arenaLength(high) == batch.lengths[key] && isInArena((int) high, batch, key));
     }
 
     /** Compares a long key by words, of which the last may overlap the one before. */

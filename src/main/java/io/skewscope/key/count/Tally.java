@@ -1,9 +1,9 @@
 package io.skewscope.key.count;
 
-import java.util.function.IntPredicate;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 
 /**
  * Adds one thread's keys to a {@link KeyCounter}. It sums repeats in its own table before passing them to the shards.
@@ -47,15 +47,20 @@ public final class Tally {
     }
 
     /** Notes that a batch has keys that are packed as {@link Cells}. */
- public void notePackedKeys() { hasPackedKeys = true; }
+    public void notePackedKeys() {
+        hasPackedKeys = true;
+    }
 
- /** Adds a batch, which must have been digested. */
- void addAll(KeyBatch batch) { addAll(batch, KeyTable.ANY_KEY); }
+    /** Adds a batch, which must have been digested. */
+    void addAll(KeyBatch batch) {
+        addAll(batch, KeyTable.ANY_KEY);
+    }
 
- /** Adds a digested batch. A key that this tally does not hold is added only if {@code admits} takes its index. */
- public void addAll(KeyBatch batch, IntPredicate admits) {
+    /** Adds a digested batch. A key that this tally does not hold is added only if {@code admits} takes its index. */
+    public void addAll(KeyBatch batch, IntPredicate admits) {
         if (addsToBypass > 0 || batch.longest > LONGEST_IN_TABLE) {
-            addsToBypass -= batch.size; share(batch, admits);
+            addsToBypass -= batch.size;
+            share(batch, admits);
             return;
         }
         table.addAll(batch, admits);
@@ -67,10 +72,18 @@ public final class Tally {
         }
     }
 
-    private void share(KeyBatch batch) { share(batch, KeyTable.ANY_KEY); }
+    private void share(KeyBatch batch) {
+        share(batch, KeyTable.ANY_KEY);
+    }
 
- private void share(KeyBatch batch, IntPredicate admits) { hasShared = true;
-  for (int key = 0; key < batch.size; key++) { if (admits.test(key)) { shards[KeyBatch.scattered(batch.hashes[key], scatter) & (shards.length - 1)].add(batch, key); } } }
+    private void share(KeyBatch batch, IntPredicate admits) {
+        hasShared = true;
+        for (int key = 0; key < batch.size; key++) {
+            if (admits.test(key)) {
+                shards[KeyBatch.scattered(batch.hashes[key], scatter) & (shards.length - 1)].add(batch, key);
+            }
+        }
+    }
 
     void flush() {
         waiting.flush();

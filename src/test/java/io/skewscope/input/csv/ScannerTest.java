@@ -1,6 +1,5 @@
 package io.skewscope.input.csv;
 
-import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,6 +33,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -70,7 +70,9 @@ class ScannerTest extends InFolder {
 
     private static final List<String> CELLS = List.of(
             "7",
-            "1234567", "Total", "",
+            "1234567",
+            "Total",
+            "",
             " ",
             "é",
             "long ".repeat(14),
@@ -86,7 +88,9 @@ class ScannerTest extends InFolder {
             int width,
             List<Integer> fields,
             Set<TextOptions.Flag> flags,
-            boolean counts, WritableType type, String lastField) {}
+            boolean counts,
+            WritableType type,
+            String lastField) {}
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
@@ -114,7 +118,10 @@ class ScannerTest extends InFolder {
                     random.ints(random.nextInt(1, 3), 0, width).boxed().toList(),
                     random.nextInt(3) > 0 ? Set.of(TextOptions.Flag.SKIP_BAD_ROWS) : Set.of(),
                     round % 3 == 0,
-                    WritableType.TEXT, "key"); List<String> reference = read(bytes, setup, 0); assertThat(read(bytes, setup, round % 4 == 1 ? 1 << 16 : random.nextInt(1, 40)))
+                    WritableType.TEXT,
+                    "key");
+            List<String> reference = read(bytes, setup, 0);
+            assertThat(read(bytes, setup, round % 4 == 1 ? 1 << 16 : random.nextInt(1, 40)))
                     .as("%s in %s", setup, Printable.escaped(new String(bytes, UTF_8)))
                     .isEqualTo(reference);
             errors += reference.get(0).startsWith("error") ? 1 : 0;
@@ -150,7 +157,8 @@ class ScannerTest extends InFolder {
                     random.ints(random.nextInt(1, 4), 0, width).boxed().toList(),
                     random.nextInt(4) > 0 ? Set.of(TextOptions.Flag.SKIP_BAD_ROWS) : Set.of(),
                     true,
-                    round % 4 == 0 ? WritableType.LONG : WritableType.TEXT, List.of("key", "key", "value", "count", "bytes").get(random.nextInt(5)));
+                    round % 4 == 0 ? WritableType.LONG : WritableType.TEXT,
+                    List.of("key", "key", "value", "count", "bytes").get(random.nextInt(5)));
             List<String> reference = read(bytes, setup, 0);
             assertThat(read(bytes, setup, random.nextInt(3000, 30_000)))
                     .as("%s in round %s", setup, round)
@@ -163,11 +171,12 @@ class ScannerTest extends InFolder {
     /** A chunk size of 0 is the reference. */
     private List<String> read(byte[] bytes, Setup setup, int chunkBytes) throws IOException {
         boolean hasMore = setup.fields.size() > 1 && !setup.lastField.equals("key");
- List<String> columns = Collections.nCopies(setup.fields.size() - (hasMore ? 1 : 0), "k");
- UnaryOperator<String> named = role -> hasMore && setup.lastField.equals(role) ? "k" : null;
+        List<String> columns = Collections.nCopies(setup.fields.size() - (hasMore ? 1 : 0), "k");
+        UnaryOperator<String> named = role -> hasMore && setup.lastField.equals(role) ? "k" : null;
         InputRequest request = new InputRequest(
                 List.of(),
-                new Selection(columns, null, false, named.apply("value"), null, named.apply("count"), named.apply("bytes")),
+                new Selection(
+                        columns, null, false, named.apply("value"), null, named.apply("count"), named.apply("bytes")),
                 new TextOptions(null, null, null, "UTF-8", setup.flags));
         KeyFormat format = new RowKeys(Collections.nCopies(columns.size(), setup.type), List.of());
         DelimitedRows rows = new DelimitedRows(

@@ -1,6 +1,5 @@
 package io.skewscope.input.parquet;
 
-import java.util.stream.IntStream;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
@@ -13,11 +12,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
-import org.apache.parquet.example.DummyRecordConverter;
-import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.example.DummyRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.LocalInputFile;
@@ -32,7 +32,9 @@ final class LibraryTable implements Table {
     private final ParquetFileReader reader;
     private final TypedColumns columns;
     private final List<ParquetColumn> stored;
-    private final MessageType schema; private final List<String> selected; private int nextGroup;
+    private final MessageType schema;
+    private final List<String> selected;
+    private int nextGroup;
 
     LibraryTable(Path file, Selection selection) throws IOException {
         reader = ParquetFileReader.open(new LocalInputFile(file), OPTIONS);
@@ -46,7 +48,9 @@ final class LibraryTable implements Table {
         stored = types.stream()
                 .map(type -> new ParquetColumn(type, new TypedText("file", false)))
                 .toList();
-        schema = new MessageType("m", types); selected = selection.columns(); reader.setRequestedSchema(schema);
+        schema = new MessageType("m", types);
+        selected = selection.columns();
+        reader.setRequestedSchema(schema);
     }
 
     @Override
@@ -74,10 +78,18 @@ final class LibraryTable implements Table {
     }
 
     private void map(PageReadStore pages, RowMapper mapper) {
-        ColumnReadStoreImpl store = new ColumnReadStoreImpl(pages, new DummyRecordConverter(schema).getRootConverter(), schema, reader.getFileMetaData().getCreatedBy());
-        List<ColumnReader> readers = stored.stream().map(column -> store.getColumnReader(column.descriptor())).toList();
+        ColumnReadStoreImpl store = new ColumnReadStoreImpl(
+                pages,
+                new DummyRecordConverter(schema).getRootConverter(),
+                schema,
+                reader.getFileMetaData().getCreatedBy());
+        List<ColumnReader> readers = stored.stream()
+                .map(column -> store.getColumnReader(column.descriptor()))
+                .toList();
         for (long line = 0; line < pages.getRowCount(); line++) {
-            List<Key> values = IntStream.range(0, stored.size()).mapToObj(at -> next(stored.get(at), readers.get(at))).toList();
+            List<Key> values = IntStream.range(0, stored.size())
+                    .mapToObj(at -> next(stored.get(at), readers.get(at)))
+                    .toList();
             for (int cell = 0; cell < selected.size(); cell++) {
                 mapper.row.set(cell, values.get(columns.toRead().indexOf(selected.get(cell))));
             }
@@ -87,7 +99,8 @@ final class LibraryTable implements Table {
     }
 
     private static Key next(ParquetColumn column, ColumnReader values) {
-        Key value = values.getCurrentDefinitionLevel() < column.descriptor().getMaxDefinitionLevel() ? null
+        Key value = values.getCurrentDefinitionLevel() < column.descriptor().getMaxDefinitionLevel()
+                ? null
                 : switch (column.descriptor().getPrimitiveType().getPrimitiveTypeName()) {
                     case INT32 -> column.spell(values.getInteger());
                     case INT64 -> column.spell(values.getLong());

@@ -1,6 +1,5 @@
 package io.skewscope.input.parquet;
 
-import java.util.Collections;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.InFolder;
@@ -18,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -46,7 +46,8 @@ class PageValuesTest extends InFolder {
             "int32 k",
             "int64 k",
             "int32 k (DATE)",
-            "double k", "float k",
+            "double k",
+            "float k",
             "int64 k (DECIMAL(12,2))",
             "boolean k");
     private static final List<CompressionCodecName> CODECS = List.of(
@@ -55,8 +56,9 @@ class PageValuesTest extends InFolder {
             CompressionCodecName.GZIP,
             CompressionCodecName.ZSTD,
             CompressionCodecName.LZ4_RAW);
-    private static final List<List<String>> KEYS = List.of(List.of("k"), List.of("k"), List.of("k", "n"), List.of("n", "k", "k"));
-private static final List<String> ODD_TEXTS = List.of("", " ", "\\N", "研é", "007", "\0");
+    private static final List<List<String>> KEYS =
+            List.of(List.of("k"), List.of("k"), List.of("k", "n"), List.of("n", "k", "k"));
+    private static final List<String> ODD_TEXTS = List.of("", " ", "\\N", "研é", "007", "\0");
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3})
@@ -67,7 +69,15 @@ private static final List<String> ODD_TEXTS = List.of("", " ", "\\N", "研é", "
             Path file = written(random, CODECS.get(random.nextInt(CODECS.size())));
             Set<TextOptions.Flag> flags = round % 2 == 0 ? Set.of(TextOptions.Flag.SKIP_BAD_ROWS) : Set.of();
             InputRequest request = request(
-  new Selection(KEYS.get(random.nextInt(KEYS.size())), null, false, round % 7 == 3 ? "v" : null, round % 4 == 0 ? Integer.valueOf(20) : null, round % 6 == 1 ? "n" : null, null), flags);
+                    new Selection(
+                            KEYS.get(random.nextInt(KEYS.size())),
+                            null,
+                            false,
+                            round % 7 == 3 ? "v" : null,
+                            round % 4 == 0 ? Integer.valueOf(20) : null,
+                            round % 6 == 1 ? "n" : null,
+                            null),
+                    flags);
             WritableType type = round % 5 < 2 ? WritableType.LONG : WritableType.TEXT;
             List<String> reference = read(file, request, type, false);
             assertThat(read(file, request, type, true)).as("round %s", round).isEqualTo(reference);
@@ -110,13 +120,17 @@ private static final List<String> ODD_TEXTS = List.of("", " ", "\\N", "研é", "
         assertThat(disagreements).isLessThan(errors / 5);
     }
 
-    private static InputRequest request(Selection selection, Set<TextOptions.Flag> flags) { return new InputRequest(List.of(), selection,
-                new TextOptions(null, null, null, "UTF-8", flags));
+    private static InputRequest request(Selection selection, Set<TextOptions.Flag> flags) {
+        return new InputRequest(List.of(), selection, new TextOptions(null, null, null, "UTF-8", flags));
     }
 
     private List<String> read(Path file, InputRequest request, WritableType type, boolean fast) {
         // Hadoop's numbers can't be null, and SQL's can.
-        List<WritableType> types = Collections.nCopies(request.selection().keys().size(), type); KeyFormat format = request.selection().valueSize() == null ? new WritableKeys(types, "\t", List.of()) : new RowKeys(types, List.of());
+        List<WritableType> types =
+                Collections.nCopies(request.selection().keys().size(), type);
+        KeyFormat format = request.selection().valueSize() == null
+                ? new WritableKeys(types, "\t", List.of())
+                : new RowKeys(types, List.of());
         return Counted.of(
                 index -> Failable.get(() -> fast
                         ? ParquetTable.open(
@@ -151,7 +165,8 @@ private static final List<String> ODD_TEXTS = List.of("", " ", "\\N", "研é", "
             for (int row = 0, rows = random.nextInt(1, 1000), number = 0; row < rows; row++) {
                 number = row % 64 > 40 ? number : random.nextInt(pool + row / 10);
                 Group group = row % 50 == 0 ? new SimpleGroup(schema).append("v", "v" + row) : new SimpleGroup(schema);
-                group.append("n", number % 5); writer.write(random.nextInt(10) < nullsInTen ? group : with(group, type, number));
+                group.append("n", number % 5);
+                writer.write(random.nextInt(10) < nullsInTen ? group : with(group, type, number));
             }
         }
         return file;
@@ -162,7 +177,8 @@ private static final List<String> ODD_TEXTS = List.of("", " ", "\\N", "研é", "
             case "int32" -> row.append("k", number);
             case "int64" ->
                 row.append("k", number == 5 ? Long.MIN_VALUE : number == 6 ? Long.MAX_VALUE : (number - 9) * 1001L);
-            case "float" -> row.append("k", number / 3f); case "double" -> row.append("k", number / 4.0);
+            case "float" -> row.append("k", number / 3f);
+            case "double" -> row.append("k", number / 4.0);
             case "boolean" -> row.append("k", number % 2 == 0);
             default ->
                 number == 17
