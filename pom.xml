@@ -12,6 +12,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <aws.version>2.59.7</aws.version>
     <hadoop.version>3.5.0</hadoop.version>
     <jackson.version>2.23.0</jackson.version>
     <parquet.version>1.18.2</parquet.version>
@@ -339,6 +340,43 @@
       <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- The parts of the AWS SDK that hadoop-aws needs in ObjectStoreIT. The SDK's bundle has over 600 MB. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3-transfer-manager</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache-client</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -458,6 +496,25 @@
                   <artifactId>antlr-runtime</artifactId>
                   <version>3.5.2</version>
                   <destFileName>antlr-runtime.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-aws</artifactId>
+                  <version>${hadoop.version}</version>
+                  <destFileName>hadoop-aws.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>software.amazon.s3.analyticsaccelerator</groupId>
+                  <artifactId>analyticsaccelerator-s3</artifactId>
+                  <version>1.3.1</version>
+                  <destFileName>analyticsaccelerator.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.gaul</groupId>
+                  <artifactId>s3proxy</artifactId>
+                  <version>2.6.0</version>
+                  <classifier>jar-with-dependencies</classifier>
+                  <destFileName>s3proxy.jar</destFileName>
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/test-jars</outputDirectory>

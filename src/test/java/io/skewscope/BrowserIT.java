@@ -79,7 +79,8 @@ class BrowserIT extends InFolder {
         "analyze -r 100000 --slots 500, 2",
         "tune --slots 20, 1",
         "fix -r 10 --operation aggregate, 7",
-        "counters, 2"
+        "counters, 3",
+        "columns, 1"
     })
     void aPageFitsAPhoneAndADeskInLightAndDark(String command, int charts) throws Exception {
         Path page = folder.resolve("page.html");

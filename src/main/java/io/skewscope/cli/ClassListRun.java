@@ -23,6 +23,7 @@ public final class ClassListRun {
         new WarmUp().run();
         for (String command : List.of(
                 "analyze orders.csv -k city -r 10",
+                "columns orders.csv",
                 "analyze birdstrikes.csv -k 9 -r 200 --scale=1e3",
                 "analyze orders.csv -k order_id -r 200 --format json",
                 "analyze orders.parquet -k city -r 200 --partitioner spark-sql",

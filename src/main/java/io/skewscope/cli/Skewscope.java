@@ -18,7 +18,6 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -38,14 +37,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "skewscope",
         versionProvider = Skewscope.Version.class,
-        synopsisSubcommandLabel = "COMMAND",
+        synopsisSubcommandLabel = "COMMAND|PATH",
         description = "Predicts, explains and fixes the one slow reducer that a job waits on.",
         footer = {
+            "%nA path alone runs columns on data, counters on a run, and survey on many.",
             "%nExamples:",
-            "  skewscope analyze orders.csv --key city -r 10",
-            "  skewscope counters job_1700000000000_0001.jhist",
-            "  skewscope tune orders.csv --key city --slots 20",
-            "%nEach command has its own --help."
+            "  skewscope orders.csv",
+            "  skewscope job_1700000000000_0001.jhist",
+            "  skewscope analyze --jar app.jar -- com.acme.Join in out",
+            "  skewscope fix --sql report.sql --prove",
+            "%nEach command has its own -h and --help."
         })
 public class Skewscope {
 
@@ -53,7 +54,7 @@ public class Skewscope {
             names = {"-h", "--help"},
             usageHelp = true,
             scope = ScopeType.INHERIT,
-            description = "Show this help.")
+            description = "Show help: -h is short, and --help lists every option.")
     boolean help;
 
     @Option(
@@ -87,7 +88,7 @@ public class Skewscope {
                     asksHelp
                             ? Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--help"))
                                     .toArray(String[]::new)
-                            : arguments,
+                            : ImpliedCommand.inFrontOf(arguments),
                     terminal);
         } catch (ParameterException e) {
             terminal.announce("error: " + usageError(e));
@@ -115,12 +116,8 @@ public class Skewscope {
 
     /** Builds only the command that the first argument names, if it names one, since building options takes time. */
     private static CommandLine commandLine(String[] arguments) {
-        CommandLine line = Arrays.stream(
-                        AllCommands.class.getAnnotation(Command.class).subcommands())
-                .filter(type -> arguments.length > 0
-                        && type != CompletionCommand.class
-                        && type.getSimpleName().toLowerCase(Locale.ROOT).equals(arguments[0] + "command"))
-                .findFirst()
+        CommandLine line = AllCommands.named(arguments.length > 0 ? arguments[0] : "")
+                .filter(type -> type != CompletionCommand.class)
                 .map(type -> new CommandLine(new Skewscope()).addSubcommand(type))
                 .orElseGet(() -> new CommandLine(new AllCommands()));
         for (CommandLine command : line.getSubcommands().values()) {
@@ -135,6 +132,12 @@ public class Skewscope {
         PrintWriter out = new PrintWriter(new OutputStreamWriter(terminal.out(), UTF_8), true);
         CommandLine line = commandLine(arguments).setOut(out);
         ParseResult parsed = line.parseArgs(arguments);
+        if (parsed.hasSubcommand() && parsed.subcommand().isUsageHelpRequested()) {
+            HelpText help = new HelpText(parsed.subcommand().commandSpec());
+            out.print(parsed.originalArgs().contains("--help") ? help.whole() : help.brief());
+            out.flush();
+            return ExitCodes.OK;
+        }
         if (CommandLine.printHelpIfRequested(parsed)) {
             return ExitCodes.OK;
         }

@@ -186,9 +186,11 @@ public final class Analyze {
                     .orElseGet(() -> NextStep.Rerun.toFix(prediction.stage(), null, List.of()));
         }
         if (diagnosis.verdict() == Verdict.INCONCLUSIVE) {
-            return stage.scope() == ReportedStage.Scope.PART_OF_JOB
-                    ? NextStep.Instruction.LET_THE_DRIVER_FINISH
-                    : NextStep.Instruction.MORE_DATA;
+            return stage.scope() != ReportedStage.Scope.PART_OF_JOB
+                    ? NextStep.Instruction.MORE_DATA
+                    : prediction.stage().input().facts().origin().isRecorded()
+                            ? NextStep.Instruction.NAME_THE_STAGE
+                            : NextStep.Instruction.LET_THE_DRIVER_FINISH;
         }
         if (stage.summary().label().kind() != StageLabel.Kind.BY_KEY
                 || diagnosis.remarks().contains(Remark.Observation.TOO_SMALL)) {

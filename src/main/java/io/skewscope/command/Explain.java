@@ -69,6 +69,9 @@ public final class Explain {
         Cause first = diagnosis.causes().stream().findFirst().orElse(null);
         ReducePhase phase = run.phase();
         JobSource data = request.data;
+        if (run.identity().form() == DumpForm.SPARK_DRIVER) {
+            return NextStep.Instruction.PASS_THE_EVENT_LOG;
+        }
         Optional<NextStep> ofJob =
                 Optional.ofNullable(run.stages()).flatMap(stage -> beyondTheKeys(stage, run, diagnosis));
         if (ofJob.isPresent()) {

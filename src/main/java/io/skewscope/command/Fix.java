@@ -1,10 +1,14 @@
 package io.skewscope.command;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Prediction;
+import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.Choice;
+import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.RemedyContext;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.SimulatedRemedy;
@@ -24,10 +28,12 @@ import io.skewscope.job.JobSource;
 import io.skewscope.job.Proof;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
+import io.skewscope.model.load.Spread;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -81,9 +87,19 @@ public final class Fix {
                 ? List.of()
                 : new RemedyContext(prediction, pricing.cost(), request.broadcastLimitBytes).remedies();
         List<Warning> warnings = new ArrayList<>(FixWarnings.of(prediction, diagnosis, remedies));
+        Growth growth = new Growth(prediction.simulation(), pricing.cost());
+        boolean isSkewed = requireNonNullElse(prediction.phase().imbalance(), 1.0) >= Spread.SKEWED_FROM
+                && diagnosis.verdict() == Verdict.SKEWED;
         Choice choice;
         if (request.remedy == null) {
             choice = Choice.best(remedies, stage, prediction.simulation());
+            // A user who scales a sample has said how large the job is.
+            if (choice.chosen() == null
+                    && choice.waiting() == null
+                    && isSkewed
+                    && !stage.workload().shuffle().isSample()) {
+                choice = Choice.bestWhenLarge(remedies, stage, prediction.simulation(), growth);
+            }
         } else if (prediction.reducerInput().filteredRecords() > 0
                 && remedies.stream().noneMatch(remedy -> remedy.kind() == request.remedy)) {
             // A remedy has nothing to do if the engine filters out its keys, and that is not an error by the user.
@@ -100,10 +116,15 @@ public final class Fix {
         } else if (request.uses.contains(Use.PROVE) && chosen != null) {
             proof = worst.prove(stage, reducers, chosen.remedy(), stage.target(chosen.reducers()));
         }
+        AnalyzeResult before = AnalyzeResult.simulated(reported, prediction, diagnosis, pricing, null, List.of());
         return new FixResult(
-                AnalyzeResult.simulated(reported, prediction, diagnosis, pricing, null, List.of()),
+                before,
                 stage,
                 remedies,
+                isSkewed
+                        ? growth.payoffs(
+                                remedies, requireNonNull(before.assumptions()).totalRecords())
+                        : Map.of(),
                 chosen,
                 choice.waiting(),
                 proof,

@@ -29,7 +29,7 @@ public final class Locate {
 
     private static LocateResult locate(Request request, Workspace workspace) {
         JobProperties properties = workspace.properties();
-        int reducers = properties.reducers(request.reducers);
+        int reducers = properties.reducers(request.reducers, ShuffleSpecs.engine(request.partitioning, properties));
         KeyRequest key = request.partitioning.key();
         int columns = key.className() != null
                 ? request.keys.get(0).split(Pattern.quote(key.separator()), -1).length

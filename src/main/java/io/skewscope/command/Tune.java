@@ -162,6 +162,7 @@ public final class Tune {
                         stage.input().facts(),
                         stage.otherSide() == null ? null : stage.otherSide().facts(),
                         pricing,
+                        false,
                         false),
                 next,
                 warnings);

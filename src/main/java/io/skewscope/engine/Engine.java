@@ -16,9 +16,15 @@ import java.util.stream.Stream;
  * @param label the engine's name in JSON
  * @param nullSpellings the texts that stand for null in the engine's text files
  * @param usualPartitioner the built-in partitioner that a job has unless it names another
+ * @param usualCount the number of reducers to assume where nothing gives it
  */
 public record Engine(
-        String label, Terms terms, List<String> nullSpellings, String usualPartitioner, Set<Trait> traits) {
+        String label,
+        Terms terms,
+        List<String> nullSpellings,
+        String usualPartitioner,
+        int usualCount,
+        Set<Trait> traits) {
     /**
      * The terms that the engine's users know.
      *
@@ -109,6 +115,6 @@ public record Engine(
     }
 
     private Engine with(Terms others) {
-        return new Engine(label, others, nullSpellings, usualPartitioner, traits);
+        return new Engine(label, others, nullSpellings, usualPartitioner, usualCount, traits);
     }
 }

@@ -21,6 +21,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,7 @@ public final class JobProperties {
     private final Set<String> typed;
     private final Set<String> read;
     private final @Nullable Values values;
+    private ShuffleWarning.@Nullable CountAssumed assumedCount;
 
     /** Combines a run's configuration with the properties that the user typed, which take precedence. */
     public JobProperties(Map<String, String> fromRun, Map<String, String> typed) {
@@ -159,20 +161,22 @@ public final class JobProperties {
         return !Collections.disjoint(Values.namesOf(name), read);
     }
 
-    /** Returns the number of reducers that the user asked for, or else the job's own. */
-    public int reducers(@Nullable Integer asked) {
-        int count = asked != null
-                ? asked
-                : getInt(REDUCES)
-                        .orElseThrow(() -> new UserException(
-                                "Say how many reducers the job has with %s, or let `skewscope tune` choose.",
-                                Setting.REDUCERS));
+    /** Returns the number of reducers that the user asked for, or else the job's own, or else the engine's usual one. */
+    public int reducers(@Nullable Integer asked, Engine engine) {
+        OptionalInt known = asked != null ? OptionalInt.of(asked) : getInt(REDUCES);
+        int count = known.orElse(engine.usualCount());
         if (count < 0 || count > PartitionerFactory.MAX_REDUCERS) {
             throw new UserException(
                     "%s reducers is outside the limit of 0 to 1,000,000. Change %s.",
                     Figures.exact(count), Setting.REDUCERS);
         }
+        assumedCount = known.isPresent() ? null : new ShuffleWarning.CountAssumed(count, engine.unit());
         return count;
+    }
+
+    /** Returns whether {@link #reducers} had to assume the number. */
+    public boolean assumedCount() {
+        return assumedCount != null;
     }
 
     /** Returns the run's own partitioner settings that were read, except those that have a command-line option. */
@@ -191,7 +195,7 @@ public final class JobProperties {
         return asGiven;
     }
 
-    /** Returns a warning for each of the user's properties that nothing has read. */
+    /** Returns a warning for an assumed count, and for each of the user's properties that nothing has read. */
     public List<Warning> warnings(String partitioner) {
         List<String> unread = typed.stream()
                 .filter(name -> !wasRead(name) && FOR_FILE_SYSTEMS.stream().noneMatch(name::startsWith))
@@ -203,15 +207,15 @@ public final class JobProperties {
                         Setting.PROPERTY, Printable.escaped(name), Setting.CLASSPATH, Setting.PIN, Setting.OTHER_SIDE);
             }
         }
-        return unread.stream()
-                .<Warning>map(name -> new ShuffleWarning.UnreadProperty(
+        Stream<Warning> idle = unread.stream()
+                .map(name -> new ShuffleWarning.UnreadProperty(
                         name,
                         partitioner,
                         Values.namesOf(name).stream()
                                 .filter(READ_BY::containsKey)
                                 .findFirst()
                                 .map(READ_BY::get)
-                                .orElse(null)))
-                .toList();
+                                .orElse(null)));
+        return Stream.concat(Stream.ofNullable(assumedCount), idle).toList();
     }
 }

@@ -12,6 +12,7 @@ import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
 import io.skewscope.base.io.ZipEntries;
+import io.skewscope.base.text.Notebooks;
 import io.skewscope.base.text.Shell;
 import io.skewscope.history.mapreduce.HistoryServer;
 import io.skewscope.history.mapreduce.JhistReader;
@@ -28,6 +29,7 @@ import io.skewscope.history.spark.SparkLogReader;
 import io.skewscope.history.spark.SparkServer;
 import io.skewscope.history.table.JsonTableReader;
 import io.skewscope.history.table.SavedPage;
+import io.skewscope.history.table.SizeListReader;
 import io.skewscope.history.table.TextTableReader;
 import io.skewscope.history.tez.TezJsonReader;
 import io.skewscope.history.tez.TezProtoReader;
@@ -55,6 +57,7 @@ public final class Dumps {
             new RestReplies(),
             new JobConfReader(),
             new TextHistoryReader(),
+            new SizeListReader(),
             new JsonTableReader(),
             new TextTableReader(),
             new LogReader());
@@ -62,6 +65,13 @@ public final class Dumps {
     /** Matches a note, a shell prompt or a code fence that was pasted above a history or JSON. */
     private static final Pattern PREFACE = Pattern.compile(
             "(?:.*\\R){1,20}?(?=Avro-(?:Json|Binary)\\r?\\n\\{)|(?:[ \\t]*(?:(?:#|//|\\$ |```).*)?\\R){1,20}+(?=\\s*[{\\[]\\s*[\"{])");
+
+    /** Why a file was not read. */
+    record Unread(Message why, boolean mayBeData) {
+        static Optional<Unread> ofItsKind(Message why) {
+            return Optional.of(new Unread(why, false));
+        }
+    }
 
     private record Refusal(String start, String what) {}
 
@@ -127,7 +137,7 @@ public final class Dumps {
         List<Message> refusals = new ArrayList<>();
         for (Source file : files) {
             try (Content content = Content.perhapsCut(file)) {
-                readFile(content, catalog).ifPresent(refusals::add);
+                readFile(content, catalog).map(Unread::why).ifPresent(refusals::add);
             } catch (StreamConstraintsException e) {
                 throw new UserException(
                         file.name() + ": it passes a limit: " + JsonLinesTable.JSON_LIMITS
@@ -156,14 +166,17 @@ public final class Dumps {
     }
 
     /** Returns empty if the file was read, or else the reason why it was not. */
-    private static Optional<Message> readFile(Content content, RunCatalog catalog) throws IOException {
+    static Optional<Unread> readFile(Content content, RunCatalog catalog) throws IOException {
         if (content.isZip()) {
-            return readZip(content, catalog);
+            return readZip(content, catalog).flatMap(Unread::ofItsKind);
         }
         content.decode(UTF_8);
         Matcher preface = PREFACE.matcher(content.head(HEAD_BYTES));
         if (!content.head(5).equals("Avro-") && preface.lookingAt()) {
             content.stream().skipNBytes(preface.end());
+        }
+        if (Notebooks.starts(content.head(HEAD_BYTES))) {
+            return Unread.ofItsKind(Message.plain(Notebooks.REFUSAL));
         }
         boolean isPage = SavedPage.starts(content.head(HEAD_BYTES));
         if (isPage) {
@@ -173,7 +186,7 @@ public final class Dumps {
         String head = content.head(HEAD_BYTES);
         for (Refusal refusal : REFUSED) {
             if (Pattern.compile("\\s*(" + refusal.start + ")").matcher(head).lookingAt()) {
-                return Optional.of(Message.of("this is %s, which is not read.", refusal.what));
+                return Unread.ofItsKind(Message.of("this is %s, which is not read.", refusal.what));
             }
         }
         for (DumpReader reader : READERS) {
@@ -183,16 +196,18 @@ public final class Dumps {
             }
         }
         if (content.wasCut()) {
-            return Optional.of(Message.of("its compressed data is cut or damaged. Copy it again."));
+            return Unread.ofItsKind(Message.of("its compressed data is cut or damaged. Copy it again."));
         }
-        return Optional.of(
-                isPage
-                        ? Message.of("this is a web page with no table of counters or tasks; pass its URL instead.")
-                        : head.isBlank()
-                                ? Message.of("it is empty.")
-                                : Message.of(
-                                        "this is not a job dump. If it is the job's data, run `skewscope analyze %s %s"
-                                                + " COLUMN %s N`.",
-                                        Shell.word(content.source().name()), Setting.KEY, Setting.REDUCERS));
+        if (isPage) {
+            return Unread.ofItsKind(
+                    Message.of("this is a web page with no table of counters or tasks; pass its URL instead."));
+        }
+        return Optional.of(new Unread(
+                head.isBlank()
+                        ? Message.of("it is empty.")
+                        : Message.of(
+                                "this is not a job dump. If it is the job's data, run `skewscope analyze %s %s COLUMN %s N`.",
+                                Shell.word(content.source().name()), Setting.KEY, Setting.REDUCERS),
+                true));
     }
 }

@@ -6,13 +6,15 @@ import io.skewscope.history.mapreduce.ConsoleLines;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.LogLines;
 import io.skewscope.history.read.RunCatalog;
+import io.skewscope.history.read.StagedRun;
+import io.skewscope.history.spark.DriverLines;
 import io.skewscope.history.tez.TezLines;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * Reads any other text as a log that a job, Hive, Pig or Tez's application master printed. A log can be recognised only
+ * Reads any other text as a log that a job, a Spark driver, Hive, Pig or Tez's application master printed. A log can be recognised only
  * by reading all of it.
  */
 final class LogReader implements DumpReader {
@@ -26,14 +28,17 @@ final class LogReader implements DumpReader {
         String name = content.source().name();
         ConsoleLines console = new ConsoleLines(name);
         TezLines tez = new TezLines(name, catalog);
+        DriverLines spark = new DriverLines(name);
         AtomicLong unexplained = new AtomicLong();
         LogLines.forEach(content, LINE_CHARS, line -> {
             tez.accept(line);
+            spark.accept(StringUtils.left(line, LogLines.MOST_CHARS));
             if (!line.contains("[HISTORY]")) {
                 console.accept(StringUtils.left(line, LogLines.MOST_CHARS));
             }
             if (!console.foundAny()
                     && !tez.foundAny()
+                    && !spark.foundAny()
                     && unexplained.addAndGet(line.length() + 1) > MOST_WITHOUT_A_JOB) {
                 throw new UserException(
                         name
@@ -41,6 +46,9 @@ final class LogReader implements DumpReader {
             }
         });
         tez.finish();
-        return console.finish(content, catalog) || tez.foundAny();
+        if (spark.foundAny()) {
+            catalog.staged(name, StagedRun.class, () -> spark);
+        }
+        return console.finish(content, catalog) || tez.foundAny() || spark.foundAny();
     }
 }

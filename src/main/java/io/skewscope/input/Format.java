@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
+import io.skewscope.base.text.Notebooks;
 import io.skewscope.input.avro.AvroTable;
 import io.skewscope.input.csv.DelimitedTable;
 import io.skewscope.input.csv.DrawnTable;
@@ -86,6 +87,12 @@ public enum Format {
                 && !request.selection().readsRawLines()) {
             throw new UserException(
                     name + ": this is what a job left behind, not its input. Pass it to `skewscope counters`.");
+        }
+        // JSON Lines may start as a notebook does, so a named key is taken at its word.
+        if (Notebooks.starts(head)
+                && (request.selection().columns().isEmpty() || name.endsWith(".ipynb"))
+                && !request.selection().readsRawLines()) {
+            throw new UserException(name + ": " + Notebooks.REFUSAL);
         }
         if (head.startsWith("ustar", TAR_MAGIC_OFFSET)) {
             throw new UserException(name + ": this is a tar archive. Unpack it, and pass the folder.");

@@ -14,6 +14,8 @@ public sealed interface JobWarning extends Warning {
 
     record CombinerIsEstimated(long maps, boolean inSample) implements JobWarning {}
 
+    record ColumnLeftOut(String column, Message why) implements JobWarning {}
+
     record ReadByKeyAlone(String input) implements JobWarning {}
 
     /** The keys are expressions that only Spark can evaluate, so the query is needed. */

@@ -1,10 +1,10 @@
 package io.skewscope.job;
 
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.guard.Guard;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.ScratchFolder;
 import io.skewscope.base.io.Sources;
@@ -14,14 +14,12 @@ import io.skewscope.engine.ShuffleSetup;
 import io.skewscope.engine.partition.Watchdog;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.count.BlockStore;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The resources that one run of a command uses. Closing the workspace removes its temporary files. */
@@ -78,12 +76,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     public ShuffleSetup setup(PartitionRequest request, KeySchema schema, JobProperties properties) {
-        sources.uses()
-                .readsClasses(ClassPaths.split(request.classpath()).stream()
-                        .flatMap(entry -> new File(entry.replaceFirst("\\*$", "")).exists()
-                                ? ClassPaths.expanded(List.of(entry)).stream()
-                                : Stream.empty())
-                        .toList());
+        sources.uses().readsClasses(ClassPaths.existing(request.classpath()));
         return new ShuffleSetup(request, schema, properties, sources, watchdog, this::scratch);
     }
 

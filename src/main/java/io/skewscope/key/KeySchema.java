@@ -52,4 +52,13 @@ public record KeySchema(List<String> columns, List<TypeName> keyTypes, List<Stri
         String types = columnTypes.isEmpty() ? TypeName.joined(keyTypes) : String.join(",", columnTypes);
         return Printable.list(columns) + (types.isEmpty() ? "" : " (" + types + ")");
     }
+
+    /** Returns the schema of a key that is just one of these columns. */
+    public KeySchema ofColumn(int column) {
+        return new KeySchema(
+                List.of(columns.get(column)),
+                keyTypes.isEmpty() ? keyTypes : List.of(keyTypes.get(column)),
+                columnTypes.isEmpty() ? columnTypes : List.of(columnTypes.get(column)),
+                realNulls);
+    }
 }

@@ -16,7 +16,7 @@ public final class EarlierReports {
     /** A text report starts with a label that is padded to eight columns, or with the first key of {@code locate}. */
     private static final Pattern TEXT =
             Pattern.compile("(SKEWED {2}|SURVEY {2}|BROKEN {2}|NO FIX {2}|FIX {5}|USE {5}|OK {6}"
-                    + "|(INCONCLUSIVE|NO SHUFFLE|MAP-ONLY|OUT OF MEMORY|ONE (REDUCER|PARTITION|TASK)|SLOW TASK|RETRIED|BALANCED) {2})\\S"
+                    + "|(COLUMNS|INCONCLUSIVE|NO SHUFFLE|MAP-ONLY|OUT OF MEMORY|ONE (REDUCER|PARTITION|TASK)|SLOW TASK|RETRIED|BALANCED) {2})\\S"
                     + "|.*\\sgoes\\sto\\s(no\\sreducer|\\w+\\s\\d+\\sof\\s\\d+)\\.\\n {8}");
 
     private static final Pattern HTML = Pattern.compile(

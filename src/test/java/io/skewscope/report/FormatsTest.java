@@ -35,6 +35,7 @@ class FormatsTest extends InFolder {
                 List.of("analyze", data, "-r", 9, "--partitioner", "total-order"),
                 List.of("analyze", data, "-r", 20, "--partitioner", "spark-sql", "--value-bytes", 100),
                 List.of("analyze", data, "-r", 0),
+                List.of("columns", data),
                 List.of("analyze", data, "-r", 1),
                 List.of("counters", new RealJob("retry").jhist(), "--data", Run.ORDERS, "-k", "city"),
                 List.of("counters", new RealJob("failed").jhist()),
@@ -148,7 +149,7 @@ class FormatsTest extends InFolder {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"analyze", "counters", "survey", "tune", "fix", "check", "locate", "profile"})
+    @ValueSource(strings = {"columns", "analyze", "counters", "survey", "tune", "fix", "check", "locate", "profile"})
     void helpEndsWithExamplesAndEveryOptionIsInTheReference(String command) throws IOException {
         String help = Run.of(command, "--help").succeeded().out();
         assertThat(help.substring(help.lastIndexOf("Examples:"))).contains("  skewscope " + command + " ");

@@ -50,6 +50,8 @@ class JsonShapeTest extends InFolder {
                         List.of("--partitioner", "sample-data/partitioners/NullSaltingPartitioner.java")),
                 List.of("counters", "sample-data/spark/join-log.gz", "--data", "sample-data/spark/clicks.csv"),
                 List.of("survey", "sample-data/runs", "sample-data/app.log"),
+                List.of("columns", Run.ORDERS),
+                List.of("fix", ORDERS, "-r", 6, "--operation", "aggregate"),
                 List.of("locate", "市场", "-r", 2),
                 List.of("profile", ORDERS, "-o", folder.resolve("orders.profile")));
     }

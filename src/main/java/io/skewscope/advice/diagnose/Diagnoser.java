@@ -56,7 +56,9 @@ public final class Diagnoser {
             diagnoser.remarks.add(new Remark.Summarised(run.summary()));
         }
         if (verdict == Verdict.INCONCLUSIVE) {
-            heaviestListed(run.phase()).ifPresent(diagnoser.remarks::add);
+            heaviestListed(run.phase())
+                    .or(() -> TaskCauses.slowestWithoutLoad(run.phase()))
+                    .ifPresent(diagnoser.remarks::add);
         }
         if (run.isOfADag() && verdict == Verdict.SKEWED) {
             // When the load is bytes, large records are not a separate finding once a key explains the skew.

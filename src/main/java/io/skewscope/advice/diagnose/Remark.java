@@ -4,6 +4,7 @@ import io.skewscope.history.run.TaskSummary;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.StageSummary;
+import io.skewscope.model.time.Attempt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -79,4 +80,6 @@ public sealed interface Remark {
             UNKNOWN
         }
     }
+
+    record SlowestTask(int partition, Attempt run, double medianSeconds) implements Remark {}
 }

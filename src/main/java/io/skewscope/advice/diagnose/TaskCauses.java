@@ -203,4 +203,14 @@ final class TaskCauses {
                                         OUT_OF_MEMORY.matcher(detail.error()).find()))
                 .findFirst();
     }
+
+    /** Returns a remark on a task that took far longer than most, where no load tells whether the data is to blame. */
+    static Optional<Remark> slowestWithoutLoad(ReducePhase phase) {
+        double usual = median(phase.reducers(), Reducer::seconds);
+        return phase.reducers().stream()
+                .filter(task -> task.run() != null && task.counters().load(phase.unit()) == null)
+                .max(Comparator.comparingDouble(task -> requireNonNull(task.seconds())))
+                .filter(task -> requireNonNull(task.seconds()) > SLOW_FACTOR * usual + 1)
+                .map(task -> new Remark.SlowestTask(task.partition(), requireNonNull(task.run()), usual));
+    }
 }

@@ -1,6 +1,8 @@
 package io.skewscope.advice.remedy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
@@ -10,11 +12,13 @@ import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.HeapUse;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,13 +39,35 @@ public record Choice(
 
     /** Picks the first of the ranked remedies that is legal, helps and can be written. */
     public static Choice best(List<SimulatedRemedy> remedies, CountedStage stage, Simulation before) {
+        return best(
+                remedies,
+                stage,
+                before,
+                remedy -> remedy.makespanSeconds() / before.timing().makespanSeconds());
+    }
+
+    /** Picks the remedy that would be best if the job were large. */
+    public static Choice bestWhenLarge(
+            List<SimulatedRemedy> remedies, CountedStage stage, Simulation before, Growth growth) {
+        Map<RemedyKind, Double> shares =
+                remedies.stream().collect(toMap(SimulatedRemedy::kind, growth::shareWhenLarge));
+        ToDoubleFunction<SimulatedRemedy> share = remedy -> requireNonNull(shares.get(remedy.kind()));
+        return best(remedies.stream().sorted(Comparator.comparingDouble(share)).toList(), stage, before, share);
+    }
+
+    /** {@code share} gives a remedy's time as a share of the time without it. */
+    private static Choice best(
+            List<SimulatedRemedy> remedies,
+            CountedStage stage,
+            Simulation before,
+            ToDoubleFunction<SimulatedRemedy> share) {
         Operation operation = stage.operation();
         HeapUse heap = before.loads().heap();
-        double secondsBefore = before.timing().makespanSeconds();
         // A job that would run out of memory has no time to beat, so any remedy that makes it fit helps.
         boolean fits = before.phase().fits(heap);
         List<SimulatedRemedy> helping = remedies.stream()
-                .filter(remedy -> remedy.after().fits(heap) && (!fits || remedy.helps(secondsBefore)))
+                .filter(remedy -> remedy.after().fits(heap)
+                        && (!fits || share.applyAsDouble(remedy) <= SimulatedRemedy.WORTHWHILE))
                 .toList();
         Map<RemedyKind, Message> unwritable = new LinkedHashMap<>();
         SimulatedRemedy chosen = null;
@@ -52,15 +78,15 @@ public record Choice(
                 chosen = obstacle.isEmpty() ? remedy : null;
             }
         }
-        double seconds = chosen == null ? secondsBefore : chosen.makespanSeconds();
+        double left = chosen == null ? 1 : share.applyAsDouble(chosen);
         SimulatedRemedy waiting = helping.stream()
-                .filter(remedy -> !operation.isKnown() && !remedy.isLegal(operation) && remedy.helps(seconds))
+                .filter(remedy -> !operation.isKnown()
+                        && !remedy.isLegal(operation)
+                        && share.applyAsDouble(remedy) <= SimulatedRemedy.WORTHWHILE * left)
                 .findFirst()
                 .orElse(null);
-        boolean isTrifling = fits
-                && waiting != null
-                && SMALL_GAIN * seconds > secondsBefore
-                && FAR_BETTER * waiting.makespanSeconds() <= seconds;
+        boolean isTrifling =
+                fits && waiting != null && SMALL_GAIN * left > 1 && FAR_BETTER * share.applyAsDouble(waiting) <= left;
         return new Choice(isTrifling ? null : chosen, waiting, unwritable);
     }
 

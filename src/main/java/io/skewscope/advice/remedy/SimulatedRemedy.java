@@ -26,7 +26,7 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
     }
 
     /** A remedy must take at most this share of the time to be worth a change. */
-    private static final double WORTHWHILE = 0.95;
+    static final double WORTHWHILE = 0.95;
 
     public double makespanSeconds() {
         Timing timing = after.timing();

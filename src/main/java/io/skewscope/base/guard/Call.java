@@ -79,10 +79,11 @@ final class Call {
         }
     }
 
-    /** Refuses a change to a remote Hadoop file system. The call's first argument is the path. */
+    /** Refuses a change to a remote Hadoop file system. The path is the first argument, or the last of a copy. */
     void changesRemoteFile() {
-        if (arguments[1] != null) {
-            throw guard.stopRemoteChange(arguments[1].toString());
+        Object path = arguments[arguments[1] instanceof Boolean ? arguments.length - 1 : 1];
+        if (path != null) {
+            throw guard.stopRemoteChange(path.toString());
         }
     }
 

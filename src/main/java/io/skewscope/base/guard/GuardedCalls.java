@@ -38,9 +38,9 @@ final class GuardedCalls {
                     + "|.*LocalFileSystem$|(java|jdk|sun)/).*FileSystem";
 
     private static final String REMOTE_CHANGES =
-            "(create(NonRecursive|Internal|Symlink|Snapshot)?|append|truncate|concat"
+            "(create(NonRecursive|Internal|Symlink|Snapshot|File|MultipartUploader|BulkDelete)?|copyFromLocalFile|append|truncate|concat"
                     + "|rename(Internal|Snapshot)?|delete(Snapshot)?|mkdirs?|set(Owner|Permission|Times|Replication|XAttr|Acl))"
-                    + "\\(Lorg/apache/hadoop/fs/Path;.*";
+                    + "\\(Z*Lorg/apache/hadoop/fs/Path;.*";
 
     /** The read-only bit of {@code RandomAccessFile}'s mode. */
     private static final int READ_ONLY = 1;

@@ -1,13 +1,10 @@
 package io.skewscope.base.guard;
 
-import io.skewscope.base.error.Message;
-import io.skewscope.base.error.Setting;
-import io.skewscope.base.error.UserException;
-import java.net.MalformedURLException;
-import java.net.URL;
+import io.skewscope.base.classes.ClassPaths;
+import io.skewscope.base.classes.Connectors;
 import java.net.URLClassLoader;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Loads a user's classes. Patching the JDK takes time, so it waits until the first of them is about to be defined. */
 final class ProgramLoader extends URLClassLoader {
@@ -18,16 +15,11 @@ final class ProgramLoader extends URLClassLoader {
     final Guard guard;
 
     ProgramLoader(List<String> classpath, Guard guard) {
-        super(classpath.stream().map(ProgramLoader::url).toArray(URL[]::new), ProgramLoader.class.getClassLoader());
+        super(
+                ClassPaths.urls(Stream.concat(classpath.stream(), Connectors.ofHome().stream())
+                        .toList()),
+                ProgramLoader.class.getClassLoader());
         this.guard = guard;
-    }
-
-    private static URL url(String entry) {
-        try {
-            return Path.of(entry).toUri().toURL();
-        } catch (MalformedURLException e) {
-            throw new UserException(Message.of("%s %s: not a valid path.", Setting.CLASSPATH, entry), e);
-        }
     }
 
     @Override

@@ -2,19 +2,16 @@ package io.skewscope.base.io;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.classes.Connectors;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Secrets;
 import java.io.File;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -23,8 +20,8 @@ import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 
 /** Files behind Hadoop's {@code FileSystem}, configured by {@code HADOOP_CONF_DIR} and {@code -D}. */
 public final class HadoopFiles {
@@ -40,6 +37,7 @@ public final class HadoopFiles {
 
     public static Configuration configuration(Map<String, String> properties) {
         Configuration configuration = new Configuration();
+        configuration.setClassLoader(Connectors.loader());
 
         // Our own shutdown hooks still need the file systems, to delete what is half-written.
         configuration.setBoolean("fs.automatic.close", false);
@@ -68,12 +66,22 @@ public final class HadoopFiles {
         return configuration;
     }
 
-    /** Returns the path's file system, after checking that it answers. */
+    /** Returns the path's file system, after checking that it answers. A user may have no right to ask for its root. */
     public FileSystem reach(Path path) {
+        String scheme = requireNonNullElse(path.toUri().getScheme(), "file");
+        Connectors.require(scheme, configuration);
         return firstAnswer(path + ": its name node or file system", () -> {
-            FileSystem files = path.getFileSystem(configuration);
-            files.exists(new Path("/"));
-            return files;
+            try {
+                FileSystem files = path.getFileSystem(configuration);
+                try {
+                    files.exists(path);
+                } catch (AccessControlException | AccessDeniedException refusal) {
+                    // That is an answer. The call that needs the right reports it.
+                }
+                return files;
+            } catch (NoClassDefFoundError e) {
+                throw Connectors.missing(scheme, e);
+            }
         });
     }
 
@@ -81,12 +89,16 @@ public final class HadoopFiles {
     public static <T> T firstAnswer(String subject, Callable<T> call) {
         FutureTask<T> attempt = new FutureTask<>(call);
         Thread thread = new Thread(attempt, "first-answer");
+        thread.setContextClassLoader(Connectors.loader());
         thread.setDaemon(true);
         thread.start();
         String next = ". Check the address, and that HADOOP_CONF_DIR holds the cluster's *-site.xml files.";
         try {
             return attempt.get(FIRST_ANSWER_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException e) {
+            if (e.getCause() instanceof UserException fault) {
+                throw fault;
+            }
             String reason =
                     UserException.reason(requireNonNullElse(e.getCause(), e)).replaceFirst("; For more details.*", "");
             throw new UserException(subject + " can't be reached: " + reason + next, e);
@@ -157,27 +169,16 @@ public final class HadoopFiles {
                 throw new UserException(argument + ": no such file or folder. Check the path.");
             }
             List<Source> found = new ArrayList<>();
+            RemoteTree tree = new RemoteTree(files);
             for (FileStatus match : matches) {
                 String name = match.getPath().getName();
                 if (name.equals(pattern.getName()) || !Sources.isHidden(name)) {
-                    collect(files, match, found);
+                    found.addAll(tree.filesIn(match));
                 }
             }
             return found;
         } catch (IOException e) {
             throw UserException.unreadable(argument, e);
-        }
-    }
-
-    private static void collect(FileSystem files, FileStatus status, List<Source> found) throws IOException {
-        if (!status.isDirectory()) {
-            found.add(new RemoteFile(files, status));
-            return;
-        }
-        FileStatus[] children = files.listStatus(status.getPath(), child -> !Sources.isHidden(child.getName()));
-        Arrays.sort(children);
-        for (FileStatus child : children) {
-            collect(files, child, found);
         }
     }
 
@@ -188,64 +189,6 @@ public final class HadoopFiles {
     }
 
     public static Source source(FileSystem files, Path path) throws IOException {
-        return new RemoteFile(files, files.getFileStatus(path));
-    }
-
-    private record RemoteFile(FileSystem files, FileStatus status) implements Source {
-        @Override
-        public String name() {
-            return Secrets.hidden(status.getPath().toString());
-        }
-
-        @Override
-        public long size() {
-            return status.getLen();
-        }
-
-        @Override
-        public InputStream open() throws IOException {
-            return files.open(status.getPath());
-        }
-
-        @Override
-        public Optional<URI> location() {
-            return Optional.of(status.getPath().toUri());
-        }
-
-        @Override
-        public Object identity() {
-            URI location = status.getPath().toUri();
-            return "file".equals(location.getScheme())
-                    ? new LocalFile(java.nio.file.Path.of(location)).identity()
-                    : location.normalize();
-        }
-
-        @Override
-        public boolean hasMarkerAbove(int levels, String folder, String fileGlob) {
-            try {
-                Path above = status.getPath().getParent();
-                for (int level = 0; level < levels && above != null; level++, above = above.getParent()) {
-                    Path marked = new Path(above, folder);
-                    if (files.exists(marked) && files.listStatus(marked, new GlobFilter(fileGlob)).length > 0) {
-                        return true;
-                    }
-                }
-                return false;
-            } catch (IOException notOurs) {
-                // A folder that the user may not read is no part of their table.
-                return false;
-            }
-        }
-
-        @Override
-        public Optional<Source> sibling(String fileName) {
-            try {
-                return Optional.of(source(files, new Path(status.getPath().getParent(), fileName)));
-            } catch (FileNotFoundException e) {
-                return Optional.empty();
-            } catch (IOException e) {
-                throw UserException.unreadable(fileName, e);
-            }
-        }
+        return new RemoteTree(files).source(files.getFileStatus(path));
     }
 }

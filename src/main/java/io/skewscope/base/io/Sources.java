@@ -9,11 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -33,6 +36,7 @@ public final class Sources {
     private final Map<String, String> properties;
     private final Path tempDir;
     private final FileUses uses = new FileUses();
+    private final Map<String, List<Source>> kept = new HashMap<>();
     private boolean stdinTaken;
 
     /** The properties are those of {@code -D}, which configure Hadoop's file systems. */
@@ -86,6 +90,9 @@ public final class Sources {
 
     /** Returns the sources that the argument names, in name order, and throws if there are none. */
     public List<Source> resolve(String argument) {
+        if (kept.containsKey(argument)) {
+            return kept.get(argument);
+        }
         if (argument.equals("-")) {
             if (stdinTaken) {
                 throw new UserException(
@@ -167,6 +174,27 @@ public final class Sources {
             return children.filter(child -> !isHidden(String.valueOf(child.getFileName())))
                     .sorted()
                     .toList();
+        }
+    }
+
+    /** Lets the arguments be read more than once: each is listed only now, and a stream is copied into the folder. */
+    public void keep(List<String> arguments, Supplier<Path> folder) {
+        for (String argument : arguments) {
+            kept.put(
+                    argument,
+                    resolve(argument).stream()
+                            .map(source -> source.location().isPresent() ? source : copy(source, folder.get()))
+                            .toList());
+        }
+    }
+
+    private static Source copy(Source stream, Path folder) {
+        try (InputStream in = stream.open()) {
+            Path file = Files.createTempFile(folder, "stream", "");
+            Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
+            return new LocalFile(file, stream.name());
+        } catch (IOException e) {
+            throw UserException.unreadable(stream.name(), e);
         }
     }
 }

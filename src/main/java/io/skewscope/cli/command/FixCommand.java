@@ -35,8 +35,8 @@ import picocli.CommandLine.Parameters;
         description = "Which remedy helps, by how much, and what code do I paste?",
         footer = {
             "%nExamples:",
-            "  skewscope fix --operation aggregate --jar app.jar -- com.acme.Sum in out",
-            "  skewscope fix orders.csv --key city -r 10",
+            "  skewscope fix --prove --jar app.jar -- com.acme.Sum in out",
+            "  skewscope fix --run eventlog_v2_app-1 --emit fix",
             "  skewscope fix orders.csv --key city -r 10 --operation aggregate --emit fix",
             "  skewscope fix orders.csv --key city -r 10 --operation inner-join \\",
             "      --other-side cities.csv"
@@ -65,7 +65,7 @@ public final class FixCommand extends PhaseCommand {
     @Option(
             names = "--broadcast-limit",
             paramLabel = "SIZE",
-            order = 9,
+            order = 10,
             converter = Converters.Limit.class,
             description = "The largest other side that map-join may send to every map. Default: 100MB.")
     double broadcastLimit = 100e6;

@@ -1,7 +1,7 @@
 package io.skewscope.cli.command;
 
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.guard.Allowance;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.cli.option.Converters;
 import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.InputOptions;

@@ -296,7 +296,7 @@ public final class Converters {
         }
     }
 
-    static final class Partitioners implements Iterable<String> {
+    public static final class Partitioners implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
             return Engines.partitionerLabels().iterator();

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 /** Options for how to read the data. */
 public final class InputOptions {
     public static final String PATHS =
-            "Files, folders, globs, hdfs:// paths, profiles, or - for stdin. With --jar, the words after the jar in `hadoop jar`.";
+            "Files, folders, globs, URIs, profiles, or - for stdin. With --jar, the words after the jar in `hadoop jar`.";
 
     @Option(
             names = {"-k", "--key"},

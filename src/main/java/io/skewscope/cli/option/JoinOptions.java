@@ -28,7 +28,7 @@ public final class JoinOptions {
     @Option(
             names = "--other-key",
             paramLabel = "COL",
-            order = 6,
+            order = 10,
             description = "Its key's column, if that has another name.")
     List<String> otherKeys = new ArrayList<>();
 

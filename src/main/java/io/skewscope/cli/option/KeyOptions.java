@@ -6,6 +6,7 @@ import io.skewscope.key.TypeName;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Options that describe the key. */
@@ -29,26 +30,13 @@ public final class KeyOptions {
             description = "What joins a key's columns. Default: a tab.")
     public String separator = "\t";
 
-    @Option(
-            names = "--null",
-            paramLabel = "TEXT",
-            order = 32,
-            description = "A spelling of null, in place of the engine's own. Repeatable.")
-    @Nullable
-    List<String> nullSpellings;
-
-    @Option(
-            names = "--time-zone",
-            paramLabel = "ZONE",
-            order = 32,
-            description = "Spark's session time zone, for timestamp keys. Default: UTC.")
-    @Nullable
-    String timeZone;
+    @Mixin
+    NullAndZoneOptions values = new NullAndZoneOptions();
 
     public KeyRequest request(@Nullable String keyClass) {
         if (keyClass != null && !types.isEmpty()) {
             throw new UserException("--key-class and --key-type both say what the key is. Keep one.");
         }
-        return new KeyRequest(types, keyClass, separator, nullSpellings, timeZone);
+        return new KeyRequest(types, keyClass, separator, values.nullSpellings, values.timeZone);
     }
 }

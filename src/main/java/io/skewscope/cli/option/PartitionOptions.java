@@ -1,6 +1,6 @@
 package io.skewscope.cli.option;
 
-import io.skewscope.base.io.ClassPaths;
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.partition.Sampling;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ public final class PartitionOptions {
             paramLabel = "P",
             order = 11,
             completionCandidates = Converters.Partitioners.class,
-            description = "One of ${COMPLETION-CANDIDATES}; a class; or a .java file. Default: hash.")
+            description = "One of ${COMPLETION-CANDIDATES}; a class; or a Java source file. Default: hash.")
     @Nullable
     public String partitioner;
 

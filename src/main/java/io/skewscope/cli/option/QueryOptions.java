@@ -46,8 +46,7 @@ public final class QueryOptions {
             names = "--stage",
             paramLabel = "ID",
             order = 5,
-            description =
-                    "Judge only this stage: a number for a query or a jar, or a run's stage by id or name. Default: all, and report the worst.")
+            description = "Judge only this stage, by its number or a run's name for it. Default: all of them.")
     public @Nullable String stage;
 
     /** Returns whether a query or a recorded run was given. */

@@ -10,7 +10,7 @@ public final class ReducersOption {
             paramLabel = "N",
             order = 2,
             converter = Converters.ReducerNumber.class,
-            description = "The job's number of reducers or partitions.")
+            description = "The number of reducers or partitions. Default: the job's own, or else 10 (200 for Spark).")
     @Nullable
     public Integer count;
 }

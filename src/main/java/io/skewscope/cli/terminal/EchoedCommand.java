@@ -100,6 +100,7 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
         boolean toQuery = step.added().stream().anyMatch(argument -> argument.setting() == Setting.SQL);
         return !DROPPED.contains(option)
                 && !NOT_TAKEN.getOrDefault(step.command(), Set.of()).contains(option)
+                && !(parsed.commandSpec().name().equals("columns") && option.equals("--key"))
                 && !(leavesRun && option.equals("--stage"))
                 && !(toQuery && Set.of("--data", "--key", "--key-type").contains(option));
     }

@@ -32,7 +32,7 @@ public record ReportOutput(
     public ReportOutput withoutHtml() {
         if (format == ReportFormat.HTML) {
             throw new UserException(
-                    "HTML is for analyze, counters, survey, tune and fix. Use --format text, json or csv.");
+                    "HTML is for columns, analyze, counters, survey, tune and fix. Use --format text, json or csv.");
         }
         return this;
     }

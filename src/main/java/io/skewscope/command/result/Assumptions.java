@@ -22,7 +22,8 @@ public record Assumptions(
         InputFacts input,
         @Nullable InputFacts otherSide,
         @Nullable Pricing pricing,
-        boolean bytesMeasured) {
+        boolean bytesMeasured,
+        boolean reducersAssumed) {
     public static Assumptions of(CountedStage stage, int reducers, @Nullable Pricing pricing) {
         return new Assumptions(
                 stage.spec(),
@@ -32,7 +33,8 @@ public record Assumptions(
                 pricing,
                 stage.placementsAt(reducers)
                         .filter(known -> !known.bytes().isEmpty())
-                        .isPresent());
+                        .isPresent(),
+                stage.properties().assumedCount());
     }
 
     /**

@@ -3,6 +3,8 @@ package io.skewscope.command.result;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.advice.remedy.Growth;
+import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.LineDiff;
@@ -13,6 +15,8 @@ import io.skewscope.job.Proof;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.time.TimeRange;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stage the counted stage, with what was read for each side
  * @param remedies the simulated remedies, with the legal ones first and the fastest first among those
+ * @param payoffs the gains of the remedies that help only a larger job
  * @param chosen the remedy that the user requested, or else the fastest legal one if it saves at least 5% of the time
  * @param waiting a faster remedy that naming the stage's operation could make legal, or null
  * @param proof the result of running the chosen remedy, or null if it was not run
@@ -29,6 +34,7 @@ public record FixResult(
         AnalyzeResult before,
         CountedStage stage,
         List<SimulatedRemedy> remedies,
+        Map<RemedyKind, Growth.Payoff> payoffs,
         @Nullable SimulatedRemedy chosen,
         @Nullable SimulatedRemedy waiting,
         @Nullable Proof proof,
@@ -42,6 +48,10 @@ public record FixResult(
     /** Returns the files that apply a remedy. The first holds the code to paste into the driver or the query. */
     public List<CodeFile> code(SimulatedRemedy remedy) {
         return stage.spec().remedyCode().files(remedy.remedy(), stage.target(remedy.reducers()));
+    }
+
+    public Optional<Growth.Payoff> payoff(SimulatedRemedy remedy) {
+        return Optional.ofNullable(payoffs.get(remedy.kind()));
     }
 
     public Assumptions assumptions() {

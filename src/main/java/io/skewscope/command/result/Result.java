@@ -6,7 +6,14 @@ import java.util.OptionalDouble;
 
 /** What a command found. Every format renders the same record. */
 public sealed interface Result
-        permits AnalyzeResult, TuneResult, FixResult, CheckResult, LocateResult, ProfileResult, SurveyResult {
+        permits AnalyzeResult,
+                TuneResult,
+                FixResult,
+                CheckResult,
+                LocateResult,
+                ProfileResult,
+                SurveyResult,
+                ColumnsResult {
     /** Has one method for each kind of result, so that a format which omits one does not compile. */
     interface Visitor<R> {
         R visit(AnalyzeResult result);
@@ -22,6 +29,8 @@ public sealed interface Result
         R visit(ProfileResult result);
 
         R visit(SurveyResult result);
+
+        R visit(ColumnsResult result);
     }
 
     <R> R accept(Visitor<R> visitor);

@@ -2,6 +2,7 @@ package io.skewscope.engine.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
@@ -72,6 +73,9 @@ public final class ShuffleSpecs {
                 && request.classpath().isEmpty()) {
             throw new UserException("%s For repartition(n, columns), use %s spark-sql.", KEYLESS, Setting.PARTITIONER);
         }
+        if (request.classpath().isEmpty() && name.matches("(?i)(py-?spark|python|portable.?hash|kafka|flink)[\\w-]*")) {
+            throw notCovered(name);
+        }
         if (request.classpath().isEmpty() && !name.contains(".")) {
             throw new UserException(
                     "There is no partitioner %s. Built in are %s; for your own, pass its .java file, or its class"
@@ -131,5 +135,16 @@ public final class ShuffleSpecs {
                     other.name(), Setting.PARTITIONER);
         }
         return other;
+    }
+
+    private static UserException notCovered(String name) {
+        return new UserException(
+                "The hash of %s is not covered, and another would give the wrong loads.%s A hot key is hot under any hash, and `skewscope columns` shows it.",
+                Printable.quoted(name),
+                name.matches("(?i)(kafka|flink).*")
+                        ? ""
+                        : Message.of(
+                                " PySpark's RDDs use Python's own hash. Its DataFrames use %s spark-sql.",
+                                Setting.PARTITIONER));
     }
 }

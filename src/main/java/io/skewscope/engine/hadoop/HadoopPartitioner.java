@@ -25,6 +25,7 @@ public enum HadoopPartitioner implements PartitionerKind {
                     "reducer", "reduce phase", "job", "job.setNumReduceTasks(%d);", "-D mapreduce.job.reduces=%d"),
             List.of("", "\\N"),
             "hash",
+            10,
             Set.of(Engine.Trait.RUNS_MAP_ONLY, Engine.Trait.EXACT_BYTES));
 
     private static final String PACKAGE = "org.apache.hadoop.mapreduce.lib.partition.";

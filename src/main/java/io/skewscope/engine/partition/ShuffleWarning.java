@@ -16,6 +16,8 @@ public sealed interface ShuffleWarning extends Warning {
     /** The hash applies only while the engine picks the number of reducers, and not once the property sets it. */
     record CountChangesHash(String hash, String engine, String property, String otherHash) implements ShuffleWarning {}
 
+    record CountAssumed(int count, String unit) implements ShuffleWarning {}
+
     record TooFewSamples(Sampling sampling, long drawn, int reducers) implements ShuffleWarning {}
 
     record DuplicateSplitPoint(Sampling sampling, KeyLabel point) implements ShuffleWarning {}

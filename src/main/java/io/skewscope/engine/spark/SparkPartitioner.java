@@ -11,6 +11,7 @@ import io.skewscope.engine.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.spark.rdd.RDD;
 
 /** Spark's two shuffles, which differ enough to count as two engines. */
 public enum SparkPartitioner implements SqlPartitioner {
@@ -27,6 +28,7 @@ public enum SparkPartitioner implements SqlPartitioner {
                     "--conf spark.sql.shuffle.partitions=%d"),
             List.of(""),
             "spark-sql",
+            200,
             Set.of(
                     Engine.Trait.HAS_NULLS,
                     Engine.Trait.DEALS_ROWS,
@@ -45,6 +47,7 @@ public enum SparkPartitioner implements SqlPartitioner {
                     "--conf spark.default.parallelism=%d"),
             List.of(""),
             "spark-rdd",
+            200,
             Set.of(Engine.Trait.HAS_NULLS, Engine.Trait.DEALS_ROWS));
 
     @Override

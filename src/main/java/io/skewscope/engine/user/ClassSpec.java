@@ -2,10 +2,10 @@ package io.skewscope.engine.user;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.hadoop.HadoopPartitioner;
 import io.skewscope.engine.hadoop.key.WritableType;

@@ -2,8 +2,8 @@ package io.skewscope.engine.user;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.engine.ComparedShuffle;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.JobProperties;

@@ -2,8 +2,8 @@ package io.skewscope.engine.user;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Warning;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.engine.JobDefinition;

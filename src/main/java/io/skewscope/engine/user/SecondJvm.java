@@ -2,9 +2,9 @@ package io.skewscope.engine.user;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.guard.Child;
 import io.skewscope.base.guard.GuardedJvm;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.Serialized;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.hadoop.key.WritableKeys;

@@ -2,9 +2,9 @@ package io.skewscope.engine.user;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.KeyRequest;

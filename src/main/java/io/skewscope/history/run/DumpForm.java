@@ -10,12 +10,13 @@ public enum DumpForm {
     TABLE("table"),
     TEXT_HISTORY("text history"),
     CONSOLE("console log"),
+    SPARK_DRIVER("Spark driver's log"),
     TEZ_SUMMARY("summary of Hive's vertices");
 
     public static final String READ =
             "Read are: .jhist files, `mapred job -history all` as JSON or text, history server replies or a job's"
                     + " URL there,"
-                    + " console logs, `mapred job -status`, Spark event logs, Tez histories, and a table of"
+                    + " console logs, `mapred job -status`, Spark event logs and drivers' logs, Tez histories, and a table of"
                     + " tasks, typed or pasted.";
 
     private final String description;

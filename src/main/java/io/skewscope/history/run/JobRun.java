@@ -105,7 +105,7 @@ public record JobRun(
 
     /** Returns whether this is a stage of Spark or Tez, whose tasks don't count their keys as MapReduce's do. */
     public boolean isOfADag() {
-        return identity.form == DumpForm.SPARK || identity.form.isTez();
+        return identity.form == DumpForm.SPARK || identity.form == DumpForm.SPARK_DRIVER || identity.form.isTez();
     }
 
     /** Returns the time that the run lost to uneven tasks, or null if it is unknown. */

@@ -42,14 +42,16 @@ public final class JsonTableReader implements DumpReader {
                 if (item.has("quantiles")) {
                     summary(item, quantiles, place);
                 } else if (item.has("stageId") && item.has("tasks")) {
-                    run.plannedReducers = item.path("numTasks").isInt()
-                            ? item.path("numTasks").asInt()
-                            : null;
-                    item.path("tasks").forEach(task -> sparkTask(task, rows, place));
+                    String stage = item.path("stageId").asText();
+                    if (item.path("numTasks").isInt()) {
+                        run.plannedReducers = item.path("numTasks").asInt();
+                        rows.expect(stage, run.plannedReducers, place);
+                    }
+                    item.path("tasks").forEach(task -> sparkTask(task, stage, rows, place));
                 } else if (item.has("taskId")
                         && item.has("index")
                         && (item.has("launchTime") || item.has("taskMetrics"))) {
-                    sparkTask(item, rows, place);
+                    sparkTask(item, text(item.path("stageId")), rows, place);
                 } else {
                     typed(item, rows, place);
                 }
@@ -63,16 +65,26 @@ public final class JsonTableReader implements DumpReader {
             run.warnings.add(RunWarning.Limitation.MAY_BE_ONE_PAGE);
         }
         run.cut |= content.wasCut();
-        catalog.add(rows.finish());
+        rows.finish(catalog);
         return true;
     }
 
-    private static void sparkTask(JsonNode task, TableRows rows, String place) {
+    private static void sparkTask(JsonNode task, String stage, TableRows rows, String place) {
         JsonNode read = task.path("taskMetrics").path("shuffleReadMetrics");
         JsonNode partition = task.path("partitionId").asInt(-1) >= 0 ? task.path("partitionId") : task.path("index");
         rows.add(
-                List.of("index", "attempt", "status", "host", "launchTime", "durationMillis", "records", "bytes"),
                 List.of(
+                        "stage",
+                        "index",
+                        "attempt",
+                        "status",
+                        "host",
+                        "launchTime",
+                        "durationMillis",
+                        "records",
+                        "bytes"),
+                List.of(
+                        stage,
                         text(partition),
                         task.path("attempt").asText("0"),
                         text(task.path("status")),

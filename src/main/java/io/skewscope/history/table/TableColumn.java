@@ -12,15 +12,16 @@ import java.util.stream.Collectors;
 
 /** A column of a table of tasks, with the names that it may have once case, spaces and punctuation are taken out. */
 enum TableColumn {
-    PARTITION("partition|partitionid|sparkpartitionid|partitionindex|reducer|reducerid|pid"),
+    PARTITION("(spark|shuffle|hash)?(p|part|partition|reducer)(id|idx|index|no|nr|num|number)?"),
+    STAGE("stage|stageid"),
     INDEX("index|taskindex"),
     TASK("task|taskid"),
     ATTEMPT("attempt|attemptid|taskattempt|taskattemptid"),
-    RECORDS("records|inputrecords|reduceinputrecords|shufflereadrecords|shufflerecordsread"),
+    RECORDS("records|inputrecords|reduceinputrecords|shufflereadrecords|shufflerecordsread|srrecords"),
     /** The count from a GROUP BY, in which an empty partition has no row. */
     COUNT("count|cnt|rows|rowcount|numrows|recordcount|numrecords"),
     KEYS("keys|groups|inputgroups|reduceinputgroups"),
-    BYTES("bytes|shufflebytes|reduceshufflebytes|shufflereadbytes"),
+    BYTES("bytes|shufflebytes|reduceshufflebytes|shufflereadbytes|srbytes"),
     /** Spark's cell of size and records, such as "1.2 GiB / 3,400". */
     SHUFFLE_READ("shuffleread|shufflereadsizerecords"),
     OUTPUT_ROWS("outputrows"),
@@ -36,7 +37,7 @@ enum TableColumn {
     /** Spark's column of two log links, which a browser copies as separate lines. */
     LOGS("logs"),
     /** A column that is recognised but not used. */
-    OTHER("topkey|topkeyrecords|localitylevel|executorid|gctime|errors|schedulerdelay");
+    OTHER("topkey|topkeyrecords|localitylevel|executorid|gctime|errors|schedulerdelay|stageattempt(id)?");
 
     /** The columns that can identify a row's task, the most reliable first. */
     static final List<TableColumn> IDS = List.of(PARTITION, INDEX, TASK, ATTEMPT);
@@ -50,6 +51,10 @@ enum TableColumn {
     }
 
     static Optional<TableColumn> named(String name) {
+        // A log's line may have "partition 3, 7000 bytes", which is no header.
+        if (name.strip().matches("\\d.*")) {
+            return Optional.empty();
+        }
         String letters = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z%]", "");
         return Arrays.stream(values())
                 .filter(column -> column.names.matcher(letters).matches())

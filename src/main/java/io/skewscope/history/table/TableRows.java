@@ -9,6 +9,7 @@ import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.RunBuilder;
+import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.read.TaskId;
 import io.skewscope.history.run.RunWarning;
@@ -52,6 +53,7 @@ final class TableRows {
     boolean mayGroupDigitsWithDots;
     private boolean decimalComma;
     private boolean tookThousands;
+    private final RowsByStage staged = new RowsByStage();
     private int passedOver;
     private int rows;
 
@@ -60,7 +62,12 @@ final class TableRows {
     }
 
     int rows() {
-        return rows;
+        return rows + staged.size();
+    }
+
+    /** Notes how many tasks a stage has, for a table that may hold several. */
+    void expect(String stage, int tasks, String place) {
+        staged.expect(stage, tasks, place);
     }
 
     /** Detects a decimal comma. If one time is 9,5, then another of 10,125 is ten seconds and not ten thousand. */
@@ -102,6 +109,14 @@ final class TableRows {
                     + ". If a number has commas in it, put it in quotes or leave them out.");
         }
         Map<TableColumn, String> cells = cells(names, values);
+        if (cells.containsKey(TableColumn.STAGE)) {
+            staged.add(cells.get(TableColumn.STAGE), cells, place);
+        } else {
+            add(cells, place);
+        }
+    }
+
+    private void add(Map<TableColumn, String> cells, String place) {
         String id = TableColumn.IDS.stream()
                 .map(cells::get)
                 .filter(Objects::nonNull)
@@ -152,7 +167,30 @@ final class TableRows {
         }
     }
 
-    RunBuilder finish() {
+    /** Adds the run to the catalog, as several stages if the rows name several. */
+    void finish(RunCatalog catalog) {
+        if (staged.size() > 0 && rows > 0) {
+            throw new UserException(
+                    run.source + ": some rows have a stage, and others have none. Give each its stage.");
+        }
+        if (staged.size() == 0) {
+            catalog.add(finish());
+        } else {
+            staged.addTo(catalog, run, this::ofStage);
+        }
+    }
+
+    private RunBuilder ofStage(RunBuilder stage, List<RowsByStage.Row> its) {
+        TableRows one = new TableRows(stage);
+        one.columnOfName.putAll(columnOfName);
+        one.mayGroupDigitsWithDots = mayGroupDigitsWithDots;
+        one.decimalComma = decimalComma;
+        one.passedOver = passedOver;
+        its.forEach(row -> one.add(row.cells(), row.place()));
+        return one.finish();
+    }
+
+    private RunBuilder finish() {
         if (passedOver > 0) {
             run.warnings.add(new RunWarning.RowsPassedOver(run.source, passedOver));
         }
@@ -168,6 +206,7 @@ final class TableRows {
         }
         if (seen.contains(TableColumn.SHUFFLE_READ)
                 || seen.contains(TableColumn.LAUNCH)
+                || seen.contains(TableColumn.STAGE)
                 || columnOfName.keySet().stream().anyMatch(name -> Strings.CI.startsWith(name, "spark"))) {
             run.engine = Engines.labelled("spark-sql");
         }

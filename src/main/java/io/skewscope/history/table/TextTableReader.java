@@ -9,11 +9,13 @@ import io.skewscope.history.run.RunWarning;
 import io.skewscope.input.csv.TextRows;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Reads a table with a row for each task, or for each metric's quantiles. The table may be typed, exported, printed by
@@ -24,6 +26,7 @@ public final class TextTableReader implements DumpReader {
             Pattern.compile("(?im)(?:Showing [\\d,]+ to [\\d,]+ of |Summary Metrics for |^Tasks \\()(\\d[\\d,]{0,8})");
     private static final Pattern PAGER =
             Pattern.compile("(?i)Showing .*|(Previous|Next|Page:|Go|Jump to|\\d+ Pages).*|[\\d\\s…]+");
+    private static final Pattern TWO_NUMBERS = Pattern.compile("(?m)^[ |\"]*(\\d{1,7})[ ,;|\t\"]+\\d[\\d,]*[ |\"]*$");
     private static final String FENCE = "```";
     private static final Pattern LOG_LINK = Pattern.compile("std(out|err)");
     /** The lengths that Spark's page offers for its table. */
@@ -34,11 +37,19 @@ public final class TextTableReader implements DumpReader {
         if (head.indexOf('\0') >= 0) {
             return false;
         }
-        RunBuilder run = new RunBuilder(DumpForm.TABLE, content.source().name());
         Optional<TextRows> tasks = TextRows.find(content, TableColumn::isHeader);
-        Optional<TextRows> summary =
-                tasks.isPresent() ? Optional.empty() : TextRows.find(content, QuantileRows::isHeader);
-        if (tasks.isPresent() ? !tasks(tasks.get(), run) : summary.isEmpty() || !quantiles(summary.get(), run)) {
+        if (tasks.isPresent()) {
+            return tasks(tasks.get(), tasks.get().names(), content, catalog);
+        }
+        Optional<TextRows> counts = numbersRowsFromZero(head)
+                ? TextRows.find(content, TextTableReader::isCountOfUnknown)
+                : Optional.empty();
+        if (counts.isPresent()) {
+            return tasks(counts.get(), List.of("partition", counts.get().names().get(1)), content, catalog);
+        }
+        Optional<TextRows> summary = TextRows.find(content, QuantileRows::isHeader);
+        RunBuilder run = new RunBuilder(DumpForm.TABLE, content.source().name());
+        if (summary.isEmpty() || !quantiles(summary.get(), run)) {
             return false;
         }
         run.cut |= content.wasCut();
@@ -46,10 +57,30 @@ public final class TextTableReader implements DumpReader {
         return true;
     }
 
-    private static boolean tasks(TextRows table, RunBuilder run) throws IOException {
+    /** Returns whether the rows are pairs of numbers whose first ones are 0, 1, 2 and so on, in any order. */
+    private static boolean numbersRowsFromZero(String head) {
+        int[] firsts = TWO_NUMBERS
+                .matcher(head)
+                .results()
+                .mapToInt(row -> Integer.parseInt(row.group(1)))
+                .sorted()
+                .toArray();
+        return firsts.length > 1
+                && Arrays.equals(firsts, IntStream.range(0, firsts.length).toArray());
+    }
+
+    private static boolean isCountOfUnknown(List<String> names) {
+        return names.size() == 2
+                && TableColumn.named(names.get(0)).isEmpty()
+                && TableColumn.isHeader(List.of("partition", names.get(1)));
+    }
+
+    private static boolean tasks(TextRows table, List<String> names, Content content, RunCatalog catalog)
+            throws IOException {
+        RunBuilder run = new RunBuilder(DumpForm.TABLE, content.source().name());
         TableRows rows = new TableRows(run);
         rows.mayGroupDigitsWithDots = table.mayGroupDigitsWithDots();
-        List<String> names = table.names();
+
         int logs = names.stream().map(TableColumn::named).toList().indexOf(Optional.of(TableColumn.LOGS));
         boolean isPage = names.stream()
                 .anyMatch(name -> TableColumn.named(name)
@@ -86,7 +117,10 @@ public final class TextTableReader implements DumpReader {
             run.cut = true;
             run.warnings.add(RunWarning.Limitation.MAY_BE_ONE_PAGE);
         }
-        rows.finish();
+        run.cut |= content.wasCut();
+        if (rows.rows() > 0) {
+            rows.finish(catalog);
+        }
         return rows.rows() > 0;
     }
 

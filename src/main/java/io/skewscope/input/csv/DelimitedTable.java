@@ -48,7 +48,7 @@ public final class DelimitedTable extends TextTable {
         FolderColumns folders = new FolderColumns(content.source().location());
         names = folders.after(layout.names());
         if (selection.keys().isEmpty()) {
-            throw new NoKeyNamed(place, names);
+            throw NoKeyNamed.amongColumns(place, names);
         }
         int[] found = selection.columns().stream()
                 .mapToInt(column -> find(column, place))
@@ -154,11 +154,14 @@ public final class DelimitedTable extends TextTable {
                         folders.find(name).isEmpty() || first.stream().anyMatch(cell -> Columns.isSameName(cell, name)))
                 .toList();
         if (request.text().has(TextOptions.Flag.HEADER)
-                || request.selection().keys().isEmpty()
                 || wanted.stream().anyMatch(column -> Columns.position(column, first.size()) < 0)) {
             return true;
         }
         FirstRow row = FirstRow.of(first, below, file.fileName());
+        if (row == FirstRow.UNCLEAR && request.selection().keys().isEmpty() && FirstRow.standsOut(first, below)) {
+            // The columns are only being listed, under names that the user will see.
+            return true;
+        }
         if (row == FirstRow.UNCLEAR) {
             throw new UserException(
                     "%s: the first row, %s, could be a header or data. Pass %s or %s.",

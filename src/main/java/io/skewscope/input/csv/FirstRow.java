@@ -2,6 +2,7 @@ package io.skewscope.input.csv;
 
 import io.skewscope.key.KeyLabel;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -52,6 +53,14 @@ enum FirstRow {
         return IntStream.range(0, row.size())
                 .allMatch(at -> holdsFigures(column(below, at))
                         == FIGURE.matcher(row.get(at).strip()).matches());
+    }
+
+    /** Returns whether the first row has a word of its own above a column whose values repeat. */
+    static boolean standsOut(List<String> first, List<List<String>> below) {
+        return IntStream.range(0, first.size()).anyMatch(at -> {
+            List<String> column = column(below, at);
+            return !column.contains(first.get(at).strip()) && Set.copyOf(column).size() < column.size();
+        });
     }
 
     private static List<String> column(List<List<String>> rows, int at) {

@@ -30,8 +30,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -62,6 +64,9 @@ public class JsonLinesTable extends LineTable {
     private final List<String> columns;
     private final byte[][] paths;
 
+    /** The cells that a dotted name is, or leads to. */
+    private final Map<String, List<Integer>> cellsAt = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
     /** Each cell's own index, or -1 if it comes from a folder's name. */
     private final int[] columnOfCell;
 
@@ -89,6 +94,13 @@ public class JsonLinesTable extends LineTable {
                 selection);
         columns = selection.columns().stream().map(String::strip).toList();
         paths = columns.stream().map(column -> column.getBytes(UTF_8)).toArray(byte[][]::new);
+        for (int cell = 0; cell < columns.size(); cell++) {
+            String column = columns.get(cell);
+            for (int end = column.length(); end >= 0; end = column.lastIndexOf('.', end - 1)) {
+                cellsAt.computeIfAbsent(column.substring(0, end), any -> new ArrayList<>())
+                        .add(cell);
+            }
+        }
         FolderColumns folders = new FolderColumns(content.source().location());
         columnOfCell = IntStream.range(0, paths.length)
                 .map(cell -> folders.find(columns.get(cell)).isPresent()
@@ -102,7 +114,7 @@ public class JsonLinesTable extends LineTable {
                 paths.length <= JsonScanner.MOST_COLUMNS && columns.stream().allMatch(StringUtils::isAsciiPrintable);
         missingIsNull = request.text().has(TextOptions.Flag.MISSING_AS_NULL);
         if (selection.keys().isEmpty()) {
-            throw new NoKeyNamed(name(), folders.after(JsonFields.in(content.head(JsonFields.HEAD_BYTES))));
+            throw NoKeyNamed.amongFields(name(), folders.after(JsonFields.in(content.head(JsonFields.HEAD_BYTES))));
         }
     }
 
@@ -199,10 +211,9 @@ public class JsonLinesTable extends LineTable {
                 JsonToken token = json.nextToken();
                 seen.add(path);
                 boolean leadsOn = false;
-                for (int cell = 0; cell < columns.size(); cell++) {
+                for (int cell : cellsAt.getOrDefault(path, List.of())) {
                     String column = columns.get(cell);
-                    boolean below = column.startsWith(".", path.length())
-                            && column.regionMatches(true, 0, path, 0, path.length());
+                    boolean below = column.length() > path.length();
                     // A field whose name matches exactly wins over one that differs in case.
                     boolean named =
                             column.equals(path) || (column.equalsIgnoreCase(path) && !column.equals(foundAs[cell]));

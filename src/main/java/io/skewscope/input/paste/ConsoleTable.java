@@ -44,7 +44,7 @@ public final class ConsoleTable implements Table {
     private final int[] fields;
     private final boolean emptyIsNull;
     private final Predicate<String> isCut;
-    private Optional<CountColumn> countColumn = Optional.empty();
+    private Optional<CountColumn> countColumn;
     private long lastLine;
 
     public ConsoleTable(Content content, DrawnTable box, Selection selection) {
@@ -54,12 +54,13 @@ public final class ConsoleTable implements Table {
         emptyIsNull = box.style() == DrawnTable.Style.RULED;
         String place = content.source().name() + ":" + (box.headerLine() + 1);
         if (selection.keys().isEmpty()) {
-            throw new NoKeyNamed(place, rows.names());
+            throw NoKeyNamed.amongColumns(place, rows.names());
         }
         fields = selection.columns().stream()
                 .mapToInt(column -> Columns.find(
                         rows.names().stream().map(name -> asAsked(name, column)).toList(), column, place))
                 .toArray();
+        countColumn = CountColumn.among(rows.names(), fields, List.of());
         isCut = RIGHT_ALIGNED.matcher(box.header()).matches()
                 ? CUT_BY_SPARK.asMatchPredicate()
                 : box.header().contains("│") ? CUT_BY_DUCKDB.asMatchPredicate() : key -> false;

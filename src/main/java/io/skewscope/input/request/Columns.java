@@ -8,6 +8,8 @@ import io.skewscope.base.text.Shell;
 import io.skewscope.base.text.Spelling;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 
@@ -82,5 +84,17 @@ public final class Columns {
                                 : Message.of(
                                         "Name one of them, or its position (with %s if this row is data).",
                                         Setting.NO_HEADER));
+    }
+
+    /** Returns what selects each column: its name, unless that is blank, a number or another column's too. */
+    static List<String> selectors(List<String> names) {
+        Map<String, Integer> uses = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        names.forEach(name -> uses.merge(bare(name), 1, Integer::sum));
+        return IntStream.range(0, names.size())
+                .mapToObj(at -> {
+                    String name = bare(names.get(at));
+                    return name.isEmpty() || isPosition(name) || uses.getOrDefault(name, 0) > 1 ? "#" + (at + 1) : name;
+                })
+                .toList();
     }
 }

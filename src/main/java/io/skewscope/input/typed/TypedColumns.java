@@ -32,7 +32,7 @@ public final class TypedColumns {
         folders = new FolderColumns(Optional.of(location));
         names = folders.after(stored);
         if (selection.keys().isEmpty()) {
-            throw new NoKeyNamed(fileName, names);
+            throw NoKeyNamed.amongColumns(fileName, names);
         }
         selected = selection.columns().stream()
                 .map(wanted -> names.get(Columns.find(names, wanted, fileName)))

@@ -8,7 +8,6 @@ import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.JobProperties;
-import io.skewscope.engine.KeyRequest;
 import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.ShuffleSetup;
 import io.skewscope.engine.ShuffleSpec;
@@ -31,6 +30,7 @@ import io.skewscope.job.Origin;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.Key;
+import io.skewscope.key.KeySchema;
 import io.skewscope.key.KeyType;
 import io.skewscope.key.SeenTypes;
 import io.skewscope.key.TypeName;
@@ -41,6 +41,7 @@ import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -96,7 +97,12 @@ public final class DataReader implements AutoCloseable {
                 new Input.Reading(selection(), spec.format(), Workers.count()),
                 () -> new RecordSink.Counting(counter),
                 workspace.progress());
-        inferTypes(summary.totals().seen());
+        withInferredTypes(
+                        request.partitioning(),
+                        input.schema(),
+                        spec.engine(),
+                        summary.totals().seen())
+                .ifPresent(typed -> spec = ShuffleSpecs.resolve(workspace.setup(typed, input.schema(), properties)));
         boolean staysAsSpelled = spec.format().keepsOneCell() && !counter.hasPackedKeys();
         KeyCounts spelled = counter.finish();
         long spellings = spelled.distinctKeys();
@@ -105,17 +111,27 @@ public final class DataReader implements AutoCloseable {
     }
 
     /**
-     * Applies the key types that were inferred from JSON. A JSON column's type is known only after all of it has been
-     * read, so until then its keys are text.
+     * Returns the request with the key types that the engine infers from JSON, if it infers any. A JSON column's type
+     * is known only after all of it has been read, so until then its keys are text.
      */
-    private void inferTypes(SeenTypes seen) {
-        KeyRequest key = request.partitioning().key();
-        List<String> types = seen.types(input.schema().columns().size());
-        boolean told = !key.types().isEmpty() || input.schema().isTyped();
-        if (!types.isEmpty() && !told && spec.engine().has(Engine.Trait.INFERS_JSON_TYPES)) {
-            PartitionRequest typed = request.partitioning()
-                    .withKey(key.withTypes(types.stream().map(TypeName::parse).toList()));
-            spec = ShuffleSpecs.resolve(workspace.setup(typed, input.schema(), properties));
+    static Optional<PartitionRequest> withInferredTypes(
+            PartitionRequest asked, KeySchema schema, Engine engine, SeenTypes seen) {
+        List<TypeName> types = seen.types(schema.columns().size()).stream()
+                .map(TypeName::parse)
+                .toList();
+        boolean told = !asked.key().types().isEmpty() || schema.isTyped();
+        return types.isEmpty() || told || !engine.has(Engine.Trait.INFERS_JSON_TYPES)
+                ? Optional.empty()
+                : Optional.of(asked.withKey(asked.key().withTypes(types)));
+    }
+
+    static void requireOneKindOfNull(Input input, Engine engine, PartitionRequest asked) {
+        if (input.mixesNulls()
+                && engine.has(Engine.Trait.HAS_NULLS)
+                && asked.key().nullSpellings() == null) {
+            throw new UserException(
+                    "%s: some files have real nulls, and others can only spell them. Say which text is null with %s, as in %2$s ''.",
+                    input.name(), Setting.NULL);
         }
     }
 
@@ -175,13 +191,7 @@ public final class DataReader implements AutoCloseable {
                 .resolve(summary.totals());
         warnings.addAll(0, summary.warnings());
         warnings.addAll(spec.warnings());
-        if (input.mixesNulls()
-                && spec.engine().has(Engine.Trait.HAS_NULLS)
-                && request.partitioning().key().nullSpellings() == null) {
-            throw new UserException(
-                    "%s: some files have real nulls, and others can only spell them. Say which text is null with %s, as in %2$s ''.",
-                    input.name(), Setting.NULL);
-        }
+        requireOneKindOfNull(input, spec.engine(), request.partitioning());
         JobWarning.ofCombiner(shuffle).ifPresent(warnings::add);
         if (!isOtherSide) {
             input.requireNoUnusedCounts(summary.totals().records(), counts.distinctKeys());

@@ -62,7 +62,7 @@ final class DataStage implements Stage {
 
     @Override
     public int reducers(@Nullable Integer asked) {
-        return properties.reducers(asked);
+        return properties.reducers(asked, spec().engine());
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.JobProperties;
+import io.skewscope.engine.catalog.Engines;
 import io.skewscope.job.JobWarning;
 import io.skewscope.job.Proof;
 import io.skewscope.job.ShuffleRequest;
@@ -93,7 +94,7 @@ final class ChainedJob {
     }
 
     int reducers() {
-        return new JobProperties(submitted.properties(), Map.of()).reducers(null);
+        return new JobProperties(submitted.properties(), Map.of()).reducers(null, Engines.USUAL);
     }
 
     List<Integer> allSplits() {

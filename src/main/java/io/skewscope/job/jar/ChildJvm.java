@@ -2,11 +2,11 @@ package io.skewscope.job.jar;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.guard.GuardedJvm;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.text.Printable;
 import io.skewscope.job.jar.child.ChildFailure;
 import io.skewscope.job.jar.child.CountsFile;

@@ -2,9 +2,10 @@ package io.skewscope.job.jar;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.classes.ClassPaths;
+import io.skewscope.base.classes.Connectors;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.DriverMain;
 import io.skewscope.job.jar.child.RunFolder;
@@ -21,7 +22,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** Works out how {@code hadoop jar} would start a jar's driver. */
@@ -50,12 +50,7 @@ final class JarLauncher {
             List<String> classpath = new ArrayList<>(List.of(file.getAbsolutePath()));
             classpath.addAll(unpackInner(jar));
             classpath.addAll(ClassPaths.expanded(request.classpath()));
-            classpath.addAll(ClassPaths.expanded(
-                    ClassPaths.split(Stream.ofNullable(System.getenv("HADOOP_CLASSPATH"))
-                                    .toList())
-                            .stream()
-                            .filter(entry -> new File(entry.replaceFirst("\\*$", "")).exists())
-                            .toList()));
+            classpath.addAll(Connectors.ofClassPath());
             List<String> words = new ArrayList<>(request.words());
             Optional.ofNullable(jar.getManifest())
                     .map(manifest -> manifest.getMainAttributes().getValue("Main-Class"))

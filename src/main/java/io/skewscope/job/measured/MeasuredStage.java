@@ -12,6 +12,7 @@ import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.engine.ShuffleSetup;
 import io.skewscope.engine.ShuffleSpec;
+import io.skewscope.engine.catalog.Engines;
 import io.skewscope.engine.catalog.ShuffleSpecs;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.PartitionerFactory;
@@ -115,7 +116,7 @@ public abstract class MeasuredStage implements Stage {
 
     @Override
     public final int reducers(@Nullable Integer asked) {
-        return setup.properties().reducers(requireNonNullElse(asked, ownReducers()));
+        return setup.properties().reducers(requireNonNullElse(asked, ownReducers()), Engines.USUAL);
     }
 
     @Override

@@ -134,7 +134,9 @@ public final class QueryStage implements Stage {
             throw new UserException("Only a Hadoop job can have 0 reducers. Pass %s 1 or more.", Setting.REDUCERS);
         }
         return new JobProperties(Map.of(), Map.of())
-                .reducers(asked == null || label().kind() != StageLabel.Kind.BY_KEY ? saved.partitions() : asked);
+                .reducers(
+                        asked == null || label().kind() != StageLabel.Kind.BY_KEY ? saved.partitions() : asked,
+                        QueryShuffles.ENGINE);
     }
 
     @Override

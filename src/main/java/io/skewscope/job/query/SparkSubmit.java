@@ -3,10 +3,10 @@ package io.skewscope.job.query;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.jna.Native;
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.guard.ChildProcess;
-import io.skewscope.base.io.ClassPaths;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Serialized;
 import io.skewscope.input.profile.SavedQuery;

@@ -242,6 +242,7 @@ final class AnalysisJson {
                         .put(
                                 "keyType",
                                 spec.map(known -> known.format().typeLabel()).orElse(null))
+                        .put("reducersAssumed", assumptions != null && assumptions.reducersAssumed())
                         .put("recordsPerSecond", rate.apply(LoadUnit.RECORDS).orElse(null))
                         .put("bytesPerSecond", rate.apply(LoadUnit.BYTES).orElse(null))
                         .put("costExponent", timed.map(GroupCost::exponent).orElse(null))

@@ -3,6 +3,7 @@ package io.skewscope.report.data;
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
+import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.LocateResult;
 import io.skewscope.command.result.ProfileResult;
@@ -33,11 +34,13 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
             "kind,reducers,makespanSeconds,imbalance,legal,keepsKeysTogether,requires,beforeSeconds";
     private static final String VIOLATIONS = "kind,reducers,key,message";
     private static final String KEYS = "key,hash,partition";
+    private static final String COLUMNS = "column,distinctKeys,imbalance,hotKey,hotShare,nullShare";
     private static final String PROFILE = "path,totalRecords,distinctKeys";
     private static final String RUNS = "source,engine,jobId,jobName,stageName,verdict,imbalance,cause,lostSeconds,next";
 
     /** The first line of each kind of report. */
-    public static final List<String> HEADERS = List.of(PARTITIONS, COUNTS, REMEDIES, VIOLATIONS, KEYS, PROFILE, RUNS);
+    public static final List<String> HEADERS =
+            List.of(PARTITIONS, COUNTS, REMEDIES, VIOLATIONS, KEYS, PROFILE, RUNS, COLUMNS);
 
     private final View view;
     private final Syntax syntax;
@@ -147,5 +150,19 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
                                 run.cause(),
                                 run.lostSeconds(),
                                 new SurveyWords(survey, syntax).next(run).text())));
+    }
+
+    @Override
+    public CsvTable visit(ColumnsResult result) {
+        return new CsvTable(
+                COLUMNS,
+                view.first(result.columns()).stream()
+                        .map(one -> CsvTable.line(
+                                one.name(),
+                                one.distinctKeys(),
+                                one.imbalance(),
+                                one.hotKey(),
+                                one.hotShare(),
+                                one.nullShare())));
     }
 }

@@ -2,12 +2,14 @@ package io.skewscope.report.data;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
+import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.LocateResult;
 import io.skewscope.command.result.ProfileResult;
@@ -125,6 +127,11 @@ public final class JsonReport implements Result.Visitor<Json> {
                                         fixing.before().phase().heapBytes() == null
                                                 ? null
                                                 : fixing.fits(remedy.after()))
+                                .put(
+                                        "paysFromRecords",
+                                        fixing.payoff(remedy)
+                                                .map(Growth.Payoff::fromRecords)
+                                                .orElse(null))
                                 .put("writable", fixing.canWrite(remedy))
                                 .put("legal", remedy.isLegal(fixing.operation()))
                                 .put("keepsKeysTogether", remedy.keepsKeysTogether())
@@ -229,6 +236,28 @@ public final class JsonReport implements Result.Visitor<Json> {
                         "unread",
                         survey.unread(),
                         unread -> json.put("source", unread.source()).put("message", words.why(unread)));
+    }
+
+    @Override
+    public Json visit(ColumnsResult result) {
+        Totals totals = result.summary().totals();
+        json.put("reducers", result.reducers())
+                .put("reducersAssumed", result.reducersAssumed())
+                .put("totalRecords", totals.records())
+                .put("skippedRows", totals.skippedRows())
+                .put("emptyRows", totals.emptyRows())
+                .put("titleRows", result.summary().titleRows())
+                .objects(
+                        "columns",
+                        view.first(result.columns()),
+                        column -> json.put("column", column.name())
+                                .put("distinctKeys", column.distinctKeys())
+                                .put("imbalance", column.imbalance())
+                                .put("hotKey", column.hotKey().text())
+                                .put("hotShare", column.hotShare())
+                                .put("nullShare", column.nullShare())
+                                .put("exact", true));
+        return shared.next(result.next());
     }
 
     private void proof(Proof proof, FixResult fixing) {

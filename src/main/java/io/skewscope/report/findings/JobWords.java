@@ -19,6 +19,8 @@ final class JobWords {
                     combiner.inSample()
                             ? " A key that the sample holds once stands for many unseen ones, and is not combined."
                             : "");
+        } else if (warning instanceof JobWarning.ColumnLeftOut left) {
+            return Message.of("The column %s is left out. %s", Printable.quoted(left.column()), left.why());
         } else if (warning instanceof JobWarning.ReadByKeyAlone side) {
             return Message.of(
                     "%s lacks the columns of %s, %s or %s, so it is read by its key alone.",

@@ -81,6 +81,15 @@ public final class RemarkWords {
                     Printable.cut(Printable.escaped(other.stage().name()), 40),
                     other.isSkewed() ? "is skewed" : "could not be judged",
                     Setting.STAGE);
+        } else if (remark instanceof Remark.SlowestTask slow) {
+            return Message.of(
+                    "%s took %s%s, and the median %s. Without its load, the data or the machine may be to blame.",
+                    engine.named(slow.partition()),
+                    Figures.duration(slow.run().seconds()),
+                    slow.run().host() == null
+                            ? ""
+                            : " on " + Printable.escaped(slow.run().host()),
+                    Figures.duration(slow.medianSeconds()));
         } else if (remark instanceof Remark.HeaviestListed heavy) {
             return Message.of(
                     "%s read %s, which is %s the mean of the %s whose loads are known.",

@@ -104,8 +104,11 @@ public final class RemedyWords {
     public Optional<String> fasterIfLegal() {
         return Optional.ofNullable(result.waiting())
                 .map(remedy -> Labels.of(remedy.kind()) + " would be "
-                        + Figures.ratio(result.secondsBefore() / remedy.makespanSeconds())
-                        + " faster, but needs to know what the reducers do. It is legal with "
+                        + result.payoff(remedy)
+                                .map(payoff -> Figures.ratio(payoff.gain()) + " faster on a large job")
+                                .orElseGet(() ->
+                                        Figures.ratio(result.secondsBefore() / remedy.makespanSeconds()) + " faster")
+                        + ", but needs to know what the reducers do. It is legal with "
                         + syntax.flag(Setting.OPERATION) + " "
                         + remedy.kind().legalFor().stream()
                                 .map(Operation::label)
@@ -119,7 +122,10 @@ public final class RemedyWords {
 
     private boolean isWorthShowing(SimulatedRemedy remedy) {
         SimulatedRemedy chosen = result.chosen();
-        return remedy.helps(result.secondsBefore()) || (chosen != null && chosen.kind() == remedy.kind());
+        boolean isTooSmall = chosen == null || result.payoff(chosen).isPresent();
+        return remedy.helps(result.secondsBefore())
+                || (isTooSmall && result.payoff(remedy).isPresent())
+                || (chosen != null && chosen.kind() == remedy.kind());
     }
 
     public Optional<String> noGain() {

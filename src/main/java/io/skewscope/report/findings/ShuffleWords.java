@@ -19,6 +19,10 @@ final class ShuffleWords {
             return Message.of(
                     "%s %s has no effect: %s does not read it.%s",
                     Setting.PROPERTY, Printable.escaped(unread.name()), unread.partitioner(), hint);
+        } else if (warning instanceof ShuffleWarning.CountAssumed assumed) {
+            return Message.of(
+                    "%s are assumed. Where keys fall depends on that number, so pass the job's own with %s.",
+                    Figures.count(assumed.count(), assumed.unit()), Setting.REDUCERS);
         } else if (warning instanceof ShuffleWarning.WideSeparator wide) {
             return Message.of(
                     "With a separator of several bytes (%s), Hadoop misplaces every field after the first. This is"

@@ -87,7 +87,7 @@ public record Step(String text, boolean isCommand) {
                 "Pass the whole log of a run that has ended, or judge one stage alone with "
                         + syntax.flag(Setting.STAGE) + ".";
             case PASS_THE_EVENT_LOG ->
-                "Pass the stage's table of tasks or the application's event log, to see which task it is.";
+                "Pass the stage's table of tasks or the application's event log, which have each task's load.";
             case FETCH_TEZ_HISTORY ->
                 "For every task's load, pass the DAG's whole history: the zip from Tez's UI, or the output of `yarn logs -applicationId ID`.";
             case BREAK_TIES ->

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.samskivert.mustache.Mustache;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
+import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.LocateResult;
 import io.skewscope.command.result.ProfileResult;
@@ -53,6 +54,11 @@ public final class HtmlReport implements Result.Visitor<Page> {
     @Override
     public Page visit(SurveyResult result) {
         return SurveyPage.of(result, view);
+    }
+
+    @Override
+    public Page visit(ColumnsResult result) {
+        return ColumnsPage.of(result, view);
     }
 
     @Override

@@ -170,7 +170,11 @@ final class AdviceText {
                                             ? "out of memory"
                                             : remedy.equals(chosen)
                                                     ? "<- use"
-                                                    : remedy.keepsKeysTogether() ? "" : "splits keys");
+                                                    : fixing.payoff(remedy)
+                                                            .map(payoff -> "from "
+                                                                    + Figures.count(
+                                                                            (double) payoff.fromRecords(), "record"))
+                                                            .orElse(remedy.keepsKeysTogether() ? "" : "splits keys"));
         }
         screen.blank();
         screen.add(table.render());

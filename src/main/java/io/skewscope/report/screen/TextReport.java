@@ -8,6 +8,7 @@ import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
+import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.LocateResult;
 import io.skewscope.command.result.ProfileResult;
@@ -132,6 +133,12 @@ public final class TextReport implements Result.Visitor<Screen> {
     @Override
     public Screen visit(SurveyResult result) {
         SurveyText.write(result, view, screen);
+        return fitted();
+    }
+
+    @Override
+    public Screen visit(ColumnsResult result) {
+        ColumnsText.write(result, view, screen);
         return fitted();
     }
 }

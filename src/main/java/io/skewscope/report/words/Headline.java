@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Remark;
+import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
+import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
@@ -25,6 +27,8 @@ import java.util.Optional;
 
 /** A report's first line: one word, and the figures behind it. */
 public record Headline(String label, Tone tone, String sentence) {
+    private static final String PART_OF_A_LOG = "The log lacks part of the run, so the worst stage may be missing.";
+
     public enum Tone {
         GOOD,
         BAD,
@@ -137,20 +141,25 @@ public record Headline(String label, Tone tone, String sentence) {
         boolean lacksStages = analysis.stage() != null && analysis.stage().scope() == ReportedStage.Scope.PART_OF_JOB;
         if (measured == null) {
             if (lacksStages) {
-                return "The driver did not reach its end, so later jobs were not judged.";
+                return requireNonNull(analysis.assumptions()).input().origin().isRecorded()
+                        ? PART_OF_A_LOG
+                        : "The driver did not reach its end, so later jobs were not judged.";
             }
             return requireNonNull(analysis.assumptions()).input().isPartial()
                     ? "The listing is cut, so the other keys' loads are unknown."
                     : "The sample is too small to tell skew from chance.";
         }
         JobRun.Identity identity = measured.run().identity();
+        if (identity.form() == DumpForm.SPARK_DRIVER) {
+            return "A driver's log has its tasks' times and failures, but not their loads.";
+        }
         if (!measured.run().whole()) {
             return identity.form() == DumpForm.TABLE
                     ? "The table lists only some of the tasks."
                     : "The dump ends before the " + analysis.engine().terms().run() + " does.";
         }
         if (lacksStages && !identity.unsuccessful()) {
-            return "The log lacks part of the run, so the worst stage may be missing.";
+            return PART_OF_A_LOG;
         }
         if (identity.unsuccessful()) {
             return "The run ended as " + Printable.escaped(requireNonNull(identity.status())) + ", so not every " + unit
@@ -200,14 +209,23 @@ public record Headline(String label, Tone tone, String sentence) {
                     Tone.NEUTRAL,
                     fixing.waiting() != null
                             ? "The remedies that would help depend on what the reducers do."
-                            : "No legal remedy makes the " + phase + " 5% faster.");
+                            : "No legal remedy makes the " + phase + " 5% faster"
+                                    + (fixing.payoffs().isEmpty() ? "." : " at this size."));
         }
         double gain = fixing.secondsBefore() / chosen.makespanSeconds();
         String subject = "With " + Labels.of(chosen.kind()) + " the "
                 + (chosen.price().mapSideSeconds() > 0 ? "same work" : phase);
-        String faster = gain > 1.05
-                ? (chosen.price().lowerBound() ? "at best " : "") + Figures.ratio(gain) + " faster."
-                : "no faster.";
+        String atBest = chosen.price().lowerBound() ? "at best " : "";
+        Growth.Payoff payoff = fixing.payoff(chosen).orElse(null);
+        if (payoff != null) {
+            return new Headline(
+                    "FIX",
+                    Tone.GOOD,
+                    subject + " of a large job is " + atBest + Figures.ratio(payoff.gain()) + " faster. It pays from "
+                            + Figures.count((double) payoff.fromRecords(), "record") + ", and this input has "
+                            + Figures.count((double) fixing.assumptions().totalRecords()) + ".");
+        }
+        String faster = gain > 1.05 ? atBest + Figures.ratio(gain) + " faster." : "no faster.";
         return new Headline(
                 "FIX",
                 gain > 1.05 ? Tone.GOOD : Tone.NEUTRAL,
@@ -233,5 +251,17 @@ public record Headline(String label, Tone tone, String sentence) {
                         subject + " sends each key to one partition that exists"
                                 + (among == null ? "" : ", as do those of the other stages")
                                 + (warnings == 0 ? "." : "; see " + Figures.count(warnings, "warning") + "."));
+    }
+
+    public static Headline of(ColumnsResult result) {
+        long skewed = result.skewedColumns();
+        return new Headline(
+                "COLUMNS",
+                skewed == 0 ? Tone.GOOD : Tone.NEUTRAL,
+                (skewed == 0 ? "None" : Figures.exact(skewed)) + " of "
+                        + Figures.count(result.columns().size(), "column")
+                        + " would be skewed as the key, on "
+                        + Figures.count(result.reducers(), result.engine().unit())
+                        + (result.summary().isPartial() ? ", as far as the listing goes." : "."));
     }
 }

@@ -10,12 +10,15 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.Assumptions;
+import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.Pricing;
 import io.skewscope.command.result.TuneResult;
+import io.skewscope.engine.Engine;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.input.profile.MapRun;
+import io.skewscope.input.row.ReadSummary;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.Origin;
 import io.skewscope.key.Totals;
@@ -95,7 +98,7 @@ public final class Provenance {
                                 + Figures.count(
                                         (double) input.distinctKeys(),
                                         spec.format().groupsKeys() ? "group" : "key")
-                                + asides(input)
+                                + asides(input.summary(), input.mergedSpellings())
                                 + (other == null
                                         ? ""
                                         : ", joined to the "
@@ -111,7 +114,8 @@ public final class Provenance {
                         : ", "
                                 + (reducers == null
                                         ? ""
-                                        : Figures.count(reducers, spec.engine().unit()) + " ") + cost(pricing) + time)
+                                        : count(reducers, spec.engine(), assumptions.reducersAssumed()) + " ")
+                                + cost(pricing) + time)
                 + (shuffle.bytesKnown() && assumptions.bytesAreEstimated() ? " Bytes are an estimate." : "");
         return withCalibration(sentence, pricing, range);
     }
@@ -120,13 +124,13 @@ public final class Provenance {
         return Printable.escaped(input.name());
     }
 
-    private static String asides(InputFacts input) {
-        Totals totals = input.summary().totals();
+    private static String asides(ReadSummary summary, long mergedSpellings) {
+        Totals totals = summary.totals();
         StringJoiner asides = new StringJoiner("; ", " (", ")").setEmptyValue("");
-        aside(input.mergedSpellings(), "spelling", "merged").ifPresent(asides::add);
+        aside(mergedSpellings, "spelling", "merged").ifPresent(asides::add);
         aside(totals.skippedRows(), "bad row", "skipped").ifPresent(asides::add);
         aside(totals.emptyRows(), "empty row", "passed over").ifPresent(asides::add);
-        aside(input.summary().titleRows(), "title row", "passed over").ifPresent(asides::add);
+        aside(summary.titleRows(), "title row", "passed over").ifPresent(asides::add);
         return asides.toString();
     }
 
@@ -305,5 +309,17 @@ public final class Provenance {
                                         ? " With only " + Figures.count((double) keys, "key")
                                                 + ", some reducers got nothing."
                                         : "")));
+    }
+
+    private String count(int reducers, Engine engine, boolean isAssumed) {
+        String count = Figures.count(reducers, engine.unit());
+        return isAssumed ? "an assumed " + count + " (" + syntax.flag(Setting.REDUCERS) + ")" : count;
+    }
+
+    public String of(ColumnsResult result) {
+        return "Counted exactly from " + Printable.escaped(result.input()) + ": "
+                + Figures.count((double) result.summary().totals().records(), "record")
+                + asides(result.summary(), 0) + ", with " + result.partitioner() + " and "
+                + count(result.reducers(), result.engine(), result.reducersAssumed()) + ".";
     }
 }

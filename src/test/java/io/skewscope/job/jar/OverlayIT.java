@@ -73,9 +73,10 @@ class OverlayIT extends InFolder {
     }
 
     @Test
-    void aChainEndsAtItsFirstJob() throws IOException {
-        assertThat(Run.of(analyze(2, "chained")).succeeded().out().replace('\n', ' '))
-                .contains("the first job");
+    void aChainEndsWhereTheGuardStopsItsDriver() throws IOException {
+        Run run = Run.of(analyze(2, "chained")).succeeded();
+        assertThat(run.out()).contains("20,000 records");
+        assertThat(run.err()).contains("Orders.java:", "victim");
         assertThat(folder.resolve("victim")).doesNotExist();
     }
 

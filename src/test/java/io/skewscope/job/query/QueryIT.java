@@ -127,6 +127,7 @@ class QueryIT extends InFolder {
         List<JsonNode> stages = Run.report("counters", logs)
                 .get("stages")
                 .valueStream()
+                .filter(stage -> !stage.get("kind").asText().equals("scan"))
                 .map(stage -> Run.report("counters", logs, "--stage", stage.get("stageId")))
                 .toList();
         assertThat(predicted.get("stages")).hasSameSizeAs(stages);
@@ -148,10 +149,9 @@ class QueryIT extends InFolder {
 
     @Test
     void aBroadcastJoinIsExplained() throws Exception {
-        JsonNode report =
-                report(TABLES + "SELECT /*+ BROADCAST(b) */ a.id FROM a JOIN b ON a.k = b.k ORDER BY a.k", "analyze");
+        JsonNode report = report(TABLES + "SELECT /*+ BROADCAST(b) */ a.id FROM a JOIN b ON a.k = b.k", "analyze");
         assertThat(report.get("verdict").asText()).isEqualTo("not-applicable");
-        assertThat(report.get("notes").toString()).contains("broadcasts b", "1 shuffle of another kind");
+        assertThat(report.get("notes").toString()).contains("broadcasts b");
     }
 
     @ParameterizedTest

@@ -1,6 +1,6 @@
 package io.skewscope.engine.hadoop.key;
 
-import io.skewscope.base.io.ClassPaths;
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.text.Labels;
 import io.skewscope.key.Group;
 import io.skewscope.key.Key;

@@ -2,7 +2,7 @@ package io.skewscope.job.jar.task;
 
 import static java.util.Objects.requireNonNull;
 
-import io.skewscope.base.io.ClassPaths;
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.partition.Failures;
 import io.skewscope.key.KeyLabel;

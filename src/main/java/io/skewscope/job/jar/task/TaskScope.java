@@ -2,7 +2,6 @@ package io.skewscope.job.jar.task;
 
 import java.io.Closeable;
 import java.io.File;
-import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.URLClassLoader;
 import java.util.List;
@@ -85,12 +84,12 @@ final class TaskScope implements Closeable {
      */
     @Override
     @SuppressWarnings("ReferenceEquality")
-    public void close() throws IOException {
+    public void close() {
         for (Object cache : Failable.get(() -> List.of(
                 FieldUtils.readStaticField(ReflectionUtils.class, "CONSTRUCTOR_CACHE", true),
                 FieldUtils.readStaticField(WritableComparator.class, "comparators", true)))) {
             ((Map<?, ?>) cache).keySet().removeIf(type -> ((Class<?>) type).getClassLoader() == loader);
         }
-        loader.close();
+        // The loader stays open, since Hadoop keeps a file system that it loaded for the tasks that follow.
     }
 }

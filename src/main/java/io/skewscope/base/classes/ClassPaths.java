@@ -1,11 +1,13 @@
-package io.skewscope.base.io;
+package io.skewscope.base.classes;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import java.io.File;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.lang3.function.Failable;
 
 /** A user's jars and folders of classes. */
 public final class ClassPaths {
@@ -40,5 +42,18 @@ public final class ClassPaths {
 
     public static String simpleName(String className) {
         return className.replaceFirst(".*[.$]", "");
+    }
+
+    /** Splits and expands class paths, passing over the entries that don't exist, as {@code java} does. */
+    public static List<String> existing(List<String> paths) {
+        return expanded(split(paths).stream()
+                .filter(entry -> new File(entry.replaceFirst("\\*$", "")).exists())
+                .toList());
+    }
+
+    public static URL[] urls(List<String> entries) {
+        return entries.stream()
+                .map(entry -> Failable.get(() -> new File(entry).toURI().toURL()))
+                .toArray(URL[]::new);
     }
 }

@@ -1,0 +1,97 @@
+package io.skewscope.advice.remedy;
+
+import io.skewscope.model.ReducePhase;
+import io.skewscope.model.Simulation;
+import io.skewscope.model.time.CostModel;
+import io.skewscope.model.time.Rate;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What remedies would gain on a larger job with the same keys. A small input's time is mostly overhead, which no remedy
+ * shortens. Loads that are n times as large take as long as a rate that is n times lower.
+ */
+public final class Growth {
+    /** A job is large once its work takes this many times its overhead. */
+    private static final double LARGE = 1000;
+
+    private static final int BISECTIONS = 12;
+    private static final MathContext TWO_DIGITS_UP = new MathContext(2, RoundingMode.UP);
+
+    /**
+     * The gain of a remedy that does not pay at the input's own size.
+     *
+     * @param gain how many times faster it makes a large job
+     */
+    public record Payoff(long fromRecords, double gain) {}
+
+    private final ReducePhase before;
+    private final CostModel cost;
+    private final double large;
+
+    public Growth(Simulation before, CostModel cost) {
+        this.before = before.phase();
+        this.cost = cost;
+        double work = cost.mapSideSeconds(Arrays.stream(before.partitionLoads()).sum());
+        large = work > 0 ? Math.max(1, LARGE * cost.overheadSeconds() / work) : 1;
+    }
+
+    private double seconds(ReducePhase phase, double factor) {
+        CostModel slower = new CostModel(
+                new Rate(cost.keyCost(), cost.rate().perSecond() / factor),
+                cost.overheadSeconds(),
+                cost.slots(),
+                cost.basis());
+        return phase.all(counters -> counters.load(cost.unit()))
+                .filter(loads -> loads.length > 0)
+                .map(loads -> slower.schedule(loads, (start, seconds) -> {}).makespanSeconds())
+                .orElse(0.0);
+    }
+
+    /** A second stage has one record for each key, so it does not grow. */
+    private double seconds(SimulatedRemedy remedy, double factor) {
+        return seconds(remedy.after(), factor)
+                + remedy.price().secondStageSeconds()
+                + factor * remedy.price().mapSideSeconds();
+    }
+
+    private boolean helps(SimulatedRemedy remedy, double factor) {
+        return seconds(remedy, factor) <= SimulatedRemedy.WORTHWHILE * seconds(before, factor);
+    }
+
+    /** Returns a remedy's time on a large job, as a share of that job's time without it. */
+    double shareWhenLarge(SimulatedRemedy remedy) {
+        return seconds(remedy, large) / seconds(before, large);
+    }
+
+    /** Returns the payoff of each remedy that helps only a larger job than this one, which has so many records. */
+    public Map<RemedyKind, Payoff> payoffs(List<SimulatedRemedy> remedies, long records) {
+        Map<RemedyKind, Payoff> payoffs = new EnumMap<>(RemedyKind.class);
+        for (SimulatedRemedy remedy : remedies) {
+            if (!helps(remedy, 1) && helps(remedy, large)) {
+                double from = new BigDecimal(leastFactor(remedy) * (double) records, TWO_DIGITS_UP).doubleValue();
+                payoffs.put(remedy.kind(), new Payoff((long) Math.ceil(from), 1 / shareWhenLarge(remedy)));
+            }
+        }
+        return payoffs;
+    }
+
+    private double leastFactor(SimulatedRemedy remedy) {
+        double tooSmall = 1;
+        double enough = large;
+        for (int step = 0; step < BISECTIONS; step++) {
+            double middle = Math.sqrt(tooSmall * enough);
+            if (helps(remedy, middle)) {
+                enough = middle;
+            } else {
+                tooSmall = middle;
+            }
+        }
+        return enough;
+    }
+}

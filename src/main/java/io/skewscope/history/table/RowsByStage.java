@@ -1,0 +1,94 @@
+package io.skewscope.history.table;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.base.error.UserException;
+import io.skewscope.base.text.Printable;
+import io.skewscope.history.read.RunBuilder;
+import io.skewscope.history.read.RunCatalog;
+import io.skewscope.history.read.RunStages;
+import io.skewscope.history.read.StagedRun;
+import io.skewscope.history.run.DumpForm;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageSummary;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Keeps the rows of a table that has a column of stages, so that each stage is judged by itself. */
+final class RowsByStage {
+    private static final Pattern STAGE = Pattern.compile("(?i)(?:stage)?[ _-]?(\\d{1,9})(\\.\\d+)?");
+
+    record Row(Map<TableColumn, String> cells, String place) {}
+
+    private final Map<Integer, List<Row>> rows = new TreeMap<>();
+    private final Map<Integer, Integer> planned = new HashMap<>();
+    private int size;
+
+    int size() {
+        return size;
+    }
+
+    void add(String stage, Map<TableColumn, String> cells, String place) {
+        rows.computeIfAbsent(id(stage, place), any -> new ArrayList<>()).add(new Row(cells, place));
+        size++;
+    }
+
+    void expect(String stage, int tasks, String place) {
+        planned.merge(id(stage, place), tasks, Math::max);
+    }
+
+    private static int id(String stage, String place) {
+        Matcher number = STAGE.matcher(stage);
+        if (!number.matches()) {
+            throw new UserException(place + ": " + Printable.quoted(stage)
+                    + " is not a stage's number. Number the stages, or keep the rows of one and drop that column.");
+        }
+        return Integer.parseInt(number.group(1));
+    }
+
+    /** {@code whole} has what is known of the whole table, and {@code fill} adds one stage's rows to a builder. */
+    void addTo(RunCatalog catalog, RunBuilder whole, BiFunction<RunBuilder, List<Row>, RunBuilder> fill) {
+        IntFunction<RunBuilder> ofStage = id -> {
+            RunBuilder stage = new RunBuilder(DumpForm.TABLE, whole.source);
+            stage.cut = whole.cut;
+            stage.warnings.addAll(whole.warnings);
+            stage.plannedReducers = planned.get(id);
+            return fill.apply(stage, requireNonNull(rows.get(id)));
+        };
+        if (rows.size() == 1) {
+            catalog.add(ofStage.apply(rows.keySet().iterator().next()));
+            return;
+        }
+        RunStages stages = new RunStages(
+                rows.keySet().stream()
+                        .map(id -> new RunStages.Part(
+                                new StageLabel(id, "stage " + id, kindOf(ofStage.apply(id))),
+                                StageSummary.Ending.FINISHED,
+                                () -> ofStage.apply(id)))
+                        .toList(),
+                mostAtOnce -> mostAtOnce);
+        catalog.staged(
+                whole.source,
+                StagedRun.class,
+                () -> choice -> stages.choose(choice, ReportedStage.Scope.WHOLE_JOB, whole.source));
+    }
+
+    /** A stage whose tasks read nothing from a shuffle is a scan. */
+    private static StageLabel.Kind kindOf(RunBuilder stage) {
+        boolean readNothing = stage.hasLoads()
+                && stage.tasks().stream()
+                        .allMatch(task -> requireNonNullElse(task.counters.records(), 0L)
+                                        + requireNonNullElse(task.counters.bytes(), 0L)
+                                == 0);
+        return readNothing ? StageLabel.Kind.SCAN : StageLabel.Kind.BY_KEY;
+    }
+}

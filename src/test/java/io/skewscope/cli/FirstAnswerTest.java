@@ -1,0 +1,114 @@
+package io.skewscope.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.skewscope.InFolder;
+import io.skewscope.Run;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+
+class FirstAnswerTest extends InFolder {
+    private static final List<Object> BIRDS = List.of("sample-data/birdstrikes.csv", "-k", "Wildlife Species", "-r", 8);
+
+    @ParameterizedTest
+    @CsvSource({
+        "sample-data/orders.csv, columns", "sample-data/orders.parquet, columns",
+                "sample-data/orders-skewed.jhist, counters",
+        "sample-data/spark/join-log.gz, counters", "sample-data/runs, survey",
+                "src/test/resources/version-1.profile, analyze",
+        "src/test/resources/truth/tez/timeline, counters", "src/test/resources/truth/pastes/ui-summary.tsv, counters"
+    })
+    void aPathAloneRunsTheObviousCommand(String path, String command) {
+        assertThat(Run.of(path).succeeded()).isEqualTo(Run.of(command, path));
+    }
+
+    @Test
+    void aPathTakesOptionsAndAProgramIsNotRunUnasked() {
+        assertThat(Run.of(BIRDS).succeeded()).isEqualTo(Run.of("analyze", BIRDS));
+        assertThat(Run.refusal("sample-data/spark/report.sql")).contains("analyze --sql sample-data/spark/report.sql");
+        assertThat(Run.refusal("absent.csv")).contains("no such file");
+        assertThat(Run.refusal("analyse", Run.ORDERS)).contains("Did you mean analyze?");
+        assertThat(Run.refusal("analyze", Run.ORDERS)).contains("skewscope columns");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"hash, 10", "hive-tez, 10", "spark-sql, 200", "spark-rdd, 200"})
+    void anAssumedCountIsStated(String partitioner, int count) {
+        List<Object> command = List.of("analyze", Run.ORDERS, "-k", "city", "--partitioner", partitioner);
+        assertThat(Run.of(command).out().replace('\n', ' ')).contains("an assumed " + count);
+        assertThat(Run.report(command).at("/assumptions/reducersAssumed").asBoolean())
+                .isTrue();
+        assertThat(Run.report(command, "-r", count)
+                        .at("/assumptions/reducersAssumed")
+                        .asBoolean())
+                .isFalse();
+        assertThat(Run.of("locate", "Lima", "--partitioner", partitioner).err()).contains(count + " ", "assumed");
+    }
+
+    @Test
+    void aRemedyThatPaysOnlyOnALargerJobIsRecommendedWithThatSize() {
+        JsonNode small = Run.report("fix", BIRDS);
+        String kind = small.get("recommendedRemedy").asText();
+        long from =
+                Run.ofKind(small.get("remedies"), kind).get("paysFromRecords").asLong();
+        JsonNode enough = Run.report("fix", BIRDS, "--total-records", from);
+        assertThat(enough.get("recommendedRemedy").isNull()).isFalse();
+        assertThat(Run.ofKind(enough.get("remedies"), kind)
+                        .get("paysFromRecords")
+                        .isNull())
+                .isTrue();
+        assertThat(Run.report("fix", BIRDS, "--total-records", from * 9 / 10)
+                        .get("recommendedRemedy")
+                        .isNull())
+                .isTrue();
+    }
+
+    @Test
+    void aBalancedJobIsOfferedNothingAtAnySize() {
+        assertThat(Run.report("fix", Run.ORDERS, "-k", "order_id", "-r", 6)
+                        .get("recommendedRemedy")
+                        .isNull())
+                .isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"columns", "analyze", "counters", "survey", "tune", "fix", "check", "locate", "profile"})
+    void theShortHelpLeadsWithExamplesAndTheWholeHasGroups(String command) {
+        String brief = Run.of(command, "-h").succeeded().out();
+        assertThat(brief.lines()).hasSizeLessThanOrEqualTo(48);
+        assertThat(brief).containsSubsequence("Examples:", "Usage:");
+        assertThat(Run.of(command, "--help").out())
+                .contains("\nOther:\n")
+                .contains(new CommandLine(new AllCommands())
+                        .getSubcommands()
+                        .get(command)
+                        .getCommandSpec()
+                        .optionsMap()
+                        .keySet());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pyspark", "kafka", "Flink"})
+    void aHashThatIsNotCoveredIsSaidToBe(String name) {
+        assertThat(Run.refusal("analyze", BIRDS, "--partitioner", name))
+                .contains(name, "not covered")
+                .doesNotContain("spark-rdd");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"part-0.csv|id,city\n1,Lima\n", "part-0.json|{\"id\": 1}\n", "000000_0|1\u0001Lima\n"})
+    void aFolderNameIsAColumnInTextToo(String file) {
+        for (String day : List.of("day=1/hour=1/", "day=1/hour=2/", "day=a%2Fb/hour=1/")) {
+            write("daily/" + day + StringUtils.substringBefore(file, "|"), StringUtils.substringAfter(file, "|"));
+        }
+        assertThat(Run.hotKeys(Run.report("analyze", folder.resolve("daily"), "-k", "Day")))
+                .isEqualTo(Map.of("1", 2L, "a/b", 1L));
+    }
+}
