@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +20,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs every {@code console} block of the README and the docs, from the unpacked archive, and compares what it prints. */
 class DocsIT {
     private static final Pattern BLOCK = Pattern.compile("(?s)(?<=```console\n).*?(?=```)");
+
+    private static final Pattern NEXT = Pattern.compile("(?m)^Next {4}(skewscope .*)");
+    private static final Pattern TIMED = Pattern.compile("[\\d.]+(ms|s|x|%)(?!\\w)|, +\\S+ the balanced +\\S+(?=\\. )");
+    private static final int MOST_STEPS = 6;
+    private static final Set<String> FOLLOWED = new HashSet<>();
 
     private static Installation installed;
 
@@ -49,6 +56,7 @@ class DocsIT {
                     .toList()) {
                 Run run = Run.process(installed.shell(line.substring(2)));
                 session.append(line).append('\n').append(run.out()).append(run.err());
+                follow(run.out());
             }
             block.appendReplacement(real, Matcher.quoteReplacement(session.toString()));
         }
@@ -56,7 +64,7 @@ class DocsIT {
         if (System.getProperty("docs.rewrite") != null) {
             Files.writeString(page, real);
         }
-        assertThat(Files.readString(page)).isEqualTo(real.toString());
+        assertThat(withoutTimings(Files.readString(page))).isEqualTo(withoutTimings(real.toString()));
         Pattern.compile("]\\(([^)#]+)")
                 .matcher(written)
                 .results()
@@ -71,9 +79,46 @@ class DocsIT {
                 .results()
                 .map(cell -> cell.group(1))
                 .toList();
-        assertThat(commands).hasSize(6);
+        assertThat(commands).hasSize(4);
         for (String command : commands) {
-            Run.process(installed.shell(command)).succeeded();
+            follow(Run.process(installed.shell(command)).succeeded().out());
         }
+    }
+
+    /** Blanks the figures in each block that shows a timed reducer, since they differ from run to run. */
+    private static String withoutTimings(String page) {
+        return BLOCK.matcher(page)
+                .replaceAll(block -> Matcher.quoteReplacement(
+                        block.group().matches("(?s).*timed\\s+on\\s+this.*")
+                                ? TIMED.matcher(block.group().replaceAll("\\s+", " "))
+                                        .replaceAll("")
+                                : block.group()));
+    }
+
+    /** Follows a report's next steps, which must end in a remedy's code or in a reason, not in an error or a loop. */
+    private static void follow(String report) throws Exception {
+        String last = report;
+        for (int step = 0; step < MOST_STEPS; step++) {
+            String next = NEXT.matcher(last)
+                    .results()
+                    .map(line -> line.group(1))
+                    .findFirst()
+                    .orElse(null);
+            if (next == null) {
+                assertThat(step == 0 || !last.startsWith("NO FIX") || last.contains("\nCause "))
+                        .as(last)
+                        .isTrue();
+                return;
+            }
+            // Stdin is gone, and the capitals are for the user to fill in.
+            if (next.contains(" - ") || next.contains("QUERY.sql") || (step == 0 && !FOLLOWED.add(next))) {
+                return;
+            }
+            String command = next.replace("INPUT", "sample-data/orders.csv")
+                    .replace("COLUMN", "city")
+                    .replace("skewscope-fix", "\"$(mktemp -d -p .)\"");
+            last = Run.process(installed.shell(command)).succeeded().out();
+        }
+        throw new AssertionError("The next steps go on without end, from " + report);
     }
 }

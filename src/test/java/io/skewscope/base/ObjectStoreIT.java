@@ -1,5 +1,6 @@
 package io.skewscope.base;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,15 +8,25 @@ import io.skewscope.Run;
 import io.skewscope.job.jar.JobJars;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -27,7 +38,7 @@ class ObjectStoreIT {
     private static final String SECRET = "secret-of-this-test";
     private static final Path JARS = Path.of("target/test-jars").toAbsolutePath();
     private static final Pattern OF_THE_SDK =
-            Pattern.compile(".*(amazon|reactive-streams|httpclient|httpcore|commons-logging).*");
+            Pattern.compile(".*(amazon|reactive-streams|httpclient|httpcore|commons-logging|commons-lang3).*");
 
     @TempDir
     static Path folder;
@@ -39,15 +50,6 @@ class ObjectStoreIT {
     @BeforeAll
     static void startServer() throws Exception {
         bucket = Files.createDirectories(folder.resolve("store/shop"));
-        copy(Run.ORDERS, "orders.csv");
-        copy("sample-data/orders-skewed.jhist", "runs/orders.jhist");
-        copy("sample-data/spark/join-log.gz", "runs/join-log.gz");
-        for (int day = 10; day < 40; day++) {
-            copy("sample-data/orders.parquet", "daily/day=" + day + "/part-0.parquet");
-        }
-        copy(Run.ORDERS, "daily/_temporary/0/part-1.csv");
-        copy("sample-data/orders.parquet", "delta/part-0.parquet");
-        copy(Run.ORDERS, "delta/_delta_log/0.json");
         Path settings = Files.writeString(folder.resolve("s3proxy.conf"), """
                 s3proxy.endpoint=http://127.0.0.1:0
                 s3proxy.authorization=aws-v2-or-v4
@@ -72,6 +74,19 @@ class ObjectStoreIT {
                     .findFirst()
                     .orElse(0);
         }
+        fill();
+    }
+
+    private static void fill() throws Exception {
+        copy(Run.ORDERS, "orders.csv");
+        copy("sample-data/orders-skewed.jhist", "runs/orders.jhist");
+        copy("sample-data/spark/join-log.gz", "runs/join-log.gz");
+        for (int day = 10; day < 40; day++) {
+            copy("sample-data/orders.parquet", "daily/day=" + day + "/part-0.parquet");
+        }
+        copy(Run.ORDERS, "daily/_temporary/0/part-1.csv");
+        copy("sample-data/orders.parquet", "delta/part-0.parquet");
+        copy(Run.ORDERS, "delta/_delta_log/0.json");
     }
 
     @AfterAll
@@ -79,8 +94,26 @@ class ObjectStoreIT {
         server.destroyForcibly().waitFor();
     }
 
-    private static void copy(String file, String key) throws IOException {
-        FileUtils.copyFile(new File(file), bucket.resolve(key).toFile());
+    private static void copy(String file, String key) throws Exception {
+        String path = "/shop/" + key.replace("=", "%3D");
+        String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC));
+        Mac signer = Mac.getInstance("HmacSHA1");
+        signer.init(new SecretKeySpec(SECRET.getBytes(UTF_8), "HmacSHA1"));
+        byte[] signature = signer.doFinal(("PUT\n\n\n" + date + "\n" + path).getBytes(UTF_8));
+        HttpResponse<String> reply = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .build()
+                .send(
+                        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                                .headers(
+                                        "Date",
+                                        date,
+                                        "Authorization",
+                                        "AWS tester:" + Base64.getEncoder().encodeToString(signature))
+                                .PUT(HttpRequest.BodyPublishers.ofFile(Path.of(file)))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString());
+        assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
     }
 
     private static String log() throws IOException {

@@ -22,7 +22,7 @@ public final class Connectors {
             List.of("share/hadoop/tools/lib/*", "share/hadoop/common/lib/*");
 
     private static final Map<String, String> USUAL_JARS = Map.of(
-            "s3a", "hadoop-aws and the AWS SDK's bundle",
+            "s3a", "hadoop-aws, the AWS SDK's bundle and commons-lang3",
             "gs", "gcs-connector or hadoop-gcp",
             "abfs", "hadoop-azure",
             "abfss", "hadoop-azure");

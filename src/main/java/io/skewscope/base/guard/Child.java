@@ -1,6 +1,7 @@
 package io.skewscope.base.guard;
 
 import io.skewscope.base.error.Setting;
+import io.skewscope.base.io.ScratchFolder;
 import io.skewscope.base.io.Serialized;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +26,7 @@ public record Child(Path folder, Guard guard) {
         Path folder = Path.of(arguments[0]);
         InputStream lifeline = System.in;
         System.setIn(InputStream.nullInputStream());
-        Thread watcher = new Thread(() -> endWith(lifeline, folder), "lifeline");
+        Thread watcher = new Thread(() -> endWith(lifeline, ScratchFolder.around(folder)), "lifeline");
         watcher.setDaemon(true);
         watcher.start();
         Set<Allowance> allowed =

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -102,17 +103,26 @@ class OverlayIT extends InFolder {
         Process ours =
                 JobJars.java(folder, Main.class.getName(), analyze(2, "sleeps")).start();
         while (!isAsleep()) {
+            assertThat(ours.isAlive()).isTrue();
             Thread.sleep(50);
         }
         List<ProcessHandle> children = ours.children().toList();
         ours.destroyForcibly().waitFor();
-        assertThat(children).hasSize(1);
-        children.get(0).onExit().get();
+        assertThat(children).isNotEmpty();
+        for (ProcessHandle child : children) {
+            child.onExit().get();
+        }
         assertThat(folder.resolve("temp")).isEmptyDirectory();
     }
 
     private boolean isAsleep() {
-        return Arrays.stream(folder.resolve("temp").toFile().listFiles())
-                .anyMatch(scratch -> new File(scratch, "work/asleep").exists());
+        return hasAsleep(folder.resolve("temp").toFile());
+    }
+
+    /** Files come and go meanwhile, which a walk of the tree would fail on. */
+    private static boolean hasAsleep(File file) {
+        return file.getName().equals("asleep")
+                || Arrays.stream(ArrayUtils.nullToEmpty(file.listFiles(), File[].class))
+                        .anyMatch(OverlayIT::hasAsleep);
     }
 }

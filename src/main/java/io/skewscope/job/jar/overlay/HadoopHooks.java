@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,9 @@ public final class HadoopHooks {
 
     /** Sets up the hooks. Call this before any of Hadoop's or the user's code runs. */
     public static void start(Changes kept, Guard ofJvm) {
+        // Tasks have class loaders of their own, so two may each load a connector, and register its metrics by one
+        // name.
+        DefaultMetricsSystem.setMiniClusterMode(true);
         changes = kept;
         guard = ofJvm;
     }
