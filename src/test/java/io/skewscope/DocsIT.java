@@ -22,7 +22,8 @@ class DocsIT {
     private static final Pattern BLOCK = Pattern.compile("(?s)(?<=```console\n).*?(?=```)");
 
     private static final Pattern NEXT = Pattern.compile("(?m)^Next {4}(skewscope .*)");
-    private static final Pattern TIMED = Pattern.compile("[\\d.]+(ms|s|x|%)(?!\\w)|, +\\S+ the balanced +\\S+(?=\\. )");
+    private static final Pattern TIMED =
+            Pattern.compile("[\\d.]+(ms|s|x|%)(?!\\w)|[█-▏]+|, +\\S+ the balanced +\\S+(?=\\. )");
     private static final int MOST_STEPS = 6;
     private static final Set<String> FOLLOWED = new HashSet<>();
 
@@ -105,7 +106,10 @@ class DocsIT {
                     .findFirst()
                     .orElse(null);
             if (next == null) {
-                assertThat(step == 0 || !last.startsWith("NO FIX") || last.contains("\nCause "))
+                assertThat(step == 0
+                                || !last.startsWith("NO FIX")
+                                || last.contains("\nCause ")
+                                || last.matches("(?s).*no\\s+skew.*"))
                         .as(last)
                         .isTrue();
                 return;

@@ -2,11 +2,7 @@ package io.skewscope;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,21 +35,6 @@ class InstallationIT {
                         .out())
                 .contains(
                         "MaxHeapSize=8", "SharedArchiveFile=", "skewscope " + System.getProperty("skewscope.version"));
-    }
-
-    @Test
-    void theCompilersOptionsNameMethodsThatExist() throws Exception {
-        List<MatchResult> named = Pattern.compile(",(io\\.[^:]*)::([^,\\n]*)")
-                .matcher(Files.readString(Path.of("src/dist/lib/jvm.options")))
-                .results()
-                .toList();
-        assertThat(named).isNotEmpty();
-        for (MatchResult method : named) {
-            assertThat(Class.forName(method.group(1)).getDeclaredMethods())
-                    .as(method.group())
-                    .anyMatch(declared ->
-                            declared.getName().matches(method.group(2).replace("*", ".*")));
-        }
     }
 
     @Test

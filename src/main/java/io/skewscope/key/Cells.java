@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * then each cell has a four-byte length, -1 for null, and its bytes.
  */
 public final class Cells {
-    private static final byte TAG = (byte) 0xff;
+    public static final byte TAG = (byte) 0xff;
 
     private byte[] packed = new byte[64];
     private int used;
@@ -69,15 +69,25 @@ public final class Cells {
         if (packed.length - used < size + 3 * Long.BYTES) {
             packed = Arrays.copyOf(packed, 2 * packed.length + size);
         }
-        int at = used;
-        if (cells > 1 || !packsAsItself(array, offset, length)) {
-            packed[at] = TAG;
-            at += cell == 0 ? 1 : 0;
-            Words.put(packed, at, Integer.reverseBytes(length));
-            at += Integer.BYTES;
+        if (cells == 1 && packsAsItself(array, offset, length)) {
+            Words.copy(array, offset, packed, used, size);
+            used += size;
+            return;
         }
-        Words.copy(array, offset, packed, at, size);
-        used = at + size;
+        packed[used] = TAG;
+        used = write(array, offset, length, packed, used + (cell == 0 ? 1 : 0));
+    }
+
+    /** Returns the bytes that a packed key has besides those of its cells. */
+    public static int overhead(int cells) {
+        return 1 + Integer.BYTES * cells;
+    }
+
+    /** Writes one cell of a packed key, and returns where it ends. Up to 16 bytes after that may be overwritten. */
+    public static int write(byte[] array, int offset, int length, byte[] into, int at) {
+        Words.put(into, at, Integer.reverseBytes(length));
+        Words.copy(array, offset, into, at + Integer.BYTES, Math.max(0, length));
+        return at + Integer.BYTES + Math.max(0, length);
     }
 
     public byte[] array() {

@@ -39,22 +39,40 @@ public final class Benchmark {
     }
 
     private List<Pair> pairs() {
+        Supplier<String> csv = () -> inputs.orders("zipf.csv");
+        Supplier<String> json = () -> inputs.converted("zipf.jsonl", 5_000_000);
+        Supplier<String> parquet = () -> inputs.converted("zipf.parquet", 20_000_000);
         Supplier<List<String>> first = () -> analyze("", inputs.orders("zipf.csv"));
         Supplier<List<String>> manyKeys = () -> analyze("", inputs.orders("many-keys.csv"));
         Supplier<List<String>> tenMillion = () -> analyze("", inputs.orders("ten-million.csv"));
-        List<Pair> pairs = new ArrayList<>(List.of(
-                besideDuckDb("20M rows, 100k keys", () -> inputs.orders("zipf.csv")),
-                besideDuckDb("The same, with quotes and line breaks", () -> inputs.orders("quoted.csv")),
-                besideDuckDb("10M rows, 8M keys", () -> inputs.orders("many-keys.csv")),
-                besideDuckDb("The first, as Parquet", () -> inputs.converted("zipf.parquet", 20_000_000)),
+        return List.of(
+                besideDuckDb("CSV", csv),
+                besideDuckDb("CSV, with quotes and line breaks", () -> inputs.orders("quoted.csv")),
+                besideDuckDb("CSV, 10M rows of 8M keys", () -> inputs.orders("many-keys.csv")),
+                besideDuckDb("CSV, two columns", csv, "customer, city", "count(*)"),
+                besideDuckDb("CSV, `--count`", csv, "customer", "sum(order_id)", "--count", "order_id"),
+                besideDuckDb("CSV, gzipped", () -> inputs.orders("zipf.csv.gz")),
+                besideDuckDb("JSON Lines", json),
+                besideDuckDb("JSON Lines, two columns", json, "customer, city", "count(*)"),
+                besideDuckDb("Parquet", parquet),
+                besideDuckDb("Parquet, two columns", parquet, "customer, city", "count(*)"),
+                besideDuckDb(
+                        "Parquet, a double under `spark-sql`",
+                        parquet,
+                        "amount",
+                        "count(*)",
+                        "--partitioner",
+                        "spark-sql"),
+                besideDuckDb("Parquet, `--value`", parquet, "customer", "sum(strlen(note))", "--value", "note"),
+                new Pair("ORC", () -> analyze("", inputs.orc()), "the CSV", first),
                 new Pair(
-                        "The same Parquet, by two columns",
-                        () -> analyze("", inputs.converted("zipf.parquet", 20_000_000), "-k", "city"),
-                        "DuckDB",
-                        () -> duckDb(inputs.converted("zipf.parquet", 20_000_000), "customer, city")),
-                new Pair("The first, as ORC", () -> analyze("", inputs.orc()), "the CSV", first),
-                besideDuckDb("5M of its rows, as JSON Lines", () -> inputs.converted("zipf.jsonl", 5_000_000)),
-                besideDuckDb("The first, gzipped", () -> inputs.orders("zipf.csv.gz")),
+                        "`columns`, `-Xmx512m`",
+                        () -> skewscope("512m", "columns", csv.get(), "-r", "200"),
+                        "DuckDB's `SUMMARIZE`",
+                        () -> List.of(DUCKDB, "-c", "SUMMARIZE FROM '" + csv.get() + "'")),
+                besideItsLibrary("CSV", csv, "commons-csv"),
+                besideItsLibrary("JSON Lines", json, "Jackson"),
+                besideItsLibrary("Parquet", parquet, "parquet-java"),
                 new Pair(
                         "10,000 rows",
                         () -> skewscope("", "analyze", SMALL_FILE, "-k", "Wildlife Species", "-r", "200"),
@@ -72,12 +90,7 @@ public final class Benchmark {
                         manyKeys),
                 new Pair(
                         "`--jar`, word count on 100 MB",
-                        () -> predictedWordCount(),
-                        "its real local run",
-                        this::realWordCount),
-                new Pair(
-                        "`--jar`, with `--map-sample 2` of 40",
-                        () -> predictedWordCount("--map-sample", "2"),
+                        this::predictedWordCount,
                         "its real local run",
                         this::realWordCount),
                 new Pair(
@@ -85,7 +98,7 @@ public final class Benchmark {
                         () -> skewscope("256m", "survey", inputs.histories(10_000)),
                         "1,000 histories",
                         () -> skewscope("256m", "survey", inputs.histories(1_000))),
-                new Pair("The first", first, "a tenth of the rows", () -> analyze("", inputs.orders("tenth.csv"))),
+                new Pair("CSV", first, "a tenth of the rows", () -> analyze("", inputs.orders("tenth.csv"))),
                 new Pair(
                         "Keys that collide in Hadoop's hash",
                         () -> analyze("", inputs.pairsOf("BB")),
@@ -97,60 +110,75 @@ public final class Benchmark {
                         "DuckDB's count",
                         () -> duckDb(inputs.orders("many-keys.csv"), "customer")),
                 new Pair(
-                        "`tune --slots 500`, 100k keys",
-                        () -> skewscope("", "tune", inputs.orders("zipf.csv"), "-k", "customer", "--slots", "500"),
-                        "`analyze`",
-                        first),
-                new Pair(
                         "`analyze`, 8M keys, `-Xmx256m`",
                         () -> analyze("256m", inputs.orders("many-keys.csv")),
                         "default heap",
                         manyKeys),
                 new Pair(
-                        "`tune`, 8M keys, `-Xmx256m`",
-                        () -> onManyKeys("256m", "tune", "--slots", "500"),
-                        "default heap",
-                        () -> onManyKeys("", "tune", "--slots", "500")),
-                new Pair(
                         "`fix`, 8M keys, `-Xmx256m`",
                         () -> onManyKeys("256m", "fix", "-r", "200"),
                         "default heap",
                         () -> onManyKeys("", "fix", "-r", "200")),
-                new Pair(
-                        "`analyze` with a user's class, 10M rows",
-                        () -> withClass("analyze"),
-                        "built-in hash",
-                        tenMillion),
-                new Pair("`check` of a user's class, 10M rows", () -> withClass("check"), "built-in hash", tenMillion),
+                new Pair("`analyze` with a user's class, 10M rows", this::withClass, "built-in hash", tenMillion),
                 new Pair(
                         "A history of 100,000 tasks, `-Xmx256m`",
                         () -> skewscope("256m", "counters", inputs.history(100_000)),
                         "10,000 tasks",
                         () -> skewscope("256m", "counters", inputs.history(10_000))),
-                new Pair("HTML, 100,000 reducers", () -> wide("html"), "text", () -> wide("text"))));
-        for (String engine : List.of("spark-sql", "spark-rdd", "hive-tez", "hive-v2", "hive-v1")) {
-            pairs.add(new Pair(
-                    "The first, `" + engine + "`",
-                    () -> analyze("", inputs.orders("zipf.csv"), "--partitioner", engine),
-                    "default hash",
-                    first));
-        }
-        return pairs;
+                new Pair("HTML, 100,000 reducers", () -> wide("html"), "text", () -> wide("text")));
     }
 
     private Pair besideDuckDb(String name, Supplier<String> file) {
-        return new Pair(name, () -> analyze("", file.get()), "DuckDB", () -> duckDb(file.get(), "customer"));
+        return besideDuckDb(name, file, "customer", "count(*)");
     }
 
-    private static List<String> duckDb(String file, String key) {
+    private Pair besideDuckDb(String name, Supplier<String> file, String keys, String measure, String... options) {
+        return new Pair(
+                name,
+                () -> skewscope(
+                        "",
+                        "analyze",
+                        file.get(),
+                        Arrays.stream(keys.split(", ", -1))
+                                .map(key -> "--key=" + key)
+                                .toList(),
+                        "-r",
+                        "200",
+                        options),
+                "DuckDB",
+                () -> duckDb(file.get(), keys, measure));
+    }
+
+    /** The libraries read on one thread, so both run on one core. */
+    private Pair besideItsLibrary(String format, Supplier<String> file, String library) {
+        return new Pair(
+                format + ", on one core",
+                () -> Run.words("taskset", "-c", 0, analyze("", file.get())),
+                library + ", only reading",
+                () -> Run.words(
+                        "taskset",
+                        "-c",
+                        0,
+                        "java",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        LibraryReader.class.getName(),
+                        file.get()));
+    }
+
+    private static List<String> duckDb(String file, String keys) {
+        return duckDb(file, keys, "count(*)");
+    }
+
+    private static List<String> duckDb(String file, String keys, String measure) {
         return List.of(
                 DUCKDB,
                 "-c",
-                "SELECT " + key + ", count(*) n FROM '" + file + "' GROUP BY ALL ORDER BY n DESC LIMIT 10");
+                "SELECT " + keys + ", " + measure + " n FROM '" + file + "' GROUP BY ALL ORDER BY n DESC LIMIT 10");
     }
 
-    private List<String> predictedWordCount(String... options) {
-        return skewscope("", "analyze", options, "--jar", inputs.jobJar(), "--", wordCount());
+    private List<String> predictedWordCount() {
+        return skewscope("", "analyze", "--jar", inputs.jobJar(), "--", wordCount());
     }
 
     /** On Hadoop's local runner, with a map on each core. */
@@ -181,10 +209,10 @@ public final class Benchmark {
         return skewscope(heap, command, inputs.orders("many-keys.csv"), "-k", "customer", options);
     }
 
-    private List<String> withClass(String command) {
+    private List<String> withClass() {
         return skewscope(
                 "",
-                command,
+                "analyze",
                 inputs.orders("ten-million.csv"),
                 "-k",
                 "customer",

@@ -6,6 +6,11 @@ import java.util.Optional;
 
 record StandardInput(InputStream stream) implements Source {
     @Override
+    public Object identity() {
+        return stream;
+    }
+
+    @Override
     public String name() {
         return "stdin";
     }

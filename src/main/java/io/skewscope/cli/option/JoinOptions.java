@@ -1,9 +1,12 @@
 package io.skewscope.cli.option;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.JoinRequest;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Options for what the reducers do, and for the other side of a join. */
@@ -16,7 +19,8 @@ public final class JoinOptions {
             completionCandidates = Converters.Operations.class,
             description =
                     "What the reducers do, which decides what is shuffled and which remedies are legal: ${COMPLETION-CANDIDATES} (the default).")
-    Operation operation = new Operation.Unknown();
+    @Nullable
+    Operation operation;
 
     @Option(
             names = "--other-side",
@@ -33,6 +37,6 @@ public final class JoinOptions {
     List<String> otherKeys = new ArrayList<>();
 
     public JoinRequest request() {
-        return new JoinRequest(operation, otherSide, otherKeys);
+        return new JoinRequest(requireNonNullElse(operation, new Operation.Unknown()), otherSide, otherKeys);
     }
 }

@@ -24,7 +24,8 @@ public final class BatchKeys {
     private final IntPredicate isClean;
     private final KeyBatch keys = new KeyBatch();
     private final byte[][] arrays;
-    private final Cells packer = new Cells();
+    private final int[] ends = new int[KeyBatch.CAPACITY];
+    private byte[] packed = new byte[0];
     private int firstRow;
 
     /** The dictionary whose ids are being counted, and each id's records and value bytes, with those of null first. */
@@ -85,25 +86,65 @@ public final class BatchKeys {
         return true;
     }
 
+    /** Works out where each key starts, and then packs one column at a time. */
     private void pack(RowBatch batch, int to) {
+        Arrays.fill(keys.lengths, Cells.overhead(cells.length));
         for (int at = 0; at < cells.length; at++) {
             arrays[at] = batch.cells[cells[at]].resolve(firstRow, to);
+            addLengths(batch.cells[cells[at]].lengths, to - firstRow);
         }
-        packer.clear();
-        int row = firstRow;
-        for (; row < to && packer.length() < PACKED_BYTES; row++) {
-            int start = packer.length();
-            for (int at = 0; at < cells.length; at++) {
-                Column column = batch.cells[cells[at]];
-                packer.append(at, cells.length, arrays[at], column.offsets[row], column.lengths[row]);
-            }
-            keys.offsets[row - firstRow] = start;
-            keys.lengths[row - firstRow] = packer.length() - start;
+        layOut(to - firstRow);
+        for (int at = 0; at < cells.length; at++) {
+            write(batch.cells[cells[at]], arrays[at]);
         }
-        keys.size = row - firstRow;
-        keys.array = packer.array();
+        if (cells.length == 1) {
+            unpackPlainCells();
+        }
         keys.digest();
         tally.notePackedKeys();
+    }
+
+    private void addLengths(int[] lengths, int rows) {
+        for (int key = 0; key < rows; key++) {
+            keys.lengths[key] += Math.max(0, lengths[firstRow + key]);
+        }
+    }
+
+    /** Leaves room after each key, since a cell is written in whole words. */
+    private void layOut(int rows) {
+        int used = 0;
+        int key = 0;
+        for (; key < rows && used < PACKED_BYTES; key++) {
+            keys.offsets[key] = used;
+            ends[key] = used + 1;
+            used += keys.lengths[key] + KeyBatch.PADDING;
+        }
+        keys.size = key;
+        packed = packed.length < used ? new byte[used + used / 4] : packed;
+        keys.array = packed;
+        for (key = 0; key < keys.size; key++) {
+            packed[keys.offsets[key]] = Cells.TAG;
+        }
+    }
+
+    private void write(Column column, byte[] array) {
+        for (int key = 0; key < keys.size; key++) {
+            ends[key] = Cells.write(
+                    array, column.offsets[firstRow + key], column.lengths[firstRow + key], packed, ends[key]);
+        }
+    }
+
+    /** A key of one cell is its own bytes, unless it is null or starts as a packed key does. */
+    private void unpackPlainCells() {
+        int overhead = Cells.overhead(1);
+        for (int key = 0; key < keys.size; key++) {
+            int start = keys.offsets[key] + overhead;
+            boolean isNull = packed[keys.offsets[key] + 1] < 0;
+            if (!isNull && Cells.packsAsItself(packed, start, keys.lengths[key] - overhead)) {
+                keys.offsets[key] = start;
+                keys.lengths[key] -= overhead;
+            }
+        }
     }
 
     @SuppressWarnings("ReferenceEquality") // A dictionary's ids are its own.

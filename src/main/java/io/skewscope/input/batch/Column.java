@@ -88,11 +88,20 @@ public final class Column {
 
     /** Moves the first {@code values} values to the rows whose level is not 0, and makes the other rows null. */
     public void spread(int values, int[] levels, int rows) {
-        for (int row = rows - 1, value = values - 1; row > value; row--) {
-            boolean isNull = levels[row] == 0;
-            offsets[row] = isNull ? 0 : offsets[value];
-            lengths[row] = isNull ? NULL : lengths[value];
-            ids[row] = isNull ? NULL : ids[value--];
+        if (values < rows && dictionary != null) {
+            spread(ids, values, levels, rows, NULL);
+        } else if (values < rows) {
+            spread(offsets, values, levels, rows, 0);
+            spread(lengths, values, levels, rows, NULL);
+        }
+    }
+
+    /** Nulls come at random, so this masks instead of branching. */
+    private static void spread(int[] items, int values, int[] levels, int rows, int ofNull) {
+        for (int row = rows - 1, left = values; row >= 0; row--) {
+            int mask = -levels[row];
+            left += mask;
+            items[row] = (items[left] & mask) | (ofNull & ~mask);
         }
     }
 
@@ -108,9 +117,9 @@ public final class Column {
             return array;
         }
         for (int row = from; row < to; row++) {
-            int id = ids[row];
-            offsets[row] = id == NULL ? 0 : entries.starts[id];
-            lengths[row] = id == NULL ? NULL : entries.starts[id + 1] - entries.starts[id];
+            int at = ids[row] + 1;
+            offsets[row] = Math.min(entries.starts[at], entries.starts[at + 1]);
+            lengths[row] = entries.starts[at + 1] - entries.starts[at];
         }
         return entries.bytes;
     }

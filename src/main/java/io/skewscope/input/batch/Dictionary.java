@@ -16,14 +16,13 @@ public final class Dictionary {
 
     byte[] bytes = new byte[KeyBatch.PADDING];
 
-    /** Entry n lies from {@code starts[n]} up to {@code starts[n + 1]}. */
-    int[] starts = new int[2];
+    /** Entry n lies from {@code starts[n + 1]} up to {@code starts[n + 2]}. So null, whose id is -1, has the length -1. */
+    int[] starts = {1, 0};
 
     private int size;
-    private long[] numbers = new long[0];
 
-    /** Each slot has the id of a number plus one, or 0. There are four times as many slots as numbers. */
-    private int[] slots = new int[0];
+    /** Each slot has a number and its id plus one, side by side so that they cost one cache miss. Half are empty. */
+    private long[] slots = new long[0];
 
     private int shift;
 
@@ -32,17 +31,17 @@ public final class Dictionary {
     }
 
     public Key get(int id) {
-        return new Key(bytes, starts[id], starts[id + 1] - starts[id]);
+        return new Key(bytes, starts[id + 1], starts[id + 2] - starts[id + 1]);
     }
 
     public void add(Key text) {
-        int end = Math.addExact(starts[size], text.length());
+        int end = Math.addExact(starts[size + 1], text.length());
         if (end > bytes.length - KeyBatch.PADDING) {
             bytes = Arrays.copyOf(bytes, Math.max(end + KeyBatch.PADDING, bytes.length + bytes.length / 2));
         }
-        System.arraycopy(text.array(), text.offset(), bytes, starts[size], text.length());
-        starts = size + 2 > starts.length ? Arrays.copyOf(starts, 2 * starts.length) : starts;
-        starts[++size] = end;
+        System.arraycopy(text.array(), text.offset(), bytes, starts[size + 1], text.length());
+        starts = size + 3 > starts.length ? Arrays.copyOf(starts, 2 * starts.length) : starts;
+        starts[++size + 1] = end;
     }
 
     boolean isFull() {
@@ -51,48 +50,61 @@ public final class Dictionary {
 
     /** Finds the ids of numbers, and spells those that are new. */
     void findAll(long[] wanted, int count, LongFunction<Key> spelling, int[] ids) {
-        if (size + count > numbers.length) {
+        if (4 * (size + count) > slots.length) {
             grow();
         }
-        // The first loop only loads, so that its cache misses overlap.
+        guess(wanted, count, ids);
         for (int row = 0; row < count; row++) {
-            ids[row] = slots[slotOf(wanted[row])] - 1;
-        }
-        for (int row = 0; row < count; row++) {
-            if (ids[row] < 0 || numbers[ids[row]] != wanted[row]) {
+            if (ids[row] < 0) {
                 ids[row] = find(wanted[row], spelling);
             }
         }
     }
 
+    /** Tries each number's first two slots without a branch, so that the cache misses overlap. It leaves -1 for a miss. */
+    private void guess(long[] wanted, int count, int[] ids) {
+        for (int row = 0; row < count; row++) {
+            int slot = slotOf(wanted[row]);
+            ids[row] = (int) (idIfAt(slot, wanted[row]) | idIfAt(slot + 2, wanted[row])) - 1;
+        }
+    }
+
+    private long idIfAt(int slot, long number) {
+        long difference = slots[slot] ^ number;
+        return slots[slot + 1] & ~((difference | -difference) >> 63);
+    }
+
+    /** Returns the first of a pair of slots. */
     private int slotOf(long number) {
-        return (int) (KeyHash.mix(number, 0, KeyBatch.SEED) >>> shift);
+        return (int) (KeyHash.mix(number, 0, KeyBatch.SEED) >>> shift) & -4;
     }
 
     private int find(long number, LongFunction<Key> spelling) {
         int slot = probe(number);
-        if (slots[slot] == 0) {
+        if (slots[slot + 1] == 0) {
             add(spelling.apply(number));
-            numbers[size - 1] = number;
-            slots[slot] = size;
+            slots[slot] = number;
+            slots[slot + 1] = size;
         }
-        return slots[slot] - 1;
+        return (int) slots[slot + 1] - 1;
     }
 
     private int probe(long number) {
         int slot = slotOf(number);
-        while (slots[slot] != 0 && numbers[slots[slot] - 1] != number) {
-            slot = (slot + 1) & (slots.length - 1);
+        while (slots[slot + 1] != 0 && slots[slot] != number) {
+            slot = (slot + 2) & (slots.length - 1);
         }
         return slot;
     }
 
     private void grow() {
-        numbers = Arrays.copyOf(numbers, Math.max(2 * KeyBatch.CAPACITY, 4 * numbers.length));
-        slots = new int[4 * numbers.length];
+        long[] old = slots;
+        slots = new long[Math.max(8 * KeyBatch.CAPACITY, 4 * old.length)];
         shift = Long.numberOfLeadingZeros(slots.length - 1);
-        for (int id = 0; id < size; id++) {
-            slots[probe(numbers[id])] = id + 1;
+        for (int slot = 0; slot < old.length; slot += 2) {
+            if (old[slot + 1] != 0) {
+                System.arraycopy(old, slot, slots, probe(old[slot]), 2);
+            }
         }
     }
 }

@@ -95,28 +95,42 @@ final class BatchMapper {
 
     /** Weighs rows that state their records or their bytes, and returns the first that it leaves to the mapper. */
     private int weighGroups(RowBatch batch, int from) {
-        Column values = values(batch);
-        for (int row = from; row < batch.size; row++) {
-            long count = mapper.countCell < 0 ? 1 : digits(batch.cells[mapper.countCell], row);
-            long stated = mapper.bytesCell < 0 ? 0 : digits(batch.cells[mapper.bytesCell], row);
-            long each = mapper.valueSize != RowMapper.UNKNOWN
-                    ? RowMapper.withLength(mapper.valueSize)
-                    : values == null ? 0 : RowMapper.sizeOfText(values.lengths[row]);
-            if (count <= 0
-                    || stated < 0
-                    || count * each > TypedNumbers.MAX_WHOLE
-                    || (mapper.countCell >= 0 && !mapper.totalRows.notePlain(batch, row, count))) {
-                return row;
-            }
-            records[row] = count;
-            valueBytes[row] = mapper.bytesCell < 0 ? count * each : stated + count * Numbers.vintSize(stated / count);
+        if (from == 0) {
+            weighAllGroups(batch);
         }
-        return batch.size;
+        int to = from;
+        while (to < batch.size && records[to] > 0 && valueBytes[to] >= 0) {
+            to++;
+        }
+        return mapper.countCell < 0 ? to : mapper.totalRows.notePlain(batch, from, to, records);
     }
 
-    private static long digits(Column column, int row) {
-        byte[] array = column.resolve(row, row + 1);
-        return column.lengths[row] > MOST_DIGITS ? -1 : Digits.parse(array, column.offsets[row], column.lengths[row]);
+    /** Gives a row that can't be weighed here no records, or negative bytes. */
+    private void weighAllGroups(RowBatch batch) {
+        weighRecords(batch);
+        if (mapper.countCell >= 0) {
+            parse(batch.cells[mapper.countCell], batch.size, records);
+        }
+        if (mapper.bytesCell >= 0) {
+            parse(batch.cells[mapper.bytesCell], batch.size, valueBytes);
+        }
+        for (int row = 0; row < batch.size; row++) {
+            long count = Math.max(1, records[row]);
+            long bytes = valueBytes[row];
+            bytes = mapper.bytesCell < 0
+                    ? count * bytes
+                    : bytes < 0 ? bytes : bytes + count * Numbers.vintSize(bytes / count);
+            valueBytes[row] = bytes > TypedNumbers.MAX_WHOLE ? -1 : bytes;
+        }
+    }
+
+    private static void parse(Column column, int rows, long[] into) {
+        byte[] array = column.resolve(0, rows);
+        for (int row = 0; row < rows; row++) {
+            into[row] = column.lengths[row] > MOST_DIGITS
+                    ? -1
+                    : Digits.parse(array, column.offsets[row], column.lengths[row]);
+        }
     }
 
     private void count(RowBatch batch, int from, int to) {

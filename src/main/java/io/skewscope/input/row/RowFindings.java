@@ -62,6 +62,10 @@ public final class RowFindings {
         }
     }
 
+    int batch() {
+        return batch;
+    }
+
     Place place(long line) {
         return new Place(table, batch, line);
     }

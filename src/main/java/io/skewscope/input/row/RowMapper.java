@@ -73,7 +73,7 @@ public final class RowMapper {
     public RowMapper(InputRequest request, KeyFormat format, RecordSink sink) {
         Selection selection = request.selection();
         this.sink = sink;
-        totalRows = new TotalRows(selection.keyCells());
+        totalRows = new TotalRows(selection.keyCells(), findings);
         seenTypes = new int[selection.keyCells()];
         row = new Row(Math.max(selection.columns().size(), format.types().size()));
         keyCells = new KeyCells(format, findings);
@@ -170,7 +170,7 @@ public final class RowMapper {
         } else if (valueCell != row.whole) {
             bytes = times(count, sizeOfText(row.lengths[valueCell]));
         }
-        if (countCell < 0 || !totalRows.setAside(row, findings, line, count, bytes)) {
+        if (countCell < 0 || !totalRows.setAside(row, line, count, bytes)) {
             emitGroup(line, count, bytes);
         }
     }

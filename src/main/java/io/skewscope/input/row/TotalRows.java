@@ -1,5 +1,6 @@
 package io.skewscope.input.row;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.input.batch.Column;
@@ -9,11 +10,13 @@ import io.skewscope.key.KeyLabel;
 import io.skewscope.key.bytes.KeyHash;
 import io.skewscope.key.bytes.Words;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,12 @@ final class TotalRows {
     /** At most this many rows are set aside, to bound the memory. Further rows are mapped as ordinary data. */
     private static final int MOST_ROWS = 200_000;
 
+    /**
+     * A label outside the key's columns is looked for in this many of a file's first chunks. Such labels come from
+     * spreadsheets, which are small, and looking at every byte of a large file would halve the speed.
+     */
+    private static final int CHUNKS_READ_WHOLE = 64;
+
     private static final int MOST_LEVELS = 4;
 
     /** A CUBE of four columns holds every record this many times. */
@@ -33,6 +42,12 @@ final class TotalRows {
     private static final String WORDS = "(sub-?)?totals?|sum|(zwischen)?summe|gesamt\\w*|合计|总计|小计";
     private static final Pattern HAS_LABEL = Pattern.compile("(?i)(?<![a-z])(" + WORDS + "|all)(?![a-z])");
     private static final Pattern IS_LABEL = Pattern.compile("(?i)\\W*(grand )?(" + WORDS + ")\\W*");
+
+    /** The first three letters of each label, as little-endian numbers. */
+    private static final int[] STARTS = Stream.of("tot", "sub", "sum", "zwi", "ges", "all")
+            .mapToInt(start -> (int) KeyHash.word(start.getBytes(UTF_8), 0, 3))
+            .sorted()
+            .toArray();
 
     enum Mark {
         /** The key is nothing but a word such as "Total". */
@@ -51,6 +66,7 @@ final class TotalRows {
     record Suspect(Row row, RowFindings.Place place, long count, long valueBytes, Mark mark, boolean endsRun) {}
 
     private final int keyCells;
+    private final RowFindings findings;
     final List<Suspect> suspects = new ArrayList<>();
     /** Whether a table has a column that was not selected, by which its rows may also be grouped. */
     boolean hasOtherColumns;
@@ -61,12 +77,13 @@ final class TotalRows {
     private long runRows;
     private long runRecords;
 
-    TotalRows(int keyCells) {
+    TotalRows(int keyCells, RowFindings findings) {
+        this.findings = findings;
         this.keyCells = keyCells;
     }
 
     /** Keeps the row if it may be a total, and returns whether it did. The caller must not map a kept row yet. */
-    boolean setAside(Row row, RowFindings findings, long line, long count, long valueBytes) {
+    boolean setAside(Row row, long line, long count, long valueBytes) {
         Mark mark = suspects.size() < MOST_ROWS ? mark(row) : null;
         if (mark == null) {
             notePlain(count);
@@ -87,20 +104,28 @@ final class TotalRows {
         runRecords += count;
     }
 
-    /** Notes a batch's row and returns true if it is surely no total. Any other must go to {@link #setAside}. */
-    boolean notePlain(RowBatch batch, int row, long count) {
-        boolean isDoubtful = batch.isText
-                && mayHaveWord(batch.text.resolve(row, row), batch.text.offsets[row], batch.text.lengths[row]);
+    /** Returns the first of the batch's rows from {@code from} on that may be a total, or {@code to}. It notes the others. */
+    int notePlain(RowBatch batch, int from, int to, long[] counts) {
+        boolean readsWhole = batch.isText && findings.batch() < CHUNKS_READ_WHOLE;
+        int end = readsWhole ? firstDoubtful(batch.text, from, to) : to;
         for (int cell = 0; cell < keyCells; cell++) {
-            Column column = batch.cells[cell];
-            byte[] array = column.resolve(row, row + 1);
-            isDoubtful |= isNull(array, column.offsets[row], column.lengths[row])
-                    || (!batch.isText && mayHaveWord(array, column.offsets[row], column.lengths[row]));
+            end = firstDoubtful(batch.cells[cell], from, end);
         }
-        if (!isDoubtful) {
-            notePlain(count);
+        for (int row = from; row < end; row++) {
+            notePlain(counts[row]);
         }
-        return !isDoubtful;
+        return end;
+    }
+
+    private static int firstDoubtful(Column column, int from, int to) {
+        byte[] array = column.resolve(from, to);
+        int row = from;
+        while (row < to
+                && !isNull(array, column.offsets[row], column.lengths[row])
+                && !mayHaveWord(array, column.offsets[row], column.lengths[row])) {
+            row++;
+        }
+        return row;
     }
 
     private static boolean isNull(byte[] array, int offset, int length) {
@@ -110,9 +135,10 @@ final class TotalRows {
 
     private @Nullable Mark mark(Row row) {
         boolean hasNull = false;
-        boolean hasWord = hasWord(row, row.whole);
+        boolean readsWhole = row.lengths[row.whole] != Row.NULL && findings.batch() < CHUNKS_READ_WHOLE;
+        boolean hasWord = readsWhole && hasWord(row, row.whole);
         for (int cell = 0; cell < keyCells; cell++) {
-            hasWord |= row.lengths[row.whole] == Row.NULL && hasWord(row, cell);
+            hasWord |= !readsWhole && hasWord(row, cell);
             hasNull |= isNull(row.arrays[cell], row.offsets[cell], row.lengths[cell]);
         }
         return hasWord ? IS_LABEL.matcher(text(row, 0)).matches() ? Mark.LABEL : Mark.WORD : hasNull ? Mark.NULL : null;
@@ -137,7 +163,20 @@ final class TotalRows {
                     | zeros((word ^ each('a')) | (word >>> 8 ^ each('l')) | (third ^ each('l')))
                     | zeros((word ^ each(0xe8)) | (third ^ each(0xa1)));
         }
-        return (found & Words.TOP_BITS) != 0;
+        return (found & Words.TOP_BITS) != 0 && startsAWord(array, offset, length);
+    }
+
+    /** Returns whether a word starts as a label does, which tells "all" from "call". */
+    private static boolean startsAWord(byte[] array, int offset, int length) {
+        for (int at = offset; at < offset + length - 2; at++) {
+            boolean followsLetter = at > offset && Character.isLetter(array[at - 1]);
+            if (array[at] == (byte) 0xe8
+                    || (!followsLetter
+                            && Arrays.binarySearch(STARTS, (int) KeyHash.word(array, at, 3) | 0x202020) >= 0)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static long each(int letter) {

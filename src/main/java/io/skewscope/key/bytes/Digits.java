@@ -43,13 +43,23 @@ public final class Digits {
 
     /** Returns the number that up to 18 plain digits spell, or -1 for any other text. */
     public static long parse(byte[] array, int offset, int length) {
-        long number = 0;
-        int faults = length - 1;
-        for (int at = offset; at < offset + length; at++) {
-            int digit = array[at] - '0';
-            faults |= digit | (9 - digit);
-            number = 10 * number + digit;
+        if (length <= Long.BYTES) {
+            return length > 0 ? parseEight(array, offset, length) : -1;
         }
-        return faults < 0 ? -1 : number;
+        long above = parse(array, offset, length - Long.BYTES);
+        long below = parseEight(array, offset + length - Long.BYTES, Long.BYTES);
+        return (above | below) < 0 ? -1 : above * EIGHT_DIGITS + below;
+    }
+
+    /** Undoes {@link #spread}: digits are joined into pairs, then fours, then one number. */
+    private static long parseEight(byte[] array, int offset, int length) {
+        long digits = (KeyHash.word(array, offset, length) ^ ZEROS) << (Long.SIZE - Byte.SIZE * length);
+        // Adding 118 sets the top bit of a byte above 9.
+        if (((digits | (digits + 0x7676767676767676L)) & Words.TOP_BITS) != 0) {
+            return -1;
+        }
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL;
     }
 }

@@ -47,44 +47,58 @@ public final class KeyBatch {
 
     /** Computes the keys' words and hashes for counting, and returns whether all are ASCII and none has a negative length. */
     public boolean digest() {
-        long seen = digestAsShort();
+        long seen = measure() > SHORT_BYTES ? 0 : digestAsShort();
         if (longest > SHORT_BYTES) {
             seen |= digestLong();
         }
         return (seen & Words.TOP_BITS) == 0 && longest >= 0;
     }
 
+    /** Sets {@link #longest}, and returns the shortest length. */
+    private int measure() {
+        int shortest = Integer.MAX_VALUE;
+        int all = 0;
+        for (int key = 0; key < size; key++) {
+            shortest = Math.min(shortest, lengths[key]);
+            all |= lengths[key];
+        }
+        longest = all;
+        return shortest;
+    }
+
     /** Digests every key as if it were short, and returns the OR of all their words. */
     private long digestAsShort() {
         byte[] bytes = array;
         long seen = 0;
-        int allLengths = 0;
+
         for (int key = 0; key < size; key++) {
             int length = lengths[key];
             long low = Words.at(bytes, offsets[key]) & MASKS[2 * (length & SHORT_BYTES)];
             long high = Words.at(bytes, offsets[key] + Long.BYTES) & MASKS[2 * (length & SHORT_BYTES) + 1];
             seen |= low | high;
-            allLengths |= length;
+
             high |= (long) length << 56;
             lows[key] = low;
             highs[key] = high;
             hashes[key] = hash(low, high);
         }
-        longest = allLengths;
+
         return seen;
     }
 
+    /** Hashes each long key's first and last 16 bytes, which may overlap, and then any between. */
     private long digestLong() {
+        byte[] bytes = array;
         long seen = 0;
         for (int key = 0; key < size; key++) {
             if (lengths[key] > SHORT_BYTES) {
-                long hash = SEED + lengths[key];
-                int last = offsets[key] + lengths[key] - 2 * Long.BYTES;
-                for (int next = offsets[key]; next < last + 2 * Long.BYTES; next += 2 * Long.BYTES) {
-                    long low = Words.at(array, Math.min(next, last));
-                    long high = Words.at(array, Math.min(next, last) + Long.BYTES);
-                    seen |= low | high;
-                    hash = KeyHash.mix(low, high, hash);
+                int first = offsets[key];
+                int last = first + lengths[key] - 2 * Long.BYTES;
+                long hash = mix(bytes, last, mix(bytes, first, SEED + lengths[key]));
+                seen |= either(bytes, first) | either(bytes, last);
+                for (int next = first + 2 * Long.BYTES; next < last; next += 2 * Long.BYTES) {
+                    hash = mix(bytes, next, hash);
+                    seen |= either(bytes, next);
                 }
                 lows[key] = hash;
                 highs[key] = LONG_KEY;
@@ -92,6 +106,14 @@ public final class KeyBatch {
             }
         }
         return seen;
+    }
+
+    private static long mix(byte[] bytes, int at, long hash) {
+        return KeyHash.mix(Words.at(bytes, at), Words.at(bytes, at + Long.BYTES), hash);
+    }
+
+    private static long either(byte[] bytes, int at) {
+        return Words.at(bytes, at) | Words.at(bytes, at + Long.BYTES);
     }
 
     /** Hashes the two words of a short key. */

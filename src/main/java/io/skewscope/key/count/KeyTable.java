@@ -137,15 +137,20 @@ final class KeyTable {
                         : arenaLength(high) == batch.lengths[key] && isInArena((int) high, batch, key));
     }
 
-    /** Compares a long key by words, of which the last may overlap the one before. */
+    /** Compares a long key's first and last 16 bytes, which may overlap, and then any between. */
     private boolean isInArena(int place, KeyBatch batch, int key) {
         int from = batch.offsets[key];
-        int last = batch.lengths[key] - Long.BYTES;
-        long differences = Words.at(arena, place + last) ^ Words.at(batch.array, from + last);
-        for (int at = 0; at < last; at += Long.BYTES) {
-            differences |= Words.at(arena, place + at) ^ Words.at(batch.array, from + at);
+        int last = batch.lengths[key] - 2 * Long.BYTES;
+        long differences = differences(place, batch.array, from) | differences(place + last, batch.array, from + last);
+        for (int at = 2 * Long.BYTES; at < last; at += 2 * Long.BYTES) {
+            differences |= differences(place + at, batch.array, from + at);
         }
         return differences == 0;
+    }
+
+    private long differences(int place, byte[] array, int from) {
+        return (Words.at(arena, place) ^ Words.at(array, from))
+                | (Words.at(arena, place + Long.BYTES) ^ Words.at(array, from + Long.BYTES));
     }
 
     private int insert(KeyBatch batch, int key) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Remark;
+import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
@@ -209,8 +210,7 @@ public record Headline(String label, Tone tone, String sentence) {
                     Tone.NEUTRAL,
                     fixing.waiting() != null
                             ? "The remedies that would help depend on what the reducers do."
-                            : "No legal remedy makes the " + phase + " 5% faster"
-                                    + (fixing.payoffs().isEmpty() ? "." : " at this size."));
+                            : "No legal remedy makes the " + phase + " 5% faster" + whyNoGain(fixing));
         }
         double gain = fixing.secondsBefore() / chosen.makespanSeconds();
         String subject = "With " + Labels.of(chosen.kind()) + " the "
@@ -233,6 +233,15 @@ public record Headline(String label, Tone tone, String sentence) {
                         ? subject + " is " + faster
                         : subject + " takes " + Figures.duration(chosen.makespanSeconds()) + ", not "
                                 + Figures.duration(fixing.secondsBefore()) + ": " + faster);
+    }
+
+    private static String whyNoGain(FixResult fixing) {
+        if (fixing.before().diagnosis().verdict() != Verdict.BALANCED) {
+            return fixing.payoffs().isEmpty() ? "." : " at this size.";
+        }
+        return fixing.assumptions().shuffle().combiner()
+                ? ". The maps combine each key's records, which leaves no skew that matters."
+                : ". It has no skew that matters.";
     }
 
     public static Headline of(CheckResult checking) {
