@@ -163,11 +163,10 @@ public class Skewscope {
             Set<String> names = isOption
                     ? command.optionsMap().keySet()
                     : command.subcommands().keySet();
-            message = "there is no " + (isOption ? "option " : "command ") + Printable.quoted(word)
-                    + Spelling.nearest(word, List.copyOf(names))
-                            .map(known -> ". Did you mean " + known + "?")
-                            .orElse(".");
-        }
+            String advice = isOption && command.parent() == null && !word.matches("--(he|ve|de).*")
+   ? " before the command or the path. Put that first."
+   : Spelling.nearest(word, List.copyOf(names)).map(known -> ". Did you mean " + known + "?").orElse(".");
+ message = "there is no " + (isOption ? "option " : "command ") + Printable.quoted(word) + advice; }
         return message + "\nSee `" + command.qualifiedName() + " --help`.";
     }
 

@@ -102,13 +102,13 @@ public final class RankColumns {
                         .toList());
     }
 
-    /** Suggests the worst column, passing over those of one value, which nobody would take for a key. */
+    /** Suggests the worst column, preferring one that has several values, as any key does. */
     private static NextStep next(List<ColumnsResult.Column> worstFirst) {
         return new NextStep.Rerun(
                 "analyze",
                 null,
                 worstFirst.stream()
-                        .filter(column -> column.distinctKeys() > 1)
+                        .filter(column -> column.distinctKeys() > 1 && column.isSkewed())
                         .findFirst()
                         .orElse(worstFirst.get(0))
                         .arguments());

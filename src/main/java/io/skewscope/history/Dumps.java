@@ -64,7 +64,7 @@ public final class Dumps {
 
     /** Matches a note, a shell prompt or a code fence that was pasted above a history or JSON. */
     private static final Pattern PREFACE = Pattern.compile(
-            "(?:.*\\R){1,20}?(?=Avro-(?:Json|Binary)\\r?\\n\\{)|(?:[ \\t]*(?:(?:#|//|\\$ |```).*)?\\R){1,20}+(?=\\s*[{\\[]\\s*[\"{])");
+            "(?:[^\\n]*+\\n){1,20}?(?=Avro-(?:Json|Binary)\\r?\\n\\{)|(?:[ \\t]*(?:(?:#|//|\\$ |```).*)?\\R){1,20}+(?=\\s*[{\\[]\\s*[\"{])");
 
     /** Why a file was not read. */
     record Unread(Message why, boolean mayBeData) {

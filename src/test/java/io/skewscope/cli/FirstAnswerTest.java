@@ -1,5 +1,6 @@
 package io.skewscope.cli;
 
+import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -110,5 +111,12 @@ class FirstAnswerTest extends InFolder {
         }
         assertThat(Run.hotKeys(Run.report("analyze", folder.resolve("daily"), "-k", "Day")))
                 .isEqualTo(Map.of("1", 2L, "a/b", 1L));
+    }
+
+    @Test
+    @Timeout(20)
+    void bytesThatLookLikeManyLineEndsAreRefusedAtOnce() {
+        assertThat(Run.refusal("counters", write("ids.bin", "\0\13\0\f".repeat(4000)))).contains("not a job dump");
+        assertThat(Run.refusal("-r", 4, Run.ORDERS)).contains("Put that first");
     }
 }

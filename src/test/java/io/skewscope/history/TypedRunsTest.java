@@ -63,7 +63,8 @@ class TypedRunsTest extends InFolder {
         JsonNode worst = Run.report("counters", table);
         assertThat(Run.loads(worst)).containsExactly(70L, 7000L);
         assertThat(Run.longs(worst.get("stages"), "stageId")).containsExactly(2L, 1L);
-        assertThat(Run.loads(Run.report("counters", table, "--stage", 1))).containsExactly(5L, 5L);
+        assertThat(worst.at("/stages/0/lostSeconds").asDouble()).isEqualTo(4.05);
+ assertThat(Run.loads(Run.report("counters", table, "--stage", 1))).containsExactly(5L, 5L);
     }
 
     @Test
@@ -105,5 +106,15 @@ class TypedRunsTest extends InFolder {
                 List.<Object>of("columns", notebook))) {
             assertThat(Run.refusal(command)).contains("notebook", "spark_partition_id()");
         }
+    }
+
+    @Test
+    void aTaskThatNeverEndsIsNamed() {
+        Path log = write("driver.log", """
+                19/03/01 10:00:00 INFO TaskSetManager: Starting task 0.0 in stage 4.0 (TID 8, node1, executor 1, partition 0, NODE_LOCAL, 7767 bytes)
+                19/03/01 10:00:00 INFO TaskSetManager: Starting task 1.0 in stage 4.0 (TID 9, node2, executor 2, partition 1, NODE_LOCAL, 7767 bytes)
+                19/03/01 10:00:09 INFO TaskSetManager: Finished task 0.0 in stage 4.0 (TID 8) in 9001 ms on node1 (executor 1) (1/2)
+                """);
+        assertThat(Run.of(log).succeeded().err()).contains("Partition 1 had not finished");
     }
 }

@@ -55,4 +55,6 @@ public sealed interface RunWarning extends Warning {
     record UnusedColumns(String source, List<String> names) implements RunWarning {}
 
     record UnionTasks(int tasks, boolean renumbers) implements RunWarning {}
+
+record StillRunning(int partition, int tasks) implements RunWarning {}
 }

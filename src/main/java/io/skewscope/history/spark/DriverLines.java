@@ -1,5 +1,8 @@
 package io.skewscope.history.spark;
 
+import java.util.stream.Collectors;
+import io.skewscope.history.run.RunWarning;
+import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.text.Printable;
@@ -80,7 +83,13 @@ public final class DriverLines implements StagedRun {
             mostAfterAnEnd = Math.max(mostAfterAnEnd, running);
         }
 
-        /** The driver logs a core's next task before the end of its last one, so in waves one too many seem to run. */
+        /** Returns the partitions that have a running task and no result, with the one that started first in front. */
+ List<Integer> openPartitions() {
+   Set<Integer> done = tasksById.values().stream().filter(task -> task.outcome == Attempt.Outcome.SUCCEEDED).map(task -> task.partition).collect(Collectors.toSet());
+   return tasksById.values().stream().filter(task -> task.outcome == null && failedPartition < 0 && !done.contains(task.partition)).map(task -> task.partition).distinct().toList();
+ }
+
+ /** The driver logs a core's next task before the end of its last one, so in waves one too many seem to run. */
         int mostSlots() {
             return mostRunning == 0 ? Integer.MAX_VALUE : Math.max(1, hasWaves ? mostAfterAnEnd : mostRunning);
         }
@@ -176,8 +185,10 @@ public final class DriverLines implements StagedRun {
                                 : StageSummary.Ending.FAILED,
                         () -> builder(stage.getValue())))
                 .toList();
-        // The log does not show the slots for certain, so a single task is not held against them.
-        return new RunStages(parts, mostAtOnce -> 1).choose(choice, ReportedStage.Scope.WHOLE_JOB, source);
+        // A stage that has not ended comes first. The log does not show the slots for certain, so a single task is not held against them.
+        StageChoice chosen = choice != StageChoice.Worst.OF_ALL || stages.values().stream().anyMatch(stage -> stage.failedPartition >= 0) ? choice
+   : stages.entrySet().stream().filter(stage -> !stage.getValue().openPartitions().isEmpty()).findFirst().map(stuck -> StageChoice.of(stuck.getKey().toString())).orElse(choice);
+ return new RunStages(parts, mostAtOnce -> 1).choose(chosen, ReportedStage.Scope.WHOLE_JOB, source);
     }
 
     private RunBuilder builder(Stage stage) {
@@ -198,8 +209,9 @@ public final class DriverLines implements StagedRun {
                 // Without timestamps, only durations are known.
                 run.lacksStarts |= one.outcome == Attempt.Outcome.SUCCEEDED && one.start == 0;
             }
-            task.failed = one.partition == stage.failedPartition && !task.succeeded;
-        }
-        return run;
+            task.failed = one.partition == stage.failedPartition && !task.succeeded; }
+ List<Integer> open = stage.openPartitions();
+ if (!open.isEmpty()) { run.warnings.add(new RunWarning.StillRunning(open.get(0), open.size())); }
+ return run;
     }
 }

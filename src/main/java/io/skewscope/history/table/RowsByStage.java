@@ -75,7 +75,8 @@ final class RowsByStage {
                                 StageSummary.Ending.FINISHED,
                                 () -> ofStage.apply(id)))
                         .toList(),
-                mostAtOnce -> mostAtOnce);
+                // Without start times, all stages would seem to run at once.
+ mostAtOnce -> rows.keySet().stream().anyMatch(id -> ofStage.apply(id).lacksStarts) ? 1 : mostAtOnce);
         catalog.staged(
                 whole.source,
                 StagedRun.class,

@@ -46,7 +46,7 @@ final class ParquetColumn {
                     spelled.fileName(),
                     column,
                     requireNonNullElse(
-                            logical, flat ? type.asPrimitiveType().getPrimitiveTypeName() : "a group or list"));
+                            logical, flat ? type.asPrimitiveType().getPrimitiveTypeName() : "struct or list"));
         }
         sqlType = known;
         isUnsigned = logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer && !integer.isSigned();

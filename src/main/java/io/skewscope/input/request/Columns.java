@@ -86,14 +86,14 @@ public final class Columns {
                                         Setting.NO_HEADER));
     }
 
-    /** Returns what selects each column: its name, unless that is blank, a number or another column's too. */
+    /** Returns what selects each column: its name, unless that is blank, garbled, a number or another column's too. */
     static List<String> selectors(List<String> names) {
         Map<String, Integer> uses = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         names.forEach(name -> uses.merge(bare(name), 1, Integer::sum));
         return IntStream.range(0, names.size())
                 .mapToObj(at -> {
                     String name = bare(names.get(at));
-                    return name.isEmpty() || isPosition(name) || uses.getOrDefault(name, 0) > 1 ? "#" + (at + 1) : name;
+                    return name.isEmpty() || name.indexOf('\ufffd') >= 0 || isPosition(name) || uses.getOrDefault(name, 0) > 1 ? "#" + (at + 1) : name;
                 })
                 .toList();
     }

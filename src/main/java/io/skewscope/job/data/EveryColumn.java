@@ -1,5 +1,13 @@
 package io.skewscope.job.data;
 
+import java.util.concurrent.atomic.AtomicReference;
+import io.skewscope.key.Cells;
+import io.skewscope.input.row.InputWarning;
+import io.skewscope.key.Key;
+import java.util.concurrent.atomic.LongAdder;
+import io.skewscope.base.error.Message;
+import org.jspecify.annotations.Nullable;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -199,16 +207,15 @@ public final class EveryColumn implements AutoCloseable {
             DataReader.requireOneKindOfNull(input, spec.engine(), partitioning);
             boolean hasNulls = counters.get(at).hasPackedKeys();
             KeyCounts spelled = counters.get(at).finish();
+ String name = schema.columns().get(0).isBlank() ? selectors.get(at) : schema.columns().get(0);
+ if (!spec.format().types().get(0).isBinary()) { noteInvalidText(name, spelled); }
             try (KeyCounts counts = spec.format().keepsOneCell() && !hasNulls
                     ? spelled
                     : spelled.rekeyed(spec.format()::fromSpelling)) {
                 requireNoUnusedCounts(at, summary.totals().records(), counts.distinctKeys());
                 Argument key = Setting.KEY.to(selectors.get(at));
                 visitor.accept(new Column(
-                        schema.columns().get(0).isBlank()
-                                ? selectors.get(at)
-                                : schema.columns().get(0),
-                        fieldsMayBeAbsent && hasNulls ? List.of(key, Setting.MISSING_AS_NULL.on()) : List.of(key),
+                        name, fieldsMayBeAbsent && hasNulls ? List.of(key, Setting.MISSING_AS_NULL.on()) : List.of(key),
                         spec,
                         counts));
             }
@@ -216,14 +223,32 @@ public final class EveryColumn implements AutoCloseable {
         return summary;
     }
 
-    /** Stops where {@code analyze} on this column would, because another column seems to hold counts. */
-    private void requireNoUnusedCounts(int at, long records, long distinctKeys) {
-        if (at == 0 || (records == distinctKeys && selectors.size() <= MOST_COLUMNS_OF_COUNTS)) {
-            try (Input alone = open(List.of(selectors.get(at)))) {
-                alone.requireNoUnusedCounts(records, distinctKeys);
+    private void noteInvalidText(String column, KeyCounts spelled) {
+        LongAdder rows = new LongAdder();
+        AtomicReference<@Nullable Key> least = new AtomicReference<>();
+        spelled.fold(() -> (key, records, valueBytes) -> {
+            Key cell = key.isUtf8() ? null : Cells.unpack(key).get(0);
+            if (cell != null) {
+                rows.add(records);
+                least.updateAndGet(other -> other != null && other.compareTo(cell) < 0 ? other : cell.copy());
             }
+        });
+        if (rows.sum() > 0) {
+            warnings.add(new InputWarning.NotUtf8(input.name() + ", column " + Printable.quoted(column), rows.sum(), String.valueOf(least.get())));
         }
     }
+
+ /** Stops where {@code analyze} on this column would, because another column seems to hold counts. */
+    private void requireNoUnusedCounts(int at, long records, long distinctKeys) {
+        boolean mayBeGrouped = records == distinctKeys && selectors.size() <= MOST_COLUMNS_OF_COUNTS && !selectors.get(at).equalsIgnoreCase("id");
+ if (at == 0 || mayBeGrouped) {
+   try (Input alone = open(List.of(selectors.get(at)))) {
+      alone.requireNoUnusedCounts(records, mayBeGrouped ? distinctKeys : 0);
+   } catch (UserException e) {
+      throw new UserException(Message.of("With %s as the key, %s", Printable.quoted(selectors.get(at)), e.message()), e);
+   }
+ }
+ }
 
     @Override
     public void close() {

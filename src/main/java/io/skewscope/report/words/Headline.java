@@ -221,7 +221,7 @@ public record Headline(String label, Tone tone, String sentence) {
             return new Headline(
                     "FIX",
                     Tone.GOOD,
-                    subject + " of a large job is " + atBest + Figures.ratio(payoff.gain()) + " faster. It pays from "
+                    subject + " is " + atBest + Figures.ratio(payoff.gain()) + " faster, once the job is large. It pays from "
                             + Figures.count((double) payoff.fromRecords(), "record") + ", and this input has "
                             + Figures.count((double) fixing.assumptions().totalRecords()) + ".");
         }
