@@ -144,7 +144,8 @@ class ColumnsTest extends InFolder {
         Path counts = write("counts.csv", "country,device,n\nUS,ios,90000\nUS,web,70\nPE,ios,3\nPE,web,9\n");
         assertThat(Run.refusal("columns", counts)).contains("--count n");
         assertThat(Run.refusal("analyze", counts, "-k", "country")).contains("--count n");
-        assertThat(byName(Run.report("columns", write("records.csv", "id,customer\n1,7\n2,7\n3,300\n")))).hasSize(2);
+        assertThat(byName(Run.report("columns", write("ends.csv", "id,city,\n1,a,\n2,a,\n")))).containsOnlyKeys("id", "city");
+ assertThat(byName(Run.report("columns", write("records.csv", "id,customer\n1,7\n2,7\n3,300\n")))).hasSize(2);
     }
 
     @Test

@@ -59,7 +59,7 @@ class TypedRunsTest extends InFolder {
 
     @Test
     void eachStageOfATableIsJudgedByItself() {
-        Path table = write("tasks.csv", TWO_STAGES);
+        Path table = write("tasks.csv", TWO_STAGES + "Total,,11700,7080\n");
         JsonNode worst = Run.report("counters", table);
         assertThat(Run.loads(worst)).containsExactly(70L, 7000L);
         assertThat(Run.longs(worst.get("stages"), "stageId")).containsExactly(2L, 1L);

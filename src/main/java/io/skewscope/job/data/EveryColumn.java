@@ -213,7 +213,10 @@ public final class EveryColumn implements AutoCloseable {
                     ? spelled
                     : spelled.rekeyed(spec.format()::fromSpelling)) {
                 requireNoUnusedCounts(at, summary.totals().records(), counts.distinctKeys());
-                Argument key = Setting.KEY.to(selectors.get(at));
+                // A delimiter at the end of every line makes a column with no name and no values.
+ boolean isLast = at > 0 && at == selectors.size() - 1;
+ if (isLast && schema.columns().get(0).isBlank() && counts.distinctKeys() == 1) { continue; }
+ Argument key = Setting.KEY.to(selectors.get(at));
                 visitor.accept(new Column(
                         name, fieldsMayBeAbsent && hasNulls ? List.of(key, Setting.MISSING_AS_NULL.on()) : List.of(key),
                         spec,
