@@ -164,9 +164,12 @@ public class Skewscope {
                     ? command.optionsMap().keySet()
                     : command.subcommands().keySet();
             String advice = isOption && command.parent() == null && !word.matches("--(he|ve|de).*")
-   ? " before the command or the path. Put that first."
-   : Spelling.nearest(word, List.copyOf(names)).map(known -> ". Did you mean " + known + "?").orElse(".");
- message = "there is no " + (isOption ? "option " : "command ") + Printable.quoted(word) + advice; }
+                    ? " before the command or the path. Put that first."
+                    : Spelling.nearest(word, List.copyOf(names))
+                            .map(known -> ". Did you mean " + known + "?")
+                            .orElse(".");
+            message = "there is no " + (isOption ? "option " : "command ") + Printable.quoted(word) + advice;
+        }
         return message + "\nSee `" + command.qualifiedName() + " --help`.";
     }
 

@@ -1,6 +1,5 @@
 package io.skewscope.cli;
 
-import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -116,7 +116,8 @@ class FirstAnswerTest extends InFolder {
     @Test
     @Timeout(20)
     void bytesThatLookLikeManyLineEndsAreRefusedAtOnce() {
-        assertThat(Run.refusal("counters", write("ids.bin", "\0\13\0\f".repeat(4000)))).contains("not a job dump");
+        assertThat(Run.refusal("counters", write("ids.bin", "\0\13\0\f".repeat(4000))))
+                .contains("not a job dump");
         assertThat(Run.refusal("-r", 4, Run.ORDERS)).contains("Put that first");
     }
 }

@@ -1,6 +1,5 @@
 package io.skewscope.command;
 
-import java.nio.charset.StandardCharsets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -144,13 +144,19 @@ class ColumnsTest extends InFolder {
         Path counts = write("counts.csv", "country,device,n\nUS,ios,90000\nUS,web,70\nPE,ios,3\nPE,web,9\n");
         assertThat(Run.refusal("columns", counts)).contains("--count n");
         assertThat(Run.refusal("analyze", counts, "-k", "country")).contains("--count n");
-        assertThat(byName(Run.report("columns", write("ends.csv", "id,city,\n1,a,\n2,a,\n")))).containsOnlyKeys("id", "city");
- assertThat(byName(Run.report("columns", write("records.csv", "id,customer\n1,7\n2,7\n3,300\n")))).hasSize(2);
+        assertThat(byName(Run.report("columns", write("ends.csv", "id,city,\n1,a,\n2,a,\n"))))
+                .containsOnlyKeys("id", "city");
+        assertThat(byName(Run.report("columns", write("records.csv", "id,customer\n1,7\n2,7\n3,300\n"))))
+                .hasSize(2);
     }
 
     @Test
     void textInAnotherEncodingIsWarnedOf() {
-        JsonNode report = Run.report("columns", write("latin.csv", "id;Größe\n1;groß\n2;groß\n3;klein\n".getBytes(StandardCharsets.ISO_8859_1)), "-r", 3);
+        JsonNode report = Run.report(
+                "columns",
+                write("latin.csv", "id;Größe\n1;groß\n2;groß\n3;klein\n".getBytes(StandardCharsets.ISO_8859_1)),
+                "-r",
+                3);
         assertThat(report.get("warnings").toString()).contains("--encoding");
         assertThat(report.get("next").asText()).endsWith("--key '#2'");
     }

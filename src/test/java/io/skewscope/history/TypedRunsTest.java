@@ -64,7 +64,7 @@ class TypedRunsTest extends InFolder {
         assertThat(Run.loads(worst)).containsExactly(70L, 7000L);
         assertThat(Run.longs(worst.get("stages"), "stageId")).containsExactly(2L, 1L);
         assertThat(worst.at("/stages/0/lostSeconds").asDouble()).isEqualTo(4.05);
- assertThat(Run.loads(Run.report("counters", table, "--stage", 1))).containsExactly(5L, 5L);
+        assertThat(Run.loads(Run.report("counters", table, "--stage", 1))).containsExactly(5L, 5L);
     }
 
     @Test

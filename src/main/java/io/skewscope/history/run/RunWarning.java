@@ -56,5 +56,5 @@ public sealed interface RunWarning extends Warning {
 
     record UnionTasks(int tasks, boolean renumbers) implements RunWarning {}
 
-record StillRunning(int partition, int tasks) implements RunWarning {}
+    record StillRunning(int partition, int tasks) implements RunWarning {}
 }

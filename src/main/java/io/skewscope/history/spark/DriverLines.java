@@ -1,8 +1,5 @@
 package io.skewscope.history.spark;
 
-import java.util.stream.Collectors;
-import io.skewscope.history.run.RunWarning;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.text.Printable;
@@ -15,6 +12,7 @@ import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.read.StagedRun;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.run.DumpForm;
+import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
@@ -23,10 +21,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
@@ -84,12 +84,19 @@ public final class DriverLines implements StagedRun {
         }
 
         /** Returns the partitions that have a running task and no result, with the one that started first in front. */
- List<Integer> openPartitions() {
-   Set<Integer> done = tasksById.values().stream().filter(task -> task.outcome == Attempt.Outcome.SUCCEEDED).map(task -> task.partition).collect(Collectors.toSet());
-   return tasksById.values().stream().filter(task -> task.outcome == null && failedPartition < 0 && !done.contains(task.partition)).map(task -> task.partition).distinct().toList();
- }
+        List<Integer> openPartitions() {
+            Set<Integer> done = tasksById.values().stream()
+                    .filter(task -> task.outcome == Attempt.Outcome.SUCCEEDED)
+                    .map(task -> task.partition)
+                    .collect(Collectors.toSet());
+            return tasksById.values().stream()
+                    .filter(task -> task.outcome == null && failedPartition < 0 && !done.contains(task.partition))
+                    .map(task -> task.partition)
+                    .distinct()
+                    .toList();
+        }
 
- /** The driver logs a core's next task before the end of its last one, so in waves one too many seem to run. */
+        /** The driver logs a core's next task before the end of its last one, so in waves one too many seem to run. */
         int mostSlots() {
             return mostRunning == 0 ? Integer.MAX_VALUE : Math.max(1, hasWaves ? mostAfterAnEnd : mostRunning);
         }
@@ -185,10 +192,17 @@ public final class DriverLines implements StagedRun {
                                 : StageSummary.Ending.FAILED,
                         () -> builder(stage.getValue())))
                 .toList();
-        // A stage that has not ended comes first. The log does not show the slots for certain, so a single task is not held against them.
-        StageChoice chosen = choice != StageChoice.Worst.OF_ALL || stages.values().stream().anyMatch(stage -> stage.failedPartition >= 0) ? choice
-   : stages.entrySet().stream().filter(stage -> !stage.getValue().openPartitions().isEmpty()).findFirst().map(stuck -> StageChoice.of(stuck.getKey().toString())).orElse(choice);
- return new RunStages(parts, mostAtOnce -> 1).choose(chosen, ReportedStage.Scope.WHOLE_JOB, source);
+        // A stage that has not ended comes first. The log does not show the slots for certain, so a single task is not
+        // held against them.
+        StageChoice chosen = choice != StageChoice.Worst.OF_ALL
+                        || stages.values().stream().anyMatch(stage -> stage.failedPartition >= 0)
+                ? choice
+                : stages.entrySet().stream()
+                        .filter(stage -> !stage.getValue().openPartitions().isEmpty())
+                        .findFirst()
+                        .map(stuck -> StageChoice.of(stuck.getKey().toString()))
+                        .orElse(choice);
+        return new RunStages(parts, mostAtOnce -> 1).choose(chosen, ReportedStage.Scope.WHOLE_JOB, source);
     }
 
     private RunBuilder builder(Stage stage) {
@@ -209,9 +223,12 @@ public final class DriverLines implements StagedRun {
                 // Without timestamps, only durations are known.
                 run.lacksStarts |= one.outcome == Attempt.Outcome.SUCCEEDED && one.start == 0;
             }
-            task.failed = one.partition == stage.failedPartition && !task.succeeded; }
- List<Integer> open = stage.openPartitions();
- if (!open.isEmpty()) { run.warnings.add(new RunWarning.StillRunning(open.get(0), open.size())); }
- return run;
+            task.failed = one.partition == stage.failedPartition && !task.succeeded;
+        }
+        List<Integer> open = stage.openPartitions();
+        if (!open.isEmpty()) {
+            run.warnings.add(new RunWarning.StillRunning(open.get(0), open.size()));
+        }
+        return run;
     }
 }

@@ -76,7 +76,7 @@ final class RowsByStage {
                                 () -> ofStage.apply(id)))
                         .toList(),
                 // Without start times, all stages would seem to run at once.
- mostAtOnce -> rows.keySet().stream().anyMatch(id -> ofStage.apply(id).lacksStarts) ? 1 : mostAtOnce);
+                mostAtOnce -> rows.keySet().stream().anyMatch(id -> ofStage.apply(id).lacksStarts) ? 1 : mostAtOnce);
         catalog.staged(
                 whole.source,
                 StagedRun.class,

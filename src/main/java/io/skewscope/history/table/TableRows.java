@@ -109,7 +109,9 @@ final class TableRows {
                     + ". If a number has commas in it, put it in quotes or leave them out.");
         }
         Map<TableColumn, String> cells = cells(names, values);
-        if (TOTAL.matcher(cells.getOrDefault(TableColumn.STAGE, "")).matches()) { passedOver++; } else if (cells.containsKey(TableColumn.STAGE)) {
+        if (TOTAL.matcher(cells.getOrDefault(TableColumn.STAGE, "")).matches()) {
+            passedOver++;
+        } else if (cells.containsKey(TableColumn.STAGE)) {
             staged.add(cells.get(TableColumn.STAGE), cells, place);
         } else {
             add(cells, place);

@@ -93,7 +93,12 @@ public final class Columns {
         return IntStream.range(0, names.size())
                 .mapToObj(at -> {
                     String name = bare(names.get(at));
-                    return name.isEmpty() || name.indexOf('\ufffd') >= 0 || isPosition(name) || uses.getOrDefault(name, 0) > 1 ? "#" + (at + 1) : name;
+                    return name.isEmpty()
+                                    || name.indexOf('\ufffd') >= 0
+                                    || isPosition(name)
+                                    || uses.getOrDefault(name, 0) > 1
+                            ? "#" + (at + 1)
+                            : name;
                 })
                 .toList();
     }

@@ -1,11 +1,11 @@
 package io.skewscope.input.request;
 
-import java.util.Set;
 import io.skewscope.base.text.TypedNumbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
@@ -21,8 +21,8 @@ public record CountColumn(String name, Evidence evidence) {
         /** The column is the last one, and has the name that a SQL engine gives to a count. */
         ENGINES_NAME,
         /** The column is the last one and is named as counts are, and the other columns look like the keys of a GROUP BY. */
- GROUPED,
- /** The column has a name that people commonly give to counts. */
+        GROUPED,
+        /** The column has a name that people commonly give to counts. */
         NAME,
         /** The column is the only one besides the key and other aggregates, and holds whole numbers. */
         SHAPE
@@ -35,7 +35,7 @@ public record CountColumn(String name, Evidence evidence) {
     private static final Pattern PEOPLES = Pattern.compile(
             "(?i)(.*[._ ])?(counts?|cnt|n|num|number|records|rows|freq|frequency|occurrences|total|hits)|(num|n|count|cnt|total)[_ ].*|sum\\(.*\\)|_c\\d+");
     private static final Pattern AMOUNT = Pattern.compile("(?i).*(total|sum|num).*");
- private static final Pattern OTHER_AGGREGATE = Pattern.compile("(?i)(avg|mean|min|max)[_ (].*");
+    private static final Pattern OTHER_AGGREGATE = Pattern.compile("(?i)(avg|mean|min|max)[_ (].*");
     private static final Pattern NO_AMOUNT =
             Pattern.compile("(?i)(.*[._ ])?(id|key|code|zip|year|day|date|time|ts|timestamp|index|seq)");
 
@@ -55,8 +55,11 @@ public record CountColumn(String name, Evidence evidence) {
                 found.add(new CountColumn(name, Evidence.ENGINES_NAME));
             } else if (names.size() <= selected.length + MOST_AGGREGATES
                     && (ENGINES.matcher(name).matches() || PEOPLES.matcher(name).matches())) {
-                boolean isGrouped = at == names.size() - 1 && !AMOUNT.matcher(name).matches() && varies(cells) && areCombinations(sample, at);
- found.add(new CountColumn(name, isGrouped ? Evidence.GROUPED : Evidence.NAME));
+                boolean isGrouped = at == names.size() - 1
+                        && !AMOUNT.matcher(name).matches()
+                        && varies(cells)
+                        && areCombinations(sample, at);
+                found.add(new CountColumn(name, isGrouped ? Evidence.GROUPED : Evidence.NAME));
             } else if (names.size()
                             == selected.length
                                     + 1
@@ -92,12 +95,18 @@ public record CountColumn(String name, Evidence evidence) {
     }
 
     /** Returns whether each of the first columns repeats its values, while no two rows have the same in all of them. */
- private static boolean areCombinations(List<List<String>> rows, int columns) {
-   return rows.stream().map(row -> row.subList(0, Math.min(columns, row.size()))).distinct().count() == rows.size()
-       && IntStream.range(0, columns).allMatch(at -> Set.copyOf(cells(rows, at)).size() < cells(rows, at).size());
- }
+    private static boolean areCombinations(List<List<String>> rows, int columns) {
+        return rows.stream()
+                                .map(row -> row.subList(0, Math.min(columns, row.size())))
+                                .distinct()
+                                .count()
+                        == rows.size()
+                && IntStream.range(0, columns)
+                        .allMatch(at -> Set.copyOf(cells(rows, at)).size()
+                                < cells(rows, at).size());
+    }
 
- /** Returns whether the cells are neither all the same number nor consecutive row numbers. */
+    /** Returns whether the cells are neither all the same number nor consecutive row numbers. */
     private static boolean varies(List<String> cells) {
         long[] numbers = cells.stream()
                 .mapToLong(cell -> TypedNumbers.whole(cell).orElseThrow())
@@ -111,6 +120,8 @@ public record CountColumn(String name, Evidence evidence) {
      * the strongest evidence outweighs that.
      */
     public boolean isLikely(long records, long distinctKeys) {
-        return evidence == Evidence.ENGINES_NAME || evidence == Evidence.GROUPED || (records > 1 && records == distinctKeys);
+        return evidence == Evidence.ENGINES_NAME
+                || evidence == Evidence.GROUPED
+                || (records > 1 && records == distinctKeys);
     }
 }

@@ -1,18 +1,12 @@
 package io.skewscope.job.data;
 
-import java.util.concurrent.atomic.AtomicReference;
-import io.skewscope.key.Cells;
-import io.skewscope.input.row.InputWarning;
-import io.skewscope.key.Key;
-import java.util.concurrent.atomic.LongAdder;
-import io.skewscope.base.error.Message;
-import org.jspecify.annotations.Nullable;
-import io.skewscope.base.text.Printable;
 import io.skewscope.base.error.Argument;
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Workers;
+import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.PartitionRequest;
@@ -25,10 +19,13 @@ import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.NoKeyNamed;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.request.UnreadColumn;
+import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.job.JobWarning;
 import io.skewscope.job.Workspace;
+import io.skewscope.key.Cells;
+import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.KeyType;
 import io.skewscope.key.RowKeys;
@@ -42,9 +39,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts each column of an input as a key of its own, in one pass. */
 public final class EveryColumn implements AutoCloseable {
@@ -207,18 +207,25 @@ public final class EveryColumn implements AutoCloseable {
             DataReader.requireOneKindOfNull(input, spec.engine(), partitioning);
             boolean hasNulls = counters.get(at).hasPackedKeys();
             KeyCounts spelled = counters.get(at).finish();
- String name = schema.columns().get(0).isBlank() ? selectors.get(at) : schema.columns().get(0);
- if (!spec.format().types().get(0).isBinary()) { noteInvalidText(name, spelled); }
+            String name = schema.columns().get(0).isBlank()
+                    ? selectors.get(at)
+                    : schema.columns().get(0);
+            if (!spec.format().types().get(0).isBinary()) {
+                noteInvalidText(name, spelled);
+            }
             try (KeyCounts counts = spec.format().keepsOneCell() && !hasNulls
                     ? spelled
                     : spelled.rekeyed(spec.format()::fromSpelling)) {
                 requireNoUnusedCounts(at, summary.totals().records(), counts.distinctKeys());
                 // A delimiter at the end of every line makes a column with no name and no values.
- boolean isLast = at > 0 && at == selectors.size() - 1;
- if (isLast && schema.columns().get(0).isBlank() && counts.distinctKeys() == 1) { continue; }
- Argument key = Setting.KEY.to(selectors.get(at));
+                boolean isLast = at > 0 && at == selectors.size() - 1;
+                if (isLast && schema.columns().get(0).isBlank() && counts.distinctKeys() == 1) {
+                    continue;
+                }
+                Argument key = Setting.KEY.to(selectors.get(at));
                 visitor.accept(new Column(
-                        name, fieldsMayBeAbsent && hasNulls ? List.of(key, Setting.MISSING_AS_NULL.on()) : List.of(key),
+                        name,
+                        fieldsMayBeAbsent && hasNulls ? List.of(key, Setting.MISSING_AS_NULL.on()) : List.of(key),
                         spec,
                         counts));
             }
@@ -237,21 +244,25 @@ public final class EveryColumn implements AutoCloseable {
             }
         });
         if (rows.sum() > 0) {
-            warnings.add(new InputWarning.NotUtf8(input.name() + ", column " + Printable.quoted(column), rows.sum(), String.valueOf(least.get())));
+            warnings.add(new InputWarning.NotUtf8(
+                    input.name() + ", column " + Printable.quoted(column), rows.sum(), String.valueOf(least.get())));
         }
     }
 
- /** Stops where {@code analyze} on this column would, because another column seems to hold counts. */
+    /** Stops where {@code analyze} on this column would, because another column seems to hold counts. */
     private void requireNoUnusedCounts(int at, long records, long distinctKeys) {
-        boolean mayBeGrouped = records == distinctKeys && selectors.size() <= MOST_COLUMNS_OF_COUNTS && !selectors.get(at).equalsIgnoreCase("id");
- if (at == 0 || mayBeGrouped) {
-   try (Input alone = open(List.of(selectors.get(at)))) {
-      alone.requireNoUnusedCounts(records, mayBeGrouped ? distinctKeys : 0);
-   } catch (UserException e) {
-      throw new UserException(Message.of("With %s as the key, %s", Printable.quoted(selectors.get(at)), e.message()), e);
-   }
- }
- }
+        boolean mayBeGrouped = records == distinctKeys
+                && selectors.size() <= MOST_COLUMNS_OF_COUNTS
+                && !selectors.get(at).equalsIgnoreCase("id");
+        if (at == 0 || mayBeGrouped) {
+            try (Input alone = open(List.of(selectors.get(at)))) {
+                alone.requireNoUnusedCounts(records, mayBeGrouped ? distinctKeys : 0);
+            } catch (UserException e) {
+                throw new UserException(
+                        Message.of("With %s as the key, %s", Printable.quoted(selectors.get(at)), e.message()), e);
+            }
+        }
+    }
 
     @Override
     public void close() {

@@ -9,11 +9,13 @@ import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.key.KeyVisitor;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
@@ -92,6 +94,10 @@ final class ClusterMaps {
                         (megabytes * 4L / 5) << 20,
                         workspace.guard().allowed())
                 .saveIn(settings);
+        job.getCredentials()
+                .addSecretKey(
+                        JarMapper.CREDENTIALS,
+                        Failable.get(() -> Files.readAllBytes(chained.folder().credentials())));
         ListedSplits.saveIn(settings, splits, chained.submitted().splits());
         job.setInputFormatClass(ListedSplits.class);
         job.setMapperClass(JarMapper.class);

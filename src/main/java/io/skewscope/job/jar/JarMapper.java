@@ -16,16 +16,21 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.net.URI;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one of the user's map tasks in a child JVM, as a local run does, and emits its counts. */
 public final class JarMapper extends TaggingMapper {
+    /** The user's job's credentials travel as one secret of the counting job, so that they lie in no file of ours. */
+    static final Text CREDENTIALS = new Text("skewscope.credentials");
+
     /** The parameters that every task receives. */
     record ChildArguments(String bundle, int reducers, long heapBytes, Set<Allowance> allowed) {
         void saveIn(Configuration settings) {
@@ -60,6 +65,7 @@ public final class JarMapper extends TaggingMapper {
                         bundle.getFileSystem(context.getConfiguration()).open(bundle)) {
             RunFolder folder = new RunFolder(scratch.path());
             Bundle.unpack(in, folder);
+            Files.write(folder.credentials(), context.getCredentials().getSecretKey(CREDENTIALS));
             ChildJvm child = new ChildJvm(folder, ownClasspath(context), childArguments.allowed);
             MapTotals totals = child.run(
                     new TaskMain.ChildArguments(

@@ -74,8 +74,11 @@ final class RunWords {
                     "%s has no start times, so its tasks were scheduled in order on %s (%s).",
                     table.source(), Figures.count(table.slots(), "slot"), Setting.SLOTS);
         } else if (warning instanceof RunWarning.StillRunning stuck) {
- return Message.of("Partition %s had not finished where the log ends%s.", stuck.partition(), stuck.tasks() > 1 ? ", nor had " + Figures.count(stuck.tasks() - 1, "other") : "");
-} else if (warning instanceof RunWarning.RowsPassedOver rows) {
+            return Message.of(
+                    "Partition %s had not finished where the log ends%s.",
+                    stuck.partition(),
+                    stuck.tasks() > 1 ? ", nor had " + Figures.count(stuck.tasks() - 1, "other") : "");
+        } else if (warning instanceof RunWarning.RowsPassedOver rows) {
             return Message.of(
                     "%s: passed over %s of map tasks or totals.", rows.source(), Figures.count(rows.rows(), "row"));
         } else if (warning instanceof RunWarning.UnusedColumns columns) {

@@ -221,7 +221,8 @@ public record Headline(String label, Tone tone, String sentence) {
             return new Headline(
                     "FIX",
                     Tone.GOOD,
-                    subject + " is " + atBest + Figures.ratio(payoff.gain()) + " faster, once the job is large. It pays from "
+                    subject + " is " + atBest + Figures.ratio(payoff.gain())
+                            + " faster, once the job is large. It pays from "
                             + Figures.count((double) payoff.fromRecords(), "record") + ", and this input has "
                             + Figures.count((double) fixing.assumptions().totalRecords()) + ".");
         }
@@ -236,6 +237,10 @@ public record Headline(String label, Tone tone, String sentence) {
     }
 
     private static String whyNoGain(FixResult fixing) {
+        if (fixing.before().diagnosis().remark(Remark.Noise.class).isPresent()) {
+            return ". " + (fixing.assumptions().shuffle().combiner() ? "After combining, the" : "The")
+                    + " sample shows no skew beyond chance.";
+        }
         if (fixing.before().diagnosis().verdict() != Verdict.BALANCED) {
             return fixing.payoffs().isEmpty() ? "." : " at this size.";
         }

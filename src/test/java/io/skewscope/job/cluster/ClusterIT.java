@@ -260,9 +260,10 @@ class ClusterIT {
         withOwnClient.add(job.indexOf("Orders") + 1, "-Ddirect=true");
         assertThat(Run.process(skewscope("analyze", withOwnClient)).err()).contains("/victim/f", "Vandal.java:");
         assertThat(listing("/victim")).hasSize(6).isEqualTo(before);
-        JsonNode loads = report("analyze", there);
+        JsonNode loads = report("analyze", there, "--rate", "1000/s");
         assertThat(loads.get("totalRecords").asInt()).isEqualTo(20_000);
-        assertThat(loads.get("partitions")).isEqualTo(report("analyze", here).get("partitions"));
+        assertThat(loads.get("partitions"))
+                .isEqualTo(report("analyze", here, "--rate", "1000/s").get("partitions"));
     }
 
     private static List<String> listing(String path) throws IOException {
