@@ -2,7 +2,11 @@ package io.skewscope;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +39,20 @@ class InstallationIT {
                         .out())
                 .contains(
                         "MaxHeapSize=8", "SharedArchiveFile=", "skewscope " + System.getProperty("skewscope.version"));
+    }
+
+    @Test
+    void theCompilersOptionsNameAFewMethodsThatExist() throws Exception {
+        List<MatchResult> named = Pattern.compile(",(io\\.[^:]*)::(\\w+)")
+                .matcher(Files.readString(Path.of("src/dist/lib/jvm.options")))
+                .results()
+                .toList();
+        assertThat(named).hasSizeBetween(1, 10);
+        for (MatchResult method : named) {
+            assertThat(Class.forName(method.group(1)).getDeclaredMethods())
+                    .as(method.group())
+                    .anyMatch(declared -> declared.getName().equals(method.group(2)));
+        }
     }
 
     @Test

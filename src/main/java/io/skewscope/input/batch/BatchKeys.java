@@ -13,6 +13,13 @@ import java.util.function.IntPredicate;
  * so a typed value is parsed once and not in every row. The rows of a key that fails are left for the caller.
  */
 public final class BatchKeys {
+    /**
+     * Says which keys may be counted.
+     *
+     * @param isClean takes a row of the current batch
+     */
+    public record Check(IntPredicate isClean, boolean passesAscii) {}
+
     /** Keys are packed up to about this size at a time. */
     private static final int PACKED_BYTES = 256 << 10;
 
@@ -21,7 +28,8 @@ public final class BatchKeys {
 
     private final int[] cells;
     private final Tally tally;
-    private final IntPredicate isClean;
+    private final Check check;
+    private boolean isAscii;
     private final KeyBatch keys = new KeyBatch();
     private final byte[][] arrays;
     private final int[] ends = new int[KeyBatch.CAPACITY];
@@ -33,11 +41,11 @@ public final class BatchKeys {
 
     private long[] sums = new long[2];
 
-    /** {@code isClean} takes a row of the current batch. The tally must hold no key that has not passed it. */
-    public BatchKeys(int[] cells, Tally tally, IntPredicate isClean) {
+    /** The tally must hold no key that has not passed the check. */
+    public BatchKeys(int[] cells, Tally tally, Check check) {
         this.cells = cells;
         this.tally = tally;
-        this.isClean = isClean;
+        this.check = check;
         arrays = new byte[cells.length][];
     }
 
@@ -52,17 +60,18 @@ public final class BatchKeys {
             return;
         }
         for (firstRow = from; firstRow < to; firstRow += keys.size) {
+            isAscii = false;
             if (cells.length > 1 || !takeInPlace(first, to)) {
                 pack(batch, to);
             }
             System.arraycopy(records, firstRow, keys.records, 0, keys.size);
             System.arraycopy(valueBytes, firstRow, keys.valueBytes, 0, keys.size);
-            tally.addAll(keys, key -> admits(firstRow + key));
+            tally.addAll(keys, key -> (isAscii && check.passesAscii) || admits(firstRow + key));
         }
     }
 
     private boolean admits(int row) {
-        if (isClean.test(row)) {
+        if (check.isClean.test(row)) {
             return true;
         }
         refused.set(row);
@@ -75,7 +84,8 @@ public final class BatchKeys {
         keys.array = column.resolve(firstRow, to);
         System.arraycopy(column.offsets, firstRow, keys.offsets, 0, keys.size);
         System.arraycopy(column.lengths, firstRow, keys.lengths, 0, keys.size);
-        if (keys.digest()) {
+        isAscii = keys.digest();
+        if (isAscii) {
             return true;
         }
         for (int key = 0; key < keys.size; key++) {

@@ -36,8 +36,13 @@ final class BatchMapper {
                             ? new BatchKeys(
                                     IntStream.range(0, keyCells).toArray(),
                                     counter.newTally(),
-                                    row -> mapper.keyCells.areClean(mapper.batch, row))
-                            : new BatchKeys(new int[] {keys.size()}, counter.newTally(), row -> true));
+                                    new BatchKeys.Check(
+                                            row -> mapper.keyCells.areClean(mapper.batch, row),
+                                            !mapper.keyCells.hasTypes))
+                            : new BatchKeys(
+                                    new int[] {keys.size()},
+                                    counter.newTally(),
+                                    new BatchKeys.Check(row -> true, true)));
         }
         Arrays.fill(records, 1);
     }

@@ -22,7 +22,7 @@ final class KeyCells {
 
     private final RowFindings findings;
     private final Cells packer = new Cells();
-    private final boolean hasTypes;
+    final boolean hasTypes;
 
     KeyCells(KeyFormat format, RowFindings findings) {
         this.format = format;

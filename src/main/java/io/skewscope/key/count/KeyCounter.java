@@ -4,6 +4,7 @@ import io.skewscope.base.io.Workers;
 import io.skewscope.key.count.BlockStore.Block;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
@@ -94,6 +95,7 @@ public final class KeyCounter {
     /** Returns the counts. Call it once, when no tally is in use any more. */
     public KeyCounts finish() {
         if (!tallies.isEmpty() && tallies.stream().allMatch(Tally::holdsAll)) {
+            tallies.sort(Comparator.comparingInt(tally -> -tally.keysHeld()));
             Tally first = tallies.get(0);
             tallies.stream().skip(1).forEach(other -> other.drainTo(first::addAll));
             if (first.holdsAll()) {

@@ -99,6 +99,10 @@ public final class Tally {
         return !hasShared;
     }
 
+    int keysHeld() {
+        return table.size();
+    }
+
     /** Moves the table's entries to the sink. */
     void drainTo(Consumer<KeyBatch> sink) {
         table.drainTo(sink);
