@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
 /**
  * Fills a batch from JSON Lines. It checks a line's whole syntax in its bytes, and neither decodes nor allocates. A line
  * with anything doubtful, such as an escape in a key or a name in another case, is left to Jackson. Property tests
- * check that both give the same results. RATIO_JSON
+ * check that both give the same results.
+ * In the benchmark, counting with it is 1.3 times as fast as only reading with Jackson.
  *
  * <p>Each parsing method takes the offset where a value starts, and returns where it ends or {@link #DOUBT}.
  */

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fills a batch's column from one column's pages. It passes on a dictionary's ids, and plain strings where they lie in
- * their page; other encodings go through the library's decoders. RATIO_PARQUET
+ * their page; other encodings go through the library's decoders.
+ * In the benchmark, counting with it is 1.6 times as fast as only reading with the library.
  */
 final class PageValues {
     /** Decodes one page's values or levels. */

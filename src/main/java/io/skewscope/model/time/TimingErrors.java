@@ -7,9 +7,9 @@ public final class TimingErrors {
     /** A reducer that takes less than this is mostly warm-up, which varies far more than its work does. */
     private static final double CHEAP_SECONDS = 2;
 
-    private static final TimeRange.Margins CHEAP = new TimeRange.Margins(0.5, 1.5, 0.5, 1.5);
-    private static final TimeRange.Margins LINEAR = new TimeRange.Margins(1, 1, 0.85, 1.2);
-    private static final TimeRange.Margins STEEP = new TimeRange.Margins(1, 1, 0.8, 1.3);
+    private static final TimeRange.Margins CHEAP = new TimeRange.Margins(0.7, 1.6, 0.7, 1.6);
+    private static final TimeRange.Margins LINEAR = new TimeRange.Margins(1, 1, 0.75, 1.3);
+    private static final TimeRange.Margins STEEP = new TimeRange.Margins(1, 1, 0.7, 1.6);
 
     private TimingErrors() {}
 
