@@ -134,6 +134,18 @@ public class Chain {
                 second.waitForCompletion(false);
                 files.delete(new Path(out + "-1"), true);
             }
+            case "stream", "lines", "listing", "process" -> {
+                first.setNumReduceTasks(1);
+                first.waitForCompletion(true);
+                java.io.File part = new java.io.File(out + "-1/part-r-00000");
+                long lines = switch (args[0]) {
+                    case "stream" -> new java.io.BufferedReader(new java.io.FileReader(part)).lines().count();
+                    case "lines" -> Files.readAllLines(part.toPath()).size();
+                    case "listing" -> Files.readAllLines(part.getParentFile().listFiles(file -> file.getName().startsWith("part"))[0].toPath()).size();
+                    default -> new ProcessBuilder("sh", "-c", "cat " + out + "-1/part*").start().inputReader().lines().count();
+                };
+                job("second", (int) lines / 1000, in, out).waitForCompletion(true);
+            }
             case "loop" -> {
                 first.waitForCompletion(true);
                 for (int round = 0; round < 2; round++) {

@@ -59,6 +59,33 @@ public class Program {
                     show(users.join(users.alias("again"), "login"));
                 }
                 case "hidden" -> show(events.selectExpr("upper(login) AS who", "repeat('x', 150) AS long", "id").repartition(expr("who"), expr("long")));
+                case "leaks" -> {
+                    events.selectExpr("struct(login AS email) AS user", "id").write().parquet("nested");
+                    Dataset<Row> nested = spark.read().parquet("nested");
+                    Dataset<Row> people = nested.selectExpr("user.email AS email");
+                    Dataset<Row> shops = spark.range(100).selectExpr("'shop' AS contact");
+                    show(shops.union(people).repartition(expr("contact")));
+                    show(nested.repartition(expr("upper(user.email)")));
+                    show(nested.selectExpr("to_json(user) AS json").repartition(expr("json")));
+                    show(spark.createDataFrame(people.javaRDD(), shops.schema()).repartition(expr("contact")));
+                    show(events.selectExpr("login AS caller").join(people.distinct(), expr("caller = email")));
+                    show(nested.selectExpr("IF(id % 2 = 0, 'shown', string(id)) AS plain").repartition(expr("plain")));
+                }
+                case "redacted" -> show(events.selectExpr("login AS api_token").repartition(expr("api_token")));
+                case "ansi" -> {
+                    spark.conf().set("spark.sql.ansi.enabled", true);
+                    try {
+                        show(events.repartition(expr("int(login)")));
+                    } catch (Exception e) {
+                        System.out.println("RESULT failed");
+                    }
+                }
+                case "stream" -> {
+                    events.limit(2000).repartition(20).write().parquet("arriving");
+                    spark.conf().set("spark.sql.shuffle.partitions", 2);
+                    spark.readStream().schema(events.schema()).option("maxFilesPerTrigger", 1).parquet("arriving").repartition(expr("login"))
+                            .writeStream().format("noop").trigger(org.apache.spark.sql.streaming.Trigger.AvailableNow()).start().awaitTermination();
+                }
                 case "fault" -> show(spark.range(0, 100, 1, 2).selectExpr("string(id % 3) AS login").repartition(expr("shy(login)")));
                 case "fails" -> {
                     try {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.io.OnExit;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Spelling;
@@ -94,6 +95,7 @@ public class Skewscope {
             terminal.announce("error: " + usageError(e));
             return ExitCodes.BAD_INPUT;
         } catch (RuntimeException | Error e) {
+            OnExit.yieldToExit();
             int exitCode = report(e, terminal);
             if (Arrays.asList(arguments).contains("--debug")) {
                 terminal.showTrace(e);

@@ -2,15 +2,18 @@ package io.skewscope.command;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Prediction;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.Choice;
 import io.skewscope.advice.remedy.Growth;
+import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.Reliance;
 import io.skewscope.advice.remedy.RemedyContext;
 import io.skewscope.advice.remedy.RemedyKind;
+import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -21,28 +24,43 @@ import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Pricing;
-import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.Proof;
+import io.skewscope.job.ProofRequest;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
+import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code fix} command, which simulates remedies to find which ones help, and by how much. */
 public final class Fix {
-    /** What is done with the chosen remedy, besides reporting it. */
+    /** So many remedies are run before the search for one that holds is given up. */
+    private static final int MOST_PROOFS = 3;
+
+    /** Whether the chosen remedy is run before it is recommended. */
+    public enum Proving {
+        NO,
+        WHERE_POSSIBLE,
+
+        /** It must be, and it may then be any remedy, since a proof is how to find out. */
+        YES
+    }
+
+    /** What the command line does with the result, besides reporting it. */
     public enum Use {
         EMIT,
-        PROVE
+        GATE
     }
 
     /**
@@ -55,97 +73,173 @@ public final class Fix {
             @Nullable Integer reducers,
             TimeRequest time,
             @Nullable RemedyKind remedy,
+            Proving proving,
             Set<Use> uses,
             int top,
             double broadcastLimitBytes) {}
 
-    private Fix() {}
+    private final Request request;
+    private final Stage worst;
+    private final CountedStage stage;
+    private final Pricing pricing;
+    private final Prediction prediction;
+    private final ReportedStage reported;
+    private final Diagnosis diagnosis;
+    private final Reliance reliance;
+    private final Growth growth;
+    private final List<Proof> proofs = new ArrayList<>();
 
-    public static FixResult run(Request request, Workspace workspace) {
-        return workspace.watchdog().supervise(() -> {
-            try (Job job = request.time.timing(request.source).forRemedies().open(request.reducers, workspace)) {
-                return fix(job, request, workspace);
-            }
-        });
-    }
-
-    private static FixResult fix(Job job, Request request, Workspace workspace) {
-        Stage worst = job.worstKeyedStage();
+    private Fix(Job job, Request request, Workspace workspace) {
+        this.request = request;
+        worst = job.worstKeyedStage();
         int reducers = worst.reducers(request.reducers);
         requireSense(request, worst, reducers);
         Pricer pricer = new Pricer(
                 request.time,
                 new Pricer.Defaults(Rate.DEFAULT_RECORDS, Pricer.ADVICE_OVERHEAD_SECONDS, reducers),
                 workspace);
-        CountedStage stage = worst.count().warning(job.warnings());
-        requireLegal(request, stage.operation());
-        Pricing pricing = pricer.of(stage);
-        Prediction prediction = Prediction.of(stage, reducers, pricing.cost(), request.top);
-        ReportedStage reported = job.around(prediction.summary(worst.label()));
-        Diagnosis diagnosis = prediction.diagnose(pricing.cost(), reported);
+        stage = worst.count().warning(job.warnings());
+        pricing = pricer.of(stage);
+        prediction = Prediction.of(stage, reducers, pricing.cost(), request.top);
+        reported = job.around(prediction.summary(worst.label()));
+        diagnosis = prediction.diagnose(pricing.cost(), reported);
+        reliance = Reliance.of(stage, prediction.reducerInput().workload(), reducers);
+        growth = new Growth(prediction.simulation(), pricing.cost());
+    }
+
+    public static FixResult run(Request request, Workspace workspace) {
+        JobSource source = request.time.timing(request.source).forRemedies();
+        JobSource counted = request.uses.contains(Use.GATE) ? source : source.withOnlyKeyedStages();
+        return workspace.watchdog().supervise(() -> {
+            try (Job job = counted.open(request.reducers, workspace)) {
+                return new Fix(job, request, workspace).result(job);
+            }
+        });
+    }
+
+    private FixResult result(Job job) {
         List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
                 ? List.of()
                 : new RemedyContext(prediction, pricing.cost(), request.broadcastLimitBytes).remedies();
         List<Warning> warnings = new ArrayList<>(FixWarnings.of(prediction, diagnosis, remedies));
-        Growth growth = new Growth(prediction.simulation(), pricing.cost());
-        boolean isSkewed = requireNonNullElse(prediction.phase().imbalance(), 1.0) >= Spread.SKEWED_FROM
-                && diagnosis.verdict() == Verdict.SKEWED;
-        Choice choice;
-        if (request.remedy == null) {
-            choice = Choice.best(remedies, stage, prediction.simulation());
-            // A user who scales a sample has said how large the job is.
-            if (choice.chosen() == null
-                    && choice.waiting() == null
-                    && isSkewed
-                    && !stage.workload().shuffle().isSample()) {
-                choice = Choice.bestWhenLarge(remedies, stage, prediction.simulation(), growth);
-            }
-        } else if (prediction.reducerInput().filteredRecords() > 0
-                && remedies.stream().noneMatch(remedy -> remedy.kind() == request.remedy)) {
-            // A remedy has nothing to do if the engine filters out its keys, and that is not an error by the user.
-            choice = Choice.NONE;
-            warnings.add(Caveat.Limitation.NULLS_ARE_FILTERED);
-        } else {
-            choice = Choice.named(request.remedy, remedies, stage);
-        }
-        choice.unwritable().forEach((kind, why) -> warnings.add(new Caveat.Unwritable(kind, why)));
-        SimulatedRemedy chosen = choice.chosen();
-        Proof proof = null;
-        if (request.uses.contains(Use.PROVE) && chosen == null) {
+        Choice first = request.remedy == null ? best(remedies) : named(request.remedy, remedies, warnings);
+        first.unwritable().forEach((kind, why) -> warnings.add(new Caveat.Unwritable(kind, why)));
+        if (request.proving == Proving.YES && first.chosen() == null) {
             warnings.add(Caveat.Limitation.NOTHING_TO_PROVE);
-        } else if (request.uses.contains(Use.PROVE) && chosen != null) {
-            proof = worst.prove(stage, reducers, chosen.remedy(), stage.target(chosen.reducers()));
         }
+        Choice choice = request.proving == Proving.NO || !worst.canBeRun() ? first : proved(first, remedies);
+        SimulatedRemedy chosen = choice.chosen();
+        Map<RemedyKind, Safety> safety = remedies.stream().collect(toMap(SimulatedRemedy::kind, this::safety));
         AnalyzeResult before = AnalyzeResult.simulated(reported, prediction, diagnosis, pricing, null, List.of());
+        ReducePhase left = chosen == null ? prediction.phase() : chosen.after();
         return new FixResult(
                 before,
                 stage,
-                remedies,
-                isSkewed
+                remedies.stream()
+                        .sorted(Comparator.comparing(remedy -> !safety(remedy).isLegal()))
+                        .toList(),
+                safety,
+                isSkewed()
                         ? growth.payoffs(
                                 remedies, requireNonNull(before.assumptions()).totalRecords())
                         : Map.of(),
                 chosen,
                 choice.waiting(),
-                proof,
-                next(choice, proof, request),
+                List.copyOf(proofs),
+                !request.uses.contains(Use.GATE)
+                                || (chosen == null && before.gatedImbalance().isEmpty())
+                        ? OptionalDouble.empty()
+                        : job.imbalanceIf(worst, requireNonNullElse(left.imbalance(), 1.0)),
+                next(choice),
                 warnings);
     }
 
-    private static @Nullable NextStep next(Choice choice, @Nullable Proof proof, Request request) {
+    private Safety safety(SimulatedRemedy remedy) {
+        return remedy.safety(
+                reliance,
+                proofs.stream()
+                        .filter(proof -> proof.remedy().kind() == remedy.kind())
+                        .map(Proof::outcome)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    private boolean isSkewed() {
+        return requireNonNullElse(prediction.phase().imbalance(), 1.0) >= Spread.SKEWED_FROM
+                && diagnosis.verdict() == Verdict.SKEWED;
+    }
+
+    private Choice best(List<SimulatedRemedy> remedies) {
+        Choice choice = Choice.best(remedies, stage, reliance, prediction.simulation());
+        // A user who scales a sample has said how large the job is.
+        return choice.chosen() == null
+                        && choice.waiting() == null
+                        && isSkewed()
+                        && !stage.workload().shuffle().isSample()
+                ? Choice.bestWhenLarge(remedies, stage, reliance, prediction.simulation(), growth)
+                : choice;
+    }
+
+    private Choice named(RemedyKind wanted, List<SimulatedRemedy> remedies, List<Warning> warnings) {
+        Optional<SimulatedRemedy> found =
+                remedies.stream().filter(remedy -> remedy.kind() == wanted).findFirst();
+        if (found.isEmpty() && prediction.reducerInput().filteredRecords() > 0) {
+            // A remedy has nothing to do if the engine filters out its keys, and that is not an error by the user.
+            warnings.add(Caveat.Limitation.NULLS_ARE_FILTERED);
+            return Choice.NONE;
+        }
+        Safety.Harm harm = found.map(remedy -> safety(remedy).harm()).orElse(null);
+        if (harm != null && request.proving != Proving.YES) {
+            throw new UserException(
+                    "The remedy %s would change the result: %s. Leave out %s for the best safe one.",
+                    Labels.of(wanted), harm.reason(wanted, stage), Setting.REMEDY);
+        }
+        return Choice.named(wanted, remedies, stage);
+    }
+
+    /** Runs the chosen remedy, and after a failure the next best. Once one has been run, only a proved one is chosen. */
+    private Choice proved(Choice first, List<SimulatedRemedy> remedies) {
+        List<SimulatedRemedy> left = new ArrayList<>(remedies);
+        Choice choice = first;
+        for (SimulatedRemedy remedy = first.chosen(); remedy != null; remedy = choice.chosen()) {
+            ProofRequest asked = Proof.request(remedy, stage, reliance);
+            if (worst.canRun(asked)) {
+                Proof proof = Proof.of(remedy, worst.compare(asked), prediction.simulation(), pricing.cost(), reliance);
+                proofs.add(proof);
+                if (proof.passed()) {
+                    return choice;
+                }
+            } else if (request.proving == Proving.WHERE_POSSIBLE && proofs.isEmpty()) {
+                return choice;
+            }
+            RemedyKind tried = remedy.kind();
+            left.removeIf(other -> other.kind() == tried);
+            choice = request.remedy != null || isHopeless() ? Choice.NONE : best(left);
+        }
+        if (first.chosen() != null && proofs.isEmpty()) {
+            throw new UserException(
+                    "The remedy %s needs code of your own, in a mapper or a merging reducer, so it can't be run for you. Pick another with %s, or leave out %s.",
+                    Labels.of(requireNonNull(first.chosen()).kind()), Setting.REMEDY, Setting.PROVE);
+        }
+        return choice;
+    }
+
+    /** An output that varies or is empty says as little of the next remedy. */
+    private boolean isHopeless() {
+        return proofs.size() == MOST_PROOFS
+                || proofs.stream().anyMatch(proof -> proof.runs().sameOutput() == null);
+    }
+
+    private @Nullable NextStep next(Choice choice) {
         SimulatedRemedy waiting = choice.waiting();
         if (choice.chosen() == null) {
             return waiting == null
                     ? null
                     : NextStep.Rerun.as(
                             "fix",
-                            Setting.OPERATION.to(
-                                    waiting.kind().legalFor().get(0).label()));
+                            Setting.OPERATION.to(waiting.kind().suited().get(0).label()));
         }
-        boolean isRefuted = proof != null && proof.outcome() == Proof.Outcome.DIFFERS;
-        return isRefuted || request.uses.contains(Use.EMIT)
-                ? null
-                : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
+        return request.uses.contains(Use.EMIT) ? null : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
     }
 
     private static void requireSense(Request request, Stage stage, int reducers) {
@@ -154,31 +248,10 @@ public final class Fix {
                     "With 0 reducers the job is map-only, and has no skew to fix. Pass %s 1 or more.",
                     Setting.REDUCERS);
         }
-        if (request.uses.contains(Use.PROVE) && !stage.canBeRun()) {
+        if (request.proving == Proving.YES && !stage.canBeRun()) {
             throw new UserException(
                     "%s runs the job, so it needs its %s or its %s. Pass one, or leave it out.",
                     Setting.PROVE, Setting.JAR, Setting.SQL);
-        }
-        if (!stage.canBeRun()) {
-            requireLegal(request, stage.operation());
-        }
-    }
-
-    /** A proof may try any remedy, since it is how to find out. */
-    private static void requireLegal(Request request, Operation operation) {
-        if (request.remedy != null && !request.remedy.isLegalFor(operation) && !request.uses.contains(Use.PROVE)) {
-            throw operation instanceof Operation.Aggregate && request.remedy.isLegalFor(Operation.aggregate())
-                    ? new UserException(
-                            "The remedy %s would change the result, since this aggregate's partial results can't be merged. Leave out %s.",
-                            Labels.of(request.remedy), Setting.REMEDY)
-                    : new UserException(
-                            "The remedy %s would change the result of %s %s. It is legal for %s.",
-                            Labels.of(request.remedy),
-                            Setting.OPERATION,
-                            operation.label(),
-                            request.remedy.legalFor().stream()
-                                    .map(Operation::label)
-                                    .collect(joining(", ")));
         }
     }
 }

@@ -10,6 +10,7 @@ import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Warning;
 import io.skewscope.command.result.Caveat;
+import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.load.Shuffle;
 import java.util.ArrayList;
@@ -44,7 +45,13 @@ final class FixWarnings {
         if (stage.otherSide() != null
                 && diagnosis.has(Cause.Kind.HOT_KEY)
                 && remedies.stream().noneMatch(remedy -> remedy.kind() == RemedyKind.SALT)) {
-            warnings.add(Caveat.Limitation.HOT_ON_OTHER_SIDE);
+            warnings.add(
+                    stage.operation()
+                                    .asJoin()
+                                    .filter(join -> join.kind() == JoinKind.INNER)
+                                    .isPresent()
+                            ? Caveat.Limitation.HOT_ON_OTHER_SIDE
+                            : Caveat.Limitation.HOT_ON_UNPRESERVED_SIDE);
         }
         if (stage.otherSide() != null && stage.otherSideBytes().isEmpty()) {
             warnings.add(Caveat.Limitation.OTHER_SIDE_HAS_NO_SIZE);

@@ -44,6 +44,7 @@ public record RunSource(List<String> logs, @Nullable String stage, JobOverrides 
                     isWorst || reported.scope() == ReportedStage.Scope.STAGE_ALONE
                             ? reported.scope()
                             : ReportedStage.Scope.PART_OF_JOB,
+                    reported,
                     overrides);
         });
     }

@@ -2,10 +2,15 @@ package io.skewscope.command;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.advice.remedy.Reliance;
+import io.skewscope.advice.remedy.RemedyKind;
+import io.skewscope.advice.remedy.Requirement;
+import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.advice.tune.KeyedLoads;
 import io.skewscope.advice.tune.LoadModel;
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
@@ -21,13 +26,17 @@ import io.skewscope.engine.PartitionerKind;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.engine.partition.PartitionFailure;
+import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
+import io.skewscope.job.Origin;
 import io.skewscope.job.ReducerInput;
 import io.skewscope.job.ShuffleRequest;
+import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
+import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.Rate;
@@ -35,6 +44,7 @@ import io.skewscope.model.time.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +54,14 @@ public final class Tune {
      * The parameters of {@code tune}.
      *
      * @param source the job, or null if it is sized without its keys
+     * @param isGated whether the whole job's imbalance is needed, and so all of its stages
      */
     public record Request(
             @Nullable JobSource source,
             Keyless keyless,
             TimeRequest time,
-            @Nullable Integer maxReducers) {}
+            @Nullable Integer maxReducers,
+            boolean isGated) {}
 
     /**
      * What is known about a job whose keys are not given.
@@ -85,16 +97,18 @@ public final class Tune {
                 ? withoutKeys(request, pricer.byRate())
                 : workspace
                         .watchdog()
-                        .supervise(() -> withKeys(count(request.time.timing(source), workspace), request, pricer));
+                        .supervise(() -> withKeys(request.time.timing(source).forCounts(), request, pricer, workspace));
     }
 
-    private static CountedStage count(JobSource source, Workspace workspace) {
-        try (Job job = source.withOnlyKeyedStages().open(null, workspace)) {
-            return job.worstKeyedStage().count().warning(job.warnings());
+    private static TuneResult withKeys(JobSource source, Request request, Pricer pricer, Workspace workspace) {
+        try (Job job = (request.isGated ? source : source.withOnlyKeyedStages()).open(null, workspace)) {
+            return withKeys(job, request, pricer);
         }
     }
 
-    private static TuneResult withKeys(CountedStage stage, Request request, Pricer pricer) {
+    private static TuneResult withKeys(Job job, Request request, Pricer pricer) {
+        Stage worst = job.worstKeyedStage();
+        CountedStage stage = worst.count().warning(job.warnings());
         Pricing pricing = pricer.of(stage);
         ShuffleSpec spec = stage.spec().withCountFixed();
         ReducerInput reducerInput = ReducerInput.of(stage);
@@ -104,23 +118,34 @@ public final class Tune {
         }
         KeyedLoads loads = new KeyedLoads(
                 reducerInput.workload(), spec.partitioners(), pricing.cost().keyCost());
-        CountAdvice advice = CountAdvice.of(
-                loads,
-                pricing.cost(),
-                request.maxReducers,
-                spec.format().label(loads.heaviestKey().key()));
+        KeyLabel heaviest = spec.format().label(loads.heaviestKey().key());
+        CountAdvice advice = CountAdvice.of(loads, pricing.cost(), request.maxReducers, heaviest);
         List<Warning> warnings = new ArrayList<>(stage.warnings());
+        Message whyKept = null;
+        if (stage.input().facts().origin() instanceof Origin.Maps maps) {
+            int own = maps.run().reducers();
+            Safety safety = Safety.ofCount(
+                    advice.outcome().recommended().reducers(), Reliance.of(stage, reducerInput.workload(), own));
+            if (safety.harm() != null) {
+                whyKept = safety.harm().reason(RemedyKind.REDUCER_COUNT, stage);
+                advice = CountAdvice.of(loads.onlyAt(own), pricing.cost(), own, null);
+            } else if (safety.conditions().contains(Requirement.Condition.NO_ORDER)) {
+                warnings.add(Caveat.Limitation.ONE_FILE_WAS_IN_ORDER);
+            }
+            if (safety.level() == Safety.Level.UNPROVED && maps.reducer().state() == ReducerState.UNKNOWN) {
+                warnings.add(Caveat.Limitation.STATE_IS_UNKNOWN);
+            }
+        }
         if (stage.spec().remedyCode().hashOnceCountIsSet().isPresent()) {
             warnings.add(new Caveat.SimulatedWithOtherHash(spec.name()));
         }
-        if (stage.workload().shuffle().isSample() && advice.floor() == null) {
+        if (stage.workload().shuffle().isSample() && advice.floor() == null && whyKept == null) {
             warnings.add(Caveat.Limitation.SAMPLE_FAVOURS_FEW);
         }
         HeapUse heap = pricing.heap();
         long needed = heap == null ? 0 : heap.bytesFor(loads.heaviestKey().records());
         if (heap != null && !heap.fits(needed)) {
-            warnings.add(new Caveat.NoCountFits(
-                    spec.format().label(loads.heaviestKey().key()), needed, heap));
+            warnings.add(new Caveat.NoCountFits(heaviest, needed, heap));
         }
         SortedMap<Integer, PartitionFailure> failures = loads.failures();
         if (!failures.isEmpty()) {
@@ -131,17 +156,17 @@ public final class Tune {
             warnings.add(new Caveat.FailingCounts(failures.size(), failures.firstKey(), first));
         }
         Candidate chosen = advice.outcome().recommended();
-        if (spec.partitioners().ordersKeys() && !loads.allows(chosen.reducers() + 1)) {
+        if (spec.partitioners().ordersKeys() && !spec.partitioners().allows(chosen.reducers() + 1)) {
             warnings.add(Caveat.Limitation.FILE_FIXES_COUNT);
         }
         warnings.addAll(spec.warningsAt(chosen.reducers()));
         // The advice replaces the job's current number of reducers, so that property is not reported as unread.
         stage.properties().markRead(JobProperties.REDUCES);
         warnings.addAll(stage.properties().warnings(spec.partitioners().title()));
-        warnings.addAll(limits(advice));
+        warnings.addAll(whyKept == null ? limits(advice) : List.of());
         // A remedy that splits the key can use every slot.
         int slots = pricing.cost().slots();
-        NextStep next = advice.floor() != null || chosen.imbalance() >= Spread.SKEWED_FROM
+        NextStep next = whyKept == null && (advice.floor() != null || chosen.imbalance() >= Spread.SKEWED_FROM)
                 ? NextStep.Rerun.toFix(
                         stage,
                         null,
@@ -164,6 +189,8 @@ public final class Tune {
                         pricing,
                         false,
                         false),
+                whyKept,
+                request.isGated ? job.imbalanceIf(worst, chosen.imbalance()) : OptionalDouble.empty(),
                 next,
                 warnings);
     }
@@ -189,7 +216,16 @@ public final class Tune {
         List<Warning> warnings = new ArrayList<>(List.of(Caveat.Limitation.EVEN_SPREAD_ASSUMED));
         warnings.addAll(limits(advice));
         return new TuneResult(
-                engine, advice, model.size(), pricing, range(model, advice, pricing), null, null, warnings);
+                engine,
+                advice,
+                model.size(),
+                pricing,
+                range(model, advice, pricing),
+                null,
+                null,
+                OptionalDouble.empty(),
+                null,
+                warnings);
     }
 
     private static @Nullable TimeRange range(LoadModel model, CountAdvice advice, Pricing pricing) {

@@ -11,6 +11,8 @@ import io.skewscope.model.plan.StageSummary;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job that is about to be analysed, as a list of stages that are each counted only on demand. Data gives one stage, a
@@ -19,6 +21,7 @@ import java.util.Map;
  * @param name the job's name in messages
  * @param broadcasts the name of the side that each broadcast join sends
  * @param warnings the warnings about the job as a whole
+ * @param inRun for the one stage of a recorded run, its place among that run's stages; otherwise null
  */
 public record Job(
         String name,
@@ -26,8 +29,19 @@ public record Job(
         List<Stage> stages,
         List<String> broadcasts,
         ReportedStage.Scope scope,
-        List<Warning> warnings)
+        List<Warning> warnings,
+        @Nullable ReportedStage inRun)
         implements AutoCloseable {
+    public Job(
+            String name,
+            Engine engine,
+            List<Stage> stages,
+            List<String> broadcasts,
+            ReportedStage.Scope scope,
+            List<Warning> warnings) {
+        this(name, engine, stages, broadcasts, scope, warnings, null);
+    }
+
     public static Job ofOneStage(String name, Stage stage) {
         return new Job(
                 name, stage.spec().engine(), List.of(stage), List.of(), ReportedStage.Scope.WHOLE_JOB, List.of());
@@ -41,8 +55,10 @@ public record Job(
     /** Returns the highest-ranked of the stages whose keys are partitioned, which is the one to tune or to fix. */
     public Stage worstKeyedStage() {
         return worstFirst().stream()
+                .filter(stage ->
+                        stage.label().kind() == StageLabel.Kind.BY_KEY || engine.has(Engine.Trait.RUNS_MAP_ONLY))
                 .min(Comparator.comparing(stage -> stage.label().kind() != StageLabel.Kind.BY_KEY))
-                .orElseThrow();
+                .orElseThrow(this::noHashShuffle);
     }
 
     /** Returns the stage that is most like a real run's, or the worst of those that are equally like it. */
@@ -64,11 +80,33 @@ public record Job(
                 scope);
     }
 
+    /** Returns whether the job has work of which no stage is known, as a write whose plan Spark makes only as it runs. */
+    public boolean isUnplanned() {
+        return stages.isEmpty() && scope == ReportedStage.Scope.PART_OF_JOB;
+    }
+
+    /**
+     * Returns the whole job's imbalance if one of its stages had the given one, or empty if a stage's is unknown. This
+     * may count the other stages.
+     */
+    public OptionalDouble imbalanceIf(Stage stage, double imbalance) {
+        if (inRun != null) {
+            return inRun.imbalanceIf(imbalance);
+        }
+        if (stages.size() > 1) {
+            return around(stage.summary()).imbalanceIf(imbalance);
+        }
+        return scope == ReportedStage.Scope.PART_OF_JOB ? OptionalDouble.empty() : OptionalDouble.of(imbalance);
+    }
+
     private List<Stage> worstFirst() {
+        if (isUnplanned()) {
+            throw new UserException(
+                    "%s: Spark plans this write only as it runs, as for a Delta table, so its shuffles are unknown. Pass its SELECT alone.",
+                    name);
+        }
         if (stages.isEmpty()) {
-            throw new UserException(name + ": the query has no hash shuffle, so no key can skew it."
-                    + (broadcasts.isEmpty() ? "" : " Spark broadcasts " + Printable.list(broadcasts) + ".")
-                    + " `skewscope analyze` explains its plan.");
+            throw noHashShuffle();
         }
         if (stages.size() == 1) {
             return stages;
@@ -79,6 +117,12 @@ public record Job(
                 .sorted(Comparator.comparingInt(
                         stage -> ids.indexOf(stage.label().id())))
                 .toList();
+    }
+
+    private UserException noHashShuffle() {
+        return new UserException(name + ": the query has no hash shuffle, so no key can skew it."
+                + (broadcasts.isEmpty() ? "" : " Spark broadcasts " + Printable.list(broadcasts) + ".")
+                + " `skewscope analyze` explains its plan.");
     }
 
     @Override

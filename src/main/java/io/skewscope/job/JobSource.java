@@ -29,7 +29,12 @@ public interface JobSource {
         return this;
     }
 
-    /** Returns a source that has only keyed stages, and also finds out which remedies they allow and how to write them. */
+    /** Returns a source that also finds out whether the job's result depends on its number of reducers. */
+    default JobSource forCounts() {
+        return this;
+    }
+
+    /** Returns a source that also finds out which remedies its stages allow, and how to write them. */
     default JobSource forRemedies() {
         return this;
     }

@@ -16,7 +16,7 @@ public sealed interface JobWarning extends Warning {
 
     record ColumnLeftOut(String column, Message why) implements JobWarning {}
 
-    record ReadByKeyAlone(String input) implements JobWarning {}
+    record LacksColumns(String input, boolean hasNoCounts) implements JobWarning {}
 
     /** The keys are expressions that only Spark can evaluate, so the query is needed. */
     record NeedsQuery(List<String> expressions) implements JobWarning {}

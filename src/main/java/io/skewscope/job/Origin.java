@@ -23,8 +23,13 @@ public sealed interface Origin {
         return false;
     }
 
+    /** Returns what running the job's own reducer showed. */
+    default ReducerFindings reducer() {
+        return ReducerFindings.NONE;
+    }
+
     default Optional<TimedReducer> timedReducer() {
-        return Optional.empty();
+        return Optional.ofNullable(reducer().timing());
     }
 
     /** The keys were read from a column of files. */
@@ -32,12 +37,7 @@ public sealed interface Origin {
 
     /** The job's own map tasks emitted the keys. The job's number in its chain is null in a profile. */
     record Maps(
-            MapRun run, @Nullable Integer number, @Nullable TimedReducer reducer) implements Origin {
-        @Override
-        public Optional<TimedReducer> timedReducer() {
-            return Optional.ofNullable(reducer);
-        }
-    }
+            MapRun run, @Nullable Integer number, @Override ReducerFindings reducer) implements Origin {}
 
     /** Spark counted the keys, for one of a query's stages, or recorded the heavy ones in a real run. */
     record Query(

@@ -4,8 +4,7 @@ import io.skewscope.base.error.Argument;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.remedy.Operation;
-import io.skewscope.engine.remedy.Remedy;
-import io.skewscope.engine.remedy.RemedyCode;
+import io.skewscope.job.proof.Comparison;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import java.util.List;
@@ -66,13 +65,18 @@ public interface Stage extends AutoCloseable {
     @Override
     default void close() {}
 
-    /** Returns whether {@link #prove} can run this stage, which takes its jar or its query. */
+    /** Returns whether {@link #compare} can run this stage, which takes its jar or its query. */
     default boolean canBeRun() {
         return false;
     }
 
-    /** Runs the stage as it is, on so many reducers, and with the remedy's code, and compares the outputs. */
-    default Proof prove(CountedStage counted, int reducers, Remedy remedy, RemedyCode.Target target) {
+    /** Returns whether {@link #compare} can run the remedy, which it can't if the user must write some of the code. */
+    default boolean canRun(ProofRequest request) {
+        return canBeRun();
+    }
+
+    /** Runs the stage as it is and with the remedy's code, and compares the outputs. */
+    default Comparison compare(ProofRequest request) {
         throw new IllegalStateException("this stage can't be run");
     }
 }

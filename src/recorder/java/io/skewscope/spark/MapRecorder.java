@@ -37,6 +37,9 @@ final class MapRecorder implements Function2<Integer, Iterator<InternalRow>, Ite
         /** Null once the counts are handed over, or after a fault. */
         private @Nullable UnsafeProjection keyOf;
 
+        /** If the user's own key failed, as by a cast, Spark fails on the same row. So a fault is ours only if the map goes on. */
+        private @Nullable Throwable fault;
+
         Counting(int map, Iterator<InternalRow> rows) {
             this.map = map;
             this.rows = rows;
@@ -51,6 +54,9 @@ final class MapRecorder implements Function2<Integer, Iterator<InternalRow>, Ite
         @Override
         public boolean hasNext() {
             boolean hasMore = rows.hasNext();
+            if (!hasMore && fault != null) {
+                OffSwitch.trip(fault);
+            }
             if (!hasMore && keyOf != null) {
                 keyOf = null;
                 OffSwitch.attempt(() ->
@@ -68,7 +74,7 @@ final class MapRecorder implements Function2<Integer, Iterator<InternalRow>, Ite
                 }
             } catch (Exception | LinkageError | AssertionError e) {
                 keyOf = null;
-                OffSwitch.trip(e);
+                fault = e;
             }
             return row;
         }

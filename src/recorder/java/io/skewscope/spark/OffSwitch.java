@@ -19,7 +19,7 @@ final class OffSwitch {
             if (isOn()) {
                 work.run();
             }
-        } catch (Exception | LinkageError | AssertionError e) {
+        } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
             trip(e);
         }
     }

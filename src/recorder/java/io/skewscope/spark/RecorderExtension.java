@@ -1,7 +1,6 @@
 package io.skewscope.spark;
 
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
@@ -17,28 +16,35 @@ import scala.runtime.BoxedUnit;
  * the planner and adaptive execution have made their choices by then.
  */
 public final class RecorderExtension extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
-    private final Set<String> sourcesOfHidden = ConcurrentHashMap.newKeySet();
+    private final HiddenColumns hidden = new HiddenColumns();
+    private final RecordedQueries queries = new RecordedQueries();
 
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
         OffSwitch.attempt(() -> extensions.injectCheckRule(session -> query -> {
-            OffSwitch.attempt(() -> sourcesOfHidden.addAll(HiddenColumns.sourcesIn(query)));
+            OffSwitch.attempt(() -> hidden.learn(query));
             return BoxedUnit.UNIT;
         }));
         OffSwitch.attempt(() -> extensions.injectColumnar(session -> new ColumnarRule() {
             @Override
             public Rule<SparkPlan> postColumnarTransitions() {
-                return new AddRecorders();
+                return new AddRecorders(session.sparkContext());
             }
         }));
         return BoxedUnit.UNIT;
     }
 
     private final class AddRecorders extends Rule<SparkPlan> {
+        private final SparkContext spark;
+
+        AddRecorders(SparkContext spark) {
+            this.spark = spark;
+        }
+
         @Override
         public SparkPlan apply(SparkPlan plan) {
             SparkPlan[] result = {plan};
-            OffSwitch.attempt(() -> result[0] = withRecorders(plan));
+            OffSwitch.attempt(() -> result[0] = queries.includeCurrent(spark) ? withRecorders(plan) : plan);
             return result[0];
         }
     }
@@ -46,8 +52,8 @@ public final class RecorderExtension extends AbstractFunction1<SparkSessionExten
     private SparkPlan withRecorders(SparkPlan plan) {
         SparkPlan below = plan.mapChildren(this::withRecorders);
         return isRecordable(below)
-                ? below.mapChildren(child -> new RecordKeysExec(
-                        new ShuffleKeys((ShuffleExchangeExec) below, new HiddenColumns(below, sourcesOfHidden)), child))
+                ? below.mapChildren(
+                        child -> new RecordKeysExec(new ShuffleKeys((ShuffleExchangeExec) below, hidden), child))
                 : below;
     }
 

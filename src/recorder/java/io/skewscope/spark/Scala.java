@@ -4,17 +4,27 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Calls methods that take or return a {@code Seq}, which is a different class in Scala 2.12 and 2.13. */
 final class Scala {
+    /** Each class's methods by name, since listing the hundreds of a plan node is slow. */
+    private static final ClassValue<Map<String, List<Method>>> METHODS = new ClassValue<Map<String, List<Method>>>() {
+        @Override
+        protected Map<String, List<Method>> computeValue(Class<?> type) {
+            return Arrays.stream(type.getMethods()).collect(Collectors.groupingBy(Method::getName));
+        }
+    };
+
     private Scala() {}
 
     static Object call(Object target, String name, Object... arguments) {
-        Method method = Arrays.stream(target.getClass().getMethods())
-                .filter(candidate -> candidate.getName().equals(name)
-                        && candidate.getParameterCount() == arguments.length
+        Method method = METHODS.get(target.getClass()).getOrDefault(name, Collections.emptyList()).stream()
+                .filter(candidate -> candidate.getParameterCount() == arguments.length
                         && IntStream.range(0, arguments.length)
                                 .allMatch(at -> candidate.getParameterTypes()[at].isInstance(arguments[at])))
                 .findFirst()

@@ -43,7 +43,7 @@ public final class ShuffleKeys implements Serializable {
         columns = Scala.list(partitioning, "expressions", Expression.class);
         hash = ((BinaryExpression) partitioning.partitionIdExpression()).left();
         input = Scala.list(exchange.child(), "output", Attribute.class);
-        hidden = hiding.among(columns);
+        hidden = hiding.among(columns, exchange);
     }
 
     int width() {

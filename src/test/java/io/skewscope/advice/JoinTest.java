@@ -134,4 +134,28 @@ class JoinTest extends InFolder {
         }
         assertThat(widths.get(0)).isBetween(widths.get(1) * 1.2, 3.0);
     }
+
+    @Test
+    void theOtherSideLosesOnlyTheColumnsThatItLacks() {
+        List<Object> words = List.of(
+                "analyze",
+                write("l.csv", "k,n,size\na,3,30\nb,4,40\n"),
+                "-k",
+                "k",
+                "--count",
+                "n",
+                "--bytes",
+                "size",
+                "-r",
+                2,
+                "--operation",
+                "inner-join",
+                "--other-side");
+        assertThat(Run.report(words, write("r.csv", "k,n\na,100\n"))
+                        .get("totalRecords")
+                        .asLong())
+                .isEqualTo(107);
+        assertThat(Run.refusal(words, write("twice.csv", "k,n,n,size\na,100,1,5\n")))
+                .contains("both named");
+    }
 }

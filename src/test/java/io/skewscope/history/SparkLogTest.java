@@ -7,11 +7,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.Zstd;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -90,5 +94,19 @@ class SparkLogTest extends InFolder {
         JsonNode renumbered = Run.report("counters", SPARK.resolve("aqe-join"), data);
         assertThat(renumbered.at("/prediction/matchingPartitions").asInt()).isEqualTo(6);
         assertThat(renumbered.at("/hotKeys/0/key").asText()).isEqualTo("Mumbai");
+    }
+
+    @Test
+    void aCompressedLogIsCutOnlyIfItsBytesRunOut() throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            Files.copy(PLAIN, out);
+        }
+        byte[] whole = packed.toByteArray();
+        assertThat(Run.of("counters", write("cut.gz", Arrays.copyOf(whole, whole.length * 9 / 10)))
+                        .exitCode())
+                .isZero();
+        whole[whole.length - 6] ^= 1;
+        assertThat(Run.refusal("counters", write("damaged.gz", whole))).contains("damaged.gz");
     }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -236,5 +238,40 @@ class RecorderIT extends InFolder {
                         .anyMatch(name -> name.startsWith("spark-core_2.12"))
                 ? "2.12"
                 : "2.13";
+    }
+
+    private static List<String> recordings(Path log) throws IOException {
+        return Files.readAllLines(log).stream()
+                .filter(line -> line.contains("RecordedKeys"))
+                .toList();
+    }
+
+    @Test
+    void aHiddenValuePassesNoUnionStructJoinOrRdd() throws Exception {
+        List<String> events =
+                recordings(java(LOCAL, List.of(RECORDER, "--conf", "spark.skewscope.hide=user.email"), "leaks").log);
+        assertThat(events).hasSizeGreaterThan(5).noneMatch(event -> Strings.CI.contains(event, "guest"));
+        assertThat(events.get(events.size() - 1)).contains("shown");
+    }
+
+    @Test
+    void aMisspeltNameHidesEverythingAndSaysSo() throws Exception {
+        Ran ran = java(LOCAL, List.of(RECORDER, "--conf", "spark.skewscope.hide=lgoin"), "join");
+        assertThat(recordings(ran.log)).hasSize(2).noneMatch(event -> event.contains("guest"));
+        assertThat(ran.err).containsOnlyOnce("[lgoin]");
+    }
+
+    /** The stream has 20 batches, of which 1, 2, 4, 8 and 16 are recorded. */
+    @Test
+    void theUsersOwnErrorLeavesItOnAndSecretsAndStreamsAreKeptSmall() throws Exception {
+        Ran ran = java(LOCAL, RECORDER, "ansi", "redacted", "stream");
+        assertThat(ran.results).contains("RESULT failed");
+        assertThat(ran.err).doesNotContain("recorder is off");
+        assertThat(recordings(ran.log))
+                .hasSize(1 + 5)
+                .first()
+                .asString()
+                .contains("hidden values")
+                .doesNotContain("guest");
     }
 }

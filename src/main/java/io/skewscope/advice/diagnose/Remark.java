@@ -40,7 +40,7 @@ public sealed interface Remark {
     record Summarised(TaskSummary tasks) implements Remark {}
 
     /** A query's plan has no shuffle that can be skewed, only the listed broadcasts. */
-    record NoHashShuffle(String query, List<String> broadcasts) implements Remark {}
+    record NoHashShuffle(String query, List<String> broadcasts, boolean isUnplanned) implements Remark {}
 
     record SkewCostNoTime(double seconds, double medianSeconds) implements Remark {}
 

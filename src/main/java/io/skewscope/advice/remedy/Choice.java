@@ -38,27 +38,29 @@ public record Choice(
     private static final double FAR_BETTER = 2;
 
     /** Picks the first of the ranked remedies that is legal, helps and can be written. */
-    public static Choice best(List<SimulatedRemedy> remedies, CountedStage stage, Simulation before) {
+    public static Choice best(List<SimulatedRemedy> remedies, CountedStage stage, Reliance job, Simulation before) {
         return best(
                 remedies,
                 stage,
+                job,
                 before,
                 remedy -> remedy.makespanSeconds() / before.timing().makespanSeconds());
     }
 
     /** Picks the remedy that would be best if the job were large. */
     public static Choice bestWhenLarge(
-            List<SimulatedRemedy> remedies, CountedStage stage, Simulation before, Growth growth) {
+            List<SimulatedRemedy> remedies, CountedStage stage, Reliance job, Simulation before, Growth growth) {
         Map<RemedyKind, Double> shares =
                 remedies.stream().collect(toMap(SimulatedRemedy::kind, growth::shareWhenLarge));
         ToDoubleFunction<SimulatedRemedy> share = remedy -> requireNonNull(shares.get(remedy.kind()));
-        return best(remedies.stream().sorted(Comparator.comparingDouble(share)).toList(), stage, before, share);
+        return best(remedies.stream().sorted(Comparator.comparingDouble(share)).toList(), stage, job, before, share);
     }
 
     /** {@code share} gives a remedy's time as a share of the time without it. */
     private static Choice best(
             List<SimulatedRemedy> remedies,
             CountedStage stage,
+            Reliance job,
             Simulation before,
             ToDoubleFunction<SimulatedRemedy> share) {
         Operation operation = stage.operation();
@@ -72,7 +74,7 @@ public record Choice(
         Map<RemedyKind, Message> unwritable = new LinkedHashMap<>();
         SimulatedRemedy chosen = null;
         for (SimulatedRemedy remedy : helping) {
-            if (chosen == null && remedy.isLegal(operation)) {
+            if (chosen == null && remedy.safety(job, null).isLegal()) {
                 Optional<Message> obstacle = stage.spec().remedyCode().obstacleTo(remedy.remedy(), operation);
                 obstacle.ifPresent(why -> unwritable.put(remedy.kind(), why));
                 chosen = obstacle.isEmpty() ? remedy : null;
@@ -80,8 +82,7 @@ public record Choice(
         }
         double left = chosen == null ? 1 : share.applyAsDouble(chosen);
         SimulatedRemedy waiting = helping.stream()
-                .filter(remedy -> !operation.isKnown()
-                        && !remedy.isLegal(operation)
+                .filter(remedy -> remedy.safety(job, null).harm() == Safety.Harm.UNKNOWN_OPERATION
                         && share.applyAsDouble(remedy) <= SimulatedRemedy.WORTHWHILE * left)
                 .findFirst()
                 .orElse(null);

@@ -54,6 +54,7 @@ public final class RemedyContext {
     private final Simulation before;
     private final boolean beforeWasRecorded;
     private final List<KeyLoad> nulls;
+    private @Nullable Simulation atBestCount;
 
     public RemedyContext(Prediction prediction, CostModel cost, double broadcastLimitBytes) {
         stage = prediction.stage();
@@ -83,13 +84,20 @@ public final class RemedyContext {
         return before;
     }
 
-    /** Simulates every remedy that applies. Legal remedies come first, and each group is sorted fastest first. */
+    /** Simulates every remedy that applies, and returns them with the fastest first. */
     public List<SimulatedRemedy> remedies() {
         return Arrays.stream(RemedyKind.values())
                 .flatMap(kind -> kind.propose(this).stream())
-                .sorted(Comparator.<SimulatedRemedy, Boolean>comparing(remedy -> !remedy.isLegal(operation))
-                        .thenComparingDouble(SimulatedRemedy::rankedSeconds))
+                .sorted(Comparator.comparingDouble(SimulatedRemedy::rankedSeconds))
                 .toList();
+    }
+
+    /** Returns the best number of reducers for the job's own partitioner, with the loads that it gives. */
+    Simulation atBestCount() {
+        if (atBestCount == null) {
+            atBestCount = SimpleRemedies.searchCounts(this);
+        }
+        return atBestCount;
     }
 
     Partitioner current() {
@@ -167,12 +175,5 @@ public final class RemedyContext {
     /** Returns the engine's partitioner for a remedy, or empty if it has none or there is only one reducer. */
     Optional<PartitionerFactory> partitionerFor(Function<RemedyCode, Optional<PartitionerFactory>> remedy) {
         return reducers > 1 ? remedy.apply(spec.remedyCode()) : Optional.empty();
-    }
-
-    /** Returns what replacing the stage's own partitioner requires, if it does more than spread keys. */
-    List<Requirement> ifReplaced() {
-        return spec.remedyCode().lostIfReplaced().stream()
-                .<Requirement>map(Requirement.Replaces::new)
-                .toList();
     }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The kinds of remedy, and the operations for which each is legal. If two are equally fast, the one declared earlier is
+ * The kinds of remedy, and the operations that each suits. If two are equally fast, the one declared earlier is
  * preferred as the smaller change.
  */
 public enum RemedyKind {
@@ -20,8 +20,8 @@ public enum RemedyKind {
     COMBINER,
     MAP_JOIN;
 
-    /** Returns whether this remedy leaves the operation's result unchanged. */
-    public boolean isLegalFor(Operation operation) {
+    /** Returns whether the operation allows this kind of remedy. {@link Safety} weighs that with all else. */
+    boolean suits(Operation operation) {
         return switch (this) {
             case REDUCER_COUNT, ADAPTIVE, TOTAL_ORDER -> true;
             case REHASH, ISOLATE -> operation.allowsAnyPartitioner();
@@ -32,9 +32,9 @@ public enum RemedyKind {
         };
     }
 
-    /** Returns the operations for which this remedy is legal, among those that a user can name. */
-    public List<Operation> legalFor() {
-        return Operation.named().stream().filter(this::isLegalFor).toList();
+    /** Returns the operations that allow this remedy, among those that a user can name. */
+    public List<Operation> suited() {
+        return Operation.named().stream().filter(this::suits).toList();
     }
 
     /** Returns whether one key's records may reach several reducers. */

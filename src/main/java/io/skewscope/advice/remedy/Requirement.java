@@ -1,23 +1,58 @@
 package io.skewscope.advice.remedy;
 
+import java.util.EnumSet;
+
 /** What else a user must do, or know to be true, for a remedy to work. */
 public sealed interface Requirement {
+    /** Returns whether the job's result depends on this. Otherwise only the gain does, or the job fails aloud. */
+    default boolean bearsOnResult() {
+        return true;
+    }
+
+    /** Returns whether a passed proof leaves nothing to say of this. */
+    default boolean isShownByARun() {
+        return false;
+    }
+
     enum Condition implements Requirement {
         NEW_SPLIT_POINTS,
         INNER_JOIN,
         NULL_MATCHES_NOTHING,
         AGGREGATE_IN_PARTS,
-        ROWS_DIFFER,
+        ROWS_ARE_REPEATABLE,
         VALUES_VARY,
         KEY_IN_MANY_MAPS,
-        FITS_IN_MEMORY
+        FITS_IN_MEMORY,
+
+        /** The reducer carries nothing from key to key. */
+        NO_STATE,
+
+        /** Nothing relies on the order that one reducer gives to all keys. */
+        NO_ORDER,
+
+        /** Nothing relies on which file the job's own partitioner sends a key to. */
+        ANY_FILE;
+
+        @Override
+        public boolean bearsOnResult() {
+            return !EnumSet.of(NEW_SPLIT_POINTS, VALUES_VARY, KEY_IN_MANY_MAPS, FITS_IN_MEMORY)
+                    .contains(this);
+        }
+
+        @Override
+        public boolean isShownByARun() {
+            return EnumSet.of(AGGREGATE_IN_PARTS, VALUES_VARY, KEY_IN_MANY_MAPS, NO_STATE, NO_ORDER)
+                    .contains(this);
+        }
     }
 
     /** Setting the reducer count makes the engine switch to the named hash. */
-    record OtherHash(String hash) implements Requirement {}
-
-    /** The job must not rely on the grouping or order of its own partitioner. */
-    record Replaces(String partitioner) implements Requirement {}
+    record OtherHash(String hash) implements Requirement {
+        @Override
+        public boolean bearsOnResult() {
+            return false;
+        }
+    }
 
     record Replication(int copies, boolean priced) implements Requirement {}
 

@@ -133,13 +133,7 @@ final class Salting {
 
     private static List<Requirement> also(Requirement first, RemedyContext context) {
         List<Requirement> all = new ArrayList<>(List.of(first));
-        all.addAll(
-                context.partitionerFor(RemedyCode::partitionerBesideRoutes).isPresent()
-                        ? context.ifReplaced()
-                        : context.operation instanceof Operation.DistinctCount
-                                        || context.spec.remedyCode().original().isPresent()
-                                ? List.of()
-                                : List.of(Requirement.Condition.ROWS_DIFFER));
+
         if (context.operation instanceof Operation.DistinctCount) {
             all.add(Requirement.Condition.VALUES_VARY);
         }

@@ -25,7 +25,7 @@ final class SimpleRemedies {
 
     private SimpleRemedies() {}
 
-    static SimulatedRemedy reducerCount(RemedyContext context) {
+    static Simulation searchCounts(RemedyContext context) {
         PartitionerFactory partitioning = context.spec.withCountFixed().partitioners();
         KeyedLoads loads = new KeyedLoads(context.workload, partitioning, context.cost.keyCost(), context.keySummary);
         Sweep sweep = new Sweep(loads, context.cost);
@@ -42,13 +42,21 @@ final class SimpleRemedies {
         boolean asItIs = count == context.reducers
                 && context.spec.remedyCode().hashOnceCountIsSet().isEmpty()
                 && partitioning instanceof Hashed;
-        Simulation after = asItIs ? context.before() : loads.simulation(count, context.cost);
+        return asItIs ? context.before() : loads.simulation(count, context.cost);
+    }
 
-        return new SimulatedRemedy(
+    /** A job that sorts needs other split points for another count, so they come with it where they can be written. */
+    static SimulatedRemedy reducerCount(RemedyContext context) {
+        ReducePhase after = context.atBestCount().phase();
+        int count = after.reducers().size();
+        Optional<SimulatedRemedy> resampled = context.spec.partitioners().ordersKeys() && count != context.reducers
+                ? ranges(RemedyKind.REDUCER_COUNT, count, context)
+                : Optional.empty();
+        return resampled.orElseGet(() -> new SimulatedRemedy(
                 RemedyKind.REDUCER_COUNT,
                 new Remedy.SetCount(count, context.reducers),
-                after.phase(),
-                SimulatedRemedy.Price.requiring(toSetCount(count, context)));
+                after,
+                SimulatedRemedy.Price.requiring(toSetCount(count, context))));
     }
 
     private static List<Requirement> toSetCount(int count, RemedyContext context) {
@@ -67,25 +75,38 @@ final class SimpleRemedies {
                         new Remedy.Rehash(),
                         context.simulate(Placement.by(rehashed.forCount(context.reducers)))
                                 .phase(),
-                        SimulatedRemedy.Price.requiring(context.ifReplaced())));
+                        SimulatedRemedy.Price.requiring(List.of())));
     }
 
+    /** One reducer's output is in order, so ranges are how such a job gets more reducers and keeps that. */
     static Optional<SimulatedRemedy> totalOrder(RemedyContext context) {
-        return context.partitionerFor(RemedyCode::sampledRanges)
-                .filter(any -> context.keySummary.heaviest().stream()
-                        .allMatch(key -> key.key().length() <= LONGEST_SPLIT_POINT))
+        return ranges(
+                RemedyKind.TOTAL_ORDER,
+                context.reducers > 1
+                        ? context.reducers
+                        : context.atBestCount().phase().reducers().size(),
+                context);
+    }
+
+    private static Optional<SimulatedRemedy> ranges(RemedyKind kind, int reducers, RemedyContext context) {
+        return context.spec
+                .remedyCode()
+                .sampledRanges()
+                .filter(any -> reducers > 1
+                        && context.keySummary.heaviest().stream()
+                                .allMatch(key -> key.key().length() <= LONGEST_SPLIT_POINT))
                 .map(order -> {
                     Partitioner ranges = order.fittedTo(
                                     context.inputCounts.ofInput(),
                                     context.workload.shuffle().scale(),
                                     Set.of())
-                            .forCount(context.reducers);
+                            .forCount(reducers);
                     return new SimulatedRemedy(
-                            RemedyKind.TOTAL_ORDER,
+                            kind,
                             new Remedy.Ranges(ranges.splitPoints()),
-                            context.simulate(Placement.by(ranges)).phase(),
-                            SimulatedRemedy.Price.requiring(
-                                    context.spec.partitioners().ordersKeys() ? List.of() : context.ifReplaced()));
+                            Simulation.ofLoads(context.workload, Placement.by(ranges), reducers, context.cost)
+                                    .phase(),
+                            SimulatedRemedy.Price.requiring(List.of()));
                 });
     }
 

@@ -1,10 +1,10 @@
 package io.skewscope.advice.remedy;
 
-import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.time.Timing;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Remedy} with the loads and the time that it would give. */
 public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after, Price price) {
@@ -46,7 +46,8 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
         return !kind.splitsKeys();
     }
 
-    public boolean isLegal(Operation operation) {
-        return kind.isLegalFor(operation);
+    /** Judges this remedy, given how its proof ended, or null if none was run. */
+    public Safety safety(Reliance job, Proof.@Nullable Outcome proof) {
+        return Safety.of(kind, remedy, price.requires, job, proof);
     }
 }

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ public final class KeyedLoads implements LoadModel {
     private final Map<Integer, PartitionFailure> failures = new ConcurrentHashMap<>();
     private final Map<Integer, double[]> ready = new HashMap<>();
     private int[] expected = new int[0];
+    private IntPredicate wanted = count -> true;
 
     public KeyedLoads(Workload workload, PartitionerFactory partitioning, KeyCost keyCost) {
         this(workload, partitioning, keyCost, KeySummary.of(workload, keyCost, 1));
@@ -65,7 +67,13 @@ public final class KeyedLoads implements LoadModel {
 
     @Override
     public boolean allows(int reducers) {
-        return partitioning.allows(reducers) && !failures.containsKey(reducers);
+        return wanted.test(reducers) && partitioning.allows(reducers) && !failures.containsKey(reducers);
+    }
+
+    /** Allows no other count from now on. */
+    public KeyedLoads onlyAt(int reducers) {
+        wanted = count -> count == reducers;
+        return this;
     }
 
     /** Returns the counts at which the partitioner failed, as one that is written for a fixed count will. */

@@ -62,6 +62,7 @@ public enum Setting {
     TOTAL_RECORDS,
     VALUE,
     VALUE_BYTES,
+    VAR,
     WRITE_PARTITION_FILE;
 
     /** Returns this setting as a switch, which has no value. */

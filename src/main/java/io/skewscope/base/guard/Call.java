@@ -7,9 +7,11 @@ import java.io.File;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnixDomainSocketAddress;
+import java.nio.file.FileSystems;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a guarded method by the user's program. Arguments count from 1, and argument 0 is the receiver. */
@@ -47,15 +49,34 @@ final class Call {
         if (callers.isLogger() && !guard.isScratch(Guard.resolved(path))) {
             Path moved = guard.scratch().resolve(LOGS).resolve(path.getRoot().relativize(path.normalize()));
             moved.toFile().getParentFile().mkdirs();
-            arguments[argument] =
-                    file instanceof Path ? moved : file instanceof File ? moved.toFile() : moved.toString();
+            redirect(argument, moved);
         } else {
             guard.checkFile(callers::program, change, path);
         }
     }
 
+    /** Has the call read the file that the program believes is there. A file system knows that by itself. */
+    void reads(int argument) {
+        Path path = pathOf(arguments[argument]);
+        if (path != null && path.getFileSystem().equals(FileSystems.getDefault()) && !callers.isInFileSystem()) {
+            Path place = guard.placeOf(path);
+            if (!place.equals(path)) {
+                redirect(argument, place);
+            }
+        }
+    }
+
+    boolean has(Predicate<@Nullable Object[]> test) {
+        return test.test(arguments);
+    }
+
+    private void redirect(int argument, Path place) {
+        Object file = arguments[argument];
+        arguments[argument] = file instanceof Path ? place : file instanceof File ? place.toFile() : place.toString();
+    }
+
     /** Returns the absolute path, or null for an argument that the JDK itself will refuse. */
-    private static @Nullable Path pathOf(@Nullable Object file) {
+    static @Nullable Path pathOf(@Nullable Object file) {
         try {
             return file == null ? null : (file instanceof Path path ? path : Path.of(file.toString())).toAbsolutePath();
         } catch (InvalidPathException e) {

@@ -26,9 +26,16 @@ final class Callers {
             Pattern.compile("(javax?|jdk|(com\\.)?sun|io\\.skewscope\\.base\\.guard)\\..*");
     private static final Pattern ENGINE =
             Pattern.compile("(org\\.apache\\.(hadoop|spark|hive)|io\\.skewscope|scala|org\\.slf4j)\\..*");
-    private static final Pattern FILE_SYSTEM = Pattern.compile(
-            "(org\\.apache\\.hadoop\\.(fs|hdfs|ozone|crypto)|com\\.google\\.cloud\\.hadoop|com\\.amazon\\.ws\\.emr\\.hadoop\\.fs"
-                    + "|io\\.skewscope\\.job\\.jar\\.\\w+\\.Overlay|sun\\.security\\.krb5)\\b.*");
+    /** Matches the types that a Hadoop file system, its streams and its listings extend or implement. */
+    private static final Pattern FILE_SYSTEM =
+            Pattern.compile("org\\.apache\\.hadoop\\.fs\\.((Abstract)?FileSystem|FSInputStream|RemoteIterator)");
+
+    /** Matches the Kerberos login that a file system needs, and Spark's transport, which also loads a function's classes. */
+    private static final Pattern TRANSPORT =
+            Pattern.compile("(sun\\.security\\.krb5|org\\.apache\\.spark\\.network)\\..*");
+
+    private static final ClassValue<Boolean> IS_FILE_SYSTEM = Subtypes.of(FILE_SYSTEM);
+
     private static final Pattern LOGGER =
             Pattern.compile("(org\\.apache\\.(logging\\.)?log4j|ch\\.qos\\.logback|java\\.util\\.logging)\\..*");
 
@@ -79,9 +86,14 @@ final class Callers {
         STARTERS.put(thread, new Starter(guard(), isFileSystem() && !isShared, place()));
     }
 
-    /** Returns whether the call comes from a Hadoop file system or from the Kerberos login that one needs. */
+    /** Returns whether the call comes from a Hadoop file system, or from the transport that it or the engine needs. */
     boolean isFileSystem() {
-        return starter.isFileSystem || hasFrame(FILE_SYSTEM);
+        return starter.isFileSystem || hasFrame(TRANSPORT) || isInFileSystem();
+    }
+
+    /** Returns whether a Hadoop file system is on this thread's own stack. A class of its package alone is not one. */
+    boolean isInFileSystem() {
+        return frames.stream().map(StackFrame::getDeclaringClass).anyMatch(IS_FILE_SYSTEM::get);
     }
 
     boolean isLogger() {

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -32,6 +33,11 @@ public final class ChildProcess {
     public static final String STOP_FILE = "stopped";
 
     private static final int TICK_MILLIS = 100;
+    private static final int SIGNAL_MILLIS = 1000;
+
+    /** The exit codes after SIGHUP, SIGINT and SIGTERM. */
+    private static final Set<Integer> INTERRUPTED = Set.of(129, 130, 143);
+
     private static final int LINES_SHOWN = 20;
     private static final int COLUMNS_SHOWN = 600;
     private static final int TAIL_BYTES = 1 << 20;
@@ -67,6 +73,11 @@ public final class ChildProcess {
             while (!child.waitFor(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
                 tick.run();
             }
+            if (INTERRUPTED.contains(child.exitValue())) {
+                // Ctrl-C reaches the whole process group, and may end the child before this JVM has begun to exit.
+                Thread.sleep(SIGNAL_MILLIS);
+            }
+            OnExit.yieldToExit();
             // The standard error of this JVM is shown only for debugging.
             Files.copy(log(), System.err);
             if (Files.exists(folder.resolve(STOP_FILE))) {

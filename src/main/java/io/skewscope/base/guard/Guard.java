@@ -18,6 +18,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,7 @@ public final class Guard {
     private volatile @Nullable Message firstStop;
     private volatile boolean containsNativeCode;
     private volatile boolean runsOnSamples;
+    private volatile @Nullable UnaryOperator<Path> view;
 
     /**
      * The guard calls {@code scratch} only once the program needs the folder, and {@code onStop} for the first
@@ -57,6 +60,43 @@ public final class Guard {
     public void forbidConnections() {
 
         runsOnSamples = true;
+    }
+
+    /**
+     * Has Java's own classes read the files that the program believes are there. The function gives the real place of
+     * an absolute path, which differs if the program or one of its jobs has written, moved or deleted that through Hadoop.
+     */
+    public void readThrough(UnaryOperator<Path> placeOf) {
+        view = placeOf;
+        GuardedCalls.checkReads();
+    }
+
+    /** Returns where the program finds a path. */
+    Path placeOf(Path absolute) {
+        UnaryOperator<Path> places = view;
+        if (places == null) {
+            return absolute;
+        }
+        Path real = resolved(absolute);
+        return isScratch(real)
+                ? absolute
+                : Stream.of(absolute.normalize(), real)
+                        .distinct()
+                        .flatMap(path -> Stream.of(places.apply(path)).filter(place -> !place.equals(path)))
+                        .findFirst()
+                        .orElse(absolute);
+    }
+
+    /** Stops the program if a process that it starts names a file which only this JVM sees as it should be. */
+    void checkFilesOfProcess(Supplier<String> actor, List<String> command) {
+        for (String word : String.join(" ", command).split("[\\s'\"<>|;&=]+", -1)) {
+            Path path = Call.pathOf(word.replaceFirst("[*?\\[].*", "x"));
+            if (!word.isEmpty() && path != null && !placeOf(path).equals(path)) {
+                throw stop(Message.of(
+                        "%s would start %s, which would not see what has been written to %s, since that lies in a scratch folder. Read it through Hadoop or Java instead.",
+                        actor.get(), shown(command), Printable.escaped(word)));
+            }
+        }
     }
 
     /**

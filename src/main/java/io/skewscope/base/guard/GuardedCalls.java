@@ -54,17 +54,21 @@ final class GuardedCalls {
      * @param applies whether the arguments call for a check at all; most files are only read, and need no look at the
      *     stack
      */
-    record Rule(Pattern owner, Pattern method, Predicate<@Nullable Object[]> applies, Consumer<Call> check) {
-        Rule onlyIf(Predicate<@Nullable Object[]> test) {
-            return new Rule(owner, method, test, check);
-        }
-    }
+    record Rule(Pattern owner, Pattern method, Predicate<@Nullable Object[]> applies, Consumer<Call> check) {}
 
     /** Every supported Java has these methods, so a rule that matches nothing means that the guard has a gap. */
     private static final List<Rule> REQUIRED = List.of(
             rule("java/io/FileOutputStream", "open\\(.*", call -> call.changes(1, WRITE)),
-            rule("java/io/RandomAccessFile", "open\\(.*", call -> call.changes(1, WRITE))
-                    .onlyIf(arguments -> ((int) requireNonNull(arguments[2]) & READ_ONLY) == 0),
+            opening(
+                    "java/io/RandomAccessFile",
+                    "open\\(.*",
+                    arguments -> ((int) requireNonNull(arguments[2]) & READ_ONLY) == 0),
+            reading("java/io/FileInputStream", "open\\(.*", 1),
+            reading("java/io/File", "(exists|isFile|isDirectory|canRead|length|lastModified|normalizedList)\\(.*", 0),
+            reading(
+                    "java/nio/file/Files",
+                    "(exists|notExists|isDirectory|isRegularFile|isReadable|readAttributes|newDirectoryStream)\\(.*",
+                    1),
             rule("java/io/File", "(createNewFile|mkdir)\\(.*", call -> call.changes(0, CREATE)),
             rule("java/io/File", "delete(OnExit)?\\(.*", call -> call.changes(0, DELETE)),
             rule("java/io/File", "renameTo\\(.*", call -> moves(call, 0)),
@@ -77,15 +81,20 @@ final class GuardedCalls {
                     "createTempFile\\(.*Ljava/io/File;\\).*",
                     call -> call.makesTemporaryFile(3, Path::toFile)),
             rule("java/nio/file/TempFileHelper", "create\\(.*", call -> call.makesTemporaryFile(1, path -> path)),
-            rule(PROVIDER, "new(Byte|File|AsynchronousFile)Channel\\(.*", call -> call.changes(1, WRITE))
-                    .onlyIf(arguments -> !Collections.disjoint((Set<?>) requireNonNull(arguments[2]), WRITING)),
+            opening(
+                    PROVIDER,
+                    "new(Byte|File|AsynchronousFile)Channel\\(.*",
+                    arguments -> !Collections.disjoint((Set<?>) requireNonNull(arguments[2]), WRITING)),
             rule(PROVIDER, "create(Directory|SymbolicLink)\\(.*", call -> call.changes(1, CREATE)),
             rule(PROVIDER, "createLink\\(.*", call -> {
                 call.changes(1, CREATE);
                 call.changes(2, LINK);
             }),
             rule(PROVIDER, "implDelete\\(.*", call -> call.changes(1, DELETE)),
-            rule(PROVIDER, "copy\\(.*", call -> call.changes(2, REPLACE)),
+            rule(PROVIDER, "copy\\(.*", call -> {
+                call.reads(1);
+                call.changes(2, REPLACE);
+            }),
             rule(PROVIDER, "move\\(.*", call -> moves(call, 1)),
             rule(
                     MethodPatcher.ATTRIBUTE_VIEW,
@@ -110,11 +119,36 @@ final class GuardedCalls {
     private static final ThreadLocal<Boolean> CHECKING = ThreadLocal.withInitial(() -> false);
 
     private static boolean installed;
+    private static volatile boolean checksReads;
 
     private GuardedCalls() {}
 
     private static Rule rule(String owner, String method, Consumer<Call> check) {
         return new Rule(Pattern.compile(owner), Pattern.compile(method), arguments -> true, check);
+    }
+
+    private static Rule reading(String owner, String method, int file) {
+        return new Rule(
+                Pattern.compile(owner), Pattern.compile(method), arguments -> checksReads, call -> call.reads(file));
+    }
+
+    /** A method whose first argument is a file, which it opens for writing or else for reading. */
+    private static Rule opening(String owner, String method, Predicate<@Nullable Object[]> writes) {
+        return new Rule(
+                Pattern.compile(owner),
+                Pattern.compile(method),
+                arguments -> checksReads || writes.test(arguments),
+                call -> {
+                    if (call.has(writes)) {
+                        call.changes(1, WRITE);
+                    } else {
+                        call.reads(1);
+                    }
+                });
+    }
+
+    static void checkReads() {
+        checksReads = true;
     }
 
     private static void moves(Call call, int source) {

@@ -55,6 +55,7 @@ final class GuardedProcesses implements Sandbox.Judge {
         if (callers.isDirectly("org.apache.hadoop.util.Shell") && isHarmless(command)) {
             return null;
         }
+        guard.checkFilesOfProcess(callers::program, command);
         Sandbox contained = sandbox().orElse(null);
         if (contained == null) {
             guard.checkUncontained(callers::program, "start " + Guard.shown(command));

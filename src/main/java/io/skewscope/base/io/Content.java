@@ -18,6 +18,7 @@ import java.net.URI;
 import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
@@ -105,22 +106,35 @@ public final class Content implements Closeable {
 
     private void unpack(Ending ending) throws IOException {
         String magic = head(MAGIC_BYTES);
-        InputStream unpacked = decompressed(magic, new BufferedInputStream(stream, PACKED_BUFFER_BYTES));
+        AtomicBoolean ranOut = new AtomicBoolean();
+        InputStream packed = new BufferedInputStream(stream, PACKED_BUFFER_BYTES);
+        InputStream unpacked = decompressed(
+                magic,
+                ending == Ending.MUST_BE_WHOLE
+                        ? packed
+                        : BoundedInputStream.builder()
+                                .setInputStream(packed)
+                                .setAfterRead(bytes -> ranOut.compareAndSet(false, bytes < 0))
+                                .get());
         if (unpacked != null) {
             compressed = true;
-            stream = ending == Ending.MAY_BE_CUT ? untilDamage(unpacked) : unpacked;
+            stream = ending == Ending.MAY_BE_CUT ? untilCut(unpacked, ranOut) : unpacked;
         }
     }
 
-    private InputStream untilDamage(InputStream unpacked) {
+    /** A failure is a cut only if the codec asked for more bytes than the file has. Any other is an error. */
+    private InputStream untilCut(InputStream unpacked, AtomicBoolean ranOut) {
         return new BufferedInputStream(new FilterInputStream(unpacked) {
             @Override
-            public int read(byte[] into, int offset, int length) {
+            public int read(byte[] into, int offset, int length) throws IOException {
                 try {
                     return cut ? -1 : in.read(into, offset, length);
                 } catch (IOException e) {
+                    if (!ranOut.get()) {
+                        throw new IOException(
+                                "it is damaged, or its storage failed (" + UserException.reason(e) + ")", e);
+                    }
                     cut = true;
-
                     return -1;
                 }
             }

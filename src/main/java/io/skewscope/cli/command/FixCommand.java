@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.SimulatedRemedy;
+import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.AtomicFile;
+import io.skewscope.base.io.OnExit;
 import io.skewscope.cli.option.Converters;
 import io.skewscope.cli.option.InputOptions;
 import io.skewscope.cli.option.ReducersOption;
 import io.skewscope.cli.option.TimeOptions;
+import io.skewscope.cli.terminal.Flags;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.Fix;
 import io.skewscope.command.result.FixResult;
@@ -16,6 +19,7 @@ import io.skewscope.command.result.Result;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.job.OutputFile;
 import io.skewscope.job.Workspace;
+import io.skewscope.report.findings.RemedyWords;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,7 +39,7 @@ import picocli.CommandLine.Parameters;
         description = "Which remedy helps, by how much, and what code do I paste?",
         footer = {
             "%nExamples:",
-            "  skewscope fix --prove --jar app.jar -- com.acme.Sum in out",
+            "  skewscope fix --emit fix --jar app.jar -- com.acme.Sum in out",
             "  skewscope fix --run eventlog_v2_app-1 --emit fix",
             "  skewscope fix orders.csv --key city -r 10 --operation aggregate --emit fix",
             "  skewscope fix orders.csv --key city -r 10 --operation inner-join \\",
@@ -48,7 +52,11 @@ public final class FixCommand extends PhaseCommand {
             description = InputOptions.PATHS + " For a join, the skewed side.")
     List<String> paths = new ArrayList<>();
 
-    @Option(names = "--emit", paramLabel = "DIR", order = 7, description = "Write the remedy's code there.")
+    @Option(
+            names = "--emit",
+            paramLabel = "DIR",
+            order = 7,
+            description = "Write the remedy's code there, once proved.")
     @Nullable
     Path emit;
 
@@ -77,6 +85,9 @@ public final class FixCommand extends PhaseCommand {
                     "Run the job as it is and under the remedy, and compare the results. Nothing that they write is kept.")
     boolean prove;
 
+    @Option(names = "--no-prove", order = 10, description = "Write the code without running it first.")
+    boolean noProve;
+
     @Mixin
     ReducersOption reducers = new ReducersOption();
 
@@ -87,22 +98,31 @@ public final class FixCommand extends PhaseCommand {
     Result run(Workspace workspace, Terminal terminal) {
         FixResult fixing = Fix.run(
                 new Fix.Request(
-                        source(paths), reducers.count, time.request(), remedy, uses(), list.top(), broadcastLimit),
+                        source(paths),
+                        reducers.count,
+                        time.request(),
+                        remedy,
+                        proving(),
+                        uses(),
+                        list.top(),
+                        broadcastLimit),
                 workspace);
         SimulatedRemedy chosen = fixing.chosen();
         if (emit != null && fixing.foundFault()) {
-            terminal.announce("warning: No code was written, since the remedy changes the result.");
+            terminal.announce("warning: No code was written, since no remedy was proved.");
         } else if (emit != null && chosen == null) {
             terminal.announce(
-                    "warning: No code was written, since no remedy helps. To have one all the same, name it with"
+                    "warning: No code was written, since no safe remedy helps. To have one all the same, name it with"
                             + " --remedy.");
         } else if (emit != null && chosen != null) {
+
             Map<OutputFile, AtomicFile.Body> files = new LinkedHashMap<>();
-            for (CodeFile file : fixing.code(chosen)) {
+            for (CodeFile file : new RemedyWords(fixing, Flags::of).code(chosen)) {
                 files.put(
                         new OutputFile(emit.resolve(file.name()).toString(), output.force),
                         out -> out.write(file.bytes().get()));
             }
+            OnExit.yieldToExit();
             OutputFile.writeAll(emit, files, workspace);
             terminal.announce(
                     "Wrote " + files.keySet().stream().map(OutputFile::path).collect(joining(", "))
@@ -113,7 +133,14 @@ public final class FixCommand extends PhaseCommand {
 
     private Set<Fix.Use> uses() {
         return Stream.of(Fix.Use.values())
-                .filter(use -> use == Fix.Use.EMIT ? emit != null : prove)
+                .filter(use -> use == Fix.Use.EMIT ? emit != null : list.hasGate())
                 .collect(Collectors.toSet());
+    }
+
+    private Fix.Proving proving() {
+        if (prove && noProve) {
+            throw new UserException("--prove and --no-prove contradict each other. Keep one.");
+        }
+        return prove ? Fix.Proving.YES : emit != null && !noProve ? Fix.Proving.WHERE_POSSIBLE : Fix.Proving.NO;
     }
 }

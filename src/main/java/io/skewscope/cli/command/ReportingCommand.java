@@ -1,6 +1,7 @@
 package io.skewscope.cli.command;
 
 import io.skewscope.base.guard.Allowance;
+import io.skewscope.base.io.OnExit;
 import io.skewscope.base.io.Sources;
 import io.skewscope.cli.option.IneffectiveOptions;
 import io.skewscope.cli.terminal.EchoedCommand;
@@ -60,6 +61,7 @@ public abstract class ReportingCommand {
             reportOutput.requireWritable();
             Syntax syntax = new EchoedCommand(parsed, terminal.secrets());
             Result result = run(workspace, terminal);
+            OnExit.yieldToExit();
             terminal.clearStatus();
             reportOutput.deliver(result, syntax, terminal);
             WarningWords.of(result, syntax).forEach(warning -> terminal.announce("warning: " + warning));

@@ -59,7 +59,8 @@ public final class TuneCommand extends PhaseCommand {
                                 : source(paths),
                         new Tune.Keyless(shuffleBytes, job.shuffle(maps), job.partitioning.partitioner),
                         time.request(),
-                        maxReducers),
+                        maxReducers,
+                        list.hasGate()),
                 workspace);
     }
 }

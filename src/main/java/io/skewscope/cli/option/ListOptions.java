@@ -30,6 +30,10 @@ public final class ListOptions {
     @Nullable
     Double maxImbalance;
 
+    public boolean hasGate() {
+        return maxImbalance != null;
+    }
+
     public int top() {
         return requireNonNullElse(top, USUAL_TOP);
     }

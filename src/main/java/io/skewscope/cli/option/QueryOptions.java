@@ -5,8 +5,11 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.command.RunSource;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.query.QuerySource;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -36,6 +39,13 @@ public final class QueryOptions {
     public @Nullable String sql;
 
     @Option(
+            names = {"--var", "--hivevar"},
+            paramLabel = "NAME=VALUE",
+            order = 10,
+            description = "The value of the query's $${NAME}. Repeatable.")
+    Map<String, String> variables = new LinkedHashMap<>();
+
+    @Option(
             names = "--run",
             paramLabel = "LOG",
             order = 1,
@@ -61,6 +71,9 @@ public final class QueryOptions {
             throw new UserException(
                     "--stage picks a stage of --sql, --run or --jar. Pass one of those, or leave it out.");
         }
+        if (sql == null && !variables.isEmpty()) {
+            throw new UserException("--var gives a variable of --sql. Pass that too, or leave it out.");
+        }
         if (sql != null && run != null) {
             throw new UserException("--sql and --run each give a job. Pass one of them.");
         }
@@ -77,7 +90,7 @@ public final class QueryOptions {
         }
         return Optional.ofNullable(kind.cast(
                 sql != null
-                        ? new QuerySource(sql, stageNumber(), overrides)
+                        ? new QuerySource(sql, variables, stageNumber(), overrides, Set.of())
                         : run != null ? new RunSource(run, stage, overrides) : null));
     }
 
@@ -94,6 +107,7 @@ public final class QueryOptions {
     public QueryOptions withoutStage() {
         QueryOptions any = new QueryOptions();
         any.sql = sql;
+        any.variables = variables;
         return any;
     }
 }

@@ -85,18 +85,19 @@ public record AnalyzeResult(
                 warnings);
     }
 
-    /** Builds the result for a job that has no hash shuffle. */
+    /** Builds the result for a job that has no hash shuffle, or whose shuffles are unknown. */
     public static AnalyzeResult withoutStages(Job job) {
-        Remark remark = new Remark.NoHashShuffle(job.name(), job.broadcasts());
+        Remark remark = new Remark.NoHashShuffle(job.name(), job.broadcasts(), job.isUnplanned());
         return new AnalyzeResult(
                 job.engine(),
                 ReducePhase.NONE,
-                new Diagnosis(Verdict.NOT_APPLICABLE, List.of(), List.of(remark)),
+                new Diagnosis(
+                        job.isUnplanned() ? Verdict.INCONCLUSIVE : Verdict.NOT_APPLICABLE, List.of(), List.of(remark)),
                 KeyFindings.NONE,
                 null,
                 null,
                 null,
-                NextStep.Instruction.NOTHING_TO_FIX,
+                job.isUnplanned() ? NextStep.Instruction.PASS_THE_SELECT : NextStep.Instruction.NOTHING_TO_FIX,
                 List.of());
     }
 

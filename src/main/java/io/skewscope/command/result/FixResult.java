@@ -1,17 +1,18 @@
 package io.skewscope.command.result;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.remedy.Growth;
+import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.RemedyKind;
+import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.LineDiff;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.job.CountedStage;
-import io.skewscope.job.Proof;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.time.TimeRange;
 import java.util.List;
@@ -25,19 +26,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stage the counted stage, with what was read for each side
  * @param remedies the simulated remedies, with the legal ones first and the fastest first among those
+ * @param safety the safety of each of those
  * @param payoffs the gains of the remedies that help only a larger job
  * @param chosen the remedy that the user requested, or else the fastest legal one if it saves at least 5% of the time
  * @param waiting a faster remedy that naming the stage's operation could make legal, or null
- * @param proof the result of running the chosen remedy, or null if it was not run
+ * @param proofs the remedies that were run, in turn; only the last can have passed
+ * @param gatedImbalance the whole job's imbalance under the chosen remedy, if that was asked for and is known
  */
 public record FixResult(
         AnalyzeResult before,
         CountedStage stage,
         List<SimulatedRemedy> remedies,
+        Map<RemedyKind, Safety> safety,
         Map<RemedyKind, Growth.Payoff> payoffs,
         @Nullable SimulatedRemedy chosen,
         @Nullable SimulatedRemedy waiting,
-        @Nullable Proof proof,
+        List<Proof> proofs,
+        @Override OptionalDouble gatedImbalance,
         @Nullable NextStep next,
         List<Warning> warnings)
         implements Result {
@@ -45,9 +50,34 @@ public record FixResult(
         return stage.operation();
     }
 
+    public Safety safety(SimulatedRemedy remedy) {
+        return requireNonNull(safety.get(remedy.kind()));
+    }
+
+    /** Returns the last proof, which is the chosen remedy's if it passed. */
+    public Optional<Proof> proof() {
+        return proofs.stream().reduce((earlier, later) -> later);
+    }
+
+    public List<Proof> refuted() {
+        return proofs.stream().filter(proof -> !proof.passed()).toList();
+    }
+
+    /** Returns whether a remedy's code may be shown. After a proof, only a proved one's may. */
+    public boolean offersCode(SimulatedRemedy remedy) {
+        return proofs.isEmpty()
+                ? safety(remedy).isLegal() && canWrite(remedy)
+                : safety(remedy).level() == Safety.Level.PROVED;
+    }
+
     /** Returns the files that apply a remedy. The first holds the code to paste into the driver or the query. */
     public List<CodeFile> code(SimulatedRemedy remedy) {
-        return stage.spec().remedyCode().files(remedy.remedy(), stage.target(remedy.reducers()));
+        RemedyCode.Target target = stage.target(remedy.reducers());
+        return stage.spec()
+                .remedyCode()
+                .files(
+                        remedy.remedy(),
+                        safety(remedy).level() == Safety.Level.PROVED ? target.mergedByItsReducer() : target);
     }
 
     public Optional<Growth.Payoff> payoff(SimulatedRemedy remedy) {
@@ -64,13 +94,6 @@ public record FixResult(
 
     public @Nullable TimeRange range(SimulatedRemedy remedy) {
         return requireNonNull(assumptions().pricing()).range(remedy.after(), remedy.makespanSeconds());
-    }
-
-    @Override
-    public OptionalDouble gatedImbalance() {
-        return chosen == null
-                ? before.gatedImbalance()
-                : OptionalDouble.of(requireNonNullElse(chosen.after().imbalance(), 1.0));
     }
 
     @Override
@@ -106,9 +129,9 @@ public record FixResult(
                         .orElse(List.of());
     }
 
-    /** Returns whether the proof showed that the remedy changes the result. */
+    /** Returns whether remedies were run, and none was proved. */
     @Override
     public boolean foundFault() {
-        return proof != null && proof.outcome() == Proof.Outcome.DIFFERS;
+        return !proofs.isEmpty() && chosen == null;
     }
 }

@@ -38,6 +38,7 @@ public sealed interface NextStep {
         SPLIT_THE_MAPS_INPUT,
         LET_THE_DRIVER_FINISH,
         PASS_THE_EVENT_LOG,
+        PASS_THE_SELECT,
         FETCH_TEZ_HISTORY
     }
 

@@ -9,11 +9,11 @@ import io.skewscope.engine.hadoop.key.GroupKeys;
 import io.skewscope.engine.hadoop.key.WritableKeys;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.order.SampledOrder;
-import io.skewscope.engine.partition.Hashed;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.partition.Sampling;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.Placing;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.KeyFormat;
@@ -29,8 +29,24 @@ import org.jspecify.annotations.Nullable;
  * job's own partitioner.
  */
 public record HadoopRemedies(
-        String name, KeyFormat format, PartitionerFactory own, JavaApi api, String ownClass, Sampling sampling)
+        @Override Placing placing,
+        KeyFormat format,
+        PartitionerFactory own,
+        JavaApi api,
+        String ownClass,
+        Sampling sampling)
         implements RemedyCode {
+    /** Returns how a partitioner places keys. The name is a built-in one's label, or a class. */
+    public static Placing placingOf(String name) {
+        return HadoopPartitioner.named(name)
+                .map(builtIn -> switch (builtIn) {
+                    case HASH, REHASH -> Placing.HASHED;
+                    case KEY_FIELD, BINARY -> Placing.BY_PREFIX;
+                    case TOTAL_ORDER -> Placing.RANGES;
+                })
+                .orElse(Placing.OWN_CLASS);
+    }
+
     private Optional<WritableKeys> keys() {
         return format instanceof WritableKeys keys ? Optional.of(keys) : Optional.empty();
     }
@@ -45,7 +61,7 @@ public record HadoopRemedies(
 
     @Override
     public Optional<PartitionerFactory> rehashed() {
-        return keys().filter(keys -> !HadoopPartitioner.REHASH.answersTo(name))
+        return keys().filter(keys -> !HadoopPartitioner.REHASH.answersTo(ownClass))
                 .map(keys -> HadoopHash.rehashed(keys.type()));
     }
 
@@ -56,9 +72,11 @@ public record HadoopRemedies(
     }
 
     @Override
-    public Optional<String> lostIfReplaced() {
-        boolean onlySpreads = own instanceof Hashed hashed && !hashed.readsPartOfKey();
-        return onlySpreads || format instanceof GroupKeys ? Optional.empty() : Optional.of(own.title());
+    public Optional<PartitionerFactory> bucketed() {
+        boolean keepsMore = placing == Placing.BY_PREFIX || placing == Placing.OWN_CLASS || format instanceof GroupKeys;
+        return keepsMore && !own.ordersKeys()
+                ? Optional.of(own instanceof Pinned pinned ? pinned.rest() : own)
+                : Optional.empty();
     }
 
     @Override

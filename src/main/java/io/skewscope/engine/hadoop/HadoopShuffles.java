@@ -94,11 +94,13 @@ public final class HadoopShuffles {
                 format,
                 partitioners,
                 new HadoopRemedies(
-                        name,
+                        HadoopRemedies.placingOf(name),
                         format,
                         partitioners,
                         JavaApi.NEW,
-                        name,
+                        HadoopPartitioner.named(name)
+                                .map(HadoopPartitioner::className)
+                                .orElse(name),
                         setup.request().sampling()),
                 arguments,
                 warnings);

@@ -35,6 +35,15 @@ public sealed interface Remedy {
     }
 
     /**
+     * Places whole what the job's own partitioner keeps together. That partitioner deals the keys into {@link #COUNT}
+     * buckets. The listed buckets go to their partitions, and the others over those from {@code firstShared} on.
+     */
+    record Buckets(Map<Integer, Integer> placed, int firstShared) implements Remedy {
+        /** A prime, and so high that two heavy prefixes seldom share a bucket. */
+        public static final int COUNT = 65_521;
+    }
+
+    /**
      * The partitions of one key. Where there are several, its records take turns among them.
      *
      * @param share the key's part of the stage's load

@@ -28,8 +28,16 @@ public interface RemedyCode {
                     && aggregate.merging() == Operation.Merging.BY_THE_REDUCER;
         }
 
-        public Target with(Operation other) {
-            return new Target(reducers, countCode, other, input, otherSide);
+        /** Returns this target with the job's own reducer as the merging class, unless the operation needs no such class. */
+        public Target mergedByItsReducer() {
+            return operation.isJoin() || operation instanceof Operation.DistinctCount
+                    ? this
+                    : new Target(
+                            reducers,
+                            countCode,
+                            new Operation.Aggregate(Operation.Merging.BY_THE_REDUCER, PartialAggregation.UNKNOWN),
+                            input,
+                            otherSide);
         }
     }
 
@@ -49,11 +57,12 @@ public interface RemedyCode {
         return Optional.empty();
     }
 
-    /**
-     * Returns the title of the job's own partitioner, if it does more than spread keys and the partitioners above would
-     * replace it.
-     */
-    default Optional<String> lostIfReplaced() {
+    default Placing placing() {
+        return Placing.BY_THE_ENGINE;
+    }
+
+    /** Returns the job's own partitioner, if keys must be placed by its {@link Remedy.Buckets} and not one by one. */
+    default Optional<PartitionerFactory> bucketed() {
         return Optional.empty();
     }
 

@@ -93,7 +93,7 @@ public record DataFrameCode(RemedyCode sql, List<List<String>> keys) implements 
         List<String> columns = IntStream.rangeClosed(1, keys.get(0).size())
                 .mapToObj(at -> "skew_key_" + at)
                 .toList();
-        String text = form.formatted(new SaltColumn(use, columns, "CAST(struct(*) AS STRING)").sql(sql.cases(remedy)));
+        String text = form.formatted(new SaltColumn(use, columns, "CAST(skew_row AS STRING)").sql(sql.cases(remedy)));
         return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
     }
 }

@@ -21,6 +21,7 @@ import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.key.Writables;
 import io.skewscope.engine.hadoop.order.SampledOrder;
 import io.skewscope.engine.partition.PartitionerFactory;
+import io.skewscope.engine.remedy.Placing;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.count.PlacedCounts;
@@ -46,6 +47,11 @@ public final class DefinedShuffle implements SerializedShuffle {
             "stream.map.output.reader.class",
             "mapreduce.map.output.value.class",
             "mapreduce.job.output.value.class");
+
+    private static final List<String> OUTPUT_FORMATS = List.of(
+            "mapreduce.job.outputformat.class",
+            "mapred.output.format.class",
+            "mapreduce.output.lazyoutputformat.outputformat");
 
     private final JobDefinition job;
     private final ShuffleSetup setup;
@@ -91,7 +97,11 @@ public final class DefinedShuffle implements SerializedShuffle {
                 format,
                 partitioners,
                 new HadoopRemedies(
-                        name,
+                        OUTPUT_FORMATS.stream()
+                                        .anyMatch(property ->
+                                                own.getOrDefault(property, "").contains("MapFileOutputFormat"))
+                                ? Placing.LOOKED_UP
+                                : builtIn == null ? Placing.OWN_CLASS : HadoopRemedies.placingOf(name),
                         format,
                         partitioners,
                         api,
@@ -144,6 +154,7 @@ public final class DefinedShuffle implements SerializedShuffle {
     public Map<String, String> shapingProperties() {
         JobProperties properties = setup.properties();
         ALWAYS_SHAPING.forEach(properties::markRead);
+        OUTPUT_FORMATS.forEach(properties::markRead);
         properties.markRead(JobProperties.PARTITIONER_CLASS);
         Map<String, String> shaping = new TreeMap<>(job.properties());
         shaping.keySet().retainAll(properties.namesRead());

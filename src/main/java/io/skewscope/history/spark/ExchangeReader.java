@@ -22,7 +22,7 @@ final class ExchangeReader {
     private static final Pattern CAST = Pattern.compile("cast\\((.*) as (\\w+(?:\\(\\d+,\\d+\\))?)\\)");
     private static final Pattern NORMALISED =
             Pattern.compile("knownfloatingpointnormalized\\(normalizenanandzero\\((.*)\\)\\)");
-    private static final Pattern COLLECTS = Pattern.compile("partial_(" + StagePlan.COLLECTING_FUNCTIONS + ")\\(");
+    private static final Pattern FUNCTION = Pattern.compile("(?:partial_|merge_)?([^(]*)\\((distinct )?");
 
     /** The nodes below the shuffle, down to the first that does not have exactly one child. */
     private final List<PlanNode> chain = new ArrayList<>();
@@ -119,9 +119,21 @@ final class ExchangeReader {
                 .takeWhile(node -> !node.isShuffle())
                 .filter(node -> node.name().endsWith("Aggregate"))
                 .findFirst()
-                .map(node ->
-                        COLLECTS.matcher(node.text()).find() ? PartialAggregation.COLLECTS : PartialAggregation.SUMS)
+                .map(node -> PartialAggregation.of(functions(node.text())))
                 .orElse(PartialAggregation.NONE);
+    }
+
+    /** Returns the names of an aggregate's functions. Spark cuts a long list, and the rest is then taken to be small. */
+    private static List<String> functions(String aggregate) {
+        return PlanNode.items(StringUtils.substringAfter(aggregate, "functions="), '[').stream()
+                .filter(call -> !call.isBlank())
+                .map(FUNCTION::matcher)
+                .map(call -> !call.lookingAt()
+                                || (call.group(2) != null
+                                        && PartialAggregation.of(List.of(call.group(1))) == PartialAggregation.SUMS)
+                        ? PartialAggregation.OF_DISTINCT_VALUES
+                        : call.group(1))
+                .toList();
     }
 
     /**

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param lines the number of lines after the header
  * @param reducer the reducer's timing, or null if it has none
  * @param reducerMerges whether the reducer can merge its own partial results, or null if that is unknown
+ * @param reducerState the name of what the reducer carries from key to key, or null if the profile does not say
  */
 public record SavedJob(
         MapRun run,
@@ -21,7 +22,8 @@ public record SavedJob(
         List<String> someValues,
         long lines,
         @Nullable TimedReducer reducer,
-        @Nullable Boolean reducerMerges) {
+        @Nullable Boolean reducerMerges,
+        @Nullable String reducerState) {
     public boolean hasGroups() {
         return !groups.isEmpty();
     }

@@ -5,6 +5,7 @@ import io.skewscope.base.error.UserException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,17 @@ public record Selection(
     /** Returns a copy with other key columns. */
     public Selection withKeys(List<String> others) {
         return new Selection(others, keyPattern, everyMatch, value, valueSize, count, bytes);
+    }
+
+    /** Returns a copy without those of the value, count and bytes columns that a table of these columns lacks. */
+    public Selection withColumnsAmong(List<String> names) {
+        Function<@Nullable String, @Nullable String> kept = wanted -> wanted != null
+                        && (Columns.position(wanted, names.size()) >= 0
+                                || names.stream().anyMatch(name -> Columns.isSameName(name, wanted)))
+                ? wanted
+                : null;
+        return new Selection(
+                keys, keyPattern, everyMatch, kept.apply(value), valueSize, kept.apply(count), kept.apply(bytes));
     }
 
     /** Returns a copy in which every value serializes to {@code size} bytes, unless the user gave the values' size. */

@@ -98,22 +98,24 @@ final class DataStage implements Stage {
         }
     }
 
-    /** Opens the other side with the same columns as the input if it has them, and otherwise with its key alone. */
+    /** Opens the other side with the input's columns of counts, sizes and values, as far as it has them. */
     private DataReader openOtherSide(KeyFormat format, List<Warning> warnings) {
         JoinRequest join = source.join();
         Selection own = source.input().selection();
         Selection same = own.withKeys(join.otherKeys().isEmpty() ? own.keys() : join.otherKeys());
-        Selection keysOnly =
-                new Selection(same.keys(), same.keyPattern(), same.everyMatch(), null, same.valueSize(), null, null);
-        try {
+        Selection keysOnly = same.withColumnsAmong(List.of());
+        if (same.equals(keysOnly) || join.otherPaths().contains("-")) {
             return openOtherSide(format, same);
-        } catch (UserException e) {
-            if (same.equals(keysOnly) || join.otherPaths().contains("-")) {
-                throw e;
-            }
-            warnings.add(new JobWarning.ReadByKeyAlone(join.otherPaths().get(0)));
-            return openOtherSide(format, keysOnly);
         }
+        Selection found;
+        try (Input other =
+                new Input(source.input().withPaths(join.otherPaths()).withSelection(keysOnly), workspace.sources())) {
+            found = same.withColumnsAmong(other.columns());
+        }
+        if (!found.equals(same)) {
+            warnings.add(new JobWarning.LacksColumns(join.otherPaths().get(0), found.count() == null));
+        }
+        return openOtherSide(format, found);
     }
 
     /**

@@ -1,22 +1,25 @@
 package io.skewscope.job.data;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Workers;
+import io.skewscope.base.text.Labels;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.engine.catalog.Engines;
+import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.input.Input;
 import io.skewscope.input.profile.SavedJob;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.job.JobOverrides;
+import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.measured.MapOutput;
 import io.skewscope.job.measured.MeasuredStage;
-import io.skewscope.job.measured.ReducerFindings;
 import io.skewscope.key.Cells;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.RowKeys;
@@ -71,7 +74,12 @@ final class ProfiledStage extends MeasuredStage {
                     saved.run(),
                     new SerializedShuffle.Grouped(placed, saved.groups()),
                     saved.someValues(),
-                    new ReducerFindings(saved.reducer(), saved.reducerMerges(), null));
+                    new ReducerFindings(
+                            saved.reducer(),
+                            saved.reducerMerges(),
+                            Labels.find(ReducerState.class, requireNonNullElse(saved.reducerState(), ""))
+                                    .orElse(ReducerState.UNKNOWN),
+                            null));
         } catch (IllegalArgumentException e) {
             throw new UserException(
                     input.name() + ": a key in the profile is not of its type. Make it anew with `skewscope profile`.",

@@ -13,7 +13,7 @@ import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.job.JobWarning;
-import io.skewscope.job.Proof;
+import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.MapProgress;
@@ -24,7 +24,7 @@ import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.UnrunJobs;
 import io.skewscope.job.jar.task.TaskMain;
 import io.skewscope.job.jar.task.WholeRun;
-import io.skewscope.job.measured.ReducerFindings;
+import io.skewscope.job.proof.RealTasks;
 import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.count.PlacedKey;
 import io.skewscope.model.load.Spread;
@@ -76,9 +76,7 @@ final class ChainedJob {
         child = new ChildJvm(
                 folder, System.getProperty("java.class.path"), workspace.guard().allowed());
         files = new Changes(folder.root(), submitted.workingFolder(), Changes.Notes.NONE);
-        for (Path file : files.shadowFiles()) {
-            inherited.put(file, Files.getLastModifiedTime(file));
-        }
+        inherited.putAll(files.shadowTimes());
     }
 
     int number() {
@@ -136,17 +134,22 @@ final class ChainedJob {
         return new Changes.Notes(submitted.changes().moves(), List.of());
     }
 
-    /** Returns what a job that has really run read and took. */
-    Proof.Run asRun() throws IOException {
+    /** Returns what the reducers of a job that has really run read and took. */
+    RealTasks asRun() throws IOException {
         long[] records = new long[reducers()];
+        long[] bytes = new long[reducers()];
         child.readCounts((entry, count, valueBytes) -> {
-            int partition = PlacedKey.unpack(entry).partition();
-            if (partition != PlacedKey.BEFORE_COMBINING) {
-                records[partition] += count;
+            PlacedKey placed = PlacedKey.unpack(entry);
+            if (placed.partition() != PlacedKey.BEFORE_COMBINING) {
+                records[placed.partition()] += count;
+                bytes[placed.partition()] += count * placed.key().length() + valueBytes;
             }
         });
-        return new Proof.Run(
-                Arrays.stream(records).boxed().toList(),
+        List<Long> each = Arrays.stream(records).boxed().toList();
+        return new RealTasks(
+                each,
+                each,
+                Arrays.stream(bytes).boxed().toList(),
                 folder.get(WholeRun.Slowest.class).orElseThrow().seconds());
     }
 
@@ -181,7 +184,7 @@ final class ChainedJob {
         counted = null;
         if (written == null) {
             // Files that an earlier trial of the tasks left must not pass for the job's output.
-            for (Path file : files.shadowFiles()) {
+            for (Path file : files.shadowTimes().keySet()) {
                 if (!inherited.containsKey(file)) {
                     Files.delete(file);
                 }
@@ -203,12 +206,14 @@ final class ChainedJob {
         return totals;
     }
 
-    /** Returns the properties that tell one reducer and its heap from another. */
+    /** Returns the properties that tell one reducer, its partitioner and its heap from another. */
     private List<String> reducerName() {
         return Stream.of(
                         "mapreduce.job.reduce.class",
                         "mapred.reducer.class",
                         "stream.reduce.streamprocessor",
+                        JobProperties.PARTITIONER_CLASS,
+                        "mapred.partitioner.class",
                         "mapreduce.reduce.java.opts",
                         "mapreduce.reduce.memory.mb")
                 .map(property -> submitted.properties().getOrDefault(property, ""))
@@ -249,10 +254,7 @@ final class ChainedJob {
                         Message.of("It needs the result of job %s, which could not be run. %s", number, e.message()),
                         e);
             }
-            written = files.shadowFiles().stream()
-                    .filter(file ->
-                            !Failable.get(() -> Files.getLastModifiedTime(file)).equals(inherited.get(file)))
-                    .toList();
+            written = files.shadowsChangedSince(inherited);
         }
         List<Path> delivered = new ArrayList<>();
         for (Path file : written) {

@@ -11,9 +11,9 @@ import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.JobWarning;
 import io.skewscope.job.ProfileSource;
+import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
-import io.skewscope.job.measured.ReducerFindings;
 import io.skewscope.model.plan.ReportedStage;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,8 +68,13 @@ public record JarSource(JarRequest request, JobOverrides options, Set<ReducerFin
     }
 
     @Override
+    public JarSource forCounts() {
+        return asking(ReducerFindings.Question.STATE);
+    }
+
+    @Override
     public JarSource forRemedies() {
-        return asking(ReducerFindings.Question.MERGING);
+        return forCounts().asking(ReducerFindings.Question.MERGING);
     }
 
     private JarSource asking(ReducerFindings.Question more) {

@@ -6,19 +6,18 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.SerializedShuffle;
-import io.skewscope.engine.remedy.Remedy;
-import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.input.profile.MapRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.ProfileSource;
-import io.skewscope.job.Proof;
+import io.skewscope.job.ProofRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.child.SubmittedJob;
 import io.skewscope.job.measured.MapOutput;
 import io.skewscope.job.measured.MeasuredStage;
+import io.skewscope.job.proof.Comparison;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
 import io.skewscope.key.count.PlacedCounts;
@@ -35,6 +34,7 @@ final class JarStage extends MeasuredStage {
     private final Program program;
     private final ChainedJob job;
     private final Workspace workspace;
+    private final JarProof proof;
     private @Nullable StageSummary summary;
 
     JarStage(Program program, ChainedJob job, JobOverrides options, Workspace workspace) {
@@ -42,6 +42,7 @@ final class JarStage extends MeasuredStage {
         this.program = program;
         this.job = job;
         this.workspace = workspace;
+        proof = new JarProof(program, job, workspace);
     }
 
     @Override
@@ -90,9 +91,14 @@ final class JarStage extends MeasuredStage {
     }
 
     @Override
-    public Proof prove(CountedStage counted, int reducers, Remedy remedy, RemedyCode.Target target) {
+    public boolean canRun(ProofRequest request) {
+        return proof.code(request).isPresent();
+    }
+
+    @Override
+    public Comparison compare(ProofRequest request) {
         try {
-            return new JarProof(program, job, counted, workspace).prove(reducers, remedy, target);
+            return proof.compare(request);
         } catch (IOException e) {
             throw program.cannotRun(e);
         }

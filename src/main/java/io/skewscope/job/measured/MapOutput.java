@@ -4,6 +4,7 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.input.profile.MapRun;
 import io.skewscope.job.JobWarning;
+import io.skewscope.job.ReducerFindings;
 import io.skewscope.key.count.KeyCounts;
 import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.key.count.PlacedKey;

@@ -6,6 +6,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Labels;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.PartitionRequest;
@@ -172,7 +173,7 @@ public abstract class MeasuredStage implements Stage {
                 summary,
                 loads.workload().counts().distinctKeys(),
                 0,
-                new Origin.Maps(run, numberInChain(), mapped.reducer().timing()));
+                new Origin.Maps(run, numberInChain(), mapped.reducer()));
         return new CountedStage(
                 spec.with(OwnPartitioner.of(partitioners, placements)),
                 new CountedStage.Side(loads.workload(), facts),
@@ -219,7 +220,8 @@ public abstract class MeasuredStage implements Stage {
                 mapped.someValues(),
                 lines.entries(),
                 mapped.reducer().timing(),
-                mapped.reducer().merges());
+                mapped.reducer().merges(),
+                Labels.of(mapped.reducer().state()));
         long records = Math.round(
                 KeySummary.totals(Workload.recordsOf(counted.workload().counts().ofInput()))
                         .records());

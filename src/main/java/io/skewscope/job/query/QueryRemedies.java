@@ -62,7 +62,9 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
                         remedy instanceof Remedy.Broadcast
                                 ? "the small side to be named"
                                 : operation.isJoin()
-                                        ? "a JOIN of two sides with ON or USING"
+                                        ? remedy instanceof Remedy.Salts
+                                                ? "a column that is the same when a map runs again, and a JOIN of two sides with ON or USING"
+                                                : "a JOIN of two sides with ON or USING"
                                         : remedy instanceof Remedy.Salts
                                                 ? "a JOIN"
                                                 : "the key's own GROUP BY, PARTITION BY or DISTRIBUTE BY"));

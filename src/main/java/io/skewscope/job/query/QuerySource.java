@@ -20,8 +20,12 @@ import io.skewscope.model.plan.ReportedStage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,27 +34,31 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stage the number of the only stage to count, or null for all
  */
-public record QuerySource(String path, @Nullable Integer stage, JobOverrides overrides, QueryArguments.Purpose purpose)
+public record QuerySource(
+        String path,
+        Map<String, String> variables,
+        @Nullable Integer stage,
+        JobOverrides overrides,
+        Set<QueryArguments.Option> options)
         implements JobSource, ProfileSource {
-    public QuerySource(String path, @Nullable Integer stage, JobOverrides overrides) {
-        this(path, stage, overrides, QueryArguments.Purpose.JUDGE);
-    }
 
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
-        Script script = Script.read(path, workspace.sources());
+        Script script = Script.read(path, workspace.sources()).with(variables);
         QueryStage.requirePlanDecides(overrides);
         SparkSubmit spark = new SparkSubmit(workspace);
-        QueryOutcome outcome = withSpark(() -> spark.run(
-                script,
-                new QueryArguments(
-                        script.texts(),
-                        stage,
-                        purpose,
-                        reducers,
-                        workspace.guard().allowed(),
-                        List.of())));
-        boolean onlyByKey = purpose != QueryArguments.Purpose.JUDGE;
+        QueryOutcome.Counted outcome = withSpark(() ->
+                spark.run(script, new QueryArguments.Count(stage, reducers, options), QueryOutcome.Counted.class));
+        if (!outcome.isPlanned()) {
+            return new Job(
+                    script.name(),
+                    QueryShuffles.ENGINE,
+                    List.of(),
+                    List.of(),
+                    ReportedStage.Scope.PART_OF_JOB,
+                    List.of());
+        }
+        boolean onlyByKey = options.contains(QueryArguments.Option.ONLY_BY_KEY);
         outcome.inputs().forEach(workspace.sources().uses()::mayRead);
         int counted = onlyByKey ? outcome.stagesByKey() : outcome.stages();
         if (stage != null && stage > counted) {
@@ -84,12 +92,21 @@ public record QuerySource(String path, @Nullable Integer stage, JobOverrides ove
 
     @Override
     public QuerySource withOnlyKeyedStages() {
-        return new QuerySource(path, stage, overrides, QueryArguments.Purpose.COUNT_KEYS);
+        return with(QueryArguments.Option.ONLY_BY_KEY);
     }
 
     @Override
     public QuerySource forRemedies() {
-        return new QuerySource(path, stage, overrides, QueryArguments.Purpose.REWRITE);
+        return with(QueryArguments.Option.REWRITE);
+    }
+
+    private QuerySource with(QueryArguments.Option option) {
+        return new QuerySource(
+                path,
+                variables,
+                stage,
+                overrides,
+                Stream.concat(options.stream(), Stream.of(option)).collect(Collectors.toSet()));
     }
 
     static <T> T withSpark(IOSupplier<T> work) {

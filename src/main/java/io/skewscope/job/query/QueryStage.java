@@ -26,11 +26,14 @@ import io.skewscope.job.InputFacts;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.Origin;
-import io.skewscope.job.Proof;
+import io.skewscope.job.ProofRequest;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
+import io.skewscope.job.proof.Comparison;
 import io.skewscope.job.query.rewrite.Rewrite;
+import io.skewscope.job.query.spark.QueryArguments;
+import io.skewscope.job.query.spark.QueryOutcome;
 import io.skewscope.key.Totals;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
@@ -41,6 +44,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +69,12 @@ public final class QueryStage implements Stage {
             "a single partition",
             StageLabel.Kind.SCAN,
             "Spark's file splits");
+
+    private static final Map<String, String> NO_SPLITTING = Map.of(
+            "spark.sql.adaptive.skewJoin.enabled",
+            "false",
+            "spark.sql.adaptive.optimizeSkewsInRebalancePartitions.enabled",
+            "false");
 
     /** The user's file, with the ways in which this stage's remedies can be written into it. */
     record Source(Script script, Rewrite.OfStage rewrites) {}
@@ -226,16 +236,29 @@ public final class QueryStage implements Stage {
     }
 
     @Override
-    public Proof prove(CountedStage counted, int reducers, Remedy remedy, RemedyCode.Target target) {
-        RemedyCode code = counted.spec().remedyCode();
-        return QueryProof.of(
-                requireNonNull(source).script,
-                reducers == saved.partitions()
-                        ? null
-                        : code.files(new Remedy.SetCount(reducers, reducers), counted.target(reducers))
-                                .get(0),
-                code.files(remedy, target).get(0),
-                query.workspace);
+    public Comparison compare(ProofRequest request) {
+        Source own = requireNonNull(source);
+        RemedyCode code = request.stage().spec().remedyCode();
+        BiFunction<Remedy, RemedyCode.Target, Script> written = (remedy, target) -> Script.parse(
+                        own.script.name(),
+                        requireNonNull(code.files(remedy, target).get(0).text()))
+                .with(own.script.variables());
+        int partitions = request.reducers();
+        Script asItIs = partitions == saved.partitions()
+                ? own.script
+                : written.apply(
+                        new Remedy.SetCount(partitions, partitions),
+                        request.stage().target(partitions));
+        // If the remedy is that Spark splits the partition already, it is held against a run in which Spark does not.
+        boolean changesNothing = request.remedy() instanceof Remedy.Settings settings
+                && settings.values().isEmpty();
+        QueryArguments.Compare work = new QueryArguments.Compare(
+                written.apply(request.remedy(), request.target()).texts(),
+                own.rewrites.sides(),
+                changesNothing ? NO_SPLITTING : Map.of());
+        QueryOutcome.Compared ran = QuerySource.withSpark(
+                () -> new SparkSubmit(query.workspace).run(asItIs, work, QueryOutcome.Compared.class));
+        return new Comparison(ran.finding(), ran.rows(), ran.difference(), ran.before(), ran.after(), null, false);
     }
 
     private Shuffle shuffle(StageShape shape) {

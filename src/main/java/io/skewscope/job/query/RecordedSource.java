@@ -29,6 +29,7 @@ public record RecordedSource(
         StagePlan plan,
         Optional<double[]> taskOutputs,
         ReportedStage.Scope scope,
+        ReportedStage inRun,
         JobOverrides overrides)
         implements JobSource, ProfileSource {
     /** So many bundles spread the light keys evenly at any usual count. */
@@ -38,7 +39,7 @@ public record RecordedSource(
     public Job open(@Nullable Integer reducers, Workspace workspace) {
         QueryStage only = QueryStage.ofProfile(
                 name, new RecordedStage(plan).saved(stage, taskOutputs, BUNDLES), overrides, workspace);
-        return new Job(name, QueryShuffles.ENGINE, List.of(only), List.of(), scope, List.of());
+        return new Job(name, QueryShuffles.ENGINE, List.of(only), List.of(), scope, List.of(), inRun);
     }
 
     /** Counts the stage for the run's own number of partitions alone, which is far quicker. */

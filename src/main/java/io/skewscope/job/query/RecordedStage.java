@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.text.Labels;
 import io.skewscope.engine.remedy.JoinKind;
+import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.input.profile.SavedStage;
 import io.skewscope.input.profile.StageKey;
@@ -248,6 +249,7 @@ final class RecordedStage {
         String aggregates = switch (read.combining()) {
             case COLLECTS -> "collect_list";
             case SUMS -> "sum";
+            case SUMMARISES -> PartialAggregation.OF_DISTINCT_VALUES;
             case NONE, UNKNOWN -> null;
         };
         return new SavedStage.Side(

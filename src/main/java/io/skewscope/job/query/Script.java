@@ -13,12 +13,13 @@ import io.skewscope.key.Key;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** A file of SQL, split into statements. The last is the query, and the others may only set up the session. */
-record Script(String name, String text, List<Statement> statements) {
+record Script(String name, String text, List<Statement> statements, Map<String, String> variables) {
     private static final int MAX_BYTES = 16 << 20;
     private static final Pattern SETS_UP = Pattern.compile(
             "(?i)(SET|RESET|USE|DECLARE|ADD\\s+(JAR|FILE|ARCHIVE)S?|DROP\\s+TEMPORARY|CREATE\\s+(OR\\s+REPLACE\\s+)?(GLOBAL\\s+)?TEMP(ORARY)?\\s+(VIEW|FUNCTION))\\b");
@@ -83,7 +84,12 @@ record Script(String name, String text, List<Statement> statements) {
             }
             at = end;
         }
-        return new Script(name, sql, statements).checked();
+        return new Script(name, sql, statements, Map.of()).checked();
+    }
+
+    /** Returns this script with values for its variables, such as {@code ${day}}. */
+    Script with(Map<String, String> values) {
+        return new Script(name, text, statements, Map.copyOf(values));
     }
 
     private Script checked() {

@@ -9,6 +9,8 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.guard.ChildProcess;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Serialized;
+import io.skewscope.base.text.Printable;
+import io.skewscope.base.text.Shell;
 import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.input.profile.SavedStage;
 import io.skewscope.input.profile.StageKey;
@@ -44,7 +46,8 @@ final class SparkSubmit {
      * and JNA, which Spark does not use.
      */
     private static final Pattern PACKED = Pattern.compile(
-            "io/skewscope/(job/query/(spark|rewrite)/\\w+|input/profile/(SavedStage|StageKey)|engine/remedy/(JoinKind|SaltColumn)|model/plan/(StageLabel|SplitRule)"
+            "io/skewscope/(job/query/(spark|rewrite|guard)/\\w+|job/proof/\\w+|input/profile/(SavedStage|StageKey)"
+                    + "|engine/remedy/(JoinKind|SaltColumn|PartialAggregation)|model/plan/(StageLabel|SplitRule)"
                     + "|base/(guard|error|text)/.*|base/io/FileChange)(\\$.*)?\\.class"
                     + "|.*/asm/\\w+(\\$.*)?\\.class|com/sun/jna/(.*\\.class|linux-(x86-64|aarch64)/.*\\.so)");
 
@@ -61,7 +64,9 @@ final class SparkSubmit {
         folder = workspace.scratch().toAbsolutePath();
     }
 
-    QueryOutcome run(Script script, QueryArguments given) throws IOException {
+    <T extends QueryOutcome> T run(Script script, QueryArguments.Work work, Class<T> expected) throws IOException {
+        QueryArguments given = new QueryArguments(
+                script.texts(), script.variables(), workspace.guard().allowed(), work);
         List<String> command = command();
         pack();
         Files.deleteIfExists(folder.resolve(QueryOutcome.FILE));
@@ -79,15 +84,22 @@ final class SparkSubmit {
         }
         QueryOutcome outcome =
                 Serialized.read(Files.readAllBytes(folder.resolve(QueryOutcome.FILE)), QueryOutcome.class);
-        QueryOutcome.Failure failure = outcome.failure();
-        if (failure != null) {
+        if (outcome instanceof QueryOutcome.NoValue variable) {
+            throw new UserException(
+                    "%s: the variable %s has no value. Pass %s %s. If it is meant as text, SET spark.sql.variable.substitute=false.",
+                    script.place(variable.statement()),
+                    Printable.escaped(variable.reference()),
+                    Setting.VAR,
+                    Shell.word(variable.name() + "=VALUE"));
+        }
+        if (outcome instanceof QueryOutcome.Failure failure) {
             throw new UserException(script.place(failure.statement())
                     + (failure.statement() < 0
                             ? ": Spark did not start. It says:"
                             : ": Spark says of the statement that starts here:")
                     + ChildProcess.firstLines(failure.message()));
         }
-        return outcome;
+        return expected.cast(outcome);
     }
 
     /** Reads the keys of a stage that Spark has counted. */
@@ -143,7 +155,7 @@ final class SparkSubmit {
 
     private void pack() throws IOException {
         try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(folder.resolve("skewscope-query.jar")))) {
-            pack(QueryArguments.class, "io/skewscope/job/query", out);
+            pack(QueryArguments.class, "io/skewscope/job", out);
             pack(QueryArguments.class, "io/skewscope/input/profile", out);
             pack(QueryArguments.class, "io/skewscope/engine/remedy", out);
             pack(QueryArguments.class, "io/skewscope/model/plan", out);

@@ -26,11 +26,11 @@ import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Describes what a stage that Spark counted does, with its sides in the order that a {@link StagePlan} uses. */
 final class StageShape {
-    private static final Pattern COLLECTS = Pattern.compile("\\b(" + StagePlan.COLLECTING_FUNCTIONS + ")\\b");
 
     /** Matches the columns that Spark adds to tell grouping sets and distinct aggregates apart. */
     private static final Pattern PLANNERS_OWN = Pattern.compile("gid|spark_grouping_id");
@@ -83,7 +83,7 @@ final class StageShape {
         String aggregates = side.aggregates();
         PartialAggregation combining = aggregates == null
                 ? PartialAggregation.NONE
-                : COLLECTS.matcher(aggregates).find() ? PartialAggregation.COLLECTS : PartialAggregation.SUMS;
+                : PartialAggregation.of(List.of(StringUtils.split(aggregates, ',')));
         return new StagePlan.Read(
                 side.table(),
                 side.expressions(),

@@ -3,6 +3,8 @@ package io.skewscope.model.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** The stage that a report describes, among the stages of its job. */
@@ -41,6 +43,20 @@ public record ReportedStage(StageSummary summary, StageRanking ranking, Scope sc
                         : requireNonNullElse(ranking.imbalanceInJob(stage), 1.0))
                 .max()
                 .orElse(1);
+    }
+
+    /** Returns the job's greatest imbalance if a change gave this stage that one, or empty if any stage's is unknown. */
+    public OptionalDouble imbalanceIf(double changed) {
+        if (scope == Scope.PART_OF_JOB
+                || other(StageRanking.Standing.UNJUDGED).isPresent()
+                || other(StageRanking.Standing.FAILED).isPresent()) {
+            return OptionalDouble.empty();
+        }
+        return DoubleStream.concat(
+                        DoubleStream.of(standing() == StageRanking.Standing.TOO_SMALL ? 1 : changed),
+                        others().filter(stage -> ranking.standing(stage) != StageRanking.Standing.TOO_SMALL)
+                                .mapToDouble(stage -> requireNonNullElse(ranking.imbalanceInJob(stage), 1.0)))
+                .max();
     }
 
     /** Returns the time that a real run's other skewed stages lost. */

@@ -6,6 +6,7 @@ import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.key.TypeName;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +25,6 @@ public record StagePlan(
         SplitRule splitRule,
         Adaptive adaptive,
         @Nullable String timeZone) {
-    /** A regular expression for the aggregate functions whose partial result grows with the rows. */
-    public static final String COLLECTING_FUNCTIONS =
-            "collect_list|collect_set|array_agg|listagg|percentile|median|mode";
 
     /**
      * One shuffle that the stage reads.
@@ -92,5 +90,12 @@ public record StagePlan(
             return new Operation.Unknown();
         }
         return groupsByKey ? new Operation.Window() : new Operation.Repartition();
+    }
+
+    /** Returns whether a key is shuffled by the bytes of its collation, which no literal in SQL compares with. */
+    public boolean hasCollatedKey() {
+        return reads.stream()
+                .flatMap(read -> read.expressions.stream())
+                .anyMatch(key -> key.toLowerCase(Locale.ROOT).contains("collationkey("));
     }
 }

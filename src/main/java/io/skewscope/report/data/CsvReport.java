@@ -103,7 +103,7 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
                                 one.reducers(),
                                 one.makespanSeconds(),
                                 one.after().imbalance(),
-                                one.isLegal(result.operation()),
+                                result.safety(one).isLegal(),
                                 one.keepsKeysTogether(),
                                 words.requires(one),
                                 result.secondsBefore())));

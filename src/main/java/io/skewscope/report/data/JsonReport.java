@@ -3,6 +3,7 @@ package io.skewscope.report.data;
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.advice.remedy.Growth;
+import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
@@ -17,7 +18,8 @@ import io.skewscope.command.result.Result;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.command.result.TuneResult;
 import io.skewscope.job.InputFacts;
-import io.skewscope.job.Proof;
+import io.skewscope.job.proof.Comparison;
+import io.skewscope.job.proof.RealTasks;
 import io.skewscope.key.KeyType;
 import io.skewscope.key.Totals;
 import io.skewscope.model.load.LazyLists;
@@ -112,7 +114,8 @@ public final class JsonReport implements Result.Visitor<Json> {
                 .put("summary", Headline.of(fixing).sentence())
                 .put("timeBasis", fixing.before().phase().basis())
                 .put("diff", fixing.diff().stream().map(Secrets::hidden).toList())
-                .object("proof", fixing.proof(), proof -> proof(proof, fixing))
+                .object("proof", fixing.proof().orElse(null), proof -> proof(proof, fixing))
+                .objects("refuted", fixing.refuted(), proof -> proof(proof, fixing))
                 .object("before", fixing.before(), shared::write)
                 .objects(
                         "remedies",
@@ -133,7 +136,9 @@ public final class JsonReport implements Result.Visitor<Json> {
                                                 .map(Growth.Payoff::fromRecords)
                                                 .orElse(null))
                                 .put("writable", fixing.canWrite(remedy))
-                                .put("legal", remedy.isLegal(fixing.operation()))
+                                .put("legal", fixing.safety(remedy).isLegal())
+                                .put("safety", fixing.safety(remedy).level())
+                                .put("whyUnsafe", words.harm(remedy))
                                 .put("keepsKeysTogether", remedy.keepsKeysTogether())
                                 .put("requires", words.requires(remedy))
                                 .put("secondStageSeconds", remedy.price().secondStageSeconds())
@@ -261,15 +266,17 @@ public final class JsonReport implements Result.Visitor<Json> {
     }
 
     private void proof(Proof proof, FixResult fixing) {
-        Consumer<Proof.Run> run = ran -> json.put("partitionRecords", ran.partitionRecords())
-                .put("slowestTaskSeconds", ran.slowestTaskSeconds());
-        json.put("remedy", requireNonNull(fixing.chosen()).kind())
-                .put("sameOutput", proof.sameOutput())
-                .put("outputRecords", proof.outputRecords())
-                .put("firstDifference", proof.firstDifference() == null ? null : syntax.text(proof.firstDifference()))
-                .put("mapsRun", proof.mapsRun())
-                .put("message", String.join(" ", ProofWords.of(fixing, syntax)))
-                .object("before", proof.before(), run)
-                .object("after", proof.after(), run);
+        Comparison runs = proof.runs();
+        Consumer<RealTasks> run =
+                ran -> json.put("partitionRecords", ran.records()).put("slowestTaskSeconds", ran.slowestSeconds());
+        json.put("remedy", proof.remedy().kind())
+                .put("outcome", proof.outcome())
+                .put("sameOutput", runs.sameOutput())
+                .put("outputRecords", runs.outputRecords())
+                .put("firstDifference", runs.firstDifference() == null ? null : syntax.text(runs.firstDifference()))
+                .put("mapsRun", runs.mapsRun())
+                .put("message", ProofWords.of(proof, fixing, syntax))
+                .object("before", runs.before(), run)
+                .object("after", runs.after(), run);
     }
 }

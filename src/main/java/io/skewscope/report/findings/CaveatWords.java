@@ -96,8 +96,8 @@ final class CaveatWords {
                         "A combiner was not simulated, since counts alone don't give the number of maps. Pass %s.",
                         Setting.MAPS);
             case HOT_ON_OTHER_SIDE ->
-                Message.of("The hot key's records are on the other side, and only the input's can be split. Swap the"
-                        + " two.");
+                Message.of(
+                        "The hot key's records are on the other side, and only the input's can be split. Swap the two, which an inner join allows.");
             case NULLS_ARE_FILTERED ->
                 Message.of(
                         "That %s has nothing to work on: the engine filters this join's null keys out by itself.",
@@ -112,6 +112,16 @@ final class CaveatWords {
                 Message.of(
                         "Nothing was run, since no remedy is recommended. To prove one all the same, name it with %s.",
                         Setting.REMEDY);
+            case STATE_IS_UNKNOWN ->
+                Message.of(
+                        "Samples could not show whether the reducer carries state from key to key, as for a top ten. If it does, keep the job's own count.");
+            case ONE_FILE_WAS_IN_ORDER ->
+                Message.of(
+                        "One reducer writes all keys in order, and several do not. If that order matters, `skewscope fix` with %s total-order keeps it.",
+                        Setting.REMEDY);
+            case HOT_ON_UNPRESERVED_SIDE ->
+                Message.of(
+                        "The hot key's records are on the side that this join does not preserve, which no remedy here can split.");
             case ONE_SLOT ->
                 Message.of(
                         "There is one slot, as %s is 1, so no more reducers can run at once. Say how many can with %s.",

@@ -4,6 +4,7 @@ import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.advice.tune.Sweep;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Labels;
 import io.skewscope.command.result.TuneResult;
 import io.skewscope.engine.Engine;
 import io.skewscope.model.time.CostModel;
@@ -16,6 +17,10 @@ public final class CountWords {
     private CountWords() {}
 
     public static String why(TuneResult result) {
+        if (result.whyKept() != null) {
+            return "Keep the job's own count, since another would change its result: "
+                    + result.whyKept().text(Labels::of) + ".";
+        }
         CountAdvice advice = result.advice();
         Candidate chosen = result.recommended();
         CostModel cost = result.pricing().cost();
@@ -59,7 +64,7 @@ public final class CountWords {
                     + ", one for each slot: the hash spreads these keys badly over it (imbalance "
                     + Figures.decimal(full.imbalance(), 2) + ", " + Figures.duration(full.makespanSeconds()) + ").");
         }
-        if (result.engine().has(Engine.Trait.RUNS_MAP_ONLY)) {
+        if (result.engine().has(Engine.Trait.RUNS_MAP_ONLY) && result.whyKept() == null) {
             remarks.add("A job that only filters or transforms records needs no reducers: set 0.");
         }
         return remarks;

@@ -21,10 +21,14 @@ final class JobWords {
                             : "");
         } else if (warning instanceof JobWarning.ColumnLeftOut left) {
             return Message.of("The column %s is left out. %s", Printable.quoted(left.column()), left.why());
-        } else if (warning instanceof JobWarning.ReadByKeyAlone side) {
+        } else if (warning instanceof JobWarning.LacksColumns side) {
             return Message.of(
-                    "%s lacks the columns of %s, %s or %s, so it is read by its key alone.",
-                    side.input(), Setting.COUNT, Setting.BYTES, Setting.VALUE);
+                    "%s lacks a column of %s, %s or %s, and is read without it.%s",
+                    side.input(),
+                    Setting.COUNT,
+                    Setting.BYTES,
+                    Setting.VALUE,
+                    side.hasNoCounts() ? " Each of its rows is one record." : "");
         } else if (warning instanceof JobWarning.NeedsQuery keys) {
             return Message.of(
                     "This stage is shuffled by %s, which only Spark can work out, so no key is named. Pass the query with %s.",

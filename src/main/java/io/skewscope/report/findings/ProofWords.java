@@ -2,13 +2,13 @@ package io.skewscope.report.findings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.RemedyKind;
-import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Labels;
 import io.skewscope.command.result.FixResult;
-import io.skewscope.job.Proof;
-import io.skewscope.model.load.Spread;
-import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.job.proof.Comparison;
+import io.skewscope.job.proof.RealTasks;
 import io.skewscope.report.words.Syntax;
 import java.util.List;
 
@@ -16,61 +16,51 @@ import java.util.List;
 public final class ProofWords {
     private ProofWords() {}
 
-    /** Returns a sentence on the outputs and one on the loads, or nothing if no proof was run. */
+    /** Returns a paragraph for each proof. The remedy is named unless it is the only one that was run. */
     public static List<String> of(FixResult fixing, Syntax syntax) {
-        Proof proof = fixing.proof();
-        SimulatedRemedy chosen = fixing.chosen();
-        if (proof == null || chosen == null) {
-            return List.of();
-        }
-        String records = Figures.count((double) proof.outputRecords(), "record");
-        String difference = proof.firstDifference() == null ? "" : " " + syntax.text(proof.firstDifference());
-        String outputs = switch (proof.outcome()) {
-            case SAME -> "Both runs gave the same " + records + ".";
+        return fixing.proofs().stream()
+                .map(proof ->
+                        (fixing.proofs().size() > 1 ? Labels.of(proof.remedy().kind()) + ": " : "")
+                                + of(proof, fixing, syntax))
+                .toList();
+    }
+
+    public static String of(Proof proof, FixResult fixing, Syntax syntax) {
+        Comparison runs = proof.runs();
+        String difference = runs.firstDifference() == null ? "" : " " + syntax.text(runs.firstDifference());
+        String outputs = switch (runs.finding()) {
+            case SAME -> "Both runs gave the same " + Figures.count((double) runs.outputRecords(), "record") + ".";
             case DIFFERS -> "The results differ." + difference;
             case VARIES ->
                 "The job's own result differs from run to run, so this says nothing of the remedy." + difference;
+            case EMPTY -> "Neither run wrote a record, so this says nothing of the remedy.";
+            case UNREADABLE -> "The job writes files in a binary format of its own, whose records can't be compared.";
         };
-        String sample = proof.isSample()
-                ? " They ran only " + Figures.count(requireNonNull(proof.mapsRun()), "map")
+        String sample = runs.isSample()
+                ? " They ran only " + Figures.count(requireNonNull(runs.mapsRun()), "map")
                         + ", so this holds for that sample."
                 : "";
-        Proof.Run after = proof.after();
-        if (after == null) {
-            return List.of(outputs + sample);
+        if (runs.finding() != Comparison.Finding.SAME) {
+            return outputs + sample;
         }
-        return List.of(
-                outputs + sample,
-                "The heaviest task went from " + Figures.count(heaviest(proof.before())) + " to "
-                        + Figures.count(heaviest(after), "record")
-                        + promised(fixing, chosen, proof) + ", and the slowest from "
-                        + Figures.duration(proof.before().slowestTaskSeconds())
-                        + " to " + Figures.duration(after.slowestTaskSeconds()) + ".");
+        String harm = new RemedyWords(fixing, syntax).harm(proof.remedy());
+        return outputs + sample + " " + (harm == null ? loads(proof, fixing) : "Another input may not: " + harm + ".");
     }
 
-    private static double heaviest(Proof.Run run) {
-        return run.partitionRecords().stream()
-                .mapToDouble(records -> records)
-                .max()
-                .orElse(0);
-    }
-
-    /** Gives the simulated heaviest task at the size that was run. */
-    private static String promised(FixResult fixing, SimulatedRemedy chosen, Proof proof) {
-        Spread simulated =
-                chosen.after().all(TaskMetrics::records).flatMap(Spread::of).orElse(null);
-        if (simulated == null) {
-            return "";
+    private static String loads(Proof proof, FixResult fixing) {
+        if (proof.outcome() == Proof.Outcome.UNDECIDED) {
+            return "But the stage's tasks were not found in both, so the gain is unknown.";
         }
-        double ran = proof.before().partitionRecords().stream()
-                .mapToDouble(records -> records)
-                .sum();
-        double scale = fixing.assumptions().shuffle().isSample()
-                ? requireNonNull(fixing.before().totalRecords()) / Math.max(1, ran)
-                : 1;
+        RealTasks before = proof.runs().before();
+        RealTasks after = requireNonNull(proof.runs().after());
+        double heaviest = Proof.heaviest(before, proof.unit());
         // A combiner leaves a record for each map, however large the input, so its promise can't be scaled down.
-        return scale > 1 && chosen.kind() == RemedyKind.COMBINER
-                ? ""
-                : " (promised: " + Figures.count(simulated.at(simulated.heaviest()) / scale) + ")";
+        boolean isComparable = proof.remedy().kind() != RemedyKind.COMBINER
+                || !fixing.assumptions().shuffle().isSample();
+        return "The heaviest task went from " + proof.unit().format(heaviest) + " to "
+                + proof.unit().format(Proof.heaviest(after, proof.unit()))
+                + (isComparable ? " (promised: " + proof.unit().format(proof.promisedShare() * heaviest) + ")" : "")
+                + ", and the slowest from " + Figures.duration(before.slowestSeconds()) + " to "
+                + Figures.duration(after.slowestSeconds()) + ".";
     }
 }

@@ -2,20 +2,28 @@ package io.skewscope.report.findings;
 
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.Requirement;
+import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
+import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.FixResult;
+import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.engine.remedy.Operation;
+import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.time.TimeBasis;
+import io.skewscope.report.words.Phrases;
 import io.skewscope.report.words.Syntax;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +34,25 @@ public final class RemedyWords {
     private static final int KEYS_NAMED = 6;
 
     private final FixResult result;
-    private final Syntax syntax;
+    private final Function<Setting, String> flags;
 
     public RemedyWords(FixResult result, Syntax syntax) {
+        this(result, syntax::flag);
+    }
+
+    public RemedyWords(FixResult result, Function<Setting, String> flags) {
         this.result = result;
-        this.syntax = syntax;
+        this.flags = flags;
+    }
+
+    /** Returns a remedy's files. Code that is unproved states its conditions in its first lines. */
+    public List<CodeFile> code(SimulatedRemedy remedy) {
+        List<Requirement> conditions = result.safety(remedy).conditions();
+        return result.code(remedy).stream()
+                .map(file -> conditions.isEmpty()
+                        ? file
+                        : file.under("Unproved: this keeps the job's result only with " + phrase(conditions) + "."))
+                .toList();
     }
 
     public String summary(SimulatedRemedy simulated) {
@@ -41,7 +63,14 @@ public final class RemedyWords {
         } else if (remedy instanceof Remedy.Rehash) {
             return "Mix the hash's bits before taking its remainder.";
         } else if (remedy instanceof Remedy.Ranges) {
-            return "Give each reducer a sampled range of keys.";
+            return simulated.reducers() == result.before().phase().reducers().size()
+                    ? "Give each reducer a sampled range of keys."
+                    : "Run " + Figures.count(simulated.reducers(), "reducer") + ", each with a sampled range of keys.";
+        } else if (remedy instanceof Remedy.Buckets buckets) {
+            return "Place " + Figures.count(buckets.placed().size(), "heavy group")
+                    + " by hand, and spread the rest. What "
+                    + Printable.escaped(result.stage().spec().partitioners().title())
+                    + " keeps together stays together.";
         } else if (remedy instanceof Remedy.Routes routed && routed.splitsKeys()) {
             return split(
                     routed.routes().stream().map(Remedy.Route::key),
@@ -89,15 +118,59 @@ public final class RemedyWords {
 
     /** Returns the remedy's requirements as a phrase with no capital or full stop, or null if it has none. */
     public @Nullable String requires(SimulatedRemedy remedy) {
-        List<Requirement> all = remedy.price().requires().stream()
-                .filter(need -> !(result.reducerMerges() && need == Requirement.Condition.AGGREGATE_IN_PARTS))
-                .toList();
-        return all.isEmpty() ? null : all.stream().map(this::requirement).collect(joining("; and "));
+        List<Requirement> all = result.safety(remedy).requires();
+        return all.isEmpty() ? null : phrase(all);
+    }
+
+    private String phrase(List<Requirement> requirements) {
+        return requirements.stream().map(this::requirement).collect(joining("; and "));
+    }
+
+    /** Returns why a remedy is unsafe, as a phrase with no capital or full stop, or null if it is not. */
+    public @Nullable String harm(SimulatedRemedy remedy) {
+        Safety.Harm harm = result.safety(remedy).harm();
+        return harm == null ? null : harm.reason(remedy.kind(), result.stage()).text(flags);
+    }
+
+    /** Explains the fastest remedy that would help but for the job's own reducer, partitioner, key or output. */
+    public Optional<String> ruledOut() {
+        SimulatedRemedy chosen = result.chosen();
+        return worthShowing().stream()
+                .filter(remedy -> remedy.helps(chosen == null ? Double.MAX_VALUE : chosen.makespanSeconds()))
+                .filter(remedy -> !Arrays.asList(
+                                null, Safety.Harm.UNKNOWN_OPERATION, Safety.Harm.OTHER_OPERATION, Safety.Harm.REFUTED)
+                        .contains(result.safety(remedy).harm()))
+                .findFirst()
+                .map(remedy -> Labels.of(remedy.kind()) + " would change the result: " + harm(remedy) + ".");
+    }
+
+    /** Returns in a few words what speaks against a remedy, or an empty string if nothing does. */
+    public String objection(SimulatedRemedy remedy) {
+        Safety.Harm harm = result.safety(remedy).harm();
+        if (harm == null) {
+            return result.refuted().stream()
+                    .filter(proof -> proof.remedy().kind() == remedy.kind())
+                    .map(proof -> proof.outcome() == Proof.Outcome.NO_GAIN ? "no gain in a run" : "not proved")
+                    .findFirst()
+                    .orElse(result.canWrite(remedy) ? "" : "can't be written");
+        }
+        return switch (harm) {
+            case UNKNOWN_OPERATION, OTHER_OPERATION -> Phrases.suitedTo(remedy.kind(), result.operation());
+            case CARRIES_STATE -> "reducer has state";
+            case PARTS_KEYS -> "parts groups";
+            case LOSES_ORDER -> "loses the order";
+            case BREAKS_LOOKUPS -> "breaks lookups";
+            case COLLATED_KEY -> "key is collated";
+            case REFUTED -> "changes the result";
+        };
     }
 
     public String description(SimulatedRemedy remedy) {
         String requires = requires(remedy);
-        return summary(remedy) + (requires == null ? "" : " It needs " + requires + ".");
+        String harm = harm(remedy);
+        return summary(remedy)
+                + (requires == null ? "" : " It needs " + requires + ".")
+                + (harm == null ? "" : " It is unsafe: " + harm + ".");
     }
 
     /** Returns a hint if naming the stage's operation could make a faster remedy legal. */
@@ -109,10 +182,8 @@ public final class RemedyWords {
                                 .orElseGet(() ->
                                         Figures.ratio(result.secondsBefore() / remedy.makespanSeconds()) + " faster")
                         + ", but needs to know what the reducers do. It is legal with "
-                        + syntax.flag(Setting.OPERATION) + " "
-                        + remedy.kind().legalFor().stream()
-                                .map(Operation::label)
-                                .collect(joining(" or ")) + ".");
+                        + flags.apply(Setting.OPERATION) + " "
+                        + remedy.kind().suited().stream().map(Operation::label).collect(joining(" or ")) + ".");
     }
 
     /** Returns the remedies that help, and the chosen one even if it does not. */
@@ -125,7 +196,8 @@ public final class RemedyWords {
         boolean isTooSmall = chosen == null || result.payoff(chosen).isPresent();
         return remedy.helps(result.secondsBefore())
                 || (isTooSmall && result.payoff(remedy).isPresent())
-                || (chosen != null && chosen.kind() == remedy.kind());
+                || (chosen != null && chosen.kind() == remedy.kind())
+                || result.proofs().stream().anyMatch(proof -> proof.remedy().kind() == remedy.kind());
     }
 
     public Optional<String> noGain() {
@@ -140,28 +212,40 @@ public final class RemedyWords {
         if (requirement instanceof Requirement.Condition plain) {
             return switch (plain) {
                 case NEW_SPLIT_POINTS ->
-                    "new split points for that count, which analyze " + syntax.flag(Setting.WRITE_PARTITION_FILE)
+                    "new split points for that count, which analyze " + flags.apply(Setting.WRITE_PARTITION_FILE)
                             + " saves";
                 case INNER_JOIN -> "an inner join, in which a null key matches nothing";
                 case NULL_MATCHES_NOTHING -> "a join in which a null key matches nothing";
-                case AGGREGATE_IN_PARTS -> "an aggregate that can be taken in parts, such as a sum, count or maximum";
+                case AGGREGATE_IN_PARTS ->
+                    result.reducerMerges()
+                            ? "a reducer that merges its own partial results, as yours did on samples"
+                            : "an aggregate that can be taken in parts, such as a sum, count or maximum";
                 case FITS_IN_MEMORY ->
                     "room for the other side in each task's memory, and input splits that share the work evenly";
                 case VALUES_VARY -> "values that vary, since each stays in one piece";
                 case KEY_IN_MANY_MAPS ->
                     "the key's rows to come from all the maps, since a piece is the output of whole maps";
-                case ROWS_DIFFER -> "rows that differ, as the salt hashes them";
+                case ROWS_ARE_REPEATABLE ->
+                    "rows that differ, and that are the same when a map runs again, as the salt hashes them";
+                case NO_STATE ->
+                    "a reducer that carries nothing from key to key"
+                            + (result.stage().input().facts().origin().reducer().state() == ReducerState.UNKNOWN
+                                    ? ", as a top ten would"
+                                    : ", as on samples");
+                case NO_ORDER -> "no reader that relies on one file with all keys in order";
+                case ANY_FILE ->
+                    "no reader that relies on which file "
+                            + Printable.escaped(
+                                    result.stage().spec().partitioners().title()) + " sends a key to";
             };
         } else if (requirement instanceof Requirement.OtherHash other) {
             return "fixing the count, which changes the hash to " + other.hash() + ", as simulated";
-        } else if (requirement instanceof Requirement.Replaces own) {
-            return "that the job does not rely on the grouping or order of " + own.partitioner()
-                    + ", which this replaces";
+
         } else if (requirement instanceof Requirement.Replication copies) {
             return "replicating the other side's records of each split key, up to " + copies.copies() + " times"
                     + (copies.priced()
                             ? ""
-                            : "; without " + syntax.flag(Setting.OTHER_SIDE) + " the makespan is a lower bound");
+                            : "; without " + flags.apply(Setting.OTHER_SIDE) + " the makespan is a lower bound");
         } else if (requirement instanceof Requirement.MergeStage merge) {
             return "a second stage ("
                     + (result.before().phase().basis() == TimeBasis.ASSUMED

@@ -86,6 +86,7 @@ public record Step(String text, boolean isCommand) {
             case NAME_THE_STAGE ->
                 "Pass the whole log of a run that has ended, or judge one stage alone with "
                         + syntax.flag(Setting.STAGE) + ".";
+            case PASS_THE_SELECT -> "Pass its SELECT alone, to judge all but the write's own shuffles.";
             case PASS_THE_EVENT_LOG ->
                 "Pass the stage's table of tasks or the application's event log, which have each task's load.";
             case FETCH_TEZ_HISTORY ->

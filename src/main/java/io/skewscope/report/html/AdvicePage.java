@@ -116,19 +116,18 @@ final class AdvicePage {
         Optional.ofNullable(chosen).ifPresent(remedy -> leads.add(new Lead("How", words.description(remedy), false)));
         ProofWords.of(fixing, syntax).forEach(proof -> leads.add(new Lead("Proof", proof, false)));
         Step.of(fixing.next(), syntax).map(Lead::of).ifPresent(leads::add);
-        words.fasterIfLegal().ifPresent(hint -> leads.add(new Lead("Note", hint, false)));
+        words.fasterIfLegal().or(words::ruledOut).ifPresent(hint -> leads.add(new Lead("Note", hint, false)));
         Grid figures = new Grid(
                 "The figures",
-                List.of("remedy", before.engine().units(), "seconds", "imbalance", "legal"),
+                List.of("remedy", before.engine().units(), "seconds", "imbalance", "safety"),
                 fixing.remedies().stream()
                         .map(remedy -> List.of(
                                 Labels.of(remedy.kind()),
                                 Figures.exact(remedy.reducers()),
                                 Figures.decimal(remedy.makespanSeconds(), 1),
                                 Phrases.orDash(remedy.after().imbalance(), ratio -> Figures.decimal(ratio, 2)),
-                                remedy.isLegal(fixing.operation())
-                                        ? "yes"
-                                        : Phrases.legality(remedy, fixing.operation())))
+                                Labels.of(fixing.safety(remedy).level())
+                                        + (words.objection(remedy).isEmpty() ? "" : ": " + words.objection(remedy))))
                         .toList());
         List<Section> sections = new ArrayList<>(List.of(Section.of(
                 "Before and after",
@@ -136,9 +135,8 @@ final class AdvicePage {
                         + words.noGain().orElse(""),
                 comparison(fixing, syntax),
                 figures)));
-        List<SimulatedRemedy> legal = words.worthShowing().stream()
-                .filter(remedy -> remedy.isLegal(fixing.operation()) && fixing.canWrite(remedy))
-                .toList();
+        List<SimulatedRemedy> legal =
+                words.worthShowing().stream().filter(fixing::offersCode).toList();
         double scale = Stream.concat(Stream.of(before.phase()), legal.stream().map(SimulatedRemedy::after))
                 .mapToDouble(LoadChart::heaviest)
                 .max()
@@ -170,7 +168,7 @@ final class AdvicePage {
         int top = 0;
         for (SimulatedRemedy remedy : shown) {
             top += BAR_ROW;
-            String illegal = Phrases.legality(remedy, fixing.operation());
+            String illegal = new RemedyWords(fixing, syntax).objection(remedy);
             double end = 100 * remedy.makespanSeconds() / longest;
             String style = !illegal.isEmpty() ? "unknown" : remedy.equals(fixing.chosen()) ? "key" : "bar";
             chart.text(
@@ -191,11 +189,7 @@ final class AdvicePage {
                                                     + Figures.decimal(
                                                             remedy.price().mapSideSeconds(), 1) + " s"
                                             : ""));
-            chart.explain(
-                    style,
-                    !illegal.isEmpty()
-                            ? "not legal for this " + syntax.flag(Setting.OPERATION)
-                            : style.equals("key") ? "recommended" : "legal");
+            chart.explain(style, !illegal.isEmpty() ? "ruled out" : style.equals("key") ? "recommended" : "legal");
         }
         return chart;
     }
@@ -210,25 +204,26 @@ final class AdvicePage {
                                 .draw(KeyFindings.NONE),
                         new LoadChart(remedy.after(), engine, scale, new Chart("Loads after", "After", SMALL_CHART))
                                 .draw(KeyFindings.NONE));
-        List<Listing> listings = fixing.code(remedy).stream()
-                .map(file -> {
-                    // A user's own file may hold a password, so only its changed lines are shown.
-                    String text = fixing.stage()
-                            .spec()
-                            .remedyCode()
-                            .original()
-                            .map(own ->
-                                    Secrets.hidden(String.join("\n", LineDiff.of(own, requireNonNull(file.text())))))
-                            .orElse(file.text());
-                    return new Listing(
-                            file.name(),
-                            text == null || text.length() > LONGEST_LISTING
-                                    ? "Write this file with " + syntax.flag(Setting.EMIT) + " DIR "
-                                            + syntax.flag(Setting.REMEDY) + " " + Labels.of(remedy.kind()) + "."
-                                    : text,
-                            !file.name().endsWith(".java") && text != null);
-                })
-                .toList();
+        List<Listing> listings = new RemedyWords(fixing, syntax)
+                .code(remedy).stream()
+                        .map(file -> {
+                            // A user's own file may hold a password, so only its changed lines are shown.
+                            String text = fixing.stage()
+                                    .spec()
+                                    .remedyCode()
+                                    .original()
+                                    .map(own -> Secrets.hidden(
+                                            String.join("\n", LineDiff.of(own, requireNonNull(file.text())))))
+                                    .orElse(file.text());
+                            return new Listing(
+                                    file.name(),
+                                    text == null || text.length() > LONGEST_LISTING
+                                            ? "Write this file with " + syntax.flag(Setting.EMIT) + " DIR "
+                                                    + syntax.flag(Setting.REMEDY) + " " + Labels.of(remedy.kind()) + "."
+                                            : text,
+                                    !file.name().endsWith(".java") && text != null);
+                        })
+                        .toList();
         return new Section(
                 "With " + Labels.of(remedy.kind()) + ": " + Phrases.makespan(remedy),
                 new RemedyWords(fixing, syntax).description(remedy),

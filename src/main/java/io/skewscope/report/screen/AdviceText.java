@@ -132,9 +132,7 @@ final class AdviceText {
             Optional.ofNullable(words.requires(chosen))
                     .ifPresent(requires -> screen.item("Needs", Printable.capitalised(requires) + "."));
         }
-        ProofWords.of(fixing, view.syntax()).stream()
-                .reduce((first, next) -> first + " " + next)
-                .ifPresent(proof -> screen.item("Proof", proof));
+        ProofWords.of(fixing, view.syntax()).forEach(proof -> screen.item("Proof", proof));
         Step.of(fixing.next(), view.syntax()).ifPresent(screen::next);
         before.diagnosis().causes().stream()
                 .findFirst()
@@ -143,7 +141,7 @@ final class AdviceText {
                         cause.kind() == Cause.Kind.OUT_OF_MEMORY
                                 ? new CauseWords(before).of(cause).message()
                                 : new CauseWords(before).of(cause).finding()));
-        words.fasterIfLegal().ifPresent(hint -> screen.item("Note", hint));
+        words.fasterIfLegal().or(words::ruledOut).ifPresent(hint -> screen.item("Note", hint));
         BarTable table = new BarTable(List.of("remedy", before.engine().units(), "time", "imbalance"), 1, "");
         table.add(
                 List.of(
@@ -154,7 +152,7 @@ final class AdviceText {
                 fixing.secondsBefore(),
                 fixing.fits(before.phase()) ? "" : "out of memory");
         for (SimulatedRemedy remedy : view.showsAll() ? fixing.remedies() : words.worthShowing()) {
-            String illegal = Phrases.legality(remedy, fixing.operation());
+
             table.add(
                     List.of(
                             Labels.of(remedy.kind()),
@@ -162,19 +160,7 @@ final class AdviceText {
                             Phrases.makespan(remedy),
                             imbalance(remedy.after())),
                     remedy.makespanSeconds(),
-                    !illegal.isEmpty()
-                            ? illegal
-                            : !fixing.canWrite(remedy)
-                                    ? "can't be written"
-                                    : !fixing.fits(remedy.after())
-                                            ? "out of memory"
-                                            : remedy.equals(chosen)
-                                                    ? "<- use"
-                                                    : fixing.payoff(remedy)
-                                                            .map(payoff -> "from "
-                                                                    + Figures.count(
-                                                                            (double) payoff.fromRecords(), "record"))
-                                                            .orElse(remedy.keepsKeysTogether() ? "" : "splits keys"));
+                    note(remedy, fixing, words));
         }
         screen.blank();
         screen.add(table.render());
@@ -187,6 +173,18 @@ final class AdviceText {
         }
         screen.blank();
         new Provenance(view.syntax()).of(fixing).forEach(screen::paragraph);
+    }
+
+    private static String note(SimulatedRemedy remedy, FixResult fixing, RemedyWords words) {
+        String objection = words.objection(remedy);
+        if (!objection.isEmpty() || !fixing.fits(remedy.after())) {
+            return objection.isEmpty() ? "out of memory" : objection;
+        }
+        return remedy.equals(fixing.chosen())
+                ? "<- use"
+                : fixing.payoff(remedy)
+                        .map(payoff -> "from " + Figures.count((double) payoff.fromRecords(), "record"))
+                        .orElse(remedy.keepsKeysTogether() ? "" : "splits keys");
     }
 
     private static void diff(List<String> lines, View view, Screen screen) {

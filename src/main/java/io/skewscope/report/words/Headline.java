@@ -1,12 +1,14 @@
 package io.skewscope.report.words;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.Growth;
+import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
@@ -23,6 +25,7 @@ import io.skewscope.model.load.Spread;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -136,6 +139,9 @@ public record Headline(String label, Tone tone, String sentence) {
     private static String whyInconclusive(AnalyzeResult analysis) {
         AnalyzeResult.Measured measured = analysis.measured();
         String unit = analysis.engine().unit();
+        if (analysis.noShuffle().isPresent()) {
+            return "The write's shuffles are unknown, so it was not judged.";
+        }
         if (analysis.diagnosis().remark(Remark.OtherStage.class).isPresent()) {
             return "This stage is not skewed, but another could not be judged.";
         }
@@ -183,10 +189,7 @@ public record Headline(String label, Tone tone, String sentence) {
         SimulatedRemedy chosen = fixing.chosen();
         String phase = fixing.before().engine().phase();
         if (fixing.foundFault()) {
-            return new Headline(
-                    "BROKEN",
-                    Tone.BAD,
-                    "With " + Labels.of(requireNonNull(chosen).kind()) + " the job gives another result.");
+            return ofFailed(fixing.refuted());
         }
         boolean fitted = fixing.fits(fixing.before().phase());
         if (!fitted) {
@@ -234,6 +237,21 @@ public record Headline(String label, Tone tone, String sentence) {
                         ? subject + " is " + faster
                         : subject + " takes " + Figures.duration(chosen.makespanSeconds()) + ", not "
                                 + Figures.duration(fixing.secondsBefore()) + ": " + faster);
+    }
+
+    private static Headline ofFailed(List<Proof> proofs) {
+        String remedies =
+                proofs.stream().map(proof -> Labels.of(proof.remedy().kind())).collect(joining(", "));
+        if (proofs.size() > 1) {
+            return new Headline("NO FIX", Tone.BAD, "None of " + remedies + " held in a real run.");
+        }
+        return switch (proofs.get(0).outcome()) {
+            case DIFFERS -> new Headline("BROKEN", Tone.BAD, "With " + remedies + " the job gives another result.");
+            case NO_GAIN ->
+                new Headline("NO GAIN", Tone.BAD, "With " + remedies + " the heaviest task stays too heavy.");
+            case UNDECIDED, PROVED ->
+                new Headline("UNPROVED", Tone.BAD, "The runs can't tell whether " + remedies + " holds.");
+        };
     }
 
     private static String whyNoGain(FixResult fixing) {

@@ -3,6 +3,7 @@ package io.skewscope.report.words;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
@@ -28,12 +29,9 @@ public final class Phrases {
         return from.isEmpty() ? "< " + below : below.isEmpty() ? ">= " + from : from + ".." + below;
     }
 
-    /** Returns why a remedy is not legal for the operation, or an empty string if it is legal. */
-    public static String legality(SimulatedRemedy remedy, Operation operation) {
-        if (remedy.isLegal(operation)) {
-            return "";
-        }
-        List<Operation> legal = remedy.kind().legalFor();
+    /** Says which operations a remedy suits, given one that it does not. */
+    public static String suitedTo(RemedyKind remedy, Operation operation) {
+        List<Operation> legal = remedy.suited();
         if (legal.contains(new Operation.Unknown())
                 || legal.stream().map(Operation::label).anyMatch(operation.label()::equals)) {
             return "not for this " + operation.label();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drivers that submit several jobs, beside their real runs. */
 class ChainIT extends InFolder {
@@ -100,5 +102,24 @@ class ChainIT extends InFolder {
         assertThat(run("counters", "fix").succeeded().out()).contains("\"jobName\": \"second\"");
         assertThat(run("counters", "check").succeeded().json().get("violations"))
                 .isEmpty();
+    }
+
+    private Run besideAnOldRun(String story) throws IOException {
+        Files.createDirectory(folder.resolve("out-1"));
+        write("out-1/part-r-00000", "old\t1\n".repeat(2000));
+        return Run.of("analyze", "--stage", 2, "--format", "json", "--jar", jar, "--", words(story));
+    }
+
+    /** The driver takes one reducer for each thousand lines of its first job's output. */
+    @ParameterizedTest
+    @ValueSource(strings = {"stream", "lines", "listing"})
+    void javasOwnClassesReadThisRunsOutputAndNotAnOldOne(String story) throws IOException {
+        assertThat(besideAnOldRun(story).succeeded().json().get("partitions")).hasSize(5);
+        assertThat(folder.resolve("out-1/part-r-00000")).content().hasLineCount(2000);
+    }
+
+    @Test
+    void aProcessThatWouldReadAnOldRunsOutputStopsTheDriver() throws IOException {
+        assertThat(besideAnOldRun("process").err()).contains("would not see what has been written");
     }
 }

@@ -86,10 +86,9 @@ class ProofIT extends InFolder {
     @Test
     void aJobWhoseOutputVariesDoesNotBlameTheRemedy() throws IOException {
         JsonNode proof = fix(List.of("-D", "mischief=random", "Naughty"), "--remedy", "isolate", "--prove")
-                .succeeded()
                 .json()
                 .get("proof");
-        assertThat(proof.get("sameOutput").isNull()).isTrue();
+        assertThat(proof.get("outcome").asText()).isEqualTo("undecided");
         assertThat(proof.get("message").asText()).contains("differs from run to run");
     }
 

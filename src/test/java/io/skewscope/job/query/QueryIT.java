@@ -1,6 +1,7 @@
 package io.skewscope.job.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
@@ -10,6 +11,9 @@ import io.skewscope.job.jar.JobJars;
 import io.skewscope.spark.RealSpark;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -221,5 +225,21 @@ class QueryIT extends InFolder {
         ours.destroy();
         ours.waitFor();
         assertThat(spark).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+    }
+
+    @Test
+    void aFunctionOpensNoConnectionUnlessItMay() throws Exception {
+        Path jar = JobJars.build(folder, JobJars.SOURCES);
+        try (ServerSocket server = new ServerSocket(0, 500, InetAddress.getLoopbackAddress())) {
+            String sql = "ADD JAR " + jar
+                    + ";\nSELECT count(*) FROM range(4) GROUP BY reflect('Careless', 'act', IF(id < 0, 'stream', 'socket'), '"
+                    + server.getLocalPort() + "')";
+            Run run = Run.process(command(sql, "analyze"));
+            assertThat(run.exitCode()).as(run.err()).isEqualTo(2);
+            assertThat(run.err()).contains(":" + server.getLocalPort(), "--allow network");
+            server.setSoTimeout(1);
+            assertThatThrownBy(server::accept).isInstanceOf(SocketTimeoutException.class);
+            Run.process(command(sql, "analyze", "--allow", "network")).succeeded();
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.skewscope.job.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
@@ -87,6 +88,7 @@ class RewriteIT extends InFolder {
                 .succeeded()
                 .json();
         String changed = Files.readString(folder.resolve("fix/remedy.sql"));
+        assertThat(report.at("/proof/outcome").asText()).isEqualTo("proved");
         assertThat(changed).contains(TABLES).endsWith(";\n");
         assertThat(report.get("diff")).isNotEmpty();
 
@@ -124,7 +126,6 @@ class RewriteIT extends InFolder {
     @Test
     void aQueryWhoseResultVariesDoesNotBlameTheRemedy() throws Exception {
         JsonNode proof = fix("SELECT text, n, uuid() AS u FROM big JOIN small USING (k)", "--remedy", "salt", "--prove")
-                .succeeded()
                 .json()
                 .get("proof");
         assertThat(proof.get("sameOutput").isNull()).as("%s", proof).isTrue();
@@ -144,5 +145,81 @@ class RewriteIT extends InFolder {
         assertThat(proof.get("sameOutput").asBoolean()).isTrue();
         assertThat(proof.get("outputRecords").asLong()).isEqualTo(20_000);
         assertThat(folder.resolve("made")).doesNotExist();
+    }
+
+    /** Merged partitions would hide the gain, a sum's last bits differ, and Kryo can't write a Java record. */
+    @Test
+    void aSortedSumIsProvedUnderMergingAndKryoWithItsVariables() throws Exception {
+        JsonNode report = fix(
+                        """
+                SET spark.sql.adaptive.coalescePartitions.enabled=true;
+                SET hivevar:least=3;
+                SELECT n % ${parts} AS part, sum(id / 7.0D) AS total -- ${unused}
+                FROM big JOIN small ON big.k = small.k AND n >= ${hivevar:least} WHERE length(text) > ${least}
+                GROUP BY n % ${parts} ORDER BY max(n) DESC""",
+                        "--remedy",
+                        "salt",
+                        "--emit",
+                        folder.resolve("fix"),
+                        "--var",
+                        "parts=10",
+                        "-D",
+                        "spark.serializer=org.apache.spark.serializer.KryoSerializer")
+                .succeeded()
+                .json();
+        assertThat(report.at("/proof/outputRecords").asLong()).isEqualTo(10);
+        assertThat(report.at("/proof/before/partitionRecords")).hasSize(8);
+        assertThat(report.at("/proof/after/partitionRecords").valueStream().map(JsonNode::asLong))
+                .hasSize(8)
+                .allMatch(records -> records < 3500);
+        assertThat(folder.resolve("fix/remedy.sql")).content().contains("n >= ${hivevar:least}\n  AND skew_salt");
+    }
+
+    @Test
+    void aVariableWithoutAValueIsAnError() throws Exception {
+        Run run = fix("SELECT * FROM big JOIN small USING (k) WHERE text <> '${country}'");
+        assertThat(run.exitCode()).isEqualTo(2);
+        assertThat(run.err()).contains("q.sql:7", "${country}", "--var country=VALUE");
+    }
+
+    @Test
+    void aSaltHashesNoColumnThatARetryChanges() throws Exception {
+        fix(
+                        "SELECT id, length(ticket), place, n FROM (SELECT id, k, uuid() AS ticket, row_number() OVER (PARTITION BY id % 8 ORDER BY k) AS place FROM big) b JOIN small USING (k)",
+                        "--stage", 2, "--remedy", "salt", "--no-prove", "--emit", folder.resolve("fix"))
+                .succeeded();
+        assertThat(folder.resolve("fix/remedy.sql")).content().contains("hash(b.id, b.k)");
+    }
+
+    @Test
+    void aCollatedKeyIsNotSalted() throws Exception {
+        assumeTrue(System.getenv("OTHER_SPARK_JARS") == null, "Spark 3.5 has no collations");
+        JsonNode report =
+                fix("SELECT text, n FROM (SELECT text, (IF(id % 2 = 0, 'k', 'K') || k) COLLATE UTF8_LCASE AS k FROM big) JOIN (SELECT n, ('k' || k) COLLATE UTF8_LCASE AS k FROM small) USING (k)")
+                        .succeeded()
+                        .json();
+        assertThat(Run.ofKind(report.get("remedies"), "salt").get("safety").asText())
+                .isEqualTo("unsafe");
+    }
+
+    /** The hot key lies in one map, and Spark splits a partition only between maps. */
+    @Test
+    void aSettingThatSplitsNothingIsNotProved() throws Exception {
+        JsonNode report = fix(
+                        "SELECT text, n FROM (SELECT sha1(string(id)) AS text, IF(id < 10000, 7, id % 997) AS k FROM range(0, 40000, 1, 4)) JOIN small USING (k)",
+                        "--remedy", "adaptive", "--prove")
+                .json();
+        assertThat(report.at("/refuted/0/outcome").asText()).isEqualTo("no-gain");
+        assertThat(report.get("recommendedRemedy").isNull()).isTrue();
+    }
+
+    @Test
+    void theGateIsTheWholeJobs() throws Exception {
+        Run run = fix("SELECT text, n, rank() OVER (ORDER BY id) FROM big JOIN small USING (k)", "--max-imbalance", 3);
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(Run.ofKind(run.json().get("remedies"), "salt")
+                        .get("imbalance")
+                        .asDouble())
+                .isLessThan(1.5);
     }
 }

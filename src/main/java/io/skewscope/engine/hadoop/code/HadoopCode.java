@@ -45,6 +45,20 @@ public final class HadoopCode {
         driver.add(api.count(target.reducers()));
         if (remedy instanceof Remedy.Routes routed) {
             routing(routed);
+        } else if (remedy instanceof Remedy.Buckets buckets) {
+            partitioner(
+                    "IsolatingPartitioner",
+                    "BucketPartitioner",
+                    Map.of(
+                            "reducers", target.reducers(),
+                            "firstShared", buckets.firstShared(),
+                            "buckets", Remedy.Buckets.COUNT,
+                            "ownPartitioner", JavaLiterals.string(ownPartitioner),
+                            "placed",
+                                    buckets.placed().entrySet().stream()
+                                            .map(bucket ->
+                                                    Map.of("bucket", bucket.getKey(), "partition", bucket.getValue()))
+                                            .toList()));
         } else if (remedy instanceof Remedy.Ranges splits) {
             totalOrder(splits.splitPoints());
         } else if (remedy instanceof Remedy.DropNulls dropped) {
@@ -65,7 +79,7 @@ public final class HadoopCode {
         } else if (!(remedy instanceof Remedy.SetCount)) {
             throw remedy.unwritten("MapReduce");
         }
-        files.add(0, CodeFile.of("driver.txt", String.join("\n", driver) + "\n"));
+        files.add(0, CodeFile.of("driver.txt", String.join("\n", driver) + "\n").commentedBy(api.comment("")));
         return files;
     }
 
@@ -104,7 +118,7 @@ public final class HadoopCode {
                     case STREAMING -> "-D mapreduce.totalorderpartitioner.path=/path/to/_partition.lst";
                 });
         driver.add(api.partitioner(library + "TotalOrderPartitioner"));
-        files.add(new CodeFile("_partition.lst", null, () -> PartitionFiles.bytes(keyType(), points)));
+        files.add(CodeFile.binary("_partition.lst", () -> PartitionFiles.bytes(keyType(), points)));
     }
 
     private void dropping(List<Key> keys) {
@@ -170,7 +184,7 @@ public final class HadoopCode {
             partitioner(name, name, values);
         } else {
             values.put("ownPartitioner", JavaLiterals.string(ownPartitioner));
-            values.put("splits", routed.splitsKeys());
+
             partitioner(name, "GroupPartitioner", values);
         }
         if (replicates) {
@@ -204,17 +218,21 @@ public final class HadoopCode {
             routed.routes()
                     .forEach(route -> comment("  " + format.label(route.key()).quoted(200) + ": "
                             + route.partitions().size()));
+            comment("Only once if $mapreduce_job_reduces is 1, since Hadoop then calls no partitioner.");
             return;
         }
-        String copies =
-                format instanceof WritableKeys ? "SaltingPartitioner.copies(key)" : "salting.copies(key, value)";
+        String copies = format instanceof WritableKeys
+                ? "SaltingPartitioner.copies(key, " + (api == JavaApi.NEW ? "context" : "conf")
+                        + ".getNumReduceTasks())"
+                : "salting.copies(key, value)";
         if (!(format instanceof WritableKeys)) {
             comment("In the mapper of the other side, as a field that is set once the task has its configuration:");
             driver.add(
                     "SaltingPartitioner salting = org.apache.hadoop.util.ReflectionUtils.newInstance(\n        SaltingPartitioner.class, "
                             + (api == JavaApi.NEW ? "context.getConfiguration()" : "conf") + ");");
         }
-        comment("In the mapper of the other side, in place of " + api.emit() + ". Skip null keys there.");
+        comment("In the mapper of the other side, in place of " + api.emit() + ". Skip null keys there."
+                + (api == JavaApi.OLD ? " conf is what configure was given." : ""));
         driver.add("for (int copy = 0; copy < " + copies + "; copy++) {\n    " + api.emit() + ";\n}");
     }
 

@@ -76,7 +76,7 @@ public final class DriverMain {
                             "The driver",
                             e,
                             StandInCluster.jobsSubmitted() > 0
-                                    ? "It can read a job's output only through Hadoop's FileSystem."
+                                    ? "Check that it does not fail under `hadoop jar` too."
                                     : "It ended with exit code 1 and submitted no job. Pass it the words that `hadoop jar` takes."));
         }
     }

@@ -11,11 +11,14 @@ import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -93,9 +96,20 @@ public final class Changes {
                 files.makeQualified(path).toUri().getPath());
     }
 
-    /** Returns the files in the scratch folder that stand for others. */
-    public List<java.nio.file.Path> shadowFiles() throws IOException {
-        return FileTrees.files(shadows);
+    /** Returns the files in the scratch folder that stand for others, with the times of their last change. */
+    public Map<java.nio.file.Path, FileTime> shadowTimes() throws IOException {
+        Map<java.nio.file.Path, FileTime> times = new HashMap<>();
+        for (java.nio.file.Path file : FileTrees.files(shadows)) {
+            times.put(file, Files.getLastModifiedTime(file));
+        }
+        return times;
+    }
+
+    /** Returns the files that were written after {@link #shadowTimes} gave the earlier ones. */
+    public List<java.nio.file.Path> shadowsChangedSince(Map<java.nio.file.Path, FileTime> earlier) throws IOException {
+        Map<java.nio.file.Path, FileTime> now = shadowTimes();
+        now.entrySet().removeAll(earlier.entrySet());
+        return List.copyOf(now.keySet());
     }
 
     /** Makes a file that a job wrote appear here, and returns the link. The result is empty if the program deleted it. */
@@ -175,6 +189,20 @@ public final class Changes {
         java.nio.file.Path shadow = shadow(path);
         Path written = new Path(shadow.toUri());
         return Files.isRegularFile(shadow) ? written : origin(path).orElse(written);
+    }
+
+    /**
+     * Returns what Java's own classes must open to see a local path as the program believes it is, after running the
+     * job whose output that is. A real folder stands for itself, even if files were added to it.
+     */
+    java.nio.file.Path localPlaceOf(java.nio.file.Path file) {
+        Path path = new Path(file.toUri());
+        Failable.run(() -> unrun.beforeListing(name(path)));
+        java.nio.file.Path shadow = shadow(path);
+        java.nio.file.Path real = origin(path)
+                .map(found -> java.nio.file.Path.of(found.toUri().getPath()))
+                .orElse(shadow);
+        return Files.isRegularFile(shadow) || (Files.exists(shadow) && !Files.exists(real)) ? shadow : real;
     }
 
     /** Returns the names directly inside the folder for which a move or a deletion is recorded. */

@@ -35,6 +35,7 @@ public final class HadoopHooks {
         DefaultMetricsSystem.setMiniClusterMode(true);
         changes = kept;
         guard = ofJvm;
+        ofJvm.readThrough(kept::localPlaceOf);
     }
 
     public static Changes changes() {

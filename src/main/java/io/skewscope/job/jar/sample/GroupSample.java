@@ -26,6 +26,9 @@ public final class GroupSample {
     /** A group that is drawn fewer times than this does not stand out from chance. */
     private static final int DRAWS_OF_A_HOT_GROUP = 5;
 
+    /** A drawn record with a longer value is not kept whole, which bounds the memory of the draw. */
+    private static final int LONGEST_DRAWN_VALUE = 4096;
+
     private final Comparator<Key> order;
     private final BiPredicate<Key, Key> together;
     private final Random random = new Random(1);
@@ -39,6 +42,9 @@ public final class GroupSample {
     /** The groups of each range, in order. */
     private final List<List<List<Shuffled>>> ranges = new ArrayList<>();
 
+    /** A uniform sample of all records. */
+    private final List<Shuffled> scattered = new ArrayList<>();
+
     /** The records of the whole hot group, as far as the logs and the counts tell. */
     private double hotGroupRecords;
 
@@ -50,6 +56,9 @@ public final class GroupSample {
         this.order = order;
         this.together = together;
         List<Shuffled> drawn = draw(logs);
+        drawn.stream()
+                .filter(record -> record.value().length() <= LONGEST_DRAWN_VALUE)
+                .forEach(scattered::add);
         if (!drawn.isEmpty()) {
             List<Shuffled> largest = Collections.max(regrouped(drawn), Comparator.comparingInt(List::size));
             Key hotKey = largest.size() < DRAWS_OF_A_HOT_GROUP && drawn.size() < logged
@@ -65,7 +74,7 @@ public final class GroupSample {
         return Math.min(records, MOST_BYTES * (double) logged / (double) Math.max(1, loggedBytes));
     }
 
-    /** Returns a uniform sample of the logged keys, without their values. */
+    /** Returns a uniform sample of the logged records. A long value is cut just past the limit. */
     private List<Shuffled> draw(RecordLogs logs) throws IOException {
         List<Shuffled> drawn = new ArrayList<>();
         for (int map : logs.maps()) {
@@ -73,13 +82,17 @@ public final class GroupSample {
                 loggedBytes += key.length() + value.length();
                 long place = logged++ < KEYS_DRAWN ? logged - 1 : (long) (random.nextDouble() * (double) logged);
                 if (place == drawn.size() && place < KEYS_DRAWN) {
-                    drawn.add(new Shuffled(key.copy(), Key.EMPTY));
+                    drawn.add(drawn(key, value));
                 } else if (place < KEYS_DRAWN) {
-                    drawn.set((int) place, new Shuffled(key.copy(), Key.EMPTY));
+                    drawn.set((int) place, drawn(key, value));
                 }
             });
         }
         return drawn;
+    }
+
+    private static Shuffled drawn(Key key, Key value) {
+        return new Shuffled(key, value.slice(0, Math.min(value.length(), LONGEST_DRAWN_VALUE + 1))).copy();
     }
 
     /** Returns the first and last key of each range, spread evenly over the records outside the hot group. */
@@ -200,5 +213,20 @@ public final class GroupSample {
             }
         }
         return groups;
+    }
+
+    /** Returns a part of the hot group among whole other groups, in the job's order. No group is larger than asked. */
+    List<List<Shuffled>> mixed(int hotRecords, int otherRecords) {
+        return regrouped(Stream.concat(
+                        Stream.of(hot(Math.min(hotRecords, hotRecords()))),
+                        typical(otherRecords).stream()
+                                .map(group -> group.subList(0, Math.min(otherRecords, group.size()))))
+                .flatMap(List::stream)
+                .toList());
+    }
+
+    /** Returns one record from each of as many groups as were drawn, in the job's order. */
+    List<List<Shuffled>> scattered() {
+        return regrouped(scattered).stream().map(group -> group.subList(0, 1)).toList();
     }
 }

@@ -33,12 +33,14 @@ final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.a
         private final JobConf conf;
         private final List<Shuffled> records = new ArrayList<>();
         private boolean couldBeInput = true;
+        private int writes;
 
         private Sink(JobConf conf) {
             this.conf = conf;
         }
 
         private synchronized void add(@Nullable Object key, @Nullable Object value) throws IOException {
+            writes++;
             if (key == null
                     || value == null
                     || key.getClass() != conf.getMapOutputKeyClass()
@@ -59,6 +61,10 @@ final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.a
             serializer.serialize(object);
             serializer.close();
             return Key.of(bytes.toByteArray());
+        }
+
+        synchronized int writes() {
+            return writes;
         }
 
         synchronized Optional<List<Shuffled>> records() {

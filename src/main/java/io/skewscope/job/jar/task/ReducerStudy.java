@@ -2,19 +2,22 @@ package io.skewscope.job.jar.task;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.text.Figures;
+import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.input.profile.TimedReducer;
+import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.jar.child.ChildFailure;
 import io.skewscope.job.jar.sample.GroupSample;
 import io.skewscope.job.jar.sample.MergeTest;
 import io.skewscope.job.jar.sample.RecordLogs;
-import io.skewscope.job.measured.ReducerFindings;
+import io.skewscope.job.jar.sample.StateTest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.mapred.JobConf;
@@ -22,16 +25,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a job's reducer on samples of its real groups, within a budget of time. */
 final class ReducerStudy {
-    /** The study is given up after this long, or after a tenth of the maps' time if that is more. */
-    private static final Duration BUDGET = Duration.ofMillis(3900);
+    /** Timing is given up after this long, or after a tenth of the maps' time if that is more. */
+    private static final Duration TIMING_BUDGET = Duration.ofMillis(3900);
 
-    /** Testing whether the reducer merges has its own budget, since only {@code fix} and {@code profile} ask. */
-    private static final Duration MERGING_BUDGET = Duration.ofSeconds(4);
+    /** The tests that remedies rest on may take longer, since their answers matter more. Only a slow reducer needs it. */
+    private static final Duration TESTING_BUDGET = Duration.ofSeconds(30);
 
     private final JobFiles job;
     private final JobConf conf;
     private final Set<ReducerFindings.Question> questions;
-    private volatile @Nullable TimedReducer timing;
+    private final CompletableFuture<Optional<TimedReducer>> timing = new CompletableFuture<>();
+    private volatile ReducerState state = ReducerState.UNKNOWN;
     private volatile @Nullable Boolean merges;
 
     ReducerStudy(JobFiles job, JobConf conf, Set<ReducerFindings.Question> questions) {
@@ -41,47 +45,65 @@ final class ReducerStudy {
     }
 
     /** A reducer that overruns is left running on its thread, so the caller must end the JVM. */
-    ReducerFindings run(RecordLogs logs, Duration timeOfMaps) {
+    ReducerFindings run(RecordLogs logs, Duration timeOfMaps) throws InterruptedException {
         job.guard().forbidConnections();
-        Duration forTiming = Collections.max(List.of(BUDGET, timeOfMaps.dividedBy(10)));
-        Duration budget =
-                forTiming.plus(questions.contains(ReducerFindings.Question.MERGING) ? MERGING_BUDGET : Duration.ZERO);
-        long deadline = System.nanoTime() + forTiming.toNanos();
-        FutureTask<Boolean> study = new FutureTask<>(() -> answer(logs, deadline));
-        new Thread(study, "reducer").start();
+        Duration budget = Collections.max(List.of(TIMING_BUDGET, timeOfMaps.dividedBy(10)));
+        long deadline = System.nanoTime() + budget.toNanos();
+        Thread study = new Thread(() -> answer(logs, deadline), "reducer");
+        study.start();
+        boolean asksOnlyCost = questions.equals(Set.of(ReducerFindings.Question.COST));
+        Duration patience = asksOnlyCost ? budget : budget.plus(TESTING_BUDGET);
+        study.join(patience.toMillis());
+        Optional<TimedReducer> timed = Optional.empty();
         Message failure;
         try {
-            failure =
-                    study.get(budget.toNanos(), TimeUnit.NANOSECONDS) ? null : Message.of("No group could be sampled.");
+            timed = timing.get(0, TimeUnit.NANOSECONDS);
+            failure = Message.of("No group could be sampled.");
         } catch (ExecutionException e) {
             failure = ChildFailure.of("On a sample of its groups, it", e, "A whole group may not do that.")
                     .message();
-        } catch (TimeoutException | InterruptedException e) {
+        } catch (TimeoutException e) {
             failure = Message.of(
-                    "A few small groups took it more than %s.", Figures.duration(budget.toMillis() / 1000.0));
+                    "A few small groups took it more than %s.", Figures.duration(patience.toMillis() / 1000.0));
         }
-        return new ReducerFindings(
-                timing, merges, timing == null && questions.contains(ReducerFindings.Question.COST) ? failure : null);
+        boolean lacksTiming = timed.isEmpty() && questions.contains(ReducerFindings.Question.COST);
+        return new ReducerFindings(timed.orElse(null), merges, state, lacksTiming ? failure : null);
     }
 
-    private boolean answer(RecordLogs logs, long deadline) throws Exception {
+    private void answer(RecordLogs logs, long deadline) {
         try (SampleReducer reducer = new SampleReducer(job, conf)) {
             GroupSample sample = reducer.sample(logs);
-            if (sample.hotRecords() == 0) {
-                return false;
+            if (sample.hotRecords() > 0) {
+                time(reducer, sample, deadline);
+                test(reducer, sample);
             }
+            timing.complete(Optional.empty());
+        } catch (Throwable e) {
+            timing.completeExceptionally(e);
+        }
+    }
+
+    private void time(SampleReducer reducer, GroupSample sample, long deadline) {
+        try {
             if (questions.contains(ReducerFindings.Question.COST)) {
-                timing = new ReducerTimer(reducer, sample, conf, deadline).measure();
+                timing.complete(Optional.of(new ReducerTimer(reducer, sample, conf, deadline).measure()));
             }
-            if (questions.contains(ReducerFindings.Question.MERGING)) {
-                try {
-                    merges = MergeTest.passes(sample, reducer::output);
-                } catch (IOException | RuntimeException e) {
-                    // A reducer that can't read its own results does not merge them.
-                    merges = false;
-                }
+        } catch (Exception e) {
+            timing.completeExceptionally(e);
+        }
+    }
+
+    private void test(SampleReducer reducer, GroupSample sample) throws Exception {
+        if (questions.contains(ReducerFindings.Question.STATE)) {
+            state = StateTest.of(sample, new FreshTasks(job, conf));
+        }
+        if (questions.contains(ReducerFindings.Question.MERGING)) {
+            try {
+                merges = MergeTest.passes(sample, reducer);
+            } catch (IOException | RuntimeException e) {
+                // A reducer that can't read its own results does not merge them.
+                merges = false;
             }
-            return true;
         }
     }
 }

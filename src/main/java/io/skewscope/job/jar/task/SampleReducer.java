@@ -1,11 +1,18 @@
 package io.skewscope.job.jar.task;
 
+import io.skewscope.base.io.FileTrees;
 import io.skewscope.engine.JobDefinition;
+import io.skewscope.engine.classes.ObjectReader;
 import io.skewscope.engine.classes.SameGroup;
+import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.job.jar.sample.GroupSample;
+import io.skewscope.job.jar.sample.MergeTest;
 import io.skewscope.job.jar.sample.RecordLogs;
 import io.skewscope.job.jar.sample.Shuffled;
 import io.skewscope.job.jar.sample.Trial;
+import io.skewscope.job.proof.RowText;
+import io.skewscope.job.proof.WritableText;
+import io.skewscope.job.proof.WrittenRecords;
 import io.skewscope.key.Key;
 import java.io.Closeable;
 import java.io.File;
@@ -15,7 +22,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
+import java.util.function.ToIntFunction;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataInputBuffer;
@@ -25,14 +35,18 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.ReduceTask;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.util.ReflectionUtils;
 
 /** Runs the job's reducer on chosen groups, each time as a whole {@code ReduceTask} with the same loaded classes. */
-final class SampleReducer implements Closeable {
+final class SampleReducer implements MergeTest.Reducer, Closeable {
     /** The clock is read once for this many records, as it takes a part of a cheap reducer's time. */
     private static final int RECORDS_FOR_A_LOOK = 16;
 
     /** A reducer that holds less than this is taken to hold nothing, since Hadoop's own objects vary as much. */
     private static final long LEAST_HELD_BYTES = 48 << 10;
+
+    /** All instances share one folder. */
+    private static final AtomicInteger FILES = new AtomicInteger();
 
     /** Groups that were written to a file, ready for a task to read. */
     record Input(Path file, List<Integer> groupSizes) {
@@ -43,7 +57,6 @@ final class SampleReducer implements Closeable {
 
     private final JobFiles job;
     private final TaskScope scope;
-    private int files;
 
     SampleReducer(JobFiles job, JobConf conf) {
         this.job = job;
@@ -67,7 +80,7 @@ final class SampleReducer implements Closeable {
     }
 
     private Path newPath() {
-        return new Path(new File(scope.localFolder, "sample-" + files++).toURI());
+        return new Path(new File(scope.localFolder, "sample-" + FILES.getAndIncrement()).toURI());
     }
 
     Input write(List<List<Shuffled>> groups) throws IOException {
@@ -97,16 +110,82 @@ final class SampleReducer implements Closeable {
         SampleShuffle.Feed feed = new SampleShuffle.Feed(input.file, goesOn);
         SampleShuffle.expect(feed, conf);
         conf.set(FileOutputFormat.OUTDIR, newPath().toString());
+        Thread.currentThread().setContextClassLoader(conf.getClassLoader());
         scope.run(new ReduceTask(job.folder().jobFile().toString(), scope.id, 0, 1, 1), conf);
         return feed;
     }
 
-    /** Returns what the reducer writes for the groups, or empty if that is not of the types that it reads. */
-    Optional<List<Shuffled>> output(List<List<Shuffled>> groups) throws Exception {
+    @Override
+    public Optional<List<Shuffled>> reduce(List<List<Shuffled>> groups) throws Exception {
         JobConf conf = new JobConf(scope.conf);
         CapturedOutput.Sink sink = CapturedOutput.useIn(conf);
         run(write(groups), conf, records -> true);
         return sink.records();
+    }
+
+    @Override
+    public String spell(Shuffled record) throws IOException {
+        RowText row =
+                new WritableText(scope.conf.getMapOutputKeyClass(), scope.conf).append(record.key(), new RowText());
+        return new WritableText(scope.conf.getMapOutputValueClass(), scope.conf)
+                .append(record.value(), row.exact("\t"))
+                .spelled();
+    }
+
+    /** Returns the records of all the files that a task writes to its output folder, spelled by {@link RowText}. */
+    List<String> written(List<List<Shuffled>> groups) throws Exception {
+        JobConf conf = new JobConf(scope.conf);
+        WrittenRecords.useReadableFormat(conf);
+        conf.setBoolean(FileOutputFormat.COMPRESS, false);
+        run(write(groups), conf, records -> true);
+        java.nio.file.Path folder = java.nio.file.Path.of(new Path(conf.get(FileOutputFormat.OUTDIR)).toUri());
+        List<java.nio.file.Path> files = FileTrees.files(folder).stream()
+                .filter(file -> !WrittenRecords.isUnreadable(file)
+                        || String.valueOf(file.getFileName()).startsWith("part-"))
+                .toList();
+        List<String> rows = new ArrayList<>();
+        try (WrittenRecords all = new WrittenRecords(
+                files, file -> folder.relativize(file).toString(), WrittenRecords.Places.OUTPUT, conf)) {
+            for (WrittenRecords.Written record = all.next(); record != null; record = all.next()) {
+                rows.add(record.row());
+            }
+        }
+        return rows;
+    }
+
+    /** How many records a task had written when its input ended, and when it ended itself. */
+    record Writes(int atEndOfInput, int atEnd) {}
+
+    Writes writes(List<List<Shuffled>> groups) throws Exception {
+        JobConf conf = new JobConf(scope.conf);
+        CapturedOutput.Sink sink = CapturedOutput.useIn(conf);
+        AtomicInteger whenLastAsked = new AtomicInteger(-1);
+        Input input = write(groups);
+        int all = input.records();
+        run(input, conf, records -> {
+            whenLastAsked.compareAndSet(-1, records == all ? sink.writes() : -1);
+            return true;
+        });
+        return new Writes(whenLastAsked.get(), sink.writes());
+    }
+
+    /** Returns the job's partitioner at a count so high that only what it keeps together on purpose shares a partition. */
+    @SuppressWarnings("unchecked") // The partitioner only receives the job's own records.
+    ToIntFunction<Shuffled> buckets() throws Exception {
+        JobConf conf = scope.conf;
+        Object partitioner =
+                ReflectionUtils.newInstance(conf.getClassByName(JobDefinition.partitionerClass(conf::get)), conf);
+        ObjectReader keys = new ObjectReader(conf.getMapOutputKeyClass(), conf);
+        ObjectReader values = new ObjectReader(conf.getMapOutputValueClass(), conf);
+        return record -> {
+            Object key = Failable.get(() -> keys.read(record.key()));
+            Object value = Failable.get(() -> values.read(record.value()));
+            return conf.getUseNewMapper()
+                    ? ((org.apache.hadoop.mapreduce.Partitioner<Object, Object>) partitioner)
+                            .getPartition(key, value, Remedy.Buckets.COUNT)
+                    : ((org.apache.hadoop.mapred.Partitioner<Object, Object>) partitioner)
+                            .getPartition(key, value, Remedy.Buckets.COUNT);
+        };
     }
 
     /** Times a task. Its input ends early once it has taken {@code longest}. */

@@ -17,13 +17,16 @@ public record Rewrite(Kind kind, int side, List<Edit> edits) implements Serializ
         STEER
     }
 
+    /** What tells one side of a stage from others: its keys, and its columns without those of a remedy. */
+    public record Side(List<String> keys, Set<String> columns) implements Serializable {}
+
     /**
      * The rewrites of one stage.
      *
      * @param followsTheSetting whether the stage's number of partitions is the session's, rather than a hint's
      * @param sameRows the sides whose heaviest key has rows too alike for a hash of them to spread it
      */
-    public record OfStage(List<Rewrite> rewrites, boolean followsTheSetting, Set<Integer> sameRows)
+    public record OfStage(List<Side> sides, List<Rewrite> rewrites, boolean followsTheSetting, Set<Integer> sameRows)
             implements Serializable {
         public static String fileOf(int stage) {
             return "rewrites-" + stage;

@@ -76,7 +76,7 @@ final class JoinEdits {
         return new SaltColumn(use, keys.get(side).stream().map(Expression::sql).toList(), hashed);
     }
 
-    /** Deals out one side's rows by a hash of the columns that it already sends through the shuffle. */
+    /** Deals out one side's rows by a hash of some columns that it already sends through the shuffle. */
     Optional<List<Edit>> salting(int side, List<Attribute> shuffled, LogicalPlan query) {
         List<Attribute> own = Scala.list(side == 0 ? join.left() : join.right(), "output", Attribute.class);
         String hashed = shuffled.stream()

@@ -3,6 +3,7 @@ package io.skewscope.job.query.spark;
 import io.skewscope.base.text.Labels;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.input.profile.SavedStage;
+import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.model.plan.SplitRule;
 import io.skewscope.model.plan.StageLabel;
 import java.util.ArrayList;
@@ -12,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -185,5 +188,25 @@ final class PlannedStage {
     boolean followsTheSetting() {
         return shuffles.stream()
                 .noneMatch(shuffle -> shuffle.shuffleOrigin().toString().equals("REPARTITION_BY_NUM"));
+    }
+
+    /** Returns what tells this stage from others, by so many of its keys. */
+    List<Rewrite.Side> sides(int keys) {
+        return shuffles.stream().map(shuffle -> side(shuffle, keys)).toList();
+    }
+
+    static Rewrite.Side side(ShuffleExchangeExec shuffle, int keys) {
+        return new Rewrite.Side(
+                keys(shuffle).stream().limit(keys).map(PlannedStage::spelled).toList(),
+                Scala.list(shuffle, "output", Attribute.class).stream()
+                        .map(Attribute::name)
+                        .filter(name -> !name.matches("skew_salt|_w\\d+|_groupingexpression.*"))
+                        .map(name -> name.replaceAll("#\\d+L?", ""))
+                        .collect(Collectors.toSet()));
+    }
+
+    /** Spells a key alike in every plan of the query. */
+    static String spelled(Expression key) {
+        return QueryNames.sql(key, "").replaceAll("#\\d+L?", "");
     }
 }

@@ -1,6 +1,8 @@
 package io.skewscope.job.query.spark;
 
+import io.skewscope.job.query.guard.FunctionGuard;
 import io.skewscope.job.query.rewrite.Rewrite;
+import io.skewscope.job.query.rewrite.Substitution;
 import io.skewscope.model.plan.StageLabel;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -18,7 +20,6 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
@@ -59,24 +60,30 @@ public final class QueryMain {
     private static final int PROGRESS_MILLIS = 300;
 
     private final Path folder;
-    private int statement = -1;
+    private final ScriptRunner runner;
     private volatile String step = "";
 
-    private QueryMain(Path folder) {
+    private QueryMain(Path folder, ScriptRunner runner) {
         this.folder = folder;
+        this.runner = runner;
     }
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, ClassNotFoundException {
         inBackground(QueryMain::exitWithSkewscope);
-        QueryMain main = new QueryMain(Path.of(arguments[0]));
+        Path folder = Path.of(arguments[0]);
+        QueryArguments asked;
+        try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(folder.resolve(QueryArguments.FILE)))) {
+            asked = (QueryArguments) in.readObject();
+        }
+        QueryMain main = new QueryMain(folder, new ScriptRunner(asked.variables()));
         QueryOutcome outcome;
-        try (ObjectInputStream in =
-                new ObjectInputStream(Files.newInputStream(main.folder.resolve(QueryArguments.FILE)))) {
-            outcome = main.run((QueryArguments) in.readObject());
+        try {
+            outcome = main.run(asked);
+        } catch (ScriptRunner.NoValue e) {
+            outcome = e.outcome;
         } catch (Exception | LinkageError e) {
             e.printStackTrace(System.err);
-            outcome = new QueryOutcome(
-                    0, 0, List.of(), List.of(), null, new QueryOutcome.Failure(main.statement, message(e)));
+            outcome = new QueryOutcome.Failure(main.runner.statement, message(e));
         }
         try (ObjectOutputStream out = main.create(QueryOutcome.FILE)) {
             out.writeObject(outcome);
@@ -107,91 +114,87 @@ public final class QueryMain {
         return new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(folder.resolve(name))));
     }
 
-    private QueryOutcome run(QueryArguments asked) throws IOException, TimeoutException {
+    private QueryOutcome run(QueryArguments asked) throws IOException {
         FunctionGuard.start(folder, asked.allowed());
         SparkSession spark = start();
         try {
-            if (asked.purpose() == QueryArguments.Purpose.PROVE) {
-                statement = asked.statements().size() - 1;
+            if (asked.work() instanceof QueryArguments.Compare compare) {
                 step = "both results";
                 inBackground(() -> showProgress(spark.sparkContext()));
-                return new QueryOutcome(
-                        0,
-                        0,
-                        List.of(),
-                        List.of(),
-                        ResultComparison.of(spark, asked.statements(), asked.changed()),
-                        null);
+                return new ResultComparison(spark, runner, compare).with(asked.statements());
             }
-            for (statement = 0; statement < asked.statements().size() - 1; statement++) {
-                spark.sql(asked.statements().get(statement));
-            }
-            Map<String, String> settings = new TreeMap<>();
-            SETTINGS.forEach(
-                    name -> Optional.ofNullable(spark.conf().get(name)).ifPresent(value -> settings.put(name, value)));
-            QueryExecution query = planQuery(spark, asked.statements().get(statement));
-            // Some hints are kept only under adaptive execution, so it is turned off after they are read.
-            query.optimizedPlan();
-            spark.conf()
-                    .set(
-                            "spark.sql.shuffle.partitions",
-                            spark.sessionState().conf().numShufflePartitions());
-            spark.conf().set(ADAPTIVE, "false");
-            QueryNames names = new QueryNames(spark, query.analyzed());
-            List<SparkPlan> nodes =
-                    Scala.tree(query.executedPlan(), SparkPlan.class).toList();
-            List<Countable> stages = stages(query.executedPlan(), asked);
-            inBackground(() -> showProgress(spark.sparkContext()));
-            for (int id = 1; id <= stages.size(); id++) {
-                Countable stage = stages.get(id - 1);
-                if (asked.includes(id, stage.plan.kind())) {
-                    step = "stage " + id + " of " + stages.size();
-                    Set<Integer> sameRows;
-                    try (ObjectOutputStream out = create(QueryOutcome.fileOf(id))) {
-                        sameRows = StageCounter.count(
-                                id,
-                                stage.plan,
-                                stage.feeds.get(),
-                                new StageCounter.Session(spark, names, settings, asked.partitions()),
-                                out);
-                    }
-                    if (asked.purpose() == QueryArguments.Purpose.REWRITE) {
-                        try (ObjectOutputStream out = create(Rewrite.OfStage.fileOf(id))) {
-                            out.writeObject(new Rewrite.OfStage(
-                                    new Rewriter(spark, asked.statements(), query).of(stage.plan),
-                                    stage.plan.followsTheSetting(),
-                                    sameRows));
-                        }
-                    }
-                }
-            }
-            return new QueryOutcome(
-                    stages.size(),
-                    (int) stages.stream()
-                            .filter(stage -> stage.plan.kind() == StageLabel.Kind.BY_KEY)
-                            .count(),
-                    nodes.stream()
-                            .filter(BroadcastExchangeExec.class::isInstance)
-                            .map(names::describe)
-                            .distinct()
-                            .toList(),
-                    nodes.stream()
-                            .flatMap(node -> node instanceof FileSourceScanExec scan
-                                    ? Scala.list(scan.relation().location(), "rootPaths", Object.class).stream()
-                                    : Stream.empty())
-                            .map(String::valueOf)
-                            .toList(),
-                    null,
-                    null);
+            return count(spark, runner.setUp(spark, asked.statements()), (QueryArguments.Count) asked.work());
         } finally {
             spark.stop();
         }
     }
 
+    private QueryOutcome count(SparkSession spark, List<Substitution> statements, QueryArguments.Count asked)
+            throws IOException {
+        Map<String, String> settings = new TreeMap<>();
+        SETTINGS.forEach(
+                name -> Optional.ofNullable(spark.conf().get(name)).ifPresent(value -> settings.put(name, value)));
+        QueryExecution query =
+                planQuery(spark, statements.get(statements.size() - 1).statement());
+        // Some hints are kept only under adaptive execution, so it is turned off after they are read.
+        query.optimizedPlan();
+        spark.conf()
+                .set("spark.sql.shuffle.partitions", spark.sessionState().conf().numShufflePartitions());
+        spark.conf().set(ADAPTIVE, "false");
+        QueryNames names = new QueryNames(spark, query.analyzed());
+        List<SparkPlan> nodes =
+                Scala.tree(query.executedPlan(), SparkPlan.class).toList();
+        List<Countable> stages = stages(query.executedPlan(), asked);
+        inBackground(() -> showProgress(spark.sparkContext()));
+        for (int id = 1; id <= stages.size(); id++) {
+            PlannedStage stage = stages.get(id - 1).plan;
+            if (!asked.includes(id, stage.kind())) {
+                continue;
+            }
+            step = "stage " + id + " of " + stages.size();
+            Set<Integer> sameRows;
+            try (ObjectOutputStream out = create(QueryOutcome.fileOf(id))) {
+                sameRows = StageCounter.count(
+                        id,
+                        stage,
+                        stages.get(id - 1).feeds.get(),
+                        new StageCounter.Session(spark, names, settings, asked.partitions()),
+                        out);
+            }
+            if (asked.options().contains(QueryArguments.Option.REWRITE) && stage.kind() == StageLabel.Kind.BY_KEY) {
+                try (ObjectOutputStream out = create(Rewrite.OfStage.fileOf(id))) {
+                    out.writeObject(new Rewrite.OfStage(
+                            stage.sides(PlannedStage.keys(stage.shuffles.get(0)).size()),
+                            new Rewriter(spark, statements, query).of(stage),
+                            stage.followsTheSetting(),
+                            sameRows));
+                }
+            }
+        }
+        return new QueryOutcome.Counted(
+                stages.size(),
+                (int) stages.stream()
+                        .filter(stage -> stage.plan.kind() == StageLabel.Kind.BY_KEY)
+                        .count(),
+                nodes.stream()
+                        .filter(BroadcastExchangeExec.class::isInstance)
+                        .map(names::describe)
+                        .distinct()
+                        .toList(),
+                nodes.stream()
+                        .flatMap(node -> node instanceof FileSourceScanExec scan
+                                ? Scala.list(scan.relation().location(), "rootPaths", Object.class).stream()
+                                : Stream.empty())
+                        .map(String::valueOf)
+                        .toList(),
+                // Such a write holds its query as a logical plan, and has no child.
+                nodes.size() > 1 || !(query.analyzed() instanceof org.apache.spark.sql.catalyst.plans.logical.Command));
+    }
+
     private record Countable(PlannedStage plan, Supplier<List<Feed>> feeds) {}
 
     /** Lists the hash shuffles, then the other shuffles, and then any scan with an oversized task. */
-    private static List<Countable> stages(SparkPlan plan, QueryArguments asked) {
+    private static List<Countable> stages(SparkPlan plan, QueryArguments.Count asked) {
         Stream<Countable> shuffles = PlannedStage.allOf(plan).stream()
                 .sorted(Comparator.comparing(stage -> stage.kind() != StageLabel.Kind.BY_KEY))
                 .map(stage -> new Countable(
@@ -200,10 +203,10 @@ public final class QueryMain {
                                 .map(shuffle -> Feed.of(shuffle, asked.partitions()))
                                 .toList()));
         Stream<Countable> scans = Scala.tree(plan, SparkPlan.class)
-                .flatMap(node ->
-                        node instanceof FileSourceScanExec scan && asked.purpose() == QueryArguments.Purpose.JUDGE
-                                ? Feed.ofOversized(scan).stream()
-                                : Stream.empty())
+                .flatMap(node -> node instanceof FileSourceScanExec scan
+                                && !asked.options().contains(QueryArguments.Option.ONLY_BY_KEY)
+                        ? Feed.ofOversized(scan).stream()
+                        : Stream.empty())
                 .map(feed -> new Countable(PlannedStage.ofScan(), () -> List.of(feed)));
         return Stream.concat(shuffles, scans).toList();
     }
@@ -290,7 +293,7 @@ public final class QueryMain {
     }
 
     /** Returns the underlying error's message, since a failed Spark job wraps its task's message in a stack trace. */
-    private static String message(Throwable thrown) {
+    static String message(Throwable thrown) {
         Throwable cause = thrown;
         while (cause.getCause() != null
                 && (cause instanceof IllegalStateException

@@ -2,6 +2,7 @@ package io.skewscope.job.query.spark;
 
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.input.profile.SavedStage;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.PrettyAttribute;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -143,11 +145,23 @@ final class QueryNames {
         if (node instanceof BaseAggregateExec aggregate
                 && aggregate.requiredChildDistributionExpressions().isEmpty()) {
             return Scala.list(aggregate, "aggregateExpressions", AggregateExpression.class).stream()
-                    .map(each -> each.aggregateFunction().prettyName())
+                    .map(QueryNames::function)
                     .collect(joining(","));
         }
         return node.nodeName().matches("WholeStageCodegen.*|InputAdapter")
                 ? aggregates(Scala.children(node, SparkPlan.class).get(0))
                 : null;
+    }
+
+    /** A user's own function may have any name, so it goes by its class. */
+    private static String function(AggregateExpression aggregate) {
+        Expression function = aggregate.aggregateFunction();
+        if (function instanceof UserDefinedExpression) {
+            return function.getClass().getSimpleName();
+        }
+        return aggregate.isDistinct()
+                        && PartialAggregation.of(List.of(function.prettyName())) == PartialAggregation.SUMS
+                ? PartialAggregation.OF_DISTINCT_VALUES
+                : function.prettyName();
     }
 }

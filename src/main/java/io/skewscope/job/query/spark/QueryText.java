@@ -1,6 +1,7 @@
 package io.skewscope.job.query.spark;
 
 import io.skewscope.job.query.rewrite.SqlTokens;
+import io.skewscope.job.query.rewrite.Substitution;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +21,12 @@ final class QueryText {
     }
 
     final List<String> statements;
+    private final List<Substitution> read;
     private final Map<Integer, SqlTokens> tokens = new HashMap<>();
 
-    QueryText(List<String> statements) {
-        this.statements = statements;
+    QueryText(List<Substitution> read) {
+        this.read = read;
+        statements = read.stream().map(Substitution::statement).toList();
     }
 
     SqlTokens tokens(int statement) {
@@ -40,7 +43,7 @@ final class QueryText {
                 .toList();
     }
 
-    /** Returns empty for a node from elsewhere, such as a stored view, or from text with variables. */
+    /** Returns empty for a node from elsewhere, such as a stored view. */
     Optional<Place> of(LogicalPlan node) {
         Origin origin = node.origin();
         if (origin.sqlText().isEmpty()
@@ -50,12 +53,13 @@ final class QueryText {
         }
         String parsed = origin.sqlText().get();
         return changeable().stream()
-                .filter(at -> statements.get(at).contains(parsed))
+                .filter(at -> read.get(at).text().contains(parsed))
                 .findFirst()
                 .map(statement -> {
                     // Spark's parser counts code points.
+                    Substitution own = read.get(statement);
                     IntUnaryOperator token = index -> tokens(statement)
-                            .at(statements.get(statement).lastIndexOf(parsed) + parsed.offsetByCodePoints(0, index));
+                            .at(own.inStatement(own.text().lastIndexOf(parsed) + parsed.offsetByCodePoints(0, index)));
                     return new Place(
                             statement,
                             tokens(statement),

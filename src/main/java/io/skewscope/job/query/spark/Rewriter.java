@@ -4,6 +4,7 @@ import io.skewscope.engine.remedy.SaltColumn;
 import io.skewscope.job.query.rewrite.Edit;
 import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.job.query.rewrite.SqlTokens;
+import io.skewscope.job.query.rewrite.Substitution;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToLongBiFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -41,7 +41,7 @@ final class Rewriter {
     private final QueryText text;
     private final QueryExecution original;
 
-    Rewriter(SparkSession spark, List<String> statements, QueryExecution original) {
+    Rewriter(SparkSession spark, List<Substitution> statements, QueryExecution original) {
         this.spark = spark;
         this.original = original;
         text = new QueryText(statements);
@@ -68,7 +68,7 @@ final class Rewriter {
                     .filter(join -> join.keyCount() == keys)
                     .toList();
             for (int side : List.of(0, 1)) {
-                List<Attribute> shuffled = Scala.list(stage.shuffles.get(side), "output", Attribute.class);
+                List<Attribute> shuffled = RepeatableColumns.besideTheKey(stage.shuffles.get(side));
                 first(joins.stream().flatMap(join -> join.salting(side, shuffled, query).stream()), stage, keys + 1)
                         .ifPresent(edits -> found.add(new Rewrite(Rewrite.Kind.SALT, side, edits)));
                 first(hints(stage.shuffles.get(side)), stage, 0)
@@ -135,12 +135,12 @@ final class Rewriter {
     /** Returns the first draft that leaves the stage with so many keys, or with none removes it. */
     private Optional<List<Edit>> first(Stream<List<Edit>> drafts, PlannedStage stage, int keys) {
         int own = PlannedStage.keys(stage.shuffles.get(0)).size();
-        List<Object> wanted = signature(stage, own);
+        List<Rewrite.Side> wanted = stage.sides(own);
         ToLongBiFunction<QueryExecution, Integer> alike =
                 (query, width) -> PlannedStage.allOf(query.executedPlan()).stream()
                         .filter(other ->
                                 PlannedStage.keys(other.shuffles.get(0)).size() == width
-                                        && signature(other, own).equals(wanted))
+                                        && other.sides(own).equals(wanted))
                         .count();
         return drafts.filter(edits -> planned(
                         edits,
@@ -149,22 +149,6 @@ final class Rewriter {
                                 && alike.applyAsLong(changed, own) == alike.applyAsLong(original, own) - 1
                                 && (keys == 0 || alike.applyAsLong(changed, keys) > alike.applyAsLong(original, keys))))
                 .findFirst();
-    }
-
-    /** Returns what tells a stage from others: each side's first keys, and its columns without those of a remedy. */
-    private static List<Object> signature(PlannedStage stage, int keys) {
-        return stage.shuffles.stream()
-                .<Object>map(shuffle -> List.of(
-                        PlannedStage.keys(shuffle).stream()
-                                .limit(keys)
-                                .map(key -> QueryNames.sql(key, "").replaceAll("#\\d+L?", ""))
-                                .toList(),
-                        Scala.list(shuffle, "output", Attribute.class).stream()
-                                .map(Attribute::name)
-                                .filter(name -> !name.matches("skew_salt|_w\\d+|_groupingexpression.*"))
-                                .map(name -> name.replaceAll("#\\d+L?", ""))
-                                .collect(Collectors.toSet())))
-                .toList();
     }
 
     private static List<String> columns(QueryExecution query) {

@@ -64,4 +64,17 @@ final class Scala {
         }
         return seq;
     }
+
+    /** Calls the class's constructor of so many parameters. */
+    static <T> T create(Class<T> type, Object... arguments) {
+        try {
+            return type.cast(Arrays.stream(type.getConstructors())
+                    .filter(constructor -> constructor.getParameterCount() == arguments.length)
+                    .findFirst()
+                    .orElseThrow(NoSuchMethodException::new)
+                    .newInstance(arguments));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(requireNonNullElse(e.getCause(), e));
+        }
+    }
 }

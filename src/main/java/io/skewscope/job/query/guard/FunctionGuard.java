@@ -1,9 +1,10 @@
-package io.skewscope.job.query.spark;
+package io.skewscope.job.query.guard;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.guard.ChildProcess;
 import io.skewscope.base.guard.Guard;
+import io.skewscope.base.guard.Subtypes;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
@@ -11,14 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
@@ -44,14 +43,7 @@ public final class FunctionGuard implements SparkPlugin {
                     + "|org\\.apache\\.spark\\.sql\\.(api\\.java\\.UDF\\d+|expressions\\.(Aggregator|UserDefinedAggregateFunction)"
                     + "|connector\\.catalog\\.functions\\.\\w+|catalyst\\.expressions\\.(CallMethodViaReflection|ScalaUDF))");
 
-    private static final ClassValue<Boolean> IS_FUNCTION = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            return FUNCTION.matcher(type.getName()).matches()
-                    || Stream.concat(Stream.ofNullable(type.getSuperclass()), Arrays.stream(type.getInterfaces()))
-                            .anyMatch(this::get);
-        }
-    };
+    private static final ClassValue<Boolean> IS_FUNCTION = Subtypes.of(FUNCTION);
 
     /**
      * Records why the guard stopped a function. It is set only in the driver's JVM, which in local mode is also the
@@ -62,7 +54,7 @@ public final class FunctionGuard implements SparkPlugin {
     private static volatile Set<Allowance> allowed = Set.of();
 
     /** Installs the guard and registers the plugin. Call this in the driver, before Spark starts. */
-    static void start(Path folder, Set<Allowance> allowances) {
+    public static void start(Path folder, Set<Allowance> allowances) {
         Consumer<Message> note = why -> {
             try (ObjectOutputStream out = new ObjectOutputStream(
                     Files.newOutputStream(folder.resolve(ChildProcess.STOP_FILE), StandardOpenOption.CREATE_NEW))) {
@@ -77,14 +69,8 @@ public final class FunctionGuard implements SparkPlugin {
         System.getProperties().merge(PLUGINS, FunctionGuard.class.getName(), (theirs, ours) -> theirs + "," + ours);
     }
 
-    /**
-     * Guards the functions, but lets them use the network, as a lookup does, because their connections can't be
-     * distinguished from Spark's own.
-     */
     private static void guard(Path scratch, Set<Allowance> allowances, Consumer<Message> onStop) {
-        Set<Allowance> all = EnumSet.of(Allowance.NETWORK);
-        all.addAll(allowances);
-        new Guard(() -> scratch, all, onStop).coverCallsFrom(FunctionGuard::isFunction);
+        new Guard(() -> scratch, allowances, onStop).coverCallsFrom(FunctionGuard::isFunction);
     }
 
     /** Whether the frame is in a user's function, or in {@code initProc}, where {@code TRANSFORM} starts its script. */

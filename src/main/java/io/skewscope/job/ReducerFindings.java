@@ -1,6 +1,7 @@
-package io.skewscope.job.measured;
+package io.skewscope.job;
 
 import io.skewscope.base.error.Message;
+import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.input.profile.TimedReducer;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -10,21 +11,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timing null if it was not timed
  * @param merges whether it can merge its own partial results, or null if that was not found out
- * @param failure why it could not be run, or null if it could or was not tried
+ * @param failure why it could not be timed, or null if it could or was not tried
  */
 public record ReducerFindings(
         @Nullable TimedReducer timing,
         @Nullable Boolean merges,
+        ReducerState state,
         @Nullable Message failure) implements Serializable {
-    public static final ReducerFindings NONE = new ReducerFindings(null, null, null);
+    public static final ReducerFindings NONE = new ReducerFindings(null, null, ReducerState.UNKNOWN, null);
 
     /** What can be asked of a reducer. */
     public enum Question {
         COST,
+        STATE,
         MERGING
     }
 
     public static ReducerFindings failed(Message why) {
-        return new ReducerFindings(null, null, why);
+        return new ReducerFindings(null, null, ReducerState.UNKNOWN, why);
     }
 }
