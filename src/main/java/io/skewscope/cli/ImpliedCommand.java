@@ -40,12 +40,6 @@ final class ImpliedCommand {
         List<String> paths = Arrays.stream(arguments)
                 .takeWhile(word -> word.equals("-") || !word.startsWith("-"))
                 .toList();
-        String option = paths.get(0).endsWith(".sql") ? "--sql" : paths.get(0).endsWith(".jar") ? "--jar" : null;
-        if (option != null) {
-            throw new UserException(
-                    "A program is run only when you ask. Use `%s`.",
-                    Shell.command(List.of("skewscope", "analyze", option, paths.get(0))));
-        }
         ImpliedCommand implied = new ImpliedCommand();
         new CommandLine(implied).setExpandAtFiles(false).parseArgs(arguments);
         return Stream.concat(Stream.of(implied.commandFor(paths)), Arrays.stream(arguments))
@@ -57,10 +51,21 @@ final class ImpliedCommand {
     }
 
     private String commandFor(List<String> paths) {
-        if (!keys.isEmpty() && others.stream().noneMatch(word -> word.startsWith("--data"))) {
+        String path = paths.get(0);
+        String option = path.endsWith(".sql") ? "--sql" : path.endsWith(".jar") ? "--jar" : null;
+        if (option == null && !keys.isEmpty() && others.stream().noneMatch(word -> word.startsWith("--data"))) {
             return "analyze";
         }
-        return switch (NativeLibraries.unpackingInto(tempDir, () -> Recognise.of(paths, properties, tempDir))) {
+        // A console's output may be saved under the name of the script that it ran.
+        Recognise.Kind kind = option != null && (option.equals("--jar") || !new File(path).isFile())
+                ? Recognise.Kind.TABLE
+                : NativeLibraries.unpackingInto(tempDir, () -> Recognise.of(paths, properties, tempDir));
+        if (option != null && kind == Recognise.Kind.TABLE) {
+            throw new UserException(
+                    "A program is run only when you ask. Use `%s`.",
+                    Shell.command(List.of("skewscope", "analyze", option, path)));
+        }
+        return switch (kind) {
             case TABLE -> "columns";
             case DATA_WITH_A_KEY -> "analyze";
             case ONE_RUN -> "counters";

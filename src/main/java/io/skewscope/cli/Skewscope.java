@@ -125,7 +125,10 @@ public class Skewscope {
         for (CommandLine command : line.getSubcommands().values()) {
             command.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
         }
+        // A value may spell an option, as a column named -r does, only where it is joined to its own with "=".
+        boolean hasJoinedOption = Arrays.stream(arguments).anyMatch(word -> word.matches("(?s)--[\\w-]+=-.*"));
         return line.setExpandAtFiles(false)
+                .setAllowOptionsAsOptionParameters(hasJoinedOption)
                 .setUsageHelpLongOptionsMaxWidth(24)
                 .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
     }

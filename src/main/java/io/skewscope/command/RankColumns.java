@@ -10,28 +10,16 @@ import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.ShuffleSpecs;
 import io.skewscope.input.request.InputRequest;
-import io.skewscope.input.row.ReadSummary;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.data.EveryColumn;
-import io.skewscope.key.KeyFormat;
-import io.skewscope.model.load.KeyLoad;
-import io.skewscope.model.load.LoadUnit;
-import io.skewscope.model.load.Loads;
-import io.skewscope.model.load.Placement;
-import io.skewscope.model.load.Workload;
-import java.util.ArrayList;
+import io.skewscope.job.data.KeySpread;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.atomic.DoubleAdder;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code columns} command, which shows which of an input's columns would make a bad key. */
 public final class RankColumns {
-    /** A column's chart shows at most this many partitions. */
-    private static final int MOST_LOADS_KEPT = 50;
 
     public record Request(
             InputRequest input,
@@ -47,59 +35,38 @@ public final class RankColumns {
         if (reducers == 0) {
             throw new UserException("With 0 reducers nothing is partitioned. Pass %s 1 or more.", Setting.REDUCERS);
         }
-        try (EveryColumn input = new EveryColumn(request.input, request.partitioning, properties, workspace)) {
-            List<ColumnsResult.Column> columns = new ArrayList<>();
-            List<ShuffleSpec> specs = new ArrayList<>();
-            ReadSummary summary = input.count(column -> {
-                columns.add(judge(column, reducers));
-                specs.add(column.spec());
-            });
-            columns.sort(Comparator.comparingDouble(column -> -column.imbalance()));
-            String partitioner = specs.get(0).partitioners().title();
-            return new ColumnsResult(
-                    input.name(),
-                    summary,
-                    engine,
-                    partitioner,
-                    reducers,
-                    properties.assumedCount(),
-                    columns,
-                    next(columns),
-                    Stream.of(input.warnings(), specs.get(0).warnings(), properties.warnings(partitioner))
-                            .flatMap(List::stream)
-                            .toList());
-        }
+        EveryColumn.Counted counted = EveryColumn.count(
+                request.input, new EveryColumn.Setup(request.partitioning, reducers, properties, workspace));
+        List<ColumnsResult.Column> columns = counted.columns().stream()
+                .map(RankColumns::judge)
+                .sorted(Comparator.comparingDouble(column -> -column.imbalance()))
+                .toList();
+        ShuffleSpec spec = counted.columns().get(0).spec();
+        String partitioner = spec.partitioners().title();
+        return new ColumnsResult(
+                counted.name(),
+                counted.summary(),
+                engine,
+                partitioner,
+                reducers,
+                properties.assumedCount(),
+                columns,
+                next(columns),
+                Stream.of(counted.warnings(), spec.warnings(), properties.warnings(partitioner))
+                        .flatMap(List::stream)
+                        .toList());
     }
 
-    private static ColumnsResult.Column judge(EveryColumn.Column column, int reducers) {
-        KeyFormat format = column.spec().format();
-        Placement hashed = Placement.by(column.spec()
-                .partitioners()
-                .fittedTo(column.counts(), 1, Set.of())
-                .forCount(reducers));
-        DoubleAdder nulls = new DoubleAdder();
-        Placement countingNulls = (key, records, bytes, joined, loads) -> {
-            if (format.isNull(key)) {
-                nulls.add(records);
-            }
-            hashed.place(key, records, bytes, joined, loads);
-        };
-        Loads loads = Loads.of(Workload.recordsOf(column.counts()), reducers, countingNulls, LoadUnit.RECORDS, 1);
-        double all = (double) column.counts().records();
-        KeyLoad hot = loads.heaviestKeys().get(0);
+    private static ColumnsResult.Column judge(EveryColumn.Column column) {
+        KeySpread spread = column.spread();
         return new ColumnsResult.Column(
                 column.name(),
                 column.arguments(),
-                column.counts().distinctKeys(),
-                format.label(hot.key()),
-                hot.records() / all,
-                nulls.sum() / all,
-                IntStream.range(0, reducers)
-                        .mapToDouble(partition -> -loads.recordsOn(partition))
-                        .sorted()
-                        .limit(MOST_LOADS_KEPT)
-                        .mapToObj(negated -> -negated * reducers / all)
-                        .toList());
+                spread.distinctKeys(),
+                spread.top(),
+                spread.topRecords() / spread.records(),
+                spread.nullRecords() / spread.records(),
+                spread.heaviest());
     }
 
     /** Suggests the worst column, preferring one that has several values, as any key does. */

@@ -1,12 +1,8 @@
 package io.skewscope.command;
 
-import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Sources;
 import io.skewscope.history.DumpSniffer;
 import io.skewscope.input.Input;
-import io.skewscope.input.request.InputRequest;
-import io.skewscope.input.request.Selection;
-import io.skewscope.input.request.TextOptions;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,17 +28,6 @@ public final class Recognise {
         if (runs > 0) {
             return runs == 1 ? Kind.ONE_RUN : Kind.MANY_RUNS;
         }
-        try {
-            new Input(
-                            new InputRequest(
-                                    paths,
-                                    new Selection(List.of(), null, false, null, null, null, null),
-                                    TextOptions.DEFAULT),
-                            sources)
-                    .close();
-            return Kind.DATA_WITH_A_KEY;
-        } catch (UserException needsAKeyOrOptions) {
-            return Kind.TABLE;
-        }
+        return Input.hasOwnKey(paths, sources) ? Kind.DATA_WITH_A_KEY : Kind.TABLE;
     }
 }

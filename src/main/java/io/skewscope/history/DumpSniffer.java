@@ -2,11 +2,14 @@ package io.skewscope.history;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
+import io.skewscope.base.io.ZipEntries;
 import io.skewscope.history.mapreduce.HistoryServer;
+import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.spark.SparkLogReader;
 import io.skewscope.history.spark.SparkServer;
@@ -15,6 +18,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Tells dumps from data, and one run from many, by reading only the start of files. */
 public final class DumpSniffer {
@@ -27,6 +31,9 @@ public final class DumpSniffer {
 
     /** Files that are dumps by their look, but whose start alone can't be read. */
     private int unreadDumps;
+
+    /** The reader that had the current file last. */
+    private @Nullable DumpReader reader;
 
     private DumpSniffer(Sources sources) {
         catalog = new RunCatalog(sources);
@@ -62,26 +69,37 @@ public final class DumpSniffer {
 
     private boolean isDump(Source file) {
         try (Content content = Content.perhapsCut(file)) {
-            byte[] head = content.head(HEAD_BYTES).getBytes(ISO_8859_1);
+            String head = content.head(HEAD_BYTES);
             if (content.isZip()) {
-                unreadDumps++;
-                return true;
+                return !(file instanceof ZipEntries.Entry) && holdsDump(content);
             }
-            return isDump(Content.plain(file, new ByteArrayInputStream(head)), head.length == HEAD_BYTES);
+            int lastLineEnd = head.length() < HEAD_BYTES ? -1 : head.lastIndexOf('\n');
+            String lines = lastLineEnd < HEAD_BYTES / 2 ? head : head.substring(0, lastLineEnd + 1);
+            return isDump(Content.plain(file, new ByteArrayInputStream(lines.getBytes(ISO_8859_1))));
         } catch (IOException | UserException unreadable) {
             return false;
         }
     }
 
-    private boolean isDump(Content head, boolean isCut) {
+    private boolean holdsDump(Content archive) throws IOException {
+        try (ZipEntries zip = new ZipEntries(archive, catalog.tempDir)) {
+            return zip.sources().stream().limit(MOST_OTHER_FILES).anyMatch(this::isDump);
+        }
+    }
+
+    private boolean isDump(Content head) {
+        reader = null;
         try {
-            Optional<Dumps.Unread> unread = Dumps.readFile(head, catalog);
+            Optional<Dumps.Unread> unread = Dumps.readFile(head, catalog, next -> reader = next);
             unreadDumps += unread.filter(why -> !why.mayBeData()).isPresent() ? 1 : 0;
             return unread.filter(Dumps.Unread::mayBeData).isEmpty();
         } catch (IOException | UserException e) {
-            // A reader took it for its own form, and may have failed only because of the cut.
-            unreadDumps += isCut ? 1 : 0;
-            return isCut;
+            // A reader took it for its own form. The command will say what is wrong with it, unless it was only the
+            // cut.
+            boolean isDump =
+                    reader != null && (!reader.mayTakeData() || e.getCause() instanceof JsonProcessingException);
+            unreadDumps += isDump ? 1 : 0;
+            return isDump;
         }
     }
 }

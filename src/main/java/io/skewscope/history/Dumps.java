@@ -41,6 +41,7 @@ import java.io.SequenceInputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -143,14 +144,6 @@ public final class Dumps {
                         file.name() + ": it passes a limit: " + JsonLinesTable.JSON_LIMITS
                                 + ", and 20 million in a text. Check that it is a job's dump.",
                         e);
-            } catch (JsonProcessingException e) {
-                throw new UserException(
-                        file.name()
-                                + (e.getLocation() == null
-                                        ? ""
-                                        : ":" + e.getLocation().getLineNr())
-                                + ": the JSON is cut or damaged. Save it again. " + DumpForm.READ,
-                        e);
             } catch (IOException e) {
                 throw UserException.unreadable(file.name(), e);
             }
@@ -167,13 +160,19 @@ public final class Dumps {
 
     /** Returns empty if the file was read, or else the reason why it was not. */
     static Optional<Unread> readFile(Content content, RunCatalog catalog) throws IOException {
+        return readFile(content, catalog, reader -> {});
+    }
+
+    /** Tells {@code onTry} of each reader before that reader looks at the file. */
+    static Optional<Unread> readFile(Content content, RunCatalog catalog, Consumer<DumpReader> onTry)
+            throws IOException {
         if (content.isZip()) {
             return readZip(content, catalog).flatMap(Unread::ofItsKind);
         }
         content.decode(UTF_8);
         Matcher preface = PREFACE.matcher(content.head(HEAD_BYTES));
         if (!content.head(5).equals("Avro-") && preface.lookingAt()) {
-            content.stream().skipNBytes(preface.end());
+            content.skipLines(preface.end());
         }
         if (Notebooks.starts(content.head(HEAD_BYTES))) {
             return Unread.ofItsKind(Message.plain(Notebooks.REFUSAL));
@@ -191,8 +190,20 @@ public final class Dumps {
         }
         for (DumpReader reader : READERS) {
             content.limitTo(reader.mostBytes());
-            if (reader.read(head, content, catalog)) {
-                return Optional.empty();
+            onTry.accept(reader);
+            try {
+                if (reader.read(head, content, catalog)) {
+                    return Optional.empty();
+                }
+            } catch (StreamConstraintsException e) {
+                throw e;
+            } catch (JsonProcessingException e) {
+                throw new UserException(
+                        (e.getLocation() == null
+                                        ? content.source().name()
+                                        : content.place(e.getLocation().getLineNr()))
+                                + ": the JSON is cut or damaged. Save it again. " + DumpForm.READ,
+                        e);
             }
         }
         if (content.wasCut()) {

@@ -51,4 +51,9 @@ final class LogReader implements DumpReader {
         }
         return console.finish(content, catalog) || tez.foundAny() || spark.foundAny();
     }
+
+    @Override
+    public boolean mayTakeData() {
+        return true;
+    }
 }

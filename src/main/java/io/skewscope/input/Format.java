@@ -13,6 +13,7 @@ import io.skewscope.input.csv.EscapedQuotes;
 import io.skewscope.input.csv.Layout;
 import io.skewscope.input.csv.LayoutFinder;
 import io.skewscope.input.json.JsonLinesTable;
+import io.skewscope.input.json.JsonShape;
 import io.skewscope.input.orc.OrcTable;
 import io.skewscope.input.parquet.ParquetTable;
 import io.skewscope.input.paste.ConsoleTable;
@@ -47,11 +48,7 @@ public enum Format {
     UNIQ,
     DELIMITED;
 
-    /**
-     * Matches the start of JSON Lines. A comment or a code fence may come first, and is later reported as a bad row.
-     */
-    private static final Pattern JSON_OBJECT_FIRST = Pattern.compile("((#|//|```).*\\R)?\\{\\s*[\"}]");
-
+    private static final String SEQUENCE_MAGIC = "(?s)SEQ[\1-\6].";
     private static final int SNIFFED_BYTES = 4096;
     private static final int DRAWN_TABLE_BYTES = 32 << 10;
     private static final int TAR_MAGIC_OFFSET = 257;
@@ -73,7 +70,7 @@ public enum Format {
                                 .find())) {
             return ORC;
         }
-        if (magic.matches("(?s)SEQ[\1-\6].")) {
+        if (magic.matches(SEQUENCE_MAGIC)) {
             return SEQUENCE_FILE;
         }
         boolean isProfile = ProfileHeader.starts(content.head(SNIFFED_BYTES));
@@ -83,7 +80,8 @@ public enum Format {
             return PROFILE;
         }
         String name = content.source().name();
-        if (head.matches("(?s)(Avro-(Json|Binary)\\r?\\n|\\{\"Event\":\"SparkListenerLogStart\").*")
+        if (head.matches(
+                        "(?s)(#[^\\n]*\\n\\s*){0,20}(Avro-(Json|Binary)\\r?\\n|\\{\"Event\":\"SparkListenerLogStart\").*")
                 && !request.selection().readsRawLines()) {
             throw new UserException(
                     name + ": this is what a job left behind, not its input. Pass it to `skewscope counters`.");
@@ -106,13 +104,7 @@ public enum Format {
         if (request.selection().readsRawLines()) {
             return RAW_LINES;
         }
-        if (request.text().delimiter() == null
-                && Pattern.compile("\\[\\s*\\{").matcher(head).lookingAt()) {
-            throw new UserException(
-                    name + ": this is a JSON array. Write one object on each line, as `jq -c '.[]'` does.");
-        }
-        if (request.text().delimiter() == null
-                && JSON_OBJECT_FIRST.matcher(head).lookingAt()) {
+        if (request.text().delimiter() == null && JsonShape.starts(head)) {
             return JSON_LINES;
         }
         if (request.text().delimiter() == null && isDrawnTable(content)) {
@@ -127,28 +119,35 @@ public enum Format {
         return DELIMITED;
     }
 
+    static boolean hasOwnKey(Content content) throws IOException {
+        if (content.head(5).matches(SEQUENCE_MAGIC)) {
+            return true;
+        }
+        content.decode(UTF_8);
+        return ProfileHeader.starts(content.head(SNIFFED_BYTES).stripLeading());
+    }
+
     /** Opens the content as a table, or returns null if it has no rows. Closing the table closes the content. */
     @Nullable
     Table open(Content content, InputRequest request, Map<String, String> properties) throws IOException {
         return switch (this) {
-            case PARQUET -> ParquetTable.open(content, request.selection(), properties);
-            case ORC -> OrcTable.open(content, request.selection(), properties);
-            case AVRO -> new AvroTable(content, request.selection());
+            case PARQUET -> ParquetTable.open(content, request, properties);
+            case ORC -> OrcTable.open(content, request, properties);
+            case AVRO -> new AvroTable(content, request);
             case SEQUENCE_FILE -> SequenceTable.open(content, request.selection(), properties);
             case PROFILE -> ProfileTable.open(content, request.selection());
-            case JSON_LINES -> new JsonLinesTable(content, request);
+            case JSON_LINES -> JsonLinesTable.open(content, request);
             case RAW_LINES -> new RawLinesTable(content, request.selection());
             case DRAWN_TABLE ->
-                new ConsoleTable(
-                        content, box(content.head(DRAWN_TABLE_BYTES), request.selection()), request.selection());
+                new ConsoleTable(content, box(content.head(DRAWN_TABLE_BYTES), request.selection()), request);
             case UNIQ -> new UniqTable(content, request.selection());
             case DELIMITED -> {
-                Layout layout = DelimitedTable.layout(content, request).orElse(null);
+                Layout layout = LayoutFinder.of(content, request).orElse(null);
                 if (layout == null) {
                     requireNothingPastHead(content);
                     yield null;
                 }
-                content.stream().skipNBytes(layout.bodyOffset());
+                content.stream().skipNBytes(layout.body().offset());
                 yield new DelimitedTable(content, layout, request);
             }
         };
@@ -196,10 +195,22 @@ public enum Format {
                 text.has(TextOptions.Flag.NO_HEADER) && this != DELIMITED && this != UNIQ && this != RAW_LINES);
         unused.put(Setting.HEADER, text.has(TextOptions.Flag.HEADER) && this != DELIMITED && this != DRAWN_TABLE);
         unused.put(Setting.ENCODING, !text.encoding().equals(TextOptions.DEFAULT.encoding()) && hasOwnEncoding());
-        unused.put(Setting.MISSING_AS_NULL, text.has(TextOptions.Flag.MISSING_AS_NULL) && this != JSON_LINES);
+        unused.put(Setting.MISSING_AS_NULL, text.has(TextOptions.Flag.MISSING_AS_NULL) && !hasColumns());
+        unused.put(
+                Setting.EMPTY_ROWS,
+                (text.has(TextOptions.Flag.KEEP_EMPTY_ROWS) || text.has(TextOptions.Flag.SKIP_EMPTY_ROWS))
+                        && this != DELIMITED);
         return unused.keySet().stream()
                 .filter(setting -> unused.getOrDefault(setting, false))
                 .toList();
+    }
+
+    /** Returns whether the user chooses the key among the format's columns. */
+    boolean hasColumns() {
+        return switch (this) {
+            case PARQUET, ORC, AVRO, JSON_LINES, DRAWN_TABLE, DELIMITED -> true;
+            case SEQUENCE_FILE, PROFILE, RAW_LINES, UNIQ -> false;
+        };
     }
 
     private boolean hasOwnEncoding() {

@@ -1,7 +1,6 @@
 package io.skewscope.input;
 
-import static java.util.Objects.requireNonNull;
-
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
@@ -11,13 +10,13 @@ import io.skewscope.base.io.Sources;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Secrets;
-import io.skewscope.base.text.Shell;
 import io.skewscope.input.profile.ProfileTable;
 import io.skewscope.input.profile.QueryTable;
 import io.skewscope.input.profile.SavedJob;
 import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.input.request.Columns;
 import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
@@ -25,58 +24,137 @@ import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.input.row.RowMapper;
+import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
-import io.skewscope.input.typed.ManagedTables;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeySchema;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The files of one input, ready to be read once. Opening it reads only as far as the first header. */
+/** The files of one input, ready to be read once. Opening it reads only the start of the first file, and needs no key. */
 public final class Input implements AutoCloseable {
     private final InputRequest request;
-    private final Map<String, String> properties;
+    private final InputFiles files;
+    private final boolean ownsFiles;
     private final List<Source> sources;
-    private final List<Source> repeated;
     private final AtomicLong storedBytesRead = new AtomicLong();
     private final Set<Format> formats = ConcurrentHashMap.newKeySet();
     private final int firstIndex;
     private final Table first;
+    private final KeySchema schema;
     private volatile boolean mixesNulls;
 
     public Input(InputRequest request, Sources resolver) {
+        this(request, new InputFiles(request.paths(), resolver), true);
+    }
+
+    private Input(InputRequest request, InputFiles files, boolean ownsFiles) {
         this.request = request;
-        properties = resolver.properties();
-        Set<Object> seen = new HashSet<>();
-        Map<Boolean, List<Source>> isNew = resolver.resolve(request.paths()).stream()
-                .collect(Collectors.partitioningBy(source -> seen.add(source.identity())));
-        sources = requireNonNull(isNew.get(true));
-        repeated = requireNonNull(isNew.get(false));
-        ManagedTables.refuse(sources);
-        int index = 0;
-        Table table = open(0);
-        while (table == null && index + 1 < sources.size()) {
-            table = open(++index);
-        }
-        if (table == null) {
-            throw new UserException(name() + ": there are no rows. Check that this is the job's input.");
+        this.files = files;
+        this.ownsFiles = ownsFiles;
+        sources = files.sources;
+        int index = -1;
+        Table table = null;
+        try {
+            while (table == null && index + 1 < sources.size()) {
+                table = open(++index);
+            }
+            if (table == null) {
+                throw new UserException(name() + ": there are no rows. Check that this is the job's input.");
+            }
+            schema = withAllTypes(table.schema(), index);
+        } catch (RuntimeException e) {
+            close(table);
+            close(ownsFiles ? files : null);
+            throw e;
         }
         firstIndex = index;
         first = table;
+    }
+
+    /** Returns whether the first of the paths holds a profile or a SequenceFile. A pipe is not looked into. */
+    public static boolean hasOwnKey(List<String> paths, Sources resolver) {
+        Source file = resolver.resolve(paths.get(0)).get(0);
+        try (Content content = file.location().isPresent() ? Content.perhapsCut(file) : null) {
+            return content != null && Format.hasOwnKey(content);
+        } catch (IOException e) {
+            throw UserException.unreadable(file.name(), e);
+        }
+    }
+
+    /** Takes the type of a column that the first file lacks from a later one. */
+    private KeySchema withAllTypes(KeySchema ofFirst, int index) {
+        KeySchema known = ofFirst;
+        for (int later = index + 1; known.columnTypes().contains(KeySchema.ABSENT); later++) {
+            if (later == sources.size()) {
+                throw noneHas(known.columns().get(known.columnTypes().indexOf(KeySchema.ABSENT)));
+            }
+            Table table = open(later);
+            known = table == null ? known : known.filledFrom(table.schema());
+            close(table);
+        }
+        return known;
+    }
+
+    private UserException noneHas(String column) {
+        return new UserException("%s: no row has the field %s. Check its name.", name(), Printable.quoted(column));
+    }
+
+    /** Opens the same files for another reading, which must end before this input is closed. */
+    public Input reopened(InputRequest other) {
+        return new Input(other, files, false);
+    }
+
+    public boolean canBeReopened() {
+        return files.canBeReadAgain();
+    }
+
+    public InputRequest request() {
+        return request;
+    }
+
+    /** Returns whether the input has columns, and none of them is named as the key. */
+    public boolean needsAKey() {
+        return request.selection().keys().isEmpty() && formats.stream().anyMatch(Format::hasColumns);
+    }
+
+    /** Returns the error for an input that {@link #needsAKey}. */
+    public Message askForAKey() {
+        return Message.of(
+                "%s: name the key's column with %s%s, or take the key from each line with %s. `skewscope columns` shows which columns would be skewed.",
+                sources.get(firstIndex).name(),
+                Setting.KEY,
+                columns().isEmpty() ? "" : " (found " + Printable.list(columns()) + ")",
+                Setting.KEY_PATTERN);
+    }
+
+    /** Lists the columns, from the start of each file. */
+    public ColumnListing listing() {
+        ColumnListing listing = new ColumnListing();
+        for (int index = firstIndex; index < sources.size(); index++) {
+            try (Table table = index == firstIndex ? null : open(index)) {
+                if (table != null || index == firstIndex) {
+                    listing.add(
+                            table == null ? first : table, sources.get(index).name());
+                }
+            } catch (IOException e) {
+                throw UserException.unreadable(sources.get(index).name(), e);
+            }
+        }
+        return listing;
     }
 
     /** Returns the input's name for reports. */
@@ -89,11 +167,21 @@ public final class Input implements AutoCloseable {
     }
 
     public KeySchema schema() {
-        return first.schema();
+        return schema;
     }
 
     public List<String> columns() {
         return first.columns();
+    }
+
+    /** Returns the columns that a query over the files would see, or none if the format does not fix them. */
+    public List<String> topLevelColumns() {
+        List<String> names = first.selected().map(SelectedColumns::names).orElse(List.of());
+        return schema.realNulls()
+                ? names.stream()
+                        .filter(name -> !name.contains(".") || !names.contains(StringUtils.substringBefore(name, '.')))
+                        .toList()
+                : names;
     }
 
     /** Returns whether the input has individual records, and not only counts of them. */
@@ -170,48 +258,51 @@ public final class Input implements AutoCloseable {
      * Makes the checks that need the whole input to have been read, and adds the warnings about the input as a whole.
      */
     public ReadSummary reviewed(ReadSummary summary) {
-        summary.requireRecords(name());
-        if (request.text().has(TextOptions.Flag.MISSING_AS_NULL) && formats.equals(Set.of(Format.JSON_LINES))) {
+        boolean mayBeAllHeader =
+                formats.contains(Format.DELIMITED) && !request.text().has(TextOptions.Flag.NO_HEADER);
+        summary.requireRecords(
+                name(),
+                mayBeAllHeader
+                        ? Message.of("; if its only row is data, pass %s", Setting.NO_HEADER)
+                        : Message.plain(""));
+        if (request.text().has(TextOptions.Flag.MISSING_AS_NULL)
+                && formats.stream().allMatch(Format::hasColumns)) {
             for (String field : request.selection().columns()) {
                 if (!summary.fieldsFound().contains(field.strip())) {
-                    throw new UserException(
-                            "%s: no line has the field %s. Check its name.", name(), Printable.quoted(field));
+                    throw noneHas(field);
                 }
             }
         }
         List<InputWarning> warnings = new ArrayList<>(summary.warnings());
-        if (!repeated.isEmpty()) {
-            warnings.add(new InputWarning.NamedTwice(repeated.get(0).name()));
+        if (!files.repeated.isEmpty()) {
+            warnings.add(new InputWarning.NamedTwice(files.repeated.get(0).name()));
         }
         formats.stream().findFirst().orElseThrow().unused(request.text()).stream()
                 .filter(setting -> formats.stream()
                         .allMatch(format -> format.unused(request.text()).contains(setting)))
                 .forEach(setting -> warnings.add(new InputWarning.NoEffect(setting, name())));
-        return new ReadSummary(summary.totals(), summary.titleRows(), summary.lines(), summary.fieldsFound(), warnings);
+        return new ReadSummary(
+                        summary.totals(),
+                        summary.titleRows(),
+                        summary.lines(),
+                        summary.fieldsFound(),
+                        warnings,
+                        summary.guesses())
+                .withGuesses(files.notes.stream());
     }
 
-    /** Returns a column that seems to hold counts, unless the user has specified how to count rows. */
-    public Optional<CountColumn> unusedCountColumn() {
-        Selection selection = request.selection();
-        return !hasRecords() || selection.keyPattern() != null || request.text().has(TextOptions.Flag.NO_COUNTS)
+    /** Returns what finds a column of counts, unless the user has said how rows count. Call it after reading. */
+    public Optional<CountColumn> countColumn() {
+        return !hasRecords()
+                        || request.selection().keyPattern() != null
+                        || request.text().has(TextOptions.Flag.NO_COUNTS)
                 ? Optional.empty()
-                : first.countColumn();
+                : Optional.of(first.countColumn()).filter(CountColumn::isPossible);
     }
 
-    /** Fails if an unselected column probably holds counts. Call this after the keys are counted. */
-    public void requireNoUnusedCounts(long records, long distinctKeys) {
-        CountColumn column = unusedCountColumn()
-                .filter(found -> found.isLikely(records, distinctKeys))
-                .orElse(null);
-        if (column != null) {
-            throw new UserException(
-                    "%s: %sthe column %s looks like counts. Pass %s %s if each row stands for that many records, or %4$s none if a row is one record.",
-                    name(),
-                    records == distinctKeys ? "each key is in one row, and " : "",
-                    Printable.quoted(column.name()),
-                    Setting.COUNT,
-                    Shell.word(column.name()));
-        }
+    /** Returns the guess that each row is one record, if a column beside the selected ones may hold counts. */
+    public Stream<Guess> guessAtCounts(CountColumn.Keys keys) {
+        return countColumn().flatMap(column -> column.beside(request.selection().columns(), keys, name())).stream();
     }
 
     /**
@@ -243,7 +334,9 @@ public final class Input implements AutoCloseable {
                             sources.get(first instanceof ProfileTable ? index : firstIndex)
                                     .name());
                 }
-                requireSamePositions(table.columns(), sources.get(index).name());
+                requireSamePositions(
+                        table.selected().map(SelectedColumns::names).orElse(List.of()),
+                        sources.get(index).name());
                 schema().requireAgreement(
                                 sources.get(firstIndex).name(),
                                 table.schema(),
@@ -260,7 +353,7 @@ public final class Input implements AutoCloseable {
      * Fails if a column position selects different columns in two files. Files may still name one column differently.
      */
     private void requireSamePositions(List<String> others, String fileName) {
-        List<String> own = first.columns();
+        List<String> own = others.isEmpty() ? others : first.columns();
         for (String wanted : request.selection().columns()) {
             int at = Columns.position(wanted, Math.min(own.size(), others.size()));
             if (at >= 0
@@ -290,7 +383,7 @@ public final class Input implements AutoCloseable {
                             .get());
             Format format = Format.of(content, request);
             formats.add(format);
-            Table table = format.open(content, request, properties);
+            Table table = format.open(content, request, files.properties);
             content = null;
             return table;
         } catch (IOException e) {
@@ -307,5 +400,6 @@ public final class Input implements AutoCloseable {
     @Override
     public void close() {
         close(first);
+        close(ownsFiles ? files : null);
     }
 }

@@ -2,6 +2,7 @@ package io.skewscope.input;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Workers;
+import io.skewscope.input.request.Guess;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
@@ -21,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,7 +117,9 @@ public final class ParallelRead {
                         .flatMapToLong(reader -> Arrays.stream(reader.linesOfBatch))
                         .sum(),
                 fieldsFound,
-                warnings);
+                warnings,
+                Guess.merged(Stream.concat(
+                        readers.stream().flatMap(reader -> reader.guesses.stream()), findings.guesses(this::name))));
     }
 
     private String name(Place place) {
@@ -143,6 +147,7 @@ public final class ParallelRead {
         private @Nullable UserException failure;
         private Totals ownTotals = Totals.NONE;
         private List<InputWarning> warnings = List.of();
+        private List<Guess> guesses = List.of();
         private int titleRows;
         private Collection<String> fieldsFound = List.of();
 
@@ -205,6 +210,7 @@ public final class ParallelRead {
             if (atEnd && batchesUnread == 0 && table != null) {
                 ownTotals = table.finish();
                 warnings = table.warnings();
+                guesses = table.guesses();
                 titleRows = table.titleRows();
                 fieldsFound = table.fieldsFound();
                 close();

@@ -7,6 +7,8 @@ import io.skewscope.input.csv.DelimitedTable;
 import io.skewscope.input.csv.Layout;
 import io.skewscope.input.csv.LayoutFinder;
 import io.skewscope.input.csv.RawRecords;
+import io.skewscope.input.json.JsonLinesTable;
+import io.skewscope.input.json.JsonShape;
 import io.skewscope.input.orc.OrcTable;
 import io.skewscope.input.parquet.ParquetFiles;
 import io.skewscope.input.parquet.ParquetTable;
@@ -23,7 +25,6 @@ import io.skewscope.key.KeySchema;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -63,8 +64,13 @@ public final class SplitReader {
             String head = content.head(LayoutFinder.HEAD_BYTES);
             String lines = head.substring(0, head.lastIndexOf('\n') + 1);
             Layout layout = format == Format.DELIMITED
-                    ? DelimitedTable.layout(content, request).orElse(null)
+                    ? LayoutFinder.of(content, request).orElse(null)
                     : null;
+            if (!content.isAsStored()
+                    || (format == Format.JSON_LINES
+                            && !JsonShape.of(head, source, request).isLines())) {
+                return false;
+            }
             for (RawRecords records = new RawRecords(
                             layout == null ? "" : lines, layout == null ? Dialect.LINES : layout.dialect());
                     records.next(); ) {
@@ -107,20 +113,16 @@ public final class SplitReader {
     }
 
     private @Nullable Table open(Range range) throws IOException {
-        URI location = source.location().orElseThrow();
+
         Content content = Content.whole(source, source.open());
 
         Format format = Format.of(content, request);
         if (format == Format.PARQUET) {
             return ParquetTable.open(
-                    source.name(),
-                    content.seekable("Parquet"),
-                    ParquetFiles.at(location, configuration),
-                    request.selection(),
-                    range);
+                    source, ParquetFiles.at(content.seekable("Parquet"), configuration), request, range);
         }
         if (format == Format.ORC) {
-            return OrcTable.open(source.name(), content.seekable("ORC"), configuration, request.selection(), range);
+            return OrcTable.open(source, content.seekable("ORC"), configuration, request, range);
         }
         if (format == Format.SEQUENCE_FILE) {
             return SequenceTable.open(
@@ -132,11 +134,18 @@ public final class SplitReader {
         Layout layout;
         try (content) {
             layout = format == Format.DELIMITED
-                    ? DelimitedTable.layout(content, request).orElse(null)
+                    ? LayoutFinder.of(content, request).orElse(null)
                     : null;
         }
-        Content part =
-                Content.plain(source, lines(range, content.markBytes() + (layout == null ? 0 : layout.bodyOffset())));
+        Content part = Content.plain(
+                source,
+                lines(
+                        range,
+                        content.markBytes()
+                                + (layout == null ? 0 : layout.body().offset())));
+        if (format == Format.JSON_LINES) {
+            return new JsonLinesTable(part, JsonShape.LINES, request);
+        }
         return layout == null ? format.open(part, request, Map.of()) : new DelimitedTable(part, layout, request);
     }
 

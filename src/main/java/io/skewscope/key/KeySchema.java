@@ -4,7 +4,10 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What an input says about its key.
@@ -18,6 +21,9 @@ public record KeySchema(List<String> columns, List<TypeName> keyTypes, List<Stri
     /** The type of a column that exists only in folder names, and could be a number or a date. */
     public static final String UNTYPED = "untyped";
 
+    /** The type of a column that a file lacks, and that is null in it. */
+    public static final String ABSENT = "absent";
+
     public static KeySchema ofText(List<String> columns) {
         return new KeySchema(columns, List.of(), List.of(), false);
     }
@@ -29,13 +35,23 @@ public record KeySchema(List<String> columns, List<TypeName> keyTypes, List<Stri
 
     /** Returns whether keys of both schemas can be counted together. Column names may differ, as they do in a join. */
     private boolean agreesWith(KeySchema other) {
-        boolean bothTyped = !columnTypes.isEmpty()
-                && !other.columnTypes.isEmpty()
-                && !columnTypes.contains(UNTYPED)
-                && !other.columnTypes.contains(UNTYPED);
         return columns.size() == other.columns.size()
                 && (keyTypes.isEmpty() || other.keyTypes.isEmpty() || keyTypes.equals(other.keyTypes))
-                && (!bothTyped || columnTypes.equals(other.columnTypes));
+                && IntStream.range(0, Math.min(columnTypes.size(), other.columnTypes.size()))
+                        .allMatch(at -> Stream.of(columnTypes.get(at), other.columnTypes.get(at))
+                                        .filter(type -> !type.equals(UNTYPED) && !type.equals(ABSENT))
+                                        .distinct()
+                                        .count()
+                                < 2);
+    }
+
+    /** Returns this schema with another file's types for the columns that this one's file lacks. */
+    public KeySchema filledFrom(KeySchema other) {
+        List<String> types = new ArrayList<>(columnTypes);
+        for (int at = 0; at < Math.min(types.size(), other.columnTypes.size()); at++) {
+            types.set(at, types.get(at).equals(ABSENT) ? other.columnTypes.get(at) : types.get(at));
+        }
+        return new KeySchema(columns, keyTypes, List.copyOf(types), realNulls);
     }
 
     /** Throws unless the other input's keys can be counted with these. The names identify the inputs in the error. */

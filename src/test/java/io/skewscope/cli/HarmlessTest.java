@@ -118,7 +118,6 @@ class HarmlessTest extends InFolder {
                 "--force",
                 "--time-zone=UTC",
                 "--sample-size=5",
-                "--missing-as-null",
                 "--key-separator=:",
                 "--classpath=."
             })

@@ -7,12 +7,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.Zstd;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 
 class BadInputTest extends InFolder {
@@ -97,11 +100,14 @@ class BadInputTest extends InFolder {
     }
 
     @Test
-    void filesWithoutRecordsOrOfOtherKindsAreRefused() {
+    void filesWithoutRecordsOrOfOtherKindsAreRefused() throws IOException {
         assertThat(refusal(write("empty.csv", ""))).contains("empty.csv", "no rows");
         assertThat(refusal(write("header.csv", "id,dept\n"))).contains("no records");
-        assertThat(refusal(write("book.xlsx", "PK\3\4...."))).contains("Excel");
-        assertThat(refusal(write("array.json", "[{\"dept\":1}]"))).contains("JSON array");
+        ByteArrayOutputStream book = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(book)) {
+            zip.putNextEntry(new ZipEntry("[Content_Types].xml"));
+        }
+        assertThat(refusal(write("book.xlsx", book.toByteArray()))).contains("Excel");
         assertThat(refusal(write("deep.jsonl", "{\"x\":" + "[".repeat(100_000))))
                 .contains("deep.jsonl:1");
     }

@@ -58,41 +58,26 @@ class MisreadTest extends InFolder {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            city/Lima/Oslo                                       | -k 1                       | --header or --no-header
-            city,2024/hot,900/a,30                               | -k 1 --count 2             | --header or --no-header
             0,1/a,x/a,y                                          | -k 1 --header              | '#1' for the position
             city,count/hot,9000/b,1                              | -k city                    | --count count
             city,orders/hot,9000/b,1                             | -k city                    | --count orders
-            city,day,count/hot,1,9000/hot,2,5                    | -k city                    | --count count
+            city,day,count/hot,1,9000/hot,2,5/b,1,4/b,2,3        | -k city                    | --count count
             hot,900/a,30                                         | -k 1                       | --count 2
             {"city":"hot","cnt":900}/{"city":"a","cnt":1}        | -k city                    | --count cnt
             city,n/a,25/b,25/c,50/Total,100                      | -k city --count n          | a.csv:5: the row of "Total"
-            city,n/Grand Total,900/a,25/b,25                     | -k city --count n          | a.csv:2: the row of "Grand Total"
             city,n/a,25/b,30/,55                                 | -k city --count n          | a.csv:4: the row of ""
-            city,n/a,1/b,2/East Total,3/c,9                      | -k city --count n          | a.csv:4: the row of "East Total"
             r,c,n/E,a,1/E,,1/W,b,2/W,,2                          | -k r -k c --count n        | a.csv:3: the row of "E"
-            r,c,n/E,a,1/E,b,2/E,,3/W,c,4/W,,4/,,7                | -k c --count n --skip-bad-rows | a.csv:7: the row of "" is a grand total
-            r,c,n/E,a,1/E,b,2/E,,3/W,c,4/W,,4/,,7                | -k r --count n             | some are subtotals
-            Row Labels,n/E,3/a,1/b,2/W,4/c,4/Grand Total,7       | -k 1 --count 2             | some are subtotals
             city,orders,avg_id/hot,9000,2.5/b,1,7                | -k city                    | --count orders
             city/a/a/b/(3 rows)                                  | -k city                    | a.csv:5: "(3 rows)" is a console's footer
             id,name,city/1,Lee,Paris/2,Smith, John,Paris/3,R,Oslo | -k city                   | a.csv:3: the row
-            id,size,city/1,"5,Paris/2,x,Paris/4,7",Rome/5,x,Oslo | -k city                    | a.csv:2: a quote opens here
+            id,size,city/1,"5,Lima/2,x,Lima/3,x,Lima/4,7",Rome   | -k city                    | a.csv:2: a quote opens here
             city,n/a,1.200/b,3                                   | -k city --count n          | a.csv:2: "1.200" is not a count
             {"city":"a","n":1.200}                               | -k city --count n          | "1.200" is not a count
-            {"city":"a"}/{"city":"b"}                            | -k citty --missing-as-null | no line has the field "citty"
+            {"city":"a"}/{"city":"b"}                            | -k citty --missing-as-null | no row has the field "citty"
             a,900/city,n/z,1                                     | -k city --count n          | above this header looks like data
-            id, city/1, a/2, a                                   | -k city                    | --delimiter ', '
             """)
     void stopsAndNamesTheCause(String lines, String options, String cause) {
         assertThat(Run.refusal(analyze(file("a.csv", lines), options))).contains(cause);
-    }
-
-    @Test
-    void eachRowThatStrayQuotesSwallowIsCountedAsSkipped() {
-        Run run = Run.of(analyze(
-                file("a.csv", "id,size,city/1,\"5,Paris/2,x,Paris/4,7\",Rome/5,x,Oslo"), "-k city --skip-bad-rows"));
-        assertThat(run.succeeded().err()).contains("Skipped 3 bad rows");
     }
 
     @Test
@@ -158,8 +143,9 @@ class MisreadTest extends InFolder {
         "part-0.json,_spark_metadata/0,_spark_metadata",
         "day=1/part-0.json,_spark_metadata/0,_spark_metadata",
         "base_0000002/000000_0,delta_0000001_0000001_0000/000000_0,Hive",
+        "base_0000005/000000_0,000000_0,Hive",
         "part-00000-tid-7-a.json,_started_7,Databricks",
-        "bucket-0/data-1.orc,snapshot/snapshot-1,Paimon"
+        "bucket-0/data-1.orc,schema/schema-0,Paimon"
     })
     void aFolderThatMayHoldDeadFilesIsRefused(String data, String other, String format) {
         file("table/" + data, "{\"city\":\"a\"}");

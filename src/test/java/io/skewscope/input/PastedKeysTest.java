@@ -104,6 +104,6 @@ class PastedKeysTest extends InFolder {
                         .err())
                 .contains("--null");
         assertThat(Run.refusal("analyze", data, "--partitioner", partitioner, "--key-type", "int", "-r", 4))
-                .contains("--null");
+                .contains(partitioner.equals("hash") ? "--key-type" : "--null");
     }
 }

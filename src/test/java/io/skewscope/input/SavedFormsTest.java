@@ -124,7 +124,7 @@ class SavedFormsTest extends InFolder {
     }
 
     @Test
-    void aTotalRowOrASpaceAfterEachDelimiterIsNamed() {
+    void aTotalRowStopsAndASpaceAfterEachDelimiterIsDropped() {
         assertThat(Run.of(
                                 "analyze",
                                 write("a.csv", "city,n\nLima,7\nOslo,3\nGrand Total,10\n"),
@@ -135,10 +135,9 @@ class SavedFormsTest extends InFolder {
                                 "-r",
                                 2)
                         .err())
-                .contains("\"Grand Total\"", "is a total");
-        assertThat(Run.of("analyze", write("b.csv", CLEAN.replace(",", ", ")), "-k", "dept", "-r", 2)
-                        .err())
-                .contains("--delimiter ', '");
+                .contains("\"Grand Total\"", "--keep-totals");
+        assertThat(Run.hotKeys(Run.report("analyze", write("b.csv", CLEAN.replace(",", ", ")), "-k", "dept", "-r", 2)))
+                .isEqualTo(KEYS);
         assertThat(Run.hotKeys(
                         Run.report("analyze", folder.resolve("b.csv"), "-k", "dept", "-r", 2, "--delimiter", ", ")))
                 .isEqualTo(KEYS);

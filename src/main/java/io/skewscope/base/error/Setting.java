@@ -34,6 +34,8 @@ public enum Setting {
     MAX_JOBS,
     MAX_REDUCERS,
     MISSING_AS_NULL,
+    EMPTY_ROWS,
+    KEEP_TOTALS,
     NO_HEADER,
     NULL,
     OPERATION,

@@ -27,6 +27,7 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The decompressed bytes of a source. Callers can peek at the start to recognise the format. */
@@ -34,7 +35,7 @@ public final class Content implements Closeable {
     private static final int MAGIC_BYTES = 16;
     private static final int PACKED_BUFFER_BYTES = 64 << 10;
     private static final Map<String, String> UNREAD_BY_MAGIC = Map.of(
-            "PK\3\4", "a zip archive or an Excel workbook",
+            "PK\3\4", "an Excel workbook, or a zip archive among other files",
             "\u00d0\u00cf\u0011\u00e0", "an Excel workbook",
             "\u00fd7zXZ", "xz",
             "\4\"M\30", "LZ4",
@@ -55,6 +56,7 @@ public final class Content implements Closeable {
     private boolean transcoded;
     private boolean cut;
     private int markBytes;
+    private int linesSkipped;
 
     private long limit = Long.MAX_VALUE;
     private long unpacked;
@@ -197,7 +199,7 @@ public final class Content implements Closeable {
         return cut;
     }
 
-    /** Returns whether the content is a zip archive, which is accepted only for a dump. */
+    /** Returns whether the content is a zip archive, which only {@link #perhapsCut} accepts. */
     public boolean isZip() throws IOException {
         return head(4).equals("PK\3\4");
     }
@@ -226,8 +228,7 @@ public final class Content implements Closeable {
     /** Closes this content and returns the file's location, for a format whose reader must seek. */
     public URI seekable(String format) throws IOException {
         close();
-        return source.location()
-                .filter(location -> isAsStored())
+        return (isAsStored() ? source.seekable() : Optional.<URI>empty())
                 .orElseThrow(() -> new UserException(source.name() + ": " + format
                         + " can't be read from a pipe or from inside gzip, bzip2 or zstd. Save it as a plain file."));
     }
@@ -259,6 +260,16 @@ public final class Content implements Closeable {
                         .setCharset(UTF_8)
                         .get()
                 : unmarked;
+    }
+
+    /** Passes over the lines at the start of a text, which are so many bytes. */
+    public void skipLines(int bytes) throws IOException {
+        linesSkipped += StringUtils.countMatches(new String(stream.readNBytes(bytes), ISO_8859_1), '\n');
+    }
+
+    /** Returns the place of a line that is numbered from where the stream started for its reader. */
+    public String place(long line) {
+        return source.name() + ":" + (linesSkipped + line);
     }
 
     /** The length of the byte order mark that {@link #decode} took off. */

@@ -19,6 +19,16 @@ public interface Source {
     /** Returns the URI for Hadoop's readers, which need to seek. A stream has no location. */
     Optional<URI> location();
 
+    /** Returns a location that holds the same bytes, even if they must be copied there. */
+    default Optional<URI> seekable() throws IOException {
+        return location();
+    }
+
+    /** Returns the path with all the folders above the file. */
+    default String fullPath() {
+        return location().map(URI::getPath).orElse(name());
+    }
+
     /** Returns a value that is equal for two names of the same file. */
     default Object identity() {
         return location().<Object>map(URI::normalize).orElse(this);

@@ -77,7 +77,7 @@ public final class Sources {
     }
 
     /** Applies Hadoop's rule for files that are not data, such as {@code _SUCCESS} and {@code .part-0.crc}. */
-    static boolean isHidden(String fileName) {
+    public static boolean isHidden(String fileName) {
         // As in Spark, a name like _day=1 is a partition and is not hidden.
         return (fileName.startsWith("_") && !fileName.contains("=")) || fileName.startsWith(".");
     }

@@ -83,7 +83,7 @@ public final class InputOptions {
             paramLabel = "TEXT",
             order = 25,
             converter = Converters.Separator.class,
-            description = "Default: whichever of , ; | tab and \\x01 fits.")
+            description = "Default: whichever of , ; | :: tab, spaces and \\x01 fits.")
     @Nullable
     String delimiter;
 
@@ -119,8 +119,22 @@ public final class InputOptions {
             description = "Count rows without a usable key, instead of stopping.")
     boolean skipBadRows;
 
-    @Option(names = "--missing-as-null", order = 30, description = "In JSON Lines, an absent field is null.")
+    @Option(
+            names = "--missing-as-null",
+            order = 30,
+            description = "A field or column that a row or file lacks is null.")
     boolean missingAsNull;
+
+    @Option(
+            names = "--empty-rows",
+            paramLabel = "keep|skip",
+            order = 30,
+            description = "Whether a row of nothing but delimiters is a record of nulls.")
+    @Nullable
+    String emptyRows;
+
+    @Option(names = "--keep-totals", order = 30, description = "A row whose count is the sum of the others is data.")
+    boolean keepTotals;
 
     /** Returns whether the user gave an option for reading data, other than the encoding. */
     boolean isSet() {
@@ -131,7 +145,8 @@ public final class InputOptions {
                 || noHeader
                 || skipBadRows
                 || missingAsNull
-                || Stream.of(keyPattern, value, valueSize, count, bytes, delimiter, quote, escape)
+                || keepTotals
+                || Stream.of(keyPattern, value, valueSize, count, bytes, delimiter, quote, escape, emptyRows)
                         .anyMatch(Objects::nonNull);
     }
 
@@ -163,6 +178,10 @@ public final class InputOptions {
         if (header && noHeader) {
             throw new UserException("--header and --no-header contradict each other. Keep one.");
         }
+        if (emptyRows != null && !emptyRows.matches("(?i)keep|skip")) {
+            throw new UserException(
+                    "--empty-rows " + Printable.quoted(emptyRows) + " is neither keep nor skip. Give one of them.");
+        }
         boolean noCounts = "none".equalsIgnoreCase(count);
         Set<TextOptions.Flag> flags = EnumSet.noneOf(TextOptions.Flag.class);
         Map.of(
@@ -174,6 +193,12 @@ public final class InputOptions {
                         noCounts,
                         TextOptions.Flag.SKIP_BAD_ROWS,
                         skipBadRows,
+                        TextOptions.Flag.KEEP_TOTALS,
+                        keepTotals,
+                        TextOptions.Flag.KEEP_EMPTY_ROWS,
+                        "keep".equalsIgnoreCase(emptyRows),
+                        TextOptions.Flag.SKIP_EMPTY_ROWS,
+                        "skip".equalsIgnoreCase(emptyRows),
                         TextOptions.Flag.MISSING_AS_NULL,
                         missingAsNull)
                 .forEach((flag, given) -> flags.addAll(given ? List.of(flag) : List.of()));

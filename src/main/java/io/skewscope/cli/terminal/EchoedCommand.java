@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
@@ -29,7 +28,8 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
             "--force",
             "--write-partition-file",
             "--emit",
-            "--prove");
+            "--prove",
+            "--no-prove");
 
     /**
      * The options that each command does not accept or is hindered by. For example, split points fix the reducer count
@@ -78,9 +78,8 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
         }
         for (Argument argument : step.added()) {
             if (!given.contains(flag(argument.setting()))) {
-                words.add(flag(argument.setting()));
-                Optional.ofNullable(argument.value())
-                        .ifPresent(value -> words.add(shown(flag(argument.setting()), value)));
+                String flag = flag(argument.setting());
+                words.addAll(argument.value() == null ? List.of(flag) : withValue(flag, argument.value()));
             }
         }
         if (!forJar.isEmpty()) {
@@ -117,11 +116,13 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
             words.add(name);
             return;
         }
-        for (String typed : option.originalStringValues()) {
-            String value = shown(name, typed);
-            words.addAll(
-                    value.startsWith("-") && value.length() > 1 ? List.of(name + "=" + value) : List.of(name, value));
-        }
+        option.originalStringValues().forEach(typed -> words.addAll(withValue(name, typed)));
+    }
+
+    /** Joins a value that would be taken for an option to its own. */
+    private static List<String> withValue(String option, String typed) {
+        String value = shown(option, typed);
+        return value.startsWith("-") && value.length() > 1 ? List.of(option + "=" + value) : List.of(option, value);
     }
 
     private static String shown(String option, String value) {

@@ -54,10 +54,8 @@ public final class ConsoleLines implements Consumer<String> {
     private final Map<String, RunBuilder> byId = new HashMap<>();
     private final Map<TaskId, Double> mapStarts = new HashMap<>();
     private RunBuilder run;
-    private final LauncherLines launcher = new LauncherLines(id -> {
-        enter(id);
-        return run;
-    });
+    private final LauncherLines launcher = new LauncherLines(this::enter);
+    private final MasterLines master = new MasterLines(this::enter);
     private final Set<String> completed = new HashSet<>();
     /** The task whose counters are being printed; null for the job's totals. */
     private @Nullable TaskId counted;
@@ -107,6 +105,7 @@ public final class ConsoleLines implements Consumer<String> {
         counters.forEach(this::counter);
         endsInACounter = counters.stream().anyMatch(found -> found.end() == line.length());
         launcher.accept(line);
+        master.accept(line);
         if (line.contains("Job complete: ")) {
             complete(line);
         }
@@ -150,7 +149,7 @@ public final class ConsoleLines implements Consumer<String> {
         });
     }
 
-    private void enter(String jobId) {
+    private RunBuilder enter(String jobId) {
         run = byId.computeIfAbsent(jobId, id -> {
             RunBuilder fresh = new RunBuilder(DumpForm.CONSOLE, source);
             fresh.id = id;
@@ -159,6 +158,7 @@ public final class ConsoleLines implements Consumer<String> {
             runs.add(fresh);
             return fresh;
         });
+        return run;
     }
 
     private void plan(MatchResult found) {

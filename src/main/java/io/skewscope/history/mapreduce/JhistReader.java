@@ -107,7 +107,7 @@ public final class JhistReader implements DumpReader {
                 int broken = lines.getLineNumber();
                 if (lines.lines().anyMatch(later -> later.stripLeading().startsWith("{"))) {
                     throw new UserException(
-                            content.source().name() + ":" + broken
+                            content.place(broken)
                                     + ": this line is not a whole event, and more follow it. Copy the file again.",
                             e);
                 }

@@ -2,8 +2,10 @@ package io.skewscope.history.mapreduce;
 
 import io.skewscope.history.read.LogLines;
 import io.skewscope.history.read.RunBuilder;
+import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.read.TaskId;
 import io.skewscope.history.run.TaskSummary;
+import io.skewscope.model.time.Attempt;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +15,7 @@ import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the lines that Hive and Pig print about the MapReduce jobs that they launch. */
@@ -23,6 +26,9 @@ final class LauncherLines {
     private static final Pattern PLAN =
             Pattern.compile("(Stage-\\d+): number of mappers: (\\d{1,9}); number of reducers: (\\d{1,9})");
     private static final Pattern PROGRESS = Pattern.compile("(Stage-\\d+) map = 100%,\\s+reduce = (99|100)%");
+    private static final Pattern FAILURES = Pattern.compile("Task with the most failures\\((\\d{1,9})\\)");
+    private static final String DIAGNOSTICS = "Diagnostic Messages for this Task:";
+    private static final int MOST_ATTEMPTS = 100;
     private static final Pattern PIG_ROW = Pattern.compile("\\s*" + ID + "\\s.*");
 
     /** A shorter wait at 99% is normal at the end of any job, and is not reported. */
@@ -33,12 +39,38 @@ final class LauncherLines {
     private final Map<String, Double> tailStarts = new HashMap<>();
     private @Nullable RunBuilder latest;
     private List<String> pigColumns = List.of();
+    private int failures;
+    private @Nullable TaskBuilder failed;
+    private boolean awaitsCause;
 
     LauncherLines(Function<String, RunBuilder> runs) {
         this.runs = runs;
     }
 
+    /** Reads the block in which Hive names the task that failed the job, and then its cause. */
+    private void failure(String line) {
+        first(FAILURES, line).ifPresent(found -> failures = Math.min(MOST_ATTEMPTS, Integer.parseInt(found.group(1))));
+        TaskId id = failures == 0 ? null : TaskId.in(line).orElse(null);
+        if (id != null) {
+            RunBuilder run = runs.apply(id.jobId());
+            failed = id.isReduce() ? run.reducer(id.number()) : run.maps.troubled(id.number());
+            failed.failed = true;
+            for (; failures > 0; failures--) {
+                failed.attempt(failures - 1).outcome = Attempt.Outcome.FAILED;
+            }
+        }
+        String cause = awaitsCause ? line : StringUtils.substringAfter(line, DIAGNOSTICS);
+        awaitsCause = failed != null && cause.isBlank() && (awaitsCause || line.contains(DIAGNOSTICS));
+        if (failed != null && !cause.isBlank()) {
+            failed.attempts.forEach(attempt -> attempt.setError(cause));
+            failed = null;
+        }
+    }
+
     void accept(String line) {
+        if (failures > 0 || failed != null || line.contains("most failures")) {
+            failure(line);
+        }
         if (line.contains("job_")) {
             first(STARTED, line).ifPresent(found -> latest = runs.apply(found.group(1)));
             first(ENDED, line)

@@ -16,4 +16,9 @@ public interface DumpReader {
     default long mostBytes() {
         return 2L << 30;
     }
+
+    /** Returns whether a job's data may look like this form, so that a fault in it suggests that it is data. */
+    default boolean mayTakeData() {
+        return false;
+    }
 }

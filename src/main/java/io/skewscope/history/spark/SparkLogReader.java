@@ -124,7 +124,7 @@ public final class SparkLogReader implements DumpReader {
             }
         } catch (JsonParseException e) {
             application.stopAt(
-                    source.name() + ":" + e.getLocation().getLineNr(),
+                    content.place(e.getLocation().getLineNr()),
                     !(e instanceof JsonEOFException || content.stream().read() < 0));
         }
         if (content.wasCut()) {

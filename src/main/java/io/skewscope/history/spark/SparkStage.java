@@ -23,11 +23,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects one stage over all its attempts, keeping a small record for each task attempt that ended. */
@@ -36,7 +38,17 @@ final class SparkStage {
 
     private static final Pattern BLAMED_STAGE = Pattern.compile("Task \\d+ in stage (\\d{1,9})\\.");
 
-    private record Load(long records, long bytes) {}
+    private record Load(long records, long bytes) {
+        private static final Load NONE = new Load(0, 0);
+
+        static Load of(long records, long bytes) {
+            return records == 0 && bytes == 0 ? NONE : new Load(records, bytes);
+        }
+    }
+
+    /** The records that a task read from one shuffle, and then from the others. A log may have a million of these. */
+    private record Read(
+            long shuffle, long records, @Nullable Read next) {}
 
     private record Ended(
             int partition,
@@ -48,8 +60,12 @@ final class SparkStage {
             String executor,
             String host,
             String error,
-            Map<Long, Long> reads,
-            long outputRows) {}
+            @Nullable Read firstRead,
+            long outputRows) {
+        Stream<Read> reads() {
+            return Stream.iterate(firstRead, Objects::nonNull, Read::next);
+        }
+    }
 
     final int id;
     final String name;
@@ -84,8 +100,9 @@ final class SparkStage {
         Map<Long, long[]> records = shufflesRead().stream().collect(toMap(shuffle -> shuffle, any -> new long[tasks]));
         for (Ended task : ended) {
             if (task.outcome == Attempt.Outcome.SUCCEEDED && task.partition >= 0 && task.partition < tasks) {
-                task.reads.forEach((shuffle, read) ->
-                        records.computeIfAbsent(shuffle, any -> new long[tasks])[task.partition] = read);
+                task.reads()
+                        .forEach(read -> records.computeIfAbsent(read.shuffle, any -> new long[tasks])[task.partition] =
+                                read.records);
             }
         }
         return plans.of(
@@ -99,7 +116,7 @@ final class SparkStage {
     /** A task that failed or is still running has reported no shuffle, so an unfinished stage's RDDs must tell. */
     private Set<Long> shufflesRead() {
         Set<Long> reported =
-                ended.stream().flatMap(task -> task.reads.keySet().stream()).collect(Collectors.toSet());
+                ended.stream().flatMap(task -> task.reads().map(Read::shuffle)).collect(Collectors.toSet());
         if (!status.equals("SUCCEEDED")) {
             reported.addAll(plans.readsOf(rdds.shuffled));
         }
@@ -160,12 +177,12 @@ final class SparkStage {
         if (index < 0 || rdds.withoutShuffle.get(index)) {
             return;
         }
-        Map<Long, Long> reads = new HashMap<>();
+        Read reads = null;
         long outputRows = 0;
         for (JsonNode sum : info.path("Accumulables")) {
             long accumulator = sum.path("ID").asLong();
             if (plans.isRead(accumulator)) {
-                reads.put(accumulator, sum.path("Update").asLong());
+                reads = new Read(accumulator, sum.path("Update").asLong(), reads);
             } else if (plans.isJoinOutput(accumulator)) {
                 joins = true;
                 outputRows = Math.max(outputRows, sum.path("Update").asLong());
@@ -186,15 +203,15 @@ final class SparkStage {
                 index - rdds.withoutShuffle.get(0, index).cardinality(),
                 launch,
                 (int) (info.path("Finish Time").asLong() - launch),
-                new Load(records, bytes),
-                new Load(
+                Load.of(records, bytes),
+                Load.of(
                         input.path("Records Read").asLong(),
                         input.path("Bytes Read").asLong()),
                 outcome,
                 shared.apply(info.path("Executor ID").asText()),
                 shared.apply(info.path("Host").asText()),
                 shared.apply(Printable.cut(error, 200)),
-                Map.copyOf(reads),
+                reads,
                 outputRows));
     }
 
@@ -250,6 +267,7 @@ final class SparkStage {
         }
         for (Ended one : ended) {
             TaskBuilder task = run.reducer(one.partition);
+            task.winner = task.succeeded ? Math.max(0, task.winner) : task.winner;
             AttemptBuilder attempt = task.attempt(task.attempts.size());
             attempt.start = (double) one.launch;
             attempt.end(one.outcome, (double) (one.launch + one.millis));
@@ -263,6 +281,9 @@ final class SparkStage {
                 Load load = readsShuffle() ? one.shuffled : one.scanned;
                 task.counters = TaskMetrics.ofCounters(load.records, null, load.bytes, null)
                         .withOutputRows(joins || (plan != null && plan.join() != null) ? one.outputRows : null);
+            }
+            if (!attempt.warmUp) {
+                run.tasks().pack(one.partition);
             }
         }
         run.tasks()

@@ -1,5 +1,7 @@
 package io.skewscope.history.table;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.base.error.UserException;
@@ -10,8 +12,10 @@ import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.RunWarning;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -28,7 +32,7 @@ public final class JsonTableReader implements DumpReader {
 
     @Override
     public boolean read(String head, Content content, RunCatalog catalog) throws IOException {
-        if (!START.matcher(head).lookingAt()) {
+        if (!START.matcher(head).lookingAt() || startsWithOtherItems(head)) {
             return false;
         }
         String name = content.source().name();
@@ -38,7 +42,7 @@ public final class JsonTableReader implements DumpReader {
         try (JsonParser json = JsonStreams.parser(content.stream())) {
             json.nextToken();
             JsonStreams.eachItem(json, item -> {
-                String place = name + ":" + json.currentLocation().getLineNr();
+                String place = content.place(json.currentLocation().getLineNr());
                 if (item.has("quantiles")) {
                     summary(item, quantiles, place);
                 } else if (item.has("stageId") && item.has("tasks")) {
@@ -67,6 +71,29 @@ public final class JsonTableReader implements DumpReader {
         run.cut |= content.wasCut();
         rows.finish(catalog);
         return true;
+    }
+
+    @Override
+    public boolean mayTakeData() {
+        return true;
+    }
+
+    /** Returns whether the array has whole items at its start, and none of those is about a task or a stage. */
+    private static boolean startsWithOtherItems(String head) {
+        List<JsonNode> items = new ArrayList<>();
+        try (JsonParser json = JsonStreams.parser(new ByteArrayInputStream(head.getBytes(ISO_8859_1)))) {
+            json.nextToken();
+            JsonStreams.eachItem(json, items::add);
+        } catch (IOException cut) {
+            // The items before the end of the head are enough.
+        }
+        return !items.isEmpty()
+                && items.stream()
+                        .noneMatch(item ->
+                                Stream.of("quantiles", "stageId", "taskId").anyMatch(item::has)
+                                        || TableColumn.isHeader(fields(item).stream()
+                                                .map(Map.Entry::getKey)
+                                                .toList()));
     }
 
     private static void sparkTask(JsonNode task, String stage, TableRows rows, String place) {
@@ -132,9 +159,9 @@ public final class JsonTableReader implements DumpReader {
                 });
     }
 
-    /** Adds an item of a user's own table as a row. Its counters may be its own fields or a nested object's. */
-    private static void typed(JsonNode item, TableRows rows, String place) {
-        List<Map.Entry<String, JsonNode>> fields = item.propertyStream()
+    /** Returns the fields of an item of a user's own table. Its counters may be its own fields or a nested object's. */
+    private static List<Map.Entry<String, JsonNode>> fields(JsonNode item) {
+        return item.propertyStream()
                 .flatMap(field -> field.getValue().isObject()
                                 && !OTHER_METRICS
                                         .matcher(field.getKey().replace("mapreduce", ""))
@@ -142,6 +169,10 @@ public final class JsonTableReader implements DumpReader {
                         ? field.getValue().propertyStream()
                         : Stream.of(field))
                 .toList();
+    }
+
+    private static void typed(JsonNode item, TableRows rows, String place) {
+        List<Map.Entry<String, JsonNode>> fields = fields(item);
         List<String> names = fields.stream().map(Map.Entry::getKey).toList();
         if (rows.rows() > 0 || TableColumn.isHeader(names)) {
             rows.add(

@@ -83,4 +83,9 @@ public final class SizeListReader implements DumpReader {
         return ROW.matcher(TYPED.matcher(text).replaceAll(""))
                 .replaceAll(row -> TableColumn.isHeader(List.of(row.group(1), row.group(3))) ? "($2, $4)" : "$0");
     }
+
+    @Override
+    public boolean mayTakeData() {
+        return true;
+    }
 }

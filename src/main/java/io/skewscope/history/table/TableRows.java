@@ -92,7 +92,8 @@ final class TableRows {
             if (!BLANK.matcher(value).matches()) {
                 columnOfName
                         .computeIfAbsent(names.get(at), TableColumn::named)
-                        .ifPresent(column -> cells.putIfAbsent(column, value));
+                        .ifPresent(column ->
+                                cells.merge(column, value, (first, next) -> isNoLoad(column, first) ? next : first));
             } else if (value.isEmpty() && at < values.size() && names.get(at).contains("/")) {
                 columnOfName
                         .computeIfAbsent(names.get(at), TableColumn::named)
@@ -101,6 +102,11 @@ final class TableRows {
             }
         }
         return cells;
+    }
+
+    /** An export may have a column for what a task scanned and another for what it read from a shuffle. */
+    private static boolean isNoLoad(TableColumn column, String cell) {
+        return (column == TableColumn.RECORDS || column == TableColumn.BYTES) && cell.matches("0([.,]0+)?( ?B)?");
     }
 
     void add(List<String> names, List<String> values, String place) {
@@ -250,9 +256,10 @@ final class TableRows {
                 });
         Optional<TaskMetrics> read = Optional.ofNullable(cells.get(TableColumn.SHUFFLE_READ))
                 .map(cell -> CellParser.shuffleRead(cell, place));
-        Long records = read.map(TaskMetrics::records)
-                .or(() -> whole.apply(TableColumn.RECORDS))
+        Optional<Long> stated = read.map(TaskMetrics::records).or(() -> whole.apply(TableColumn.RECORDS));
+        Long records = stated.filter(count -> count > 0)
                 .or(() -> whole.apply(TableColumn.COUNT))
+                .or(() -> stated)
                 .orElse(null);
         Long keys = whole.apply(TableColumn.KEYS).orElse(null);
         if (records != null && keys != null && (keys > records || (keys == 0 && records > 0))) {

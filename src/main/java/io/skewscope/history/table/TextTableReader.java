@@ -153,4 +153,9 @@ public final class TextTableReader implements DumpReader {
         stated(table.title()).ifPresent(tasks -> run.plannedReducers = tasks);
         return rows.fill(run);
     }
+
+    @Override
+    public boolean mayTakeData() {
+        return true;
+    }
 }

@@ -1,6 +1,5 @@
 package io.skewscope.input.avro;
 
-import io.skewscope.input.request.UnreadColumn;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.math.BigInteger;
@@ -8,26 +7,49 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericFixed;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
-/** One flat field of an Avro record, with the type that Spark gives it. */
-record AvroColumn(String sqlType, @Nullable LogicalType logical, TypedText spelled) {
-    static AvroColumn of(Schema.Field field, TypedText spelled) {
-        List<Schema> choices = field.schema().isUnion()
-                ? field.schema().getTypes().stream()
-                        .filter(type -> type.getType() != Schema.Type.NULL)
-                        .toList()
-                : List.of(field.schema());
-        String sqlType = choices.size() == 1 ? sqlType(choices.get(0)) : null;
-        if (sqlType == null) {
-            throw new UnreadColumn(spelled.fileName(), field.name(), field.schema());
+/** One column of an Avro file, with the type that Spark gives it. */
+record AvroColumn(
+        List<String> path, String sqlType, @Nullable LogicalType logical, TypedText spelled) {
+    /** A column, or a field of a record within one. Its type is without the choice of null. */
+    record Field(List<String> path, Schema type) {
+        String name() {
+            return String.join(".", path);
         }
-        return new AvroColumn(sqlType, choices.get(0).getLogicalType(), spelled);
+
+        List<Field> children() {
+            return (type.getType() == Schema.Type.RECORD ? type.getFields() : List.<Schema.Field>of())
+                    .stream()
+                            .map(field -> new Field(
+                                    Stream.concat(path.stream(), Stream.of(field.name()))
+                                            .toList(),
+                                    withoutNull(field.schema())))
+                            .toList();
+        }
+
+        /** Returns the field's type, if it is one that is read. */
+        Optional<String> sqlType() {
+            return Optional.ofNullable(AvroColumn.sqlType(type));
+        }
+    }
+
+    private static Schema withoutNull(Schema type) {
+        List<Schema> choices = (type.isUnion() ? type.getTypes() : List.of(type))
+                .stream().filter(choice -> choice.getType() != Schema.Type.NULL).toList();
+        return choices.size() == 1 ? choices.get(0) : type;
+    }
+
+    static AvroColumn of(Field field, TypedText spelled) {
+        return new AvroColumn(field.path, field.sqlType().orElseThrow(), field.type.getLogicalType(), spelled);
     }
 
     private static @Nullable String sqlType(Schema type) {
@@ -50,7 +72,11 @@ record AvroColumn(String sqlType, @Nullable LogicalType logical, TypedText spell
     }
 
     @Nullable
-    Key value(@Nullable Object value) {
+    Key valueIn(GenericRecord row) {
+        Object value = row;
+        for (int at = 0; at < path.size() && value != null; at++) {
+            value = ((GenericRecord) value).get(path.get(at));
+        }
         if (value instanceof Utf8 text) {
             return new Key(text.getBytes(), 0, text.getByteLength());
         }

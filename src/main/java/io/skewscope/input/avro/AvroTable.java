@@ -2,15 +2,15 @@ package io.skewscope.input.avro;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.input.batch.Column;
 import io.skewscope.input.batch.RowBatch;
-import io.skewscope.input.request.CountColumn;
-import io.skewscope.input.request.Selection;
-import io.skewscope.input.request.UnreadColumn;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
+import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
@@ -19,7 +19,6 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -46,6 +45,7 @@ public final class AvroTable implements Table {
     private final Tail tail;
     private final DataFileStream<GenericRecord> blocks;
     private final TypedColumns columns;
+    private final List<AvroColumn.Field> fields;
     private final List<AvroColumn> stored;
     private final Schema projection;
     private final String sync;
@@ -75,7 +75,7 @@ public final class AvroTable implements Table {
 
     private long counted;
 
-    public AvroTable(Content content, Selection selection) throws IOException {
+    public AvroTable(Content content, InputRequest request) throws IOException {
         name = content.source().name();
         this.content = content;
         try {
@@ -87,24 +87,24 @@ public final class AvroTable implements Table {
         }
         Schema file = blocks.getSchema();
         if (file.getType() != Schema.Type.RECORD) {
-            throw new UnreadColumn(name, "(the only one)", file.getType());
+            throw new UserException(TypedColumns.unread(name, "(the only one)", file.getType()));
         }
+        fields = TypedColumns.flattened(new AvroColumn.Field(List.of(), file).children(), AvroColumn.Field::children);
         columns = new TypedColumns(
-                name,
-                content.source().location().orElse(URI.create("stdin")),
-                file.getFields().stream().map(Schema.Field::name).toList(),
-                selection);
+                content.source(), fields.stream().map(AvroColumn.Field::name).toList(), request);
         TypedText spelled = TypedText.in(name, blocks::getMetaString);
-        List<Schema.Field> fields =
-                columns.toRead().stream().map(file::getField).toList();
-        stored = fields.stream().map(field -> AvroColumn.of(field, spelled)).toList();
+        stored = columns.toRead(fields, this::unread).stream()
+                .map(field -> AvroColumn.of(field, spelled))
+                .toList();
         projection = Schema.createRecord(
                 file.getName(),
                 null,
                 file.getNamespace(),
                 false,
-                fields.stream()
-                        .map(field -> new Schema.Field(field.name(), field.schema()))
+                stored.stream()
+                        .map(column -> column.path().get(0))
+                        .distinct()
+                        .map(top -> new Schema.Field(top, file.getField(top).schema()))
                         .toList());
     }
 
@@ -127,8 +127,24 @@ public final class AvroTable implements Table {
     }
 
     @Override
-    public List<String> columns() {
-        return columns.names();
+    public Optional<SelectedColumns> selected() {
+        return Optional.of(columns.selected());
+    }
+
+    @Override
+    public Optional<Message> unread(int column) {
+        return unread(fields.get(column));
+    }
+
+    private Optional<Message> unread(AvroColumn.Field field) {
+        return field.sqlType().isPresent()
+                ? Optional.empty()
+                : Optional.of(TypedColumns.unread(name, field.name(), field.type()));
+    }
+
+    @Override
+    public boolean holdsWholeNumbers(int column) {
+        return fields.get(column).sqlType().filter(TypedText::isWhole).isPresent();
     }
 
     @Override
@@ -170,7 +186,7 @@ public final class AvroTable implements Table {
                 for (int row = 0; row < size; row++) {
                     record = reader.read(record, in);
                     for (int at = 0; at < filled.length; at++) {
-                        filled[at].copy(row, stored.get(at).value(record.get(at)));
+                        filled[at].copy(row, stored.get(at).valueIn(record));
                     }
                 }
             } catch (UserException e) {
@@ -191,15 +207,5 @@ public final class AvroTable implements Table {
     @Override
     public void close() throws IOException {
         content.close();
-    }
-
-    @Override
-    public Optional<CountColumn> countColumn() {
-        return columns.countColumn();
-    }
-
-    @Override
-    public List<Constant> constants() {
-        return columns.constants();
     }
 }

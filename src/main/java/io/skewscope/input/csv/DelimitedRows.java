@@ -6,6 +6,8 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
+import io.skewscope.input.request.Guess;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.RowFindings;
@@ -18,10 +20,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.function.Failable;
 
 /** Checks and maps a delimited record once its fields are found. Both parsers of delimited text use this class. */
@@ -49,13 +50,17 @@ final class DelimitedRows {
     private final int names;
     private final boolean isFreeForm;
     private final boolean trustsQuotes;
+    private final boolean keepsEmptyRows;
+    private final boolean doubtsEmptyRows;
+    private final long recordsInARow;
     private final byte[] header;
     private final byte[] markedHeader;
 
     /** For each byte value, whether a record that starts with it is certain not to be empty or to start with a BOM. */
     private final boolean[] startsText = new boolean[256];
 
-    DelimitedRows(Layout layout, int[] fieldOfCell, TextOptions options) {
+    DelimitedRows(Layout layout, int[] fieldOfCell, InputRequest request) {
+        TextOptions options = request.text();
         this.fieldOfCell = fieldOfCell;
         dialect = layout.dialect();
         selectedFields = Arrays.stream(fieldOfCell)
@@ -67,14 +72,20 @@ final class DelimitedRows {
                 .map(field -> Arrays.binarySearch(selectedFields, field))
                 .toArray();
         lastField = Arrays.stream(selectedFields).max().orElse(0);
-        cellsOfField = IntStream.rangeClosed(0, lastField)
-                .mapToObj(field ->
-                        ArrayUtils.indexesOf(fieldOfCell, field).stream().toArray())
-                .toArray(int[][]::new);
+        cellsOfField = new int[lastField + 1][0];
+        for (int cell = 0; cell < fieldOfCell.length; cell++) {
+            if (fieldOfCell[cell] >= 0) {
+                cellsOfField[fieldOfCell[cell]] = ArrayUtils.add(cellsOfField[fieldOfCell[cell]], cell);
+            }
+        }
         width = layout.width();
         names = layout.names().size();
         isFreeForm = layout.isFreeForm();
         trustsQuotes = options.quote() != null;
+        keepsEmptyRows = options.has(TextOptions.Flag.KEEP_EMPTY_ROWS);
+        doubtsEmptyRows = !options.has(TextOptions.Flag.SKIP_EMPTY_ROWS)
+                && request.selection().count() == null;
+        recordsInARow = request.selection().count() == null ? 1 : Guess.ALL_RECORDS;
         header = layout.header().getBytes(ISO_8859_1);
         markedHeader = ArrayUtils.addAll(ByteOrderMark.UTF_8.getBytes(), header);
         IntStream.range('!', markedHeader[0] & 0xff)
@@ -89,13 +100,27 @@ final class DelimitedRows {
         accept(bytes, start, end, fields, line, mapper, false);
     }
 
-    /** Checks and maps a record that may have text after a closing quote. */
-    void acceptUntidy(byte[] bytes, int fields, long line, RowMapper mapper) {
-        accept(bytes, 0, bytes.length, fields, line, mapper, true);
+    /** Checks and maps a record whose fields another parser found. It may have text after a closing quote. */
+    void acceptParsed(String record, List<String> fields, long line, RowMapper mapper) {
+        for (int cell = 0; cell < fieldOfCell.length; cell++) {
+            if (fieldOfCell[cell] >= 0 && fieldOfCell[cell] < fields.size()) {
+                mapper.row.set(cell, Key.of(fields.get(fieldOfCell[cell]).getBytes(ISO_8859_1)));
+            }
+        }
+        accept(record.getBytes(ISO_8859_1), 0, record.length(), fields.size(), line, mapper, true);
     }
 
     private void accept(byte[] bytes, int start, int end, int fields, long line, RowMapper mapper, boolean untidy) {
-        if (width > 1 && isEmpty(bytes, start, end)) {
+        if (width > 1 && !(keepsEmptyRows && fields == width) && isEmpty(bytes, start, end)) {
+            mapper.empty();
+            if (doubtsEmptyRows && fields == width) {
+                mapper.findings.guessed("empty rows", line, 1, DelimitedRows::emptyRows);
+            }
+        } else if (fields != width
+                && !isFreeForm
+                && end - start > 1
+                && bytes[start] == '#'
+                && bytes[start + 1] == ' ') {
             mapper.empty();
         } else if (width > 1 && isHeader(bytes, start, end)) {
             mapper.findings.add(RowFindings.Kind.REPEATED_HEADER, line, InputWarning.RepeatedHeader::new);
@@ -127,6 +152,16 @@ final class DelimitedRows {
             mapper.row.set(mapper.row.whole, bytes, start, end - start);
             mapper.map(line);
         }
+    }
+
+    private static Guess emptyRows(String place) {
+        return new Guess(
+                Message.of("Rows of nothing but delimiters are no records (%s).", Setting.EMPTY_ROWS),
+                Setting.EMPTY_ROWS.to("keep"),
+                Message.of(
+                        "%s: this row and others hold nothing but delimiters, and the result depends on them. Pass %s keep if each is a record of nulls, as it is for Spark, or %2$s skip if a spreadsheet left them.",
+                        place, Setting.EMPTY_ROWS),
+                0);
     }
 
     /** Returns whether an extra or missing field may have shifted a selected column. The first column cannot shift. */
@@ -184,31 +219,70 @@ final class DelimitedRows {
     }
 
     /**
-     * Returns whether the record spans three or more lines that each look like a row. This happens when two stray
-     * quotes turn all the rows between them into one legal record.
+     * Returns whether the record spans three or more lines that each look like a row: they have all fields, no comma of
+     * prose, and numbers in the same columns. This happens when two stray quotes turn the rows between them into one record.
      */
     boolean swallowsRows(byte[] bytes, int start, int end) {
         if (trustsQuotes || width == 1) {
             return false;
         }
-        List<String> lines = new String(bytes, start, end - start, ISO_8859_1)
+        List<List<String>> lines = new String(bytes, start, end - start, ISO_8859_1)
                 .lines()
                 .filter(line -> !line.isBlank())
+                .map(this::split)
                 .toList();
         return lines.size() > 2
-                && lines.stream().allMatch(line -> StringUtils.countMatches(line, dialect.delimiter()) == width - 1);
+                && lines.stream()
+                        .allMatch(cells ->
+                                cells.size() == width && cells.stream().skip(1).noneMatch(cell -> cell.startsWith(" ")))
+                && Stream.of(0, width - 1)
+                        .allMatch(at -> lines.stream()
+                                        .map(cells -> FirstRow.isFigure(cells.get(at)))
+                                        .distinct()
+                                        .count()
+                                == 1);
     }
 
-    /** Reports each line of a record that {@link #swallowsRows} as a bad row. */
-    void refuseEachLine(byte[] bytes, int start, int end, long line, RowMapper mapper) {
-        long rows = new String(bytes, start, end - start, ISO_8859_1)
-                .lines()
-                .filter(text -> !text.isBlank())
-                .count();
-        Message reason = Message.of(
-                "a quote opens here, and makes one record of %s lines that each look like a row (pass %s none if quotes are plain text, or %2$s '%s' if this is one record)",
-                rows, Setting.QUOTE, (char) dialect.quote());
-        LongStream.range(0, rows).forEach(row -> mapper.bad(line + row, reason));
+    /** Maps a line whose quote never closes, if it is a whole row of tabs. Few programs quote those. */
+    boolean acceptUnquoted(String record, long line, RowMapper mapper) {
+        if (trustsQuotes
+                || !dialect.delimiter().equals("\t")
+                || split(record).size() != width
+                || record.contains("\\\"")) {
+            return false;
+        }
+        mapper.findings.guessed(
+                "open quote",
+                line,
+                0,
+                place -> Guess.note(Message.of("The quote at %s never closes, and is plain text.", place)));
+        acceptParsed(record, split(record), line, mapper);
+        return true;
+    }
+
+    private List<String> split(String line) {
+        return List.of(line.split(Pattern.quote(dialect.delimiter()), -1));
+    }
+
+    /** Maps each line of a record that {@link #swallowsRows} as a row, in which quotes are plain text. */
+    void acceptEachLine(byte[] bytes, int start, int end, long line, RowMapper mapper) {
+        List<String> lines =
+                new String(bytes, start, end - start, ISO_8859_1).lines().toList();
+        String quote = Character.toString(dialect.quote());
+        mapper.findings.guessed(
+                "stray quotes",
+                line,
+                recordsInARow == 1 ? lines.size() : recordsInARow,
+                place -> new Guess(
+                        Message.of("The quote at %s is taken for plain text (%s).", place, Setting.QUOTE),
+                        Setting.QUOTE.to(quote),
+                        Message.of(
+                                "%s: a quote opens here, and makes one record of lines that each look like a row. The result depends on it. Pass %s none if quotes are plain text, or %2$s '%s' if this is one record.",
+                                place, Setting.QUOTE, quote),
+                        0));
+        for (int at = 0; at < lines.size(); at++) {
+            acceptParsed(lines.get(at), split(lines.get(at)), line + at, mapper);
+        }
     }
 
     /** Copies the inside of a quoted field with its doubled quotes collapsed, and returns the new length. */

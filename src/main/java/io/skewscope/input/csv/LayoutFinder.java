@@ -1,237 +1,245 @@
 package io.skewscope.input.csv;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.io.Content;
+import io.skewscope.base.io.Source;
 import io.skewscope.base.text.Printable;
+import io.skewscope.base.text.Shell;
+import io.skewscope.input.request.Columns;
+import io.skewscope.input.request.Guess;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
-import io.skewscope.input.text.Dialect;
-import java.util.ArrayList;
-import java.util.Comparator;
+import io.skewscope.input.row.FolderColumns;
+import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.commons.io.FilenameUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the delimiter and the header in the start of a text, by reading it with each usual delimiter in turn. The
- * header is the row that has the names which the caller looks for, so that a title above it does no harm.
+ * Settles the delimiter and the header from the start of a text, and notes what it had to guess. The header is the row
+ * that has the names which the caller looks for, or else the first row of the table, so a title above it does no harm.
  */
 public final class LayoutFinder {
     public static final int HEAD_BYTES = 1 << 20;
 
-    /** The delimiters to try, in order of preference. Text seldom contains the first two except as delimiters. */
-    private static final List<String> DELIMITERS = List.of("\1", "\t", ",", ";", "|");
-
-    private static final Pattern EXCEL_SEP_LINE = Pattern.compile("(?i)\"?sep=([^\r\n\"])\"?[,;\t]*(?:\r\n?|\n)");
-    static final int ROWS_SAMPLED = 100;
-
-    private record Line(List<String> cells, int start, int end) {
-        long filled() {
-            return cells.stream().filter(cell -> !cell.isBlank()).count();
-        }
-    }
-
-    /** The non-blank rows that one delimiter gives, and the number of fields that most of them have. */
-    private record Reading(Dialect dialect, List<Line> lines, int usualWidth, double regularity) {}
-
-    private record Choice(Reading reading, int headerIndex) {
-        Line header() {
-            return reading.lines.get(headerIndex);
-        }
-
-        double score() {
-            return (header().cells.size() == reading.usualWidth ? 1 : 0) + reading.regularity;
-        }
-    }
-
-    private final String name;
-    private final String head;
+    private final Source file;
     private final TextOptions options;
-    private final int start;
-    private final @Nullable String statedDelimiter;
+    private final Delimiters delimiters;
 
-    /** Creates a finder for the start of a text. The {@code head} has one char for each byte. */
-    LayoutFinder(String name, String head, TextOptions options) {
-        this.name = name;
-        this.head = head;
+    /** The records that one row stands for, at most. */
+    private final long recordsInARow;
+
+    LayoutFinder(Content content, TextOptions options, long recordsInARow) throws IOException {
+        file = content.source();
         this.options = options;
-        Matcher sepLine = EXCEL_SEP_LINE.matcher(head);
-        boolean hasSepLine = sepLine.lookingAt();
-        start = hasSepLine ? sepLine.end() : 0;
-        String typed = options.delimiter();
-        statedDelimiter =
-                typed != null ? new String(typed.getBytes(UTF_8), ISO_8859_1) : hasSepLine ? sepLine.group(1) : null;
+        this.recordsInARow = recordsInARow;
+        delimiters = new Delimiters(content.head(HEAD_BYTES), file.fileName(), options);
+    }
+
+    /** Returns the content's layout, or empty if it has no rows. The offsets are of the content as this leaves it. */
+    public static Optional<Layout> of(Content content, InputRequest request) throws IOException {
+        Selection selection = request.selection();
+        LayoutFinder finder = new LayoutFinder(
+                content, request.text(), selection.count() == null && !selection.everyMatch() ? 1 : Guess.ALL_RECORDS);
+        // A folder's column is usually not in the header, and the file may then have none.
+        FolderColumns folders = new FolderColumns(content.source());
+        List<String> wanted = selection.columns().stream()
+                .filter(column -> folders.find(column).isEmpty())
+                .toList();
+        List<String> names =
+                wanted.stream().filter(column -> !Columns.isPosition(column)).toList();
+        Optional<Layout> layout = (names.isEmpty()
+                        ? Optional.<Layout>empty()
+                        : finder.byNames(row -> names.stream().allMatch(new Columns(row)::hasName)))
+                .or(() -> finder.byShape(wanted));
+        if (!finder.delimiters.isStated()
+                && layout.filter(found -> found.dialect().delimiter().equals(" "))
+                        .isPresent()) {
+            content.transcode(SingleSpaces::new);
+        }
+        return layout;
     }
 
     /** Returns the layout whose header passes the test. */
     Optional<Layout> byNames(Predicate<List<String>> isHeader) {
-        return choose(reading -> headerByNames(reading, isHeader)).stream()
+        return delimiters.rank(reading -> reading.headerByNames(isHeader)).stream()
                 .findFirst()
-                .map(this::layout);
+                .filter(choice -> choice.first() > 0 || !options.has(TextOptions.Flag.NO_HEADER))
+                .map(choice -> withSpace(headed(choice)));
     }
 
-    /**
-     * Finds the layout from the rows' shape alone, or returns empty if there are no rows. The test receives the first
-     * full row and the rows below it.
-     */
-    Optional<Layout> byShape(BiPredicate<List<String>, List<List<String>>> isHeader) {
-        List<Choice> choices = choose(this::headerByShape);
-        if (choices.size() > 1
-                && choices.get(0).score() == choices.get(1).score()
-                && choices.get(0).reading.dialect.delimiter().charAt(0) >= ' ') {
-            throw new UserException(
-                    "%s: the rows split equally well at %s and at %s. Name the separator with %s.",
-                    name,
-                    Printable.quoted(choices.get(0).reading.dialect.delimiter()),
-                    Printable.quoted(choices.get(1).reading.dialect.delimiter()),
-                    Setting.DELIMITER);
-        }
-        return choices.stream()
-                .findFirst()
-                .map(choice -> isHeader.test(
-                                decoded(choice.header()), rows(choice.reading, choice.headerIndex + 1, ROWS_SAMPLED))
-                        ? layout(choice)
-                        : headless(choice.reading));
-    }
-
-    /**
-     * Returns the candidate delimiters and headers, best first. If no delimiter splits the header, the file has one
-     * column.
-     */
-    private List<Choice> choose(ToIntFunction<Reading> headerIndex) {
-        Function<String, Stream<Choice>> choice = delimiter -> {
-            Reading reading = read(delimiter);
-            int index = reading.lines.isEmpty() ? -1 : headerIndex.applyAsInt(reading);
-            return index < 0 ? Stream.empty() : Stream.of(new Choice(reading, index));
-        };
-        if (statedDelimiter != null) {
-            return choice.apply(statedDelimiter).toList();
-        }
-        List<Choice> split = DELIMITERS.stream()
-                .filter(head::contains)
-                .flatMap(choice)
-                .filter(found -> found.header().cells.size() > 1)
-                .sorted(Comparator.comparingDouble(found -> -found.score()))
-                .toList();
-        return split.isEmpty() ? choice.apply("").toList() : split;
-    }
-
-    private static int headerByNames(Reading reading, Predicate<List<String>> isHeader) {
-        int[] found = IntStream.range(0, reading.lines.size())
-                .filter(at -> isHeader.test(decoded(reading.lines.get(at))))
-                .limit(2)
-                .toArray();
-        if (found.length < 2) {
-            return found.length == 0 ? -1 : found[0];
-        }
-        // A title above the header may be the same text as the column's name.
-        Line second = reading.lines.get(found[1]);
-        boolean titled = reading.lines.get(found[0]).filled() == 1
-                && second.filled() > 1
-                && second.cells.size() == reading.usualWidth
-                && found[1] <= found[0] + 3;
-        return found[titled ? 1 : 0];
-    }
-
-    private int headerByShape(Reading reading) {
-        int least = Math.min(2, reading.usualWidth);
-        boolean headless = options.has(TextOptions.Flag.NO_HEADER);
-        return IntStream.range(0, reading.lines.size())
-                .filter(at -> headless
-                        ? reading.lines.get(at).cells.size() == reading.usualWidth
-                        : reading.lines.get(at).filled() >= least
-                                && reading.lines.get(at).cells.size() >= reading.usualWidth)
-                .findFirst()
-                .orElse(0);
-    }
-
-    private Reading read(String delimiter) {
-        String quote = options.quote();
-        // Neither Hive's text format nor Hadoop's TextOutputFormat quotes anything.
-        boolean isJobOutput = delimiter.equals("\t")
-                && FirstRow.JOB_OUTPUT.matcher(FilenameUtils.getName(name)).matches();
-        boolean unquoted = quote == null ? delimiter.equals("\1") || isJobOutput : quote.isEmpty();
-        Dialect dialect = new Dialect(delimiter, unquoted ? Dialect.NO_QUOTE : quote == null ? '"' : quote.charAt(0));
-        List<Line> lines = new ArrayList<>();
-        for (RawRecords records = new RawRecords(head.substring(start), dialect);
-                lines.size() < ROWS_SAMPLED && records.next(); ) {
-            Line line = new Line(records.cells(), start + records.start(), start + records.end());
-            boolean cut = head.length() == HEAD_BYTES && line.end == HEAD_BYTES;
-            if (line.filled() > 0 && !(cut && !lines.isEmpty())) {
-                lines.add(line);
+    private Optional<Layout> byShape(List<String> wanted) {
+        List<Delimiters.Choice> choices = delimiters.rank(Reading::firstOfTable);
+        return choices.stream().findFirst().map(best -> {
+            Layout layout = withSpace(withFirstRow(best, wanted));
+            if (choices.size() > 1
+                    && choices.get(1).score() == best.score()
+                    && best.delimiter().charAt(0) >= ' ') {
+                return layout.with(
+                        splitAt(best.delimiter(), choices.get(1).delimiter(), "the rows split equally well at either"));
             }
-        }
-        Map.Entry<Integer, Long> usual = lines.stream()
-                .collect(Collectors.groupingBy(line -> line.cells.size(), Collectors.counting()))
-                .entrySet()
-                .stream()
-                .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                .orElse(Map.entry(1, 0L));
-        return new Reading(dialect, lines, usual.getKey(), usual.getValue() / (double) Math.max(1, lines.size()));
+            boolean mayBeWhole = !delimiters.isStated()
+                    && List.of(" ", "::").contains(best.delimiter())
+                    && !wanted.isEmpty()
+                    && wanted.stream().allMatch(column -> Columns.position(column, 1) == 0);
+            return mayBeWhole
+                    ? layout.with(splitAt(best.delimiter(), "\1", "the key may be the first field or the whole line"))
+                    : layout;
+        });
     }
 
-    private Layout layout(Choice choice) {
-        Line header = choice.header();
-        if (header.end == HEAD_BYTES) {
-            throw new UserException(
-                    "%s:%s: the header does not end within the file's first MiB. Look for a quote that never"
-                            + " closes, or pass %s.",
-                    name, lineAt(header.start), Setting.NO_HEADER);
+    /** A job may or may not trim its fields, and " Paris" hashes differently from "Paris". */
+    private Layout withSpace(Layout layout) {
+        String delimiter = layout.dialect().delimiter();
+        return !delimiters.isStated() && delimiter.length() > 1 && delimiter.endsWith(" ")
+                ? layout.with(splitAt(
+                        delimiter, delimiter.strip(), "a space follows each delimiter, and may be part of the key"))
+                : layout;
+    }
+
+    private Guess splitAt(String taken, String other, String doubt) {
+        String typed = Shell.word(other.equals("\1") ? "\\x01" : other);
+        return new Guess(
+                Message.of(
+                        "Split at %s; %s %s gives the same verdict.",
+                        Printable.quoted(taken), Setting.DELIMITER, typed),
+                Setting.DELIMITER.to(other),
+                Message.of(
+                        "%s: %s, and the result depends on it. Pass %s %s or %3$s %s.",
+                        file.name(), doubt, Setting.DELIMITER, Shell.word(taken), typed),
+                Guess.ALL_RECORDS);
+    }
+
+    /** A number that is too large for a position, such as 2024, is taken as a name in the header. */
+    private Layout withFirstRow(Delimiters.Choice choice, List<String> wanted) {
+        List<String> first = choice.reading().row(choice.first());
+        if (options.has(TextOptions.Flag.NO_HEADER)) {
+            return headless(choice.reading());
         }
-        String text = RawRecords.withoutLineEnd(head.substring(header.start, header.end));
-        if (RawRecords.hasUnclosedQuote(text, choice.reading.dialect)) {
+        FirstRow row = choice.reading().judge(choice.first());
+        if (options.has(TextOptions.Flag.HEADER)
+                || wanted.stream()
+                        .anyMatch(column -> Columns.position(column, first.size()) < 0
+                                && (row != FirstRow.DATA
+                                        || !Columns.isPosition(column)
+                                        || new Columns(first).hasName(column)))) {
+            return headed(choice);
+        }
+        Message question = Message.of(
+                "%s: the first row, %s, could be a header or data, and the result depends on it. Pass %s or %s.",
+                file.name(), Printable.quoted(String.join(", ", first), 60), Setting.HEADER, Setting.NO_HEADER);
+        return switch (row != FirstRow.HEADER
+                        && FirstRow.JOB_OUTPUT.matcher(file.fileName()).matches()
+                ? FirstRow.DATA
+                : row) {
+            case HEADER -> headed(choice);
+            case DATA -> headless(choice.reading());
+            case LIKELY_HEADER ->
+                headed(choice)
+                        .with(new Guess(
+                                Message.of("The first row is taken for a header (%s).", Setting.NO_HEADER),
+                                Setting.NO_HEADER.on(),
+                                question,
+                                recordsInARow));
+            case LIKELY_DATA ->
+                headless(choice.reading())
+                        .with(new Guess(
+                                Message.of("The first row is taken for data (%s).", Setting.HEADER),
+                                Setting.HEADER.on(),
+                                question,
+                                recordsInARow));
+        };
+    }
+
+    private Layout headed(Delimiters.Choice choice) {
+        Reading reading = choice.reading();
+        int at = choice.first();
+        Reading.Line header = reading.lines().get(at);
+        String text = RawRecords.withoutLineEnd(reading.text().substring(header.start(), header.end()));
+        long line = reading.lineAt(header.start());
+        if (delimiters.isCut() && header.end() == reading.text().length()) {
+            throw new UserException(
+                    "%s:%s: the header does not end within the file's first MiB. Look for a quote that never closes, or pass %s.",
+                    file.name(), line, Setting.NO_HEADER);
+        }
+        if (RawRecords.hasUnclosedQuote(text, reading.dialect())) {
             throw new UserException(
                     "%s:%s: a quote in the header never closes. Correct it, or pass %s none.",
-                    name, lineAt(header.start), Setting.QUOTE);
+                    file.name(), line, Setting.QUOTE);
         }
-        return new Layout(
-                choice.reading.dialect,
-                decoded(header),
+        boolean isTold = options.has(TextOptions.Flag.HEADER) || options.has(TextOptions.Flag.NO_HEADER);
+        int last = !isTold && reading.hasSecondHeader(at) ? at + 1 : at;
+        List<List<String>> sample = reading.rowsFrom(last + 1);
+        // Sorting a file moves its header among the rows.
+        int[] above = IntStream.range(0, at)
+                .filter(row -> reading.usualWidth() > 1
+                        && reading.row(row).size() == reading.usualWidth()
+                        && !reading.lines().get(row).isComment()
+                        && reading.lines().get(row).filled() >= header.filled()
+                        && FirstRow.fitsBelow(reading.row(row), sample))
+                .toArray();
+        boolean startsAbove = above.length > 0 && !options.has(TextOptions.Flag.HEADER) && (isTold || above.length > 1);
+        int offset = startsAbove
+                ? reading.lines().get(above[0]).start()
+                : reading.lines().get(last).end();
+        Layout layout = new Layout(
+                reading.dialect(),
+                header.cells(),
                 text,
-                header.end,
-                lineAt(header.end),
-                rows(choice.reading, 0, choice.headerIndex),
-                rows(choice.reading, choice.headerIndex + 1, ROWS_SAMPLED));
+                new Layout.Body(
+                        offset, reading.lineAt(offset), line, delimiters.comments + (startsAbove ? above[0] : last)),
+                sample,
+                List.of());
+        if (last > at) {
+            layout = layout.with(Guess.note(Message.of("The header is taken to have two rows (%s).", Setting.HEADER)));
+        }
+        return above.length == 0 || isTold
+                ? layout
+                : layout.with(new Guess(
+                        Message.of(
+                                "The rows above the header are taken for %s (%s).",
+                                startsAbove ? "data" : "a title", startsAbove ? Setting.HEADER : Setting.NO_HEADER),
+                        (startsAbove ? Setting.HEADER : Setting.NO_HEADER).on(),
+                        Message.of(
+                                "%s:%s: the row %s above this header looks like data, and the result depends on it. Pass %s if it is data, or %s if it is a title.",
+                                file.name(),
+                                line,
+                                Printable.quoted(String.join(", ", reading.row(above[0])), 60),
+                                Setting.NO_HEADER,
+                                Setting.HEADER),
+                        at * recordsInARow));
     }
 
+    /** Only a comment, or a row of words that has too few fields, is a title. */
     private Layout headless(Reading reading) {
-        int widest =
-                reading.lines.stream().mapToInt(line -> line.cells.size()).max().orElse(1);
-        List<String> positions = IntStream.rangeClosed(1, reading.regularity > 0.5 ? reading.usualWidth : widest)
-                .mapToObj(Integer::toString)
-                .toList();
+        boolean isRegular = reading.regularity() > 0.5;
+        boolean mayHaveTitles =
+                isRegular && !FirstRow.JOB_OUTPUT.matcher(file.fileName()).matches();
+        int titles = (int) IntStream.range(0, reading.lines().size() - 1)
+                .takeWhile(at -> mayHaveTitles
+                        && (reading.lines().get(at).isComment()
+                                || (reading.row(at).size() < reading.usualWidth()
+                                        && !options.has(TextOptions.Flag.NO_HEADER)
+                                        && reading.judge(at) != FirstRow.DATA)))
+                .count();
+        int widest = reading.lines().stream()
+                .mapToInt(line -> line.cells().size())
+                .max()
+                .orElse(1);
+        int offset =
+                titles == 0 ? reading.start() : reading.lines().get(titles - 1).end();
         return new Layout(
-                reading.dialect, positions, "", start, lineAt(start), List.of(), rows(reading, 0, ROWS_SAMPLED));
-    }
-
-    private static List<List<String>> rows(Reading reading, int from, int to) {
-        return reading.lines.stream()
-                .limit(to)
-                .skip(from)
-                .map(LayoutFinder::decoded)
-                .toList();
-    }
-
-    private long lineAt(int offset) {
-        return 1L + RawRecords.lineEnds(head.substring(0, offset));
-    }
-
-    private static List<String> decoded(Line line) {
-        return line.cells.stream()
-                .map(cell -> new String(cell.getBytes(ISO_8859_1), UTF_8))
-                .toList();
+                reading.dialect(),
+                IntStream.rangeClosed(1, isRegular ? reading.usualWidth() : widest)
+                        .mapToObj(Integer::toString)
+                        .toList(),
+                "",
+                new Layout.Body(offset, reading.lineAt(offset), 0, delimiters.comments + titles),
+                reading.rowsFrom(titles),
+                List.of());
     }
 }

@@ -32,9 +32,9 @@ final class ReferenceParser {
             if ((lines > 1 || records.end() == text.length()) && RawRecords.hasUnclosedQuote(record, rows.dialect)) {
                 parseEachLine(record, line);
             } else if (lines > 2 && rows.swallowsRows(chunk.bytes, start, start + record.length())) {
-                rows.refuseEachLine(chunk.bytes, start, start + record.length(), line, mapper);
+                rows.acceptEachLine(chunk.bytes, start, start + record.length(), line, mapper);
             } else {
-                accept(record, records.cells(), line);
+                rows.acceptParsed(record, records.cells(), line, mapper);
             }
             line += lines;
         }
@@ -51,6 +51,9 @@ final class ReferenceParser {
         for (Iterator<String> lines = (swallowed + "\r\n").lines().iterator(); lines.hasNext(); line++) {
             String record = lines.next();
             if (record.indexOf(rows.dialect.quote()) >= 0 && RawRecords.hasUnclosedQuote(record, rows.dialect)) {
+                if (rows.acceptUnquoted(record, line, mapper)) {
+                    continue;
+                }
                 mapper.bad(
                         line,
                         Message.of(
@@ -62,17 +65,8 @@ final class ReferenceParser {
                                         : Message.of("if quotes are plain text here, pass %s none", Setting.QUOTE)));
             } else {
                 RawRecords alone = new RawRecords(record, rows.dialect);
-                accept(record, alone.next() ? alone.cells() : List.of(""), line);
+                rows.acceptParsed(record, alone.next() ? alone.cells() : List.of(""), line, mapper);
             }
         }
-    }
-
-    private void accept(String record, List<String> fields, long line) {
-        for (int cell = 0; cell < rows.fieldOfCell.length; cell++) {
-            if (rows.fieldOfCell[cell] >= 0 && rows.fieldOfCell[cell] < fields.size()) {
-                mapper.row.set(cell, Key.of(fields.get(rows.fieldOfCell[cell]).getBytes(ISO_8859_1)));
-            }
-        }
-        rows.acceptUntidy(record.getBytes(ISO_8859_1), fields.size(), line, mapper);
     }
 }

@@ -86,7 +86,7 @@ final class Scanner {
             return IRREGULAR;
         }
         if (innerLineEnds > 1 && rows.swallowsRows(bytes, start, lineEnd)) {
-            rows.refuseEachLine(bytes, start, lineEnd, line, mapper);
+            rows.acceptEachLine(bytes, start, lineEnd, line, mapper);
         } else {
             rows.accept(bytes, start, lineEnd, field + 1, line, mapper);
         }

@@ -23,9 +23,9 @@ final class SeparatedRows implements TextRows {
     SeparatedRows(Content content, Layout layout) throws IOException {
         this.layout = layout;
         name = content.source().name();
-        title = new String(content.stream().readNBytes(layout.bodyOffset()), UTF_8);
+        title = new String(content.stream().readNBytes(layout.body().offset()), UTF_8);
         chunker = new Chunker(content.stream(), layout.dialect(), Chunker.CHUNK_BYTES, Chunker.MAX_RECORD_BYTES);
-        line = layout.bodyLine();
+        line = layout.body().line();
     }
 
     @Override

@@ -38,8 +38,9 @@ public interface TextRows {
         if (box.isPresent()) {
             return box;
         }
-        Layout layout = new LayoutFinder(content.source().name(), head, TextOptions.DEFAULT)
+        Layout layout = new LayoutFinder(content, TextOptions.DEFAULT.with(TextOptions.Flag.HEADER), 1)
                 .byNames(isHeader)
+                .filter(found -> !found.dialect().delimiter().equals(" "))
                 .orElse(null);
         if (layout == null) {
             return DrawnTable.spaced(head, isHeader).map(found -> new DrawnRows(found, content));

@@ -7,14 +7,15 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
-import io.skewscope.input.request.NoKeyNamed;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.FolderColumns;
@@ -22,6 +23,7 @@ import io.skewscope.input.row.Row;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.Chunker;
 import io.skewscope.input.text.LineTable;
+import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.SeenTypes;
@@ -31,12 +33,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,7 @@ public class JsonLinesTable extends LineTable {
     /** Holds Jackson's factory, so that Jackson is loaded only when a line needs it. */
     public static final class Jackson {
         public static final JsonFactory JSON = JsonFactory.builder()
+                .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxStringLength(Integer.MAX_VALUE)
                         .build())
@@ -58,8 +61,8 @@ public class JsonLinesTable extends LineTable {
     public static final String JSON_LIMITS =
             "JSON may nest 1,000 levels deep, with 1,000 digits in a number and 50,000 characters in a name";
 
-    private static final int HEAD_BYTES = 4096;
-    private static final Pattern WHOLE_FIELD = Pattern.compile("\"([^\"]+)\"\\s*:\\s*\\d+\\s*[,}]");
+    /** So much of the file shows whether a field may hold counts. */
+    private static final int SAMPLED_BYTES = 16 << 10;
 
     private final List<String> columns;
     private final byte[][] paths;
@@ -73,25 +76,36 @@ public class JsonLinesTable extends LineTable {
     private final List<Constant> constants;
     private final boolean scansPaths;
     private final Selection selection;
-    private final Optional<CountColumn> countColumn;
+    private final JsonShape shape;
+    private final String head;
+    private final FolderColumns folders;
+    private final boolean takesNested;
+    private @Nullable Map<String, JsonFields> fields;
     private final boolean missingIsNull;
     private final Set<String> everFound = ConcurrentHashMap.newKeySet();
     private volatile boolean foundAll;
 
-    public JsonLinesTable(Content content, InputRequest request) throws IOException {
-        this(content.head(HEAD_BYTES).stripLeading().lines().findFirst().orElse(""), content, request);
+    public static JsonLinesTable open(Content content, InputRequest request) throws IOException {
+        JsonShape shape = JsonShape.of(content.head(JsonFields.HEAD_BYTES), content.source(), request);
+        if (!shape.isLines()) {
+            content.transcode(in -> new JsonRecords(in, content.source().name(), shape.listField()));
+        }
+        return new JsonLinesTable(content, shape, request);
     }
 
-    private JsonLinesTable(String firstLine, Content content, InputRequest request) throws IOException {
+    /** The content must have one record on each line by now, whatever shape it had. */
+    public JsonLinesTable(Content content, JsonShape shape, InputRequest request) throws IOException {
+        this(content.head(JsonFields.HEAD_BYTES), content, shape, request);
+    }
+
+    private JsonLinesTable(String head, Content content, JsonShape shape, InputRequest request) {
         super(content, Chunker.MAX_RECORD_BYTES, 1);
+        this.head = head;
+        this.shape = shape;
         selection = request.selection();
-        countColumn = CountColumn.among(
-                WHOLE_FIELD
-                        .matcher(firstLine)
-                        .results()
-                        .map(field -> field.group(1))
-                        .toList(),
-                selection);
+        takesNested = request.text().has(TextOptions.Flag.NESTED_AS_TEXT);
+        String firstLine =
+                head.lines().filter(line -> !line.isBlank()).findFirst().orElse("");
         columns = selection.columns().stream().map(String::strip).toList();
         paths = columns.stream().map(column -> column.getBytes(UTF_8)).toArray(byte[][]::new);
         for (int cell = 0; cell < columns.size(); cell++) {
@@ -101,21 +115,66 @@ public class JsonLinesTable extends LineTable {
                         .add(cell);
             }
         }
-        FolderColumns folders = new FolderColumns(content.source().location());
+        folders = new FolderColumns(content.source());
         columnOfCell = IntStream.range(0, paths.length)
                 .map(cell -> folders.find(columns.get(cell)).isPresent()
                                 && !Strings.CI.contains(firstLine, '"' + columns.get(cell) + '"')
                         ? -1
                         : cell)
                 .toArray();
-        constants = folders.constants(columns, columnOfCell);
+        constants = IntStream.range(0, paths.length)
+                .filter(cell -> columnOfCell[cell] < 0)
+                .mapToObj(cell -> new Constant(cell, folders.value(columns.get(cell))))
+                .toList();
         constants.forEach(constant -> everFound.add(columns.get(constant.cell())));
         scansPaths =
                 paths.length <= JsonScanner.MOST_COLUMNS && columns.stream().allMatch(StringUtils::isAsciiPrintable);
         missingIsNull = request.text().has(TextOptions.Flag.MISSING_AS_NULL);
-        if (selection.keys().isEmpty()) {
-            throw NoKeyNamed.amongFields(name(), folders.after(JsonFields.in(content.head(JsonFields.HEAD_BYTES))));
+    }
+
+    /** Returns the first lines, with one char for each byte. */
+    public String head() {
+        return head;
+    }
+
+    public FolderColumns folders() {
+        return folders;
+    }
+
+    private synchronized Map<String, JsonFields> fields() {
+        if (fields == null) {
+            fields = new JsonFields().add(head).byName();
         }
+        return fields;
+    }
+
+    @Override
+    public List<String> columns() {
+        return folders.after(List.copyOf(fields().keySet()));
+    }
+
+    @Override
+    public CountColumn countColumn() {
+        List<Map.Entry<String, JsonFields>> first = new JsonFields()
+                .add(StringUtils.left(head, SAMPLED_BYTES)).byName().entrySet().stream()
+                        .filter(field -> !field.getValue().isNested())
+                        .toList();
+        return new CountColumn(
+                first.stream().map(Map.Entry::getKey).toList(),
+                List.of(),
+                at -> first.get(at).getValue().isWhole());
+    }
+
+    @Override
+    public List<Guess> guesses() {
+        return Stream.ofNullable(shape.listField())
+                .map(field -> Guess.note(Message.of("The records are those in the field %s.", Printable.quoted(field))))
+                .toList();
+    }
+
+    @Override
+    public LongFunction<String> places() {
+        return shape.isLines() ? super.places() : TypedColumns.places(name());
     }
 
     @Override
@@ -132,7 +191,7 @@ public class JsonLinesTable extends LineTable {
 
     @Override
     protected void parseLine(Key text, long line, RowMapper mapper) throws IOException {
-        Fields fields = new Fields(mapper.row);
+        Fields fields = new Fields(mapper.row, text);
         try (JsonParser json = Jackson.JSON.createParser(text.array(), text.offset(), text.length())) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 throw new BadRow("the line is not a JSON object");
@@ -173,11 +232,6 @@ public class JsonLinesTable extends LineTable {
         return missingIsNull && foundAll ? columns : List.copyOf(everFound);
     }
 
-    @Override
-    public Optional<CountColumn> countColumn() {
-        return countColumn;
-    }
-
     /** Returns the table's totals. With a key pattern they mark the keys as text, whatever the field's JSON type. */
     @Override
     public Totals finish() {
@@ -197,48 +251,61 @@ public class JsonLinesTable extends LineTable {
     /** Reads the selected fields of one line. */
     private final class Fields {
         private final Row row;
+        private final Key line;
         final int[] kinds = new int[columns.size()];
         private final List<String> seen = new ArrayList<>();
         private final @Nullable String[] foundAs = new String[columns.size()];
 
-        Fields(Row row) {
+        Fields(Row row, Key line) {
             this.row = row;
+            this.line = line;
         }
 
         void read(JsonParser json, String prefix) throws IOException {
             for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
                 String path = prefix.isEmpty() ? name.strip() : prefix + name.strip();
                 JsonToken token = json.nextToken();
+                int start = token.isStructStart()
+                        ? (int) json.currentTokenLocation().getByteOffset()
+                        : -1;
                 seen.add(path);
-                boolean leadsOn = false;
-                for (int cell : cellsAt.getOrDefault(path, List.of())) {
+                List<Integer> cells = cellsAt.getOrDefault(path, List.of());
+                if (token == JsonToken.START_OBJECT
+                        && cells.stream().anyMatch(cell -> columns.get(cell).length() > path.length())) {
+                    read(json, path + ".");
+                }
+                json.skipChildren();
+                for (int cell : cells) {
                     String column = columns.get(cell);
-                    boolean below = column.length() > path.length();
                     // A field whose name matches exactly wins over one that differs in case.
                     boolean named =
                             column.equals(path) || (column.equalsIgnoreCase(path) && !column.equals(foundAs[cell]));
-                    if (named || (below && token == JsonToken.VALUE_NULL)) {
-                        take(cell, path, json);
+                    if (named || (column.length() > path.length() && token == JsonToken.VALUE_NULL)) {
+                        take(cell, path, json, start);
                     }
-                    leadsOn |= below;
-                }
-                if (leadsOn && token == JsonToken.START_OBJECT) {
-                    read(json, path + ".");
-                } else {
-                    json.skipChildren();
                 }
             }
         }
 
-        private void take(int cell, String path, JsonParser json) throws IOException {
-            if (json.currentToken().isStructStart()) {
+        /** Takes the value that has just ended. An object or an array, which began at {@code start}, is taken as its text. */
+        private void take(int cell, String path, JsonParser json, int start) throws IOException {
+            if (start >= 0
+                    && !takesNested
+                    && fields().getOrDefault(path, new JsonFields()).isNested()) {
                 throw new BadRow("the field " + Printable.quoted(path)
                         + " is an object or an array; name a field inside it, as in a.b");
             }
-            row.set(cell, json.currentToken() == JsonToken.VALUE_NULL ? null : Key.of(json.getText()));
+            boolean isNull = json.currentToken() == JsonToken.VALUE_NULL;
+            row.set(
+                    cell,
+                    isNull
+                            ? null
+                            : start < 0
+                                    ? Key.of(json.getText())
+                                    : line.slice(
+                                            start, (int) json.currentLocation().getByteOffset()));
             foundAs[cell] = path;
-            kinds[cell] |=
-                    json.currentToken() == JsonToken.VALUE_NULL ? 0 : kind(json).bit();
+            kinds[cell] |= isNull ? 0 : kind(json).bit();
         }
 
         void requireAll() {

@@ -1,7 +1,6 @@
 package io.skewscope.input.orc;
 
 import io.skewscope.input.batch.Column;
-import io.skewscope.input.request.UnreadColumn;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.time.Instant;
@@ -9,34 +8,63 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.TypeDescription;
 
-/** One flat column of an ORC file. */
-record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spelled, LongFunction<Key> spelling) {
-    static OrcColumn of(TypeDescription file, String column, String fileName) {
-        int field = file.getFieldNames().indexOf(column);
-        TypeDescription type = file.getChildren().get(field);
-        String sqlType = switch (type.getCategory()) {
-            case STRING, VARCHAR, CHAR -> "string";
-            case BOOLEAN, BYTE, SHORT, INT, FLOAT, DOUBLE, DATE, BINARY ->
-                type.getCategory().getName();
-            // Spark stores a local timestamp in a long, and notes its own type in an attribute.
-            case LONG ->
-                "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type")) ? "timestamp_ntz" : "bigint";
-            case TIMESTAMP, TIMESTAMP_INSTANT -> "timestamp";
-            case DECIMAL -> TypedText.decimalType(type.getPrecision(), type.getScale());
-            default -> throw new UnreadColumn(fileName, column, type);
-        };
+/** One column of an ORC file. */
+record OrcColumn(
+        List<Integer> path, TypeDescription type, String sqlType, TypedText spelled, LongFunction<Key> spelling) {
+    /** A column, or a field of a struct. The path has its index within each struct above it. */
+    record Field(String name, List<Integer> path, TypeDescription type) {
+        List<Field> children() {
+            return IntStream.range(
+                            0,
+                            type.getCategory() == TypeDescription.Category.STRUCT
+                                    ? type.getChildren().size()
+                                    : 0)
+                    .mapToObj(at -> new Field(
+                            (path.isEmpty() ? "" : name + ".")
+                                    + type.getFieldNames().get(at),
+                            Stream.concat(path.stream(), Stream.of(at)).toList(),
+                            type.getChildren().get(at)))
+                    .toList();
+        }
+
+        /** Returns the type that Spark gives the field, if it is one that is read. */
+        Optional<String> sqlType() {
+            return Optional.ofNullable(
+                    switch (type.getCategory()) {
+                        case STRING, VARCHAR, CHAR -> "string";
+                        case BOOLEAN, BYTE, SHORT, INT, FLOAT, DOUBLE, DATE, BINARY ->
+                            type.getCategory().getName();
+                        // Spark stores a local timestamp in a long, and notes its own type in an attribute.
+                        case LONG ->
+                            "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type"))
+                                    ? "timestamp_ntz"
+                                    : "bigint";
+                        case TIMESTAMP, TIMESTAMP_INSTANT -> "timestamp";
+                        case DECIMAL -> TypedText.decimalType(type.getPrecision(), type.getScale());
+                        default -> null;
+                    });
+        }
+    }
+
+    static OrcColumn of(Field field, String fileName) {
+        String sqlType = field.sqlType().orElseThrow();
         TypedText spelled = new TypedText(fileName, false);
-        return new OrcColumn(field, type, sqlType, spelled, number -> switch (sqlType) {
+        return new OrcColumn(field.path, field.type, sqlType, spelled, number -> switch (sqlType) {
             case "float" -> Key.of(Float.toString((float) Double.longBitsToDouble(number)));
             case "double" -> Key.of(Double.toString(Double.longBitsToDouble(number)));
             case "date" -> spelled.date(number);
@@ -46,7 +74,11 @@ record OrcColumn(int field, TypeDescription type, String sqlType, TypedText spel
     }
 
     void fill(VectorizedRowBatch batch, ZoneId writer, Column into) {
-        ColumnVector vector = batch.cols[field];
+        ColumnVector vector = batch.cols[path.get(0)];
+        // The library marks the fields of a null struct as null.
+        for (int field : path.subList(1, path.size())) {
+            vector = ((StructColumnVector) vector).fields[field];
+        }
         int[] levels = new int[batch.size];
         int values = 0;
         into.startCopies();

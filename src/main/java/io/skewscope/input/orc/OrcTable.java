@@ -1,18 +1,20 @@
 package io.skewscope.input.orc;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.HadoopFiles;
+import io.skewscope.base.io.Source;
 import io.skewscope.input.batch.Column;
 import io.skewscope.input.batch.RowBatch;
-import io.skewscope.input.request.CountColumn;
-import io.skewscope.input.request.Selection;
-import io.skewscope.input.request.UnreadColumn;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
+import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.KeySchema;
 import java.io.IOException;
 import java.net.URI;
@@ -21,9 +23,11 @@ import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -42,29 +46,33 @@ public final class OrcTable implements Table {
     private final String name;
     private final Reader reader;
     private final TypedColumns columns;
+    private final List<OrcColumn.Field> fields;
     private final List<OrcColumn> stored;
     private final boolean[] included;
     private final Iterator<StripeInformation> stripes;
 
-    private OrcTable(String name, URI location, Reader reader, Selection selection, Range range) {
-        this.name = name;
+    private OrcTable(Source source, Reader reader, InputRequest request, Range range) {
+        name = source.name();
         this.reader = reader;
         TypeDescription file = reader.getSchema();
         if (file.getCategory() != TypeDescription.Category.STRUCT) {
-            throw new UnreadColumn(name, "(the only one)", file);
+            throw new UserException(TypedColumns.unread(name, "(the only one)", file));
         }
         if (file.getFieldNames().containsAll(List.of("operation", "originalTransaction", "rowId", "row"))) {
             throw new UserException(
                     "%s is a file of a transactional Hive table, which also holds the rows that it has removed. Export the key's counts from Hive.",
                     name);
         }
-        columns = new TypedColumns(name, location, file.getFieldNames(), selection);
-        stored = columns.toRead().stream()
-                .map(column -> OrcColumn.of(file, column, name))
+        fields = TypedColumns.flattened(new OrcColumn.Field("", List.of(), file).children(), OrcColumn.Field::children);
+        columns = new TypedColumns(
+                source, fields.stream().map(OrcColumn.Field::name).toList(), request);
+        stored = columns.toRead(fields, this::unread).stream()
+                .map(field -> OrcColumn.of(field, name))
                 .toList();
         included = new boolean[file.getMaximumId() + 1];
         included[0] = true;
-        stored.forEach(column -> included[column.type().getId()] = true);
+        stored.forEach(column -> Stream.iterate(column.type(), Objects::nonNull, TypeDescription::getParent)
+                .forEach(type -> included[type.getId()] = true));
         stripes = reader.getStripes().stream()
                 .filter(stripe -> range.contains(stripe.getOffset()))
                 .iterator();
@@ -73,28 +81,30 @@ public final class OrcTable implements Table {
     /**
      * Opens the whole file. A local file is opened without Hadoop's configuration and login, which take half a second.
      */
-    public static Table open(Content content, Selection selection, Map<String, String> properties) throws IOException {
-        String name = content.source().name();
+    public static Table open(Content content, InputRequest request, Map<String, String> properties) throws IOException {
+        Source source = content.source();
         URI location = content.seekable("ORC");
         if (!"file".equals(location.getScheme())) {
-            return open(name, location, HadoopFiles.configuration(properties), selection, Range.ALL);
+            return open(source, location, HadoopFiles.configuration(properties), request, Range.ALL);
         }
         Configuration bare = new Configuration(false);
         properties.forEach(bare::set);
         FileSystem files = new RawLocalFileSystem();
         files.initialize(files.getUri(), bare);
-        return open(name, location, files, selection, Range.ALL);
+        return open(source, location, files, request, Range.ALL);
     }
 
     /** Opens the stripes that start in the range. */
-    public static Table open(String name, URI location, Configuration configuration, Selection selection, Range range)
+    public static Table open(
+            Source source, URI location, Configuration configuration, InputRequest request, Range range)
             throws IOException {
         FileSystem files = new Path(location).getFileSystem(configuration);
-        return open(name, location, files instanceof LocalFileSystem local ? local.getRaw() : files, selection, range);
+        return open(source, location, files instanceof LocalFileSystem local ? local.getRaw() : files, request, range);
     }
 
-    private static Table open(String name, URI location, FileSystem files, Selection selection, Range range)
+    private static Table open(Source source, URI location, FileSystem files, InputRequest request, Range range)
             throws IOException {
+        String name = source.name();
         Reader reader;
         try {
             reader = OrcFile.createReader(
@@ -109,7 +119,7 @@ public final class OrcTable implements Table {
             throw new UserException(name + ": its codec is not read. Write it with zlib, Snappy, zstd, LZ4 or LZO.", e);
         }
         try {
-            return new OrcTable(name, location, reader, selection, range);
+            return new OrcTable(source, reader, request, range);
         } catch (UserException e) {
             reader.close();
             throw e;
@@ -122,8 +132,24 @@ public final class OrcTable implements Table {
     }
 
     @Override
-    public List<String> columns() {
-        return columns.names();
+    public Optional<SelectedColumns> selected() {
+        return Optional.of(columns.selected());
+    }
+
+    @Override
+    public Optional<Message> unread(int column) {
+        return unread(fields.get(column));
+    }
+
+    private Optional<Message> unread(OrcColumn.Field field) {
+        return field.sqlType().isPresent()
+                ? Optional.empty()
+                : Optional.of(TypedColumns.unread(name, field.name(), field.type()));
+    }
+
+    @Override
+    public boolean holdsWholeNumbers(int column) {
+        return fields.get(column).sqlType().filter(TypedText::isWhole).isPresent();
     }
 
     @Override
@@ -184,15 +210,5 @@ public final class OrcTable implements Table {
     @Override
     public void close() throws IOException {
         reader.close();
-    }
-
-    @Override
-    public Optional<CountColumn> countColumn() {
-        return columns.countColumn();
-    }
-
-    @Override
-    public List<Constant> constants() {
-        return columns.constants();
     }
 }

@@ -2,6 +2,7 @@ package io.skewscope.input.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.skewscope.input.typed.TypedColumns;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,8 +11,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.commons.io.input.UnsynchronizedByteArrayInputStream;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
@@ -21,6 +25,7 @@ import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
@@ -39,7 +44,20 @@ final class Footer {
             ConvertedType.DATE, LogicalTypeAnnotation.dateType());
 
     private final FileMetaData stored;
-    private final List<SchemaElement> fields = new ArrayList<>();
+    private final List<Field> fields;
+    private @Nullable MessageType converted;
+
+    /**
+     * A column, or a field of a struct.
+     *
+     * @param element its index in the stored schema
+     * @param optionalLevels how many of the names in its path may be null
+     */
+    record Field(List<String> path, int element, int optionalLevels) {
+        String name() {
+            return String.join(".", path);
+        }
+    }
 
     /** Reads the footer. A damaged footer may cause an exception of any type. */
     Footer(InputFile file) throws IOException {
@@ -55,13 +73,33 @@ final class Footer {
                     .setByteArray(read(in, tail - length, length))
                     .get());
         }
-        // The schema tree is listed root first, with each group before its children.
-        for (int at = 1; fields.size() < stored.schema.get(0).num_children; ) {
-            fields.add(stored.schema.get(at));
+        fields = TypedColumns.flattened(
+                childrenOf(new Field(List.of(), 0, 0)),
+                field -> isStruct(stored.schema.get(field.element)) ? childrenOf(field) : List.of());
+    }
+
+    /** A group with an annotation is a list, a map or a variant. */
+    private static boolean isStruct(SchemaElement field) {
+        return !(field.isSetType()
+                || field.isSetConverted_type()
+                || field.isSetLogicalType()
+                || field.repetition_type == FieldRepetitionType.REPEATED);
+    }
+
+    /** The schema's tree is listed root first, with each group before its children. */
+    private List<Field> childrenOf(Field group) {
+        List<Field> children = new ArrayList<>();
+        for (int at = group.element + 1; children.size() < stored.schema.get(group.element).num_children; ) {
+            SchemaElement child = stored.schema.get(at);
+            children.add(new Field(
+                    Stream.concat(group.path.stream(), Stream.of(child.name)).toList(),
+                    at,
+                    group.optionalLevels + (child.repetition_type == FieldRepetitionType.REQUIRED ? 0 : 1)));
             for (int left = 1; left > 0; at++) {
                 left += (stored.schema.get(at).isSetType() ? 0 : stored.schema.get(at).num_children) - 1;
             }
         }
+        return children;
     }
 
     private static byte[] read(SeekableInputStream in, long position, int length) throws IOException {
@@ -71,18 +109,16 @@ final class Footer {
         return bytes;
     }
 
-    /** Returns the names of the top-level columns. */
-    List<String> names() {
-        return fields.stream().map(SchemaElement::getName).toList();
+    List<Field> fields() {
+        return fields;
     }
 
     /**
      * Returns a column's type, bypassing the library's rules for annotations for the common key types. A damaged footer
      * may cause an exception of any type.
      */
-    Type type(String column) throws IOException {
-        int index = names().lastIndexOf(column);
-        SchemaElement field = fields.get(index);
+    Type type(Field column) {
+        SchemaElement field = stored.schema.get(column.element);
         LogicalTypeAnnotation annotation = field.isSetConverted_type() ? USUAL.get(field.converted_type) : null;
         if (field.isSetType() && (annotation != null || !(field.isSetConverted_type() || field.isSetLogicalType()))) {
             return Types.primitive(
@@ -90,13 +126,15 @@ final class Footer {
                             Type.Repetition.valueOf(field.repetition_type.name()))
                     .length(field.type_length)
                     .as(annotation)
-                    .named(column);
+                    .named(field.name);
         }
-        return new ParquetMetadataConverter()
-                .fromParquetMetadata(new FileMetaData(stored.version, stored.schema, 0, List.of()))
-                .getFileMetaData()
-                .getSchema()
-                .getType(index);
+        if (converted == null) {
+            converted = Failable.get(() -> new ParquetMetadataConverter()
+                            .fromParquetMetadata(new FileMetaData(stored.version, stored.schema, 0, List.of())))
+                    .getFileMetaData()
+                    .getSchema();
+        }
+        return converted.getType(column.path.toArray(String[]::new));
     }
 
     List<RowGroup> rowGroups() {

@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.util.stream.IntStream;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ValuesType;
 import org.apache.parquet.column.page.DataPage;
@@ -83,6 +84,11 @@ final class PageValues {
         if (present != null) {
             present.read(levels, rows);
             count = 0;
+            int defined = column.descriptor().getMaxDefinitionLevel();
+            // A field of a struct is null at any lower level.
+            for (int row = 0; defined > 1 && row < rows; row++) {
+                levels[row] = levels[row] == defined ? 1 : 0;
+            }
             for (int row = 0; row < rows; row++) {
                 count += levels[row];
             }
@@ -93,9 +99,10 @@ final class PageValues {
     }
 
     private void start(DataPage page) throws IOException {
-        boolean hasNulls = column.descriptor().getMaxDefinitionLevel() > 0;
+        int width = BytesUtils.getWidthFromMaxInt(column.descriptor().getMaxDefinitionLevel());
+        boolean hasNulls = width > 0;
         if (page instanceof DataPageV2 second) {
-            present = hasNulls ? new Hybrid(bytes(second.getDefinitionLevels()), 1)::next : null;
+            present = hasNulls ? new Hybrid(bytes(second.getDefinitionLevels()), width)::next : null;
             values = values(second.getDataEncoding(), bytes(second.getData()), page.getValueCount());
             return;
         }
@@ -103,7 +110,7 @@ final class PageValues {
         ByteBuffer bytes = bytes(first.getBytes());
         if (hasNulls && first.getDlEncoding() == Encoding.RLE) {
             int length = bytes.getInt();
-            present = new Hybrid(bytes.slice(bytes.position(), length), 1)::next;
+            present = new Hybrid(bytes.slice(bytes.position(), length), width)::next;
             bytes.position(bytes.position() + length);
         } else if (hasNulls) {
             ValuesReader old = first.getDlEncoding().getValuesReader(column.descriptor(), ValuesType.DEFINITION_LEVEL);

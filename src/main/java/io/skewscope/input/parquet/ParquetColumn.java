@@ -1,9 +1,9 @@
 package io.skewscope.input.parquet;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.input.batch.Column;
-import io.skewscope.input.request.UnreadColumn;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.math.BigInteger;
@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -22,7 +23,7 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** One flat column of a Parquet file, whose values are spelled as a text export would spell them. */
+/** One column of a Parquet file, whose values are spelled as a text export would spell them. */
 final class ParquetColumn {
     private final ColumnDescriptor descriptor;
     private final String sqlType;
@@ -35,24 +36,28 @@ final class ParquetColumn {
     private final TypedText spelled;
     private final @Nullable LogicalTypeAnnotation logical;
 
-    ParquetColumn(Type type, TypedText spelled) {
+    /** Takes a type that is not {@link #unread}. */
+    ParquetColumn(Footer.Field field, Type type, TypedText spelled) {
         this.spelled = spelled;
-        String column = type.getName();
         logical = type.getLogicalTypeAnnotation();
-        boolean flat = type.isPrimitive() && !type.isRepetition(Type.Repetition.REPEATED);
-        String known = flat ? sqlType(type.asPrimitiveType()) : null;
-        if (known == null) {
-            throw new UnreadColumn(
-                    spelled.fileName(),
-                    column,
-                    requireNonNullElse(
-                            logical, flat ? type.asPrimitiveType().getPrimitiveTypeName() : "struct or list"));
-        }
-        sqlType = known;
+        sqlType = requireNonNull(sqlType(type.asPrimitiveType()));
         isUnsigned = logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer && !integer.isSigned();
-
         descriptor = new ColumnDescriptor(
-                new String[] {column}, type.asPrimitiveType(), 0, type.isRepetition(Type.Repetition.REQUIRED) ? 0 : 1);
+                field.path().toArray(String[]::new), type.asPrimitiveType(), 0, field.optionalLevels());
+    }
+
+    /** Returns the name of a type that is not read. */
+    static Optional<Object> unread(Type type) {
+        boolean isFlat = type.isPrimitive() && !type.isRepetition(Type.Repetition.REPEATED);
+        return isFlat && sqlType(type.asPrimitiveType()) != null
+                ? Optional.empty()
+                : Optional.of(requireNonNullElse(
+                        type.getLogicalTypeAnnotation(),
+                        type.isRepetition(Type.Repetition.REPEATED) ? "list" : "struct"));
+    }
+
+    static boolean isWhole(Type type) {
+        return TypedText.isWhole(requireNonNull(sqlType(type.asPrimitiveType())));
     }
 
     /** Spells a value from its bits. Those of a 32-bit type are in the low half. */

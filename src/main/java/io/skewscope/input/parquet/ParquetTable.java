@@ -1,21 +1,22 @@
 package io.skewscope.input.parquet;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
+import io.skewscope.base.io.Source;
 import io.skewscope.input.batch.Column;
 import io.skewscope.input.batch.RowBatch;
-import io.skewscope.input.request.CountColumn;
-import io.skewscope.input.request.Selection;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
+import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.KeySchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.BufferUnderflowException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -42,23 +43,22 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetTable implements Table {
     private final String name;
     private final InputFile file;
-    private final @Nullable String createdBy;
+    private final Footer footer;
     private final TypedColumns columns;
     private final List<ParquetColumn> stored = new ArrayList<>();
     private final KeySchema schema;
     private final Iterator<RowGroup> groups;
     private final Buffers buffers = new Buffers();
 
-    private ParquetTable(String name, URI location, InputFile file, Selection selection, Range range)
-            throws IOException {
-        this.name = name;
+    private ParquetTable(Source source, InputFile file, InputRequest request, Range range) throws IOException {
+        name = source.name();
         this.file = file;
-        Footer footer = new Footer(file);
-        createdBy = footer.createdBy();
+        footer = new Footer(file);
         TypedText spelled = TypedText.in(name, footer::note);
-        columns = new TypedColumns(name, location, footer.names(), selection);
-        for (String column : columns.toRead()) {
-            stored.add(new ParquetColumn(footer.type(column), spelled));
+        columns = new TypedColumns(
+                source, footer.fields().stream().map(Footer.Field::name).toList(), request);
+        for (Footer.Field field : columns.toRead(footer.fields(), this::unread)) {
+            stored.add(new ParquetColumn(field, footer.type(field), spelled));
         }
         schema = columns.schema(stored.stream().map(ParquetColumn::sqlType).toList());
         List<RowGroup> inRange = new ArrayList<>();
@@ -82,20 +82,18 @@ public final class ParquetTable implements Table {
         return Objects.checkIndex(Pages.start(group.columns.get(0).meta_data), file.getLength());
     }
 
-    public static Table open(Content content, Selection selection, Map<String, String> properties) throws IOException {
-        URI location = content.seekable("Parquet");
-        return open(content.source().name(), location, ParquetFiles.at(location, properties), selection, Range.ALL);
+    public static Table open(Content content, InputRequest request, Map<String, String> properties) throws IOException {
+        return open(content.source(), ParquetFiles.at(content.seekable("Parquet"), properties), request, Range.ALL);
     }
 
     /** Opens the row groups that start in the range. */
-    public static Table open(String name, URI location, InputFile file, Selection selection, Range range)
-            throws IOException {
+    public static Table open(Source source, InputFile file, InputRequest request, Range range) throws IOException {
         try {
-            return new ParquetTable(name, location, file, selection, range);
+            return new ParquetTable(source, file, request, range);
         } catch (UserException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
-            throw TypedColumns.damaged(name, "Parquet", e);
+            throw TypedColumns.damaged(source.name(), "Parquet", e);
         }
     }
 
@@ -105,8 +103,27 @@ public final class ParquetTable implements Table {
     }
 
     @Override
-    public List<String> columns() {
-        return columns.names();
+    public Optional<SelectedColumns> selected() {
+        return Optional.of(columns.selected());
+    }
+
+    @Override
+    public Optional<Message> unread(int column) {
+        return unread(footer.fields().get(column));
+    }
+
+    private Optional<Message> unread(Footer.Field field) {
+        try {
+            return ParquetColumn.unread(footer.type(field)).map(type -> TypedColumns.unread(name, field.name(), type));
+        } catch (RuntimeException e) {
+            throw TypedColumns.damaged(name, "Parquet", e);
+        }
+    }
+
+    @Override
+    public boolean holdsWholeNumbers(int column) {
+        return unread(column).isEmpty()
+                && ParquetColumn.isWhole(footer.type(footer.fields().get(column)));
     }
 
     @Override
@@ -151,7 +168,7 @@ public final class ParquetTable implements Table {
     /** Returns whether a page may depend on the last value of an earlier page, as with old writers (PARQUET-246). */
     private boolean chainsPages(ColumnMetaData chunk) {
         return chunk.encodings.contains(org.apache.parquet.format.Encoding.DELTA_BYTE_ARRAY)
-                && CorruptDeltaByteArrays.requiresSequentialReads(createdBy, Encoding.DELTA_BYTE_ARRAY);
+                && CorruptDeltaByteArrays.requiresSequentialReads(footer.createdBy(), Encoding.DELTA_BYTE_ARRAY);
     }
 
     private static ColumnMetaData chunkOf(RowGroup group, ParquetColumn column) throws IOException {
@@ -190,14 +207,4 @@ public final class ParquetTable implements Table {
 
     @Override
     public void close() {}
-
-    @Override
-    public Optional<CountColumn> countColumn() {
-        return columns.countColumn();
-    }
-
-    @Override
-    public List<Constant> constants() {
-        return columns.constants();
-    }
 }

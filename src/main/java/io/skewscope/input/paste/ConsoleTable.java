@@ -9,17 +9,16 @@ import io.skewscope.input.csv.DrawnRows;
 import io.skewscope.input.csv.DrawnTable;
 import io.skewscope.input.csv.TextRows;
 import io.skewscope.input.request.Columns;
-import io.skewscope.input.request.CountColumn;
-import io.skewscope.input.request.NoKeyNamed;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.RowMapper;
+import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
@@ -40,48 +39,40 @@ public final class ConsoleTable implements Table {
 
     private final Content content;
     private final DrawnRows rows;
-    private final Selection selection;
+    private final SelectedColumns selected;
     private final int[] fields;
     private final boolean emptyIsNull;
     private final Predicate<String> isCut;
-    private Optional<CountColumn> countColumn;
+    private List<List<String>> sample = List.of();
     private long lastLine;
 
-    public ConsoleTable(Content content, DrawnTable box, Selection selection) {
+    public ConsoleTable(Content content, DrawnTable box, InputRequest request) {
         this.content = content;
-        this.selection = selection;
         rows = new DrawnRows(box, content);
         emptyIsNull = box.style() == DrawnTable.Style.RULED;
         String place = content.source().name() + ":" + (box.headerLine() + 1);
-        if (selection.keys().isEmpty()) {
-            throw NoKeyNamed.amongColumns(place, rows.names());
-        }
-        fields = selection.columns().stream()
-                .mapToInt(column -> Columns.find(
-                        rows.names().stream().map(name -> asAsked(name, column)).toList(), column, place))
-                .toArray();
-        countColumn = CountColumn.among(rows.names(), fields, List.of());
+        selected = new SelectedColumns(
+                place,
+                content.source(),
+                rows.names().stream()
+                        .map(name -> asAsked(name, request.selection()))
+                        .toList(),
+                request);
+        fields = selected.storedOfCell;
         isCut = RIGHT_ALIGNED.matcher(box.header()).matches()
                 ? CUT_BY_SPARK.asMatchPredicate()
                 : box.header().contains("│") ? CUT_BY_DUCKDB.asMatchPredicate() : key -> false;
     }
 
-    /**
-     * Returns {@code wanted} if the name matches it without the table prefix that Beeline adds, and otherwise the name.
-     */
-    private static String asAsked(String name, String wanted) {
-        return Columns.isSameName(name.substring(name.indexOf('.') + 1), wanted) ? wanted : name;
+    /** Returns the name without the table's prefix that Beeline adds, if that is how it is selected. */
+    private static String asAsked(String name, Selection selection) {
+        String own = name.substring(name.indexOf('.') + 1);
+        return new Columns(selection.columns()).hasName(own) ? own : name;
     }
 
     @Override
     public KeySchema schema() {
-        return new KeySchema(
-                Arrays.stream(fields, 0, selection.keys().size())
-                        .mapToObj(rows.names()::get)
-                        .toList(),
-                List.of(),
-                List.of(),
-                true);
+        return new KeySchema(selected.keys(), List.of(), List.of(), true);
     }
 
     @Override
@@ -91,10 +82,7 @@ public final class ConsoleTable implements Table {
             return null;
         }
         if (lastLine == 0) {
-            countColumn = CountColumn.among(
-                    rows.names(),
-                    fields,
-                    lines.stream().map(TextRows.Line::cells).toList());
+            sample = lines.stream().map(TextRows.Line::cells).toList();
         }
         lines.forEach(this::requireWholeKey);
         long first = lastLine + 1;
@@ -111,10 +99,10 @@ public final class ConsoleTable implements Table {
      */
     private void requireWholeKey(TextRows.Line line) {
         for (int cell = 0;
-                cell < selection.keys().size()
+                cell < selected.keys().size()
                         && line.cells().size() == rows.names().size();
                 cell++) {
-            String key = line.cells().get(fields[cell]);
+            String key = fields[cell] < 0 ? "" : line.cells().get(fields[cell]);
             if (isCut.test(key)) {
                 throw new UserException(
                         places().apply(line.number() - 1) + ": the console has cut the key " + Printable.quoted(key)
@@ -124,8 +112,13 @@ public final class ConsoleTable implements Table {
     }
 
     @Override
-    public Optional<CountColumn> countColumn() {
-        return countColumn;
+    public Optional<SelectedColumns> selected() {
+        return Optional.of(selected);
+    }
+
+    @Override
+    public List<List<String>> sample() {
+        return sample;
     }
 
     private void map(List<String> cells, long line, RowMapper mapper) {
@@ -140,7 +133,7 @@ public final class ConsoleTable implements Table {
             return;
         }
         for (int cell = 0; cell < fields.length; cell++) {
-            String text = cells.get(fields[cell]);
+            String text = fields[cell] < 0 ? "NULL" : cells.get(fields[cell]);
             mapper.row.set(
                     cell,
                     text.equals("NULL") || text.equals("null") || (emptyIsNull && text.isEmpty())

@@ -29,7 +29,7 @@ public final class UniqTable extends LineTable {
                     "%s: this is what `uniq -c` prints. Pass %s 1 %s 2.", name(), Setting.COUNT, Setting.KEY);
         }
         fields = selection.columns().stream()
-                .mapToInt(column -> Columns.find(NAMES, column, name()))
+                .mapToInt(column -> new Columns(NAMES).find(column, name()))
                 .toArray();
     }
 
@@ -51,7 +51,13 @@ public final class UniqTable extends LineTable {
                 && body.stream().allMatch(LINE.asMatchPredicate())
                 && (counts
                         ? oneColumn || body.stream().noneMatch(line -> line.matches("(?s) *\\d+ *[,;|\t].*"))
-                        : oneColumn && !selection.keys().equals(List.of("1")));
+                        : oneColumn && !selection.keys().equals(List.of("1")) && areCounts(body));
+    }
+
+    /** Returns whether the numbers are padded to one width, and what follows them is not several aligned columns. */
+    private static boolean areCounts(List<String> lines) {
+        return lines.stream().anyMatch(line -> line.startsWith(" "))
+                && !lines.stream().allMatch(line -> line.matches(" *\\d+ .*\\S +[-\\d.]+ *|.*\\d  .*"));
     }
 
     @Override

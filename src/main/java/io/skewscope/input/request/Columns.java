@@ -1,11 +1,14 @@
 package io.skewscope.input.request;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
 import io.skewscope.base.text.Spelling;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +21,28 @@ import org.apache.commons.lang3.ArrayUtils;
  * either, {@code #2} is the position and {@code "2"}, with its quotes, is the name.
  */
 public final class Columns {
-    private Columns() {}
+    /** The most columns that are judged at once. */
+    public static final int MOST = 20_000;
+
+    private final List<String> names;
+    private final Map<String, List<Integer>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    public Columns(List<String> names) {
+        this.names = names;
+        for (int at = 0; at < names.size(); at++) {
+            byName.computeIfAbsent(bare(names.get(at)), any -> new ArrayList<>())
+                    .add(at);
+        }
+    }
+
+    public boolean hasName(String wanted) {
+        return byName.containsKey(bare(wanted));
+    }
+
+    /** Returns the zero-based index of a column that the user may mean, or -1. */
+    public int indexOf(String wanted) {
+        return hasName(wanted) ? requireNonNull(byName.get(bare(wanted))).get(0) : position(wanted, names.size());
+    }
 
     public static boolean isPosition(String wanted) {
         return wanted.strip().matches("#?[1-9]\\d{0,8}");
@@ -42,9 +66,9 @@ public final class Columns {
     }
 
     /** Returns the zero-based index of the wanted column. Any error message starts with {@code place}. */
-    public static int find(List<String> names, String wanted, String place) {
-        int[] loose = IntStream.range(0, names.size())
-                .filter(at -> isSameName(names.get(at), wanted))
+    public int find(String wanted, String place) {
+        int[] loose = byName.getOrDefault(bare(wanted), List.of()).stream()
+                .mapToInt(at -> at)
                 .toArray();
         int[] exact =
                 Arrays.stream(loose).filter(at -> names.get(at).equals(wanted)).toArray();
@@ -68,10 +92,10 @@ public final class Columns {
 
         throw new UserException(
                 "%s: no column %s; found %s. %s",
-                place, Printable.quoted(wanted), Printable.list(names), advice(names, wanted));
+                place, Printable.quoted(wanted), Printable.list(names), advice(wanted));
     }
 
-    private static Message advice(List<String> names, String wanted) {
+    private Message advice(String wanted) {
         if (names.stream().anyMatch(name -> name.indexOf('\ufffd') >= 0)) {
             return Message.of("The header is not valid UTF-8: name its encoding with %s.", Setting.ENCODING);
         }
@@ -87,16 +111,14 @@ public final class Columns {
     }
 
     /** Returns what selects each column: its name, unless that is blank, garbled, a number or another column's too. */
-    static List<String> selectors(List<String> names) {
-        Map<String, Integer> uses = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        names.forEach(name -> uses.merge(bare(name), 1, Integer::sum));
+    public List<String> selectors() {
         return IntStream.range(0, names.size())
                 .mapToObj(at -> {
                     String name = bare(names.get(at));
                     return name.isEmpty()
                                     || name.indexOf('\ufffd') >= 0
                                     || isPosition(name)
-                                    || uses.getOrDefault(name, 0) > 1
+                                    || byName.getOrDefault(name, List.of()).size() > 1
                             ? "#" + (at + 1)
                             : name;
                 })

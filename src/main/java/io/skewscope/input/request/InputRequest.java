@@ -1,5 +1,9 @@
 package io.skewscope.input.request;
 
+import static java.util.Objects.requireNonNull;
+
+import io.skewscope.base.error.Argument;
+import io.skewscope.base.error.Setting;
 import java.io.Serializable;
 import java.util.List;
 
@@ -11,5 +15,18 @@ public record InputRequest(List<String> paths, Selection selection, TextOptions 
 
     public InputRequest withSelection(Selection other) {
         return new InputRequest(paths, other, text);
+    }
+
+    public InputRequest with(TextOptions.Flag flag) {
+        return new InputRequest(paths, selection, text.with(flag));
+    }
+
+    /** Returns the request for the reading that a guess passed over. A row that does not fit that reading is skipped. */
+    public InputRequest rivalOf(Guess guess) {
+        Argument rival = requireNonNull(guess.rival());
+        InputRequest other = rival.setting() == Setting.COUNT
+                ? withSelection(selection.withCount(rival.value()))
+                : new InputRequest(paths, selection, text.with(rival));
+        return other.with(TextOptions.Flag.SKIP_BAD_ROWS);
     }
 }

@@ -78,11 +78,8 @@ public record Selection(
 
     /** Returns a copy without those of the value, count and bytes columns that a table of these columns lacks. */
     public Selection withColumnsAmong(List<String> names) {
-        Function<@Nullable String, @Nullable String> kept = wanted -> wanted != null
-                        && (Columns.position(wanted, names.size()) >= 0
-                                || names.stream().anyMatch(name -> Columns.isSameName(name, wanted)))
-                ? wanted
-                : null;
+        Function<@Nullable String, @Nullable String> kept =
+                wanted -> wanted != null && new Columns(names).indexOf(wanted) >= 0 ? wanted : null;
         return new Selection(
                 keys, keyPattern, everyMatch, kept.apply(value), valueSize, kept.apply(count), kept.apply(bytes));
     }
@@ -92,5 +89,9 @@ public record Selection(
         return valueSize != null || bytes != null
                 ? this
                 : new Selection(keys, keyPattern, everyMatch, value, size, count, null);
+    }
+
+    Selection withCount(@Nullable String column) {
+        return new Selection(keys, keyPattern, everyMatch, value, valueSize, column, bytes);
     }
 }

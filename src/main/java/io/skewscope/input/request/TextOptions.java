@@ -1,5 +1,6 @@
 package io.skewscope.input.request;
 
+import io.skewscope.base.error.Argument;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.Set;
@@ -25,7 +26,12 @@ public record TextOptions(
         NO_HEADER,
         /** Treats a column that looks like counts as plain data. */
         NO_COUNTS,
+        KEEP_TOTALS,
+        KEEP_EMPTY_ROWS,
+        SKIP_EMPTY_ROWS,
         MISSING_AS_NULL,
+        /** Takes a JSON list or object as its text, in whatever field. */
+        NESTED_AS_TEXT,
         SKIP_BAD_ROWS
     }
 
@@ -37,5 +43,17 @@ public record TextOptions(
         Set<Flag> more = EnumSet.of(flag);
         more.addAll(flags);
         return new TextOptions(delimiter, quote, escape, encoding, more);
+    }
+
+    /** Returns these options as they would be had the user also passed the argument. */
+    TextOptions with(Argument argument) {
+        return switch (argument.setting()) {
+            case DELIMITER -> new TextOptions(argument.value(), quote, escape, encoding, flags);
+            case QUOTE -> new TextOptions(delimiter, argument.value(), escape, encoding, flags);
+            case HEADER -> with(Flag.HEADER);
+            case NO_HEADER -> with(Flag.NO_HEADER);
+            case EMPTY_ROWS -> with(Flag.KEEP_EMPTY_ROWS);
+            default -> throw new IllegalArgumentException(argument.toString());
+        };
     }
 }

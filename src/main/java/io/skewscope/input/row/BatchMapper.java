@@ -23,6 +23,8 @@ final class BatchMapper {
     private static final int MOST_DIGITS = 9;
 
     private final RowMapper mapper;
+    private final int keyCells;
+    private final List<KeyCounter> counters;
     private final List<BatchKeys> keys = new ArrayList<>();
     private final long[] records = new long[RowBatch.CAPACITY];
     private final long[] valueBytes = new long[RowBatch.CAPACITY];
@@ -30,6 +32,13 @@ final class BatchMapper {
     /** The records are counted into these counters, or mapped singly if there are none. */
     BatchMapper(RowMapper mapper, int keyCells, List<KeyCounter> counters) {
         this.mapper = mapper;
+        this.keyCells = keyCells;
+        this.counters = counters;
+        Arrays.fill(records, 1);
+    }
+
+    /** A reader may never fill a batch, so the tallies are made for the first. */
+    private void makeKeys() {
         for (KeyCounter counter : counters) {
             keys.add(
                     counters.size() == 1
@@ -44,12 +53,11 @@ final class BatchMapper {
                                     counter.newTally(),
                                     new BatchKeys.Check(row -> true, true)));
         }
-        Arrays.fill(records, 1);
     }
 
     void map(RowBatch batch) {
         for (int from = 0; from < batch.size; ) {
-            int to = keys.isEmpty() || mapper.isNearALimit()
+            int to = counters.isEmpty() || mapper.isNearALimit()
                     ? from
                     : mapper.hasGroups() ? weighGroups(batch, from) : weighRecords(batch);
             if (to > from) {
@@ -104,10 +112,10 @@ final class BatchMapper {
             weighAllGroups(batch);
         }
         int to = from;
-        while (to < batch.size && records[to] > 0 && valueBytes[to] >= 0) {
+        while (to < batch.size && records[to] > 0 && valueBytes[to] >= 0 && mapper.totalRows.passes(records[to])) {
             to++;
         }
-        return mapper.countCell < 0 ? to : mapper.totalRows.notePlain(batch, from, to, records);
+        return to;
     }
 
     /** Gives a row that can't be weighed here no records, or negative bytes. */
@@ -139,6 +147,9 @@ final class BatchMapper {
     }
 
     private void count(RowBatch batch, int from, int to) {
+        if (keys.isEmpty()) {
+            makeKeys();
+        }
         for (BatchKeys key : keys) {
             key.add(batch, from, to, records, valueBytes);
         }

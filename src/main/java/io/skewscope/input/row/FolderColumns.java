@@ -3,17 +3,17 @@ package io.skewscope.input.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.base.io.Source;
 import io.skewscope.input.request.Columns;
 import io.skewscope.key.Key;
-import java.net.URI;
 import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that a file gets from the folders above it, which Hive and Spark name {@code name=value}. */
 public final class FolderColumns {
@@ -22,8 +22,8 @@ public final class FolderColumns {
 
     private final Map<String, String> values = new LinkedHashMap<>();
 
-    public FolderColumns(Optional<URI> location) {
-        FOLDER.matcher(location.map(URI::getPath).orElse(""))
+    public FolderColumns(Source file) {
+        FOLDER.matcher(file.fullPath())
                 .results()
                 .forEach(folder -> values.put(unescaped(folder.group(1)), unescaped(folder.group(2))));
     }
@@ -53,14 +53,12 @@ public final class FolderColumns {
         return requireNonNull(values.get(name));
     }
 
-    /** Returns the values of the cells that no stored column fills. {@code names} has each cell's column. */
-    public List<Table.Constant> constants(List<String> names, int[] columnOfCell) {
-        return IntStream.range(0, columnOfCell.length)
-                .filter(cell -> columnOfCell[cell] < 0)
-                .mapToObj(cell -> {
-                    String value = text(find(names.get(cell)).orElseThrow());
-                    return new Table.Constant(cell, value.equals(HIVE_NULL) ? null : Key.of(value));
-                })
-                .toList();
+    /** Returns the value of the folder column that the user means. It is null if there is no such column. */
+    public @Nullable Key value(String wanted) {
+        return find(wanted)
+                .map(this::text)
+                .filter(text -> !text.equals(HIVE_NULL))
+                .map(Key::of)
+                .orElse(null);
     }
 }

@@ -15,6 +15,9 @@ public sealed interface InputWarning extends Warning, Serializable {
 
     record FurtherMatches(String place, long rows) implements InputWarning {}
 
+    /** A guess that a profile is made with, and that its later reports no longer show. */
+    record Guessed(Message taken) implements InputWarning {}
+
     record NamedTwice(String file) implements InputWarning {}
 
     record NoEffect(Setting setting, String input) implements InputWarning {}

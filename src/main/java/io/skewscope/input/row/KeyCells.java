@@ -109,7 +109,7 @@ final class KeyCells {
                         "the key %s is not of the type %s (%s)",
                         row.quoted(cell),
                         type.typeName(),
-                        KeyLabel.looksLikeNull(text)
+                        KeyLabel.looksLikeNull(text) && format.takesAsNull(null)
                                 ? Message.of(
                                         "if it stands for null, pass %s %s; otherwise see %s",
                                         Setting.NULL, Shell.word(text), Setting.KEY_TYPE)

@@ -1,13 +1,16 @@
 package io.skewscope.input.row;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.TypedNumbers;
+import io.skewscope.input.request.Guess;
 import io.skewscope.key.Totals;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The results of a read, apart from the keys.
@@ -16,14 +19,25 @@ import java.util.Set;
  * @param fieldsFound see {@link Table#fieldsFound}
  */
 public record ReadSummary(
-        Totals totals, long titleRows, long lines, Set<String> fieldsFound, List<InputWarning> warnings)
+        Totals totals,
+        long titleRows,
+        long lines,
+        Set<String> fieldsFound,
+        List<InputWarning> warnings,
+        List<Guess> guesses)
         implements Serializable {
     /** Returns a summary for keys that were not read from rows. */
     public static ReadSummary of(Totals totals) {
-        return new ReadSummary(totals, 0, 0, Set.of(), List.of());
+        return new ReadSummary(totals, 0, 0, Set.of(), List.of(), List.of());
     }
 
-    public void requireRecords(String inputName) {
+    public ReadSummary withGuesses(Stream<Guess> more) {
+        return new ReadSummary(
+                totals, titleRows, lines, fieldsFound, warnings, Guess.merged(Stream.concat(guesses.stream(), more)));
+    }
+
+    /** The advice is for an input without records, and may be empty. */
+    public void requireRecords(String inputName, Message advice) {
         if (totals.records() > TypedNumbers.MAX_WHOLE) {
             throw new UserException(
                     "%s: the total passes the limit of 10^15 records. Check %s.", inputName, Setting.COUNT);
@@ -37,13 +51,16 @@ public record ReadSummary(
                             skipped.place(),
                             skipped.reason())
                     : new UserException(
-                            "%s: there are no records. Check that this is the job's input; if its only row is"
-                                    + " data, pass %s.",
-                            inputName, Setting.NO_HEADER);
+                            "%s: there are no records. Check that this is the job's input%s.", inputName, advice);
         }
     }
 
     public boolean isPartial() {
         return warnings.stream().anyMatch(InputWarning.PartialListing.class::isInstance);
+    }
+
+    /** Returns what was guessed, in words. */
+    public List<Message> guessed() {
+        return guesses.stream().map(Guess::taken).toList();
     }
 }

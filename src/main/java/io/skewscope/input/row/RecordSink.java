@@ -16,7 +16,7 @@ public interface RecordSink {
         final List<KeyCounter> counters;
 
         /** Rows that come singly may have keys that a batch would refuse, so they have tallies of their own. */
-        private final Tally[] ofSingleRows;
+        private Tally[] ofSingleRows = {};
 
         public Counting(KeyCounter counter) {
             this(List.of(counter));
@@ -25,11 +25,13 @@ public interface RecordSink {
         /** Takes one counter for the whole key, or one for each of its columns. */
         public Counting(List<KeyCounter> counters) {
             this.counters = counters;
-            ofSingleRows = counters.stream().map(KeyCounter::newTally).toArray(Tally[]::new);
         }
 
         @Override
         public void accept(KeyedRecord record) {
+            if (ofSingleRows.length == 0) {
+                ofSingleRows = counters.stream().map(KeyCounter::newTally).toArray(Tally[]::new);
+            }
             if (ofSingleRows.length == 1) {
                 record.addTo(ofSingleRows[0]);
                 return;

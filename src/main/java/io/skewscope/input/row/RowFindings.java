@@ -1,6 +1,7 @@
 package io.skewscope.input.row;
 
 import io.skewscope.base.error.Message;
+import io.skewscope.input.request.Guess;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -8,7 +9,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the problems in the rows that one thread read, with the count and the first location of each kind. */
@@ -42,6 +45,14 @@ public final class RowFindings {
 
     private record First(Place place, Finding finding) {}
 
+    private record FirstGuess(Place place, Function<String, Guess> guess, long records) {
+        FirstGuess plus(FirstGuess other) {
+            FirstGuess first = Place.ORDER.compare(place, other.place) <= 0 ? this : other;
+            return new FirstGuess(first.place, first.guess, records + other.records);
+        }
+    }
+
+    private final Map<String, FirstGuess> guesses = new TreeMap<>();
     private final long[] counts = new long[Kind.values().length];
     private final Map<Kind, First> firsts = new EnumMap<>(Kind.class);
     private @Nullable Fatal fatal;
@@ -62,8 +73,14 @@ public final class RowFindings {
         }
     }
 
-    int batch() {
-        return batch;
+    /** Notes a guess about some records. Those on one topic add up to one, which is built from the place of the first. */
+    public void guessed(String topic, long line, long records, Function<String, Guess> guess) {
+        guesses.merge(topic, new FirstGuess(place(line), guess, records), FirstGuess::plus);
+    }
+
+    public Stream<Guess> guesses(Function<Place, String> placeName) {
+        return guesses.values().stream()
+                .map(first -> first.guess.apply(placeName.apply(first.place)).about(first.records));
     }
 
     Place place(long line) {
@@ -85,6 +102,7 @@ public final class RowFindings {
         Arrays.setAll(counts, kind -> counts[kind] + other.counts[kind]);
         other.firsts.forEach((kind, first) ->
                 firsts.merge(kind, first, (a, b) -> Place.ORDER.compare(a.place, b.place) <= 0 ? a : b));
+        other.guesses.forEach((topic, first) -> guesses.merge(topic, first, FirstGuess::plus));
         other.fatal().ifPresent(this::keepEarlier);
     }
 

@@ -21,7 +21,6 @@ import io.skewscope.key.Totals;
 import io.skewscope.key.bytes.Digits;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Acts as the job's mapper for one thread. It turns each row into a key and a value, and counts empty and bad rows. */
@@ -73,7 +72,7 @@ public final class RowMapper {
     public RowMapper(InputRequest request, KeyFormat format, RecordSink sink) {
         Selection selection = request.selection();
         this.sink = sink;
-        totalRows = new TotalRows(selection.keyCells(), findings);
+        totalRows = new TotalRows(request);
         seenTypes = new int[selection.keyCells()];
         row = new Row(Math.max(selection.columns().size(), format.types().size()));
         keyCells = new KeyCells(format, findings);
@@ -170,36 +169,26 @@ public final class RowMapper {
         } else if (valueCell != row.whole) {
             bytes = times(count, sizeOfText(row.lengths[valueCell]));
         }
-        if (countCell < 0 || !totalRows.setAside(row, line, count, bytes)) {
+        if (totalRows.passes(count)) {
             emitGroup(line, count, bytes);
+        } else {
+            row.set(row.whole, null);
+            totalRows.hold(new TotalRows.Held(row.copy(), findings.place(line), count, bytes));
         }
     }
 
-    /** Maps the rows that were set aside, unless they are totals of other rows. Call this after all rows are read. */
+    /** Maps the rows that were held back, unless they are totals of other rows. Call this after all rows are read. */
     public static void finish(List<RowMapper> mappers) {
-        List<TotalRows> all = mappers.stream().map(mapper -> mapper.totalRows).toList();
-        Predicate<TotalRows.Suspect> isTotal = TotalRows.judge(all);
+        TotalRows.Verdict verdict = TotalRows.judge(
+                mappers.stream().map(mapper -> mapper.totalRows).toList(), mappers.get(0).seenTypes.length);
         for (RowMapper mapper : mappers) {
             mapper.batches.finish();
             try {
-                mapper.totalRows
-                        .largest()
-                        .filter(grand -> TotalRows.revealsSubtotals(grand, all, isTotal))
-                        .ifPresent(mapper::refuseSubtotals);
-                mapper.totalRows.suspects.forEach(suspect -> mapper.settle(suspect, isTotal));
+                mapper.totalRows.held.forEach(held -> mapper.settle(held, verdict));
             } catch (Stop e) {
                 // The error is already recorded in the mapper's findings.
             }
         }
-    }
-
-    private void refuseSubtotals(TotalRows.Suspect grand) {
-        findings.enter(grand.place().table(), grand.place().batch());
-        throw fatal(
-                grand.place().line(),
-                Message.of(
-                        "the row of %s is a grand total, and the other rows add up to a multiple of it, so some are subtotals. Export the counts without totals.",
-                        grand.row().quoted(0)));
     }
 
     /** Tells this mapper about the table whose rows follow. */
@@ -207,28 +196,30 @@ public final class RowMapper {
         mayGroupDigitsWithDots = table.mayGroupDigitsWithDots();
         constants = table.constants();
         constants.forEach(constant -> batch.setConstant(constant.cell(), constant.value()));
-        totalRows.hasOtherColumns |= table.columns().size() > row.whole;
+        totalRows.hasOtherColumns =
+                totalRows.hasOtherColumns || (countCell >= 0 && table.columns().size() > row.whole);
     }
 
-    private void settle(TotalRows.Suspect suspect, Predicate<TotalRows.Suspect> isTotal) {
-        long line = suspect.place().line();
-        findings.enter(suspect.place().table(), suspect.place().batch());
+    private void settle(TotalRows.Held held, TotalRows.Verdict verdict) {
+        long line = held.place().line();
+        findings.enter(held.place().table(), held.place().batch());
         for (int cell = 0; cell <= row.whole; cell++) {
-            row.set(cell, suspect.row().get(cell));
+            row.set(cell, held.row().get(cell));
         }
-        try {
-            if (isTotal.test(suspect)) {
-                throw new BadRow(
-                        "the row of %s, with %s, is a total of other rows%s",
-                        row.quoted(0),
-                        Figures.count((double) suspect.count(), "record"),
-                        suspect.mark() == TotalRows.Mark.NULL
-                                ? " (if null is a key, split its count over two rows)"
-                                : "");
-            }
-            emitGroup(line, suspect.count(), suspect.valueBytes());
-        } catch (BadRow e) {
-            bad(line, e.reason());
+        if (held.equals(verdict.unexplained())) {
+            throw fatal(
+                    line,
+                    Message.of(
+                            "the row of %s looks like a grand total, and the other rows add up to a multiple of it, so some are subtotals. Export the counts without totals, or pass %s if every row is data.",
+                            row.quoted(0), Setting.KEEP_TOTALS));
+        } else if (verdict.totals().contains(held.place())) {
+            bad(
+                    line,
+                    Message.of(
+                            "the row of %s, with %s, is the sum of other rows (pass %s if it is data, and no total)",
+                            row.quoted(0), Figures.count((double) held.count(), "record"), Setting.KEEP_TOTALS));
+        } else {
+            mapWeighed(line, held.count(), held.valueBytes());
         }
     }
 

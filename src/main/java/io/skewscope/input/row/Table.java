@@ -1,6 +1,9 @@
 package io.skewscope.input.row;
 
+import io.skewscope.base.error.Message;
+import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.Guess;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.SeenTypes;
@@ -26,8 +29,41 @@ public interface Table extends Closeable {
 
     KeySchema schema();
 
-    /** Returns the names of all columns, if the format lists them. */
+    /** Returns the columns of a format that lists them. It is empty for one that has a key of its own, or fields. */
+    default Optional<SelectedColumns> selected() {
+        return Optional.empty();
+    }
+
+    /** Returns the names of all columns, whether or not any is selected. */
     default List<String> columns() {
+        return selected().map(SelectedColumns::names).orElse(List.of());
+    }
+
+    /** Returns why a stored column can't be a key, if its type is not read. */
+    default Optional<Message> unread(int column) {
+        return Optional.empty();
+    }
+
+    /** Returns some of the first rows, if they are text. */
+    default List<List<String>> sample() {
+        return List.of();
+    }
+
+    /** Returns whether a stored column holds whole numbers, as far as its type or the first rows tell. */
+    default boolean holdsWholeNumbers(int column) {
+        return sample().stream()
+                .allMatch(row -> column >= row.size()
+                        || row.get(column).isBlank()
+                        || TypedNumbers.whole(row.get(column)).isPresent());
+    }
+
+    default CountColumn countColumn() {
+        return new CountColumn(
+                selected().map(SelectedColumns::stored).orElse(List.of()), sample(), this::holdsWholeNumbers);
+    }
+
+    /** Returns what was guessed in opening the file. */
+    default List<Guess> guesses() {
         return List.of();
     }
 
@@ -35,12 +71,7 @@ public interface Table extends Closeable {
     record Constant(int cell, @Nullable Key value) {}
 
     default List<Constant> constants() {
-        return List.of();
-    }
-
-    /** Returns a column that is not selected but seems to hold counts. */
-    default Optional<CountColumn> countColumn() {
-        return Optional.empty();
+        return selected().map(SelectedColumns::constants).orElse(List.of());
     }
 
     /** Returns whether a count of 1.200 can mean twelve hundred. In most formats a dot is the decimal mark. */
@@ -70,12 +101,9 @@ public interface Table extends Closeable {
         return List.of();
     }
 
-    /**
-     * Returns the selected fields that at least one row had, once all rows are read. This applies to formats whose rows
-     * may lack a field.
-     */
+    /** Returns the selected columns that at least one row had, once all rows are read. */
     default List<String> fieldsFound() {
-        return List.of();
+        return selected().map(SelectedColumns::found).orElse(List.of());
     }
 
     /** Returns the number of rows above the header. */

@@ -1,249 +1,201 @@
 package io.skewscope.input.row;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
-import io.skewscope.input.batch.Column;
-import io.skewscope.input.batch.RowBatch;
-import io.skewscope.key.Key;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.request.TextOptions;
 import io.skewscope.key.KeyLabel;
-import io.skewscope.key.bytes.KeyHash;
-import io.skewscope.key.bytes.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows of totals and subtotals among rows that each stand for many records, as a pivot table or a ROLLUP has
- * them. A label alone does not make one, since "total" is also a word that a job may count. So rows that might be
- * totals are set aside until all are read, and are judged by whether the other rows add up to them.
+ * Finds totals and subtotals among rows that each stand for many records, as a pivot table or a ROLLUP has them. It goes
+ * by arithmetic alone, since "Total" may be a key and a total may be called anything. Rows that could be sums of others
+ * are held back until all are read.
  */
 final class TotalRows {
-    /** At most this many rows are set aside, to bound the memory. Further rows are mapped as ordinary data. */
-    private static final int MOST_ROWS = 200_000;
+    /** Subtotals are looked for in a table of up to so many rows. Of a longer one, only the largest rows are held. */
+    private static final int MOST_ROWS = 50_000;
 
-    /**
-     * A label outside the key's columns is looked for in this many of a file's first chunks. Such labels come from
-     * spreadsheets, which are small, and looking at every byte of a large file would halve the speed.
-     */
-    private static final int CHUNKS_READ_WHOLE = 64;
-
+    private static final int MOST_CELLS = 500_000;
     private static final int MOST_LEVELS = 4;
 
     /** A CUBE of four columns holds every record this many times. */
     private static final int MOST_REPEATS = 16;
 
-    private static final String WORDS = "(sub-?)?totals?|sum|(zwischen)?summe|gesamt\\w*|合计|总计|小计";
-    private static final Pattern HAS_LABEL = Pattern.compile("(?i)(?<![a-z])(" + WORDS + "|all)(?![a-z])");
-    private static final Pattern IS_LABEL = Pattern.compile("(?i)\\W*(grand )?(" + WORDS + ")\\W*");
-
-    /** The first three letters of each label, as little-endian numbers. */
-    private static final int[] STARTS = Stream.of("tot", "sub", "sum", "zwi", "ges", "all")
-            .mapToInt(start -> (int) KeyHash.word(start.getBytes(UTF_8), 0, 3))
-            .sorted()
-            .toArray();
-
-    enum Mark {
-        /** The key is nothing but a word such as "Total". */
-        LABEL,
-        /** The row contains such a word, as in "East Total". */
-        WORD,
-        /** A key cell is null, as ROLLUP leaves it. */
-        NULL
-    }
+    record Held(Row row, RowFindings.Place place, long count, long valueBytes) {}
 
     /**
-     * A row that may be a total.
+     * What the arithmetic shows.
      *
-     * @param endsRun whether its count is the sum of the two or more rows since the previous suspect
+     * @param unexplained a grand total that the other rows add up to several times, though no subtotal can be told
      */
-    record Suspect(Row row, RowFindings.Place place, long count, long valueBytes, Mark mark, boolean endsRun) {}
+    record Verdict(Set<RowFindings.Place> totals, @Nullable Held unexplained) {}
 
-    private final int keyCells;
-    private final RowFindings findings;
-    final List<Suspect> suspects = new ArrayList<>();
+    final List<Held> held = new ArrayList<>();
+
     /** Whether a table has a column that was not selected, by which its rows may also be grouped. */
     boolean hasOtherColumns;
 
-    private long largestPlain;
-    private long plainRows;
-    private long plainRecords;
-    private long runRows;
-    private long runRecords;
+    private final boolean keepsTotals;
+    private final int mostRows;
+    private long records;
+    private long largestPassed;
 
-    TotalRows(int keyCells, RowFindings findings) {
-        this.findings = findings;
-        this.keyCells = keyCells;
+    TotalRows(InputRequest request) {
+        mostRows = Math.min(
+                MOST_ROWS, MOST_CELLS / (1 + request.selection().columns().size()));
+        keepsTotals = request.text().has(TextOptions.Flag.KEEP_TOTALS)
+                || request.selection().count() == null;
     }
 
-    /** Keeps the row if it may be a total, and returns whether it did. The caller must not map a kept row yet. */
-    boolean setAside(Row row, long line, long count, long valueBytes) {
-        Mark mark = suspects.size() < MOST_ROWS ? mark(row) : null;
-        if (mark == null) {
-            notePlain(count);
+    /** Returns whether a row can be mapped at once, and counts it if so. The caller must {@link #hold} any other. */
+    boolean passes(long count) {
+        if (keepsTotals) {
+            return true;
+        }
+        if (held.size() < mostRows || MOST_REPEATS * count > records) {
             return false;
         }
-        suspects.add(new Suspect(
-                row.copy(), findings.place(line), count, valueBytes, mark, runRows > 1 && runRecords == count));
-        runRows = 0;
-        runRecords = 0;
+        records += count;
+        largestPassed = Math.max(largestPassed, count);
         return true;
     }
 
-    private void notePlain(long count) {
-        plainRows++;
-        largestPlain = Math.max(largestPlain, count);
-        plainRecords += count;
-        runRows++;
-        runRecords += count;
+    void hold(Held row) {
+        held.add(row);
+        records += row.count;
     }
 
-    /** Returns the first of the batch's rows from {@code from} on that may be a total, or {@code to}. It notes the others. */
-    int notePlain(RowBatch batch, int from, int to, long[] counts) {
-        boolean readsWhole = batch.isText && findings.batch() < CHUNKS_READ_WHOLE;
-        int end = readsWhole ? firstDoubtful(batch.text, from, to) : to;
-        for (int cell = 0; cell < keyCells; cell++) {
-            end = firstDoubtful(batch.cells[cell], from, end);
-        }
-        for (int row = from; row < end; row++) {
-            notePlain(counts[row]);
-        }
-        return end;
-    }
-
-    private static int firstDoubtful(Column column, int from, int to) {
-        byte[] array = column.resolve(from, to);
-        int row = from;
-        while (row < to
-                && !isNull(array, column.offsets[row], column.lengths[row])
-                && !mayHaveWord(array, column.offsets[row], column.lengths[row])) {
-            row++;
-        }
-        return row;
-    }
-
-    private static boolean isNull(byte[] array, int offset, int length) {
-        return length <= 0
-                || (length <= "null".length() && KeyLabel.looksLikeNull(new Key(array, offset, length).text()));
-    }
-
-    private @Nullable Mark mark(Row row) {
-        boolean hasNull = false;
-        boolean readsWhole = row.lengths[row.whole] != Row.NULL && findings.batch() < CHUNKS_READ_WHOLE;
-        boolean hasWord = readsWhole && hasWord(row, row.whole);
-        for (int cell = 0; cell < keyCells; cell++) {
-            hasWord |= !readsWhole && hasWord(row, cell);
-            hasNull |= isNull(row.arrays[cell], row.offsets[cell], row.lengths[cell]);
-        }
-        return hasWord ? IS_LABEL.matcher(text(row, 0)).matches() ? Mark.LABEL : Mark.WORD : hasNull ? Mark.NULL : null;
-    }
-
-    private static boolean hasWord(Row row, int cell) {
-        return mayHaveWord(row.arrays[cell], row.offsets[cell], row.lengths[cell])
-                && HAS_LABEL.matcher(text(row, cell)).find();
-    }
-
-    /**
-     * Returns false if the text has no word such as "total". This runs for every row, so it looks at six places at a
-     * time, in either case, for "t?t", "s?m", "all" and the first and last byte of 计.
-     */
-    private static boolean mayHaveWord(byte[] array, int offset, int length) {
-        long found = 0;
-        for (int at = 0; at < length - 2; at += 6) {
-            long word = KeyHash.word(array, offset + at, Math.min(Long.BYTES, length - at)) | each(' ');
-            long third = word >>> 16;
-            found |= zeros((word ^ each('t')) | (third ^ each('t')))
-                    | zeros((word ^ each('s')) | (third ^ each('m')))
-                    | zeros((word ^ each('a')) | (word >>> 8 ^ each('l')) | (third ^ each('l')))
-                    | zeros((word ^ each(0xe8)) | (third ^ each(0xa1)));
-        }
-        return (found & Words.TOP_BITS) != 0 && startsAWord(array, offset, length);
-    }
-
-    /** Returns whether a word starts as a label does, which tells "all" from "call". */
-    private static boolean startsAWord(byte[] array, int offset, int length) {
-        for (int at = offset; at < offset + length - 2; at++) {
-            boolean followsLetter = at > offset && Character.isLetter(array[at - 1]);
-            if (array[at] == (byte) 0xe8
-                    || (!followsLetter
-                            && Arrays.binarySearch(STARTS, (int) KeyHash.word(array, at, 3) | 0x202020) >= 0)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static long each(int letter) {
-        return 0x0101010101010101L * letter;
-    }
-
-    /** Sets the top bit of some byte if any byte is 0. */
-    private static long zeros(long word) {
-        return (word - each(1)) & ~word;
-    }
-
-    private static String text(Row row, int cell) {
-        return requireNonNullElse(row.get(cell), Key.EMPTY).text();
-    }
-
-    /** Returns a test of whether a suspect is a total, based on the rows that all threads saw. */
-    static Predicate<Suspect> judge(List<TotalRows> all) {
-        List<Suspect> suspects =
-                all.stream().flatMap(seen -> seen.suspects.stream()).toList();
-        long plain = all.stream().mapToLong(seen -> seen.plainRecords).sum();
-        long plainRows = all.stream().mapToLong(seen -> seen.plainRows).sum();
-        long nulls = sum(suspects, suspect -> suspect.mark == Mark.NULL);
-        long worded = sum(suspects, suspect -> suspect.mark != Mark.NULL);
-        long everything = plain + nulls + worded;
-        // Each level of totals repeats all the records once. With a key of one column there is only the grand total.
-        boolean wordsAddUp = plainRows > 1 && (isMultiple(worded, plain + nulls) || isMultiple(worded, plain));
-        boolean nullsAddUp = plainRows > 1
-                && (all.get(0).keyCells > 1 ? isMultiple(nulls, plain) : suspects.size() == 1 && nulls == plain);
-        return suspect -> switch (suspect.mark) {
-            case LABEL -> wordsAddUp || suspect.endsRun || (plainRows > 0 && 2 * suspect.count >= everything);
-            case WORD -> wordsAddUp || suspect.endsRun || (plainRows > 1 && 2 * suspect.count == everything);
-            case NULL -> nullsAddUp;
-        };
-    }
-
-    /**
-     * Returns whether the suspect is a grand total, and the rows that are not known to be totals still hold its
-     * records several times. Some of them are then subtotals that look like data, as in a compact pivot table.
-     */
-    static boolean revealsSubtotals(Suspect grand, List<TotalRows> all, Predicate<Suspect> isTotal) {
-        List<Suspect> others = all.stream()
-                .flatMap(seen -> seen.suspects.stream())
-                .filter(other -> !other.equals(grand))
+    /** Judges the rows that all threads saw. */
+    static Verdict judge(List<TotalRows> all, int keyCells) {
+        List<Held> rows = all.stream()
+                .flatMap(seen -> seen.held.stream())
+                .sorted(Comparator.comparing(Held::place, RowFindings.Place.ORDER))
                 .toList();
-        long plain = all.stream().mapToLong(seen -> seen.plainRecords).sum();
-        long rest = plain + sum(others, other -> true);
-        boolean isLargest = all.stream().allMatch(seen -> seen.largestPlain < grand.count)
-                && others.stream().allMatch(other -> other.count < grand.count);
-        return isLargest
-                && (grand.mark == Mark.LABEL || all.stream().anyMatch(seen -> seen.hasOtherColumns))
-                && rest % grand.count == 0
-                && rest / grand.count < MOST_REPEATS
-                && plain + sum(others, isTotal.negate()) >= 2 * grand.count;
+        long records = all.stream().mapToLong(seen -> seen.records).sum();
+        long largestPassed =
+                all.stream().mapToLong(seen -> seen.largestPassed).max().orElse(0);
+        boolean isShort = largestPassed == 0 && rows.size() <= all.get(0).mostRows;
+        Held grand = rows.stream()
+                .max(Comparator.comparingLong(Held::count))
+                .filter(top ->
+                        top.count > largestPassed && records % top.count == 0 && records / top.count <= MOST_REPEATS)
+                .filter(top -> rows.size() > 2
+                        && rows.stream().filter(row -> row.count == top.count).count() == 1)
+                .orElse(null);
+        List<Held> totals = isShort ? subtotals(rows, grand, keyCells) : List.of();
+        if (grand == null || !totals.isEmpty()) {
+            return new Verdict(places(totals), null);
+        }
+        if (records == 2 * grand.count) {
+            return new Verdict(Set.of(grand.place), null);
+        }
+        boolean hasLevels = keyCells > 1 || all.stream().anyMatch(seen -> seen.hasOtherColumns);
+        boolean isSuspect = hasNull(grand, keyCells) || (!isShort && records <= MOST_LEVELS * grand.count);
+        return new Verdict(Set.of(), hasLevels && isSuspect ? grand : null);
     }
 
-    /** Returns this thread's likeliest grand total. */
-    Optional<Suspect> largest() {
-        return suspects.stream()
-                .filter(suspect -> suspect.mark != Mark.WORD)
-                .max(Comparator.comparingLong(Suspect::count));
+    private static Set<RowFindings.Place> places(List<Held> rows) {
+        return rows.stream().map(Held::place).collect(Collectors.toSet());
     }
 
-    private static long sum(List<Suspect> suspects, Predicate<Suspect> which) {
-        return suspects.stream().filter(which).mapToLong(Suspect::count).sum();
+    /** Returns the subtotals, with any grand total, if they account for every row. */
+    private static List<Held> subtotals(List<Held> rows, @Nullable Held grand, int keyCells) {
+        List<Held> nulls = rows.stream().filter(row -> hasNull(row, keyCells)).toList();
+        long plain = sum(rows) - sum(nulls);
+        // A ROLLUP leaves nulls in its totals, and each level repeats all the records once.
+        if (keyCells > 1
+                && rows.size() > nulls.size() + 1
+                && !nulls.isEmpty()
+                && sum(nulls) % plain == 0
+                && sum(nulls) / plain < MOST_REPEATS) {
+            return nulls;
+        }
+        List<Held> others = rows.stream().filter(row -> !row.equals(grand)).toList();
+        int levelsBelowGrand = grand == null ? 0 : (int) (sum(others) / grand.count) - 1;
+        List<Held> found = levelsBelowGrand > 0 ? Groups.closedBySums(others, levelsBelowGrand) : List.of();
+        if (!found.isEmpty()) {
+            return Stream.concat(found.stream(), Stream.of(requireNonNull(grand)))
+                    .toList();
+        }
+        for (int levels = MOST_LEVELS; levels > 0 && found.isEmpty(); levels--) {
+            found = Groups.closedBySums(rows, levels);
+        }
+        return found;
     }
 
-    private static boolean isMultiple(long totals, long records) {
-        return records > 0 && totals % records == 0 && totals / records <= MOST_LEVELS;
+    private static long sum(List<Held> rows) {
+        return rows.stream().mapToLong(Held::count).sum();
+    }
+
+    private static boolean hasNull(Held held, int keyCells) {
+        return IntStream.range(0, keyCells)
+                .mapToObj(held.row::get)
+                .anyMatch(cell -> cell == null || cell.length() == 0 || KeyLabel.looksLikeNull(cell.text()));
+    }
+
+    /**
+     * Parses counts as groups that each end in their sum, from the last row up. In 1 2 3 4 4, the last 4 can only close
+     * the 4 before it, and then the 3 must close 1 and 2. A single row that is left over rules the reading out.
+     */
+    private static final class Groups {
+        private final List<Held> rows;
+        private final long[] before;
+        private final List<Held> sums = new ArrayList<>();
+        private int addedUp;
+
+        private Groups(List<Held> rows) {
+            this.rows = rows;
+            before = new long[rows.size() + 1];
+            Arrays.setAll(before, at -> at == 0 ? 0 : before[at - 1] + rows.get(at - 1).count);
+        }
+
+        /** Returns the sums, if every row is in a group with its sum below it, or every row in one with its sum above. */
+        static List<Held> closedBySums(List<Held> rows, int levels) {
+            List<Held> reversed = new ArrayList<>(rows);
+            Collections.reverse(reversed);
+            return Stream.of(rows, reversed)
+                    .map(Groups::new)
+                    .filter(groups -> groups.cover(0, rows.size(), levels) && groups.isNoCoincidence())
+                    .findFirst()
+                    .map(groups -> groups.sums)
+                    .orElse(List.of());
+        }
+
+        /** Equal counts pair off as groups of one row, and any multiple of them closes a group, so they prove little. */
+        private boolean isNoCoincidence() {
+            long differentSums = sums.stream().mapToLong(Held::count).distinct().count();
+            return addedUp > 0
+                    && 4 * (addedUp + differentSums) > sums.size()
+                    && (addedUp > 1
+                            || (differentSums == sums.size()
+                                    && rows.stream()
+                                                    .mapToLong(Held::count)
+                                                    .distinct()
+                                                    .count()
+                                            > 2));
+        }
+
+        private boolean cover(int from, int to, int levels) {
+            for (int sum = to - 1; levels > 0 && sum >= from; ) {
+                int first = Arrays.binarySearch(before, from, sum, before[sum] - levels * rows.get(sum).count);
+                if (first < 0 || !cover(first, sum, levels - 1)) {
+                    return false;
+                }
+                addedUp += sum - first > levels ? 1 : 0;
+                sums.add(rows.get(sum));
+                sum = first - 1;
+            }
+            return true;
+        }
     }
 }

@@ -51,7 +51,7 @@ public abstract class TextTable implements Table {
     }
 
     @Override
-    public final LongFunction<String> places() {
+    public LongFunction<String> places() {
         String name = name();
         long first = firstLine;
         return linesBefore -> name + ":" + (first + linesBefore);

@@ -23,9 +23,15 @@ public final class ManagedTables {
     private static final Pattern COLUMNAR = Pattern.compile(".*\\.(parquet|orc|avro)");
     private static final Pattern PART = Pattern.compile("part-.*|.*\\.(parquet|orc|avro)");
 
-    /** Matches a file in a transactional Hive table. The first group is the folder of the table or partition. */
+    /**
+     * Matches a file in a transactional Hive table, which writes an id with seven digits or more. The first group is the
+     * folder of the table or partition.
+     */
     private static final Pattern HIVE =
-            Pattern.compile("(|.*[/\\\\])((?:base|(?:delete_)?delta_\\d+)_\\d+(?:_v?\\d+)*)[/\\\\][^/\\\\]*");
+            Pattern.compile("(|.*[/\\\\])((?:base|(?:delete_)?delta_\\d{7,})_(\\d{7,})(?:_v?\\d+)*)[/\\\\][^/\\\\]*");
+
+    /** Matches an id that is more likely a day or a time, as in {@code base_20240131}. */
+    private static final Pattern DATE = Pattern.compile("(19|20)\\d\\d[01]\\d[0-3]\\d+");
 
     private static final Pattern TRANSACTION = Pattern.compile("-tid-(\\d+)-");
 
@@ -39,7 +45,7 @@ public final class ManagedTables {
             new Signature("a Delta table", COLUMNAR, "_delta_log", "*"),
             new Signature("a Hudi table", COLUMNAR, ".hoodie", "*"),
             new Signature("an Iceberg table", COLUMNAR, "metadata", "*.metadata.json"),
-            new Signature("a Paimon table", COLUMNAR, "snapshot", "snapshot-*"),
+            new Signature("a Paimon table", COLUMNAR, "schema", "schema-0"),
             new Signature("a stream's output (see its _spark_metadata)", PART, "_spark_metadata", "*"));
 
     private ManagedTables() {}
@@ -91,17 +97,25 @@ public final class ManagedTables {
     }
 
     /**
-     * Rejects input from several base or delta folders of one Hive table or partition, since a compaction leaves the
-     * folders that it replaced. A single folder has no row twice.
+     * Rejects input from a base or delta folder of a Hive table or partition together with other files of it. A compaction
+     * leaves the folders that it replaced, and the files from before the table was transactional. One folder has no row twice.
      */
     private static void refuseHiveTransactions(List<Source> sources) {
         Map<String, String> firstFolders = new HashMap<>();
         for (Source source : sources) {
             Matcher path = HIVE.matcher(source.name());
             if (path.matches()
+                    && (!DATE.matcher(path.group(3)).matches()
+                            || source.sibling("_orc_acid_version").isPresent())
                     && !firstFolders
                             .computeIfAbsent(path.group(1), table -> path.group(2))
                             .equals(path.group(2))) {
+                refuse(source, "a transactional Hive table");
+            }
+        }
+        for (Source source : sources) {
+            String table = source.name().replaceFirst("(HIVE_UNION_SUBDIR_\\d+[/\\\\])?[^/\\\\]*$", "");
+            if (firstFolders.getOrDefault(table, "").matches("(base|delete)_.*")) {
                 refuse(source, "a transactional Hive table");
             }
         }

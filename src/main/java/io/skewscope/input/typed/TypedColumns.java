@@ -1,72 +1,82 @@
 package io.skewscope.input.typed;
 
+import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.io.Source;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.batch.Column;
 import io.skewscope.input.batch.RowBatch;
-import io.skewscope.input.request.Columns;
-import io.skewscope.input.request.CountColumn;
-import io.skewscope.input.request.NoKeyNamed;
-import io.skewscope.input.request.Selection;
-import io.skewscope.input.row.FolderColumns;
-import io.skewscope.input.row.Table;
+import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.key.KeySchema;
-import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
 
-/** The columns that are selected from a typed file. Some may be folders above it, named {@code name=value}. */
+/** The columns that are read from a typed file. A struct's fields follow the top-level columns, as {@code address.city}. */
 public final class TypedColumns {
+    /** Deeper structs are not opened. A schema may hold itself. */
+    private static final int MOST_DEPTH = 16;
 
-    private final List<String> stored;
-    private final FolderColumns folders;
+    private static final int MOST_FIELDS = 100_000;
+
+    private final SelectedColumns selected;
+    private final int[] toRead;
     private final int[] columnOfCell;
-    private final List<String> toRead;
-    private final List<String> names;
-    private final List<String> selected;
-    private final Selection selection;
+    private final boolean hasKeyPattern;
 
-    public TypedColumns(String fileName, URI location, List<String> stored, Selection selection) {
-        this.stored = stored;
-        this.selection = selection;
-        folders = new FolderColumns(Optional.of(location));
-        names = folders.after(stored);
-        if (selection.keys().isEmpty()) {
-            throw NoKeyNamed.amongColumns(fileName, names);
+    public TypedColumns(Source file, List<String> stored, InputRequest request) {
+        selected = new SelectedColumns(file.name(), file, stored, request);
+        toRead = Arrays.stream(selected.storedOfCell)
+                .filter(at -> at >= 0)
+                .distinct()
+                .toArray();
+        columnOfCell = Arrays.stream(selected.storedOfCell)
+                .map(at -> ArrayUtils.indexOf(toRead, at))
+                .toArray();
+        hasKeyPattern = request.selection().keyPattern() != null;
+    }
+
+    /** Returns the columns and then the fields within them, level by level. */
+    public static <F> List<F> flattened(List<F> columns, Function<F, List<F>> fieldsOfStruct) {
+        List<F> all = new ArrayList<>(columns);
+        for (int depth = 0, from = 0; depth < MOST_DEPTH; depth++) {
+            for (int to = all.size(); from < to && all.size() < MOST_FIELDS; from++) {
+                all.addAll(fieldsOfStruct.apply(all.get(from)));
+            }
         }
-        selected = selection.columns().stream()
-                .map(wanted -> names.get(Columns.find(names, wanted, fileName)))
-                .toList();
-        toRead = selected.stream().distinct().filter(stored::contains).toList();
-        columnOfCell = selected.stream().mapToInt(toRead::indexOf).toArray();
+        return all;
     }
 
-    public List<String> names() {
-        return names;
+    public SelectedColumns selected() {
+        return selected;
     }
 
-    public Optional<CountColumn> countColumn() {
-        return CountColumn.among(stored, selection);
-    }
-
-    /** Returns the stored columns that must be read, without duplicates. */
-    public List<String> toRead() {
-        return toRead;
+    /** Returns those of the stored columns that must be read, without duplicates. Each must have a type that is read. */
+    public <C> List<C> toRead(List<C> stored, Function<C, Optional<Message>> unread) {
+        List<C> columns = Arrays.stream(toRead).mapToObj(stored::get).toList();
+        for (C column : columns) {
+            unread.apply(column).ifPresent(why -> {
+                throw new UserException(why);
+            });
+        }
+        return columns;
     }
 
     /** Returns the key's schema, given the SQL type names of the columns in {@link #toRead}. */
     public KeySchema schema(List<String> types) {
-        List<String> keys = List.copyOf(selected.subList(0, selection.keys().size()));
-        List<String> keyTypes = keys.stream()
-                .map(key -> stored.contains(key)
-                        ? types.get(toRead().indexOf(key))
-                        : folders.text(key).matches("[-+.]?\\d.*") ? KeySchema.UNTYPED : "string")
+        List<String> keys = selected.keys();
+        List<String> keyTypes = IntStream.range(0, keys.size())
+                .mapToObj(
+                        cell -> columnOfCell[cell] < 0 ? selected.typeOfConstant(cell) : types.get(columnOfCell[cell]))
                 .toList();
-        return new KeySchema(keys, List.of(), selection.keyPattern() == null ? keyTypes : List.of(), true);
-    }
-
-    public List<Table.Constant> constants() {
-        return folders.constants(selected, columnOfCell);
+        return new KeySchema(keys, List.of(), hasKeyPattern ? List.of() : keyTypes, true);
     }
 
     /** Returns the batch's columns to fill, in the order of {@link #toRead}. */
@@ -76,6 +86,15 @@ public final class TypedColumns {
 
     public static LongFunction<String> places(String fileName) {
         return before -> fileName + ", row " + (before + 1);
+    }
+
+    public static Message unread(String fileName, String column, Object type) {
+        return Message.of(
+                "%s: the column %s has the type %s, which is not read. Strings, binary, numbers, booleans, dates, timestamps and a struct's fields, as in a.b, are; cast it to one of those, or pass the query with %s.",
+                fileName,
+                Printable.quoted(column),
+                Printable.cut(Printable.escaped(String.valueOf(type)), 60),
+                Setting.SQL);
     }
 
     public static UserException damaged(String fileName, String format, Exception cause) {

@@ -65,4 +65,8 @@ public record TypedText(String fileName, boolean julian) {
     public static String decimalType(int precision, int scale) {
         return "decimal(" + precision + "," + scale + ")";
     }
+
+    public static boolean isWhole(String sqlType) {
+        return sqlType.endsWith("int") || sqlType.endsWith(",0)");
+    }
 }

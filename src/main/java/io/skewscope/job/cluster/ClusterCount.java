@@ -9,6 +9,7 @@ import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
 import io.skewscope.input.SplitReader;
+import io.skewscope.input.request.Guess;
 import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.ReadSummary;
@@ -181,7 +182,8 @@ public final class ClusterCount implements AutoCloseable {
                 0,
                 linesBefore.values().stream().mapToLong(lines -> lines).sum(),
                 fieldsFound,
-                List.copyOf(warnings));
+                List.copyOf(warnings),
+                Guess.merged(reports.stream().flatMap(report -> requireNonNull(report.summary()).guesses().stream())));
     }
 
     @Override

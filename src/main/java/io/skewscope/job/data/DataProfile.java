@@ -12,7 +12,10 @@ import io.skewscope.engine.KeyRequest;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.input.Input;
 import io.skewscope.input.profile.ProfileHeader;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
+import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.job.JobWarning;
@@ -28,6 +31,7 @@ import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +41,9 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
     @Override
     public <R> R count(Counting where, Workspace workspace, Function<Counted, R> save) {
         try (Input input = new Input(request, workspace.sources())) {
+            if (input.needsAKey()) {
+                throw new UserException(input.askForAKey());
+            }
             if (input.savedJob().isPresent() || input.savedQuery().isPresent()) {
                 throw new UserException(input.name() + " is a job's profile already. Use it as it is.");
             }
@@ -48,12 +55,22 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                     requireNonNullElse(key.nullSpellings(), Engines.USUAL.nullSpellings()));
             if (where == Counting.LOCAL) {
                 KeyCounter counter = new KeyCounter(workspace.store());
-                ReadSummary summary = input.read(
-                        new Input.Reading(request.selection(), task.format(), Workers.count()),
-                        () -> new RecordSink.Counting(counter),
-                        workspace.progress());
+                ReadSummary read = read(input, task, counter, workspace);
                 try (KeyCounts counts = counter.finish()) {
-                    input.requireNoUnusedCounts(summary.totals().records(), counts.distinctKeys());
+                    ReadSummary summary = withCountGuess(input, read, counts.distinctKeys());
+                    if (!summary.guesses().isEmpty()) {
+                        Readings.requireSameAnswer(
+                                summary.guesses(),
+                                input,
+                                Map.of(0, KeySpread.ofAnyJob(counts, task.format())),
+                                other -> {
+                                    KeyCounter rival = new KeyCounter(workspace.store());
+                                    read(other, task, rival, workspace);
+                                    try (KeyCounts others = rival.finish()) {
+                                        return Map.of(0, KeySpread.ofAnyJob(others, task.format()));
+                                    }
+                                });
+                    }
                     return save.apply(counted(
                             new ProfileHeader(schema, counts.distinctKeys(), summary.totals(), null),
                             counts.sorted(),
@@ -65,8 +82,13 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                     new ClusterCount(task, workspace.sources(), workspace.scratch(), workspace.progress())) {
                 input.requireAgreement();
                 ClusterCount.Counted done = cluster.count(input.sources(), input.schema());
-                ReadSummary summary = input.reviewed(done.summary());
-                input.requireNoUnusedCounts(summary.totals().records(), done.distinctKeys());
+                ReadSummary summary = withCountGuess(input, input.reviewed(done.summary()), done.distinctKeys());
+                for (Guess guess : summary.guesses()) {
+                    if (!KeySpread.isNegligible(
+                            guess.records(), summary.totals().records())) {
+                        throw Readings.unweighed(guess, "A count on a cluster reads the files once");
+                    }
+                }
                 return save.apply(counted(
                         new ProfileHeader(schema, done.distinctKeys(), summary.totals(), null),
                         done.keys(),
@@ -74,6 +96,18 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                         done.jobId()));
             }
         }
+    }
+
+    private static ReadSummary read(Input input, CountingTask task, KeyCounter counter, Workspace workspace) {
+        return input.read(
+                new Input.Reading(input.request().selection(), task.format(), Workers.count()),
+                () -> new RecordSink.Counting(counter),
+                workspace.progress());
+    }
+
+    private static ReadSummary withCountGuess(Input input, ReadSummary summary, long distinctKeys) {
+        return summary.withGuesses(
+                input.guessAtCounts(CountColumn.Keys.of(summary.totals().records(), distinctKeys)));
     }
 
     @Override
@@ -120,6 +154,7 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
         requireNonNullElse(key.nullSpellings(), List.<String>of())
                 .forEach(spelling -> unsaved.add(Setting.NULL.to(spelling)));
         List<Warning> warnings = new ArrayList<>(summary.warnings());
+        summary.guessed().forEach(guess -> warnings.add(new InputWarning.Guessed(guess)));
         if (!unsaved.isEmpty()) {
             warnings.add(new JobWarning.NotInProfile(unsaved));
         }

@@ -1,11 +1,9 @@
 package io.skewscope.job.data;
 
-import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Workers;
-import io.skewscope.base.text.Printable;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.PartitionRequest;
@@ -18,7 +16,6 @@ import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.input.Input;
 import io.skewscope.input.request.Columns;
 import io.skewscope.input.request.CountColumn;
-import io.skewscope.input.request.NoKeyNamed;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.ReadSummary;
@@ -41,6 +38,7 @@ import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -56,6 +54,10 @@ public final class DataReader implements AutoCloseable {
     private final Input input;
     private ShuffleSpec spec;
     private boolean isOtherSide;
+
+    /** The number of reducers, or 0 while it is still to be chosen. */
+    private int reducers;
+
     private final List<Warning> warnings = new ArrayList<>();
 
     /** Takes ownership of the input, and closes it when this reader is closed or can't be built. */
@@ -73,12 +75,14 @@ public final class DataReader implements AutoCloseable {
     }
 
     static Input open(DataSource request, JobProperties properties, Workspace workspace) {
-        try {
-            return new Input(request.input(), workspace.sources());
-        } catch (NoKeyNamed e) {
+        Input input = new Input(request.input(), workspace.sources());
+        if (!input.needsAKey()) {
+            return input;
+        }
+        try (input) {
             throw ShuffleSpecs.engine(request.partitioning(), properties).has(Engine.Trait.DEALS_ROWS)
-                    ? new UserException(Message.of("%s %s", e.message(), ShuffleSpecs.KEYLESS), e)
-                    : e;
+                    ? new UserException("%s %s", input.askForAKey(), ShuffleSpecs.KEYLESS)
+                    : new UserException(input.askForAKey());
         }
     }
 
@@ -92,6 +96,12 @@ public final class DataReader implements AutoCloseable {
 
     /** Counts the keys only. A user's partitioner will later be called once for each distinct key. */
     public CountedStage count() {
+        return finish(countKeys(), null);
+    }
+
+    private record Counted(ReadSummary summary, KeyCounts counts, long mergedSpellings) {}
+
+    private Counted countKeys() {
         KeyCounter counter = new KeyCounter(workspace.store());
         ReadSummary summary = input.read(
                 new Input.Reading(selection(), spec.format(), Workers.count()),
@@ -107,7 +117,7 @@ public final class DataReader implements AutoCloseable {
         KeyCounts spelled = counter.finish();
         long spellings = spelled.distinctKeys();
         KeyCounts counts = staysAsSpelled ? spelled : spelled.rekeyed(spec.format()::fromSpelling);
-        return finish(summary, counts, spellings - counts.distinctKeys(), null);
+        return new Counted(summary, counts, spellings - counts.distinctKeys());
     }
 
     /**
@@ -138,6 +148,7 @@ public final class DataReader implements AutoCloseable {
     /** Counts the keys and, if the input has records and the user has a partitioner class, calls it for each record. */
     public CountedStage countAndPlace(int reducers, Consumer<PartitionFailure> onFailure) {
 
+        this.reducers = reducers;
         UserCode user = spec.partitioners().userCode().orElse(null);
         if (reducers < 2 || user == null || !input.hasRecords()) {
             return count();
@@ -164,9 +175,7 @@ public final class DataReader implements AutoCloseable {
                 .distinct()
                 .toList();
         return finish(
-                summary,
-                placed.wholeKeys(),
-                spellings - placed.entries(),
+                new Counted(summary, placed.wholeKeys(), spellings - placed.entries()),
                 new CountedStage.Placements(reducers, placed, values, List.of(), List.of()));
     }
 
@@ -177,14 +186,38 @@ public final class DataReader implements AutoCloseable {
 
     /** Returns the selection, with a default value size if the value type that the user's class declares gives one. */
     private Selection selection() {
-        Selection selection = request.input().selection();
+        Selection selection = input.request().selection();
         OptionalInt size =
                 spec.partitioners().userCode().map(UserCode::valueSize).orElse(OptionalInt.empty());
         return size.isPresent() ? selection.withDefaultValueSize(size.getAsInt()) : selection;
     }
 
-    private CountedStage finish(
-            ReadSummary summary, KeyCounts counts, long mergedSpellings, CountedStage.@Nullable Placements placements) {
+    /** Returns the summary with every guess that was made, if the other readings give the same answer. */
+    private ReadSummary settled(Counted counted) {
+        KeyCounts counts = counted.counts;
+        CountColumn.Keys keys =
+                isOtherSide ? CountColumn.Keys.LOOKED_UP : CountColumn.Keys.of(counts.records(), counts.distinctKeys());
+        ReadSummary summary = counted.summary.withGuesses(input.guessAtCounts(keys));
+        if (!summary.guesses().isEmpty()) {
+            Readings.requireSameAnswer(summary.guesses(), input, spread(counts), other -> {
+                DataReader rival = new DataReader(other, request, properties, workspace);
+                rival.reducers = reducers;
+                try (KeyCounts others = rival.countKeys().counts) {
+                    return rival.spread(others);
+                }
+            });
+        }
+        return summary;
+    }
+
+    private Map<Integer, KeySpread> spread(KeyCounts counts) {
+        boolean isKnown = reducers > 1 && spec.partitioners().userCode().isEmpty();
+        return Map.of(0, isKnown ? KeySpread.of(counts, spec, reducers) : KeySpread.ofAnyJob(counts, spec.format()));
+    }
+
+    private CountedStage finish(Counted counted, CountedStage.@Nullable Placements placements) {
+        ReadSummary summary = settled(counted);
+        KeyCounts counts = counted.counts;
         boolean combinesUnasked = spec.engine().has(Engine.Trait.COMBINES_BY_ITSELF)
                 && request.join().operation().allowsCombining();
         Shuffle shuffle = (combinesUnasked ? request.shuffle().combining(summary.totals()) : request.shuffle())
@@ -193,12 +226,8 @@ public final class DataReader implements AutoCloseable {
         warnings.addAll(spec.warnings());
         requireOneKindOfNull(input, spec.engine(), request.partitioning());
         JobWarning.ofCombiner(shuffle).ifPresent(warnings::add);
-        if (!isOtherSide) {
-            input.requireNoUnusedCounts(summary.totals().records(), counts.distinctKeys());
-        }
-
         InputFacts facts = new InputFacts(
-                input.name(), table(), summary, counts.distinctKeys(), mergedSpellings, new Origin.Data());
+                input.name(), table(), summary, counts.distinctKeys(), counted.mergedSpellings, new Origin.Data());
         return new CountedStage(
                 spec.with(spec.partitioners().fittedTo(counts, shuffle.scale(), Set.of()))
                         .with(spec.engine().under(properties::get)),
@@ -221,30 +250,18 @@ public final class DataReader implements AutoCloseable {
                 null,
                 input.schema().columns(),
                 selection.keyPattern(),
-                selection.count() == null ? input.columns() : List.of(),
+                selection.count() == null ? input.topLevelColumns() : List.of(),
                 selection.value() == null
                         ? null
-                        : input.columns().stream()
+                        : input.topLevelColumns().stream()
                                 .filter(name -> Columns.isSameName(name, selection.value()))
                                 .findFirst()
                                 .orElse(null));
     }
 
-    /**
-     * Counts a join's other side. Such a table often has each key once with numbers beside it, so a column is rejected
-     * as a likely count only if it has a name that an engine gives to counts.
-     */
     CountedStage.Side countAsOtherSide() {
         isOtherSide = true;
-        CountedStage.Side side = count().input();
-        input.unusedCountColumn()
-                .filter(column -> column.evidence() == CountColumn.Evidence.ENGINES_NAME)
-                .ifPresent(column -> {
-                    throw new UserException(
-                            "%s: the column %s looks like counts. Give both sides as counts, under one name for %s; or pass %3$s none if each row is one record.",
-                            input.name(), Printable.quoted(column.name()), Setting.COUNT);
-                });
-        return side;
+        return count().input();
     }
 
     @Override

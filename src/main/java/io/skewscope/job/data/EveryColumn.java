@@ -1,24 +1,27 @@
 package io.skewscope.job.data;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Workers;
+import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
-import io.skewscope.base.text.Secrets;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.engine.catalog.ShuffleSpecs;
+import io.skewscope.input.ColumnListing;
 import io.skewscope.input.Input;
 import io.skewscope.input.request.Columns;
+import io.skewscope.input.request.CountColumn;
+import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
-import io.skewscope.input.request.NoKeyNamed;
 import io.skewscope.input.request.TextOptions;
-import io.skewscope.input.request.UnreadColumn;
 import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
@@ -35,137 +38,162 @@ import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts each column of an input as a key of its own, in one pass. */
-public final class EveryColumn implements AutoCloseable {
+/** Counts each column of an input as a key of its own, in one pass unless they are too many for the heap. */
+public final class EveryColumn {
     /** Counts past this size spill, since a table often has several columns in which no value repeats. */
     private static final long MOST_HEAP_BYTES = 160L << 20;
 
-    /** An export of counts has few columns. */
-    private static final int MOST_COLUMNS_OF_COUNTS = 8;
+    /** About what one thread needs to count one column, besides its keys. */
+    private static final long COLUMN_BYTES = 100 << 10;
 
     /**
      * One column's keys, as the engine sees them.
      *
      * @param arguments the options that make this column the key
      */
-    public record Column(String name, List<Argument> arguments, ShuffleSpec spec, KeyCounts counts) {}
+    public record Column(String name, List<Argument> arguments, ShuffleSpec spec, KeySpread spread) {}
 
-    private final PartitionRequest partitioning;
-    private final JobProperties properties;
-    private final Workspace workspace;
-    private final BlockStore store;
+    public record Counted(String name, ReadSummary summary, List<Column> columns, List<Warning> warnings) {}
+
+    /** What is the same in every reading. */
+    public record Setup(PartitionRequest partitioning, int reducers, JobProperties properties, Workspace workspace) {}
+
+    private final Input files;
+    private final Setup setup;
     private final List<Warning> warnings = new ArrayList<>();
-    private final List<String> selectors = new ArrayList<>();
-    private final InputRequest request;
-    private final Input input;
-    private boolean fieldsMayBeAbsent;
+    private final List<Guess> guesses = new ArrayList<>();
 
-    /** Opens the columns that the request names as keys, or else all that can be a key. */
-    public EveryColumn(
-            InputRequest asked, PartitionRequest partitioning, JobProperties properties, Workspace workspace) {
-        this.partitioning = partitioning;
-        this.properties = properties;
-        this.workspace = workspace;
+    /** What selects each column, and the columns that are counted by their index in it. */
+    private final List<String> selectors = new ArrayList<>();
+
+    private final Map<Integer, Column> columns = new TreeMap<>();
+    private InputRequest request;
+
+    private EveryColumn(Input files, Setup setup) {
+        this.files = files;
+        this.setup = setup;
+        request = files.request();
+    }
+
+    /** Counts the columns that the request names as keys, or else all that can be a key. */
+    public static Counted count(InputRequest asked, Setup setup) {
         if (asked.selection().keyPattern() != null) {
             throw new UserException("%s gives one key. Pass it to `skewscope analyze`.", Setting.KEY_PATTERN);
         }
-        workspace.sources().keep(asked.paths(), workspace::scratch);
-        selectors.addAll(
-                asked.selection().keys().isEmpty()
-                        ? listed(asked)
-                        : asked.selection().keys());
-        request = fieldsMayBeAbsent
-                ? new InputRequest(
-                        asked.paths(), asked.selection(), asked.text().with(TextOptions.Flag.MISSING_AS_NULL))
-                : asked;
-        input = openUsable();
-        store = new BlockStore(
-                workspace.sources().tempDir(),
-                Math.min(MOST_HEAP_BYTES, Runtime.getRuntime().maxMemory() / 4));
+        setup.workspace.sources().keep(asked.paths(), setup.workspace::scratch);
+        try (Input input = new Input(asked, setup.workspace.sources())) {
+            EveryColumn taken = new EveryColumn(input, setup);
+            ReadSummary summary = taken.read().withGuesses(taken.guesses.stream());
+            Readings.requireSameAnswer(summary.guesses(), input, taken.spreads(), other -> {
+                EveryColumn rival = new EveryColumn(other, setup);
+                rival.read();
+                return rival.spreads();
+            });
+            taken.warnings.addAll(summary.warnings());
+            return new Counted(input.name(), summary, List.copyOf(taken.columns.values()), taken.warnings);
+        }
     }
 
-    private List<String> listed(InputRequest asked) {
-        try (Input keyed = new Input(asked, workspace.sources())) {
+    private Map<Integer, KeySpread> spreads() {
+        return columns.entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, column -> column.getValue().spread));
+    }
+
+    private ReadSummary read() {
+        List<Integer> usable = request.selection().keys().isEmpty() ? listed() : named();
+        long room = Runtime.getRuntime().maxMemory() / 3 / COLUMN_BYTES;
+        int threads = (int) Math.max(1, Math.min(Workers.count(), room / Math.max(1, usable.size())));
+        int atOnce = (int) Math.min(Columns.MOST, Math.max(1, room / threads));
+        ReadSummary first = null;
+        for (int from = 0; from < usable.size(); from += atOnce) {
+            List<Integer> some = forTheEngine(usable.subList(from, Math.min(usable.size(), from + atOnce)));
+            ReadSummary summary = some.isEmpty() ? null : count(some, threads);
+            first = first == null ? summary : first;
+        }
+        if (first == null || columns.isEmpty()) {
+            // If every column is refused, the fault is more likely in the options.
+            throw new UserException(warnings.stream()
+                    .flatMap(warning ->
+                            warning instanceof JobWarning.ColumnLeftOut left ? Stream.of(left.why()) : Stream.empty())
+                    .findFirst()
+                    .orElse(Message.of(
+                            "No column of %s can be a key. Pass a query with %s to `skewscope analyze`.",
+                            files.name(), Setting.SQL)));
+        }
+        return first;
+    }
+
+    private List<Integer> named() {
+        selectors.addAll(request.selection().keys());
+        return IntStream.range(0, selectors.size()).boxed().toList();
+    }
+
+    private List<Integer> listed() {
+        if (!files.needsAKey()) {
             throw new UserException(
-                    "%s has its own key, and no columns. Pass it to `skewscope analyze`.", keyed.name());
-        } catch (NoKeyNamed all) {
-            fieldsMayBeAbsent = all.areFields;
-            List<String> weights = Stream.of(
-                            asked.selection().count(), asked.selection().bytes())
-                    .filter(Objects::nonNull)
-                    .toList();
-            return IntStream.range(0, all.selectors.size())
-                    .filter(at -> weights.stream()
-                            .noneMatch(weight -> Columns.isSameName(all.selectors.get(at), weight)
-                                    || Columns.position(weight, all.selectors.size()) == at))
-                    .mapToObj(all.selectors::get)
-                    .toList();
+                    "%s has its own key, and no columns. Pass it to `skewscope analyze`.", files.name());
         }
+        ColumnListing listing = files.listing();
+        Map<String, Optional<Message>> all = listing.columns();
+        if (all.size() > Columns.MOST) {
+            throw new UserException(
+                    "%s has more than the limit of %s columns. Name those to judge with %s.",
+                    files.name(), Figures.exact(Columns.MOST), Setting.KEY);
+        }
+        selectors.addAll(all.keySet());
+        guesses.addAll(listing.guesses());
+        request = (listing.mayBeAbsent() ? request.with(TextOptions.Flag.MISSING_AS_NULL) : request)
+                .with(TextOptions.Flag.NESTED_AS_TEXT);
+        Set<Integer> weights = Stream.of(
+                        request.selection().count(), request.selection().bytes())
+                .filter(Objects::nonNull)
+                .map(new Columns(selectors)::indexOf)
+                .collect(Collectors.toSet());
+        all.forEach((selector, unread) ->
+                unread.ifPresent(why -> warnings.add(new JobWarning.ColumnLeftOut(selector, why))));
+        return IntStream.range(0, selectors.size())
+                .filter(at -> !weights.contains(at)
+                        && requireNonNull(all.get(selectors.get(at))).isEmpty())
+                .boxed()
+                .toList();
     }
 
-    private Input open(List<String> keys) {
-        return new Input(request.withSelection(request.selection().withKeys(keys)), workspace.sources());
+    private Input open(List<Integer> some) {
+        return files.reopened(request.withSelection(
+                request.selection().withKeys(some.stream().map(selectors::get).toList())));
     }
 
-    /** Opens the input, leaving out each column of a type that is not read or that the engine's hash does not cover. */
-    private Input openUsable() {
-        while (!selectors.isEmpty()) {
-            try {
-                Input opened = open(List.copyOf(selectors));
-                Map<String, UserException> refused = refusedByEngine(opened.schema());
-                if (refused.isEmpty()) {
-                    return opened;
+    /** Leaves out each column of a type that the engine's hash does not cover. */
+    private List<Integer> forTheEngine(List<Integer> some) {
+        List<Integer> kept = new ArrayList<>();
+        try (Input input = open(some)) {
+            for (int at = 0; at < some.size(); at++) {
+                try {
+                    resolve(setup.partitioning, input.schema().ofColumn(at));
+                    kept.add(some.get(at));
+                } catch (UserException e) {
+                    warnings.add(new JobWarning.ColumnLeftOut(selectors.get(some.get(at)), e.message()));
                 }
-                opened.close();
-                refused.forEach(this::leaveOut);
-            } catch (UnreadColumn unread) {
-                leaveOut(
-                        selectors.stream()
-                                .filter(name -> Columns.isSameName(name, unread.column))
-                                .findFirst()
-                                .orElseThrow(() -> unread),
-                        unread);
             }
         }
-        throw new UserException(
-                "No column of %s can be a key. Pass a query with %s to `skewscope analyze`.",
-                Secrets.hidden(request.paths().get(0)), Setting.SQL);
-    }
-
-    private Map<String, UserException> refusedByEngine(KeySchema schema) {
-        Map<String, UserException> refused = new LinkedHashMap<>();
-        for (int at = 0; at < selectors.size(); at++) {
-            try {
-                resolve(partitioning, schema.ofColumn(at));
-            } catch (UserException e) {
-                refused.put(selectors.get(at), e);
-            }
-        }
-        return refused;
-    }
-
-    /** If the last column is refused too, the fault is more likely in the options, so it becomes the error. */
-    private void leaveOut(String selector, UserException why) {
-        selectors.remove(selector);
-        if (selectors.isEmpty()) {
-            throw why;
-        }
-        warnings.add(new JobWarning.ColumnLeftOut(selector, why.message()));
+        return kept;
     }
 
     private ShuffleSpec resolve(PartitionRequest asked, KeySchema column) {
-        ShuffleSpec spec = ShuffleSpecs.resolve(workspace.setup(asked, column, properties));
+        ShuffleSpec spec = ShuffleSpecs.resolve(setup.workspace.setup(asked, column, setup.properties));
         if (spec.partitioners().userCode().isPresent()) {
             throw new UserException(
                     "Your own partitioner is written for one key. Pass it to `skewscope analyze`, with %s.",
@@ -174,63 +202,83 @@ public final class EveryColumn implements AutoCloseable {
         return spec;
     }
 
-    public String name() {
-        return input.name();
-    }
-
-    public List<Warning> warnings() {
-        return warnings;
-    }
-
-    /** Reads the input, and passes on one column at a time. Its counts are released when the visitor returns. */
-    public ReadSummary count(Consumer<Column> visitor) {
-        List<KeyCounter> counters = KeyCounter.several(store, selectors.size());
-        KeyType anything = Engines.keyType(TypeName.of("bytes")).orElseThrow();
-        ReadSummary summary = input.read(
-                new Input.Reading(
-                        request.selection().withKeys(selectors),
-                        new RowKeys(Collections.nCopies(selectors.size(), anything), List.of()),
-                        Workers.count()),
-                () -> new RecordSink.Counting(counters),
-                workspace.progress());
-        warnings.addAll(summary.warnings());
-        for (int at = 0; at < selectors.size(); at++) {
-            KeySchema schema = input.schema().ofColumn(at);
-            ShuffleSpec spec = resolve(partitioning, schema);
-            spec = DataReader.withInferredTypes(
-                            partitioning,
-                            schema,
-                            spec.engine(),
-                            summary.totals().seen().ofColumn(at))
-                    .map(typed -> resolve(typed, schema))
-                    .orElse(spec);
-            DataReader.requireOneKindOfNull(input, spec.engine(), partitioning);
-            boolean hasNulls = counters.get(at).hasPackedKeys();
-            KeyCounts spelled = counters.get(at).finish();
-            String name = schema.columns().get(0).isBlank()
-                    ? selectors.get(at)
-                    : schema.columns().get(0);
-            if (!spec.format().types().get(0).isBinary()) {
-                noteInvalidText(name, spelled);
-            }
-            try (KeyCounts counts = spec.format().keepsOneCell() && !hasNulls
-                    ? spelled
-                    : spelled.rekeyed(spec.format()::fromSpelling)) {
-                requireNoUnusedCounts(at, summary.totals().records(), counts.distinctKeys());
-                // A delimiter at the end of every line makes a column with no name and no values.
-                boolean isLast = at > 0 && at == selectors.size() - 1;
-                if (isLast && schema.columns().get(0).isBlank() && counts.distinctKeys() == 1) {
-                    continue;
+    private ReadSummary count(List<Integer> some, int threads) {
+        try (Input input = open(some);
+                BlockStore store = new BlockStore(
+                        setup.workspace.sources().tempDir(),
+                        Math.min(MOST_HEAP_BYTES, Runtime.getRuntime().maxMemory() / 4))) {
+            List<KeyCounter> counters = KeyCounter.several(store, some.size());
+            KeyType anything = Engines.keyType(TypeName.of("bytes")).orElseThrow();
+            ReadSummary summary = input.read(
+                    new Input.Reading(
+                            input.request().selection(),
+                            new RowKeys(Collections.nCopies(some.size(), anything), List.of()),
+                            threads),
+                    () -> new RecordSink.Counting(counters),
+                    setup.workspace.progress());
+            CountColumn counts = input.countColumn().orElse(null);
+            for (int at = 0; at < some.size(); at++) {
+                KeySchema schema = input.schema().ofColumn(at);
+                ShuffleSpec spec = resolve(setup.partitioning, schema);
+                spec = DataReader.withInferredTypes(
+                                setup.partitioning,
+                                schema,
+                                spec.engine(),
+                                summary.totals().seen().ofColumn(at))
+                        .map(typed -> resolve(typed, schema))
+                        .orElse(spec);
+                DataReader.requireOneKindOfNull(input, spec.engine(), setup.partitioning);
+                add(some.get(at), schema.columns().get(0), spec, counters.get(at));
+                Column column = columns.get(some.get(at));
+                if (column != null && counts != null) {
+                    CountColumn.Keys keys =
+                            CountColumn.Keys.of(summary.totals().records(), column.spread.distinctKeys());
+                    counts.beside(
+                                    request.selection()
+                                            .withKeys(List.of(selectors.get(some.get(at))))
+                                            .columns(),
+                                    keys,
+                                    files.name())
+                            .ifPresent(guesses::add);
                 }
-                Argument key = Setting.KEY.to(selectors.get(at));
-                visitor.accept(new Column(
-                        name,
-                        fieldsMayBeAbsent && hasNulls ? List.of(key, Setting.MISSING_AS_NULL.on()) : List.of(key),
-                        spec,
-                        counts));
             }
+            return summary;
         }
-        return summary;
+    }
+
+    private void add(int index, String header, ShuffleSpec spec, KeyCounter counter) {
+        String selector = selectors.get(index);
+        String name = header.isBlank() ? selector : header;
+        boolean hasNulls = counter.hasPackedKeys();
+        KeyCounts spelled = counter.finish();
+        if (!spec.format().types().get(0).isBinary()) {
+            noteInvalidText(name, spelled);
+        }
+        // A delimiter at the end of every line makes a column with no name and no values.
+        if (index > 0
+                && index == selectors.size() - 1
+                && selector.equals(header.isBlank() ? name : "#" + name)
+                && isAllEmpty(spelled)) {
+            return;
+        }
+        try (KeyCounts counts =
+                spec.format().keepsOneCell() && !hasNulls ? spelled : spelled.rekeyed(spec.format()::fromSpelling)) {
+            Argument key = Setting.KEY.to(selector);
+            boolean mayBeAbsent = hasNulls && request.text().has(TextOptions.Flag.MISSING_AS_NULL);
+            columns.put(
+                    index,
+                    new Column(
+                            name,
+                            mayBeAbsent ? List.of(key, Setting.MISSING_AS_NULL.on()) : List.of(key),
+                            spec,
+                            KeySpread.of(counts, spec, setup.reducers)));
+        }
+    }
+
+    private static boolean isAllEmpty(KeyCounts spelled) {
+        LongAdder filled = new LongAdder();
+        spelled.forEach((key, records, valueBytes) -> filled.add(key.length()));
+        return filled.sum() == 0;
     }
 
     private void noteInvalidText(String column, KeyCounts spelled) {
@@ -245,28 +293,7 @@ public final class EveryColumn implements AutoCloseable {
         });
         if (rows.sum() > 0) {
             warnings.add(new InputWarning.NotUtf8(
-                    input.name() + ", column " + Printable.quoted(column), rows.sum(), String.valueOf(least.get())));
+                    files.name() + ", column " + Printable.quoted(column), rows.sum(), String.valueOf(least.get())));
         }
-    }
-
-    /** Stops where {@code analyze} on this column would, because another column seems to hold counts. */
-    private void requireNoUnusedCounts(int at, long records, long distinctKeys) {
-        boolean mayBeGrouped = records == distinctKeys
-                && selectors.size() <= MOST_COLUMNS_OF_COUNTS
-                && !selectors.get(at).equalsIgnoreCase("id");
-        if (at == 0 || mayBeGrouped) {
-            try (Input alone = open(List.of(selectors.get(at)))) {
-                alone.requireNoUnusedCounts(records, mayBeGrouped ? distinctKeys : 0);
-            } catch (UserException e) {
-                throw new UserException(
-                        Message.of("With %s as the key, %s", Printable.quoted(selectors.get(at)), e.message()), e);
-            }
-        }
-    }
-
-    @Override
-    public void close() {
-        input.close();
-        store.close();
     }
 }

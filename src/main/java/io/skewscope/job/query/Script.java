@@ -8,6 +8,7 @@ import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
 import io.skewscope.base.text.Printable;
+import io.skewscope.base.text.Shell;
 import io.skewscope.job.query.rewrite.SqlTokens;
 import io.skewscope.key.Key;
 import java.io.IOException;
@@ -48,6 +49,13 @@ record Script(String name, String text, List<Statement> statements, Map<String, 
             if (bytes.length > MAX_BYTES || !Key.of(bytes).isUtf8() || ArrayUtils.contains(bytes, (byte) 0)) {
                 throw new UserException(
                         file.name() + ": this is not UTF-8 text of at most 16 MiB. Save the query as that.");
+            }
+            if (Pattern.compile("(?m)^(INFO +: )?(Starting Job = job_|Query ID = \\w+_\\d{14})")
+                    .matcher(new String(bytes, UTF_8))
+                    .find()) {
+                throw new UserException(
+                        "%s: this is what Hive printed, and not a query. Use `%s`.",
+                        file.name(), Shell.command(List.of("skewscope", "counters", file.name())));
             }
             return parse(
                     file.name(), new String(bytes, UTF_8).replace("\r\n", "\n").replace('\r', '\n'));

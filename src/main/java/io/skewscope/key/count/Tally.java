@@ -2,8 +2,10 @@ package io.skewscope.key.count;
 
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds one thread's keys to a {@link KeyCounter}. It sums repeats in its own table before passing them to the shards.
@@ -22,7 +24,7 @@ public final class Tally {
     private final long scatter;
 
     /** Batches copies of the keys that are added one at a time. */
-    private final Gatherer waiting = new Gatherer(this::addAll);
+    private @Nullable Gatherer waiting;
 
     private long addsThisFill;
     private long addsToBypass;
@@ -39,6 +41,9 @@ public final class Tally {
 
     public void add(byte[] array, int offset, int length, long records, long valueBytes) {
         hasPackedKeys |= !Cells.packsAsItself(array, offset, length);
+        if (waiting == null) {
+            waiting = new Gatherer(this::addAll);
+        }
         waiting.add(array, offset, length, records, valueBytes);
     }
 
@@ -86,7 +91,7 @@ public final class Tally {
     }
 
     void flush() {
-        waiting.flush();
+        Optional.ofNullable(waiting).ifPresent(Gatherer::flush);
         table.drainTo(this::share);
         for (EntryWriter shard : shards) {
             shard.flush();
@@ -95,7 +100,7 @@ public final class Tally {
 
     /** Returns whether every key added so far is still in this tally's own table. */
     boolean holdsAll() {
-        waiting.flush();
+        Optional.ofNullable(waiting).ifPresent(Gatherer::flush);
         return !hasShared;
     }
 

@@ -9,6 +9,7 @@ import io.skewscope.command.result.Pricing;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.input.profile.MapRun;
+import io.skewscope.input.row.ReadSummary;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.Origin;
 import io.skewscope.key.KeyLabel;
@@ -195,6 +196,10 @@ final class AnalysisJson {
         }
     }
 
+    List<String> guesses(ReadSummary summary) {
+        return summary.guessed().stream().map(syntax::text).toList();
+    }
+
     void input(@Nullable Assumptions assumptions) {
         Optional<InputFacts> input = Optional.ofNullable(assumptions).map(Assumptions::input);
         json.put(
@@ -207,6 +212,7 @@ final class AnalysisJson {
                 .put(
                         "titleRows",
                         input.map(facts -> facts.summary().titleRows()).orElse(null))
+                .put("guesses", input.map(facts -> guesses(facts.summary())).orElse(null))
                 .put("mergedSpellings", input.map(InputFacts::mergedSpellings).orElse(null))
                 .put(
                         "mapInputRecords",

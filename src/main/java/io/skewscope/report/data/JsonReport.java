@@ -252,6 +252,7 @@ public final class JsonReport implements Result.Visitor<Json> {
                 .put("skippedRows", totals.skippedRows())
                 .put("emptyRows", totals.emptyRows())
                 .put("titleRows", result.summary().titleRows())
+                .put("guesses", shared.guesses(result.summary()))
                 .objects(
                         "columns",
                         view.first(result.columns()),

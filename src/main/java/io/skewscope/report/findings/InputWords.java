@@ -38,6 +38,8 @@ final class InputWords {
             return Message.of(
                     "%s is not the whole data: %s. Every share and load here is of the listed keys alone.",
                     listing.file(), listing.why());
+        } else if (warning instanceof InputWarning.Guessed guessed) {
+            return guessed.taken();
         } else if (warning instanceof InputWarning.NamedTwice twice) {
             return Message.of("%s is a file that was named already, and is counted once.", twice.file());
         } else if (warning instanceof InputWarning.ProfileLacksRows profile) {

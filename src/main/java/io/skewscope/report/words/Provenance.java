@@ -116,7 +116,8 @@ public final class Provenance {
                                         ? ""
                                         : count(reducers, spec.engine(), assumptions.reducersAssumed()) + " ")
                                 + cost(pricing) + time)
-                + (shuffle.bytesKnown() && assumptions.bytesAreEstimated() ? " Bytes are an estimate." : "");
+                + (shuffle.bytesKnown() && assumptions.bytesAreEstimated() ? " Bytes are an estimate." : "")
+                + guesses(input.summary()) + (other == null ? "" : guesses(other.summary()));
         return withCalibration(sentence, pricing, range);
     }
 
@@ -132,6 +133,10 @@ public final class Provenance {
         aside(totals.emptyRows(), "empty row", "passed over").ifPresent(asides::add);
         aside(summary.titleRows(), "title row", "passed over").ifPresent(asides::add);
         return asides.toString();
+    }
+
+    private String guesses(ReadSummary summary) {
+        return summary.guessed().stream().map(guess -> " " + syntax.text(guess)).collect(joining());
     }
 
     private static String source(InputFacts input) {
@@ -320,6 +325,6 @@ public final class Provenance {
         return "Counted exactly from " + Printable.escaped(result.input()) + ": "
                 + Figures.count((double) result.summary().totals().records(), "record")
                 + asides(result.summary(), 0) + ", with " + result.partitioner() + " and "
-                + count(result.reducers(), result.engine(), result.reducersAssumed()) + ".";
+                + count(result.reducers(), result.engine(), result.reducersAssumed()) + "." + guesses(result.summary());
     }
 }

@@ -180,9 +180,15 @@ class ScannerTest extends InFolder {
                 new TextOptions(null, null, null, "UTF-8", setup.flags));
         KeyFormat format = new RowKeys(Collections.nCopies(columns.size(), setup.type), List.of());
         DelimitedRows rows = new DelimitedRows(
-                new Layout(setup.dialect, Collections.nCopies(setup.width, "k"), "k,v,w", 0, 1, List.of(), List.of()),
+                new Layout(
+                        setup.dialect,
+                        Collections.nCopies(setup.width, "k"),
+                        "k,v,w",
+                        new Layout.Body(0, 1, 0, 0),
+                        List.of(),
+                        List.of()),
                 setup.fields.stream().mapToInt(field -> field).toArray(),
-                request.text());
+                request);
         List<String> seen = new ArrayList<>();
         try (BlockStore store = new BlockStore(folder)) {
             KeyCounter counter = setup.counts ? new KeyCounter(store) : null;

@@ -139,6 +139,7 @@ class JsonScannerTest extends InFolder {
                 index -> Failable.get(() ->
                         new JsonLinesTable(
                                 Content.plain(Sources.localFile(folder, "file"), new ByteArrayInputStream(bytes)),
+                                JsonShape.LINES,
                                 request) {
                             @Override
                             protected Shortcut shortcut(byte[] chunk, RowMapper mapper) {

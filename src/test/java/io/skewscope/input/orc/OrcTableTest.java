@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.InFolder;
+import io.skewscope.base.io.Sources;
 import io.skewscope.engine.hadoop.key.WritableKeys;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.input.Counted;
@@ -61,7 +62,12 @@ class OrcTableTest extends InFolder {
 
     private List<String> read(URI file, InputRequest request, WritableType type, boolean fast) {
         return Counted.of(
-                index -> Failable.get(() -> OrcTable.open("file", file, configuration, request.selection(), Range.ALL)),
+                index -> Failable.get(() -> OrcTable.open(
+                        Sources.localFile(java.nio.file.Path.of(file), "file"),
+                        file,
+                        configuration,
+                        request,
+                        Range.ALL)),
                 request,
                 new WritableKeys(List.of(type), "\t", List.of()),
                 fast,

@@ -3,6 +3,7 @@ package io.skewscope.input.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.InFolder;
+import io.skewscope.base.io.Sources;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.input.Counted;
 import io.skewscope.input.ParallelRead;
@@ -49,8 +50,7 @@ class FooterTest extends InFolder {
         Footer footer = new Footer(new LocalInputFile(file));
         try (ParquetFileReader library = ParquetFileReader.open(new LocalInputFile(file))) {
             List<Type> expected = library.getFileMetaData().getSchema().getFields();
-            assertThat(footer.names().stream().map(name -> Failable.get(() -> footer.type(name))))
-                    .containsExactlyElementsOf(expected);
+            assertThat(footer.fields().stream().map(footer::type)).containsExactlyElementsOf(expected);
             assertThat(footer.createdBy()).isEqualTo(library.getFileMetaData().getCreatedBy());
         }
         assertThat(footer.note("made")).isEqualTo("here");
@@ -77,7 +77,7 @@ class FooterTest extends InFolder {
             } else if (!ours.subList(1, ours.size()).equals(unharmed.subList(1, unharmed.size()))) {
                 assertThat(ours)
                         .as("round %s", round)
-                        .isEqualTo(count(index -> Failable.get(() -> new LibraryTable(file, KEY.selection()))));
+                        .isEqualTo(count(index -> Failable.get(() -> new LibraryTable(file, KEY))));
             }
         }
         assertThat(errors).isBetween(300, 1300);
@@ -85,7 +85,7 @@ class FooterTest extends InFolder {
 
     private List<String> read(Path file) {
         return count(index -> Failable.get(() -> ParquetTable.open(
-                "file", file.toUri(), ParquetFiles.at(file.toUri(), Map.of()), KEY.selection(), Range.ALL)));
+                Sources.localFile(file, "file"), ParquetFiles.at(file.toUri(), Map.of()), KEY, Range.ALL)));
     }
 
     private List<String> count(ParallelRead.Opener table) {

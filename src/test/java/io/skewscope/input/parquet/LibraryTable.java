@@ -1,8 +1,10 @@
 package io.skewscope.input.parquet;
 
-import io.skewscope.input.request.Selection;
+import io.skewscope.base.io.Sources;
+import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
+import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
@@ -11,6 +13,7 @@ import io.skewscope.key.KeySchema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
@@ -36,20 +39,23 @@ final class LibraryTable implements Table {
     private final List<String> selected;
     private int nextGroup;
 
-    LibraryTable(Path file, Selection selection) throws IOException {
+    LibraryTable(Path file, InputRequest request) throws IOException {
         reader = ParquetFileReader.open(new LocalInputFile(file), OPTIONS);
         MessageType all = reader.getFileMetaData().getSchema();
         columns = new TypedColumns(
-                "file",
-                file.toUri(),
+                Sources.localFile(file, "file"),
                 all.getFields().stream().map(Type::getName).toList(),
-                selection);
-        List<Type> types = columns.toRead().stream().map(all::getType).toList();
+                request);
+        List<Type> types = columns.toRead(all.getFields(), type -> Optional.empty());
         stored = types.stream()
-                .map(type -> new ParquetColumn(type, new TypedText("file", false)))
+                .map(type -> new ParquetColumn(
+                        new Footer.Field(
+                                List.of(type.getName()), 0, type.isRepetition(Type.Repetition.REQUIRED) ? 0 : 1),
+                        type,
+                        new TypedText("file", false)))
                 .toList();
         schema = new MessageType("m", types);
-        selected = selection.columns();
+        selected = request.selection().columns();
         reader.setRequestedSchema(schema);
     }
 
@@ -91,7 +97,7 @@ final class LibraryTable implements Table {
                     .mapToObj(at -> next(stored.get(at), readers.get(at)))
                     .toList();
             for (int cell = 0; cell < selected.size(); cell++) {
-                mapper.row.set(cell, values.get(columns.toRead().indexOf(selected.get(cell))));
+                mapper.row.set(cell, values.get(schema.getFieldIndex(selected.get(cell))));
             }
             mapper.row.set(mapper.row.whole, null);
             mapper.map(line);
@@ -121,5 +127,10 @@ final class LibraryTable implements Table {
     @Override
     public void close() throws IOException {
         reader.close();
+    }
+
+    @Override
+    public Optional<SelectedColumns> selected() {
+        return Optional.of(columns.selected());
     }
 }

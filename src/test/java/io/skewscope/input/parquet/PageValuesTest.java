@@ -3,6 +3,7 @@ package io.skewscope.input.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.InFolder;
+import io.skewscope.base.io.Sources;
 import io.skewscope.engine.hadoop.key.WritableKeys;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.input.Counted;
@@ -134,8 +135,8 @@ class PageValuesTest extends InFolder {
         return Counted.of(
                 index -> Failable.get(() -> fast
                         ? ParquetTable.open(
-                                "file", file.toUri(), new LocalInputFile(file), request.selection(), Range.ALL)
-                        : new LibraryTable(file, request.selection())),
+                                Sources.localFile(file, "file"), new LocalInputFile(file), request, Range.ALL)
+                        : new LibraryTable(file, request)),
                 request,
                 format,
                 fast,

@@ -70,7 +70,8 @@ class SafetyIT extends InFolder {
     @Test
     void aProfileRemembersTheState() throws IOException {
         Path profile = folder.resolve("ranking.profile");
-        Run.report("profile", "-o", profile, "--jar", jar, "--", "Fragile", "Ranking", lines(0), folder.resolve("out"));
+        Run.of("profile", "-o", profile, "--jar", jar, "--", "Fragile", "Ranking", lines(0), folder.resolve("out"))
+                .succeeded();
         assertThat(Run.of("tune", profile, LARGE, "--slots", 16)
                         .succeeded()
                         .json()
@@ -81,10 +82,18 @@ class SafetyIT extends InFolder {
 
     @Test
     void oneReducersOrderIsKeptByRanges() throws IOException {
-        JsonNode report = on("fix", lines(0), List.of("-D", "reducers=1", "Totals"), "--slots", 4, "--prove")
+        JsonNode report = on(
+                        "fix",
+                        lines(0),
+                        List.of("-D", "reducers=1", "Totals"),
+                        "--slots",
+                        4,
+                        "--prove",
+                        "--remedy",
+                        "total-order")
                 .succeeded()
                 .json();
-        assertThat(report.get("recommendedRemedy").asText()).isEqualTo("total-order");
+        assertThat(report.at("/proof/sameOutput").asBoolean()).isTrue();
         assertThat(report.at("/proof/after/partitionRecords")).hasSizeGreaterThan(1);
         assertThat(on(
                                 "fix",

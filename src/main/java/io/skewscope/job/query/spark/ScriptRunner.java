@@ -13,8 +13,8 @@ import org.apache.spark.sql.internal.VariableSubstitution;
 
 /** Runs a script's statements but the last in a session, and makes sure that each variable has a value. */
 final class ScriptRunner {
-    /** Hive's and Spark's shells take these as setting the name alone, but a session does not. */
-    private static final Pattern SETS_VARIABLE = Pattern.compile("(?i)SET\\s+(hive(?:var|conf):([\\w.]+))\\s*=");
+    /** Hive's and Spark's shells take this as setting the name alone, but a session does not. */
+    private static final Pattern SETS_VARIABLE = Pattern.compile("(?i)SET\\s+(hiveconf:([\\w.]+))\\s*=");
 
     /** Spark would put nothing in the variable's place. */
     static final class NoValue extends RuntimeException {

@@ -1,0 +1,151 @@
+package io.skewscope.input.csv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skewscope.input.text.Dialect;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The start of a text, as one delimiter splits it.
+ *
+ * @param text the text, with one char for each byte
+ * @param lines its first rows that are not empty
+ * @param usualWidth the number of fields that most of them have
+ * @param regularity the share of them that have it
+ */
+record Reading(Dialect dialect, String text, int start, List<Reading.Line> lines, int usualWidth, double regularity) {
+    static final int ROWS_SAMPLED = 100;
+
+    record Line(List<String> cells, int start, int end) {
+        long filled() {
+            return cells.stream().filter(cell -> !cell.isBlank()).count();
+        }
+
+        boolean isComment() {
+            return cells.get(0).startsWith("# ") || cells.get(0).startsWith("##") || cells.equals(List.of("#"));
+        }
+    }
+
+    /** Reads from an offset. If the text is cut from a longer one, its last row is left out. */
+    static Reading of(Dialect dialect, String text, int start, boolean isCut) {
+        List<Line> lines = new ArrayList<>();
+        for (RawRecords records = new RawRecords(text.substring(start), dialect);
+                lines.size() < ROWS_SAMPLED && records.next(); ) {
+            Line line = new Line(
+                    records.cells().stream()
+                            .map(cell -> new String(cell.getBytes(ISO_8859_1), UTF_8))
+                            .toList(),
+                    start + records.start(),
+                    start + records.end());
+            if (line.filled() > 0 && !(isCut && line.end == text.length() && !lines.isEmpty())) {
+                lines.add(line);
+            }
+        }
+        List<Line> rows = lines.size() > 1 && lines.get(0).isComment() ? lines.subList(1, lines.size()) : lines;
+        Map.Entry<Integer, Long> usual = rows.stream()
+                .collect(Collectors.groupingBy(line -> line.cells.size(), Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .orElse(Map.entry(1, 0L));
+        return new Reading(
+                dialect, text, start, lines, usual.getKey(), usual.getValue() / (double) Math.max(1, rows.size()));
+    }
+
+    List<String> row(int at) {
+        return lines.get(at).cells;
+    }
+
+    List<List<String>> rowsFrom(int first) {
+        return lines.stream().skip(first).map(Line::cells).toList();
+    }
+
+    FirstRow judge(int at) {
+        return FirstRow.of(row(at), rowsFrom(at + 1));
+    }
+
+    long lineAt(int offset) {
+        return 1L + RawRecords.lineEnds(text.substring(0, offset));
+    }
+
+    /** Returns the index of the row that passes the test, or -1. */
+    int headerByNames(Predicate<List<String>> isHeader) {
+        int[] found = IntStream.range(0, lines.size())
+                .filter(at -> isHeader.test(row(at)))
+                .limit(2)
+                .toArray();
+        if (found.length < 2) {
+            return found.length == 0 ? -1 : found[0];
+        }
+        // A title above the header may be the same text as the column's name.
+        Line second = lines.get(found[1]);
+        boolean titled = lines.get(found[0]).filled() == 1
+                && second.filled() > 1
+                && second.cells.size() == usualWidth
+                && found[1] <= found[0] + 3;
+        return found[titled ? 1 : 0];
+    }
+
+    /** Returns the index of the first row below any titles and comments. Of two rows of names, it is the fuller one. */
+    int firstOfTable() {
+        long usuallyFilled = lines.stream()
+                .mapToLong(Line::filled)
+                .sorted()
+                .skip(lines.size() / 2)
+                .findFirst()
+                .orElse(0);
+        int[] full = IntStream.range(0, lines.size())
+                .filter(at -> 2 * lines.get(at).filled() > usuallyFilled
+                        || row(at).stream().skip(1).noneMatch(String::isBlank))
+                .filter(at -> isAsWide(at) || row(at).size() > usualWidth)
+                .toArray();
+        int exact = Arrays.stream(full).filter(this::isAsWide).findFirst().orElse(0);
+        // A wider row is a header only if the table has no other.
+        int first = full.length == 0 || judge(exact) == FirstRow.HEADER ? exact : full[0];
+        if (first + 1 < lines.size()
+                && lines.get(first).isComment()
+                && (!isAsWide(first) || judge(first + 1) != FirstRow.DATA)) {
+            return first + 1;
+        }
+        return hasSecondHeader(first) && distinct(first + 1) > distinct(first) ? first + 1 : first;
+    }
+
+    /** Returns whether a row has the usual number of fields, apart from delimiters at the end of it or of the others. */
+    boolean isAsWide(int at) {
+        int size = row(at).size();
+        return size == usualWidth
+                || Stream.concat(Stream.of(row(at)), rowsFrom(at + 1).stream().filter(row -> row.size() == usualWidth))
+                        .allMatch(row ->
+                                row.stream().skip(Math.min(size, usualWidth)).allMatch(String::isBlank));
+    }
+
+    /** Returns whether the row below a header holds names too, or units. */
+    boolean hasSecondHeader(int header) {
+        return usualWidth > 1
+                && header + 3 < lines.size()
+                && !row(header + 1).equals(row(header))
+                && judge(header + 1) == FirstRow.HEADER;
+    }
+
+    private long distinct(int at) {
+        return row(at).stream().filter(cell -> !cell.isBlank()).distinct().count();
+    }
+
+    /** Returns whether spaces part the fields of a table, and not the words of names or a date from its time. */
+    boolean isSpacedTable() {
+        return regularity == 1
+                && lines.size() > 2
+                && (usualWidth > 2
+                        || (usualWidth == 2
+                                && !row(1).get(row(1).size() - 1).contains(":")
+                                && IntStream.range(0, 2).anyMatch(at -> FirstRow.hasFigures(rowsFrom(2), at))));
+    }
+}
