@@ -43,6 +43,7 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
 
         OTHER_OPERATION,
         CARRIES_STATE,
+        READS_ONE_FILE,
         PARTS_KEYS,
         LOSES_ORDER,
         BREAKS_LOOKUPS,
@@ -66,6 +67,8 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
                 case CARRIES_STATE ->
                     Message.of(
                             "on samples, what the reducer writes depends on which keys share its task, as for a top ten or a running total");
+                case READS_ONE_FILE ->
+                    Message.of("the program opens the first reducer's file by its name, and would miss the others'");
                 case PARTS_KEYS -> Message.of("it would part keys that %s keeps together", partitioner);
                 case LOSES_ORDER -> Message.of("it would lose the order that %s gives the output", partitioner);
                 case BREAKS_LOOKUPS ->
@@ -132,6 +135,9 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
         ReducerState state = job.reducer().state();
         if (state == ReducerState.ACROSS_KEYS || (state == ReducerState.WITHIN_BUCKETS && !keepsBuckets)) {
             return Harm.CARRIES_STATE;
+        }
+        if (state == ReducerState.ONE_FILE && !(remedy instanceof Remedy.Combine)) {
+            return Harm.READS_ONE_FILE;
         }
         if (job.has(Reliance.Trait.COLLATED_KEY)
                 && (remedy instanceof Remedy.Salts || remedy instanceof Remedy.Steered)) {

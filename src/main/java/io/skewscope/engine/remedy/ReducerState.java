@@ -11,5 +11,7 @@ public enum ReducerState {
     WITHIN_BUCKETS,
 
     /** What it writes depends on which groups share its task, as for a top ten. */
-    ACROSS_KEYS
+    ACROSS_KEYS,
+    /** The program opens its one reducer's file by name, and would miss any other's. */
+    ONE_FILE
 }

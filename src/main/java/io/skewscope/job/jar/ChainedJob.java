@@ -12,6 +12,7 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.catalog.Engines;
+import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.job.JobWarning;
 import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.ShuffleRequest;
@@ -221,7 +222,10 @@ final class ChainedJob {
     }
 
     ReducerFindings findings() {
-        return program.findings.getOrDefault(reducerName(), ReducerFindings.NONE);
+        ReducerFindings found = program.findings.getOrDefault(reducerName(), ReducerFindings.NONE);
+        return reducers() == 1 && program.readsByName(number) && found.state() != ReducerState.ACROSS_KEYS
+                ? new ReducerFindings(found.timing(), found.merges(), ReducerState.ONE_FILE, found.failure())
+                : found;
     }
 
     private String status(TaskMain.Goal goal, int maps) {

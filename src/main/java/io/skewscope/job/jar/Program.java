@@ -178,6 +178,11 @@ final class Program {
         return jobs().get(number - 1);
     }
 
+    /** Returns whether the driver opens the first file of a job by its name. */
+    boolean readsByName(int job) {
+        return UnrunJobs.wasReadByName(folder.root(), job);
+    }
+
     Optional<Message> stoppedBy() {
         return Optional.ofNullable(stoppedBy);
     }

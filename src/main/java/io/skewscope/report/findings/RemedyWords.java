@@ -157,6 +157,7 @@ public final class RemedyWords {
         return switch (harm) {
             case UNKNOWN_OPERATION, OTHER_OPERATION -> Phrases.suitedTo(remedy.kind(), result.operation());
             case CARRIES_STATE -> "reducer has state";
+            case READS_ONE_FILE -> "one file is read";
             case PARTS_KEYS -> "parts groups";
             case LOSES_ORDER -> "loses the order";
             case BREAKS_LOOKUPS -> "breaks lookups";

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
+import org.apache.commons.lang3.function.Failable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +67,18 @@ class SafetyIT extends InFolder {
         assertThat(tuned.get("why").asText()).contains("depends on which keys share its task");
         assertThat(legal(on("fix", lines(0), one, "--slots", 8).succeeded().json()))
                 .isEmpty();
+    }
+
+    @Test
+    void aDriverThatOpensItsOneFileKeepsOneReducer() throws IOException {
+        List<Object> examples = List.of("--slots", 8, "--jar", "target/test-jars/hadoop-examples.jar", "--");
+        Function<String, JsonNode> tune = job -> Failable.get(
+                () -> Run.of("tune", LARGE, "--rate", "100/s", examples, job, lines(0), folder.resolve("out"))
+                        .succeeded()
+                        .json());
+
+        assertThat(tune.apply("wordmedian").get("recommendedReducers").asInt()).isEqualTo(1);
+        assertThat(tune.apply("wordcount").get("recommendedReducers").asInt()).isGreaterThan(1);
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UnrunJobs {
     private static final String REQUEST_FILE = "request";
+    private static final String READ_BY_NAME_FILE = "read-by-name-";
+    private static final Pattern FIRST_PART = Pattern.compile(".*-00000(\\.\\w+)?");
     private static final int POLL_MILLIS = 10;
 
     /**
@@ -42,11 +45,15 @@ public final class UnrunJobs {
 
     private final java.nio.file.Path scratch;
     private final List<Output> outputs;
+    /** The outputs, run or not, that the program has neither listed nor read. */
+    private final List<Output> unseen;
+
     private volatile long lastWaited = System.nanoTime();
 
     UnrunJobs(java.nio.file.Path scratch, List<Output> outputs) {
         this.scratch = scratch;
         this.outputs = new ArrayList<>(outputs);
+        unseen = new ArrayList<>(outputs);
     }
 
     synchronized List<Output> outputs() {
@@ -55,11 +62,24 @@ public final class UnrunJobs {
 
     synchronized void add(Output output) {
         outputs.add(output);
+        unseen.add(output);
     }
 
     /** Runs the jobs whose output the path lies in. */
-    void beforeReading(String path) throws IOException {
+    synchronized void beforeReading(String path) throws IOException {
+        for (Output output : unseen) {
+            if (output.holds(path) && FIRST_PART.matcher(path).matches()) {
+                Files.writeString(scratch.resolve(READ_BY_NAME_FILE + output.job), "");
+            }
+        }
+        unseen.removeIf(output -> output.holds(path)
+                && (path.endsWith("/") || FIRST_PART.matcher(path).matches()));
         run(output -> output.holds(path));
+    }
+
+    /** Returns whether the JVM with that folder asked for a job's first file without having listed the job's folder. */
+    public static boolean wasReadByName(java.nio.file.Path scratch, int job) {
+        return Files.exists(scratch.resolve(READ_BY_NAME_FILE + job));
     }
 
     /** Runs the jobs whose output is this folder, or holds it. */
