@@ -37,6 +37,10 @@ public final class ColumnListing {
         if (table instanceof JsonLinesTable json) {
             hasJson = true;
             fields.add(json.head());
+            if (json.head().length() == JsonFields.HEAD_BYTES) {
+                guesses.add(Guess.note(Message.of(
+                        "The fields are those in a file's first MiB; name any other with %s.", Setting.KEY)));
+            }
             jsonFolders.addAll(json.folders().after(List.of()));
             return;
         }

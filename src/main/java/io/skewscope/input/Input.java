@@ -302,7 +302,8 @@ public final class Input implements AutoCloseable {
 
     /** Returns the guess that each row is one record, if a column beside the selected ones may hold counts. */
     public Stream<Guess> guessAtCounts(CountColumn.Keys keys) {
-        return countColumn().flatMap(column -> column.beside(request.selection().columns(), keys, name())).stream();
+        return countColumn().stream()
+                .flatMap(column -> column.beside(request.selection().columns(), keys, name()));
     }
 
     /**

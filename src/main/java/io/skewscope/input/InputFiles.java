@@ -26,7 +26,7 @@ import org.apache.commons.lang3.Strings;
 final class InputFiles implements Closeable {
     /** Matches what comes with the data in an archive. */
     private static final Pattern DOCUMENT = Pattern.compile(
-            "(?i)(.*[-_. ])?(readme|licen[sc]e|copying|notice)([-_. ].*)?|.*\\.(md|pdf|html?|docx?|png|jpe?g|names)");
+            "(?i)(.*[-_. ])?readme(\\.txt)?|(licen[sc]e|copying|notice)(\\.txt)?|.*\\.(md|pdf|html?|docx?|png|jpe?g|names)");
 
     final List<Source> sources = new ArrayList<>();
     final List<Source> repeated = new ArrayList<>();
@@ -66,11 +66,10 @@ final class InputFiles implements Closeable {
             }
             for (Source entry : zip.sources()) {
                 if (Stream.of(entry.name().substring(file.name().length()).split("/"))
-                        .anyMatch(Sources::isHidden)) {
+                        .anyMatch(part -> !part.equals(".") && Sources.isHidden(part))) {
                     continue;
                 }
-                if (DOCUMENT.matcher(entry.fileName()).matches()
-                        && !entry.fileName().matches("(?i).*\\.(csv|tsv|jsonl?)")) {
+                if (DOCUMENT.matcher(entry.fileName()).matches()) {
                     notes.add(Guess.note(
                             Message.of("Documents such as %s are left out.", Printable.quoted(entry.fileName()))));
                 } else {

@@ -49,7 +49,7 @@ class AnalyzeTest extends InFolder {
 
     @Test
     void tasksStartInPartitionOrder() {
-        List<Object> model = List.of(INT, "-r", 3, "--slots", 2, "--rate", "1/s", "--keep-totals");
+        List<Object> model = List.of(INT, "-r", 3, "--slots", 2, "--rate", "1/s");
         assertThat(Run.report("analyze", counted(Map.of(0, 2, 1, 2, 2, 4)), model)
                         .get("makespanSeconds")
                         .asDouble())

@@ -97,5 +97,11 @@ class KnownByContentTest extends InFolder {
                         .get("totalRecords")
                         .asInt())
                 .isEqualTo(905_000);
+        assertThat(Run.report(
+                                "counters",
+                                write("both.csv", "task,sr_records,input_records\n0,0,50\n1,900,50\n2,0,50\n"))
+                        .get("totalRecords")
+                        .asInt())
+                .isEqualTo(900);
     }
 }

@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A guess stands, and is named, where the other reading gives the same answer. Elsewhere it stops with an option for each. */
@@ -71,6 +72,41 @@ class GuessesTest extends InFolder {
                 .isEqualTo(401);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        city,count            | cN,50                         | Lima,20000
+        city,num_stores,records | cN,AGE,AGE                  | Lima,3,999999
+        ' '                   | {"city":"cN","orders":AGE.0}  | {"city":"Lima","orders":998000.0}
+        ' '                   | {"city":"cN","count":"AGE"}   | {"city":"Lima","count":"998000"}
+        """)
+    void noCountThatHidesAHotKeyIsPassedOver(String header, String row, String hot) {
+        assertThat(refusal(header + "\n" + rows(row) + hot + "\n", "-k", "city"))
+                .contains("looks like counts");
+    }
+
+    @Test
+    void labelsAndPricesAreNoCounts() {
+        assertThat(analyze("text,label\n" + rows("tN,0") + "a,1\nb,1\n", "-k", "text")
+                        .get("totalRecords")
+                        .asInt())
+                .isEqualTo(402);
+        assertThat(analyze("item,price\n" + rows("tN,5") + rows("uN,N.5") + "a,90000\n", "-k", "item")
+                        .get("totalRecords")
+                        .asInt())
+                .isEqualTo(801);
+    }
+
+    @Test
+    void aFirstCountThatCannotBeReadIsNoSecondHeader() {
+        assertThat(refusal("city,count\nLima,>100000\n" + rows("cN,AGE"), "-k", "city", "--count", "count"))
+                .contains("a.csv:2");
+    }
+
+    @Test
+    void aTieIsWeighedEvenIfASpaceFollowsOneDelimiter() {
+        assertThat(refusal(rows("N|CITY|LeeN, AlN"), "-k", 2)).contains("equally well");
+    }
+
     @Test
     void aLongPipeIsNotGuessedAbout() {
         String text = IntStream.range(0, 170_000)
@@ -124,8 +160,11 @@ class GuessesTest extends InFolder {
 
     @Test
     void theWholeLineMayBeTheKey() {
-        assertThat(refusal(rows("Room N"), "-k", 1)).contains("the whole line", "--delimiter ' '");
-        assertThat(analyze(rows("Room N"), "-k", 1, "--delimiter", "\\x01", "--no-header")
+        assertThat(Run.report("columns", write("b.csv", "product name\n" + rows("Phone N")))
+                        .get("columns"))
+                .hasSize(1);
+        assertThat(refusal(rows("CITY N"), "-k", 1)).contains("the whole line", "--delimiter ' '");
+        assertThat(analyze(rows("CITY N"), "-k", 1, "--delimiter", "\\x01", "--no-header")
                         .get("distinctKeys")
                         .asInt())
                 .isEqualTo(400);

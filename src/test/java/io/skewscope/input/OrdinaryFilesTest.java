@@ -66,6 +66,10 @@ class OrdinaryFilesTest extends InFolder {
                 Arguments.of("id,city,\n" + GuessesTest.rows("N,CITY,"), "city", 2),
                 Arguments.of("id,city,\n" + GuessesTest.rows("N,CITY,X"), "city", 3),
                 Arguments.of(",city\n" + GuessesTest.rows("N,CITY"), "city", 2),
+                Arguments.of("#exported, today\n#a, b\n" + CSV, "city", 2),
+                Arguments.of(",city,\n" + GuessesTest.rows("N,CITY,xN"), "city", 3),
+                Arguments.of(",0\n" + GuessesTest.rows("N,CITY"), "0", 2),
+                Arguments.of(array("{\"x\": @, \"city\": \"CITY\"}").replace("@", "NaN"), "city", 2),
                 Arguments.of("id,-r\n" + GuessesTest.rows("N,CITY"), "-r", 2),
                 Arguments.of("id,city,amount\n,,EUR\n" + GuessesTest.rows("N,CITY,N.5"), "city", 3),
                 Arguments.of("who,who,sales\nid,city,amount\n" + GuessesTest.rows("N,CITY,N.5"), "city", 3),
@@ -119,7 +123,15 @@ class OrdinaryFilesTest extends InFolder {
         byte[] parquet = Files.readAllBytes(Path.of("sample-data/orders.parquet"));
 
         JsonNode report = findsLima(
-                zip(Map.of("t/day=1/a.csv", csv, "t/day=2/a.csv", csv, "README.txt", csv, "__MACOSX/t/a.csv", csv)),
+                zip(Map.of(
+                        "t/day=1/a.csv",
+                        csv,
+                        "./t/day=2/license_plates.txt",
+                        csv,
+                        "README.txt",
+                        csv,
+                        "__MACOSX/t/a.csv",
+                        csv)),
                 "city",
                 800);
         assertThat(hotKeys(report)).containsKey("day");

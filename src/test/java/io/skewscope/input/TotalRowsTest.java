@@ -23,6 +23,7 @@ class TotalRowsTest extends InFolder {
     @CsvSource(delimiter = '|', textBlock = """
             k,n/a,25/b,30/c,50/Итого,105                                | -k k      | 5 | 105 | 210
             k,n/a,25/Yhteensä,105/b,30/c,50                             | -k k      | 3 | 105 | 210
+            k,n/T,105/a,25/b,30/c,50/T,105                             | -k k      | 2 | 105 | 315
             r,c,n/E,a,1/E,b,2/E,x,3/W,c,4/W,x,4                         | -k r      | 4 | 7   | 14
             r,c,n/E,a,5/E,b,5/E,,10/W,c,4/W,,4/,,14                     | -k c      | 4 | 14  | 42
             k,n/E,3/a,1/b,2/W,4/c,4/Gesamt,7                            | -k k      | 2 | 7   | 21
@@ -48,6 +49,7 @@ class TotalRowsTest extends InFolder {
             k,n/Abba,1/Aces,1/All Stars,2/Queen,500      | 504
             k,n/a,5/b,5/c,7/d,7                          | 24
             k,n/x,50/y,30/a,5/b,5/c,5/d,5/e,5/f,5/g,5/h,5 | 120
+            k,n/a,1/b,2/c,3                              | 6
             k,n/a,5/b,5                                  | 10
             k,n/hot,20/a,10/b,10/c,10/d,10/e,10/f,10     | 80
             """)

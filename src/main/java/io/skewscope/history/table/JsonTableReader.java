@@ -1,5 +1,7 @@
 package io.skewscope.history.table;
 
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -24,6 +26,9 @@ import java.util.stream.Stream;
 /** Reads a JSON array with an object for each reducer, or a reply of Spark's REST API about a stage. */
 public final class JsonTableReader implements DumpReader {
     private static final Pattern START = Pattern.compile("\\s*(\\[\\s*[{\\[]|\\{\\s*\"(quantiles|status)\"\\s*:)");
+    /** Of the items that are read, only a whole stage is longer. */
+    private static final int USUAL_ITEM_BYTES = 32 << 10;
+
     private static final int USUAL_PAGE_ROWS = 20;
     private static final List<Double> QUARTILES = List.of(0.0, 0.25, 0.5, 0.75, 1.0);
 
@@ -81,14 +86,16 @@ public final class JsonTableReader implements DumpReader {
     /** Returns whether the array has whole items at its start, and none of those is about a task or a stage. */
     private static boolean startsWithOtherItems(String head) {
         List<JsonNode> items = new ArrayList<>();
-        try (JsonParser json = JsonStreams.parser(new ByteArrayInputStream(head.getBytes(ISO_8859_1)))) {
+        try (JsonParser json = JsonStreams.parser(new ByteArrayInputStream(
+                head.replaceAll("-?\\b(NaN|Infinity)\\b", "null").getBytes(ISO_8859_1)))) {
             json.nextToken();
             JsonStreams.eachItem(json, items::add);
-        } catch (IOException cut) {
+        } catch (StreamConstraintsException tooDeep) { return false; } catch (IOException cut) {
             // The items before the end of the head are enough.
         }
-        return !items.isEmpty()
-                && items.stream()
+        return items.isEmpty()
+                ? head.length() > USUAL_ITEM_BYTES && !head.contains("\"stageId\"")
+                : items.stream()
                         .noneMatch(item ->
                                 Stream.of("quantiles", "stageId", "taskId").anyMatch(item::has)
                                         || TableColumn.isHeader(fields(item).stream()

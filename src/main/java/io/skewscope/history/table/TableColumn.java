@@ -18,6 +18,8 @@ enum TableColumn {
     TASK("task|taskid"),
     ATTEMPT("attempt|attemptid|taskattempt|taskattemptid"),
     RECORDS("records|inputrecords|reduceinputrecords|shufflereadrecords|shufflerecordsread|srrecords"),
+    /** A second column that is named as {@link #RECORDS} are. */
+    OTHER_RECORDS("(?!)"),
     /** The count from a GROUP BY, in which an empty partition has no row. */
     COUNT("count|cnt|rows|rowcount|numrows|recordcount|numrecords"),
     KEYS("keys|groups|inputgroups|reduceinputgroups"),

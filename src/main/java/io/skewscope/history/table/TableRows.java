@@ -17,6 +17,7 @@ import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.time.Attempt;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,10 @@ final class TableRows {
     private boolean decimalComma;
     private boolean tookThousands;
     private final RowsByStage staged = new RowsByStage();
+    /** A second column of records, which counts if the first is all zero, as what a task scanned is after a shuffle. */
+    private final Map<Integer, Long> otherRecords = new HashMap<>();
+
+    private boolean hasRecords;
     private int passedOver;
     private int rows;
 
@@ -92,8 +97,11 @@ final class TableRows {
             if (!BLANK.matcher(value).matches()) {
                 columnOfName
                         .computeIfAbsent(names.get(at), TableColumn::named)
-                        .ifPresent(column ->
-                                cells.merge(column, value, (first, next) -> isNoLoad(column, first) ? next : first));
+                        .ifPresent(column -> cells.putIfAbsent(
+                                column == TableColumn.RECORDS && cells.containsKey(column)
+                                        ? TableColumn.OTHER_RECORDS
+                                        : column,
+                                value));
             } else if (value.isEmpty() && at < values.size() && names.get(at).contains("/")) {
                 columnOfName
                         .computeIfAbsent(names.get(at), TableColumn::named)
@@ -102,11 +110,6 @@ final class TableRows {
             }
         }
         return cells;
-    }
-
-    /** An export may have a column for what a task scanned and another for what it read from a shuffle. */
-    private static boolean isNoLoad(TableColumn column, String cell) {
-        return (column == TableColumn.RECORDS || column == TableColumn.BYTES) && cell.matches("0([.,]0+)?( ?B)?");
     }
 
     void add(List<String> names, List<String> values, String place) {
@@ -146,7 +149,13 @@ final class TableRows {
         rows++;
         int partition = taskId.map(TaskId::number).orElseGet(() -> partition(id, place));
         boolean again = run.tasks().find(partition).isPresent();
+        boolean hadSucceeded = run.reducer(partition).succeeded;
         attempt(run.reducer(partition), cells, again ? id : null, place);
+        hasRecords |= requireNonNullElse(run.reducer(partition).counters.records(), 0L) > 0;
+        String other = cells.getOrDefault(TableColumn.OTHER_RECORDS, cells.get(TableColumn.COUNT));
+        if (!hasRecords && other != null && !hadSucceeded && run.reducer(partition).succeeded) {
+            otherRecords.put(partition, CellParser.whole(other, TableColumn.RECORDS, place));
+        }
         run.tasks().pack(partition);
     }
 
@@ -199,6 +208,13 @@ final class TableRows {
     }
 
     private RunBuilder finish() {
+        (hasRecords ? Map.<Integer, Long>of() : otherRecords).forEach((partition, records) -> {
+            TaskBuilder task = run.reducer(partition);
+            TaskMetrics zero = task.counters;
+            task.counters = TaskMetrics.ofCounters(records, zero.keys(), zero.bytes(), zero.spilledRecords())
+                    .withOutputRows(zero.outputRows());
+            run.tasks().pack(partition);
+        });
         if (passedOver > 0) {
             run.warnings.add(new RunWarning.RowsPassedOver(run.source, passedOver));
         }
@@ -256,10 +272,9 @@ final class TableRows {
                 });
         Optional<TaskMetrics> read = Optional.ofNullable(cells.get(TableColumn.SHUFFLE_READ))
                 .map(cell -> CellParser.shuffleRead(cell, place));
-        Optional<Long> stated = read.map(TaskMetrics::records).or(() -> whole.apply(TableColumn.RECORDS));
-        Long records = stated.filter(count -> count > 0)
+        Long records = read.map(TaskMetrics::records)
+                .or(() -> whole.apply(TableColumn.RECORDS))
                 .or(() -> whole.apply(TableColumn.COUNT))
-                .or(() -> stated)
                 .orElse(null);
         Long keys = whole.apply(TableColumn.KEYS).orElse(null);
         if (records != null && keys != null && (keys > records || (keys == 0 && records > 0))) {

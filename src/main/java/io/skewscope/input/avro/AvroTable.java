@@ -143,8 +143,8 @@ public final class AvroTable implements Table {
     }
 
     @Override
-    public boolean holdsWholeNumbers(int column) {
-        return fields.get(column).sqlType().filter(TypedText::isWhole).isPresent();
+    public boolean mayHoldCounts(int column) {
+        return fields.get(column).sqlType().filter(TypedText::isNumber).isPresent();
     }
 
     @Override

@@ -52,8 +52,9 @@ final class Delimiters {
         quote = options.quote();
         Matcher sepLine = EXCEL_SEP_LINE.matcher(head);
         boolean hasSepLine = sepLine.lookingAt();
-        List<MatchResult> found =
-                isJobOutput ? List.of() : COMMENT.matcher(head).results().toList();
+        List<MatchResult> found = isJobOutput || options.has(TextOptions.Flag.NO_HEADER)
+                ? List.of()
+                : COMMENT.matcher(head).results().toList();
         comments = found.size();
         start = hasSepLine
                 ? sepLine.end()
@@ -77,16 +78,15 @@ final class Delimiters {
         List<Choice> split = USUAL.stream()
                 .filter(head::contains)
                 .map(this::read)
+                .filter(reading -> !reading.dialect().delimiter().equals("::") || reading.isTable())
                 .map(this::withItsSpace)
                 .flatMap(choice)
                 .filter(found -> found.reading.row(found.first).size() > 1)
                 .sorted(Comparator.comparingDouble((Choice found) -> -found.score()))
                 .toList();
         if (split.isEmpty() || split.get(0).reading.regularity() <= 0.5) {
-            List<Choice> spaced = Stream.of(spaced())
-                    .filter(Reading::isSpacedTable)
-                    .flatMap(choice)
-                    .toList();
+            List<Choice> spaced =
+                    Stream.of(spaced()).filter(Reading::isTable).flatMap(choice).toList();
             split = spaced.isEmpty() ? split : spaced;
         }
         return split.isEmpty() ? choice.apply(read("")).toList() : split;

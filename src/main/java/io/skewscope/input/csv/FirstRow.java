@@ -43,7 +43,7 @@ enum FirstRow {
                 .filter(row -> first.size() == 1 || !row.equals(first))
                 .toList();
         List<Sign> signs = IntStream.range(0, first.size())
-                .mapToObj(at -> sign(first.get(at).strip(), at, column(body, at)))
+                .mapToObj(at -> sign(first.get(at).strip(), first.get(0).isEmpty() ? at - 1 : at, column(body, at)))
                 .toList();
         int words = Collections.frequency(signs, Sign.WORD_ABOVE_FIGURES);
         int recurring = Collections.frequency(signs, Sign.RECURS);
@@ -56,14 +56,14 @@ enum FirstRow {
         return signs.contains(Sign.MARKED_AS_OTHERS) && !signs.contains(Sign.UNMARKED) ? LIKELY_DATA : LIKELY_HEADER;
     }
 
-    private static Sign sign(String cell, int at, List<String> column) {
+    private static Sign sign(String cell, int number, List<String> column) {
         if (isFigure(cell)) {
-            // pandas names columns by their number.
-            boolean couldBeName = cell.equals(Integer.toString(at))
+            // pandas names columns by their number, after its index, which has no name.
+            boolean couldBeName = cell.equals(Integer.toString(number))
                     || (PERIOD.matcher(cell).matches() && !column.stream().allMatch(PERIOD.asMatchPredicate()));
             return couldBeName
                     ? Sign.NONE
-                    : cell.equals(Integer.toString(at + 1)) ? Sign.MARKED_AS_OTHERS : Sign.FIGURE;
+                    : cell.equals(Integer.toString(number + 1)) ? Sign.MARKED_AS_OTHERS : Sign.FIGURE;
         } else if (isMissing(cell) || column.isEmpty()) {
             return Sign.NONE;
         } else if (column.contains(cell)) {

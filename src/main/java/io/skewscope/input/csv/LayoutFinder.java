@@ -82,13 +82,16 @@ public final class LayoutFinder {
                 return layout.with(
                         splitAt(best.delimiter(), choices.get(1).delimiter(), "the rows split equally well at either"));
             }
-            boolean mayBeWhole = !delimiters.isStated()
-                    && List.of(" ", "::").contains(best.delimiter())
-                    && !wanted.isEmpty()
-                    && wanted.stream().allMatch(column -> Columns.position(column, 1) == 0);
-            return mayBeWhole
-                    ? layout.with(splitAt(best.delimiter(), "\1", "the key may be the first field or the whole line"))
-                    : layout;
+            if (delimiters.isStated() || !List.of(" ", "::").contains(best.delimiter())) {
+                return layout;
+            }
+            boolean mayBeWhole =
+                    !wanted.isEmpty() && wanted.stream().allMatch(column -> Columns.position(column, 1) == 0);
+            return layout.with(
+                    mayBeWhole
+                            ? splitAt(best.delimiter(), "\1", "the key may be the first field or the whole line")
+                            : Guess.note(Message.of(
+                                    "Split at %s (%s).", Printable.quoted(best.delimiter()), Setting.DELIMITER)));
         });
     }
 
@@ -221,7 +224,7 @@ public final class LayoutFinder {
                 isRegular && !FirstRow.JOB_OUTPUT.matcher(file.fileName()).matches();
         int titles = (int) IntStream.range(0, reading.lines().size() - 1)
                 .takeWhile(at -> mayHaveTitles
-                        && (reading.lines().get(at).isComment()
+                        && ((reading.usualWidth() > 1 && reading.lines().get(at).isComment())
                                 || (reading.row(at).size() < reading.usualWidth()
                                         && !options.has(TextOptions.Flag.NO_HEADER)
                                         && reading.judge(at) != FirstRow.DATA)))

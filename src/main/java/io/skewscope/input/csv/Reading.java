@@ -87,7 +87,7 @@ record Reading(Dialect dialect, String text, int start, List<Reading.Line> lines
         }
         // A title above the header may be the same text as the column's name.
         Line second = lines.get(found[1]);
-        boolean titled = lines.get(found[0]).filled() == 1
+        boolean titled = lines.get(found[0]).filled() == 1 && !row(found[0]).get(0).isBlank()
                 && second.filled() > 1
                 && second.cells.size() == usualWidth
                 && found[1] <= found[0] + 3;
@@ -110,6 +110,16 @@ record Reading(Dialect dialect, String text, int start, List<Reading.Line> lines
         int exact = Arrays.stream(full).filter(this::isAsWide).findFirst().orElse(0);
         // A wider row is a header only if the table has no other.
         int first = full.length == 0 || judge(exact) == FirstRow.HEADER ? exact : full[0];
+        int unmarked = (int) lines.stream()
+                .takeWhile(line -> line.cells.get(0).startsWith("#"))
+                .count();
+        if (unmarked > first && unmarked < lines.size() && isAsWide(unmarked) && judge(unmarked) == FirstRow.HEADER) {
+            return unmarked;
+        }
+        // A header may name only some of its columns.
+        if (first > 0 && judge(first) == FirstRow.DATA && isAsWide(first - 1) && judge(first - 1) != FirstRow.DATA) {
+            return first - 1;
+        }
         if (first + 1 < lines.size()
                 && lines.get(first).isComment()
                 && (!isAsWide(first) || judge(first + 1) != FirstRow.DATA)) {
@@ -132,20 +142,33 @@ record Reading(Dialect dialect, String text, int start, List<Reading.Line> lines
         return usualWidth > 1
                 && header + 3 < lines.size()
                 && !row(header + 1).equals(row(header))
-                && judge(header + 1) == FirstRow.HEADER;
+                && judge(header + 1) == FirstRow.HEADER
+                // A count such as 1.2M, or a postcode among numbers, is data.
+                && IntStream.range(0, row(header + 1).size())
+                        .noneMatch(at -> row(header + 1).get(at).matches("\\W*\\d.*|.*\\d[A-Z]+")
+                                && FirstRow.hasFigures(rowsFrom(header + 2), at));
     }
 
     private long distinct(int at) {
         return row(at).stream().filter(cell -> !cell.isBlank()).distinct().count();
     }
 
-    /** Returns whether spaces part the fields of a table, and not the words of names or a date from its time. */
-    boolean isSpacedTable() {
+    /** Returns whether spaces or colons part the fields of a table, and not the words of names, times or addresses. */
+    boolean isTable() {
+        List<List<String>> body = rowsFrom(2);
         return regularity == 1
                 && lines.size() > 2
+                && (usualWidth > 3
+                        || body.size() == 1
+                        || IntStream.range(0, usualWidth)
+                                .allMatch(at -> body.stream()
+                                                .map(row -> row.get(at))
+                                                .distinct()
+                                                .count()
+                                        > 1))
                 && (usualWidth > 2
                         || (usualWidth == 2
-                                && !row(1).get(row(1).size() - 1).contains(":")
-                                && IntStream.range(0, 2).anyMatch(at -> FirstRow.hasFigures(rowsFrom(2), at))));
+                                && !body.get(0).get(1).contains(":")
+                                && IntStream.range(0, 2).anyMatch(at -> FirstRow.hasFigures(body, at))));
     }
 }

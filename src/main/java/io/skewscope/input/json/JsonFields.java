@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.input.request.Columns;
 import java.io.IOException;
 import java.util.EnumSet;
@@ -24,6 +25,7 @@ public final class JsonFields {
     private final Map<String, JsonFields> children = new LinkedHashMap<>();
     private final Set<JsonToken> kinds = EnumSet.noneOf(JsonToken.class);
     private long values;
+    private boolean isWhole = true;
 
     /** Adds the objects on some lines, which have one char for each byte. */
     public JsonFields add(String head) {
@@ -44,6 +46,9 @@ public final class JsonFields {
         values++;
         if (kind != JsonToken.VALUE_NULL) {
             kinds.add(kind);
+            isWhole = isWhole
+                    && kind.isScalarValue()
+                    && TypedNumbers.whole(json.getText()).isPresent();
         }
         while (kind == JsonToken.START_OBJECT && json.nextFieldName() != null) {
             String name = json.currentName().strip();
@@ -81,6 +86,6 @@ public final class JsonFields {
     }
 
     boolean isWhole() {
-        return kinds.equals(Set.of(JsonToken.VALUE_NUMBER_INT));
+        return isWhole && !kinds.isEmpty();
     }
 }

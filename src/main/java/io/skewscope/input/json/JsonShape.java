@@ -8,11 +8,13 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Source;
 import io.skewscope.input.request.InputRequest;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,18 +70,22 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
                 return plain;
             }
         }
-        // Among several files, one object may well be one record.
-        boolean isAlone =
-                request.paths().equals(List.of(file.name())) || request.paths().equals(List.of("-"));
-        if (isAlone && !first.listBytes.isEmpty()) {
-            return new JsonShape(
-                    false,
-                    Collections.max(first.listBytes.entrySet(), Map.Entry.comparingByValue())
-                            .getKey());
+        List<String> keys = request.selection().keys();
+        String list = first.listBytes.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(null);
+        // A key that only the object itself has makes it one record, as each file of a folder may be.
+        boolean isOwnKey = keys.stream()
+                .map(key -> StringUtils.substringBefore(key, '.'))
+                .anyMatch(key -> first.sizes.keySet().stream().anyMatch(key::equalsIgnoreCase)
+                        && StringUtils.countMatches(
+                                        head.toLowerCase(Locale.ROOT), '"' + key.toLowerCase(Locale.ROOT) + '"')
+                                < 2);
+        if (list != null && !isOwnKey) {
+            return new JsonShape(false, list);
         }
-        if (first.isByColumn()
-                && (isAlone || head.contains("{\"0\":"))
-                && request.selection().keys().stream().noneMatch(key -> key.contains("."))) {
+        if (first.isPandas() && keys.stream().noneMatch(key -> key.contains("."))) {
             throw noRecords(file);
         }
         return head.length() < JsonFields.HEAD_BYTES ? plain : VALUES;
@@ -96,19 +102,19 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
         /** The size of each field that is a list of several objects. */
         final Map<String, Long> listBytes = new LinkedHashMap<>();
 
-        private boolean hasScalar;
-        private boolean hasSeveralValues;
+        /** The number of values in each field, which is 0 for one that is no list or object. */
+        final Map<String, Integer> sizes = new LinkedHashMap<>();
 
         void read(JsonParser json) throws IOException {
             json.nextToken();
             for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
                 JsonToken kind = json.nextToken();
                 long start = json.currentTokenLocation().getByteOffset();
-                hasScalar |= kind.isScalarValue();
+                sizes.put(name, 0);
                 for (int values = 1; kind.isStructStart() && !json.nextToken().isStructEnd(); values++) {
                     JsonToken value = kind == JsonToken.START_OBJECT ? json.nextToken() : json.currentToken();
                     json.skipChildren();
-                    hasSeveralValues |= values > 1;
+                    sizes.put(name, values);
                     if (values > 1 && kind == JsonToken.START_ARRAY && value == JsonToken.START_OBJECT) {
                         listBytes.put(name, json.currentLocation().getByteOffset() - start);
                     }
@@ -116,9 +122,12 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
             }
         }
 
-        /** Returns whether it could be a table by columns or by row numbers, as pandas writes one by default. */
-        boolean isByColumn() {
-            return !hasScalar && hasSeveralValues;
+        /** Returns whether it has the look of pandas' other layouts: columns of one length, rows by number, or their parts. */
+        boolean isPandas() {
+            return (Set.copyOf(sizes.values()).size() == 1
+                            && sizes.values().iterator().next() > 1)
+                    || sizes.keySet().containsAll(List.of("0", "1"))
+                    || sizes.keySet().containsAll(List.of("columns", "data"));
         }
     }
 }

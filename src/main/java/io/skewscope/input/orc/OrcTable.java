@@ -148,8 +148,8 @@ public final class OrcTable implements Table {
     }
 
     @Override
-    public boolean holdsWholeNumbers(int column) {
-        return fields.get(column).sqlType().filter(TypedText::isWhole).isPresent();
+    public boolean mayHoldCounts(int column) {
+        return fields.get(column).sqlType().filter(TypedText::isNumber).isPresent();
     }
 
     @Override

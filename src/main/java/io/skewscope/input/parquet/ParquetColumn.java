@@ -56,8 +56,8 @@ final class ParquetColumn {
                         type.isRepetition(Type.Repetition.REPEATED) ? "list" : "struct"));
     }
 
-    static boolean isWhole(Type type) {
-        return TypedText.isWhole(requireNonNull(sqlType(type.asPrimitiveType())));
+    static boolean isNumber(Type type) {
+        return TypedText.isNumber(requireNonNull(sqlType(type.asPrimitiveType())));
     }
 
     /** Spells a value from its bits. Those of a 32-bit type are in the low half. */

@@ -121,9 +121,9 @@ public final class ParquetTable implements Table {
     }
 
     @Override
-    public boolean holdsWholeNumbers(int column) {
+    public boolean mayHoldCounts(int column) {
         return unread(column).isEmpty()
-                && ParquetColumn.isWhole(footer.type(footer.fields().get(column)));
+                && ParquetColumn.isNumber(footer.type(footer.fields().get(column)));
     }
 
     @Override

@@ -5,7 +5,6 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
@@ -19,7 +18,7 @@ import java.util.stream.Stream;
  *
  * @param names the file's own columns
  * @param sample some rows as text, if the format has them
- * @param isWhole whether the column at an index holds whole numbers
+ * @param isWhole whether the column at an index may hold whole numbers
  */
 public record CountColumn(List<String> names, List<List<String>> sample, IntPredicate isWhole) {
     /** What is known of the key, which decides how much evidence a column needs. */
@@ -53,8 +52,8 @@ public record CountColumn(List<String> names, List<List<String>> sample, IntPred
         return names.size() <= MOST_COLUMNS;
     }
 
-    /** Returns the guess that each row is one record, if some column besides the selected ones says otherwise. */
-    public Optional<Guess> beside(List<String> selected, Keys keys, String inputName) {
+    /** Returns the guess that each row is one record, once for each column besides the selected ones that says otherwise. */
+    public Stream<Guess> beside(List<String> selected, Keys keys, String inputName) {
         Columns columns = new Columns(names);
         Set<Integer> taken =
                 selected.stream().map(columns::indexOf).filter(at -> at >= 0).collect(Collectors.toSet());
@@ -76,7 +75,7 @@ public record CountColumn(List<String> names, List<List<String>> sample, IntPred
                 .flatMap(evidence -> IntStream.range(0, names.size())
                         .filter(at -> !taken.contains(at) && evidence.test(at) && isWhole.test(at))
                         .boxed())
-                .findFirst()
+                .distinct()
                 .map(at -> guess(
                         columns.selectors().get(at).replaceFirst("^#(?=" + Pattern.quote(names.get(at)) + "$)", ""),
                         inputName));

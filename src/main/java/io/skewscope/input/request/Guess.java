@@ -32,8 +32,10 @@ public record Guess(Message taken, @Nullable Argument rival, Message question, l
     /** Keeps the first of each kind of guess, with the records of all of that kind. */
     public static List<Guess> merged(Stream<Guess> guesses) {
         Map<String, Guess> kinds = new LinkedHashMap<>();
-        guesses.forEach(guess ->
-                kinds.merge(guess.taken.template(), guess, (first, next) -> first.about(first.records + next.records)));
+        guesses.forEach(guess -> kinds.merge(
+                guess.taken.template() + guess.rival,
+                guess,
+                (first, next) -> first.about(first.records + next.records)));
         return List.copyOf(kinds.values());
     }
 }

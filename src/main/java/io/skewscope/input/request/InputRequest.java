@@ -21,12 +21,12 @@ public record InputRequest(List<String> paths, Selection selection, TextOptions 
         return new InputRequest(paths, selection, text.with(flag));
     }
 
-    /** Returns the request for the reading that a guess passed over. A row that does not fit that reading is skipped. */
+    /** Returns the request for the reading that a guess passed over. A few rows that do not fit that reading are skipped. */
     public InputRequest rivalOf(Guess guess) {
         Argument rival = requireNonNull(guess.rival());
         InputRequest other = rival.setting() == Setting.COUNT
-                ? withSelection(selection.withCount(rival.value()))
+                ? withSelection(selection.withCount(rival.value())).with(TextOptions.Flag.KEEP_TOTALS)
                 : new InputRequest(paths, selection, text.with(rival));
-        return other.with(TextOptions.Flag.SKIP_BAD_ROWS);
+        return other.with(TextOptions.Flag.SKIP_BAD_ROWS).with(TextOptions.Flag.TRIAL);
     }
 }

@@ -32,7 +32,9 @@ public record TextOptions(
         MISSING_AS_NULL,
         /** Takes a JSON list or object as its text, in whatever field. */
         NESTED_AS_TEXT,
-        SKIP_BAD_ROWS
+        SKIP_BAD_ROWS,
+        /** Gives up once many rows are bad, since the file is then not meant to be read this way. */
+        TRIAL
     }
 
     public boolean has(Flag flag) {

@@ -36,6 +36,9 @@ public final class RowMapper {
     /** This limit, about 2 EB, keeps sums of bytes far from overflow. */
     private static final long MAX_TOTAL_BYTES = Long.MAX_VALUE / 4;
 
+    /** A trial takes so many bad rows, such as a footer, and then a quarter of a batch. */
+    private static final int FEW_BAD_ROWS = 2;
+
     public final Row row;
     /** The batch that readers of many rows fill, in place of setting {@link #row} and calling {@link #map}. */
     public final RowBatch batch;
@@ -58,6 +61,8 @@ public final class RowMapper {
     private final boolean everyMatch;
     private final KeyedRecord record = new KeyedRecord();
     private final boolean skipsBadRows;
+    private final boolean isTrial;
+    private long badInBatch;
     final int valueCell;
     final int countCell;
     final int bytesCell;
@@ -79,6 +84,7 @@ public final class RowMapper {
         matches = selection.keyPattern() == null ? null : new KeyMatches(selection.keyPattern());
         everyMatch = selection.everyMatch();
         skipsBadRows = request.text().has(TextOptions.Flag.SKIP_BAD_ROWS);
+        isTrial = request.text().has(TextOptions.Flag.TRIAL);
         valueCell = selection.valueCell() < 0 ? row.whole : selection.valueCell();
         countCell = selection.countCell();
         bytesCell = selection.bytesCell();
@@ -193,6 +199,7 @@ public final class RowMapper {
 
     /** Tells this mapper about the table whose rows follow. */
     public void enter(Table table) {
+        badInBatch = 0;
         mayGroupDigitsWithDots = table.mayGroupDigitsWithDots();
         constants = table.constants();
         constants.forEach(constant -> batch.setConstant(constant.cell(), constant.value()));
@@ -319,7 +326,7 @@ public final class RowMapper {
     }
 
     public void bad(long line, Message reason) {
-        if (!skipsBadRows) {
+        if (!skipsBadRows || (isTrial && ++badInBatch > FEW_BAD_ROWS + line / 4)) {
             throw fatal(
                     line,
                     Message.of(

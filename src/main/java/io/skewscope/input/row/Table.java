@@ -49,8 +49,8 @@ public interface Table extends Closeable {
         return List.of();
     }
 
-    /** Returns whether a stored column holds whole numbers, as far as its type or the first rows tell. */
-    default boolean holdsWholeNumbers(int column) {
+    /** Returns whether a stored column may hold whole numbers, as far as its type or the first rows tell. */
+    default boolean mayHoldCounts(int column) {
         return sample().stream()
                 .allMatch(row -> column >= row.size()
                         || row.get(column).isBlank()
@@ -59,7 +59,7 @@ public interface Table extends Closeable {
 
     default CountColumn countColumn() {
         return new CountColumn(
-                selected().map(SelectedColumns::stored).orElse(List.of()), sample(), this::holdsWholeNumbers);
+                selected().map(SelectedColumns::stored).orElse(List.of()), sample(), this::mayHoldCounts);
     }
 
     /** Returns what was guessed in opening the file. */

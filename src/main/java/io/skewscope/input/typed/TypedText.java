@@ -66,7 +66,8 @@ public record TypedText(String fileName, boolean julian) {
         return "decimal(" + precision + "," + scale + ")";
     }
 
-    public static boolean isWhole(String sqlType) {
-        return sqlType.endsWith("int") || sqlType.endsWith(",0)");
+    /** A sum of whole numbers may be stored as any kind of number. */
+    public static boolean isNumber(String sqlType) {
+        return sqlType.matches(".*int|float|double|decimal.*");
     }
 }

@@ -239,7 +239,7 @@ public final class EveryColumn {
                                             .columns(),
                                     keys,
                                     files.name())
-                            .ifPresent(guesses::add);
+                            .forEach(guesses::add);
                 }
             }
             return summary;

@@ -1,5 +1,6 @@
 package io.skewscope.job.data;
 
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.input.Input;
 import io.skewscope.input.request.Guess;
@@ -32,8 +33,15 @@ final class Readings {
                 throw unweighed(guess, "A pipe of more than 16 MiB is read only once");
             }
             Map<Integer, KeySpread> rival = rival(input, guess, read);
-            if (taken.entrySet().stream()
-                    .anyMatch(own -> own.getValue().differsFrom(rival.getOrDefault(own.getKey(), own.getValue())))) {
+            // Labels of 0 and 1 are no counts: they would stand for fewer records than there are rows.
+            boolean isNoCount = guess.rival().setting() == Setting.COUNT
+                    && rival.values().stream()
+                            .allMatch(other -> other.records()
+                                    < taken.values().iterator().next().records());
+            if (!isNoCount
+                    && taken.entrySet().stream()
+                            .anyMatch(own ->
+                                    own.getValue().differsFrom(rival.getOrDefault(own.getKey(), own.getValue())))) {
                 throw new UserException(guess.question());
             }
         }
