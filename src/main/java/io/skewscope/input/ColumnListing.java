@@ -4,6 +4,7 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
+import io.skewscope.input.csv.DelimitedTable;
 import io.skewscope.input.json.JsonFields;
 import io.skewscope.input.json.JsonLinesTable;
 import io.skewscope.input.request.Columns;
@@ -29,13 +30,13 @@ public final class ColumnListing {
     private final List<Guess> guesses = new ArrayList<>();
     private String firstFile = "";
     private List<String> firstNames = List.of();
-    private boolean hasJson;
-    private boolean filesDiffer;
+    private boolean mayBeAbsent;
 
     void add(Table table, String fileName) {
         guesses.addAll(table.guesses());
+        firstFile = firstFile.isEmpty() ? fileName : firstFile;
         if (table instanceof JsonLinesTable json) {
-            hasJson = true;
+            mayBeAbsent = true;
             fields.add(json.head());
             if (json.head().length() == JsonFields.HEAD_BYTES) {
                 guesses.add(Guess.note(Message.of(
@@ -44,9 +45,9 @@ public final class ColumnListing {
             jsonFolders.addAll(json.folders().after(List.of()));
             return;
         }
+        mayBeAbsent |= table instanceof DelimitedTable rows && rows.isFreeForm();
         List<String> own = new Columns(table.columns()).selectors();
         if (firstNames.isEmpty()) {
-            firstFile = fileName;
             firstNames = own;
         } else if (own.equals(firstNames)) {
             return;
@@ -61,7 +62,7 @@ public final class ColumnListing {
                     Printable.list(firstNames),
                     Setting.NO_HEADER);
         }
-        filesDiffer |= shared < Math.max(own.size(), firstNames.size());
+        mayBeAbsent |= shared < Math.max(own.size(), firstNames.size());
         int stored = table.selected().map(selected -> selected.stored().size()).orElse(0);
         Columns known = new Columns(List.copyOf(columns.keySet()));
         for (int at = 0; at < own.size(); at++) {
@@ -79,8 +80,8 @@ public final class ColumnListing {
                         name,
                         field.isNested()
                                 ? Optional.of(Message.of(
-                                        "the field %s is a list or an empty object in every row.",
-                                        Printable.quoted(name)))
+                                        "%s: the field %s is a list or an empty object in every row. Pass a query with %s to take a key from it.",
+                                        firstFile, Printable.quoted(name), Setting.SQL))
                                 : Optional.empty()));
         jsonFolders.forEach(name -> all.putIfAbsent(name, Optional.empty()));
         Set<String> structs = all.keySet().stream()
@@ -93,7 +94,7 @@ public final class ColumnListing {
 
     /** Returns whether a row or a file may lack a column. */
     public boolean mayBeAbsent() {
-        return hasJson || filesDiffer;
+        return mayBeAbsent;
     }
 
     public List<Guess> guesses() {

@@ -96,9 +96,10 @@ class GuessesTest extends InFolder {
                 .isEqualTo(801);
     }
 
-    @Test
-    void aFirstCountThatCannotBeReadIsNoSecondHeader() {
-        assertThat(refusal("city,count\nLima,>100000\n" + rows("cN,AGE"), "-k", "city", "--count", "count"))
+    @ParameterizedTest
+    @ValueSource(strings = {">100000", "#DIV/0!", "many"})
+    void aFirstCountThatCannotBeReadIsNoSecondHeader(String count) {
+        assertThat(refusal("city,count\nLima," + count + "\n" + rows("cN,AGE"), "-k", "city", "--count", "count"))
                 .contains("a.csv:2");
     }
 

@@ -1,6 +1,7 @@
 package io.skewscope.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -70,6 +72,8 @@ class OrdinaryFilesTest extends InFolder {
                 Arguments.of(",city,\n" + GuessesTest.rows("N,CITY,xN"), "city", 3),
                 Arguments.of(",0\n" + GuessesTest.rows("N,CITY"), "0", 2),
                 Arguments.of(array("{\"x\": @, \"city\": \"CITY\"}").replace("@", "NaN"), "city", 2),
+                Arguments.of("// exported\n" + array(OBJECT).replace("]", ",]"), "city", 2),
+                Arguments.of("id,city,amount\n,,$\n" + GuessesTest.rows("N,CITY,N.5"), "city", 3),
                 Arguments.of("id,-r\n" + GuessesTest.rows("N,CITY"), "-r", 2),
                 Arguments.of("id,city,amount\n,,EUR\n" + GuessesTest.rows("N,CITY,N.5"), "city", 3),
                 Arguments.of("who,who,sales\nid,city,amount\n" + GuessesTest.rows("N,CITY,N.5"), "city", 3),
@@ -151,6 +155,18 @@ class OrdinaryFilesTest extends InFolder {
         findsLima(write("json/day2.json", GuessesTest.rows(OBJECT)).getParent(), "city", 500);
         assertThat(Run.refusal(write("csv/day3.csv", "shop,price\na,1\n").getParent()))
                 .contains("day3.csv has the columns", "one table");
+    }
+
+    @Test
+    void rowsMayLeaveOutTheirLastFields() {
+        Path ragged = write("ragged.csv", "id,city,note\n" + GuessesTest.rows("N,CITY") + "1,Lima,late\n".repeat(150));
+        String lists = IntStream.range(0, 400)
+                .mapToObj(row -> "Lima" + ("," + row).repeat(row % 4) + "\n")
+                .collect(joining());
+
+        findsLima(write("lists.csv", lists), "1", 400);
+        assertThat(Run.refusal(ragged)).contains("ragged.csv:2", "--missing-as-null");
+        assertThat(hotKeys(Run.report(ragged, "--missing-as-null"))).containsEntry("city", "Lima");
     }
 
     @Test

@@ -1,10 +1,9 @@
 package io.skewscope.history.table;
 
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
@@ -90,7 +89,9 @@ public final class JsonTableReader implements DumpReader {
                 head.replaceAll("-?\\b(NaN|Infinity)\\b", "null").getBytes(ISO_8859_1)))) {
             json.nextToken();
             JsonStreams.eachItem(json, items::add);
-        } catch (StreamConstraintsException tooDeep) { return false; } catch (IOException cut) {
+        } catch (StreamConstraintsException tooDeep) {
+            return false;
+        } catch (IOException cut) {
             // The items before the end of the head are enough.
         }
         return items.isEmpty()

@@ -51,6 +51,7 @@ final class DelimitedRows {
     private final boolean isFreeForm;
     private final boolean trustsQuotes;
     private final boolean keepsEmptyRows;
+    private final boolean padsShortRows;
     private final boolean doubtsEmptyRows;
     private final long recordsInARow;
     private final byte[] header;
@@ -83,6 +84,7 @@ final class DelimitedRows {
         isFreeForm = layout.isFreeForm();
         trustsQuotes = options.quote() != null;
         keepsEmptyRows = options.has(TextOptions.Flag.KEEP_EMPTY_ROWS);
+        padsShortRows = options.has(TextOptions.Flag.MISSING_AS_NULL);
         doubtsEmptyRows = !options.has(TextOptions.Flag.SKIP_EMPTY_ROWS)
                 && request.selection().count() == null;
         recordsInARow = request.selection().count() == null ? 1 : Guess.ALL_RECORDS;
@@ -132,12 +134,20 @@ final class DelimitedRows {
                             Setting.ESCAPE));
         } else if (fields == 1 && isFooter(bytes, start, end)) {
             mapper.bad(line, Message.of("%s is a console's footer, not a key", quoted(bytes, start, end)));
+        } else if (padsShortRows && (fields < width || fields <= lastField)) {
+            IntStream.range(0, fieldOfCell.length)
+                    .filter(cell -> fieldOfCell[cell] >= fields)
+                    .forEach(cell -> mapper.row.set(cell, null));
+            map(bytes, start, end, line, mapper);
         } else if (fields <= lastField) {
             mapper.bad(
                     line,
                     Message.of(
-                            "the row %s has %s, and column %s is needed",
-                            quoted(bytes, start, end), Figures.count(fields, "field"), lastField + 1));
+                            "the row %s has %s, and column %s is needed (if empty fields at the end are left out, pass %s)",
+                            quoted(bytes, start, end),
+                            Figures.count(fields, "field"),
+                            lastField + 1,
+                            Setting.MISSING_AS_NULL));
         } else if (mayBeShifted(fields)) {
             mapper.bad(
                     line,
@@ -149,9 +159,13 @@ final class DelimitedRows {
                             Setting.DELIMITER,
                             Setting.QUOTE));
         } else {
-            mapper.row.set(mapper.row.whole, bytes, start, end - start);
-            mapper.map(line);
+            map(bytes, start, end, line, mapper);
         }
+    }
+
+    private static void map(byte[] bytes, int start, int end, long line, RowMapper mapper) {
+        mapper.row.set(mapper.row.whole, bytes, start, end - start);
+        mapper.map(line);
     }
 
     private static Guess emptyRows(String place) {

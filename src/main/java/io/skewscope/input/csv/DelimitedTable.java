@@ -85,4 +85,9 @@ public final class DelimitedTable extends TextTable {
     public int titleRows() {
         return layout.body().titleRows();
     }
+
+    /** Returns whether the rows are lists of any length, and no table. */
+    public boolean isFreeForm() {
+        return layout.isFreeForm();
+    }
 }

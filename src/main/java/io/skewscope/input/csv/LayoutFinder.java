@@ -175,7 +175,12 @@ public final class LayoutFinder {
                     file.name(), line, Setting.QUOTE);
         }
         boolean isTold = options.has(TextOptions.Flag.HEADER) || options.has(TextOptions.Flag.NO_HEADER);
-        int last = !isTold && reading.hasSecondHeader(at) ? at + 1 : at;
+        // A full row whose count is "#N/A" may be the hot key's, so it is left to fail as a bad row.
+        int last = !isTold
+                        && reading.hasSecondHeader(at)
+                        && (recordsInARow == 1 || reading.row(at + 1).get(0).isBlank())
+                ? at + 1
+                : at;
         List<List<String>> sample = reading.rowsFrom(last + 1);
         // Sorting a file moves its header among the rows.
         int[] above = IntStream.range(0, at)

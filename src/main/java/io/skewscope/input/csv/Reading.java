@@ -87,7 +87,8 @@ record Reading(Dialect dialect, String text, int start, List<Reading.Line> lines
         }
         // A title above the header may be the same text as the column's name.
         Line second = lines.get(found[1]);
-        boolean titled = lines.get(found[0]).filled() == 1 && !row(found[0]).get(0).isBlank()
+        boolean titled = lines.get(found[0]).filled() == 1
+                && !row(found[0]).get(0).isBlank()
                 && second.filled() > 1
                 && second.cells.size() == usualWidth
                 && found[1] <= found[0] + 3;
@@ -142,7 +143,8 @@ record Reading(Dialect dialect, String text, int start, List<Reading.Line> lines
         return usualWidth > 1
                 && header + 3 < lines.size()
                 && !row(header + 1).equals(row(header))
-                && judge(header + 1) == FirstRow.HEADER
+                && (judge(header + 1) == FirstRow.HEADER
+                        || String.join("", row(header + 1)).matches("[\\p{Sc}%#°\\s]+"))
                 // A count such as 1.2M, or a postcode among numbers, is data.
                 && IntStream.range(0, row(header + 1).size())
                         .noneMatch(at -> row(header + 1).get(at).matches("\\W*\\d.*|.*\\d[A-Z]+")

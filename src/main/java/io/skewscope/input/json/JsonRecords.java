@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -38,7 +39,16 @@ final class JsonRecords extends RewrittenStream {
             return null;
         }
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
-        JsonParser json = parser == null ? JsonLinesTable.Jackson.JSON.createParser(in) : parser;
+        JsonParser json = parser == null
+                ? JsonLinesTable.Jackson.JSON
+                        .rebuild()
+                        .enable(
+                                JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                                JsonReadFeature.ALLOW_YAML_COMMENTS,
+                                JsonReadFeature.ALLOW_TRAILING_COMMA)
+                        .build()
+                        .createParser(in)
+                : parser;
         parser = json;
         try (JsonGenerator out =
                 JsonLinesTable.Jackson.JSON.createGenerator(lines).setRootValueSeparator(null)) {

@@ -28,16 +28,20 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
     private static final JsonShape VALUES = new JsonShape(false, null);
     private static final int LINES_SAMPLED = 10;
 
-    /** A comment or a code fence may come first, and is later reported as a bad row. */
+    /** Matches a comment or a code fence at the start. Among lines of JSON it is later reported as a bad row. */
+    private static final Pattern PREFACE = Pattern.compile("\\A(\\s*(#|//|```).*\\R){0,20}\\s*");
+
     private static final Pattern START =
-            Pattern.compile("((#|//|```).*\\R)?\\{\\s*[\"}]|\\[\\s*(\\{\\s*[\"}]|\\[\\s*[-\\d\"\\[ntf]|]\\s*$)");
+            Pattern.compile("\\{\\s*[\"}]|\\[\\s*(\\{\\s*[\"}]|\\[\\s*[-\\d\"\\[ntf]|]\\s*$)");
 
     public static boolean starts(String head) {
-        return START.matcher(head).lookingAt();
+        return START.matcher(PREFACE.matcher(head).replaceFirst("")).lookingAt();
     }
 
     /** Finds the shape from the start of a text that {@link #starts} as JSON, and has one char for each byte. */
-    public static JsonShape of(String head, Source file, InputRequest request) {
+    public static JsonShape of(String start, Source file, InputRequest request) {
+        String head = PREFACE.matcher(start).replaceFirst("");
+        boolean isCut = start.length() == JsonFields.HEAD_BYTES;
         List<String> lines = head.lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty())
@@ -53,7 +57,7 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
             return LINES;
         }
         if (lines.get(0).startsWith("[")) {
-            if (head.stripLeading().substring(1).stripLeading().startsWith("[")) {
+            if (head.substring(1).stripLeading().startsWith("[")) {
                 throw noRecords(file);
             }
             return VALUES;
@@ -66,7 +70,7 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
                 return VALUES;
             }
         } catch (IOException cutOrBad) {
-            if (head.length() < JsonFields.HEAD_BYTES) {
+            if (!isCut) {
                 return plain;
             }
         }
@@ -88,7 +92,7 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
         if (first.isPandas() && keys.stream().noneMatch(key -> key.contains("."))) {
             throw noRecords(file);
         }
-        return head.length() < JsonFields.HEAD_BYTES ? plain : VALUES;
+        return isCut ? VALUES : plain;
     }
 
     private static UserException noRecords(Source file) {

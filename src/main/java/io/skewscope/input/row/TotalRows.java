@@ -27,9 +27,9 @@ final class TotalRows {
 
     private static final int MOST_CELLS = 500_000;
     /** Of three rows with counts as small as 1, 2 and 3, one is the sum of the others too often to mean anything. */
-private static final int LEAST_TOTAL_OF_TWO = 10;
+    private static final int LEAST_TOTAL_OF_TWO = 10;
 
-private static final int MOST_LEVELS = 4;
+    private static final int MOST_LEVELS = 4;
 
     /** A CUBE of four columns holds every record this many times. */
     private static final int MOST_REPEATS = 16;
@@ -92,7 +92,8 @@ private static final int MOST_LEVELS = 4;
                 .max(Comparator.comparingLong(Held::count))
                 .filter(top ->
                         top.count > largestPassed && records % top.count == 0 && records / top.count <= MOST_REPEATS)
-                .filter(top -> rows.size() > (top.count < LEAST_TOTAL_OF_TWO ? 3 : 2) && rows.stream().filter(row -> row.count == top.count).count() == 1)
+                .filter(top -> rows.size() > (top.count < LEAST_TOTAL_OF_TWO ? 3 : 2)
+                        && rows.stream().filter(row -> row.count == top.count).count() == 1)
                 .orElse(null);
         Held first = rows.isEmpty() ? null : rows.get(0);
         if (first != null
@@ -124,7 +125,8 @@ private static final int MOST_LEVELS = 4;
         long plain = sum(rows) - sum(nulls);
         // A ROLLUP leaves nulls in its totals, and each level repeats all the records once.
         if (keyCells > 1
-                && rows.size() > Math.max(3, nulls.size() + 1) && !nulls.isEmpty()
+                && rows.size() > Math.max(3, nulls.size() + 1)
+                && !nulls.isEmpty()
                 && sum(nulls) % plain == 0
                 && sum(nulls) / plain < MOST_REPEATS) {
             return nulls;
@@ -183,7 +185,9 @@ private static final int MOST_LEVELS = 4;
         /** Equal counts pair off as groups of one row, and any multiple of them closes a group, so they prove little. */
         private boolean isNoCoincidence() {
             long differentSums = sums.stream().mapToLong(Held::count).distinct().count();
-            return addedUp > 0 && rows.size() > 3 && 4 * (addedUp + differentSums) > sums.size()
+            return addedUp > 0
+                    && rows.size() > 3
+                    && 4 * (addedUp + differentSums) > sums.size()
                     && (addedUp > 1
                             || (differentSums == sums.size()
                                     && rows.stream()

@@ -255,10 +255,8 @@ public final class EveryColumn {
             noteInvalidText(name, spelled);
         }
         // A delimiter at the end of every line makes a column with no name and no values.
-        if (index > 0
-                && index == selectors.size() - 1
-                && selector.equals(header.isBlank() ? name : "#" + name)
-                && isAllEmpty(spelled)) {
+        boolean isUnnamed = header.isBlank() || (index == selectors.size() - 1 && selector.equals("#" + name));
+        if (index > 0 && isUnnamed && isAllEmpty(spelled)) {
             return;
         }
         try (KeyCounts counts =
