@@ -14,7 +14,6 @@ import io.skewscope.input.profile.ProfileTable;
 import io.skewscope.input.profile.QueryTable;
 import io.skewscope.input.profile.SavedJob;
 import io.skewscope.input.profile.SavedQuery;
-import io.skewscope.input.request.Columns;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
@@ -144,14 +143,15 @@ public final class Input implements AutoCloseable {
     /** Lists the columns, from the start of each file. */
     public ColumnListing listing() {
         ColumnListing listing = new ColumnListing();
-        for (int index = firstIndex; index < sources.size(); index++) {
-            try (Table table = index == firstIndex ? null : open(index)) {
-                if (table != null || index == firstIndex) {
-                    listing.add(
-                            table == null ? first : table, sources.get(index).name());
+        listing.add(first, sources.get(firstIndex).name());
+        for (int index = firstIndex + 1; index < sources.size(); index++) {
+            Table table = open(index);
+            try {
+                if (table != null) {
+                    listing.add(table, sources.get(index).name());
                 }
-            } catch (IOException e) {
-                throw UserException.unreadable(sources.get(index).name(), e);
+            } finally {
+                close(table);
             }
         }
         return listing;
@@ -194,25 +194,15 @@ public final class Input implements AutoCloseable {
      * then a packed {@code PlacedKey}.
      */
     public Optional<SavedJob> savedJob() {
-        return jobOf(first);
+        return FirstFile.jobOf(first);
     }
 
     /** Returns the saved query, if the input is a query's profile. Such a profile has no rows to read. */
     public Optional<SavedQuery> savedQuery() {
         if (first instanceof QueryTable && sources.size() > 1) {
-            throw notAlone();
+            throw FirstFile.notAlone(name());
         }
         return first instanceof QueryTable table ? Optional.of(table.query()) : Optional.empty();
-    }
-
-    private UserException notAlone() {
-        return new UserException(
-                name()
-                        + ": a job's profile holds that job's own partitions, and can't be added to other input. Pass it alone.");
-    }
-
-    private static Optional<SavedJob> jobOf(Table table) {
-        return table instanceof ProfileTable profile ? profile.job() : Optional.empty();
     }
 
     /** Returns whether the records come with typed values, as a SequenceFile's do. */
@@ -324,52 +314,14 @@ public final class Input implements AutoCloseable {
                 mixesNulls = true;
             }
             try {
-                if (jobOf(table).isPresent() || savedJob().isPresent() || table instanceof QueryTable) {
-                    throw notAlone();
-                }
-                if ((table instanceof ProfileTable) != (first instanceof ProfileTable)) {
-                    throw new UserException(
-                            "%s is a profile, and %s is data. If it is a profile of that data, the records would count twice. Pass one or the other, or make a profile of that data too.",
-                            sources.get(first instanceof ProfileTable ? firstIndex : index)
-                                    .name(),
-                            sources.get(first instanceof ProfileTable ? index : firstIndex)
-                                    .name());
-                }
-                requireSamePositions(
-                        table.selected().map(SelectedColumns::names).orElse(List.of()),
-                        sources.get(index).name());
-                schema().requireAgreement(
-                                sources.get(firstIndex).name(),
-                                table.schema(),
-                                sources.get(index).name());
+                new FirstFile(first, sources.get(firstIndex).name(), schema, request.selection())
+                        .requireAgreement(table, sources.get(index).name(), name());
             } catch (UserException e) {
                 close(table);
                 throw e;
             }
         }
         return table;
-    }
-
-    /**
-     * Fails if a column position selects different columns in two files. Files may still name one column differently.
-     */
-    private void requireSamePositions(List<String> others, String fileName) {
-        List<String> own = others.isEmpty() ? others : first.columns();
-        for (String wanted : request.selection().columns()) {
-            int at = Columns.position(wanted, Math.min(own.size(), others.size()));
-            if (at >= 0
-                    && !Columns.isSameName(own.get(at), others.get(at))
-                    && (others.stream().anyMatch(name -> Columns.isSameName(name, own.get(at)))
-                            || own.stream().anyMatch(name -> Columns.isSameName(name, others.get(at))))) {
-                throw new UserException(
-                        "%s: column %s is %s here, but %s in %s. Give the column's name instead of its position.",
-                        fileName,
-                        at + 1,
-                        Printable.quoted(others.get(at)),
-                        Printable.quoted(own.get(at)),
-                        sources.get(firstIndex).name());
-            }
-        }
     }
 
     private @Nullable Table open(int index) {

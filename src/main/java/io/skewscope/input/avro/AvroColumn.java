@@ -1,5 +1,6 @@
 package io.skewscope.input.avro;
 
+import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.math.BigInteger;
@@ -21,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 record AvroColumn(
         List<String> path, String sqlType, @Nullable LogicalType logical, TypedText spelled) {
     /** A column, or a field of a record within one. Its type is without the choice of null. */
-    record Field(List<String> path, Schema type) {
-        String name() {
+    record Field(List<String> path, Schema type) implements TypedColumns.Field {
+        @Override
+        public String name() {
             return String.join(".", path);
         }
 
@@ -36,8 +38,8 @@ record AvroColumn(
                             .toList();
         }
 
-        /** Returns the field's type, if it is one that is read. */
-        Optional<String> sqlType() {
+        @Override
+        public Optional<String> sqlType() {
             return Optional.ofNullable(AvroColumn.sqlType(type));
         }
     }

@@ -2,7 +2,6 @@ package io.skewscope.input.avro;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.input.batch.Column;
@@ -10,11 +9,9 @@ import io.skewscope.input.batch.RowBatch;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.SelectedColumns;
-import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedTable;
 import io.skewscope.input.typed.TypedText;
-import io.skewscope.key.KeySchema;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,8 +19,6 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.LongFunction;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileStream;
@@ -37,15 +32,15 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An Avro data file. Its blocks are decompressed one at a time, and decoded on any thread. */
-public final class AvroTable implements Table {
+public final class AvroTable implements TypedTable {
     private static final int MOST_HEADER_BYTES = 4 << 20;
 
     private final String name;
     private final Closeable content;
     private final Tail tail;
     private final DataFileStream<GenericRecord> blocks;
-    private final TypedColumns columns;
-    private final List<AvroColumn.Field> fields;
+    private final TypedColumns<AvroColumn.Field> columns;
+
     private final List<AvroColumn> stored;
     private final Schema projection;
     private final String sync;
@@ -89,11 +84,11 @@ public final class AvroTable implements Table {
         if (file.getType() != Schema.Type.RECORD) {
             throw new UserException(TypedColumns.unread(name, "(the only one)", file.getType()));
         }
-        fields = TypedColumns.flattened(new AvroColumn.Field(List.of(), file).children(), AvroColumn.Field::children);
-        columns = new TypedColumns(
-                content.source(), fields.stream().map(AvroColumn.Field::name).toList(), request);
+        List<AvroColumn.Field> fields =
+                TypedColumns.flattened(new AvroColumn.Field(List.of(), file).children(), AvroColumn.Field::children);
+        columns = new TypedColumns<>(content.source(), fields, request);
         TypedText spelled = TypedText.in(name, blocks::getMetaString);
-        stored = columns.toRead(fields, this::unread).stream()
+        stored = columns.toRead().stream()
                 .map(field -> AvroColumn.of(field, spelled))
                 .toList();
         projection = Schema.createRecord(
@@ -122,29 +117,8 @@ public final class AvroTable implements Table {
     }
 
     @Override
-    public KeySchema schema() {
-        return columns.schema(stored.stream().map(AvroColumn::sqlType).toList());
-    }
-
-    @Override
-    public Optional<SelectedColumns> selected() {
-        return Optional.of(columns.selected());
-    }
-
-    @Override
-    public Optional<Message> unread(int column) {
-        return unread(fields.get(column));
-    }
-
-    private Optional<Message> unread(AvroColumn.Field field) {
-        return field.sqlType().isPresent()
-                ? Optional.empty()
-                : Optional.of(TypedColumns.unread(name, field.name(), field.type()));
-    }
-
-    @Override
-    public boolean mayHoldCounts(int column) {
-        return fields.get(column).sqlType().filter(TypedText::isNumber).isPresent();
+    public TypedColumns<?> typed() {
+        return columns;
     }
 
     @Override
@@ -197,11 +171,6 @@ public final class AvroTable implements Table {
             mapper.batch.flush(size, line);
         }
         return rows;
-    }
-
-    @Override
-    public LongFunction<String> places() {
-        return TypedColumns.places(name);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.skewscope.input.orc;
 
 import io.skewscope.input.batch.Column;
+import io.skewscope.input.typed.TypedColumns;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
 import java.time.Instant;
@@ -27,7 +28,7 @@ import org.apache.orc.TypeDescription;
 record OrcColumn(
         List<Integer> path, TypeDescription type, String sqlType, TypedText spelled, LongFunction<Key> spelling) {
     /** A column, or a field of a struct. The path has its index within each struct above it. */
-    record Field(String name, List<Integer> path, TypeDescription type) {
+    record Field(String name, List<Integer> path, TypeDescription type) implements TypedColumns.Field {
         List<Field> children() {
             return IntStream.range(
                             0,
@@ -42,8 +43,8 @@ record OrcColumn(
                     .toList();
         }
 
-        /** Returns the type that Spark gives the field, if it is one that is read. */
-        Optional<String> sqlType() {
+        @Override
+        public Optional<String> sqlType() {
             return Optional.ofNullable(
                     switch (type.getCategory()) {
                         case STRING, VARCHAR, CHAR -> "string";

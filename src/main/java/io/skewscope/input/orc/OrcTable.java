@@ -1,6 +1,5 @@
 package io.skewscope.input.orc;
 
-import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.HadoopFiles;
@@ -11,11 +10,9 @@ import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
-import io.skewscope.input.typed.TypedText;
-import io.skewscope.key.KeySchema;
+import io.skewscope.input.typed.TypedTable;
 import java.io.IOException;
 import java.net.URI;
 import java.time.ZoneId;
@@ -24,9 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -42,11 +37,11 @@ import org.apache.orc.impl.RecordReaderImpl;
 import org.jspecify.annotations.Nullable;
 
 /** An ORC file, of which only the selected columns are read. Each stripe is a batch. */
-public final class OrcTable implements Table {
+public final class OrcTable implements TypedTable {
     private final String name;
     private final Reader reader;
-    private final TypedColumns columns;
-    private final List<OrcColumn.Field> fields;
+    private final TypedColumns<OrcColumn.Field> columns;
+
     private final List<OrcColumn> stored;
     private final boolean[] included;
     private final Iterator<StripeInformation> stripes;
@@ -63,10 +58,10 @@ public final class OrcTable implements Table {
                     "%s is a file of a transactional Hive table, which also holds the rows that it has removed. Export the key's counts from Hive.",
                     name);
         }
-        fields = TypedColumns.flattened(new OrcColumn.Field("", List.of(), file).children(), OrcColumn.Field::children);
-        columns = new TypedColumns(
-                source, fields.stream().map(OrcColumn.Field::name).toList(), request);
-        stored = columns.toRead(fields, this::unread).stream()
+        List<OrcColumn.Field> fields =
+                TypedColumns.flattened(new OrcColumn.Field("", List.of(), file).children(), OrcColumn.Field::children);
+        columns = new TypedColumns<>(source, fields, request);
+        stored = columns.toRead().stream()
                 .map(field -> OrcColumn.of(field, name))
                 .toList();
         included = new boolean[file.getMaximumId() + 1];
@@ -127,29 +122,8 @@ public final class OrcTable implements Table {
     }
 
     @Override
-    public KeySchema schema() {
-        return columns.schema(stored.stream().map(OrcColumn::sqlType).toList());
-    }
-
-    @Override
-    public Optional<SelectedColumns> selected() {
-        return Optional.of(columns.selected());
-    }
-
-    @Override
-    public Optional<Message> unread(int column) {
-        return unread(fields.get(column));
-    }
-
-    private Optional<Message> unread(OrcColumn.Field field) {
-        return field.sqlType().isPresent()
-                ? Optional.empty()
-                : Optional.of(TypedColumns.unread(name, field.name(), field.type()));
-    }
-
-    @Override
-    public boolean mayHoldCounts(int column) {
-        return fields.get(column).sqlType().filter(TypedText::isNumber).isPresent();
+    public TypedColumns<?> typed() {
+        return columns;
     }
 
     @Override
@@ -200,11 +174,6 @@ public final class OrcTable implements Table {
         } catch (Exception e) {
             throw TypedColumns.damaged(name, "ORC", e);
         }
-    }
-
-    @Override
-    public LongFunction<String> places() {
-        return TypedColumns.places(name);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.UnsynchronizedByteArrayInputStream;
 import org.apache.commons.lang3.function.Failable;
@@ -45,22 +46,49 @@ final class Footer {
 
     private final FileMetaData stored;
     private final List<Field> fields;
+    private final String name;
     private @Nullable MessageType converted;
 
-    /**
-     * A column, or a field of a struct.
-     *
-     * @param element its index in the stored schema
-     * @param optionalLevels how many of the names in its path may be null
-     */
-    record Field(List<String> path, int element, int optionalLevels) {
-        String name() {
+    /** A column, or a field of a struct. Its type is worked out only when it is asked for. */
+    final class Field implements TypedColumns.Field {
+        final List<String> path;
+
+        /** How many of the names in its path may be null. */
+        final int optionalLevels;
+
+        /** Its index in the stored schema. */
+        private final int element;
+
+        private Field(List<String> path, int element, int optionalLevels) {
+            this.path = path;
+            this.element = element;
+            this.optionalLevels = optionalLevels;
+        }
+
+        @Override
+        public String name() {
             return String.join(".", path);
+        }
+
+        @Override
+        public Object type() {
+            Type type = Footer.this.type(this);
+            return Objects.requireNonNullElse(
+                    type.getLogicalTypeAnnotation(), type.isRepetition(Type.Repetition.REPEATED) ? "list" : "struct");
+        }
+
+        @Override
+        public Optional<String> sqlType() {
+            Type type = Footer.this.type(this);
+            return type.isPrimitive() && !type.isRepetition(Type.Repetition.REPEATED)
+                    ? Optional.ofNullable(ParquetColumn.sqlType(type.asPrimitiveType()))
+                    : Optional.empty();
         }
     }
 
     /** Reads the footer. A damaged footer may cause an exception of any type. */
-    Footer(InputFile file) throws IOException {
+    Footer(String name, InputFile file) throws IOException {
+        this.name = name;
         try (SeekableInputStream in = file.newStream()) {
             long tail = file.getLength() - TAIL_BYTES;
             byte[] last = read(in, tail, TAIL_BYTES);
@@ -113,11 +141,16 @@ final class Footer {
         return fields;
     }
 
-    /**
-     * Returns a column's type, bypassing the library's rules for annotations for the common key types. A damaged footer
-     * may cause an exception of any type.
-     */
     Type type(Field column) {
+        try {
+            return converted(column);
+        } catch (RuntimeException e) {
+            throw TypedColumns.damaged(name, "Parquet", e);
+        }
+    }
+
+    /** Bypasses the library's rules for annotations for the common key types. */
+    private Type converted(Field column) {
         SchemaElement field = stored.schema.get(column.element);
         LogicalTypeAnnotation annotation = field.isSetConverted_type() ? USUAL.get(field.converted_type) : null;
         if (field.isSetType() && (annotation != null || !(field.isSetConverted_type() || field.isSetLogicalType()))) {

@@ -1,7 +1,6 @@
 package io.skewscope.input.parquet;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.input.batch.Column;
 import io.skewscope.input.typed.TypedText;
@@ -12,7 +11,6 @@ import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -36,28 +34,14 @@ final class ParquetColumn {
     private final TypedText spelled;
     private final @Nullable LogicalTypeAnnotation logical;
 
-    /** Takes a type that is not {@link #unread}. */
+    /** Takes a field of a type that is read. */
     ParquetColumn(Footer.Field field, Type type, TypedText spelled) {
         this.spelled = spelled;
         logical = type.getLogicalTypeAnnotation();
         sqlType = requireNonNull(sqlType(type.asPrimitiveType()));
         isUnsigned = logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer && !integer.isSigned();
         descriptor = new ColumnDescriptor(
-                field.path().toArray(String[]::new), type.asPrimitiveType(), 0, field.optionalLevels());
-    }
-
-    /** Returns the name of a type that is not read. */
-    static Optional<Object> unread(Type type) {
-        boolean isFlat = type.isPrimitive() && !type.isRepetition(Type.Repetition.REPEATED);
-        return isFlat && sqlType(type.asPrimitiveType()) != null
-                ? Optional.empty()
-                : Optional.of(requireNonNullElse(
-                        type.getLogicalTypeAnnotation(),
-                        type.isRepetition(Type.Repetition.REPEATED) ? "list" : "struct"));
-    }
-
-    static boolean isNumber(Type type) {
-        return TypedText.isNumber(requireNonNull(sqlType(type.asPrimitiveType())));
+                field.path.toArray(String[]::new), type.asPrimitiveType(), 0, field.optionalLevels);
     }
 
     /** Spells a value from its bits. Those of a 32-bit type are in the low half. */
@@ -102,7 +86,7 @@ final class ParquetColumn {
                 : Key.of(binary.getBytes());
     }
 
-    private static @Nullable String sqlType(PrimitiveType type) {
+    static @Nullable String sqlType(PrimitiveType type) {
         LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
         if (logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer) {
             // Spark reads an unsigned number as the next wider type.
@@ -128,10 +112,6 @@ final class ParquetColumn {
             case DOUBLE -> "double";
             case BOOLEAN -> "boolean";
         };
-    }
-
-    String sqlType() {
-        return sqlType;
     }
 
     ColumnDescriptor descriptor() {

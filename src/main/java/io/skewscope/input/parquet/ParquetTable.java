@@ -1,6 +1,5 @@
 package io.skewscope.input.parquet;
 
-import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Source;
@@ -10,11 +9,10 @@ import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedTable;
 import io.skewscope.input.typed.TypedText;
-import io.skewscope.key.KeySchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.BufferUnderflowException;
@@ -24,8 +22,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.LongFunction;
 import net.jpountz.lz4.LZ4Exception;
 import org.apache.commons.io.IOUtils;
 import org.apache.parquet.CorruptDeltaByteArrays;
@@ -40,27 +36,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Parquet file, of which only the selected columns are read. Columns may also be folders named {@code name=value}.
  */
-public final class ParquetTable implements Table {
+public final class ParquetTable implements TypedTable {
     private final String name;
     private final InputFile file;
     private final Footer footer;
-    private final TypedColumns columns;
+    private final TypedColumns<Footer.Field> columns;
     private final List<ParquetColumn> stored = new ArrayList<>();
-    private final KeySchema schema;
+
     private final Iterator<RowGroup> groups;
     private final Buffers buffers = new Buffers();
 
     private ParquetTable(Source source, InputFile file, InputRequest request, Range range) throws IOException {
         name = source.name();
         this.file = file;
-        footer = new Footer(file);
+        footer = new Footer(name, file);
         TypedText spelled = TypedText.in(name, footer::note);
-        columns = new TypedColumns(
-                source, footer.fields().stream().map(Footer.Field::name).toList(), request);
-        for (Footer.Field field : columns.toRead(footer.fields(), this::unread)) {
+        columns = new TypedColumns<>(source, footer.fields(), request);
+        for (Footer.Field field : columns.toRead()) {
             stored.add(new ParquetColumn(field, footer.type(field), spelled));
         }
-        schema = columns.schema(stored.stream().map(ParquetColumn::sqlType).toList());
+
         List<RowGroup> inRange = new ArrayList<>();
         for (RowGroup group : footer.rowGroups()) {
             if (hasRows(group) && range.contains(start(group))) {
@@ -98,32 +93,8 @@ public final class ParquetTable implements Table {
     }
 
     @Override
-    public KeySchema schema() {
-        return schema;
-    }
-
-    @Override
-    public Optional<SelectedColumns> selected() {
-        return Optional.of(columns.selected());
-    }
-
-    @Override
-    public Optional<Message> unread(int column) {
-        return unread(footer.fields().get(column));
-    }
-
-    private Optional<Message> unread(Footer.Field field) {
-        try {
-            return ParquetColumn.unread(footer.type(field)).map(type -> TypedColumns.unread(name, field.name(), type));
-        } catch (RuntimeException e) {
-            throw TypedColumns.damaged(name, "Parquet", e);
-        }
-    }
-
-    @Override
-    public boolean mayHoldCounts(int column) {
-        return unread(column).isEmpty()
-                && ParquetColumn.isNumber(footer.type(footer.fields().get(column)));
+    public TypedColumns<?> typed() {
+        return columns;
     }
 
     @Override
@@ -198,11 +169,6 @@ public final class ParquetTable implements Table {
             batch.flush(size, line);
             line += size;
         }
-    }
-
-    @Override
-    public LongFunction<String> places() {
-        return TypedColumns.places(name);
     }
 
     @Override

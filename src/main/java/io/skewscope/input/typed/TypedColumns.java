@@ -20,19 +20,36 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 
 /** The columns that are read from a typed file. A struct's fields follow the top-level columns, as {@code address.city}. */
-public final class TypedColumns {
+public final class TypedColumns<F extends TypedColumns.Field> {
+    /** A column, or a field of a struct, in the terms of its format. */
+    public interface Field {
+        String name();
+
+        /** Returns the type as its format writes it. */
+        Object type();
+
+        /** Returns the type that Spark gives the field, if it is one that is read. */
+        Optional<String> sqlType();
+    }
+
     /** Deeper structs are not opened. A schema may hold itself. */
     private static final int MOST_DEPTH = 16;
 
     private static final int MOST_FIELDS = 100_000;
 
-    private final SelectedColumns selected;
+    final String fileName;
+    private final List<F> fields;
+    final SelectedColumns selected;
     private final int[] toRead;
     private final int[] columnOfCell;
     private final boolean hasKeyPattern;
 
-    public TypedColumns(Source file, List<String> stored, InputRequest request) {
-        selected = new SelectedColumns(file.name(), file, stored, request);
+    /** Fails if a selected column has a type that is not read. */
+    public TypedColumns(Source file, List<F> fields, InputRequest request) {
+        this.fields = fields;
+        fileName = file.name();
+        selected = new SelectedColumns(
+                fileName, file, fields.stream().map(Field::name).toList(), request);
         toRead = Arrays.stream(selected.storedOfCell)
                 .filter(at -> at >= 0)
                 .distinct()
@@ -41,6 +58,11 @@ public final class TypedColumns {
                 .map(at -> ArrayUtils.indexOf(toRead, at))
                 .toArray();
         hasKeyPattern = request.selection().keyPattern() != null;
+        for (int column : toRead) {
+            unread(column).ifPresent(why -> {
+                throw new UserException(why);
+            });
+        }
     }
 
     /** Returns the columns and then the fields within them, level by level. */
@@ -54,27 +76,29 @@ public final class TypedColumns {
         return all;
     }
 
-    public SelectedColumns selected() {
-        return selected;
+    /** Returns the stored columns that must be read, without duplicates. */
+    public List<F> toRead() {
+        return Arrays.stream(toRead).mapToObj(fields::get).toList();
     }
 
-    /** Returns those of the stored columns that must be read, without duplicates. Each must have a type that is read. */
-    public <C> List<C> toRead(List<C> stored, Function<C, Optional<Message>> unread) {
-        List<C> columns = Arrays.stream(toRead).mapToObj(stored::get).toList();
-        for (C column : columns) {
-            unread.apply(column).ifPresent(why -> {
-                throw new UserException(why);
-            });
-        }
-        return columns;
+    Optional<Message> unread(int column) {
+        Field field = fields.get(column);
+        return field.sqlType().isPresent()
+                ? Optional.empty()
+                : Optional.of(unread(fileName, field.name(), field.type()));
     }
 
-    /** Returns the key's schema, given the SQL type names of the columns in {@link #toRead}. */
-    public KeySchema schema(List<String> types) {
+    /** A sum of whole numbers may be stored as any kind of number. */
+    boolean isNumber(int column) {
+        return fields.get(column).sqlType().orElse("").matches(".*int|float|double|decimal.*");
+    }
+
+    KeySchema schema() {
         List<String> keys = selected.keys();
         List<String> keyTypes = IntStream.range(0, keys.size())
-                .mapToObj(
-                        cell -> columnOfCell[cell] < 0 ? selected.typeOfConstant(cell) : types.get(columnOfCell[cell]))
+                .mapToObj(cell -> columnOfCell[cell] < 0
+                        ? selected.typeOfConstant(cell)
+                        : fields.get(selected.storedOfCell[cell]).sqlType().orElseThrow())
                 .toList();
         return new KeySchema(keys, List.of(), hasKeyPattern ? List.of() : keyTypes, true);
     }

@@ -65,9 +65,4 @@ public record TypedText(String fileName, boolean julian) {
     public static String decimalType(int precision, int scale) {
         return "decimal(" + precision + "," + scale + ")";
     }
-
-    /** A sum of whole numbers may be stored as any kind of number. */
-    public static boolean isNumber(String sqlType) {
-        return sqlType.matches(".*int|float|double|decimal.*");
-    }
 }

@@ -47,7 +47,7 @@ class FooterTest extends InFolder {
                 optional fixed_len_byte_array(7) i; optional fixed_len_byte_array(16) j (UUID);
                 optional fixed_len_byte_array(9) l (DECIMAL(20,3)); optional float m; optional double n; optional boolean o;
                 """);
-        Footer footer = new Footer(new LocalInputFile(file));
+        Footer footer = new Footer("file", new LocalInputFile(file));
         try (ParquetFileReader library = ParquetFileReader.open(new LocalInputFile(file))) {
             List<Type> expected = library.getFileMetaData().getSchema().getFields();
             assertThat(footer.fields().stream().map(footer::type)).containsExactlyElementsOf(expected);

@@ -4,17 +4,13 @@ import io.skewscope.base.io.Sources;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.Chunk;
 import io.skewscope.input.row.RowMapper;
-import io.skewscope.input.row.SelectedColumns;
-import io.skewscope.input.row.Table;
 import io.skewscope.input.typed.TypedColumns;
+import io.skewscope.input.typed.TypedTable;
 import io.skewscope.input.typed.TypedText;
 import io.skewscope.key.Key;
-import io.skewscope.key.KeySchema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnReader;
@@ -28,12 +24,12 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
 /** The oracle: a file's footer, pages, codecs and values, all as the library reads them. */
-final class LibraryTable implements Table {
+final class LibraryTable implements TypedTable {
     private static final ParquetReadOptions OPTIONS =
             ParquetReadOptions.builder().usePageChecksumVerification().build();
 
     private final ParquetFileReader reader;
-    private final TypedColumns columns;
+    private final TypedColumns<Footer.Field> columns;
     private final List<ParquetColumn> stored;
     private final MessageType schema;
     private final List<String> selected;
@@ -42,17 +38,13 @@ final class LibraryTable implements Table {
     LibraryTable(Path file, InputRequest request) throws IOException {
         reader = ParquetFileReader.open(new LocalInputFile(file), OPTIONS);
         MessageType all = reader.getFileMetaData().getSchema();
-        columns = new TypedColumns(
-                Sources.localFile(file, "file"),
-                all.getFields().stream().map(Type::getName).toList(),
-                request);
-        List<Type> types = columns.toRead(all.getFields(), type -> Optional.empty());
-        stored = types.stream()
-                .map(type -> new ParquetColumn(
-                        new Footer.Field(
-                                List.of(type.getName()), 0, type.isRepetition(Type.Repetition.REQUIRED) ? 0 : 1),
-                        type,
-                        new TypedText("file", false)))
+        columns = new TypedColumns<>(
+                Sources.localFile(file, "file"), new Footer("file", new LocalInputFile(file)).fields(), request);
+        List<Type> types = columns.toRead().stream()
+                .map(field -> all.getType(field.name()))
+                .toList();
+        stored = columns.toRead().stream()
+                .map(field -> new ParquetColumn(field, all.getType(field.name()), new TypedText("file", false)))
                 .toList();
         schema = new MessageType("m", types);
         selected = request.selection().columns();
@@ -60,8 +52,8 @@ final class LibraryTable implements Table {
     }
 
     @Override
-    public KeySchema schema() {
-        return columns.schema(stored.stream().map(ParquetColumn::sqlType).toList());
+    public TypedColumns<?> typed() {
+        return columns;
     }
 
     @Override
@@ -120,17 +112,7 @@ final class LibraryTable implements Table {
     }
 
     @Override
-    public LongFunction<String> places() {
-        return TypedColumns.places("file");
-    }
-
-    @Override
     public void close() throws IOException {
         reader.close();
-    }
-
-    @Override
-    public Optional<SelectedColumns> selected() {
-        return Optional.of(columns.selected());
     }
 }
