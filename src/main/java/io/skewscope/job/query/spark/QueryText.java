@@ -51,7 +51,9 @@ final class QueryText {
                 || origin.stopIndex().isEmpty()) {
             return Optional.empty();
         }
-        String parsed = origin.sqlText().get();
+        // Spark 4.1 keeps the statement as it was typed, though its positions are those after substitution.
+        int typed = statements.indexOf(origin.sqlText().get());
+        String parsed = typed < 0 ? origin.sqlText().get() : read.get(typed).text();
         return changeable().stream()
                 .filter(at -> read.get(at).text().contains(parsed))
                 .findFirst()
