@@ -2,8 +2,8 @@ package io.skewscope.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.skewscope.base.io.OnExit;
 import io.skewscope.cli.terminal.Terminal;
-import io.skewscope.engine.partition.Watchdog;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Arrays;
@@ -23,7 +23,7 @@ public final class Main {
         System.setErr(others);
         WarmUp.startFor(arguments);
         int exitCode = Skewscope.run(arguments, terminal);
-        if (Watchdog.holdsAnExit()) {
+        if (OnExit.isHeld()) {
             Runtime.getRuntime().halt(exitCode);
         }
         System.exit(exitCode);

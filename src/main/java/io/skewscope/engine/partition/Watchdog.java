@@ -13,10 +13,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +27,6 @@ public final class Watchdog {
     private static final int HANG_SECONDS = 10;
     /** Time is measured by counting polls, so that a paused JVM or a sleeping laptop is not mistaken for a hang. */
     private static final int LOOKS_A_SECOND = 10;
-
-    private static final AtomicBoolean EXIT_HELD = new AtomicBoolean();
 
     private final List<CallTracker> trackers = new CopyOnWriteArrayList<>();
     private final Guard guard;
@@ -92,7 +88,7 @@ public final class Watchdog {
             long now = step.get();
             looksUnchanged = now == stepAtLastLook && now % 2 == 1 ? looksUnchanged + 1 : 0;
             stepAtLastLook = now;
-            if (EXIT_HELD.get() && isExiting()) {
+            if (OnExit.isHeld() && isExiting()) {
                 throw failure("calls System.exit", ", which kills the map task.", "Return a partition instead.");
             }
             if (looksUnchanged >= HANG_SECONDS * LOOKS_A_SECOND) {
@@ -111,14 +107,6 @@ public final class Watchdog {
                     className + " " + what + PartitionFailure.on(label) + end,
                     fix);
         }
-    }
-
-    /**
-     * Returns whether a user's class has called {@code System.exit}. That exit is blocked forever, so only a halt can
-     * end the JVM.
-     */
-    public static boolean holdsAnExit() {
-        return EXIT_HELD.get();
     }
 
     public CallTracker newTracker(String className, KeyFormat format) {
@@ -153,8 +141,7 @@ public final class Watchdog {
 
     private void holdExitOfUserCode() {
         if (trackers.stream().anyMatch(CallTracker::isExiting)) {
-            EXIT_HELD.set(true);
-            new Semaphore(0).acquireUninterruptibly();
+            OnExit.hold();
         }
     }
 }
