@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A pipe whose start is kept, so that a short one can be opened again. */
 final class ReplayedStream implements Source {
-    private static final int MOST_KEPT_BYTES = 16 << 20;
+    private static final long MOST_KEPT_BYTES =
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
 
     private final Source pipe;
     private @Nullable InputStream live;
@@ -33,7 +34,7 @@ final class ReplayedStream implements Source {
     @Override
     public synchronized InputStream open() throws IOException {
         if (kept == null) {
-            throw new IOException("a pipe of more than 16 MiB can be read only once");
+            throw new IOException("a long pipe can be read only once");
         }
         live = live == null ? pipe.open() : live;
         return new SequenceInputStream(

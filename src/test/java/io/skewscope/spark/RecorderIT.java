@@ -103,9 +103,19 @@ class RecorderIT extends InFolder {
         assertThat(recorded.results).isEqualTo(plain.results);
         assertThat(recorded.loads()).containsExactlyInAnyOrderElementsOf(plain.loads());
         assertThat(recorded.err).doesNotContain("recorder is off");
-        assertThat(Run.report("counters", plain.log).get("next").asText())
+        // Which stage loses most time differs from run to run, so the first join's is named.
+        int join = Run.report("counters", plain.log, "--all")
+                .get("stages")
+                .valueStream()
+                .filter(stage -> !stage.get("kind").asText().equals("scan"))
+                .mapToInt(stage -> stage.get("stageId").asInt())
+                .min()
+                .orElseThrow();
+        assertThat(Run.report("counters", plain.log, "--stage", join)
+                        .get("next")
+                        .asText())
                 .contains("--jars skewscope-spark.jar --conf spark.plugins=");
-        assertThat(Run.refusal("fix", "--run", plain.log)).contains("unrecorded", "spark.plugins=");
+        assertThat(Run.refusal("fix", "--run", plain.log, "--stage", join)).contains("unrecorded", "spark.plugins=");
     }
 
     /** One map fails once. The guest has three rows among the users, which only the tasks' output shows. */

@@ -30,7 +30,7 @@ final class Readings {
                 continue;
             }
             if (!input.canBeReopened()) {
-                throw unweighed(guess, "A pipe of more than 16 MiB is read only once");
+                throw unweighed(guess, "A long pipe is read only once");
             }
             Map<Integer, KeySpread> rival = rival(input, guess, read);
             // Labels of 0 and 1 are no counts: they would stand for fewer records than there are rows.
