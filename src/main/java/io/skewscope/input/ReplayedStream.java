@@ -7,8 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
-import java.net.URI;
-import java.util.Optional;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.commons.io.input.TeeInputStream;
 import org.jspecify.annotations.Nullable;
@@ -67,15 +65,5 @@ final class ReplayedStream implements Source {
     @Override
     public long size() {
         return pipe.size();
-    }
-
-    @Override
-    public Optional<URI> location() {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<Source> sibling(String fileName) {
-        return Optional.empty();
     }
 }

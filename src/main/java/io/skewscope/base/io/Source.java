@@ -17,7 +17,9 @@ public interface Source {
     InputStream open() throws IOException;
 
     /** Returns the URI for Hadoop's readers, which need to seek. A stream has no location. */
-    Optional<URI> location();
+    default Optional<URI> location() {
+        return Optional.empty();
+    }
 
     /** Returns a location that holds the same bytes, even if they must be copied there. */
     default Optional<URI> seekable() throws IOException {
@@ -35,7 +37,9 @@ public interface Source {
     }
 
     /** The file of that name in the same folder, if there is one. */
-    Optional<Source> sibling(String fileName);
+    default Optional<Source> sibling(String fileName) {
+        return Optional.empty();
+    }
 
     /**
      * Returns whether one of the {@code levels} folders above this file, starting with its own, has a subfolder

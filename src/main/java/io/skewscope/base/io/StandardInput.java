@@ -1,8 +1,6 @@
 package io.skewscope.base.io;
 
 import java.io.InputStream;
-import java.net.URI;
-import java.util.Optional;
 
 record StandardInput(InputStream stream) implements Source {
     @Override
@@ -23,15 +21,5 @@ record StandardInput(InputStream stream) implements Source {
     @Override
     public InputStream open() {
         return stream;
-    }
-
-    @Override
-    public Optional<URI> location() {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<Source> sibling(String fileName) {
-        return Optional.empty();
     }
 }

@@ -88,11 +88,6 @@ public final class ZipEntries implements Closeable {
             return zip.getInputStream(entry);
         }
 
-        @Override
-        public Optional<URI> location() {
-            return Optional.empty();
-        }
-
         /** Unpacks the file, which is removed with the archive. */
         @Override
         public Optional<URI> seekable() throws IOException {

@@ -10,7 +10,6 @@ import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.LogLines;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
-import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.read.TaskId;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
@@ -202,20 +201,16 @@ public final class ConsoleLines implements Consumer<String> {
             localTask(id, line);
         } else if (line.contains("Status : FAILED")) {
             enter(id.jobId());
-            awaitingError = troubled(id).attempt(id.attempt());
+            awaitingError = run.troubled(id).attempt(id.attempt());
             awaitingError.outcome = Attempt.Outcome.FAILED;
         } else if (line.contains("Task failed task_")) {
-            troubled(id).failed = true;
+            run.troubled(id).failed = true;
             // The attempt that fails the job gets no line of its own.
-            List<AttemptBuilder> attempts = troubled(id).attempts;
+            List<AttemptBuilder> attempts = run.troubled(id).attempts;
             if (!attempts.isEmpty()) {
-                troubled(id).attempt(attempts.get(attempts.size() - 1).number + 1).outcome = Attempt.Outcome.FAILED;
+                run.troubled(id).attempt(attempts.get(attempts.size() - 1).number + 1).outcome = Attempt.Outcome.FAILED;
             }
         }
-    }
-
-    private TaskBuilder troubled(TaskId id) {
-        return id.isReduce() ? run.reducer(id.number()) : run.maps.troubled(id.number());
     }
 
     private void localTask(TaskId id, String line) {

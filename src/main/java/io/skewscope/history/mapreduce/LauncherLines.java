@@ -53,7 +53,7 @@ final class LauncherLines {
         TaskId id = failures == 0 ? null : TaskId.in(line).orElse(null);
         if (id != null) {
             RunBuilder run = runs.apply(id.jobId());
-            failed = id.isReduce() ? run.reducer(id.number()) : run.maps.troubled(id.number());
+            failed = run.troubled(id);
             failed.failed = true;
             for (; failures > 0; failures--) {
                 failed.attempt(failures - 1).outcome = Attempt.Outcome.FAILED;

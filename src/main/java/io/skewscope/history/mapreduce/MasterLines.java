@@ -71,7 +71,7 @@ final class MasterLines {
         String to = change.group(3);
         if (change.group(1).equals("Task")) {
             if (to.equals("FAILED")) {
-                (id.isReduce() ? run.reducer(id.number()) : run.maps.troubled(id.number())).failed = true;
+                run.troubled(id).failed = true;
             } else if (to.equals("SUCCEEDED") && id.isReduce()) {
                 run.reducer(id.number()).succeeded = true;
             }

@@ -92,6 +92,11 @@ public final class RunBuilder {
         return tasks.open(partition);
     }
 
+    /** Returns the reducer or the map on which to note a failure. */
+    public TaskBuilder troubled(TaskId id) {
+        return id.isReduce() ? reducer(id.number()) : maps.troubled(id.number());
+    }
+
     public Tasks tasks() {
         return tasks;
     }
