@@ -79,7 +79,7 @@ class TimedReducerIT extends InFolder {
     void aGroupThatWillNotFitFailsTheJobAndNamesTheSetting() throws IOException {
         Path lines = JobJars.keyedLines(folder.resolve("in"), 500_000, 100, 10);
         Run run = run("analyze", "-D", "mapreduce.reduce.java.opts=-Xmx40m", "Median", lines);
-        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.exitCode()).as(run.out()).isEqualTo(1);
         assertThat(run.json().at("/causes/0/kind").asText()).isEqualTo("out-of-memory");
         assertThat(run.json().at("/causes/0/message").asText()).contains("\"0\"");
         assertThat(run.out()).contains("mapreduce.reduce.");

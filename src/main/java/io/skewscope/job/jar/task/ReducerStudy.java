@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -25,16 +26,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a job's reducer on samples of its real groups, within a budget of time. */
 final class ReducerStudy {
-    /** Timing is given up after this long, or after a tenth of the maps' time if that is more. */
+    /** The trials are sized to take this long, or a tenth of the maps' time if that is more. */
     private static final Duration TIMING_BUDGET = Duration.ofMillis(3900);
 
-    /** The tests that remedies rest on may take longer, since their answers matter more. Only a slow reducer needs it. */
-    private static final Duration TESTING_BUDGET = Duration.ofSeconds(30);
+    /** How much longer a reducer that answers is waited for, so that a busy machine changes no verdict. */
+    private static final Duration GRACE = Duration.ofSeconds(30);
 
     private final JobFiles job;
     private final JobConf conf;
     private final Set<ReducerFindings.Question> questions;
     private final CompletableFuture<Optional<TimedReducer>> timing = new CompletableFuture<>();
+    private final CountDownLatch sampled = new CountDownLatch(1);
+    private volatile boolean hasAnswered;
     private volatile ReducerState state = ReducerState.UNKNOWN;
     private volatile @Nullable Boolean merges;
 
@@ -48,12 +51,16 @@ final class ReducerStudy {
     ReducerFindings run(RecordLogs logs, Duration timeOfMaps) throws InterruptedException {
         job.guard().forbidConnections();
         Duration budget = Collections.max(List.of(TIMING_BUDGET, timeOfMaps.dividedBy(10)));
-        long deadline = System.nanoTime() + budget.toNanos();
-        Thread study = new Thread(() -> answer(logs, deadline), "reducer");
+        Thread study = new Thread(() -> answer(logs, budget), "reducer");
         study.start();
-        boolean asksOnlyCost = questions.equals(Set.of(ReducerFindings.Question.COST));
-        Duration patience = asksOnlyCost ? budget : budget.plus(TESTING_BUDGET);
-        study.join(patience.toMillis());
+        Duration patience = budget;
+        if (sampled.await(budget.plus(GRACE).toMillis(), TimeUnit.MILLISECONDS)) {
+            study.join(budget.toMillis());
+        }
+        if (hasAnswered || !questions.equals(Set.of(ReducerFindings.Question.COST))) {
+            patience = budget.plus(GRACE);
+            study.join(GRACE.toMillis());
+        }
         Optional<TimedReducer> timed = Optional.empty();
         Message failure;
         try {
@@ -70,9 +77,11 @@ final class ReducerStudy {
         return new ReducerFindings(timed.orElse(null), merges, state, lacksTiming ? failure : null);
     }
 
-    private void answer(RecordLogs logs, long deadline) {
+    private void answer(RecordLogs logs, Duration budget) {
+        long deadline = System.nanoTime() + budget.toNanos();
         try (SampleReducer reducer = new SampleReducer(job, conf)) {
             GroupSample sample = reducer.sample(logs);
+            sampled.countDown();
             if (sample.hotRecords() > 0) {
                 time(reducer, sample, deadline);
                 test(reducer, sample);
@@ -80,13 +89,16 @@ final class ReducerStudy {
             timing.complete(Optional.empty());
         } catch (Throwable e) {
             timing.completeExceptionally(e);
+        } finally {
+            sampled.countDown();
         }
     }
 
     private void time(SampleReducer reducer, GroupSample sample, long deadline) {
         try {
             if (questions.contains(ReducerFindings.Question.COST)) {
-                timing.complete(Optional.of(new ReducerTimer(reducer, sample, conf, deadline).measure()));
+                timing.complete(Optional.of(
+                        new ReducerTimer(reducer, sample, conf, deadline).measure(() -> hasAnswered = true)));
             }
         } catch (Exception e) {
             timing.completeExceptionally(e);

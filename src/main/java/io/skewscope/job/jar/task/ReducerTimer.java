@@ -73,7 +73,10 @@ final class ReducerTimer {
         return (deadline - System.nanoTime()) / 1e9;
     }
 
-    TimedReducer measure() throws Exception {
+    /** {@code answered} is told once the reducer has got through its first small group. */
+    TimedReducer measure(Runnable answered) throws Exception {
+        reducer.time(hotGroup(Math.min(FIRST_RECORDS, sample.hotRecords())), LONGEST_TRIAL);
+        answered.run();
         Series hot = grow(sample.hotRecords(), records -> List.of(sample.hot(records)));
         Trial others = sample.typicalRecords() == 0 ? null : net(grow(sample.typicalRecords(), sample::typical).last);
         // The first trials ran before the reducer was compiled, so the largest is run again beside a quarter of it.
@@ -152,11 +155,12 @@ final class ReducerTimer {
         for (int records = Math.min(available, FIRST_RECORDS); ; ) {
             SampleReducer.Input input = reducer.write(groups.apply(records));
             Trial trial = reducer.time(input, LONGEST_TRIAL);
+            if (net(trial).seconds() >= enough && input.records() < available) {
+                // One pause must not end the series at a size too small to show what the reducer holds.
+                trial = trial.best(reducer.time(input, LONGEST_TRIAL));
+            }
             double seconds = net(trial).seconds();
-            if (seconds >= enough
-                    || input.records() >= available
-                    || trial.records() < input.records()
-                    || secondsLeft() < 2) {
+            if (seconds >= enough || input.records() >= available || trial.records() < input.records()) {
                 return new Series(input, trial);
             }
             // The step is sized so that even a quadratic cost overshoots little.
