@@ -15,7 +15,6 @@ import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.remedy.Requirement;
 import io.skewscope.base.error.Setting;
-import io.skewscope.base.error.Warning;
 import io.skewscope.cli.AllCommands;
 import io.skewscope.cli.terminal.Flags;
 import io.skewscope.command.result.NextStep;
@@ -143,7 +142,6 @@ class ArchitectureTest {
     @ParameterizedTest
     @ValueSource(
             classes = {
-                Warning.class,
                 Cause.class,
                 Remark.class,
                 NextStep.class,

@@ -13,7 +13,6 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.Assumptions;
-import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Pricing;
 import io.skewscope.engine.Engine;
@@ -134,21 +133,21 @@ public final class Analyze {
         PartitionerFactory partitioners = stage.spec().partitioners();
         List<Warning> warnings = new ArrayList<>(stage.warnings());
         warnings.addAll(prediction.warnings());
-        prediction
-                .keys()
-                .undeclaredNull(prediction.phase())
-                .map(Caveat.UndeclaredNull::new)
-                .ifPresent(warnings::add);
+        prediction.keys().undeclaredNull(prediction.phase()).ifPresent(warnings::add);
+
         if (stage.splitsKeys()) {
-            warnings.add(new Caveat.SplitsKeys(partitioners.title()));
+            warnings.add(Warning.of(
+                    "%s sends some keys to more than one reducer, so their results must be merged. `skewscope check` names them.",
+                    partitioners.title()));
         }
         Set<Key> found = KeySummary.lookUp(prediction.reducerInput().workload(), partitioners.pinnedKeys())
                 .keySet();
         partitioners.pinnedKeys().stream()
                 .filter(key -> !found.contains(key))
                 .sorted()
-                .forEach(key -> warnings.add(
-                        new Caveat.PinnedKeyAbsent(stage.spec().format().label(key))));
+                .forEach(key -> warnings.add(Warning.of(
+                        "No record has the pinned key %s. Check its spelling.",
+                        stage.spec().format().label(key).quoted())));
 
         if (prediction.phase().reducers().size() > 1) {
             warnings.addAll(stage.unreadProperties());

@@ -1,14 +1,15 @@
 package io.skewscope.command;
 
-import io.skewscope.advice.check.CheckWarning;
 import io.skewscope.advice.check.Checked;
 import io.skewscope.advice.check.Probes;
 import io.skewscope.advice.check.SplitKeys;
 import io.skewscope.advice.check.Stability;
 import io.skewscope.advice.check.TestKeys;
 import io.skewscope.advice.check.Violations;
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.CheckResult;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.PartitionFailure;
@@ -82,7 +83,9 @@ public final class Check {
     /** Runs the checks. If the user's class hangs or exits, checking stops and the findings so far are returned. */
     private CheckResult run(int allStages) {
         if (reducers < 2) {
-            warnings.add(new CheckWarning.NeverCalled(reducers));
+            warnings.add(Warning.of(
+                    "With %s Hadoop never calls the partitioner, so it can't fail this job. Check it with %s 2 or more.",
+                    Figures.count(reducers, "reducer"), Setting.REDUCERS));
         }
         Tried tried = null;
         try {
@@ -110,9 +113,9 @@ public final class Check {
                 return checked.add(Checked.Scope.PROBES);
             });
         } catch (UserException e) {
-            warnings.add(new CheckWarning.NotProbed(e.message()));
+            warnings.add(Warning.of("Other counts and keys were not tried. %s", e.message()));
         } catch (PartitionFailure e) {
-            warnings.add(new CheckWarning.ProbeEnded(e));
+            warnings.add(e.warning("At another count, or on a key that the data lacks"));
         }
     }
 

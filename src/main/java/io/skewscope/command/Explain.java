@@ -16,7 +16,6 @@ import io.skewscope.history.Dumps;
 import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.Workspace;
@@ -51,7 +50,7 @@ public final class Explain {
                 ? Replay.ofRecording(run, request.dump.paths(), request.top, workspace)
                 : workspace.watchdog().supervise(() -> Replay.of(run, data, request.top, workspace));
         Diagnosis diagnosis = replay.diagnose(run);
-        List<Warning> warnings = Stream.<Warning>concat(run.warnings().stream(), replay.warnings().stream())
+        List<Warning> warnings = Stream.concat(run.warnings().stream(), replay.warnings().stream())
                 .toList();
         return new AnalyzeResult(
                 run.engine(),
@@ -114,7 +113,7 @@ public final class Explain {
         if (byReplay == null) {
             return NextStep.Instruction.PASS_THE_SAME_INPUT;
         }
-        return plan != null && data == null && !run.warnings().contains(RunWarning.Limitation.UNRECORDED)
+        return plan != null && data == null && !Warning.Code.UNRECORDED.isIn(run.warnings())
                 ? new NextStep.RecordKeys(byReplay)
                 : byReplay;
     }

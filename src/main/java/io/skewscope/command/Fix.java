@@ -20,7 +20,6 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Labels;
 import io.skewscope.command.result.AnalyzeResult;
-import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Pricing;
@@ -123,9 +122,13 @@ public final class Fix {
                 : new RemedyContext(prediction, pricing.cost(), request.broadcastLimitBytes).remedies();
         List<Warning> warnings = new ArrayList<>(FixWarnings.of(prediction, diagnosis, remedies));
         Choice first = request.remedy == null ? best(remedies) : named(request.remedy, remedies, warnings);
-        first.unwritable().forEach((kind, why) -> warnings.add(new Caveat.Unwritable(kind, why)));
+        first.unwritable()
+                .forEach((kind, why) -> warnings.add(
+                        Warning.of("%s would be faster, but can't be written safely here: %s.", Labels.of(kind), why)));
         if (request.proving == Proving.YES && first.chosen() == null) {
-            warnings.add(Caveat.Limitation.NOTHING_TO_PROVE);
+            warnings.add(Warning.of(
+                    "Nothing was run, since no remedy is recommended. To prove one all the same, name it with %s.",
+                    Setting.REMEDY));
         }
         Choice choice = request.proving == Proving.NO || !worst.canBeRun() ? first : proved(first, remedies);
         SimulatedRemedy chosen = choice.chosen();
@@ -185,7 +188,9 @@ public final class Fix {
                 remedies.stream().filter(remedy -> remedy.kind() == wanted).findFirst();
         if (found.isEmpty() && prediction.reducerInput().filteredRecords() > 0) {
             // A remedy has nothing to do if the engine filters out its keys, and that is not an error by the user.
-            warnings.add(Caveat.Limitation.NULLS_ARE_FILTERED);
+            warnings.add(Warning.of(
+                    "That %s has nothing to work on: the engine filters this join's null keys out by itself.",
+                    Setting.REMEDY));
             return Choice.NONE;
         }
         Safety.Harm harm = found.map(remedy -> safety(remedy).harm()).orElse(null);

@@ -8,8 +8,8 @@ import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.SimulatedRemedy;
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
-import io.skewscope.command.result.Caveat;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.load.Shuffle;
@@ -25,21 +25,22 @@ final class FixWarnings {
         Shuffle shuffle = stage.workload().shuffle();
         List<Warning> warnings = new ArrayList<>(stage.warnings());
         warnings.addAll(prediction.warnings());
-        prediction
-                .keys()
-                .undeclaredNull(prediction.phase())
-                .map(Caveat.UndeclaredNull::new)
-                .ifPresent(warnings::add);
+        prediction.keys().undeclaredNull(prediction.phase()).ifPresent(warnings::add);
+
         warnings.addAll(stage.unreadProperties());
         if (diagnosis.remark(Remark.Noise.class).isPresent()) {
-            warnings.add(Caveat.Limitation.NOISE_MAY_BE_FIXED);
+            warnings.add(
+                    Warning.of(
+                            "Sampling noise can explain this imbalance, so a remedy may fix nothing real. Use a larger sample."));
         }
         if (stage.operation().allowsCombining() && !shuffle.combiner() && shuffle.maps() == null) {
-            warnings.add(Caveat.Limitation.COMBINER_NEEDS_MAPS);
+            warnings.add(Warning.of(
+                    "A combiner was not simulated, since counts alone don't give the number of maps. Pass %s.",
+                    Setting.MAPS));
         }
         if (diagnosis.verdict() == Verdict.SKEWED) {
             AdaptiveExecution.ofStage(stage, prediction.simulation())
-                    .map(Caveat.Adaptive::new)
+                    .map(why -> Warning.of("%s", why.message()))
                     .ifPresent(warnings::add);
         }
         if (stage.otherSide() != null
@@ -50,15 +51,21 @@ final class FixWarnings {
                                     .asJoin()
                                     .filter(join -> join.kind() == JoinKind.INNER)
                                     .isPresent()
-                            ? Caveat.Limitation.HOT_ON_OTHER_SIDE
-                            : Caveat.Limitation.HOT_ON_UNPRESERVED_SIDE);
+                            ? Warning.of(
+                                    "The hot key's records are on the other side, and only the input's can be split. Swap the two, which an inner join allows.")
+                            : Warning.of(
+                                    "The hot key's records are on the side that this join does not preserve, which no remedy here can split."));
         }
         if (stage.otherSide() != null && stage.otherSideBytes().isEmpty()) {
-            warnings.add(Caveat.Limitation.OTHER_SIDE_HAS_NO_SIZE);
+            warnings.add(Warning.of(
+                    "map-join was not simulated, since counts alone don't give the other side's size. Pass its rows, or %s.",
+                    Setting.VALUE_BYTES));
         }
         if (prediction.phase().reducers().size() == 1
                 && prediction.simulation().timing().slots() == 1) {
-            warnings.add(Caveat.Limitation.ONE_SLOT);
+            warnings.add(Warning.of(
+                    "There is one slot, as %s is 1, so no more reducers can run at once. Say how many can with %s.",
+                    Setting.REDUCERS, Setting.SLOTS));
         }
         return warnings;
     }

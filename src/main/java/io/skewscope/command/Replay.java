@@ -14,9 +14,10 @@ import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.Assumptions;
-import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.NextStep;
+import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
@@ -24,7 +25,7 @@ import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.JobWarning;
+import io.skewscope.job.Origin;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.query.RecordedSource;
@@ -113,7 +114,7 @@ record Replay(
         warnings.addAll(stage.unreadProperties());
         Assumptions assumptions = Assumptions.of(stage, partitions, null);
         if (match.onTasks == null) {
-            warnings.add(new Caveat.ReplayDiffers(
+            warnings.add(differs(
                     requireNonNullElse(match.tasks, 0),
                     matcher.compared(),
                     run.engine(),
@@ -122,11 +123,15 @@ record Replay(
             return failed(match.tasks, assumptions, warnings);
         }
         if (matcher.compared() == 0) {
-            warnings.add(Caveat.Limitation.REPLAY_IS_UNCHECKED);
+            warnings.add(
+                    Warning.of(
+                            "No task's records are known, so nothing confirms that this is the job's input, key and partitioner."));
         } else if (match.tasks == null) {
-            warnings.add(Caveat.Limitation.MATCHED_BY_SIZE);
+            warnings.add(Warning.of(
+                    "The maps aggregated their rows, so the data can't match the tasks record for record. The key is named by its size and place; %s matches exactly.",
+                    Setting.SQL));
         }
-        match.keys.undeclaredNull(run.phase()).map(Caveat.UndeclaredNull::new).ifPresent(warnings::add);
+        match.keys.undeclaredNull(run.phase()).ifPresent(warnings::add);
         List<Argument> taught = new ArrayList<>(List.of(Setting.REDUCERS.to(partitions)));
         taught.addAll(replayed.argumentsToRepeat(stage));
         return new Replay(
@@ -175,7 +180,7 @@ record Replay(
                         Stream.concat(logs.stream().map(Setting.RUN::to), Stream.of(Setting.STAGE.to(source.stage())))
                                 .toList()),
                 stage.warnings().stream()
-                        .filter(warning -> warning instanceof JobWarning.Recorded recorded && recorded.isRough())
+                        .filter(warning -> warning.code() == Warning.Code.ROUGH_RECORDING)
                         .toList(),
                 tasksTell || run.reading().split() ? List.of() : matcher.hotKeys());
     }
@@ -193,21 +198,29 @@ record Replay(
 
     private static Optional<Warning> obstacle(JobRun run, JobSource.KnownRun known) {
         if (run.stages() != null && run.stages().summary().label().kind() != StageLabel.Kind.BY_KEY) {
-            return Optional.of(Caveat.Limitation.NO_KEYS_TO_REPLAY);
+            return Optional.of(Warning.of(
+                    "This stage is not partitioned by a hash of keys, so none is named. %s picks another.",
+                    Setting.STAGE));
         }
         if (run.phase().count() == null) {
-            return Optional.of(Caveat.Limitation.COUNT_IS_UNKNOWN);
+            return Optional.of(Warning.of(
+                    "The dump does not give the number of reducers, so no key is named. Pass it with %s.",
+                    Setting.REDUCERS));
         }
         if (run.reading().inBatches()) {
-            return Optional.of(Caveat.Limitation.BATCHES_NOT_REPLAYED);
+            return Optional.of(Warning.of(
+                    "PySpark's batches and its hash of an RDD's keys can't be replayed, so no key is named."));
         }
         if (run.reading().renumbered() && known.plan() == null) {
-            return Optional.of(Caveat.Limitation.RENUMBERED_NOT_REPLAYED);
+            return Optional.of(Warning.of(
+                    "Adaptive execution renumbered this stage's tasks and the log has no hash of them, so %s can't be matched to them, and no key is named.",
+                    Setting.DATA));
         }
         return run.phase().reducers().stream()
                                 .allMatch(reducer -> reducer.counters().records() == null)
                         && run.troubled().stream().noneMatch(Reducer::failed)
-                ? Optional.of(Caveat.Limitation.NOTHING_TO_REPLAY)
+                ? Optional.of(Warning.of(
+                        "The dump has no reducer's records to match %s against, so no key is named.", Setting.DATA))
                 : Optional.empty();
     }
 
@@ -227,5 +240,21 @@ record Replay(
                 maps == null || maps.count() < 1 ? null : Long.valueOf(maps.count()),
                 run.hadCombiner(),
                 usable ? plan : null);
+    }
+
+    private static Warning differs(int matching, int compared, Engine engine, Origin keysFrom, boolean ofQuery) {
+        String reducers = Figures.count(compared, engine.unit());
+        if (keysFrom instanceof Origin.Maps) {
+            return Warning.of(
+                    "The maps give the run's records for only %s of %s, so no key is blamed. Check that the jar, its arguments and its input are those of that run; a combiner can also differ between runs.",
+                    matching, reducers);
+        }
+        return ofQuery
+                ? Warning.of(
+                        "The replay gives the run's records for only %s of %s, so no key is blamed. Check that the tables are as they were. If the query filters or aggregates them, pass it with %s.",
+                        matching, Figures.count(compared, "task"), Setting.SQL)
+                : Warning.of(
+                        "The data gives the run's records for only %s of %s, so no key is blamed. Check the input, %s, %s and %s; a mapper that filters, or a combiner, also changes the counts.",
+                        matching, reducers, Setting.KEY, Setting.KEY_TYPE, Setting.PARTITIONER);
     }
 }

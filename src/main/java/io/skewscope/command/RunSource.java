@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.history.DumpRequest;
@@ -11,7 +12,6 @@ import io.skewscope.history.Dumps;
 import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
@@ -72,12 +72,12 @@ public record RunSource(List<String> logs, @Nullable String stage, JobOverrides 
                     "%s, since it reads no hash shuffle. Pick another with %s; `skewscope counters` lists them.",
                     stage, Setting.STAGE);
         }
-        if (run.warnings().contains(RunWarning.Limitation.RDD_IS_UNRECORDED)) {
+        if (Warning.Code.UNRECORDED_RDD.isIn(run.warnings())) {
             return new UserException(
                     "%s, since the recorder can't see an RDD's shuffles. Pass that stage's data instead, or pick another with %s.",
                     stage, Setting.STAGE);
         }
-        return run.warnings().contains(RunWarning.Limitation.UNRECORDED)
+        return Warning.Code.UNRECORDED.isIn(run.warnings())
                 ? new UserException("%s. If the recorder was switched off, a line in Spark's own log says why.", stage)
                 : new UserException("%s. Run the job again with %s.", stage, NextStep.RecordKeys.FLAGS);
     }

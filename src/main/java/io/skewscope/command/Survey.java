@@ -11,7 +11,6 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.AnalyzeResult;
-import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.command.result.SurveyResult.Run;
 import io.skewscope.history.ManyDumps;
@@ -82,7 +81,7 @@ public final class Survey implements ManyDumps.Visitor {
                 unread.stream()
                         .filter(SurveyResult.Unread::isGap)
                         .limit(GAPS_NAMED)
-                        .<Warning>map(gap -> new Caveat.NotSurveyed(gap.why()))
+                        .map(gap -> Warning.of("Runs may be missing. %s", gap.why()))
                         .toList());
     }
 

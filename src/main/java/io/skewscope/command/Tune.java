@@ -16,7 +16,6 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.Assumptions;
-import io.skewscope.command.result.Caveat;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Pricing;
 import io.skewscope.command.result.TuneResult;
@@ -130,22 +129,31 @@ public final class Tune {
                 whyKept = safety.harm().reason(RemedyKind.REDUCER_COUNT, stage);
                 advice = CountAdvice.of(loads.onlyAt(own), pricing.cost(), own, null);
             } else if (safety.conditions().contains(Requirement.Condition.NO_ORDER)) {
-                warnings.add(Caveat.Limitation.ONE_FILE_WAS_IN_ORDER);
+                warnings.add(Warning.of(
+                        "One reducer writes all keys in order, and several do not. If that order matters, `skewscope fix` with %s total-order keeps it.",
+                        Setting.REMEDY));
             }
             if (safety.level() == Safety.Level.UNPROVED && maps.reducer().state() == ReducerState.UNKNOWN) {
-                warnings.add(Caveat.Limitation.STATE_IS_UNKNOWN);
+                warnings.add(
+                        Warning.of(
+                                "Samples could not show whether the reducer carries state from key to key, as for a top ten. If it does, keep the job's own count."));
             }
         }
         if (stage.spec().remedyCode().hashOnceCountIsSet().isPresent()) {
-            warnings.add(new Caveat.SimulatedWithOtherHash(spec.name()));
+            warnings.add(Warning.of(
+                    "These counts are simulated with %s, the hash that will apply once you set one.", spec.name()));
         }
         if (stage.workload().shuffle().isSample() && advice.floor() == null && whyKept == null) {
-            warnings.add(Caveat.Limitation.SAMPLE_FAVOURS_FEW);
+            warnings.add(
+                    Warning.of(
+                            "In a sample, chance adds imbalance, most of all at high counts. A larger sample may favour a higher count."));
         }
         HeapUse heap = pricing.heap();
         long needed = heap == null ? 0 : heap.bytesFor(loads.heaviestKey().records());
         if (heap != null && !heap.fits(needed)) {
-            warnings.add(new Caveat.NoCountFits(heaviest, needed, heap));
+            warnings.add(Warning.of(
+                    "The job would fail at any count. %s %s",
+                    heap.shortfall(heaviest, needed), HeapUse.settingsToHold(needed)));
         }
         SortedMap<Integer, PartitionFailure> failures = loads.failures();
         if (!failures.isEmpty()) {
@@ -153,11 +161,14 @@ public final class Tune {
             if (advice.outcome().candidates().stream().allMatch(candidate -> candidate.reducers() == 1)) {
                 throw first;
             }
-            warnings.add(new Caveat.FailingCounts(failures.size(), failures.firstKey(), first));
+            warnings.add(Warning.of(
+                    "Left out %s at which the job would fail. With %s: %s",
+                    Figures.count(failures.size(), "count"), failures.firstKey(), first.finding()));
         }
         Candidate chosen = advice.outcome().recommended();
         if (spec.partitioners().ordersKeys() && !spec.partitioners().allows(chosen.reducers() + 1)) {
-            warnings.add(Caveat.Limitation.FILE_FIXES_COUNT);
+            warnings.add(Warning.of(
+                    "The partition file fixes the count. Leave it out to try others, each with its own split points."));
         }
         warnings.addAll(spec.warningsAt(chosen.reducers()));
         // The advice replaces the job's current number of reducers, so that property is not reported as unread.
@@ -213,7 +224,8 @@ public final class Tune {
                     "That run was skewed (imbalance %s), so its size alone can't give a count. Pass the job's input and %s too, or %s for a job that is not skewed.",
                     Figures.decimal(seen, 2), Setting.KEY, Setting.SHUFFLE_BYTES);
         }
-        List<Warning> warnings = new ArrayList<>(List.of(Caveat.Limitation.EVEN_SPREAD_ASSUMED));
+        List<Warning> warnings = new ArrayList<>(List.of(
+                Warning.of("Without the keys, the load is assumed to spread evenly. A hot key would undo this.")));
         warnings.addAll(limits(advice));
         return new TuneResult(
                 engine,
@@ -236,10 +248,14 @@ public final class Tune {
     private static List<Warning> limits(CountAdvice advice) {
         List<Warning> warnings = new ArrayList<>();
         if (!advice.outcome().smallEnough()) {
-            warnings.add(new Caveat.ReducersTooLarge(advice.maxReducers()));
+            warnings.add(Warning.of(
+                    "No count up to %s keeps the mean reducer within 5 GB. Raise %s if you can.",
+                    advice.maxReducers(), Setting.MAX_REDUCERS));
         }
         if (!advice.outcome().complete()) {
-            warnings.add(new Caveat.SearchStopped(advice.outcome().candidates().size()));
+            warnings.add(Warning.of(
+                    "The search stopped after %s; another may be a little faster. %s narrows it.",
+                    Figures.count(advice.outcome().candidates().size(), "count"), Setting.MAX_REDUCERS));
         }
         return warnings;
     }

@@ -10,7 +10,6 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.partition.PartitionerFactory;
-import io.skewscope.engine.partition.ShuffleWarning;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -65,7 +64,7 @@ public final class JobProperties {
     private final Set<String> typed;
     private final Set<String> read;
     private final @Nullable Values values;
-    private ShuffleWarning.@Nullable CountAssumed assumedCount;
+    private @Nullable Warning assumedCount;
 
     /** Combines a run's configuration with the properties that the user typed, which take precedence. */
     public JobProperties(Map<String, String> fromRun, Map<String, String> typed) {
@@ -170,7 +169,11 @@ public final class JobProperties {
                     "%s reducers is outside the limit of 0 to 1,000,000. Change %s.",
                     Figures.exact(count), Setting.REDUCERS);
         }
-        assumedCount = known.isPresent() ? null : new ShuffleWarning.CountAssumed(count, engine.unit());
+        assumedCount = known.isPresent()
+                ? null
+                : Warning.of(
+                        "%s are assumed. Where keys fall depends on that number, so pass the job's own with %s.",
+                        Figures.count(count, engine.unit()), Setting.REDUCERS);
         return count;
     }
 
@@ -208,14 +211,18 @@ public final class JobProperties {
             }
         }
         Stream<Warning> idle = unread.stream()
-                .map(name -> new ShuffleWarning.UnreadProperty(
-                        name,
+                .map(name -> Warning.of(
+                        "%s %s has no effect: %s does not read it.%s",
+                        Setting.PROPERTY,
+                        Printable.escaped(name),
                         partitioner,
                         Values.namesOf(name).stream()
                                 .filter(READ_BY::containsKey)
                                 .findFirst()
-                                .map(READ_BY::get)
-                                .orElse(null)));
+                                .map(known -> Message.of(
+                                        " It needs %s %s, in the job as here.",
+                                        Setting.PARTITIONER, READ_BY.get(known)))
+                                .orElse(Message.plain(""))));
         return Stream.concat(Stream.ofNullable(assumedCount), idle).toList();
     }
 }

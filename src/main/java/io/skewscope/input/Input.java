@@ -3,6 +3,7 @@ package io.skewscope.input;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Source;
@@ -19,7 +20,6 @@ import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
-import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.input.row.RowMapper;
@@ -263,14 +263,16 @@ public final class Input implements AutoCloseable {
                 }
             }
         }
-        List<InputWarning> warnings = new ArrayList<>(summary.warnings());
+        List<Warning> warnings = new ArrayList<>(summary.warnings());
         if (!files.repeated.isEmpty()) {
-            warnings.add(new InputWarning.NamedTwice(files.repeated.get(0).name()));
+            warnings.add(Warning.of(
+                    "%s is a file that was named already, and is counted once.",
+                    files.repeated.get(0).name()));
         }
         formats.stream().findFirst().orElseThrow().unused(request.text()).stream()
                 .filter(setting -> formats.stream()
                         .allMatch(format -> format.unused(request.text()).contains(setting)))
-                .forEach(setting -> warnings.add(new InputWarning.NoEffect(setting, name())));
+                .forEach(setting -> warnings.add(Warning.of("%s has no effect on the format of %s.", setting, name())));
         return new ReadSummary(
                         summary.totals(),
                         summary.titleRows(),

@@ -1,10 +1,10 @@
 package io.skewscope.input;
 
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Workers;
 import io.skewscope.input.request.Guess;
 import io.skewscope.input.row.Chunk;
-import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RowFindings;
 import io.skewscope.input.row.RowFindings.Place;
@@ -93,7 +93,7 @@ public final class ParallelRead {
             totals = totals.plus(mapper.totals());
         }
         RowFindings.Fatal fatal = findings.fatal().orElse(null);
-        List<InputWarning> tableWarnings = new ArrayList<>();
+        List<Warning> tableWarnings = new ArrayList<>();
         long titleRows = 0;
         Set<String> fieldsFound = new HashSet<>();
         for (Reader reader : readers) {
@@ -108,7 +108,7 @@ public final class ParallelRead {
             titleRows += reader.titleRows;
             fieldsFound.addAll(reader.fieldsFound);
         }
-        List<InputWarning> warnings = findings.warnings(totals.skippedRows(), this::name);
+        List<Warning> warnings = findings.warnings(totals.skippedRows(), this::name);
         tableWarnings.stream().limit(MOST_TABLE_WARNINGS).forEach(warnings::add);
         return new ReadSummary(
                 totals,
@@ -146,7 +146,7 @@ public final class ParallelRead {
         private long[] linesOfBatch = new long[1];
         private @Nullable UserException failure;
         private Totals ownTotals = Totals.NONE;
-        private List<InputWarning> warnings = List.of();
+        private List<Warning> warnings = List.of();
         private List<Guess> guesses = List.of();
         private int titleRows;
         private Collection<String> fieldsFound = List.of();

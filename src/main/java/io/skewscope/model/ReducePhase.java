@@ -14,6 +14,7 @@ import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
 import java.nio.DoubleBuffer;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -67,6 +68,11 @@ public record ReducePhase(
             figures[reducer.partition()] = known.doubleValue();
         }
         return reducers.isEmpty() ? Optional.empty() : Optional.of(figures);
+    }
+
+    /** Returns one metric's sum over the reducers, or null if any value is unknown. */
+    public @Nullable Long total(Function<TaskMetrics, @Nullable Long> figure) {
+        return all(figure).map(each -> Math.round(Arrays.stream(each).sum())).orElse(null);
     }
 
     public Optional<Spread> spread() {

@@ -46,7 +46,7 @@ public final class Probes {
                 IntStream.concat(IntStream.of(reducers), Arrays.stream(nearby)).toArray()) {
             for (PartitionFailure failure : failures(spec, count, testKeys.keys(), testKeys)) {
                 if (said.add(failure.kind()) && count != reducers) {
-                    warnings.accept(new CheckWarning.FailsAtOtherCount(count, failure));
+                    warnings.accept(failure.warning("With " + count + " reducers instead"));
                 }
             }
         }
@@ -56,7 +56,8 @@ public final class Probes {
                 IntStream.concat(IntStream.of(reducers), Arrays.stream(nearby)).toArray()) {
             for (PartitionFailure failure : failures(spec, count, unusualKeys, testKeys)) {
                 if (said.add(failure.kind())) {
-                    warnings.accept(new CheckWarning.FailsOnOtherKey(count == reducers ? null : count, failure));
+                    warnings.accept(failure.warning("On a key that the data lacks"
+                            + (count == reducers ? "" : ", with " + count + " reducers")));
                 }
             }
         }

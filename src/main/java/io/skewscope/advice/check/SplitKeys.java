@@ -1,6 +1,7 @@
 package io.skewscope.advice.check;
 
 import io.skewscope.advice.check.Violation.SplitKey.Evidence;
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.partition.UserCode;
@@ -149,8 +150,13 @@ public final class SplitKeys {
     public List<Warning> warnings() {
         return allowed.stream()
                 .sorted()
-                .<Warning>map(
-                        key -> new CheckWarning.AllowedSplit(user.format().label(key), allowedAndSplit.contains(key)))
+                .map(key -> allowedAndSplit.contains(key)
+                        ? Warning.of(
+                                "%s is split, as %s permits. Several reducers will each write a part of its result: merge them in a second stage or, in a join, replicate the other side.",
+                                user.format().label(key).quoted(), Setting.ALLOW_SPLIT)
+                        : Warning.of(
+                                "%s was not seen to be split, so %s has no effect on it.",
+                                user.format().label(key).quoted(), Setting.ALLOW_SPLIT))
                 .toList();
     }
 }

@@ -38,7 +38,9 @@ public final class Stability {
             if (e.getCause() instanceof UserException stoppedByGuard) {
                 throw stoppedByGuard;
             }
-            return Optional.of(new CheckWarning.NoSecondJvm(UserException.reason(requireNonNullElse(e.getCause(), e))));
+            return Optional.of(Warning.of(
+                    "A second JVM could not be asked (%s), so stability was not checked.",
+                    UserException.reason(requireNonNullElse(e.getCause(), e))));
         }
         IntStream.range(0, here.size())
                 .filter(at -> !here.get(at).equals(there.get(at)))

@@ -2,6 +2,9 @@ package io.skewscope.advice.diagnose;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Shell;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.job.CountedStage;
 import io.skewscope.key.Key;
@@ -164,15 +167,17 @@ public record KeyFindings(
                 key.joined());
     }
 
-    /** Returns a heavy key that looks like a spelling of null but was not declared as one. */
-    public Optional<KeyLabel> undeclaredNull(ReducePhase phase) {
+    /** Warns of a heavy key that looks like a spelling of null but was not declared as one. */
+    public Optional<Warning> undeclaredNull(ReducePhase phase) {
         double fairShare = phase.spread().map(Spread::mean).orElse(Double.MAX_VALUE);
         return heaviest.stream()
                 .filter(key -> !key.label.isNull()
                         && KeyLabel.looksLikeNull(key.label.text())
                         && key.load(costIn(phase)) > fairShare)
                 .findFirst()
-                .map(HotKey::label);
+                .map(key -> Warning.of(
+                        "The hot key %s is taken as ordinary text. If it stands for a missing value, pass %s %s.",
+                        key.label.quoted(), Setting.NULL, Shell.word(key.label.text())));
     }
 
     public KeyFindings with(List<HotKey> others, IntFunction<Optional<HotKey>> otherwiseOn) {

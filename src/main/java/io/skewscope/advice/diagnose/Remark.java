@@ -1,5 +1,8 @@
 package io.skewscope.advice.diagnose;
 
+import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.text.Figures;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.LoadUnit;
@@ -63,6 +66,61 @@ public sealed interface Remark {
             boolean yes = outcome == Splitting.SPLIT || outcome == Splitting.REBALANCED;
             boolean unknown = !measured && (outcome == Splitting.UNKNOWN || (yes && mayNotJoin));
             return unknown ? null : yes;
+        }
+
+        public Message message() {
+            String size = (measured ? "" : "about ") + (largestBytes == null ? "-" : Figures.size(largestBytes));
+            String threshold = Figures.binarySize(thresholdBytes);
+            String median = Figures.decimal(timesTheMedian, 2) + "x the median";
+            String subject = mayNotJoin ? "In a join, adaptive execution " : "Adaptive execution ";
+            String not = subject + (measured ? "did" : "would") + " not split the heaviest partition: ";
+            Message words = switch (outcome) {
+                case SPLIT ->
+                    Message.plain(
+                            measured
+                                    ? subject + "split a skewed partition among several tasks, as it was above both "
+                                            + threshold + " and " + median + "."
+                                    : subject + "would split the heaviest partition: " + size + " is above both "
+                                            + threshold + " and " + median + ".");
+                case NO_JOIN -> Message.of("Adaptive execution can't split a partition of an aggregate or a window.");
+                case TURNED_OFF ->
+                    Message.plain(
+                            not
+                                    + "its splitting is turned off, by spark.sql.adaptive.skewJoin.enabled or, for a REBALANCE, optimizeSkewsInRebalancePartitions.enabled.");
+                case KIND_OF_JOIN ->
+                    Message.plain(not
+                            + "it splits neither side of a full outer join, or of one that an EXISTS under OR makes.");
+                case NOT_DIRECT ->
+                    Message.plain(
+                            not
+                                    + "it needs a join of just two shuffles that go straight into it. Here a side is an aggregate, another join, a REPARTITION or a bucketed table.");
+                case ONE_MAP ->
+                    Message.plain(not + "it splits a partition between its maps, and that side has only one.");
+                case REBALANCED ->
+                    Message.plain(subject + (measured ? "split" : "would split")
+                            + " the heaviest partition, as a REBALANCE allows above " + threshold + ".");
+                case OTHER_SIDE ->
+                    Message.plain(
+                            not + "it splits only the side that this join preserves, and the load is on the other.");
+                case GROUPED_AFTER ->
+                    Message.plain(
+                            not
+                                    + "what follows the join needs each key's rows together. spark.sql.adaptive.forceOptimizeSkewedJoin lets it shuffle them again.");
+                case TOO_SMALL -> Message.plain(not + size + " is not above " + threshold + ".");
+                case TOO_NEAR_THE_MEDIAN -> Message.plain(not + size + " is not above " + median + ".");
+                case UNKNOWN ->
+                    measured
+                            ? Message.plain(not + "the log does not show why. It must be above both " + threshold
+                                    + " and " + median + ", and come from several maps.")
+                            : largestBytes != null
+                                    ? Message.plain(
+                                            subject
+                                                    + "may split the heaviest partition, which is large enough. Only a real run can tell whether this plan allows it.")
+                                    : Message.of(
+                                            "%ssplits a partition above both %s and %s; pass %s or %s to find out.",
+                                            subject, threshold, median, Setting.BYTES, Setting.VALUE_BYTES);
+            };
+            return mayNotJoin ? Message.of("%s It can't split one of an aggregate or a window.", words) : words;
         }
 
         public enum Splitting {

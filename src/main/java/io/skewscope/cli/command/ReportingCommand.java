@@ -11,7 +11,6 @@ import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.result.Result;
 import io.skewscope.job.Workspace;
-import io.skewscope.report.findings.WarningWords;
 import io.skewscope.report.words.Syntax;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -64,7 +63,7 @@ public abstract class ReportingCommand {
             OnExit.yieldToExit();
             terminal.clearStatus();
             reportOutput.deliver(result, syntax, terminal);
-            WarningWords.of(result, syntax).forEach(warning -> terminal.announce("warning: " + warning));
+            syntax.warnings(result).forEach(warning -> terminal.announce("warning: " + warning));
             return reportOutput.passesGate(result, terminal) && !result.foundFault()
                     ? ExitCodes.OK
                     : ExitCodes.FAULT_FOUND;

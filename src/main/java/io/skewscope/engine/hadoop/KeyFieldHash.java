@@ -9,7 +9,6 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.partition.Hashed;
-import io.skewscope.engine.partition.ShuffleWarning;
 import io.skewscope.key.Key;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -46,7 +45,9 @@ final class KeyFieldHash {
                     Setting.PROPERTY, JobProperties.KEY_FIELD_SEPARATOR);
         }
         if (separator.getBytes(UTF_8).length > 1) {
-            warnings.accept(new ShuffleWarning.WideSeparator(separator));
+            warnings.accept(Warning.of(
+                    "With a separator of several bytes (%s), Hadoop misplaces every field after the first. This is simulated as Hadoop does it.",
+                    Printable.quoted(separator)));
         }
         OptionalInt fields = properties.getInt(FIELD_COUNT);
         List<Span> spans = fields.isEmpty()

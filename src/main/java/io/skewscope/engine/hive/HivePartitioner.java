@@ -5,7 +5,6 @@ import io.skewscope.base.text.Labels;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.partition.Hashed;
-import io.skewscope.engine.partition.ShuffleWarning;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.engine.sql.SqlDialect;
 import io.skewscope.engine.sql.SqlPartitioner;
@@ -71,9 +70,9 @@ public enum HivePartitioner implements SqlPartitioner {
     @Override
     public List<Warning> warnings() {
         return onceCountIsSet().stream()
-                .<Warning>map(other -> new ShuffleWarning.CountChangesHash(
+                .map(other -> Warning.of(
+                        "%s holds only while Hive picks the count itself. Fixing it with %s changes the hash to %s.",
                         label(),
-                        "Hive",
                         JobProperties.REDUCES,
                         other.label()
                                 + (this == HIVE3_TEZ

@@ -1,6 +1,7 @@
 package io.skewscope.engine.partition;
 
 import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Warning;
 import io.skewscope.key.KeyLabel;
 import org.jspecify.annotations.Nullable;
 
@@ -46,5 +47,10 @@ public final class PartitionFailure extends RuntimeException {
     /** Returns a phrase that says when the class failed. The key is null while the class is being set up. */
     public static String on(@Nullable KeyLabel key) {
         return key == null ? " while it is set up" : " on the key " + key.quoted();
+    }
+
+    /** Returns this failure as a warning, where it does not affect the job as it was given. */
+    public Warning warning(String when) {
+        return Warning.of("%s: %s %s", when, finding(), fix());
     }
 }

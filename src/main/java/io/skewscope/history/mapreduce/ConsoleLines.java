@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.history.read.AttemptBuilder;
@@ -13,7 +14,6 @@ import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.TaskId;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.time.Attempt;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,7 +78,7 @@ public final class ConsoleLines implements Consumer<String> {
     /** Adds the jobs that the log mentioned to the catalog, and returns whether there were any. */
     public boolean finish(Content content, RunCatalog catalog) {
         if (endsInACounter) {
-            run.warnings.add(new RunWarning.EndsInCounter(source));
+            run.warnings.add(Warning.of("%s ends right after a counter's digits, which may be cut short.", source));
         }
         List<RunBuilder> found = runs.stream()
                 .filter(each -> each.id != null || !each.totals.isEmpty())

@@ -3,13 +3,13 @@ package io.skewscope.history.mapreduce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Source;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.history.run.RunWarning;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -75,7 +75,8 @@ public final class JhistReader implements DumpReader {
                 try (Content xml = Content.perhapsCut(configuration.get())) {
                     JobConfReader.read(xml, catalog.configuration(run.id));
                 } catch (UserException | IOException e) {
-                    run.warnings.add(new RunWarning.UnreadConfiguration(UserException.reason(e)));
+                    run.warnings.add(Warning.of(
+                            "%s. Hadoop's default partitioner and Text keys are assumed.", UserException.reason(e)));
                 }
             }
         }

@@ -3,9 +3,10 @@ package io.skewscope.history.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.history.run.HadoopCounter;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.load.TaskMetrics;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,13 @@ final class CounterTotals {
                         task.counters.bytes(),
                         task.counters.spilledRecords()));
         run.totals.put(HadoopCounter.REDUCE_INPUT_RECORDS, sent);
-        run.warnings.add(new RunWarning.UnreadValues(read, sent, spillsTell));
+        run.warnings.add(Warning.of(
+                "The reducers counted %s of the %s that they were sent, as the old API does where they leave values unread. So %s.",
+                Figures.exact(read),
+                Figures.count((double) sent, "record"),
+                spillsTell
+                        ? "each one's records are taken from its spills, which add up"
+                        : "they are judged by bytes"));
     }
 
     private static double sum(RunBuilder run, Function<TaskMetrics, @Nullable Long> figure) {

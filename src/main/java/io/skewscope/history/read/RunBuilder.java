@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
@@ -39,7 +39,7 @@ public final class RunBuilder {
     public final Map<HadoopCounter, Long> totals = new EnumMap<>(HadoopCounter.class);
     final Map<String, String> properties = new HashMap<>();
     public final MapTasks maps = new MapTasks();
-    public final List<RunWarning> warnings = new ArrayList<>();
+    public final List<Warning> warnings = new ArrayList<>();
 
     public Engine engine = Engines.USUAL;
     public @Nullable String id;
@@ -119,7 +119,8 @@ public final class RunBuilder {
         // Without the job's reply or the full task list, the tasks' replies could cover any part of the job.
         boolean fragment = form == DumpForm.REST && planned == null && hasLoads() && !listsAllTasks;
         if (fragment) {
-            warnings.add(new RunWarning.Fragment(source));
+            warnings.add(Warning.of(
+                    "%s has neither the job's reply nor its list of tasks, so reducers may be missing.", source));
         }
         boolean unfinished = cut || fragment || (status != null && !ENDED.contains(status));
         boolean listed = hasLoads()
@@ -159,7 +160,7 @@ public final class RunBuilder {
                 TimeBasis.MEASURED,
                 unfinished ? null : timing(reducers, slots == null ? slotsOfRun : slots));
         boolean totalsAreFinal = !unfinished && !identity().unsuccessful();
-        List<RunWarning> said = new ArrayList<>(warnings);
+        List<Warning> said = new ArrayList<>(warnings);
         said.addAll(RunReview.of(this, phase));
         return new JobRun(
                 identity(),
@@ -215,7 +216,9 @@ public final class RunBuilder {
             attempt.start = slots.run(millis);
             attempt.finish = attempt.start + millis;
         }));
-        warnings.add(new RunWarning.NoStartTimes(source, slotCount));
+        warnings.add(Warning.of(
+                "%s has no start times, so its tasks were scheduled in order on %s (%s).",
+                source, Figures.count(slotCount, "slot"), Setting.SLOTS));
     }
 
     private @Nullable Timing timing(List<Reducer> reducers, @Nullable Integer slots) {
@@ -245,5 +248,10 @@ public final class RunBuilder {
                 untimed.getCount() == 0 ? seen.balancedSeconds() : null,
                 untimed.getCount() == 0 ? seen.busySeconds() : null,
                 hidesAttempts ? null : seen.wastedSeconds());
+    }
+
+    public static Warning partialTable(String source, String why) {
+        return Warning.of("%s is not the whole table: %s. Show every row, and copy it again.", source, why)
+                .as(Warning.Code.PARTIAL_LISTING);
     }
 }

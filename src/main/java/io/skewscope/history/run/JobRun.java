@@ -1,5 +1,6 @@
 package io.skewscope.history.run;
 
+import io.skewscope.base.error.Warning;
 import io.skewscope.engine.Engine;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
@@ -39,7 +40,7 @@ public record JobRun(
         Reading reading,
         TaskSummary summary,
         @Nullable Double elapsedSeconds,
-        List<RunWarning> warnings) {
+        List<Warning> warnings) {
 
     /** Identifies the run and the form of dump that it was read from. */
     public record Identity(

@@ -2,6 +2,8 @@ package io.skewscope.history.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.AttemptBuilder;
@@ -12,7 +14,6 @@ import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.read.StagedRun;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
@@ -227,7 +228,9 @@ public final class DriverLines implements StagedRun {
         }
         List<Integer> open = stage.openPartitions();
         if (!open.isEmpty()) {
-            run.warnings.add(new RunWarning.StillRunning(open.get(0), open.size()));
+            run.warnings.add(Warning.of(
+                    "Partition %s had not finished where the log ends%s.",
+                    open.get(0), open.size() > 1 ? ", nor had " + Figures.count(open.size() - 1, "other") : ""));
         }
         return run;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.history.read.JsonStreams;
 import io.skewscope.history.read.RunBuilder;
@@ -13,7 +14,6 @@ import io.skewscope.history.read.StagedRun;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.NoShuffleStage;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.plan.ReportedStage;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ public final class SparkApplication implements StagedRun {
     private @Nullable String name;
     private boolean ended;
     private final BitSet tasksSeen = new BitSet();
-    private final Set<RunWarning> gaps = new LinkedHashSet<>();
+    private final Set<Warning> gaps = new LinkedHashSet<>();
     private int lastFile = -1;
     private int filesRead;
     private int cores;
@@ -57,7 +57,7 @@ public final class SparkApplication implements StagedRun {
     /** Notes the start of a file, and warns of a gap. The number is the file's index in a rolling log, or else 0. */
     void startFile(String file, int number) {
         if (number > Math.max(lastFile, 0) + 1 && lastFile != 0) {
-            gaps.add(new RunWarning.MissingLogFile(file));
+            gaps.add(missingBefore(file));
         }
         lastFile = number;
         filesRead++;
@@ -65,7 +65,7 @@ public final class SparkApplication implements StagedRun {
 
     void stopAt(String place, boolean isDamage) {
         damagedAt = damagedAt == null && isDamage ? place : damagedAt;
-        gaps.add(new RunWarning.DamagedLog(place));
+        gaps.add(Warning.of("%s: the log is cut or damaged here, so what follows is missing.", place));
     }
 
     void accept(String kind, JsonNode event) {
@@ -88,7 +88,7 @@ public final class SparkApplication implements StagedRun {
         } else if (kind.equals("SparkListenerExecutorRemoved")) {
             cores -= coresOfExecutor.getOrDefault(event.path("Executor ID").asText(), 0);
         } else if (event.path("Rollover Number").asInt() >= filesRead) {
-            gaps.add(new RunWarning.MissingLogFile(source));
+            gaps.add(missingBefore(source));
         } else if (kind.equals("SparkListenerEnvironmentUpdate")) {
             Optional.ofNullable(JsonStreams.text(event.path("System Properties"), "user.timezone"))
                     .ifPresent(zone -> settings.put("spark.sql.session.timeZone", zone));
@@ -168,14 +168,17 @@ public final class SparkApplication implements StagedRun {
         run.id = id;
         run.name = name;
         if (compacted) {
-            run.warnings.add(RunWarning.Limitation.COMPACTED_LOG);
+            run.warnings.add(Warning.of(
+                    "The log is compacted: Spark has dropped its finished jobs, and a worse stage may be among them."));
         }
         run.warnings.addAll(gaps);
         if (!ended && gaps.isEmpty()) {
-            run.warnings.add(RunWarning.Limitation.UNFINISHED_LOG);
+            run.warnings.add(Warning.of("The event log is unfinished, so later stages are missing."));
         }
         if (run.reading.renumbered()) {
-            run.warnings.add(RunWarning.Limitation.RENUMBERED_TASKS);
+            run.warnings.add(
+                    Warning.of(
+                            "Adaptive execution merged or split this stage's partitions, so these are its tasks, not hash partitions."));
         }
         return run;
     }
@@ -184,5 +187,9 @@ public final class SparkApplication implements StagedRun {
         long coresOfATask = TypedNumbers.whole(settings.getOrDefault("spark.task.cpus", "1"))
                 .orElse(1);
         return mostCores == 0 ? mostAtOnce : (int) Math.max(1, mostCores / Math.max(1, coresOfATask));
+    }
+
+    private static Warning missingBefore(String file) {
+        return Warning.of("The log's file before %s is missing, and so may be whole stages.", file);
     }
 }

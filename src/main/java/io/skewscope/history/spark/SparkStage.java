@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.engine.remedy.PartialAggregation;
@@ -12,7 +14,6 @@ import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
@@ -235,16 +236,29 @@ final class SparkStage {
         if (label().kind() == StageLabel.Kind.BY_KEY
                 && settings.getOrDefault("spark.plugins", "").contains("io.skewscope.")
                 && (plan == null || !plan.isRecorded())) {
-            run.warnings.add(rdds.isRdd ? RunWarning.Limitation.RDD_IS_UNRECORDED : RunWarning.Limitation.UNRECORDED);
+            run.warnings.add(
+                    rdds.isRdd
+                            ? Warning.of(
+                                            "This stage's keys are unrecorded, since the recorder can't see an RDD's shuffles.")
+                                    .as(Warning.Code.UNRECORDED_RDD)
+                            : Warning.of(
+                                            "This stage's keys are unrecorded, although the run had the recorder. If that was switched off, a line in Spark's own log says why.")
+                                    .as(Warning.Code.UNRECORDED));
         }
         run.byBytes = rdds.isPython || (plan != null && plan.combining() == PartialAggregation.COLLECTS);
         if (run.byBytes) {
             run.warnings.add(
-                    rdds.isPython ? RunWarning.Limitation.PYTHON_BATCHES : RunWarning.Limitation.COLLECTED_LISTS);
+                    rdds.isPython
+                            ? Warning.of(
+                                    "PySpark shuffles an RDD's records in batches, and counts those. So this stage is judged by bytes.")
+                            : Warning.of(
+                                    "Each map sends a key's collected values as one record, so this stage is judged by bytes."));
         }
         if (!rdds.withoutShuffle.isEmpty()) {
-            run.warnings.add(new RunWarning.UnionTasks(
-                    rdds.withoutShuffle.cardinality(), rdds.withoutShuffle.nextSetBit(0) < tasks));
+            run.warnings.add(Warning.of(
+                    "This stage is a union, and %s of it read no shuffle. They are left out%s.",
+                    Figures.count(rdds.withoutShuffle.cardinality(), "task"),
+                    rdds.withoutShuffle.nextSetBit(0) < tasks ? ", and the others are numbered from 0" : ""));
         }
         run.status = status;
         run.plannedReducers = tasks;
@@ -291,10 +305,13 @@ final class SparkStage {
                         && !task.succeeded
                         && task.attempts.stream().anyMatch(attempt -> attempt.outcome == Attempt.Outcome.FAILED));
         if (ended.stream().anyMatch(task -> task.partition >= tasks)) {
-            run.warnings.add(RunWarning.Limitation.PARTIAL_STAGE);
+            run.warnings.add(
+                    Warning.of("This stage ran only some of its partitions, as for take() or after a lost executor."));
         }
         if (unplaced > 0) {
-            run.warnings.add(new RunWarning.UnplacedRetries(unplaced));
+            run.warnings.add(Warning.of(
+                    "The stage was retried, and this log does not say which partitions %s had. They are left out.",
+                    Figures.count(unplaced, "retried task")));
         }
         return run;
     }

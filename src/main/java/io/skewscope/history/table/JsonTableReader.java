@@ -6,13 +6,13 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Content;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.JsonStreams;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.history.run.RunWarning;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -70,7 +70,9 @@ public final class JsonTableReader implements DumpReader {
         }
         if (rows.rows() == USUAL_PAGE_ROWS && run.plannedReducers == null && head.contains("\"taskId\"")) {
             run.cut = true;
-            run.warnings.add(RunWarning.Limitation.MAY_BE_ONE_PAGE);
+            run.warnings.add(
+                    Warning.of(
+                            "This may be one page of Spark's list of tasks. Show them all and copy the line that counts them, add ?length=1000000 to taskList, or pass the event log."));
         }
         run.cut |= content.wasCut();
         rows.finish(catalog);

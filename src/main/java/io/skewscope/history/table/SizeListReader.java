@@ -6,7 +6,6 @@ import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.history.run.RunWarning;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -51,7 +50,7 @@ public final class SizeListReader implements DumpReader {
         String whole = StringUtils.substringBefore(body, "...");
         run.cut = !whole.equals(body) || !body.matches("(?s).*[)\\]]\\s*");
         if (run.cut) {
-            run.warnings.add(new RunWarning.PartialTable(name, "the list is cut"));
+            run.warnings.add(RunBuilder.partialTable(name, "the list is cut"));
         }
         TableRows rows = new TableRows(run);
         List<MatchResult> pairs = PAIR.matcher(whole).results().toList();

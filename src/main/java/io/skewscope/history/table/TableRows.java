@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.engine.catalog.Engines;
@@ -12,7 +14,6 @@ import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.read.TaskId;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.time.Attempt;
 import java.util.EnumMap;
@@ -216,17 +217,21 @@ final class TableRows {
             run.tasks().pack(partition);
         });
         if (passedOver > 0) {
-            run.warnings.add(new RunWarning.RowsPassedOver(run.source, passedOver));
+            run.warnings.add(Warning.of(
+                    "%s: passed over %s of map tasks or totals.", run.source, Figures.count(passedOver, "row")));
         }
         List<String> unknown = columnOfName.entrySet().stream()
                 .filter(column -> column.getValue().isEmpty())
                 .map(Map.Entry::getKey)
                 .toList();
         if (!unknown.isEmpty()) {
-            run.warnings.add(new RunWarning.UnusedColumns(run.source, unknown));
+            run.warnings.add(Warning.of(
+                    "%s: these columns were not used: %s. Read are records, keys, bytes, seconds, start, finish, host and state.",
+                    run.source, Printable.list(unknown)));
         }
         if (seen.contains(TableColumn.SHUFFLE_READ)) {
-            run.warnings.add(RunWarning.Limitation.ROUNDED_CELLS);
+            run.warnings.add(Warning.of(
+                    "Spark's page rounds sizes and times. Its records are exact, and so is all of the event log."));
         }
         if (seen.contains(TableColumn.SHUFFLE_READ)
                 || seen.contains(TableColumn.LAUNCH)
@@ -241,7 +246,9 @@ final class TableRows {
             IntStream.range(0, run.tasks().end())
                     .filter(partition -> run.tasks().find(partition).isEmpty())
                     .forEach(this::empty);
-            run.warnings.add(RunWarning.Limitation.ABSENT_ARE_EMPTY);
+            run.warnings.add(
+                    Warning.of(
+                            "A partition that the counts leave out is taken as empty. Any such after the last one listed can't be seen."));
         }
         return run;
     }

@@ -1,11 +1,11 @@
 package io.skewscope.history.table;
 
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Content;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.history.run.RunWarning;
 import io.skewscope.input.csv.TextRows;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -111,11 +111,13 @@ public final class TextTableReader implements DumpReader {
                         .findFirst())
                 .ifPresent(why -> {
                     run.cut = true;
-                    run.warnings.add(new RunWarning.PartialTable(run.source, why));
+                    run.warnings.add(RunBuilder.partialTable(run.source, why));
                 });
         if (isPage && stated.isEmpty() && PAGE_ROWS.contains(rows.rows())) {
             run.cut = true;
-            run.warnings.add(RunWarning.Limitation.MAY_BE_ONE_PAGE);
+            run.warnings.add(
+                    Warning.of(
+                            "This may be one page of Spark's list of tasks. Show them all and copy the line that counts them, add ?length=1000000 to taskList, or pass the event log."));
         }
         run.cut |= content.wasCut();
         if (rows.rows() > 0) {

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.TextOptions;
-import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.RowFindings;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.text.Dialect;
@@ -125,7 +125,12 @@ final class DelimitedRows {
                 && bytes[start + 1] == ' ') {
             mapper.empty();
         } else if (width > 1 && isHeader(bytes, start, end)) {
-            mapper.findings.add(RowFindings.Kind.REPEATED_HEADER, line, InputWarning.RepeatedHeader::new);
+            mapper.findings.add(
+                    RowFindings.Kind.REPEATED_HEADER,
+                    line,
+                    (place, rows) -> Warning.of(
+                            "%s: the header is repeated (%s in all). Such rows were not counted as records.",
+                            place, Figures.count((double) rows, "row")));
         } else if ((fields != width || untidy) && needsEscapes(bytes, start, end, fields, mapper)) {
             mapper.bad(
                     line,

@@ -2,6 +2,7 @@ package io.skewscope.input.paste;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
@@ -12,7 +13,6 @@ import io.skewscope.input.request.Columns;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.row.Chunk;
-import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
@@ -151,10 +151,12 @@ public final class ConsoleTable implements Table {
     }
 
     @Override
-    public List<InputWarning> warnings() {
+    public List<Warning> warnings() {
         return rows.cut().stream()
-                .<InputWarning>map(
-                        why -> new InputWarning.PartialListing(content.source().name(), why))
+                .map(why -> Warning.of(
+                                "%s is not the whole data: %s. Every share and load here is of the listed keys alone.",
+                                content.source().name(), why)
+                        .as(Warning.Code.PARTIAL_LISTING))
                 .toList();
     }
 

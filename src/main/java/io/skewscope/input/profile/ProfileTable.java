@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
@@ -16,7 +17,6 @@ import io.skewscope.input.csv.LayoutFinder;
 import io.skewscope.input.json.JsonLinesTable;
 import io.skewscope.input.request.Columns;
 import io.skewscope.input.request.Selection;
-import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.Row;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
@@ -236,12 +236,12 @@ public final class ProfileTable extends LineTable {
     }
 
     @Override
-    public List<InputWarning> warnings() {
-        List<InputWarning> warnings = new ArrayList<>();
+    public List<Warning> warnings() {
+        List<Warning> warnings = new ArrayList<>();
 
         long skipped = header.totals().skippedRows();
         if (skipped > 0) {
-            warnings.add(new InputWarning.ProfileLacksRows(name(), skipped));
+            warnings.add(Warning.of("%s was made without %s.", name(), Figures.count((double) skipped, "bad row")));
         }
         return warnings;
     }

@@ -67,9 +67,7 @@ final class KeyCells {
     private void noteInvalid(Row row, int cell, long line) {
         Key key = requireNonNull(row.get(cell)).copy();
         findings.add(
-                RowFindings.Kind.NOT_UTF8,
-                line,
-                (place, rows) -> new InputWarning.NotUtf8(place, rows, key.toString()));
+                RowFindings.Kind.NOT_UTF8, line, (place, rows) -> RowFindings.notUtf8(place, rows, key.toString()));
     }
 
     private void pack(Row row, Row record) {

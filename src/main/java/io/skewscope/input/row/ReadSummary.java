@@ -3,7 +3,7 @@ package io.skewscope.input.row;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.text.Figures;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.input.request.Guess;
 import io.skewscope.key.Totals;
@@ -19,12 +19,7 @@ import java.util.stream.Stream;
  * @param fieldsFound see {@link Table#fieldsFound}
  */
 public record ReadSummary(
-        Totals totals,
-        long titleRows,
-        long lines,
-        Set<String> fieldsFound,
-        List<InputWarning> warnings,
-        List<Guess> guesses)
+        Totals totals, long titleRows, long lines, Set<String> fieldsFound, List<Warning> warnings, List<Guess> guesses)
         implements Serializable {
     /** Returns a summary for keys that were not read from rows. */
     public static ReadSummary of(Totals totals) {
@@ -43,20 +38,17 @@ public record ReadSummary(
                     "%s: the total passes the limit of 10^15 records. Check %s.", inputName, Setting.COUNT);
         }
         if (totals.records() == 0) {
-            throw !warnings.isEmpty() && warnings.get(0) instanceof InputWarning.SkippedRows skipped
+            throw !warnings.isEmpty() && warnings.get(0).code() == Warning.Code.SKIPPED_ROWS
                     ? new UserException(
-                            "%s: there are no records. Skipped %s. The first is %s: %s.",
-                            inputName,
-                            Figures.count((double) skipped.rows(), "bad row"),
-                            skipped.place(),
-                            skipped.reason())
+                            "%s: there are no records. %s",
+                            inputName, warnings.get(0).message())
                     : new UserException(
                             "%s: there are no records. Check that this is the job's input%s.", inputName, advice);
         }
     }
 
     public boolean isPartial() {
-        return warnings.stream().anyMatch(InputWarning.PartialListing.class::isInstance);
+        return Warning.Code.PARTIAL_LISTING.isIn(warnings);
     }
 
     /** Returns what was guessed, in words. */

@@ -1,6 +1,10 @@
 package io.skewscope.input.row;
 
 import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.Guess;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +31,7 @@ public final class RowFindings {
 
     /** Builds the warning about a row, once its location and the number of similar rows are known. */
     public interface Finding {
-        InputWarning at(String place, long rows);
+        Warning at(String place, long rows);
     }
 
     /**
@@ -112,8 +116,8 @@ public final class RowFindings {
     }
 
     /** Returns one warning for each kind that was found, with the location of its first row. */
-    public List<InputWarning> warnings(long skippedRows, Function<Place, String> placeName) {
-        List<InputWarning> warnings = new ArrayList<>();
+    public List<Warning> warnings(long skippedRows, Function<Place, String> placeName) {
+        List<Warning> warnings = new ArrayList<>();
         firsts.forEach((kind, first) -> warnings.add(
                 first.finding.at(placeName.apply(first.place), kind == Kind.BAD_ROW ? skippedRows : count(kind))));
         return warnings;
@@ -121,5 +125,11 @@ public final class RowFindings {
 
     public Optional<Fatal> fatal() {
         return Optional.ofNullable(fatal);
+    }
+
+    public static Warning notUtf8(String place, long rows, String key) {
+        return Warning.of(
+                "%s: the key %s is not valid UTF-8 (%s in all). Such keys are hashed as raw bytes. If the job decodes them, name the encoding with %s, such as GBK or windows-1252.",
+                place, Printable.quoted(key), Figures.count((double) rows, "row"), Setting.ENCODING);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
@@ -267,7 +268,12 @@ public final class RowMapper {
             row.set(0, key);
             emitOne(line, count, measuredBytes);
             if (matches.next() != null) {
-                findings.add(Kind.FURTHER_MATCH, line, InputWarning.FurtherMatches::new);
+                findings.add(
+                        Kind.FURTHER_MATCH,
+                        line,
+                        (place, rows) -> Warning.of(
+                                "%s: %s matches more than once (%s in all). Only the first match is counted; if each is a record, as in a word count, pass %s.",
+                                place, Setting.KEY_PATTERN, Figures.count((double) rows, "row"), Setting.EVERY_MATCH));
             }
         }
     }
@@ -332,7 +338,13 @@ public final class RowMapper {
                     Message.of(
                             "%s. Correct it, or pass %s to count such rows and go on.", reason, Setting.SKIP_BAD_ROWS));
         }
-        findings.add(Kind.BAD_ROW, line, (place, rows) -> new InputWarning.SkippedRows(place, rows, reason));
+        findings.add(
+                Kind.BAD_ROW,
+                line,
+                (place, rows) -> Warning.of(
+                                "Skipped %s. The first is %s: %s.",
+                                Figures.count((double) rows, "bad row"), place, reason)
+                        .as(Warning.Code.SKIPPED_ROWS));
     }
 
     public Stop fatal(long line, Message message) {

@@ -1,6 +1,7 @@
 package io.skewscope.input.row;
 
 import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Guess;
@@ -97,7 +98,7 @@ public interface Table extends Closeable {
         return new Totals(0, 0L, true, 0, 0, SeenTypes.ANY);
     }
 
-    default List<InputWarning> warnings() {
+    default List<Warning> warnings() {
         return List.of();
     }
 

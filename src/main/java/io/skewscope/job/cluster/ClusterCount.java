@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
+import io.skewscope.base.text.Figures;
 import io.skewscope.input.SplitReader;
 import io.skewscope.input.request.Guess;
-import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.key.KeySchema;
@@ -146,7 +147,7 @@ public final class ClusterCount implements AutoCloseable {
      */
     private ReadSummary summarise(List<SplitReport> reports, Map<String, Source> files, KeySchema schema) {
         Totals totals = Totals.NONE;
-        Set<InputWarning> warnings = new LinkedHashSet<>();
+        Set<Warning> warnings = new LinkedHashSet<>();
         Map<String, Long> linesBefore = new HashMap<>();
         int readAgain = 0;
         Set<String> fieldsFound = new HashSet<>();
@@ -175,7 +176,9 @@ public final class ClusterCount implements AutoCloseable {
             linesBefore.merge(report.path(), summary.lines(), Long::sum);
         }
         if (readAgain > 1) {
-            warnings.add(new InputWarning.OfSingleSplits(readAgain, totals.skippedRows()));
+            warnings.add(Warning.of(
+                    "Those counts are of single splits; %s splits had warnings, and %s were skipped in all.",
+                    readAgain, Figures.count((double) totals.skippedRows(), "bad row")));
         }
         return new ReadSummary(
                 totals,

@@ -3,6 +3,7 @@ package io.skewscope.job.data;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Argument;
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
@@ -15,10 +16,8 @@ import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
-import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
-import io.skewscope.job.JobWarning;
 import io.skewscope.job.ProfileSource;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.cluster.ClusterCount;
@@ -154,9 +153,11 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
         requireNonNullElse(key.nullSpellings(), List.<String>of())
                 .forEach(spelling -> unsaved.add(Setting.NULL.to(spelling)));
         List<Warning> warnings = new ArrayList<>(summary.warnings());
-        summary.guessed().forEach(guess -> warnings.add(new InputWarning.Guessed(guess)));
+        summary.guessed().forEach(guess -> warnings.add(Warning.of("%s", guess)));
         if (!unsaved.isEmpty()) {
-            warnings.add(new JobWarning.NotInProfile(unsaved));
+            warnings.add(Warning.of(
+                    "A profile keeps keys as they are spelled. Pass %s again whenever you use it.",
+                    Message.typing(unsaved)));
         }
         return new Counted(header, keys, jobId, null, unsaved, warnings);
     }

@@ -22,7 +22,6 @@ import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
-import io.skewscope.job.JobWarning;
 import io.skewscope.job.Origin;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
@@ -225,7 +224,7 @@ public final class DataReader implements AutoCloseable {
         warnings.addAll(0, summary.warnings());
         warnings.addAll(spec.warnings());
         requireOneKindOfNull(input, spec.engine(), request.partitioning());
-        JobWarning.ofCombiner(shuffle).ifPresent(warnings::add);
+        shuffle.combinerWarning().ifPresent(warnings::add);
         InputFacts facts = new InputFacts(
                 input.name(), table(), summary, counts.distinctKeys(), counted.mergedSpellings, new Origin.Data());
         return new CountedStage(

@@ -18,7 +18,6 @@ import io.skewscope.input.Input;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.job.CountedStage;
-import io.skewscope.job.JobWarning;
 import io.skewscope.job.JoinRequest;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Stage;
@@ -113,7 +112,13 @@ final class DataStage implements Stage {
             found = same.withColumnsAmong(other.columns());
         }
         if (!found.equals(same)) {
-            warnings.add(new JobWarning.LacksColumns(join.otherPaths().get(0), found.count() == null));
+            warnings.add(Warning.of(
+                    "%s lacks a column of %s, %s or %s, and is read without it.%s",
+                    join.otherPaths().get(0),
+                    Setting.COUNT,
+                    Setting.BYTES,
+                    Setting.VALUE,
+                    found.count() == null ? " Each of its rows is one record." : ""));
         }
         return openOtherSide(format, found);
     }

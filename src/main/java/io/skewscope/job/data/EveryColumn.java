@@ -22,10 +22,9 @@ import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.TextOptions;
-import io.skewscope.input.row.InputWarning;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
-import io.skewscope.job.JobWarning;
+import io.skewscope.input.row.RowFindings;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
@@ -73,6 +72,7 @@ public final class EveryColumn {
 
     private final Input files;
     private final Setup setup;
+    private final List<Message> refusals = new ArrayList<>();
     private final List<Warning> warnings = new ArrayList<>();
     private final List<Guess> guesses = new ArrayList<>();
 
@@ -125,9 +125,7 @@ public final class EveryColumn {
         }
         if (first == null || columns.isEmpty()) {
             // If every column is refused, the fault is more likely in the options.
-            throw new UserException(warnings.stream()
-                    .flatMap(warning ->
-                            warning instanceof JobWarning.ColumnLeftOut left ? Stream.of(left.why()) : Stream.empty())
+            throw new UserException(refusals.stream()
                     .findFirst()
                     .orElse(Message.of(
                             "No column of %s can be a key. Pass a query with %s to `skewscope analyze`.",
@@ -162,8 +160,7 @@ public final class EveryColumn {
                 .filter(Objects::nonNull)
                 .map(new Columns(selectors)::indexOf)
                 .collect(Collectors.toSet());
-        all.forEach((selector, unread) ->
-                unread.ifPresent(why -> warnings.add(new JobWarning.ColumnLeftOut(selector, why))));
+        all.forEach((selector, unread) -> unread.ifPresent(why -> leaveOut(selector, why)));
         return IntStream.range(0, selectors.size())
                 .filter(at -> !weights.contains(at)
                         && requireNonNull(all.get(selectors.get(at))).isEmpty())
@@ -185,7 +182,7 @@ public final class EveryColumn {
                     resolve(setup.partitioning, input.schema().ofColumn(at));
                     kept.add(some.get(at));
                 } catch (UserException e) {
-                    warnings.add(new JobWarning.ColumnLeftOut(selectors.get(some.get(at)), e.message()));
+                    leaveOut(selectors.get(some.get(at)), e.message());
                 }
             }
         }
@@ -290,8 +287,13 @@ public final class EveryColumn {
             }
         });
         if (rows.sum() > 0) {
-            warnings.add(new InputWarning.NotUtf8(
+            warnings.add(RowFindings.notUtf8(
                     files.name() + ", column " + Printable.quoted(column), rows.sum(), String.valueOf(least.get())));
         }
+    }
+
+    private void leaveOut(String column, Message why) {
+        refusals.add(why);
+        warnings.add(Warning.of("The column %s is left out. %s", Printable.quoted(column), why));
     }
 }

@@ -3,13 +3,13 @@ package io.skewscope.job.data;
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.KeyRequest;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
-import io.skewscope.job.JobWarning;
 import io.skewscope.job.JoinRequest;
 import io.skewscope.key.TypeName;
 import io.skewscope.model.plan.StagePlan;
@@ -89,15 +89,21 @@ final class PlannedTables {
         if (!joinsTwo
                 || (sides.isEmpty() ? plan.reads().stream() : sides.stream().map(Side::read))
                         .anyMatch(read -> read.columns().isEmpty())) {
-            return Optional.of(new JobWarning.NeedsQuery(plan.reads().stream()
-                    .flatMap(read -> read.expressions().stream())
-                    .distinct()
-                    .toList()));
+            return Optional.of(Warning.of(
+                    "This stage is shuffled by %s, which only Spark can work out, so no key is named. Pass the query with %s.",
+                    Printable.list(plan.reads().stream()
+                            .flatMap(read -> read.expressions().stream())
+                            .distinct()
+                            .toList()),
+                    Setting.SQL));
         }
         return sides.isEmpty()
-                ? Optional.of(new JobWarning.NoSuchTable(plan.reads().stream()
-                        .flatMap(read -> Stream.ofNullable(read.table()))
-                        .toList()))
+                ? Optional.of(Warning.of(
+                        "No %s has the last name of a table of this stage (%s), so no key is named.",
+                        Setting.DATA,
+                        Printable.list(plan.reads().stream()
+                                .flatMap(read -> Stream.ofNullable(read.table()))
+                                .toList())))
                 : Optional.empty();
     }
 

@@ -9,11 +9,11 @@ import io.skewscope.base.io.FileTrees;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.engine.remedy.ReducerState;
-import io.skewscope.job.JobWarning;
 import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
@@ -111,8 +111,9 @@ final class ChainedJob {
         return submitted.splits().stream()
                 .findFirst()
                 .filter(largest -> largest.length() >= Spread.SKEWED_FROM * usual)
-                .map(largest ->
-                        new JobWarning.OversizedSplit(number, largest.name(), largest.length() / (double) total));
+                .map(largest -> Warning.of(
+                        "One map of job %s reads %s of its input, and will hold up the reducers: %s. If that file can't be split, as gzip can't, store it in several files.",
+                        number, Figures.percent(largest.length() / (double) total), Printable.escaped(largest.name())));
     }
 
     /** Returns the splits that the user's sample has, chosen at random with a fixed seed. */

@@ -9,7 +9,6 @@ import io.skewscope.engine.catalog.Engines;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.JobWarning;
 import io.skewscope.job.ProfileSource;
 import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.Stage;
@@ -47,7 +46,9 @@ public record JarSource(JarRequest request, JobOverrides options, Set<ReducerFin
         List<Warning> stopped = program
                 .stoppedBy()
                 .filter(why -> wanted == null)
-                .<Warning>map(why -> new JobWarning.DriverStopped(jobs.size(), why))
+                .map(why -> Warning.of(
+                        "The driver stopped after %s, so any later one is not measured. %s",
+                        Figures.count(jobs.size(), "job"), why))
                 .stream()
                 .toList();
         return new Job(
@@ -98,8 +99,9 @@ public record JarSource(JarRequest request, JobOverrides options, Set<ReducerFin
             Stage worst = job.worstKeyedStage();
             List<Warning> warnings = new ArrayList<>(job.warnings());
             if (job.stages().size() > 1) {
-                warnings.add(new JobWarning.OneStageSaved(
-                        worst.label().id(), job.stages().size()));
+                warnings.add(Warning.of(
+                        "The profile holds stage %s of %s, the worst. %s saves another.",
+                        worst.label().id(), job.stages().size(), Setting.STAGE));
             }
             return save.apply(((JarStage) worst).profile(where).warning(warnings));
         });

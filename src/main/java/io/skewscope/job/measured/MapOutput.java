@@ -1,9 +1,10 @@
 package io.skewscope.job.measured;
 
+import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.input.profile.MapRun;
-import io.skewscope.job.JobWarning;
 import io.skewscope.job.ReducerFindings;
 import io.skewscope.key.count.KeyCounts;
 import io.skewscope.key.count.PlacedCounts;
@@ -42,12 +43,20 @@ public record MapOutput(
     public List<Warning> warnings() {
         List<Warning> warnings = new ArrayList<>();
         if (run.mapsRun() < run.maps()) {
-            warnings.add(new JobWarning.MapsSampled(run.mapsRun(), run.maps()));
+            warnings.add(Warning.of(
+                    "These loads are a sample: %s of %s ran, and are scaled up. If the splits differ in kind, or are sorted by key, leave out %s.",
+                    run.mapsRun(), Figures.count(run.maps(), "map"), Setting.MAP_SAMPLE));
         }
         if (run.combinedInParts()) {
-            warnings.add(new JobWarning.CombinedInParts());
+            warnings.add(
+                    Warning.of(
+                            "A map ran the combiner on several spills. Where it spills depends on timing, so a real run's loads may differ a little."));
         }
-        Optional.ofNullable(reducer.failure()).map(JobWarning.NotTimed::new).ifPresent(warnings::add);
+        Optional.ofNullable(reducer.failure())
+                .map(why -> Warning.of(
+                        "The reducer was not timed, so times are assumed and its memory is unknown. The loads are exact. %s",
+                        why))
+                .ifPresent(warnings::add);
         return warnings;
     }
 }

@@ -27,7 +27,6 @@ import io.skewscope.input.row.ReadSummary;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.JobOverrides;
-import io.skewscope.job.JobWarning;
 import io.skewscope.job.Origin;
 import io.skewscope.job.ProfileSource;
 import io.skewscope.job.Stage;
@@ -152,11 +151,13 @@ public abstract class MeasuredStage implements Stage {
         MeasuredLoads loads = MeasuredLoads.of(mapped, own.spec().format(), options.shuffle());
         List<Warning> warnings = new ArrayList<>(mapped.warnings());
         warnings.addAll(spec().warnings());
-        JobWarning.ofCombiner(loads.workload().shuffle()).ifPresent(warnings::add);
+        loads.workload().shuffle().combinerWarning().ifPresent(warnings::add);
 
         Operation operation = operationGiven(mapped.reducer().merges());
         if (Objects.equals(mapped.reducer().merges(), false) && operation instanceof Operation.Aggregate) {
-            warnings.add(new JobWarning.DoesNotMerge());
+            warnings.add(
+                    Warning.of(
+                            "On samples, reducing the reducer's partial results did not give its whole result, as for a count, a mean or a median. So no key is split or combined. For a count, emit 1 and sum."));
         }
         ShuffleSpec spec = replacement != null ? replacement : withValues(mapped.someValues());
         CountedStage.Placements placements = replacement == null && run.reducers() > 0 ? loads.placements() : null;

@@ -10,7 +10,6 @@ import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.JobWarning;
 import io.skewscope.job.ProfileSource;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
@@ -137,8 +136,9 @@ public record QuerySource(
             SavedQuery saved = ((QueryStage) job.worstKeyedStage()).keys();
             List<Warning> warnings = new ArrayList<>(StageWarnings.of(new StageShape(saved), job.broadcasts()));
             if (job.stages().size() > 1) {
-                warnings.add(new JobWarning.OneStageSaved(
-                        saved.stage().id(), job.stages().size()));
+                warnings.add(Warning.of(
+                        "The profile holds stage %s of %s, the worst. %s saves another.",
+                        saved.stage().id(), job.stages().size(), Setting.STAGE));
             }
             return save.apply(new Counted(
                     saved.header(), visitor -> {}, null, saved.stage().partitions(), List.of(), warnings));

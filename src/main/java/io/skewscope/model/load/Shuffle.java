@@ -1,5 +1,8 @@
 package io.skewscope.model.load;
 
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,5 +49,16 @@ public record Shuffle(
     /** Returns the shuffle bytes of a partition that has no records. */
     public double emptyPartitionBytes() {
         return maps == null ? 0 : BYTES_FOR_EACH_MAP * maps / compressionRatio;
+    }
+
+    public Optional<Warning> combinerWarning() {
+        return combining != Combining.ESTIMATED || maps == null
+                ? Optional.empty()
+                : Optional.of(Warning.of(
+                        "Loads with a combiner are an estimate: one record for each key from each of %s at most.%s",
+                        Figures.count((double) maps, "map"),
+                        isSample()
+                                ? " A key that the sample holds once stands for many unseen ones, and is not combined."
+                                : ""));
     }
 }

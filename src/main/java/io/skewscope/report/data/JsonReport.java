@@ -30,7 +30,6 @@ import io.skewscope.report.findings.HashStepsWords;
 import io.skewscope.report.findings.ProofWords;
 import io.skewscope.report.findings.RemedyWords;
 import io.skewscope.report.findings.SurveyWords;
-import io.skewscope.report.findings.WarningWords;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Syntax;
 import io.skewscope.report.words.View;
@@ -59,7 +58,7 @@ public final class JsonReport implements Result.Visitor<Json> {
         Json.document(
                 out,
                 json -> result.accept(new JsonReport(json.put("schemaVersion", SCHEMA_VERSION), view))
-                        .put("warnings", WarningWords.of(result, view.syntax())));
+                        .put("warnings", view.syntax().warnings(result)));
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.engine.Engine;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.StageLabel;
@@ -56,7 +57,9 @@ public final class CauseWords {
                             + " of the time, since a group's cost grows faster than its size.",
                     staysTogether(costly.secondsAlone()));
         } else if (cause instanceof Cause.WouldRunOutOfMemory group) {
-            return MemoryWords.of(group.key(), group.neededBytes(), group.heap());
+            return new Explanation(
+                    group.heap().shortfall(group.key(), group.neededBytes()),
+                    HeapUse.settingsToHold(group.neededBytes()));
         } else if (cause instanceof Cause.HotPrefix hot) {
             return hotPrefix(hot);
         } else if (cause instanceof Cause.JoinExplosion join) {
@@ -134,7 +137,7 @@ public final class CauseWords {
                             ? "Its load is unknown."
                             : "Its load is unknown. If it ran out of memory or time, suspect a hot key.");
         }
-        throw WarningWords.unworded(cause);
+        throw new IllegalArgumentException("no words for " + cause.getClass());
     }
 
     private String staysTogether(@Nullable Double secondsAlone) {

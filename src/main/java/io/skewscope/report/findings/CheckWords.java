@@ -1,12 +1,9 @@
 package io.skewscope.report.findings;
 
-import io.skewscope.advice.check.CheckWarning;
 import io.skewscope.advice.check.Checked;
 import io.skewscope.advice.check.Violation;
-import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.report.words.Syntax;
 import java.util.OptionalInt;
 
@@ -38,7 +35,7 @@ public final class CheckWords {
                     "An enum's, an array's or Object's hashCode() differs between tasks: hash name(),"
                             + " Arrays.hashCode() or the fields instead.");
         }
-        throw WarningWords.unworded(violation);
+        throw new IllegalArgumentException("no words for " + violation.getClass());
     }
 
     private static String numbered(OptionalInt partition) {
@@ -56,42 +53,6 @@ public final class CheckWords {
                 case PROBES -> "nearby counts and unusual keys";
             };
         }
-        throw WarningWords.unworded(checked);
-    }
-
-    static Message of(CheckWarning warning) {
-        if (warning instanceof CheckWarning.NeverCalled few) {
-            return Message.of(
-                    "With %s Hadoop never calls the partitioner, so it can't fail this job. Check it with %s 2 or"
-                            + " more.",
-                    Figures.count(few.reducers(), "reducer"), Setting.REDUCERS);
-        } else if (warning instanceof CheckWarning.FailsAtOtherCount other) {
-            return failure("With " + other.reducers() + " reducers instead", other.failure());
-        } else if (warning instanceof CheckWarning.FailsOnOtherKey other) {
-            return failure(
-                    "On a key that the data lacks"
-                            + (other.reducers() == null ? "" : ", with " + other.reducers() + " reducers"),
-                    other.failure());
-        } else if (warning instanceof CheckWarning.ProbeEnded ended) {
-            return failure("At another count, or on a key that the data lacks", ended.failure());
-        } else if (warning instanceof CheckWarning.NotProbed not) {
-            return Message.of("Other counts and keys were not tried. %s", not.reason());
-        } else if (warning instanceof CheckWarning.NoSecondJvm none) {
-            return Message.of("A second JVM could not be asked (%s), so stability was not checked.", none.reason());
-        } else if (warning instanceof CheckWarning.AllowedSplit split) {
-            return split.seen()
-                    ? Message.of(
-                            "%s is split, as %s permits. Several reducers will each write a part of its result:"
-                                    + " merge them in a second stage or, in a join, replicate the other side.",
-                            split.key().quoted(), Setting.ALLOW_SPLIT)
-                    : Message.of(
-                            "%s was not seen to be split, so %s has no effect on it.",
-                            split.key().quoted(), Setting.ALLOW_SPLIT);
-        }
-        throw WarningWords.unworded(warning);
-    }
-
-    private static Message failure(String when, PartitionFailure failure) {
-        return Message.of("%s: %s %s", when, failure.finding(), failure.fix());
+        throw new IllegalArgumentException("no words for " + checked.getClass());
     }
 }

@@ -35,6 +35,6 @@ public final class HashStepsWords {
         } else if (steps instanceof HashSteps.Opaque opaque) {
             return "So says " + opaque.partitioner() + ".";
         }
-        throw WarningWords.unworded(steps);
+        throw new IllegalArgumentException("no words for " + steps.getClass());
     }
 }

@@ -8,7 +8,6 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.engine.Engine;
 import io.skewscope.history.run.TaskSummary;
-import io.skewscope.report.words.Phrases;
 import io.skewscope.report.words.Provenance;
 import io.skewscope.report.words.Syntax;
 import java.util.List;
@@ -100,9 +99,9 @@ public final class RemarkWords {
                     Figures.ratio(heavy.timesTheMean()),
                     Figures.exact(heavy.listed()));
         } else if (remark instanceof Remark.Adaptive adaptive) {
-            return of(adaptive);
+            return adaptive.message();
         }
-        throw WarningWords.unworded(remark);
+        throw new IllegalArgumentException("no words for " + remark.getClass());
     }
 
     private static String of(Remark.Observation remark, Engine engine) {
@@ -117,59 +116,6 @@ public final class RemarkWords {
                 "Only each key's total size is counted, so a few huge rows in the sample could cause this by"
                         + " chance. Try a second sample.";
         };
-    }
-
-    static Message of(Remark.Adaptive remark) {
-        String size = (remark.measured() ? "" : "about ") + Phrases.orDash(remark.largestBytes(), Figures::size);
-        String threshold = Figures.binarySize(remark.thresholdBytes());
-        String median = Figures.decimal(remark.timesTheMedian(), 2) + "x the median";
-        String subject = remark.mayNotJoin() ? "In a join, adaptive execution " : "Adaptive execution ";
-        String not = subject + (remark.measured() ? "did" : "would") + " not split the heaviest partition: ";
-        Message words = switch (remark.outcome()) {
-            case SPLIT ->
-                Message.plain(
-                        remark.measured()
-                                ? subject + "split a skewed partition among several tasks, as it was above both "
-                                        + threshold + " and " + median + "."
-                                : subject + "would split the heaviest partition: " + size + " is above both "
-                                        + threshold + " and " + median + ".");
-            case NO_JOIN -> Message.of("Adaptive execution can't split a partition of an aggregate or a window.");
-            case TURNED_OFF ->
-                Message.plain(
-                        not
-                                + "its splitting is turned off, by spark.sql.adaptive.skewJoin.enabled or, for a REBALANCE, optimizeSkewsInRebalancePartitions.enabled.");
-            case KIND_OF_JOIN ->
-                Message.plain(
-                        not + "it splits neither side of a full outer join, or of one that an EXISTS under OR makes.");
-            case NOT_DIRECT ->
-                Message.plain(
-                        not
-                                + "it needs a join of just two shuffles that go straight into it. Here a side is an aggregate, another join, a REPARTITION or a bucketed table.");
-            case ONE_MAP -> Message.plain(not + "it splits a partition between its maps, and that side has only one.");
-            case REBALANCED ->
-                Message.plain(subject + (remark.measured() ? "split" : "would split")
-                        + " the heaviest partition, as a REBALANCE allows above " + threshold + ".");
-            case OTHER_SIDE ->
-                Message.plain(not + "it splits only the side that this join preserves, and the load is on the other.");
-            case GROUPED_AFTER ->
-                Message.plain(
-                        not
-                                + "what follows the join needs each key's rows together. spark.sql.adaptive.forceOptimizeSkewedJoin lets it shuffle them again.");
-            case TOO_SMALL -> Message.plain(not + size + " is not above " + threshold + ".");
-            case TOO_NEAR_THE_MEDIAN -> Message.plain(not + size + " is not above " + median + ".");
-            case UNKNOWN ->
-                remark.measured()
-                        ? Message.plain(not + "the log does not show why. It must be above both " + threshold + " and "
-                                + median + ", and come from several maps.")
-                        : remark.largestBytes() != null
-                                ? Message.plain(
-                                        subject
-                                                + "may split the heaviest partition, which is large enough. Only a real run can tell whether this plan allows it.")
-                                : Message.of(
-                                        "%ssplits a partition above both %s and %s; pass %s or %s to find out.",
-                                        subject, threshold, median, Setting.BYTES, Setting.VALUE_BYTES);
-        };
-        return remark.mayNotJoin() ? Message.of("%s It can't split one of an aggregate or a window.", words) : words;
     }
 
     private static String of(TaskSummary tasks) {

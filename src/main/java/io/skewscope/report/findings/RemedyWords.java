@@ -101,7 +101,7 @@ public final class RemedyWords {
             return "Combine each key's records in each of " + Figures.count((double) combine.maps(), "map")
                     + " (an estimate).";
         }
-        throw WarningWords.unworded(remedy);
+        throw new IllegalArgumentException("no words for " + remedy.getClass());
     }
 
     private String split(Stream<Key> keys, Stream<List<Integer>> pieces) {
@@ -259,7 +259,7 @@ public final class RemedyWords {
                                     ? ""
                                     : ": sums and maxima can be merged, but distinct counts and medians can't");
         }
-        throw WarningWords.unworded(requirement);
+        throw new IllegalArgumentException("no words for " + requirement.getClass());
     }
 
     private static String name(KeyLabel key) {

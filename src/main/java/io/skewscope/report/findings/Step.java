@@ -2,6 +2,7 @@ package io.skewscope.report.findings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Shell;
 import io.skewscope.command.result.NextStep;
@@ -28,7 +29,7 @@ public record Step(String text, boolean isCommand) {
                     profile.path(),
                     syntax.flag(Setting.REDUCERS),
                     Integer.toString(profile.reducers())));
-            return new Step((command + " " + syntax.words(profile.arguments())).strip(), true);
+            return new Step((command + " " + syntax.text(Message.typing(profile.arguments()))).strip(), true);
         } else if (next instanceof NextStep.RecordKeys again) {
             return new Step(
                     "To have the log name the key, run the job with " + NextStep.RecordKeys.FLAGS
@@ -58,7 +59,7 @@ public record Step(String text, boolean isCommand) {
                             + " -format json -outfile job.json && skewscope counters job.json",
                     true);
         }
-        throw WarningWords.unworded(next);
+        throw new IllegalArgumentException("no words for " + next.getClass());
     }
 
     private static String sentence(NextStep.Instruction step, Syntax syntax) {

@@ -20,7 +20,6 @@ import io.skewscope.report.findings.CountWords;
 import io.skewscope.report.findings.ProofWords;
 import io.skewscope.report.findings.RemedyWords;
 import io.skewscope.report.findings.Step;
-import io.skewscope.report.findings.WarningWords;
 import io.skewscope.report.html.Chart.Box;
 import io.skewscope.report.html.Chart.Point;
 import io.skewscope.report.html.Page.Grid;
@@ -87,12 +86,7 @@ final class AdvicePage {
                 advice.floor() == null ? Headline.Tone.GOOD : Headline.Tone.NEUTRAL,
                 "Run " + Figures.count(chosen.reducers(), engine.unit()) + ".");
         return Page.of(
-                headline,
-                leads,
-                stats,
-                WarningWords.of(tuning, syntax),
-                List.of(sweep),
-                new Provenance(syntax).of(tuning));
+                headline, leads, stats, syntax.warnings(tuning), List.of(sweep), new Provenance(syntax).of(tuning));
     }
 
     private static List<String> row(String name, Candidate candidate) {
@@ -146,7 +140,7 @@ final class AdvicePage {
                 Headline.of(fixing),
                 leads,
                 List.of(),
-                WarningWords.of(fixing, syntax),
+                syntax.warnings(fixing),
                 sections,
                 new Provenance(syntax).of(fixing));
     }

@@ -19,7 +19,6 @@ import io.skewscope.model.time.Timing;
 import io.skewscope.report.findings.CauseWords;
 import io.skewscope.report.findings.RemarkWords;
 import io.skewscope.report.findings.Step;
-import io.skewscope.report.findings.WarningWords;
 import io.skewscope.report.html.Page.Grid;
 import io.skewscope.report.html.Page.Lead;
 import io.skewscope.report.html.Page.Section;
@@ -80,7 +79,7 @@ final class AnalysisPage {
                 Headline.of(analysis),
                 leads,
                 stats(analysis),
-                WarningWords.of(analysis, view.syntax()),
+                view.syntax().warnings(analysis),
                 sections,
                 new Provenance(view.syntax()).of(analysis));
     }

@@ -5,7 +5,6 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.model.load.Spread;
 import io.skewscope.report.findings.Step;
-import io.skewscope.report.findings.WarningWords;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Provenance;
 import io.skewscope.report.words.View;
@@ -30,7 +29,7 @@ final class ColumnsPage {
                                 Figures.count((double) result.summary().totals().records()), "records"),
                         new Page.Stat(Figures.exact(result.columns().size()), "columns"),
                         new Page.Stat(Figures.exact(result.skewedColumns()), "skewed as the key")),
-                WarningWords.of(result, view.syntax()),
+                view.syntax().warnings(result),
                 List.of(new Page.Section(
                         "Each column as the key",
                         "The loads of the " + (shown < result.reducers() ? shown + " heaviest " : "")

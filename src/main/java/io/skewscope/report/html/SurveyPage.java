@@ -9,7 +9,6 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.report.findings.SurveyWords;
-import io.skewscope.report.findings.WarningWords;
 import io.skewscope.report.words.Phrases;
 import io.skewscope.report.words.View;
 import java.util.ArrayList;
@@ -91,7 +90,7 @@ final class SurveyPage {
                                 new Page.Stat(Figures.exact(survey.runs().size()), "runs"),
                         new Page.Stat(Figures.exact(survey.count(Verdict.SKEWED)), "skewed"),
                                 new Page.Stat(Figures.exact(survey.count(Verdict.INCONCLUSIVE)), "inconclusive")),
-                WarningWords.of(survey, view.syntax()),
+                view.syntax().warnings(survey),
                 sections,
                 List.of(words.provenance()));
     }

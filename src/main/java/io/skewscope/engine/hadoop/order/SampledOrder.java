@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Figures;
 import io.skewscope.engine.hadoop.key.WritableKeys;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.partition.Sampling;
-import io.skewscope.engine.partition.ShuffleWarning;
 import io.skewscope.key.Group;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
@@ -84,14 +85,18 @@ public final class SampledOrder implements TotalOrder {
         if (fit.asHadoop.size < reducers) {
             return new Ranges(
                     validPoints(fit.fuller, reducers),
-                    List.of(new ShuffleWarning.TooFewSamples(sampling, fit.asHadoop.size, reducers)));
+                    List.of(samplerWould("draw only about " + Figures.count((double) fit.asHadoop.size, "key")
+                            + ", too few for " + reducers + " reducers, and fail the job")));
         }
         List<Key> points = evenlySpaced(fit.asHadoop, reducers);
         for (int at = 1; at < points.size(); at++) {
             if (points.get(at).equals(points.get(at - 1))) {
                 return new Ranges(
                         validPoints(fit.fuller, reducers),
-                        List.of(new ShuffleWarning.DuplicateSplitPoint(sampling, format.label(points.get(at)))));
+                        List.of(
+                                samplerWould(
+                                        "write " + format.label(points.get(at)).quoted()
+                                                + " as a duplicate split point, and the job would fail with \"Split points are out of order\"")));
             }
         }
         return new Ranges(points, List.of());
@@ -160,5 +165,11 @@ public final class SampledOrder implements TotalOrder {
             }
         }
         return List.copyOf(all);
+    }
+
+    private Warning samplerWould(String fault) {
+        return Warning.of(
+                "Hadoop's RandomSampler(%s, %s) would %s. These figures are for valid points, which analyze %s saves.",
+                Figures.decimal(sampling.frequency(), 9), sampling.maxSamples(), fault, Setting.WRITE_PARTITION_FILE);
     }
 }
