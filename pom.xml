@@ -423,6 +423,7 @@
           </execution>
           <execution>
             <id>recorder</id>
+            <phase>process-resources</phase>
             <goals>
               <goal>compile</goal>
             </goals>
@@ -430,7 +431,7 @@
               <!-- Spark 3.5 may run on Java 8, where a newer class would end the user's job. -->
               <release>8</release>
               <compileSourceRoots>
-                <compileSourceRoot>${project.basedir}/src/recorder/java</compileSourceRoot>
+                <compileSourceRoot>${project.basedir}/src/spark/java</compileSourceRoot>
               </compileSourceRoots>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:-options</arg>
@@ -541,7 +542,7 @@
             <id>default-jar</id>
             <configuration>
               <excludes>
-                <exclude>io/skewscope/spark/**</exclude>
+                <exclude>io/skewscope/spark/*.class</exclude>
               </excludes>
             </configuration>
           </execution>

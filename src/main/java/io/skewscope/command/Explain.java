@@ -123,8 +123,8 @@ public final class Explain {
         boolean byColumns = plan != null
                 && plan.reads().size() <= 2
                 && plan.reads().stream()
-                        .allMatch(
-                                read -> read.table() != null && !read.columns().isEmpty());
+                        .allMatch(read -> read.key().table() != null
+                                && !read.key().columns().isEmpty());
         if (plan != null && (!byColumns || data != null)) {
             return NextStep.Rerun.as("counters", Setting.SQL.to("QUERY.sql"));
         }
@@ -137,7 +137,8 @@ public final class Explain {
                         "counters",
                         null,
                         plan.reads().stream()
-                                .map(read -> Setting.DATA.to(requireNonNull(read.table())))
+                                .map(read -> Setting.DATA.to(
+                                        requireNonNull(read.key().table())))
                                 .distinct()
                                 .toList());
     }

@@ -11,8 +11,9 @@ import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.ProfileResult;
 import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.input.profile.ProfileWriter;
+import io.skewscope.job.JobSource;
 import io.skewscope.job.OutputFile;
-import io.skewscope.job.ProfileSource;
+import io.skewscope.job.ProfiledKeys;
 import io.skewscope.job.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,32 +24,34 @@ public final class Profile {
     private static final int EXAMPLE_REDUCERS = 10;
     private static final int HEAD_BYTES = 100;
 
-    public record Request(ProfileSource source, OutputFile output, ProfileSource.Counting where) {}
+    public record Request(JobSource source, OutputFile output, JobSource.Counting where) {}
 
     private Profile() {}
 
     public static ProfileResult run(Request request, Workspace workspace) {
-        if (request.where == ProfileSource.Counting.MAPREDUCE || Sources.isUri(request.output.path())) {
+        if (request.where == JobSource.Counting.MAPREDUCE || Sources.isUri(request.output.path())) {
             request.output.requireAbsent(workspace);
         }
         // Profiling the same data again is not an error, and only the new counts can show whether the existing profile
         // differs and would be lost.
         boolean mayRepeat =
-                request.source.isRepeatable() && !request.output.force() && isProfile(request.output.path());
+                request.source.hasRepeatableProfile() && !request.output.force() && isProfile(request.output.path());
         if (!mayRepeat) {
             request.output.requireFree();
         }
         request.output.claim(workspace);
-        return request.source.count(request.where, workspace, counted -> {
-            AtomicFile.Body body =
-                    out -> ProfileWriter.write(out, request.output.path(), counted.header(), counted.keys());
-            if (mayRepeat) {
-                request.output.requireHolds(body);
-            } else {
-                request.output.write(body, workspace);
-            }
-            return saved(counted, request.output);
-        });
+        return workspace
+                .watchdog()
+                .supervise(() -> request.source.profile(request.where, workspace, counted -> {
+                    AtomicFile.Body body =
+                            out -> ProfileWriter.write(out, request.output.path(), counted.header(), counted.keys());
+                    if (mayRepeat) {
+                        request.output.requireHolds(body);
+                    } else {
+                        request.output.write(body, workspace);
+                    }
+                    return saved(counted, request.output);
+                }));
     }
 
     private static boolean isProfile(String path) {
@@ -62,7 +65,7 @@ public final class Profile {
         }
     }
 
-    private static ProfileResult saved(ProfileSource.Counted counted, OutputFile output) {
+    private static ProfileResult saved(ProfiledKeys counted, OutputFile output) {
 
         return new ProfileResult(
                 Secrets.hidden(output.path()),

@@ -28,11 +28,12 @@ import io.skewscope.job.JobSource;
 import io.skewscope.job.Origin;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
-import io.skewscope.job.query.RecordedSource;
+import io.skewscope.job.query.QueryStage;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.PlannedKeys;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.TaskRanges;
@@ -150,22 +151,21 @@ record Replay(
      * to partitions, which they can't while some are unfinished.
      */
     static Replay ofRecording(JobRun run, List<String> logs, int top, Workspace workspace) {
-        RecordedSource source =
-                RunSource.of(logs.get(0), run, JobOverrides.NONE).orElse(null);
-        if (source == null
-                || source.plan().reads().stream()
-                        .allMatch(read -> requireNonNull(read.recorded()).distinctKeys() == 0)) {
+        // One bucket for each of the run's own partitions is far quicker.
+        PlannedKeys keys = run.recordedKeys(1)
+                .filter(any -> !any.keys().entries().isEmpty())
+                .orElse(null);
+        if (keys == null) {
             return NONE;
         }
-        CountedStage stage = source.asItRan(workspace);
-        int partitions = requireNonNull(source.plan().partitions());
+        CountedStage stage =
+                QueryStage.of(logs.get(0), keys, JobOverrides.NONE, workspace).count();
+        int partitions = keys.keys().partitions();
         TaskMatcher matcher = new TaskMatcher(run, stage, partitions, top);
         int tasks = run.phase().reducers().size();
         Match match = tasks == 0
                 ? Match.failed(0)
-                : run.reading().renumbered() || partitions != tasks
-                        ? matcher.byRanges(source.plan())
-                        : matcher.oneEach();
+                : run.reading().renumbered() || partitions != tasks ? matcher.byRanges(keys.plan()) : matcher.oneEach();
         boolean tasksTell =
                 match.onTasks != null && run.whole() && run.phase().spread().isPresent();
         return new Replay(
@@ -177,7 +177,7 @@ record Replay(
                 new NextStep.Rerun(
                         "fix",
                         List.of(),
-                        Stream.concat(logs.stream().map(Setting.RUN::to), Stream.of(Setting.STAGE.to(source.stage())))
+                        Stream.concat(logs.stream().map(Setting.RUN::to), Stream.of(Setting.STAGE.to(keys.id())))
                                 .toList()),
                 stage.warnings().stream()
                         .filter(warning -> warning.code() == Warning.Code.ROUGH_RECORDING)

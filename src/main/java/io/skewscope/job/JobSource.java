@@ -5,12 +5,14 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.Engine;
 import io.skewscope.model.plan.StagePlan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One way to specify a job: by its data, its jar or its query. Commands treat all sources alike. */
+/** One way to specify a job: by its data, its jar or its query. A command asks what it needs, and a source that can't tell returns itself. */
 public interface JobSource {
     /**
      * Opens the job, doing only the work needed to find its stages, so that mistakes show before the slow counting.
@@ -50,6 +52,39 @@ public interface JobSource {
     /** Returns the paths that a suggested command should name as its input. */
     default List<String> inputs() {
         return List.of();
+    }
+
+    /** Where the keys of a profile are counted. */
+    enum Counting {
+        LOCAL,
+        MAPREDUCE
+    }
+
+    /** Returns a source that finds out all that a profile holds. */
+    default JobSource forProfile(Counting where) {
+        if (where != Counting.LOCAL) {
+            throw new UserException("Spark counts its own keys, wherever it runs. Leave out %s.", Setting.ENGINE);
+        }
+        return withOnlyKeyedStages();
+    }
+
+    /** Returns whether a second profile would be the same, byte for byte, as long as the input is. */
+    default boolean hasRepeatableProfile() {
+        return false;
+    }
+
+    /** Counts the keys of the job's worst stage and passes them to {@code save}. They are valid only until that returns. */
+    default <R> R profile(Counting where, Workspace workspace, Function<ProfiledKeys, R> save) {
+        try (Job job = forProfile(where).open(null, workspace)) {
+            Stage worst = job.worstKeyedStage();
+            List<Warning> warnings = new ArrayList<>(job.warnings());
+            if (job.stages().size() > 1) {
+                warnings.add(Warning.of(
+                        "The profile holds stage %s of %s, the worst. %s saves another.",
+                        worst.label().id(), job.stages().size(), Setting.STAGE));
+            }
+            return save.apply(worst.profile(where).warning(warnings));
+        }
     }
 
     /** What a real run reveals about its job. Whatever the run lacks is null. */

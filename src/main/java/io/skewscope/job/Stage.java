@@ -79,4 +79,9 @@ public interface Stage extends AutoCloseable {
     default Comparison compare(ProofRequest request) {
         throw new IllegalStateException("this stage can't be run");
     }
+
+    /** Counts the keys for a profile. Only the stages of a job that defines its own shuffle are asked. */
+    default ProfiledKeys profile(JobSource.Counting where) {
+        throw new IllegalStateException("this stage has no profile of its own");
+    }
 }

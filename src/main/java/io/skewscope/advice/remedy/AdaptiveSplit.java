@@ -21,7 +21,7 @@ final class AdaptiveSplit {
 
     static Optional<SimulatedRemedy> propose(RemedyContext context) {
         Adaptive now = context.stage.adaptive();
-        AdaptiveExecution asItIs = AdaptiveExecution.under(now.turned(true), context.stage, context.before())
+        AdaptiveExecution asItIs = AdaptiveExecution.under(now.turnedOn(), context.stage, context.before())
                 .orElse(null);
         Spread sizes = asItIs == null || !context.operation.isKnown()
                 ? null

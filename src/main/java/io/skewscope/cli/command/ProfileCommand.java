@@ -15,12 +15,11 @@ import io.skewscope.command.result.Result;
 import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.partition.Sampling;
 import io.skewscope.job.JobOverrides;
+import io.skewscope.job.JobSource;
 import io.skewscope.job.JoinRequest;
 import io.skewscope.job.OutputFile;
-import io.skewscope.job.ProfileSource;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
-import io.skewscope.job.data.DataProfile;
 import io.skewscope.report.ReportFormat;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +58,7 @@ public final class ProfileCommand extends ReportingCommand {
             converter = Converters.CountingEngines.class,
             completionCandidates = Converters.CountingEngines.class,
             description = "local (the default), or mapreduce to count on the cluster that HADOOP_CONF_DIR names.")
-    ProfileSource.Counting engine = ProfileSource.Counting.LOCAL;
+    JobSource.Counting engine = JobSource.Counting.LOCAL;
 
     @Option(names = "--force", order = 4, description = "Replace a local file. The mapreduce engine never does.")
     boolean force;
@@ -95,9 +94,7 @@ public final class ProfileCommand extends ReportingCommand {
         PartitionRequest own = new PartitionRequest(
                 null, key.request(null), List.of(), null, Sampling.USUAL, ClassPaths.split(classpath));
         JobOverrides overrides = new JobOverrides(own, ShuffleRequest.AS_COUNTED, JoinRequest.NONE);
-        ProfileSource source = query.source(ProfileSource.class, paths, input, jar, overrides)
-                .or(() -> jar.source(paths, input, overrides, query.stageNumber()))
-                .orElseGet(() -> new DataProfile(input.request(paths), own.key()));
+        JobSource source = query.source(paths, input, jar, overrides);
         return Profile.run(new Profile.Request(source, new OutputFile(path, force), engine), workspace);
     }
 

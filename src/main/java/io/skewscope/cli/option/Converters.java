@@ -11,7 +11,7 @@ import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.base.text.Units;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.engine.remedy.Operation;
-import io.skewscope.job.ProfileSource;
+import io.skewscope.job.JobSource;
 import io.skewscope.key.TypeName;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.LoadUnit;
@@ -284,9 +284,9 @@ public final class Converters {
         }
     }
 
-    public static final class CountingEngines extends Choice<ProfileSource.Counting> {
+    public static final class CountingEngines extends Choice<JobSource.Counting> {
         CountingEngines() {
-            super(ProfileSource.Counting.class);
+            super(JobSource.Counting.class);
         }
     }
 

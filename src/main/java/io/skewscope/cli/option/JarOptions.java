@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.job.JobOverrides;
+import io.skewscope.job.JobSource;
 import io.skewscope.job.jar.JarRequest;
 import io.skewscope.job.jar.JarSource;
 import java.util.List;
@@ -43,7 +44,7 @@ public final class JarOptions {
     Integer maxJobs;
 
     /** Returns the jar as the job's source, or empty if no jar was given. */
-    public Optional<JarSource> source(
+    public Optional<JobSource> source(
             List<String> words, InputOptions input, JobOverrides options, @Nullable Integer stage) {
         if (jar == null && maxJobs != null) {
             throw new UserException("--max-jobs limits the driver of --jar. Pass the jar, or leave it out.");

@@ -4,7 +4,6 @@ import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.JoinRequest;
 import io.skewscope.job.ShuffleRequest;
-import io.skewscope.job.data.DataSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -49,13 +48,6 @@ public final class JobOptions {
     /** Returns the job's source. The words are the data's paths, or the jar's main class and arguments. */
     public JobSource source(List<String> words, MapOptions maps, JoinRequest join, QueryOptions query) {
         JobOverrides overrides = new JobOverrides(partitioning.request(sampling.sampling()), shuffle(maps), join);
-        return query.source(JobSource.class, words, input, jar, overrides)
-                .or(() -> jar.source(words, input, overrides, query.stageNumber()))
-                .orElseGet(() -> new DataSource(
-                        input.request(words),
-                        overrides.partitioning(),
-                        overrides.shuffle(),
-                        join,
-                        DataSource.FromRun.NOTHING));
+        return query.source(words, input, jar, overrides);
     }
 }

@@ -4,11 +4,12 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
 import io.skewscope.command.RunSource;
 import io.skewscope.job.JobOverrides;
+import io.skewscope.job.JobSource;
+import io.skewscope.job.data.DataSource;
 import io.skewscope.job.query.QuerySource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -64,9 +65,8 @@ public final class QueryOptions {
         return sql != null || run != null;
     }
 
-    /** Returns the query or the recorded run as a source of the wanted kind, or empty if neither was given. */
-    public <S> Optional<S> source(
-            Class<S> kind, List<String> paths, InputOptions input, JarOptions jar, JobOverrides overrides) {
+    /** Returns the job that the options give: a query, a recorded run, a jar, or else data. */
+    public JobSource source(List<String> paths, InputOptions input, JarOptions jar, JobOverrides overrides) {
         if (!namesAJob() && jar.jar == null && stage != null) {
             throw new UserException(
                     "--stage picks a stage of --sql, --run or --jar. Pass one of those, or leave it out.");
@@ -88,14 +88,23 @@ public final class QueryOptions {
                             : "With --run the log has the keys.")
                     + " Leave out the input, --jar, --key and the other options for data.");
         }
-        return Optional.ofNullable(kind.cast(
-                sql != null
-                        ? new QuerySource(sql, variables, stageNumber(), overrides, Set.of())
-                        : run != null ? new RunSource(run, stage, overrides) : null));
+        if (sql != null) {
+            return new QuerySource(sql, variables, stageNumber(), overrides, Set.of());
+        }
+        if (run != null) {
+            return new RunSource(run, stage, overrides);
+        }
+        return jar.source(paths, input, overrides, stageNumber())
+                .orElseGet(() -> new DataSource(
+                        input.request(paths),
+                        overrides.partitioning(),
+                        overrides.shuffle(),
+                        overrides.join(),
+                        DataSource.FromRun.NOTHING));
     }
 
     /** Returns the number of the query's or the jar's stage that the user chose, or null if none. */
-    public @Nullable Integer stageNumber() {
+    private @Nullable Integer stageNumber() {
         if (stage != null && !stage.matches("0*[1-9]\\d{0,8}")) {
             throw new UserException("--stage " + Printable.quoted(stage)
                     + " is not the number of a stage. They count from 1, and `skewscope analyze` lists them.");

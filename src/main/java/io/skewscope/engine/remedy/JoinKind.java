@@ -1,6 +1,7 @@
 package io.skewscope.engine.remedy;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The kind of a join, which decides the rows that it outputs. The input is the left side. */
 public enum JoinKind {
@@ -16,9 +17,9 @@ public enum JoinKind {
      * Returns the kind for Spark's name, or empty if the name is unknown. A right outer join is a left one with its
      * sides swapped.
      */
-    public static Optional<JoinKind> named(String name) {
+    public static Optional<JoinKind> named(@Nullable String name) {
         return Optional.ofNullable(
-                switch (name.replaceFirst("\\(.*", "")) {
+                switch (String.valueOf(name).replaceFirst("\\(.*", "")) {
                     case "Inner", "Cross" -> INNER;
                     case "LeftOuter", "RightOuter" -> LEFT_OUTER;
                     case "FullOuter" -> FULL_OUTER;
@@ -27,6 +28,10 @@ public enum JoinKind {
                     case "ExistenceJoin", "LeftSingle" -> EXISTENCE;
                     default -> null;
                 });
+    }
+
+    public static boolean preservesRight(@Nullable String name) {
+        return "RightOuter".equals(name);
     }
 
     public boolean keepsUnmatched() {
@@ -39,17 +44,5 @@ public enum JoinKind {
             return this == FULL_OUTER ? own + others : keepsUnmatched() ? own : 0;
         }
         return this == SEMI || this == EXISTENCE ? own : this == ANTI ? 0 : own * others;
-    }
-
-    /** Returns a name that {@link #named} reads. */
-    public String sparkName() {
-        return switch (this) {
-            case INNER -> "Inner";
-            case LEFT_OUTER -> "LeftOuter";
-            case FULL_OUTER -> "FullOuter";
-            case SEMI -> "LeftSemi";
-            case ANTI -> "LeftAnti";
-            case EXISTENCE -> "ExistenceJoin";
-        };
     }
 }

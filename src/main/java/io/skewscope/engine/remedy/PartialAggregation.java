@@ -24,10 +24,9 @@ public enum PartialAggregation {
             "sum try_sum count count_if min max avg mean try_avg first last first_value last_value any_value bool_and bool_or every any some bit_and bit_or bit_xor");
 
     private static final Set<String> SMALL = words(
-            "approx_count_distinct max_by min_by stddev std stddev_pop stddev_samp variance var_pop var_samp skewness kurtosis corr covar_pop covar_samp pivotfirst bloom_filter_agg");
+            "distinct approx_count_distinct max_by min_by stddev std stddev_pop stddev_samp variance var_pop var_samp skewness kurtosis corr covar_pop covar_samp pivotfirst bloom_filter_agg");
 
-    /** Stands for any function of distinct values, such as {@code count(DISTINCT x)}. */
-    public static final String OF_DISTINCT_VALUES = "distinct";
+    private static final String DISTINCT = "distinct ";
 
     private static Set<String> words(String text) {
         return Set.of(text.split(" ", -1));
@@ -36,10 +35,17 @@ public enum PartialAggregation {
     /** Classes Spark's aggregate functions by their names. One that is not known here, as a user's own, may hold anything. */
     public static PartialAggregation of(List<String> functions) {
         return functions.stream()
-                .map(name -> MERGING.contains(name)
-                        ? SUMS
-                        : SMALL.contains(name) || name.equals(OF_DISTINCT_VALUES) ? SUMMARISES : COLLECTS)
+                .map(PartialAggregation::ofOne)
                 .max(Comparator.naturalOrder())
                 .orElse(SUMS);
+    }
+
+    /** A key's parts may share a value, so a function of distinct values does not merge. */
+    private static PartialAggregation ofOne(String function) {
+        String name = function.startsWith(DISTINCT) ? function.substring(DISTINCT.length()) : function;
+        if (MERGING.contains(name)) {
+            return function.startsWith(DISTINCT) ? SUMMARISES : SUMS;
+        }
+        return SMALL.contains(name) ? SUMMARISES : COLLECTS;
     }
 }

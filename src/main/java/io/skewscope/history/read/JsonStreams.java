@@ -1,11 +1,14 @@
 package io.skewscope.history.read;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,5 +56,19 @@ public final class JsonStreams {
 
     public static @Nullable String text(JsonNode parent, String field) {
         return parent.path(field).textValue();
+    }
+
+    /** Returns the object that the JSON describes, without fields that its class lacks, or empty if it describes none. */
+    public static <T> Optional<T> bound(JsonNode json, Class<T> type) {
+        try {
+            return Optional.ofNullable(
+                    json.isObject()
+                            ? MAPPER.reader()
+                                    .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                                    .treeToValue(json, type)
+                            : null);
+        } catch (JsonProcessingException unsound) {
+            return Optional.empty();
+        }
     }
 }

@@ -6,6 +6,9 @@ import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Reducer;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.PlannedKeys;
+import io.skewscope.model.plan.RecordedShuffle;
+import io.skewscope.model.plan.Recording;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.time.Timing;
@@ -68,12 +71,18 @@ public record JobRun(
     /**
      * Describes how a stage's tasks read their shuffle.
      *
+     * @param recorded what the recorder wrote of each of the plan's shuffles, or empty unless it recorded them all
      * @param renumbered whether the tasks no longer correspond to the shuffle's hash partitions
      * @param split whether a skewed partition was split among several tasks
      * @param inBatches whether each shuffled record is a batch of the program's own records
      */
-    public record Reading(@Nullable StagePlan plan, boolean renumbered, boolean split, boolean inBatches) {
-        public static final Reading PLAIN = new Reading(null, false, false, false);
+    public record Reading(
+            @Nullable StagePlan plan,
+            List<RecordedShuffle> recorded,
+            boolean renumbered,
+            boolean split,
+            boolean inBatches) {
+        public static final Reading PLAIN = new Reading(null, List.of(), false, false, false);
     }
 
     /** Returns the engine's name for the JSON report, or null for a table of tasks, which could be any engine's. */
@@ -119,8 +128,15 @@ public record JobRun(
                         + (stages == null ? 0 : stages.secondsLostElsewhere()));
     }
 
-    /** Returns the stage's plan if the run recorded its keys. */
-    public Optional<StagePlan> recordedPlan() {
-        return Optional.ofNullable(reading.plan).filter(StagePlan::isRecorded);
+    /** Returns the stage with its keys, the light ones in about so many hash buckets, if the run recorded them. */
+    public Optional<PlannedKeys> recordedKeys(int buckets) {
+        StagePlan plan = reading.plan;
+        return plan == null || stages == null || reading.recorded.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new PlannedKeys(
+                        stages.summary().id(),
+                        plan,
+                        Recording.histogram(plan, reading.recorded, phase.all(TaskMetrics::outputRows), buckets),
+                        0));
     }
 }

@@ -15,6 +15,7 @@ import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StagePlan;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -78,6 +79,8 @@ public final class SparkApplication implements StagedRun {
             }
             id = JsonStreams.text(event, "App ID");
             name = JsonStreams.text(event, "App Name");
+        } else if (event.has("Spark Version")) {
+            plans.sparkVersion = JsonStreams.text(event, "Spark Version");
         } else if (kind.equals("SparkListenerExecutorAdded")) {
             int added =
                     Math.max(1, event.path("Executor Info").path("Total Cores").asInt());
@@ -91,7 +94,7 @@ public final class SparkApplication implements StagedRun {
             gaps.add(missingBefore(source));
         } else if (kind.equals("SparkListenerEnvironmentUpdate")) {
             Optional.ofNullable(JsonStreams.text(event.path("System Properties"), "user.timezone"))
-                    .ifPresent(zone -> settings.put("spark.sql.session.timeZone", zone));
+                    .ifPresent(zone -> settings.put(StagePlan.Session.TIME_ZONE, zone));
             settings.putAll(settingsIn(event.path("Spark Properties")));
         } else if (kind.equals(Recordings.EVENT)) {
             plans.recordings.add(event.path(Recordings.FIELD));
@@ -130,7 +133,7 @@ public final class SparkApplication implements StagedRun {
         Map<String, String> all = new HashMap<>(settings);
         properties.forEachEntry((setting, value) -> {
             if (setting.startsWith("spark.sql.adaptive.")
-                    || setting.equals("spark.sql.session.timeZone")
+                    || setting.equals(StagePlan.Session.TIME_ZONE)
                     || setting.equals("spark.plugins")
                     || setting.equals("spark.task.cpus")) {
                 all.put(setting, value.asText());

@@ -35,6 +35,7 @@ public final class SparkLogReader implements DumpReader {
 
     private static final String SQL_EVENTS = "org.apache.spark.sql.execution.ui.SparkListenerSQL";
     private static final Set<String> KINDS_READ = Set.of(
+            "SparkListenerLogStart",
             "SparkListenerApplicationStart",
             "SparkListenerExecutorAdded",
             "SparkListenerExecutorRemoved",
@@ -48,6 +49,7 @@ public final class SparkLogReader implements DumpReader {
             SQL_EVENTS + "ExecutionStart",
             SQL_EVENTS + "AdaptiveExecutionUpdate");
     private static final Set<String> FIELDS_READ = Set.of(
+            "Spark Version",
             "App ID",
             "App Name",
             "Rollover Number",

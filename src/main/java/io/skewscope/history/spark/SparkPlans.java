@@ -1,29 +1,24 @@
 package io.skewscope.history.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.model.plan.Adaptive;
 import io.skewscope.model.plan.RecordedShuffle;
-import io.skewscope.model.plan.SplitRule;
+import io.skewscope.model.plan.ShuffleKey;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.spark.plan.PlannedStage;
+import io.skewscope.spark.plan.StageWork;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,15 +27,38 @@ import org.jspecify.annotations.Nullable;
  */
 final class SparkPlans {
     /**
-     * Describes a shuffle and what the stage that reads it does with it.
+     * One shuffle as a stage reads it. The plan's JSON is not kept.
      *
-     * @param origin why the plan has the shuffle, which ends the text of its node
-     * @param written the accumulator that the shuffle's map stage updates
+     * @param read the accumulator that the shuffle's readers update
+     * @param written the accumulator that its map stage updates
+     * @param reader the text of the adaptive read above it, or empty
      */
-    private record Use(StagePlan.Read read, PlanContext above, StageLabel.Kind kind, String origin, long written) {}
+    private record Use(
+            long read,
+            long written,
+            ShuffleKey key,
+            @Nullable Integer partitions,
+            boolean carriesLists,
+            String reader) {
+        Use(LoggedNode shuffle) {
+            this(
+                    shuffle.metric("records read"),
+                    shuffle.metric("shuffle records written"),
+                    ExchangeReader.key(shuffle),
+                    ExchangeReader.partitions(shuffle),
+                    ExchangeReader.carriesLists(shuffle),
+                    shuffle.reader);
+        }
+    }
 
-    /** The uses of each accumulator. A shuffle that is read twice, as in a self-join, has one accumulator. */
-    private final Map<Long, List<Use>> uses = new LinkedHashMap<>();
+    private record Planned(List<Use> shuffles, StageWork work, boolean isAdaptive) {
+        Set<Long> reads() {
+            return shuffles.stream().map(Use::read).collect(Collectors.toSet());
+        }
+    }
+
+    /** The stages that read each shuffle, by its readers' accumulator. */
+    private final Map<Long, List<Planned>> readers = new HashMap<>();
 
     private final Set<Long> joinOutputs = new HashSet<>();
     /** The map stage of each shuffle that has one yet, by the accumulator that it updates. */
@@ -54,34 +72,26 @@ final class SparkPlans {
 
     final Recordings recordings = new Recordings();
 
+    @Nullable
+    String sparkVersion;
+
     private record MapStage(int tasks, @Nullable RecordedShuffle recorded) {
         static final MapStage UNKNOWN = new MapStage(0, null);
     }
 
-    void add(JsonNode root) {
-        Map<Long, List<Use>> found = new LinkedHashMap<>();
-        walk(new PlanNode(root), PlanContext.TOP, found);
-        uses.keySet().removeAll(found.keySet());
-        uses.putAll(found);
-        found.forEach((read, same) -> readOfWritten.put(same.get(0).written, read));
-    }
-
-    private void walk(PlanNode node, PlanContext above, Map<Long, List<Use>> found) {
-        if (node.isShuffle()) {
-            found.computeIfAbsent(node.metric("records read"), id -> new ArrayList<>())
-                    .add(new Use(
-                            ExchangeReader.read(node),
-                            above,
-                            kindOf(node),
-                            StringUtils.substringAfterLast(node.text(), ")"),
-                            node.metric("shuffle records written")));
-        } else if (node.isJoin()) {
-            joinOutputs.add(node.metric("number of output rows"));
+    void add(JsonNode json) {
+        LoggedNode root = new LoggedNode(json, false, "");
+        Map<Long, List<Planned>> found = new HashMap<>();
+        for (PlannedStage<LoggedNode> stage : PlannedStage.allOf(root)) {
+            Planned planned = new Planned(
+                    stage.shuffles.stream().map(Use::new).toList(), stage.work, stage.shuffles.get(0).isAdaptive);
+            planned.reads()
+                    .forEach(read -> found.computeIfAbsent(read, any -> new ArrayList<>())
+                            .add(planned));
+            planned.shuffles.forEach(use -> readOfWritten.put(use.written, use.read));
         }
-        List<PlanNode> children = node.children();
-        for (int at = 0; at < children.size(); at++) {
-            walk(children.get(at), above.below(node, at), found);
-        }
+        readers.putAll(found);
+        root.all().filter(LoggedNode::isJoin).forEach(join -> joinOutputs.add(join.metric("number of output rows")));
     }
 
     /** Notes what is known of the shuffle that a stage wrote. A retry of the stage has only some of its maps. */
@@ -93,7 +103,11 @@ final class SparkPlans {
                 .filter(sum -> sum.path("Name").asText().equals("shuffle bytes written"))
                 .mapToLong(sum -> sum.path("Value").asLong())
                 .sum();
-        sums.keySet().stream().filter(readOfWritten::containsKey).forEach(id -> {
+        for (long id : sums.keySet()) {
+            Long read = readOfWritten.get(id);
+            if (read == null) {
+                continue;
+            }
             MapStage before = maps.getOrDefault(id, MapStage.UNKNOWN);
             maps.put(
                     id,
@@ -105,9 +119,8 @@ final class SparkPlans {
                                             .of(info.path("Stage ID").asInt())
                                             .map(keys -> keys.written(written))
                                             .orElse(null)));
-            readOfRdd.put(
-                    info.path("RDD Info").path(0).path("RDD ID").asInt(-1), requireNonNull(readOfWritten.get(id)));
-        });
+            readOfRdd.put(info.path("RDD Info").path(0).path("RDD ID").asInt(-1), read);
+        }
     }
 
     /** Returns the accumulators of the shuffles that these RDDs were written to. */
@@ -118,80 +131,113 @@ final class SparkPlans {
     }
 
     boolean isRead(long accumulator) {
-        return uses.containsKey(accumulator);
+        return readers.containsKey(accumulator);
     }
 
     boolean isJoinOutput(long accumulator) {
         return joinOutputs.contains(accumulator);
     }
 
-    boolean wasSplit(Set<Long> read) {
-        return readers(read).anyMatch(text -> text.contains("skewed"));
+    /**
+     * Returns the planned stages whose shuffles these are. There are several if the tasks are those of a union. Of two that read the same shuffle, the one that reads no others is taken.
+     */
+    private List<Planned> planned(Set<Long> read) {
+        return read.stream()
+                .sorted()
+                .flatMap(id -> readers.getOrDefault(id, List.of()).stream()
+                        .min(Comparator.comparing(stage -> !stage.reads().equals(read)))
+                        .stream())
+                .distinct()
+                .toList();
     }
 
-    private static StageLabel.Kind kindOf(PlanNode exchange) {
-        return exchange.text().contains("rangepartitioning(")
-                ? StageLabel.Kind.BY_RANGE
-                : exchange.text().contains("SinglePartition") ? StageLabel.Kind.TO_ONE : StageLabel.Kind.BY_KEY;
+    private Stream<Use> uses(Set<Long> read) {
+        return planned(read).stream().flatMap(stage -> stage.shuffles.stream()).filter(use -> read.contains(use.read));
     }
 
     /** Returns the kind of the stage that reads these shuffles, or empty if it reads none that a plan names. */
     Optional<StageLabel.Kind> kindOf(Set<Long> read) {
-        return read.stream().map(id -> requireNonNull(uses.get(id)).get(0).kind).min(Comparator.naturalOrder());
+        return planned(read).stream()
+                .map(stage -> StageLabel.Kind.of(stage.work.partitioning))
+                .min(Comparator.naturalOrder());
     }
 
     boolean areReadLocally(Set<Long> read) {
-        return !read.isEmpty() && readers(read).allMatch(text -> text.endsWith(" local"));
+        return !read.isEmpty() && uses(read).allMatch(use -> use.reader.endsWith(" local"));
     }
 
-    private Stream<String> readers(Set<Long> read) {
-        return read.stream()
-                .flatMap(id -> requireNonNull(uses.get(id)).stream())
-                .map(use -> use.above.reader());
+    boolean wereSplit(Set<Long> read) {
+        return uses(read).anyMatch(use -> use.reader.contains("skewed"));
     }
 
-    /** Returns a stage's plan, given the records that its tasks read by accumulator, or null if they read none. */
-    @Nullable
-    StagePlan of(Map<Long, List<Long>> taskRecords, Function<String, Optional<String>> settings) {
-        List<Use> all = new ArrayList<>();
-        List<StagePlan.Read> reads = new ArrayList<>();
-        new TreeMap<>(taskRecords).forEach((id, records) -> {
-            List<Use> same = requireNonNull(uses.get(id));
-            // Another stage may read the same shuffle. This stage reads it twice only if it is both sides of a join.
-            List<Use> here = taskRecords.size() == 1
-                            && same.size() == 2
-                            && same.get(0).above.join() != null
-                            && same.get(1).above.isRight()
-                    ? same
-                    : same.subList(0, 1);
-            for (Use use : here) {
-                all.add(use);
-                MapStage wrote = maps.getOrDefault(use.written, MapStage.UNKNOWN);
-                reads.add(use.read.ran(
-                        wrote.tasks,
-                        records.stream().map(both -> both / here.size()).toList(),
-                        wrote.recorded));
+    boolean carryLists(Set<Long> read) {
+        return uses(read).anyMatch(Use::carriesLists);
+    }
+
+    /** Returns the recording of each of the stage's shuffles in the plan's order, or an empty list unless all have one. */
+    List<RecordedShuffle> recorded(Set<Long> read) {
+        List<Use> uses = uses(read).toList();
+        List<RecordedShuffle> recorded = uses.stream()
+                .flatMap(use -> Stream.ofNullable(mapsOf(use).recorded))
+                .filter(keys ->
+                        Objects.equals(uses.get(0).partitions, keys.records().size()))
+                .toList();
+        return recorded.size() == uses.size() ? recorded : List.of();
+    }
+
+    private MapStage mapsOf(Use shuffle) {
+        return maps.getOrDefault(shuffle.written, MapStage.UNKNOWN);
+    }
+
+    /** Returns a stage's plan, given the records that its tasks read by accumulator, or empty if they read none. */
+    Optional<StagePlan> of(Map<Long, List<Long>> taskRecords, Map<String, String> settings) {
+        Set<Long> read = taskRecords.keySet();
+        List<Planned> planned = planned(read);
+        if (planned.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Use> uses = uses(read).toList();
+        List<StagePlan.Read> sides = new ArrayList<>();
+        for (Planned stage : planned) {
+            for (int at = 0; at < stage.shuffles.size(); at++) {
+                Use use = stage.shuffles.get(at);
+                // Both sides of a self-join update one accumulator.
+                long times =
+                        uses.stream().filter(other -> other.read == use.read).count();
+                if (read.contains(use.read)) {
+                    sides.add(new StagePlan.Read(
+                            use.key,
+                            workOf(stage).aggregates.get(at),
+                            mapsOf(use).tasks,
+                            false,
+                            taskRecords.getOrDefault(use.read, List.of()).stream()
+                                    .map(all -> all / times)
+                                    .toList()));
+                }
             }
-        });
-        if (all.isEmpty()) {
-            return null;
         }
-        String join = all.get(0).above.join();
-        JoinKind kind = join == null ? null : JoinKind.named(join).orElse(null);
-        if (kind != null && reads.size() == 2) {
-            boolean secondLeads = (kind == JoinKind.INNER || kind == JoinKind.FULL_OUTER)
-                    ? reads.get(1).records() > reads.get(0).records()
-                    : (all.get(1).above.isRight() == "RightOuter".equals(join));
-            Collections.rotate(reads, secondLeads ? 1 : 0);
-        }
-        return new StagePlan(
-                reads,
-                kind,
-                all.get(0).above.groupsByKey(),
-                SplitRule.of(
-                        all.stream().map(use -> use.origin).toList(),
-                        all.stream().allMatch(use -> use.above.isDirect())),
-                Adaptive.of(settings).turned(all.get(0).above.adaptive()),
-                settings.apply("spark.sql.session.timeZone").orElse(null));
+        Map<String, String> asRun = new HashMap<>(settings);
+        asRun.put(Adaptive.ENABLED, Boolean.toString(planned.get(0).isAdaptive));
+        StagePlan plan = StagePlan.of(
+                workOf(planned.get(0)),
+                kindOf(read).orElseThrow(),
+                uses.get(0).partitions,
+                sides,
+                new StagePlan.Session(sparkVersion, asRun));
+        return Optional.of(
+                plan.byHeaviestSide(sides.stream().map(StagePlan.Read::records).toList()));
+    }
+
+    /**
+     * Prefers what the recorder read in the live plan to the logged plan, whose text Spark cuts. That holds only if the shuffle has one reader, which adaptive execution has not reshaped since.
+     */
+    private StageWork workOf(Planned stage) {
+        Use first = stage.shuffles.get(0);
+        return Optional.ofNullable(mapsOf(first).recorded)
+                .map(RecordedShuffle::operation)
+                .filter(live -> readers.getOrDefault(first.read, List.of()).size() == 1
+                        && live.origins.size() == stage.shuffles.size()
+                        && Objects.equals(live.join, stage.work.join))
+                .orElse(stage.work);
     }
 }

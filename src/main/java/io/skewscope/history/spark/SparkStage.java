@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -107,11 +106,14 @@ final class SparkStage {
             }
         }
         return plans.of(
-                records.entrySet().stream()
-                        .collect(toMap(
-                                Map.Entry::getKey,
-                                each -> Arrays.stream(each.getValue()).boxed().toList())),
-                setting -> Optional.ofNullable(settings.get(setting)));
+                        records.entrySet().stream()
+                                .collect(toMap(
+                                        Map.Entry::getKey,
+                                        each -> Arrays.stream(each.getValue())
+                                                .boxed()
+                                                .toList())),
+                        settings)
+                .orElse(null);
     }
 
     /** A task that failed or is still running has reported no shuffle, so an unfinished stage's RDDs must tell. */
@@ -231,11 +233,16 @@ final class SparkStage {
         run.engine = Engines.labelled(rdds.isRdd ? "spark-rdd" : "spark-sql");
         StagePlan plan = followsKeys() ? plan() : null;
         if (followsKeys()) {
-            run.reading = new JobRun.Reading(plan, rdds.renumbered, plans.wasSplit(shufflesRead()), rdds.isPython);
+            run.reading = new JobRun.Reading(
+                    plan,
+                    plans.recorded(shufflesRead()),
+                    rdds.renumbered,
+                    plans.wereSplit(shufflesRead()),
+                    rdds.isPython);
         }
         if (label().kind() == StageLabel.Kind.BY_KEY
                 && settings.getOrDefault("spark.plugins", "").contains("io.skewscope.")
-                && (plan == null || !plan.isRecorded())) {
+                && run.reading.recorded().isEmpty()) {
             run.warnings.add(
                     rdds.isRdd
                             ? Warning.of(
@@ -245,7 +252,9 @@ final class SparkStage {
                                             "This stage's keys are unrecorded, although the run had the recorder. If that was switched off, a line in Spark's own log says why.")
                                     .as(Warning.Code.UNRECORDED));
         }
-        run.byBytes = rdds.isPython || (plan != null && plan.combining() == PartialAggregation.COLLECTS);
+        run.byBytes = rdds.isPython
+                || (plan != null
+                        && (plans.carryLists(shufflesRead()) || plan.combining() == PartialAggregation.COLLECTS));
         if (run.byBytes) {
             run.warnings.add(
                     rdds.isPython

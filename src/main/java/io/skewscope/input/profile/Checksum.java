@@ -84,10 +84,10 @@ final class Checksum implements KeyVisitor {
         }
     }
 
-    static long of(List<StageKey> keys) throws IOException {
+    static long of(List<SavedQuery.Line> keys) throws IOException {
         Checksum lines = new Checksum(true);
         ObjectMapper mapper = new ObjectMapper();
-        for (StageKey key : keys) {
+        for (SavedQuery.Line key : keys) {
             lines.add(mapper.writeValueAsString(key));
         }
         return lines.sum;

@@ -34,7 +34,7 @@ public final class ProfileWriter {
                         ? new BufferedOutputStream(new ZstdOutputStream(file).setChecksum(true))
                         : file) {
             ObjectMapper mapper = new ObjectMapper();
-            List<StageKey> ofQuery =
+            List<SavedQuery.Line> ofQuery =
                     header.query() == null ? List.of() : header.query().keys();
             long sum = Checksum.of(ofQuery)
                     + keys.fold(() -> new Checksum(header.totals().valuesKnown())).stream()
@@ -42,7 +42,7 @@ public final class ProfileWriter {
                             .sum();
             ObjectNode fields = mapper.valueToTree(fields(header));
             out.write((fields.put(Checksum.FIELD, Checksum.of(fields, sum)) + "\n").getBytes(UTF_8));
-            for (StageKey key : ofQuery) {
+            for (SavedQuery.Line key : ofQuery) {
                 out.write((mapper.writeValueAsString(key) + "\n").getBytes(UTF_8));
             }
             keys.forEachRun(() -> new KeyLines(header), lines -> lines.moveTo(out));

@@ -20,9 +20,9 @@ public record QueryTable(SavedQuery query) implements Table {
         ObjectMapper mapper = HeaderReader.strictMapper();
         try (content) {
             ObjectNode fields = header.path("query").deepCopy();
-            fields.putIfAbsent("shape", mapper.valueToTree(SavedStage.Shape.UNSTATED));
+            fields.putIfAbsent("shape", mapper.valueToTree(SavedQuery.Shape.UNSTATED));
             fields.withObjectProperty("shape").putIfAbsent("sketchError", fields.nullNode());
-            SavedStage stage = mapper.treeToValue(fields, SavedStage.class);
+            SavedQuery.Header stage = mapper.treeToValue(fields, SavedQuery.Header.class);
             ProfileTable.require(stage != null
                     && stage.partitions() > 0
                     && stage.bundles() > 0
@@ -31,10 +31,10 @@ public record QueryTable(SavedQuery query) implements Table {
                     && !stage.types().isEmpty());
             SavedQuery query = new SavedQuery(
                     stage,
-                    mapper.readerFor(StageKey.class)
-                            .<StageKey>readValues(content.stream())
+                    mapper.readerFor(SavedQuery.Line.class)
+                            .<SavedQuery.Line>readValues(content.stream())
                             .readAll());
-            for (StageKey key : query.keys()) {
+            for (SavedQuery.Line key : query.keys()) {
                 ProfileTable.require((key.key().isEmpty()
                                 || key.key().size() == stage.types().size())
                         && Stream.of(key.records(), key.bytes())
@@ -42,8 +42,10 @@ public record QueryTable(SavedQuery query) implements Table {
                                         && sides.stream()
                                                 .allMatch(figure -> figure >= 0 && figure <= TypedNumbers.MAX_WHOLE)));
             }
-            ProfileTable.require(query.records() == header.path("totalRecords").asLong()
-                    && query.distinctKeys() == header.path("distinctKeys").asLong());
+            ProfileTable.require(query.header().totals().records()
+                            == header.path("totalRecords").asLong()
+                    && query.header().distinctKeys()
+                            == header.path("distinctKeys").asLong());
             Checksum.verify(content.source().name(), header, Checksum.of(query.keys()));
             return new QueryTable(query);
         } catch (UserException e) {

@@ -18,7 +18,8 @@ import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.input.row.RecordSink;
-import io.skewscope.job.ProfileSource;
+import io.skewscope.job.JobSource;
+import io.skewscope.job.ProfiledKeys;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.cluster.ClusterCount;
 import io.skewscope.job.cluster.CountingTask;
@@ -36,9 +37,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the keys of data files for a profile. Keys are kept as they are spelled, since no engine is chosen yet. */
-public record DataProfile(InputRequest request, KeyRequest key) implements ProfileSource {
-    @Override
-    public <R> R count(Counting where, Workspace workspace, Function<Counted, R> save) {
+record DataProfile(InputRequest request, KeyRequest key) {
+    <R> R count(JobSource.Counting where, Workspace workspace, Function<ProfiledKeys, R> save) {
         try (Input input = new Input(request, workspace.sources())) {
             if (input.needsAKey()) {
                 throw new UserException(input.askForAKey());
@@ -52,7 +52,7 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                     request,
                     types(schema, input.name()),
                     requireNonNullElse(key.nullSpellings(), Engines.USUAL.nullSpellings()));
-            if (where == Counting.LOCAL) {
+            if (where == JobSource.Counting.LOCAL) {
                 KeyCounter counter = new KeyCounter(workspace.store());
                 ReadSummary read = read(input, task, counter, workspace);
                 try (KeyCounts counts = counter.finish()) {
@@ -109,11 +109,6 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                 input.guessAtCounts(CountColumn.Keys.of(summary.totals().records(), distinctKeys)));
     }
 
-    @Override
-    public boolean isRepeatable() {
-        return true;
-    }
-
     private KeySchema schema(KeySchema found) {
         List<TypeName> types = !key.types().isEmpty()
                 ? key.types()
@@ -140,7 +135,7 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                 .toList();
     }
 
-    private Counted counted(ProfileHeader header, SortedKeys keys, ReadSummary summary, @Nullable String jobId) {
+    private ProfiledKeys counted(ProfileHeader header, SortedKeys keys, ReadSummary summary, @Nullable String jobId) {
         if (summary.isPartial()) {
             throw new UserException(
                     request.paths().get(0)
@@ -159,6 +154,6 @@ public record DataProfile(InputRequest request, KeyRequest key) implements Profi
                     "A profile keeps keys as they are spelled. Pass %s again whenever you use it.",
                     Message.typing(unsaved)));
         }
-        return new Counted(header, keys, jobId, null, unsaved, warnings);
+        return new ProfiledKeys(header, keys, jobId, null, unsaved, warnings);
     }
 }

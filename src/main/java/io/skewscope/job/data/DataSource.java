@@ -13,13 +13,16 @@ import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.JoinRequest;
+import io.skewscope.job.ProfiledKeys;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
+import io.skewscope.job.query.QueryProfile;
 import io.skewscope.job.query.QueryStage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A job that is specified by its data files and its key columns. */
@@ -55,8 +58,11 @@ public record DataSource(
         return Job.ofOneStage(
                 opened.name(),
                 opened.savedQuery()
-                        .<Stage>map(saved -> QueryStage.ofProfile(
-                                opened.name(), saved, new JobOverrides(partitioning, shuffle, join), workspace))
+                        .<Stage>map(saved -> QueryStage.of(
+                                opened.name(),
+                                QueryProfile.read(saved),
+                                new JobOverrides(partitioning, shuffle, join),
+                                workspace))
                         .or(() -> opened.savedJob().map(saved -> new ProfiledStage(opened, this, workspace)))
                         .orElseGet(() -> new DataStage(opened, this, properties, workspace)));
     }
@@ -100,5 +106,15 @@ public record DataSource(
     @Override
     public List<String> inputs() {
         return input.paths();
+    }
+
+    @Override
+    public boolean hasRepeatableProfile() {
+        return true;
+    }
+
+    @Override
+    public <R> R profile(Counting where, Workspace workspace, Function<ProfiledKeys, R> save) {
+        return new DataProfile(input, partitioning.key()).count(where, workspace, save);
     }
 }

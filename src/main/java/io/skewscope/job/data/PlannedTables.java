@@ -26,7 +26,7 @@ final class PlannedTables {
 
     private record Side(StagePlan.Read read, List<String> paths) {
         List<String> columns() {
-            return read.columns().stream()
+            return read.key().columns().stream()
                     .map(column -> POSITION.matcher(column.name()).matches()
                             ? Integer.toString(Integer.parseInt(column.name().substring(2)) + 1)
                             : column.name())
@@ -60,7 +60,7 @@ final class PlannedTables {
      */
     private static boolean isOf(String path, StagePlan.Read read) {
         String name = path.replaceFirst("(/[^/]*[=*][^/]*)*/?$", "").replaceFirst(".*/", "");
-        String table = read.table();
+        String table = read.key().table();
         return table != null
                 && (name.equalsIgnoreCase(table)
                         || (name + ".")
@@ -88,11 +88,11 @@ final class PlannedTables {
         boolean joinsTwo = plan.reads().size() == (plan.join() == null ? 1 : 2);
         if (!joinsTwo
                 || (sides.isEmpty() ? plan.reads().stream() : sides.stream().map(Side::read))
-                        .anyMatch(read -> read.columns().isEmpty())) {
+                        .anyMatch(read -> read.key().columns().isEmpty())) {
             return Optional.of(Warning.of(
                     "This stage is shuffled by %s, which only Spark can work out, so no key is named. Pass the query with %s.",
                     Printable.list(plan.reads().stream()
-                            .flatMap(read -> read.expressions().stream())
+                            .flatMap(read -> read.key().expressions().stream())
                             .distinct()
                             .toList()),
                     Setting.SQL));
@@ -102,7 +102,7 @@ final class PlannedTables {
                         "No %s has the last name of a table of this stage (%s), so no key is named.",
                         Setting.DATA,
                         Printable.list(plan.reads().stream()
-                                .flatMap(read -> Stream.ofNullable(read.table()))
+                                .flatMap(read -> Stream.ofNullable(read.key().table()))
                                 .toList())))
                 : Optional.empty();
     }
@@ -110,15 +110,15 @@ final class PlannedTables {
     DataSource source() {
         Side first = sides.get(0);
         InputRequest given = source.input();
-        TextOptions text = first.read.columns().stream()
+        TextOptions text = first.read.key().columns().stream()
                         .allMatch(column -> POSITION.matcher(column.name()).matches())
                 ? given.text().with(TextOptions.Flag.NO_HEADER)
                 : given.text();
         List<TypeName> types = sides.stream()
-                .map(side -> side.read.columns().stream()
+                .map(side -> side.read.key().columns().stream()
                         .flatMap(column -> Stream.ofNullable(column.type()))
                         .toList())
-                .filter(known -> known.size() == first.read.columns().size())
+                .filter(known -> known.size() == first.read.key().columns().size())
                 .findFirst()
                 .orElse(List.of());
         KeyRequest key = source.partitioning().key().orInZone(plan.timeZone());
@@ -126,7 +126,7 @@ final class PlannedTables {
                 ? new JoinRequest(
                         plan.operation(), sides.get(1).paths, sides.get(1).columns())
                 : new JoinRequest(
-                        first.read.dropsNulls()
+                        first.read.key().dropsNulls()
                                 ? Operation.Join.of(JoinKind.INNER)
                                 : plan.join() == null ? plan.operation() : Operation.Join.of(JoinKind.LEFT_OUTER),
                         List.of(),

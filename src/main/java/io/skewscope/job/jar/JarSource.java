@@ -9,22 +9,19 @@ import io.skewscope.engine.catalog.Engines;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.ProfileSource;
 import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.plan.ReportedStage;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job that is specified by its own jar. Its reducers run on samples only to answer the questions. */
 public record JarSource(JarRequest request, JobOverrides options, Set<ReducerFindings.Question> questions)
-        implements JobSource, ProfileSource {
+        implements JobSource {
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
         Program program = Program.of(request, questions, workspace);
@@ -93,17 +90,7 @@ public record JarSource(JarRequest request, JobOverrides options, Set<ReducerFin
     }
 
     @Override
-    public <R> R count(Counting where, Workspace workspace, Function<Counted, R> save) {
-        return workspace.watchdog().supervise(() -> {
-            Job job = (where == Counting.LOCAL ? timingReducers().forRemedies() : this).open(null, workspace);
-            Stage worst = job.worstKeyedStage();
-            List<Warning> warnings = new ArrayList<>(job.warnings());
-            if (job.stages().size() > 1) {
-                warnings.add(Warning.of(
-                        "The profile holds stage %s of %s, the worst. %s saves another.",
-                        worst.label().id(), job.stages().size(), Setting.STAGE));
-            }
-            return save.apply(((JarStage) worst).profile(where).warning(warnings));
-        });
+    public JobSource forProfile(Counting where) {
+        return where == Counting.LOCAL ? timingReducers().forRemedies() : this;
     }
 }

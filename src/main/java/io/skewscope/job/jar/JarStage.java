@@ -10,7 +10,7 @@ import io.skewscope.input.profile.MapRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.ProfileSource;
+import io.skewscope.job.ProfiledKeys;
 import io.skewscope.job.ProofRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.jar.child.MapTotals;
@@ -122,12 +122,13 @@ final class JarStage extends MeasuredStage {
         return mapped(splits, reducers, totals, counter.finish());
     }
 
-    ProfileSource.Counted profile(ProfileSource.Counting where) {
+    @Override
+    public ProfiledKeys profile(JobSource.Counting where) {
         int reducers = ownReducers();
         if (reducers == 0) {
             throw new UserException("The job has no reducers, so it shuffles no keys that a profile could hold.");
         }
-        if (where == ProfileSource.Counting.LOCAL) {
+        if (where == JobSource.Counting.LOCAL) {
             return profile(map(reducers), null);
         }
         List<Integer> splits = splits();

@@ -28,7 +28,7 @@ import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.Origin;
-import io.skewscope.job.ProfileSource;
+import io.skewscope.job.ProfiledKeys;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.KeyFormat;
@@ -209,7 +209,7 @@ public abstract class MeasuredStage implements Stage {
     }
 
     /** Returns the keys sorted by their spelling, ready to be saved in a profile. */
-    protected final ProfileSource.Counted profile(MapOutput mapped, @Nullable String jobId) {
+    protected final ProfiledKeys profile(MapOutput mapped, @Nullable String jobId) {
         // Building the stage sets up the partitioner, which then reads the properties that the profile must save.
         CountedStage counted = counted(mapped);
         PlacedCounts lines = mapped.keys().placed();
@@ -231,7 +231,7 @@ public abstract class MeasuredStage implements Stage {
                 counted.input().facts().distinctKeys(),
                 new Totals(records, mapped.run().inputBytes(), true, 0, 0),
                 saved);
-        return new ProfileSource.Counted(
+        return new ProfiledKeys(
                 header, lines.toStore(own::spelling), jobId, mapped.run().reducers(), List.of(), mapped.warnings());
     }
 

@@ -3,25 +3,20 @@ package io.skewscope.job.query;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.catalog.QueryShuffles;
-import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
-import io.skewscope.job.ProfileSource;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.query.spark.QueryArguments;
 import io.skewscope.job.query.spark.QueryOutcome;
 import io.skewscope.model.plan.ReportedStage;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,7 +34,7 @@ public record QuerySource(
         @Nullable Integer stage,
         JobOverrides overrides,
         Set<QueryArguments.Option> options)
-        implements JobSource, ProfileSource {
+        implements JobSource {
 
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
@@ -124,24 +119,5 @@ public record QuerySource(
     public JobSource withSettingsFrom(KnownRun run) {
         run.requireEngine(QueryShuffles.ENGINE, Setting.SQL, "a query for Spark SQL");
         return this;
-    }
-
-    @Override
-    public <R> R count(Counting where, Workspace workspace, Function<Counted, R> save) {
-        if (where != Counting.LOCAL) {
-            throw new UserException(
-                    "Spark counts a query wherever its own configuration says. Leave out %s.", Setting.ENGINE);
-        }
-        try (Job job = withOnlyKeyedStages().open(null, workspace)) {
-            SavedQuery saved = ((QueryStage) job.worstKeyedStage()).keys();
-            List<Warning> warnings = new ArrayList<>(StageWarnings.of(new StageShape(saved), job.broadcasts()));
-            if (job.stages().size() > 1) {
-                warnings.add(Warning.of(
-                        "The profile holds stage %s of %s, the worst. %s saves another.",
-                        saved.stage().id(), job.stages().size(), Setting.STAGE));
-            }
-            return save.apply(new Counted(
-                    saved.header(), visitor -> {}, null, saved.stage().partitions(), List.of(), warnings));
-        }
     }
 }

@@ -18,14 +18,13 @@ import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.engine.remedy.SourceTable;
-import io.skewscope.input.profile.SavedQuery;
-import io.skewscope.input.profile.SavedStage;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.Origin;
+import io.skewscope.job.ProfiledKeys;
 import io.skewscope.job.ProofRequest;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Stage;
@@ -37,13 +36,14 @@ import io.skewscope.job.query.spark.QueryOutcome;
 import io.skewscope.key.Totals;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
+import io.skewscope.model.plan.PlannedKeys;
+import io.skewscope.model.plan.ShuffleKey;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -81,25 +81,27 @@ public final class QueryStage implements Stage {
 
     private final @Nullable Source source;
     private final Query query;
-    private final Supplier<SavedQuery> load;
-    private final SavedStage saved;
+    private final Supplier<PlannedKeys> load;
+
+    /** The stage without its keys. */
+    private final PlannedKeys head;
+
     private final StagePlan plan;
     private final StageSummary summary;
-    private final StageSummary.Work maps;
 
     /** Summarises the stage for the number of partitions that the user requested, or else for the plan's number. */
-    QueryStage(Query query, Supplier<SavedQuery> load, @Nullable Integer asked, @Nullable Source source) {
+    QueryStage(Query query, Supplier<PlannedKeys> load, @Nullable Integer asked, @Nullable Source source) {
         this.query = query;
         this.source = source;
         this.load = load;
-        StageShape shape = new StageShape(load.get());
-        saved = shape.stage;
-        plan = shape.plan;
-        summary = shape.summary(asked);
-        maps = shape.maps();
+        PlannedKeys whole = load.get();
+        head = whole.with(List.of());
+        plan = whole.plan();
+        summary = whole.summary(asked);
     }
 
-    public static QueryStage ofProfile(String name, SavedQuery saved, JobOverrides overrides, Workspace workspace) {
+    /** Returns a stage of a profile or of a recorded run, which comes without its query. */
+    public static QueryStage of(String name, PlannedKeys saved, JobOverrides overrides, Workspace workspace) {
         return new QueryStage(new Query(name, 1, List.of(), overrides, workspace), () -> saved, null, null);
     }
 
@@ -130,12 +132,12 @@ public final class QueryStage implements Stage {
 
     @Override
     public double distanceTo(JobSource.KnownRun run) {
-        return run.plan() == null ? 0 : new StageShape(load.get()).distanceTo(run.plan());
+        return run.plan() == null ? 0 : load.get().distanceTo(run.plan());
     }
 
     @Override
     public List<Argument> argumentsToRepeat(CountedStage counted) {
-        return query.allStages > 1 ? List.of(Setting.STAGE.to(saved.id())) : List.of();
+        return query.allStages > 1 ? List.of(Setting.STAGE.to(head.id())) : List.of();
     }
 
     @Override
@@ -143,28 +145,22 @@ public final class QueryStage implements Stage {
         if (Objects.equals(asked, 0)) {
             throw new UserException("Only a Hadoop job can have 0 reducers. Pass %s 1 or more.", Setting.REDUCERS);
         }
-        return new JobProperties(Map.of(), Map.of())
-                .reducers(
-                        asked == null || label().kind() != StageLabel.Kind.BY_KEY ? saved.partitions() : asked,
-                        QueryShuffles.ENGINE);
+        return new JobProperties(Map.of(), Map.of()).reducers(head.partitions(asked), QueryShuffles.ENGINE);
     }
 
     @Override
     public ShuffleSpec spec() {
         ShuffleSpec spec = QueryShuffles.of(
-                saved.types(),
+                head.keys().types(),
                 query.overrides.partitioning().key().orInZone(plan.timeZone()).zone(),
                 PLACED_BY.get(label().kind()));
-        if (saved.shape().recorded()) {
+        if (head.keys().isRecorded()) {
             spec = QueryShuffles.forDataFrames(
-                    spec, plan.reads().stream().map(StagePlan.Read::expressions).toList());
+                    spec,
+                    plan.reads().stream().map(read -> read.key().expressions()).toList());
         }
         return spec.with(
-                label().isScan()
-                        ? spec.engine().inAScan()
-                        : spec.engine()
-                                .under(name ->
-                                        Optional.ofNullable(saved.settings().get(name))));
+                label().isScan() ? spec.engine().inAScan() : spec.engine().under(plan.session()::setting));
     }
 
     /**
@@ -187,47 +183,61 @@ public final class QueryStage implements Stage {
         return count();
     }
 
-    /** Loads the keys in the form that Spark sent them, which is also the form that a profile stores. */
-    SavedQuery keys() {
-        SavedQuery keys = load.get();
-        if (keys.keys().isEmpty()) {
-            throw new UserException(query.name + ": no row reaches the shuffle of stage " + saved.id()
+    private PlannedKeys keys() {
+        PlannedKeys keys = load.get();
+        if (keys.keys().entries().isEmpty()) {
+            throw new UserException(query.name + ": no row reaches the shuffle of stage " + head.id()
                     + ". Check the query's tables and filters.");
         }
         return keys;
     }
 
     @Override
+    public ProfiledKeys profile(JobSource.Counting where) {
+        PlannedKeys stage = keys();
+        return new ProfiledKeys(
+                QueryProfile.of(stage).header(),
+                visitor -> {},
+                null,
+                stage.keys().partitions(),
+                List.of(),
+                QueryWarnings.of(stage, query.broadcasts));
+    }
+
+    @Override
     public CountedStage count() {
-        StageShape shape = new StageShape(keys());
+        PlannedKeys stage = keys();
         ShuffleSpec spec = source == null
                 ? spec()
                 : spec().with(new QueryRemedies(
-                        spec().remedyCode(), source.script, source.rewrites, shape.lead, saved.partitions()));
+                        spec().remedyCode(),
+                        source.script,
+                        source.rewrites,
+                        plan.main(),
+                        head.keys().partitions()));
         QueryKeyFormat format = (QueryKeyFormat) spec.format();
+        Totals own = stage.ownTotals();
         Workload workload = new Workload(
-                StageCounts.of(shape, format, query.name, query.workspace.store()),
+                HistogramCounts.of(stage, format, query.name, query.workspace.store()),
                 format::serializedSize,
-                shuffle(shape),
+                shuffle(own),
                 null,
-                new Workload.Bundles(
-                        format::keysIn,
-                        shape.keys.stream().mapToLong(key -> key.keys() - 1).sum()));
-        List<SavedStage.Side> sides = shape.sides().toList();
+                new Workload.Bundles(format::keysIn, stage.keys().sum(key -> key.keys() - 1)));
+        List<ShuffleKey> sides = plan.reads().stream().map(StagePlan.Read::key).toList();
         String otherName = sides.stream()
                 .skip(1)
                 .map(side -> requireNonNullElse(side.table(), "the other side"))
                 .collect(joining(" and "));
         return new CountedStage(
                 spec,
-                side(workload, query.name, table(sides.get(0), "your_table"), shape.ownTotals()),
-                shape.isPaired()
-                        ? side(workload, otherName, table(sides.get(1), "other_table"), shape.otherTotals())
+                side(workload, query.name, sides.get(0).source("your_table"), own),
+                plan.isPaired()
+                        ? side(workload, otherName, sides.get(1).source("other_table"), stage.otherTotals())
                         : null,
                 operation(),
                 null,
                 new JobProperties(Map.of(), Map.of()),
-                StageWarnings.of(shape, query.broadcasts));
+                QueryWarnings.of(stage, query.broadcasts));
     }
 
     @Override
@@ -244,7 +254,7 @@ public final class QueryStage implements Stage {
                         requireNonNull(code.files(remedy, target).get(0).text()))
                 .with(own.script.variables());
         int partitions = request.reducers();
-        Script asItIs = partitions == saved.partitions()
+        Script asItIs = partitions == head.keys().partitions()
                 ? own.script
                 : written.apply(
                         new Remedy.SetCount(partitions, partitions),
@@ -261,26 +271,23 @@ public final class QueryStage implements Stage {
         return new Comparison(ran.finding(), ran.rows(), ran.difference(), ran.before(), ran.after(), null, false);
     }
 
-    private Shuffle shuffle(StageShape shape) {
+    private Shuffle shuffle(Totals own) {
         ShuffleRequest asked = query.overrides.shuffle();
-        Totals own = shape.ownTotals();
+
         return new Shuffle(
                 own.records() == 0 ? 1 : asked.resolve(own).scale(),
-                shape.sides().mapToLong(SavedStage.Side::maps).sum(),
+                head.maps().tasks(),
                 plan.combining() == PartialAggregation.NONE ? Shuffle.Combining.NONE : Shuffle.Combining.MEASURED,
-                asked.compressionRatio() != 1 ? asked.compressionRatio() : saved.compression(),
+                asked.compressionRatio() != 1
+                        ? asked.compressionRatio()
+                        : head.keys().compression(),
                 true);
     }
 
     private CountedStage.Side side(Workload workload, String name, SourceTable table, Totals totals) {
         Origin origin = new Origin.Query(
-                label(), query.allStages, plan, maps, saved.shape().recorded());
+                label(), query.allStages, plan, head.maps(), head.keys().isRecorded());
         return new CountedStage.Side(
                 workload, new InputFacts(name, table, ReadSummary.of(totals), workload.distinctKeys(), 0, origin));
-    }
-
-    private static SourceTable table(SavedStage.Side side, String placeholder) {
-        return new SourceTable(
-                requireNonNullElse(side.table(), placeholder), side.keySql(), null, side.columns(), null);
     }
 }

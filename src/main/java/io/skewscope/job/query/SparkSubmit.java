@@ -11,13 +11,12 @@ import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Serialized;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
-import io.skewscope.input.profile.SavedQuery;
-import io.skewscope.input.profile.SavedStage;
-import io.skewscope.input.profile.StageKey;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.job.query.spark.QueryArguments;
 import io.skewscope.job.query.spark.QueryOutcome;
+import io.skewscope.model.plan.KeyHistogram;
+import io.skewscope.model.plan.PlannedKeys;
 import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -46,10 +45,8 @@ final class SparkSubmit {
      * and JNA, which Spark does not use.
      */
     private static final Pattern PACKED = Pattern.compile(
-            "io/skewscope/(job/query/(spark|rewrite|guard)/\\w+|job/proof/\\w+|input/profile/(SavedStage|StageKey)"
-                    + "|engine/remedy/(JoinKind|SaltColumn|PartialAggregation)|model/plan/(StageLabel|SplitRule)"
-                    + "|base/(guard|error|text)/.*|base/io/FileChange)(\\$.*)?\\.class"
-                    + "|.*/asm/\\w+(\\$.*)?\\.class|com/sun/jna/(.*\\.class|linux-(x86-64|aarch64)/.*\\.so)");
+            "io/skewscope/(job/(query/\\w+|proof)|spark/plan|model/plan|engine/remedy|key|base/\\w+|sandbox(/linux)?)/[\\w$]+\\.class"
+                    + "|.*/asm/(commons/)?\\w+(\\$.*)?\\.class|com/sun/jna/(.*\\.class|linux-(x86-64|aarch64)/.*\\.so)");
 
     private static final Pattern LOG_LINE = Pattern.compile(".*(\\b(INFO|WARN|WARNING)\\b|log4j).*");
 
@@ -103,16 +100,16 @@ final class SparkSubmit {
     }
 
     /** Reads the keys of a stage that Spark has counted. */
-    SavedQuery stage(int id) throws IOException {
+    PlannedKeys stage(int id) throws IOException {
         Path file = folder.resolve(QueryOutcome.fileOf(id));
 
         try (ObjectInputStream in = Serialized.open(new BufferedInputStream(Files.newInputStream(file)))) {
-            SavedStage stage = (SavedStage) in.readObject();
-            List<StageKey> keys = new ArrayList<>();
+            PlannedKeys stage = (PlannedKeys) in.readObject();
+            List<KeyHistogram.Entry> keys = new ArrayList<>();
             for (byte[] part : (byte[][]) in.readObject()) {
-                Collections.addAll(keys, Serialized.read(part, StageKey[].class));
+                Collections.addAll(keys, Serialized.read(part, KeyHistogram.Entry[].class));
             }
-            return new SavedQuery(stage, keys);
+            return stage.with(keys);
         } catch (ClassNotFoundException e) {
             throw new IOException(e);
         }
@@ -155,11 +152,9 @@ final class SparkSubmit {
 
     private void pack() throws IOException {
         try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(folder.resolve("skewscope-query.jar")))) {
-            pack(QueryArguments.class, "io/skewscope/job", out);
-            pack(QueryArguments.class, "io/skewscope/input/profile", out);
-            pack(QueryArguments.class, "io/skewscope/engine/remedy", out);
-            pack(QueryArguments.class, "io/skewscope/model/plan", out);
-            pack(QueryArguments.class, "io/skewscope/base", out);
+            for (String part : List.of("job", "spark", "model", "engine/remedy", "key", "base", "sandbox")) {
+                pack(QueryArguments.class, "io/skewscope/" + part, out);
+            }
             for (Class<?> library : List.of(ClassReader.class, Native.class)) {
                 pack(library, library.getPackageName().replace('.', '/'), out);
             }

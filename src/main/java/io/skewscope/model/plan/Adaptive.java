@@ -25,6 +25,7 @@ public record Adaptive(
         boolean splitsRebalances,
         double targetBytes) {
     private static final String PREFIX = "spark.sql.adaptive.";
+    public static final String ENABLED = PREFIX + "enabled";
     private static final String THRESHOLD = PREFIX + "skewJoin.skewedPartitionThresholdInBytes";
     private static final String FACTOR = PREFIX + "skewJoin.skewedPartitionFactor";
 
@@ -58,9 +59,9 @@ public record Adaptive(
                 size.strip().toLowerCase(Locale.ROOT).replaceFirst("i?b$", "").replaceFirst("([kmgtp])$", "$1i") + "b");
     }
 
-    public Adaptive turned(boolean on) {
+    public Adaptive turnedOn() {
         return new Adaptive(
-                on, splitsJoins, addsShuffles, thresholdBytes, timesTheMedian, splitsRebalances, targetBytes);
+                true, splitsJoins, addsShuffles, thresholdBytes, timesTheMedian, splitsRebalances, targetBytes);
     }
 
     /** Returns the settings that turn these into {@code wanted}, by their names. */
@@ -70,7 +71,7 @@ public record Adaptive(
         return changes;
     }
 
-    public Map<String, String> asSettings() {
+    private Map<String, String> asSettings() {
         Map<String, String> settings = new LinkedHashMap<>();
         settings.put(PREFIX + "enabled", Boolean.toString(enabled));
         settings.put(PREFIX + "skewJoin.enabled", Boolean.toString(splitsJoins));

@@ -1,5 +1,7 @@
 package io.skewscope.model.plan;
 
+import io.skewscope.spark.plan.StageWork;
+
 /** Identifies one stage of a job, and says how its tasks get their records. */
 public record StageLabel(int id, String name, Kind kind) {
     /** The label of a job that has no other stage. */
@@ -13,7 +15,16 @@ public record StageLabel(int id, String name, Kind kind) {
         /** The plan sends every row to a single task. */
         TO_ONE,
         /** The tasks follow the input's splits, as in a scan or a map phase. */
-        SCAN
+        SCAN;
+
+        /** A partitioning that is not known may be by key. */
+        public static Kind of(StageWork.Partitioning partitioning) {
+            return switch (partitioning) {
+                case HASH, OTHER -> BY_KEY;
+                case RANGE -> BY_RANGE;
+                case SINGLE -> TO_ONE;
+            };
+        }
     }
 
     public boolean isScan() {

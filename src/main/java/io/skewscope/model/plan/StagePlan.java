@@ -1,76 +1,129 @@
 package io.skewscope.model.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.PartialAggregation;
-import io.skewscope.key.TypeName;
+import io.skewscope.spark.plan.StageWork;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stage does with the shuffles that it reads.
+ * What one of Spark's stages does with the shuffles that it reads. A query, an event log and a profile each give one.
  *
- * @param reads the shuffles; in a join, the first is the preserved side or else the larger one
+ * @param partitions the number of partitions, or null unless the shuffles are by hash
+ * @param sides the shuffles, in the plan's order
+ * @param main the side that a join preserves, or else the heavier one, which is the one that a remedy would split
  * @param join the kind of join, or null if the stage does not join
  * @param groupsByKey whether the stage aggregates or has a window over the keys, alone or after a join
- * @param timeZone the session's time zone, or null if it is unknown
  */
 public record StagePlan(
-        List<Read> reads,
+        StageLabel.Kind kind,
+        @Nullable Integer partitions,
+        List<Read> sides,
+        int main,
         @Nullable JoinKind join,
         boolean groupsByKey,
         SplitRule splitRule,
-        Adaptive adaptive,
-        @Nullable String timeZone) {
+        Session session)
+        implements Serializable {
+    /** Matches the columns that Spark adds to tell grouping sets and distinct aggregates apart. */
+    private static final Pattern PLANNERS_OWN = Pattern.compile("gid|spark_grouping_id");
 
     /**
      * One shuffle that the stage reads.
      *
-     * @param table the last part of the source table's path, or null unless the rows come from one table
-     * @param partitions the number of partitions, or null unless the shuffle is by hash
-     * @param columns the key's columns, or empty unless every key is a column of that table or a cast of one
+     * @param aggregates the functions that the maps have applied to a key's rows, or null if they do not aggregate
      * @param maps the number of map tasks, or 0 if it is unknown
+     * @param followsShuffle whether the maps are known to read an earlier shuffle
      * @param taskRecords the records that each task read from this shuffle, or empty before the run
-     * @param recorded the keys that the run's recorder wrote, or null
      */
     public record Read(
-            @Nullable String table,
-            List<String> expressions,
-            @Nullable Integer partitions,
-            List<Column> columns,
-            boolean dropsNulls,
-            PartialAggregation combining,
-            int maps,
-            List<Long> taskRecords,
-            @Nullable RecordedShuffle recorded) {
+            ShuffleKey key, @Nullable List<String> aggregates, int maps, boolean followsShuffle, List<Long> taskRecords)
+            implements Serializable {
         public long records() {
             return taskRecords.stream().mapToLong(Long::longValue).sum();
         }
 
-        public Read ran(int mapTasks, List<Long> records, @Nullable RecordedShuffle keys) {
-            return new Read(table, expressions, partitions, columns, dropsNulls, combining, mapTasks, records, keys);
+        PartialAggregation combining() {
+            return aggregates == null ? PartialAggregation.NONE : PartialAggregation.of(aggregates);
         }
     }
 
-    /** A key column, whose type is null if the plan does not give it. */
-    public record Column(String name, @Nullable TypeName type) {}
+    /** The session that planned the stage, with those of its settings that a report uses. The version is null if unknown. */
+    public record Session(@Nullable String sparkVersion, Map<String, String> settings) implements Serializable {
+        public static final String TIME_ZONE = "spark.sql.session.timeZone";
 
-    public @Nullable Integer partitions() {
-        return reads.get(0).partitions;
+        public Optional<String> setting(String name) {
+            return Optional.ofNullable(settings.get(name));
+        }
     }
 
-    /** Returns whether the run recorded the keys of every shuffle that the stage reads. */
-    public boolean isRecorded() {
-        return reads.stream()
-                .allMatch(read -> read.recorded != null
-                        && Objects.equals(partitions(), read.recorded.records().size()));
+    /** Types what the reader of Spark's plans found. */
+    public static StagePlan of(
+            StageWork work, StageLabel.Kind kind, @Nullable Integer partitions, List<Read> sides, Session session) {
+        return new StagePlan(
+                kind,
+                work.partitioning == StageWork.Partitioning.HASH ? partitions : null,
+                sides,
+                JoinKind.preservesRight(work.join) ? sides.size() - 1 : 0,
+                JoinKind.named(work.join).orElse(null),
+                work.groupsByKey,
+                SplitRule.of(work.origins, work.joinsDirectly),
+                session);
+    }
+
+    /** Returns this plan with the side that has the most as its main one, if the join treats its sides alike. */
+    public StagePlan byHeaviestSide(List<Long> ofEachSide) {
+        return join == JoinKind.INNER || join == JoinKind.FULL_OUTER
+                ? new StagePlan(
+                        kind,
+                        partitions,
+                        sides,
+                        ofEachSide.indexOf(Collections.max(ofEachSide)),
+                        join,
+                        groupsByKey,
+                        splitRule,
+                        session)
+                : this;
+    }
+
+    /** Returns the items of the sides with the main side's first. */
+    public <T> List<T> mainFirst(List<T> ofEachSide) {
+        List<T> items = new ArrayList<>(ofEachSide);
+        items.add(0, items.remove(main));
+        return items;
+    }
+
+    /** Returns the shuffles with the main one first. */
+    public List<Read> reads() {
+        return mainFirst(sides);
+    }
+
+    /** Returns whether the stage joins shuffles on both sides. A bucketed side has none. */
+    public boolean isPaired() {
+        return join != null && sides.size() > 1;
+    }
+
+    public Adaptive adaptive() {
+        return Adaptive.of(session::setting);
+    }
+
+    public @Nullable String timeZone() {
+        return session.settings.get(Session.TIME_ZONE);
     }
 
     public PartialAggregation combining() {
-        return reads.stream()
+        return sides.stream()
                 .map(Read::combining)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
@@ -79,23 +132,42 @@ public record StagePlan(
     public Operation operation() {
         if (join != null) {
             return new Operation.Join(
-                    join, reads.get(0).dropsNulls, reads.size() < 2 || reads.get(1).dropsNulls, groupsByKey);
+                    join,
+                    reads().get(0).key.dropsNulls(),
+                    !isPaired() || reads().get(1).key.dropsNulls(),
+                    groupsByKey);
         }
         if (combining() != PartialAggregation.NONE) {
             return new Operation.Aggregate(
                     combining() == PartialAggregation.SUMS ? Operation.Merging.POSSIBLE : Operation.Merging.IMPOSSIBLE,
                     combining());
         }
-        if (partitions() == null) {
+        if (partitions == null) {
             return new Operation.Unknown();
         }
         return groupsByKey ? new Operation.Window() : new Operation.Repartition();
     }
 
+    /** Names the stage by what it does, such as "join by login". The name is the same from run to run. */
+    public String name() {
+        String work = join != null
+                ? "join"
+                : combining() != PartialAggregation.NONE ? "aggregate" : groupsByKey ? "window" : "repartition";
+        String keys = sides.get(main).key.expressions().stream()
+                .filter(PLANNERS_OWN.asMatchPredicate().negate())
+                .collect(joining(", "));
+        return switch (kind) {
+            case BY_KEY -> work + " by " + keys;
+            case BY_RANGE -> "sort by " + keys;
+            case TO_ONE -> work + " in one partition";
+            case SCAN -> "scan";
+        };
+    }
+
     /** Returns whether a key is shuffled by the bytes of its collation, which no literal in SQL compares with. */
     public boolean hasCollatedKey() {
-        return reads.stream()
-                .flatMap(read -> read.expressions.stream())
+        return sides.stream()
+                .flatMap(read -> read.key.expressions().stream())
                 .anyMatch(key -> key.toLowerCase(Locale.ROOT).contains("collationkey("));
     }
 }

@@ -135,7 +135,8 @@ final class AnalysisJson {
         json.objects(
                 "shuffleKeys",
                 plan.reads(),
-                read -> json.put("table", read.table()).put("expressions", read.expressions()));
+                read -> json.put("table", read.key().table())
+                        .put("expressions", read.key().expressions()));
     }
 
     private void stages(AnalyzeResult analysis) {

@@ -287,8 +287,10 @@ public final class Provenance {
         return plan == null || plan.partitions() == null
                 ? ""
                 : plan.reads().stream()
-                        .map(read -> Printable.list(read.expressions())
-                                + (read.table() == null ? "" : " of " + Printable.escaped(read.table())))
+                        .map(read -> Printable.list(read.key().expressions())
+                                + (read.key().table() == null
+                                        ? ""
+                                        : " of " + Printable.escaped(read.key().table())))
                         .collect(joining(" and ", " (by ", ")"));
     }
 

@@ -2,6 +2,7 @@ package io.skewscope.job.query.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.spark.plan.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +42,7 @@ record Feed(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression
     /** Takes a shuffle's input. A sort is partitioned for {@code asked} partitions, unless that is null. */
     static Feed of(ShuffleExchangeExec shuffle, @Nullable Integer asked) {
         Partitioning partitioning = shuffle.outputPartitioning();
-        List<Expression> keys = PlannedStage.keys(shuffle);
+        List<Expression> keys = Exchanges.keys(shuffle);
         if (partitioning instanceof RangePartitioning ranges) {
             int partitions = requireNonNullElse(asked, ranges.numPartitions());
             // A copy of the exchange samples the rows and assigns them with Spark's own RangePartitioner.

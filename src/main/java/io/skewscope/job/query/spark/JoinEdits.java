@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.skewscope.engine.remedy.SaltColumn;
 import io.skewscope.job.query.rewrite.Edit;
 import io.skewscope.job.query.rewrite.SqlTokens;
+import io.skewscope.spark.plan.Scala;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

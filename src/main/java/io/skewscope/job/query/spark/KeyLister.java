@@ -1,13 +1,13 @@
 package io.skewscope.job.query.spark;
 
-import io.skewscope.input.profile.StageKey;
+import io.skewscope.model.plan.KeyHistogram;
+import io.skewscope.spark.plan.KeyText;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +15,8 @@ import java.util.PriorityQueue;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.function.FlatMapFunction;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -36,7 +33,7 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room, Collec
         implements FlatMapFunction<Iterator<Tuple2<String, long[]>>, byte[]> {
     static final int BYTES_FOR_A_KEY = 500;
 
-    private record Counted(String key, StageKey figures, double weight) {
+    private record Counted(String key, KeyHistogram.Entry figures, double weight) {
         long size() {
             return BYTES_FOR_A_KEY + (long) key.length();
         }
@@ -46,7 +43,7 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room, Collec
     public Iterator<byte[]> call(Iterator<Tuple2<String, long[]>> keys) throws IOException {
         PriorityQueue<Counted> listed =
                 new PriorityQueue<>(Comparator.comparingDouble(Counted::weight).thenComparing(Counted::key));
-        Map<Integer, StageKey> bundled = new TreeMap<>();
+        Map<Integer, KeyHistogram.Entry> bundled = new TreeMap<>();
         long held = 0;
         long most = 0;
         long[] ofMost = null;
@@ -68,13 +65,13 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room, Collec
         if (ofMost != null) {
             heaviest.add(ofMost);
         }
-        List<StageKey> all = new ArrayList<>(bundled.values());
+        List<KeyHistogram.Entry> all = new ArrayList<>(bundled.values());
         while (!listed.isEmpty()) {
             all.add(spelled(listed.remove()));
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(all.toArray(new StageKey[0]));
+            out.writeObject(all.toArray(new KeyHistogram.Entry[0]));
         }
         return List.of(bytes.toByteArray()).iterator();
     }
@@ -82,7 +79,7 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room, Collec
     private Counted counted(Tuple2<String, long[]> pair) {
         long[] figures = pair._2();
         List<Long> all = Arrays.stream(figures).boxed().toList();
-        StageKey key = new StageKey(
+        KeyHistogram.Entry key = new KeyHistogram.Entry(
                 List.of(),
                 SideCounter.hashOf(pair._1()),
                 1,
@@ -96,12 +93,12 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room, Collec
      * Adds a key to its bundle. Keys whose join output exceeds their records get separate bundles, so that a bundle's
      * cost is the sum of its keys' costs.
      */
-    private void bundle(StageKey key, Map<Integer, StageKey> bundled) {
+    private void bundle(KeyHistogram.Entry key, Map<Integer, KeyHistogram.Entry> bundled) {
         int remainder = Math.floorMod(key.hash(), bundles);
         bundled.merge(
                 key.cost() > (double) key.allRecords() ? ~remainder : remainder,
-                new StageKey(List.of(), remainder, 1, key.records(), key.bytes(), key.outputRows()),
-                (a, b) -> new StageKey(
+                new KeyHistogram.Entry(List.of(), remainder, 1, key.records(), key.bytes(), key.outputRows()),
+                (a, b) -> new KeyHistogram.Entry(
                         List.of(),
                         remainder,
                         a.keys() + 1,
@@ -116,22 +113,13 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room, Collec
                 .toList();
     }
 
-    private StageKey spelled(Counted counted) {
+    private KeyHistogram.Entry spelled(Counted counted) {
         UnsafeRow row = SideCounter.rowOf(counted.key, types.size());
         List<@Nullable String> cells = new ArrayList<>();
         for (int at = 0; at < types.size(); at++) {
-            DataType type = types.get(at);
-            if (row.isNullAt(at)) {
-                cells.add(null);
-            } else if (type.equals(DataTypes.BinaryType)) {
-                cells.add(HexFormat.of().formatHex(row.getBinary(at)));
-            } else {
-                cells.add(new Cast(new BoundReference(at, type, true), DataTypes.StringType, scala.Option.apply("UTC"))
-                                .eval(row)
-                        + (type.equals(DataTypes.TimestampType) ? "Z" : ""));
-            }
+            cells.add(row.isNullAt(at) ? null : KeyText.of(row, at, types.get(at), Integer.MAX_VALUE));
         }
-        StageKey key = counted.figures;
-        return new StageKey(cells, key.hash(), 1, key.records(), key.bytes(), key.outputRows());
+        KeyHistogram.Entry key = counted.figures;
+        return new KeyHistogram.Entry(cells, key.hash(), 1, key.records(), key.bytes(), key.outputRows());
     }
 }

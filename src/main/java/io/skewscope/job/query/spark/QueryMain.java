@@ -3,7 +3,10 @@ package io.skewscope.job.query.spark;
 import io.skewscope.job.query.guard.FunctionGuard;
 import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.job.query.rewrite.Substitution;
+import io.skewscope.model.plan.Adaptive;
 import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StagePlan;
+import io.skewscope.spark.plan.Scala;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -24,6 +27,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkException;
 import org.apache.spark.SparkStageInfo;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
@@ -43,9 +47,9 @@ import org.apache.spark.sql.internal.SessionState;
  * {@link QueryOutcome} there.
  */
 public final class QueryMain {
-    private static final String ADAPTIVE = "spark.sql.adaptive.enabled";
+
     private static final List<String> SETTINGS = List.of(
-            ADAPTIVE,
+            Adaptive.ENABLED,
             "spark.sql.adaptive.skewJoin.enabled",
             "spark.sql.adaptive.forceOptimizeSkewedJoin",
             "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes",
@@ -56,7 +60,7 @@ public final class QueryMain {
             "spark.sql.adaptive.coalescePartitions.initialPartitionNum",
             "spark.sql.autoBroadcastJoinThreshold",
             "spark.sql.adaptive.autoBroadcastJoinThreshold",
-            "spark.sql.session.timeZone");
+            StagePlan.Session.TIME_ZONE);
     private static final int PROGRESS_MILLIS = 300;
 
     private final Path folder;
@@ -140,15 +144,15 @@ public final class QueryMain {
         query.optimizedPlan();
         spark.conf()
                 .set("spark.sql.shuffle.partitions", spark.sessionState().conf().numShufflePartitions());
-        spark.conf().set(ADAPTIVE, "false");
+        spark.conf().set(Adaptive.ENABLED, "false");
         QueryNames names = new QueryNames(spark, query.analyzed());
         List<SparkPlan> nodes =
                 Scala.tree(query.executedPlan(), SparkPlan.class).toList();
         List<Countable> stages = stages(query.executedPlan(), asked);
         inBackground(() -> showProgress(spark.sparkContext()));
         for (int id = 1; id <= stages.size(); id++) {
-            PlannedStage stage = stages.get(id - 1).plan;
-            if (!asked.includes(id, stage.kind())) {
+            Exchanges stage = stages.get(id - 1).plan;
+            if (!asked.includes(id, stage.kind)) {
                 continue;
             }
             step = "stage " + id + " of " + stages.size();
@@ -161,10 +165,10 @@ public final class QueryMain {
                         new StageCounter.Session(spark, names, settings, asked.partitions()),
                         out);
             }
-            if (asked.options().contains(QueryArguments.Option.REWRITE) && stage.kind() == StageLabel.Kind.BY_KEY) {
+            if (asked.options().contains(QueryArguments.Option.REWRITE) && stage.kind == StageLabel.Kind.BY_KEY) {
                 try (ObjectOutputStream out = create(Rewrite.OfStage.fileOf(id))) {
                     out.writeObject(new Rewrite.OfStage(
-                            stage.sides(PlannedStage.keys(stage.shuffles.get(0)).size()),
+                            stage.sides(stage.width()),
                             new Rewriter(spark, statements, query).of(stage),
                             stage.followsTheSetting(),
                             sameRows));
@@ -174,7 +178,7 @@ public final class QueryMain {
         return new QueryOutcome.Counted(
                 stages.size(),
                 (int) stages.stream()
-                        .filter(stage -> stage.plan.kind() == StageLabel.Kind.BY_KEY)
+                        .filter(stage -> stage.plan.kind == StageLabel.Kind.BY_KEY)
                         .count(),
                 nodes.stream()
                         .filter(BroadcastExchangeExec.class::isInstance)
@@ -191,12 +195,12 @@ public final class QueryMain {
                 nodes.size() > 1 || !(query.analyzed() instanceof org.apache.spark.sql.catalyst.plans.logical.Command));
     }
 
-    private record Countable(PlannedStage plan, Supplier<List<Feed>> feeds) {}
+    private record Countable(Exchanges plan, Supplier<List<Feed>> feeds) {}
 
     /** Lists the hash shuffles, then the other shuffles, and then any scan with an oversized task. */
     private static List<Countable> stages(SparkPlan plan, QueryArguments.Count asked) {
-        Stream<Countable> shuffles = PlannedStage.allOf(plan).stream()
-                .sorted(Comparator.comparing(stage -> stage.kind() != StageLabel.Kind.BY_KEY))
+        Stream<Countable> shuffles = Exchanges.allOf(plan).stream()
+                .sorted(Comparator.comparing(stage -> stage.kind != StageLabel.Kind.BY_KEY))
                 .map(stage -> new Countable(
                         stage,
                         () -> stage.shuffles.stream()
@@ -207,7 +211,7 @@ public final class QueryMain {
                                 && !asked.options().contains(QueryArguments.Option.ONLY_BY_KEY)
                         ? Feed.ofOversized(scan).stream()
                         : Stream.empty())
-                .map(feed -> new Countable(PlannedStage.ofScan(), () -> List.of(feed)));
+                .map(feed -> new Countable(Exchanges.ofScan(), () -> List.of(feed)));
         return Stream.concat(shuffles, scans).toList();
     }
 
@@ -293,12 +297,13 @@ public final class QueryMain {
     }
 
     /** Returns the underlying error's message, since a failed Spark job wraps its task's message in a stack trace. */
+    @SuppressWarnings("deprecation") // Spark 3.5 has no getCondition.
     static String message(Throwable thrown) {
         Throwable cause = thrown;
         while (cause.getCause() != null
                 && (cause instanceof IllegalStateException
                         || cause instanceof ExecutionException
-                        || String.valueOf(cause.getMessage()).matches("(?s)(Job aborted|Exception thrown in).*"))) {
+                        || (cause instanceof SparkException failed && failed.getErrorClass() == null))) {
             cause = cause.getCause();
         }
         String own = cause instanceof AnalysisException analysis

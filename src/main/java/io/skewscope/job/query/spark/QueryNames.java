@@ -2,8 +2,9 @@ package io.skewscope.job.query.spark;
 
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.engine.remedy.PartialAggregation;
-import io.skewscope.input.profile.SavedStage;
+import io.skewscope.engine.remedy.SourceTable;
+import io.skewscope.model.plan.ShuffleKey;
+import io.skewscope.spark.plan.Scala;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,20 +16,14 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.PrettyAttribute;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.jspecify.annotations.Nullable;
 
 /** Describes a shuffle's keys in terms of the query's own tables and columns. */
 final class QueryNames {
-    private static final String OWN_COLUMN = "\0";
 
     private final SparkSession spark;
     private final List<SubqueryAlias> tables;
@@ -48,7 +43,7 @@ final class QueryNames {
                         && Scala.children(node, LogicalPlan.class).isEmpty());
     }
 
-    SavedStage.Side describe(Feed feed, int maps) {
+    ShuffleKey describe(Feed feed) {
         Map<ExprId, Expression> aliases = new HashMap<>();
         Scala.tree(feed.source(), SparkPlan.class)
                 .flatMap(node -> Scala.list(node, "expressions", Alias.class).stream())
@@ -61,19 +56,19 @@ final class QueryNames {
                         .toList())
                 .orElse(null);
         String from = table == null ? null : name(table);
-        List<String> sql = keys.stream().map(key -> sql(key, OWN_COLUMN)).toList();
-        return new SavedStage.Side(
+        List<String> sql =
+                keys.stream().map(key -> sql(key, SourceTable.OWN_COLUMN)).toList();
+        return new ShuffleKey(
                 from,
-                keys.stream().map(key -> sql(key, "").replaceAll("#\\d+L?", "")).toList(),
+                keys.stream().map(QueryNames::spelled).toList(),
+                List.of(),
+                false,
                 from == null || isValid(sql, from) ? sql : List.of(),
                 table == null
                         ? List.of()
                         : Scala.list(table, "output", Attribute.class).stream()
                                 .map(Attribute::name)
-                                .toList(),
-                maps,
-                aggregates(feed.source()),
-                Scala.tree(feed.source(), SparkPlan.class).anyMatch(ShuffleExchangeExec.class::isInstance));
+                                .toList());
     }
 
     /** Returns the name of the table that a broadcast sends, or "a subquery". */
@@ -118,7 +113,12 @@ final class QueryNames {
         return key.mapChildren(child -> resolved(child, aliases));
     }
 
-    static String sql(Expression key, String prefix) {
+    /** Spells a key alike in every plan of the query. */
+    static String spelled(Expression key) {
+        return sql(key, "").replaceAll("#\\d+L?", "");
+    }
+
+    private static String sql(Expression key, String prefix) {
         return prefixed(key, prefix).sql();
     }
 
@@ -133,35 +133,12 @@ final class QueryNames {
         try {
             QueryMain.plan(
                             spark,
-                            "SELECT " + String.join(", ", keys).replace(OWN_COLUMN, "l.") + " FROM " + from + " l")
+                            "SELECT " + String.join(", ", keys).replace(SourceTable.OWN_COLUMN, "l.") + " FROM " + from
+                                    + " l")
                     .assertAnalyzed();
             return true;
         } catch (Exception e) {
             return false;
         }
-    }
-
-    private static @Nullable String aggregates(SparkPlan node) {
-        if (node instanceof BaseAggregateExec aggregate
-                && aggregate.requiredChildDistributionExpressions().isEmpty()) {
-            return Scala.list(aggregate, "aggregateExpressions", AggregateExpression.class).stream()
-                    .map(QueryNames::function)
-                    .collect(joining(","));
-        }
-        return node.nodeName().matches("WholeStageCodegen.*|InputAdapter")
-                ? aggregates(Scala.children(node, SparkPlan.class).get(0))
-                : null;
-    }
-
-    /** A user's own function may have any name, so it goes by its class. */
-    private static String function(AggregateExpression aggregate) {
-        Expression function = aggregate.aggregateFunction();
-        if (function instanceof UserDefinedExpression) {
-            return function.getClass().getSimpleName();
-        }
-        return aggregate.isDistinct()
-                        && PartialAggregation.of(List.of(function.prettyName())) == PartialAggregation.SUMS
-                ? PartialAggregation.OF_DISTINCT_VALUES
-                : function.prettyName();
     }
 }

@@ -22,8 +22,8 @@ public sealed interface QueryOutcome extends Serializable {
     record NoValue(int statement, String reference, String name) implements QueryOutcome {}
 
     /**
-     * The stages were counted. Each is in a separate file, which holds a {@code SavedStage} and then serialized arrays
-     * of {@code StageKey}s.
+     * The stages were counted. Each is in a separate file, which holds a {@code PlannedKeys} without entries and then serialized arrays
+     * of {@code KeyHistogram.Entry}s.
      *
      * @param stagesByKey how many of the stages read a hash shuffle; these come first
      * @param broadcasts the name of the side that each broadcast join sends

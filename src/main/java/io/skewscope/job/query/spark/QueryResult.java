@@ -3,6 +3,7 @@ package io.skewscope.job.query.spark;
 import io.skewscope.job.proof.RealTasks;
 import io.skewscope.job.proof.RowText;
 import io.skewscope.job.query.rewrite.Rewrite;
+import io.skewscope.spark.plan.Scala;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;

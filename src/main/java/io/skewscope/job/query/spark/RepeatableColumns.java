@@ -1,5 +1,6 @@
 package io.skewscope.job.query.spark;
 
+import io.skewscope.spark.plan.Scala;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,7 +28,7 @@ final class RepeatableColumns {
     static List<Attribute> besideTheKey(ShuffleExchangeExec shuffle) {
         List<Attribute> columns = of(shuffle);
         return columns.stream()
-                        .allMatch(column -> PlannedStage.keys(shuffle).stream().anyMatch(column::semanticEquals))
+                        .allMatch(column -> Exchanges.keys(shuffle).stream().anyMatch(column::semanticEquals))
                 ? List.of()
                 : columns;
     }

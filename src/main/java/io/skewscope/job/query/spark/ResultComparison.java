@@ -5,6 +5,7 @@ import io.skewscope.base.guard.ChildProcess;
 import io.skewscope.job.proof.Comparison;
 import io.skewscope.job.proof.RowMatcher;
 import io.skewscope.job.proof.RowText;
+import io.skewscope.spark.plan.Scala;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

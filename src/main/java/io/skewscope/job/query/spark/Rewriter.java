@@ -5,6 +5,7 @@ import io.skewscope.job.query.rewrite.Edit;
 import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.job.query.rewrite.SqlTokens;
 import io.skewscope.job.query.rewrite.Substitution;
+import io.skewscope.spark.plan.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -56,11 +57,11 @@ final class Rewriter {
                                 .flatMap(Rewriter::nodes)));
     }
 
-    List<Rewrite> of(PlannedStage stage) {
+    List<Rewrite> of(Exchanges stage) {
         List<Rewrite> found = new ArrayList<>();
-        int keys = PlannedStage.keys(stage.shuffles.get(0)).size();
+        int keys = stage.width();
         LogicalPlan query = original.analyzed();
-        if (stage.join != null && stage.shuffles.size() == 2) {
+        if (stage.work.join != null && stage.shuffles.size() == 2) {
             List<JoinEdits> joins = nodes(query)
                     .flatMap(node -> node instanceof Join join
                             ? text.of(join).map(place -> new JoinEdits(join, place, text)).stream()
@@ -76,7 +77,7 @@ final class Rewriter {
             }
             first(joins.stream().flatMap(join -> join.steering(query).stream()), stage, keys + 1)
                     .ifPresent(edits -> found.add(new Rewrite(Rewrite.Kind.STEER, 0, edits)));
-        } else if (stage.shuffles.size() == 1 && stage.join == null) {
+        } else if (stage.shuffles.size() == 1 && stage.work.join == null) {
             first(text.changeable().stream().flatMap(statement -> longerLists(statement, keys)), stage, keys + 1)
                     .ifPresent(edits -> found.add(new Rewrite(Rewrite.Kind.STEER, 0, edits)));
         }
@@ -133,14 +134,13 @@ final class Rewriter {
     }
 
     /** Returns the first draft that leaves the stage with so many keys, or with none removes it. */
-    private Optional<List<Edit>> first(Stream<List<Edit>> drafts, PlannedStage stage, int keys) {
-        int own = PlannedStage.keys(stage.shuffles.get(0)).size();
+    private Optional<List<Edit>> first(Stream<List<Edit>> drafts, Exchanges stage, int keys) {
+        int own = stage.width();
         List<Rewrite.Side> wanted = stage.sides(own);
         ToLongBiFunction<QueryExecution, Integer> alike =
-                (query, width) -> PlannedStage.allOf(query.executedPlan()).stream()
+                (query, width) -> Exchanges.allOf(query.executedPlan()).stream()
                         .filter(other ->
-                                PlannedStage.keys(other.shuffles.get(0)).size() == width
-                                        && other.sides(own).equals(wanted))
+                                other.width() == width && other.sides(own).equals(wanted))
                         .count();
         return drafts.filter(edits -> planned(
                         edits,

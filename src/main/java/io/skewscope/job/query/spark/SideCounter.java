@@ -2,6 +2,7 @@ package io.skewscope.job.query.spark;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.skewscope.spark.plan.Scala;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,8 +2,11 @@ package io.skewscope.job.query.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.input.profile.SavedStage;
+import io.skewscope.model.plan.KeyHistogram;
+import io.skewscope.model.plan.PlannedKeys;
 import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StagePlan;
+import io.skewscope.spark.plan.Scala;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.math.BigInteger;
@@ -20,6 +23,8 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +75,7 @@ final class StageCounter {
             @Nullable Integer partitions) {}
 
     /** Writes the stage and its keys. Returns the sides on which the heaviest key's rows hardly differ. */
-    static Set<Integer> count(int id, PlannedStage stage, List<Feed> feeds, Session session, ObjectOutputStream out)
+    static Set<Integer> count(int id, Exchanges stage, List<Feed> feeds, Session session, ObjectOutputStream out)
             throws IOException {
         SparkContext context = session.spark.sparkContext();
         SideCounter.Sample sample = new SideCounter.Sample(context.longAccumulator(), context.longAccumulator());
@@ -81,9 +86,7 @@ final class StageCounter {
                 sides.stream().reduce(JavaPairRDD::union).orElseThrow();
         int partitions = feeds.get(0).partitions();
         int bundles = bundles(
-                stage.kind() == StageLabel.Kind.BY_KEY
-                        ? requireNonNullElse(session.partitions, partitions)
-                        : partitions,
+                stage.kind == StageLabel.Kind.BY_KEY ? requireNonNullElse(session.partitions, partitions) : partitions,
                 partitions);
         long scannedBefore = feeds.stream().mapToLong(Feed::scannedRows).sum();
         int tasks =
@@ -100,25 +103,34 @@ final class StageCounter {
                         new KryoSerializer(context.getConf()))
                 .mapPartitions(new KeyLister(types, stage.rows, bundles, LIST_BYTES / tasks, heaviest))
                 .collect();
-        out.writeObject(new SavedStage(
+        List<StagePlan.Read> reads = IntStream.range(0, sides.size())
+                .mapToObj(side -> new StagePlan.Read(
+                        session.names.describe(feeds.get(side)),
+                        stage.shuffles.isEmpty() ? null : stage.work.aggregates.get(side),
+                        sides.get(side).getNumPartitions(),
+                        Scala.tree(feeds.get(side).source(), SparkPlan.class)
+                                .anyMatch(ShuffleExchangeExec.class::isInstance),
+                        List.of()))
+                .toList();
+        double compression = Math.max(
+                1, sample.raw().sum() / Math.max(1.0, (double) sample.packed().sum()));
+        out.writeObject(new PlannedKeys(
                 id,
-                session.spark.version(),
-                partitions,
-                types.stream().map(DataType::catalogString).toList(),
-                IntStream.range(0, sides.size())
-                        .mapToObj(side -> session.names.describe(
-                                feeds.get(side), sides.get(side).getNumPartitions()))
-                        .toList(),
-                stage.join,
-                stage.outputIsBound,
-                stage.keepsKeysTogether,
-                bundles,
-                Math.max(
-                        1,
-                        sample.raw().sum()
-                                / Math.max(1.0, (double) sample.packed().sum())),
-                session.settings,
-                stage.shape(feeds.stream().mapToLong(Feed::scannedRows).sum() - scannedBefore)));
+                StagePlan.of(
+                        stage.work,
+                        stage.kind,
+                        partitions,
+                        reads,
+                        new StagePlan.Session(session.spark.version(), session.settings)),
+                new KeyHistogram(
+                        types.stream().map(DataType::catalogString).toList(),
+                        partitions,
+                        List.of(),
+                        bundles,
+                        compression,
+                        stage.outputIsBound,
+                        null),
+                feeds.stream().mapToLong(Feed::scannedRows).sum() - scannedBefore));
         out.writeObject(keys.toArray(new byte[0][]));
         int count = feeds.size();
         return IntStream.range(0, count)

@@ -2,6 +2,8 @@ package io.skewscope.job.query.spark;
 
 import io.skewscope.job.proof.RealTasks;
 import io.skewscope.job.query.rewrite.Rewrite;
+import io.skewscope.spark.plan.LiveNode;
+import io.skewscope.spark.plan.Scala;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,8 +24,6 @@ import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
@@ -74,13 +74,13 @@ final class TaskListener extends SparkListener {
      * join by their keys, with the rows that entered that join.
      */
     synchronized RealTasks of(List<Rewrite.Side> sides, SparkPlan plan) {
-        List<SparkPlan> nodes = nodes(plan).toList();
+        List<SparkPlan> nodes = new LiveNode(plan).all().toList();
         int width = sides.get(0).keys().size();
         Set<Long> reads = ids(
                 nodes.stream()
                         .filter(node -> node instanceof ShuffleExchangeExec shuffle
                                 && shuffle.outputPartitioning() instanceof HashPartitioning
-                                && sides.contains(PlannedStage.side(shuffle, width))),
+                                && sides.contains(Exchanges.side(shuffle, width))),
                 "recordsRead");
         List<BroadcastHashJoinExec> mapJoins = nodes.stream()
                 .flatMap(node -> node instanceof BroadcastHashJoinExec join && joins(join, sides)
@@ -111,7 +111,7 @@ final class TaskListener extends SparkListener {
 
     private static boolean joins(BroadcastHashJoinExec join, List<Rewrite.Side> sides) {
         Function<String, List<String>> keys = side -> Scala.list(join, side, Expression.class).stream()
-                .map(PlannedStage::spelled)
+                .map(QueryNames::spelled)
                 .toList();
         return sides.size() == 2
                 && keys.apply("leftKeys").containsAll(sides.get(0).keys())
@@ -129,15 +129,5 @@ final class TaskListener extends SparkListener {
 
     private static Set<Long> ids(Stream<? extends SparkPlan> nodes, String metric) {
         return nodes.map(node -> node.longMetric(metric).id()).collect(Collectors.toSet());
-    }
-
-    private static Stream<SparkPlan> nodes(SparkPlan node) {
-        List<SparkPlan> below = node instanceof AdaptiveSparkPlanExec adaptive
-                ? List.of(adaptive.executedPlan())
-                : node instanceof QueryStageExec stage ? List.of(stage.plan()) : Scala.children(node, SparkPlan.class);
-        return Stream.concat(
-                Stream.of(node),
-                Stream.concat(below.stream(), Scala.list(node, "subqueries", SparkPlan.class).stream())
-                        .flatMap(TaskListener::nodes));
     }
 }

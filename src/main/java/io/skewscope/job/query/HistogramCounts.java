@@ -3,27 +3,28 @@ package io.skewscope.job.query;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.QueryKeyFormat;
-import io.skewscope.input.profile.StageKey;
 import io.skewscope.key.Key;
 import io.skewscope.key.count.BlockStore;
 import io.skewscope.key.count.Counts;
 import io.skewscope.key.count.JoinedCounts;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.Tally;
+import io.skewscope.model.plan.KeyHistogram;
+import io.skewscope.model.plan.PlannedKeys;
 import java.util.function.BiConsumer;
 
-/** Converts the keys that Spark returned for a stage into Skewscope's own counts. */
-final class StageCounts {
-    private StageCounts() {}
+/** Converts the histogram of one of Spark's stages into Skewscope's own counts. */
+final class HistogramCounts {
+    private HistogramCounts() {}
 
-    static Counts of(StageShape shape, QueryKeyFormat format, String queryName, BlockStore store) {
+    static Counts of(PlannedKeys stage, QueryKeyFormat format, String queryName, BlockStore store) {
         KeyCounter counter = new KeyCounter(store);
-        if (shape.isPaired()) {
+        if (stage.plan().isPaired()) {
             return JoinedCounts.collect(
                     counter,
-                    out -> forEach(shape, format, queryName, (key, counted) -> {
-                        long records = counted.records().get(shape.lead);
-                        long bytes = counted.bytes().get(shape.lead);
+                    out -> forEach(stage.keys(), format, queryName, (key, counted) -> {
+                        long records = counted.records().get(stage.plan().main());
+                        long bytes = counted.bytes().get(stage.plan().main());
                         long others = counted.allRecords() - records;
                         out.visit(
                                 key,
@@ -35,7 +36,7 @@ final class StageCounts {
         }
         Tally tally = counter.newTally();
         forEach(
-                shape,
+                stage.keys(),
                 format,
                 queryName,
                 (key, counted) ->
@@ -49,18 +50,16 @@ final class StageCounts {
     }
 
     private static void forEach(
-            StageShape shape, QueryKeyFormat format, String queryName, BiConsumer<Key, StageKey> action) {
-        int bundles = 0;
-        for (StageKey each : shape.keys) {
+            KeyHistogram keys, QueryKeyFormat format, String queryName, BiConsumer<Key, KeyHistogram.Entry> action) {
+        int buckets = 0;
+        for (KeyHistogram.Entry each : keys.entries()) {
             action.accept(
-                    each.key().isEmpty()
-                            ? format.bundle(bundles++, each.hash(), each.keys())
-                            : key(each, format, queryName),
+                    each.isBucket() ? format.bundle(buckets++, each.hash(), each.keys()) : key(each, format, queryName),
                     each);
         }
     }
 
-    private static Key key(StageKey key, QueryKeyFormat format, String queryName) {
+    private static Key key(KeyHistogram.Entry key, QueryKeyFormat format, String queryName) {
         try {
             return format.key(key.key(), key.hash());
         } catch (IllegalArgumentException e) {

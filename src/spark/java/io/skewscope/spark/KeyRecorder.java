@@ -1,5 +1,6 @@
 package io.skewscope.spark;
 
+import io.skewscope.spark.plan.Scala;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collections;

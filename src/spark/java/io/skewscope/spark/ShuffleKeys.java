@@ -1,5 +1,8 @@
 package io.skewscope.spark;
 
+import io.skewscope.spark.plan.KeyText;
+import io.skewscope.spark.plan.Scala;
+import io.skewscope.spark.plan.StageWork;
 import java.io.Serializable;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -7,16 +10,12 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection$;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /** One shuffle's key: how to compute it from a row, and how to write it in the log. */
@@ -32,12 +31,17 @@ public final class ShuffleKeys implements Serializable {
     private static final long SECRET = new SecureRandom().nextLong();
 
     final int partitions;
+
+    /** What the stage that reads the shuffle was planned to do, or null if that is unknown. */
+    final @Nullable StageWork reader;
+
     private final List<Expression> columns;
     private final Expression hash;
     private final List<Attribute> input;
     private final List<Boolean> hidden;
 
-    ShuffleKeys(ShuffleExchangeExec exchange, HiddenColumns hiding) {
+    ShuffleKeys(ShuffleExchangeExec exchange, HiddenColumns hiding, @Nullable StageWork reader) {
+        this.reader = reader;
         HashPartitioning partitioning = (HashPartitioning) exchange.outputPartitioning();
         partitions = partitioning.numPartitions();
         columns = Scala.list(partitioning, "expressions", Expression.class);
@@ -74,26 +78,13 @@ public final class ShuffleKeys implements Serializable {
     String[] spell(UnsafeRow key) {
         @Nullable String[] cells = new String[width()];
         for (int at = 0; at < cells.length; at++) {
-            cells[at] = key.isNullAt(at) ? null : hidden.get(at) ? "" : cut(text(key, at));
+            cells[at] = key.isNullAt(at)
+                    ? null
+                    : hidden.get(at)
+                            ? ""
+                            : cut(KeyText.of(key, at, columns.get(at).dataType(), MOST_CHARS + 1));
         }
         return cells;
-    }
-
-    private String text(UnsafeRow key, int at) {
-        DataType type = columns.get(at).dataType();
-        if (type.equals(DataTypes.BinaryType)) {
-            byte[] bytes = key.getBinary(at);
-            StringBuilder hex = new StringBuilder();
-            for (int index = 0; index < bytes.length && index <= MOST_CHARS; index++) {
-                hex.append(String.format("%02x", bytes[index]));
-            }
-            return hex.toString();
-        }
-        Object text = type.equals(DataTypes.StringType)
-                ? key.getUTF8String(at).substring(0, MOST_CHARS + 1)
-                : new Cast(new BoundReference(at, type, true), DataTypes.StringType, scala.Option.apply("UTC"))
-                        .eval(key);
-        return text + (type.equals(DataTypes.TimestampType) ? "Z" : "");
     }
 
     private static String cut(String text) {

@@ -18,7 +18,7 @@ public final class RecordedKeys implements SparkListenerEvent {
     /** A key with fewer records and bytes than these is never written, however small its shuffle. */
     private static final int LEAST_RECORDS = 50, LEAST_BYTES = 16 << 10;
 
-    public Map<String, Object> shuffle = new LinkedHashMap<>();
+    public Map<String, @Nullable Object> shuffle = new LinkedHashMap<>();
 
     static RecordedKeys of(int mapStage, ShuffleKeys keys, ShuffleCounts counts) {
         KeySketch sketch = counts.keys;
@@ -52,6 +52,7 @@ public final class RecordedKeys implements SparkListenerEvent {
         RecordedKeys event = new RecordedKeys();
         event.shuffle.put("version", 1);
         event.shuffle.put("mapStage", mapStage);
+        event.shuffle.put("operation", keys.reader);
         event.shuffle.put("types", types);
         event.shuffle.put("distinctKeys", counts.distinctKeys());
         event.shuffle.put("records", counts.records);

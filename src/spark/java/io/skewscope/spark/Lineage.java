@@ -1,5 +1,6 @@
 package io.skewscope.spark;
 
+import io.skewscope.spark.plan.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -93,7 +94,7 @@ final class Lineage {
         return ((value instanceof GetStructField) && isHidden(((GetStructField) value).extractFieldName()))
                 || ((value instanceof GetArrayStructFields)
                         && isHidden(((GetArrayStructFields) value).field().name()))
-                || children(value).stream().anyMatch(this::reads);
+                || Scala.children(value, Expression.class).stream().anyMatch(this::reads);
     }
 
     private boolean hasHiddenField(DataType type) {
@@ -102,10 +103,6 @@ final class Lineage {
                                 .filter(this::isHidden)
                                 .count()
                         > 0);
-    }
-
-    private static List<Expression> children(Expression value) {
-        return Scala.list(value, "children", Expression.class);
     }
 
     private static List<Attribute> output(QueryPlan<?> node) {
@@ -173,7 +170,7 @@ final class Lineage {
 
     /** A column that is compared with a hidden one, as in a join, holds the same values. */
     private void followEqualities(Expression part) {
-        List<Expression> sides = children(part);
+        List<Expression> sides = Scala.children(part, Expression.class);
         if ((part instanceof EqualTo || part instanceof EqualNullSafe || part instanceof InSubquery)
                 && sides.stream().anyMatch(side -> !(side instanceof Literal) && reads(side))) {
             sides.stream()

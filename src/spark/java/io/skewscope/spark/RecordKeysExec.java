@@ -1,5 +1,6 @@
 package io.skewscope.spark;
 
+import io.skewscope.spark.plan.Scala;
 import java.util.Collections;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;

@@ -1,21 +1,11 @@
-package io.skewscope.job.query;
+package io.skewscope.model.plan;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.base.text.Labels;
 import io.skewscope.engine.remedy.JoinKind;
-import io.skewscope.engine.remedy.PartialAggregation;
-import io.skewscope.input.profile.SavedQuery;
-import io.skewscope.input.profile.SavedStage;
-import io.skewscope.input.profile.StageKey;
-import io.skewscope.model.plan.RecordedShuffle;
-import io.skewscope.model.plan.StageLabel;
-import io.skewscope.model.plan.StagePlan;
-import io.skewscope.model.plan.TaskRanges;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,13 +18,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what a run recorded of a stage's shuffles into the form in which Spark counts a query. The heavy keys are
- * listed, and the rest of each partition is spread evenly over bundles.
+ * Makes one histogram of what a run recorded of a stage's shuffles. The heavy keys are listed, and the rest of each partition is spread evenly over hash buckets.
  */
-final class RecordedStage {
+public final class Recording {
     private final StagePlan plan;
     private final List<RecordedShuffle> sides;
     private final int partitions;
+
+    /** The kind of join, which is used only if the stage is one. */
+    private final JoinKind join;
 
     /** The records and bytes that no listed key has taken yet, by side and then by partition. */
     private final long[][] restRecords;
@@ -44,12 +36,11 @@ final class RecordedStage {
     /** Each heavy key, as each side lists it. A side's is null if the key is light there. */
     private final Map<List<@Nullable String>, RecordedShuffle.@Nullable HeavyKey[]> heavy = new LinkedHashMap<>();
 
-    RecordedStage(StagePlan plan) {
+    private Recording(StagePlan plan, List<RecordedShuffle> recorded) {
         this.plan = plan;
-        sides = plan.reads().stream()
-                .map(read -> requireNonNull(read.recorded()))
-                .toList();
-        partitions = requireNonNull(plan.partitions());
+        join = requireNonNullElse(plan.join(), JoinKind.INNER);
+        sides = plan.mainFirst(recorded);
+        partitions = sides.get(0).records().size();
         restRecords = bySide(RecordedShuffle::records);
         restBytes = bySide(RecordedShuffle::bytes);
         for (int side = 0; side < sides.size(); side++) {
@@ -74,15 +65,21 @@ final class RecordedStage {
     }
 
     /**
-     * Returns the stage with its keys. It may be called once.
-     *
+ * Returns the histogram.
+ *
+ * @param recorded each side's recording, in the plan's order
      * @param taskOutputs the rows that each task's join gave, if every task has ended
-     * @param bundles about how many bundles to make, which need be no more than the partitions for the run's own count
+     * @param buckets about how many hash buckets to make, which need be no more than the partitions for the run's own count
      */
-    SavedQuery saved(int id, Optional<double[]> taskOutputs, int bundles) {
-        int each = Math.max(1, bundles / partitions);
+    public static KeyHistogram histogram(
+            StagePlan plan, List<RecordedShuffle> recorded, Optional<double[]> taskOutputs, int buckets) {
+        return new Recording(plan, recorded).histogram(taskOutputs, buckets);
+    }
+
+    private KeyHistogram histogram(Optional<double[]> taskOutputs, int buckets) {
+        int each = Math.max(1, buckets / partitions);
         double[] fanOut = fanOut(taskOutputs);
-        List<StageKey> keys = new ArrayList<>();
+        List<KeyHistogram.Entry> keys = new ArrayList<>();
         heavy.forEach((columns, listed) -> keys.add(key(columns, listed, fanOut)));
         long lightKeys =
                 sides.stream().mapToLong(RecordedShuffle::distinctKeys).max().orElseThrow() - heavy.size();
@@ -91,11 +88,27 @@ final class RecordedStage {
         for (int partition = 0; partition < partitions; partition++) {
             addBundles(partition, each, lightKeys / lightRecords, fanOut[partition], keys);
         }
-        return new SavedQuery(stage(id, each * partitions), keys);
+        double raw = sides.stream()
+                .flatMap(side -> side.bytes().stream())
+                .mapToDouble(size -> size)
+                .sum();
+        double written =
+                sides.stream().mapToDouble(side -> (double) side.writtenBytes()).sum();
+        return new KeyHistogram(
+                types(),
+                partitions,
+                keys,
+                each * partitions,
+                raw == 0 || written == 0 ? 1 : raw / written,
+                false,
+                sketchError());
     }
 
-    private boolean joins() {
-        return plan.join() != null && sides.size() > 1;
+    /** The figures here have the main side first, and a histogram's are in the plan's order. */
+    private List<Long> inPlanOrder(List<Long> mainFirst) {
+        List<Long> figures = new ArrayList<>(mainFirst);
+        figures.add(plan.main(), figures.remove(0));
+        return figures;
     }
 
     private int partitionOf(RecordedShuffle.@Nullable HeavyKey[] listed) {
@@ -118,11 +131,11 @@ final class RecordedStage {
                 .flatMap(Stream::ofNullable)
                 .mapToDouble(key -> (double) key.records())
                 .sum();
-        JoinKind kind = requireNonNull(plan.join());
+
         if (columns.contains(null)) {
-            return OptionalDouble.of(kind.outputRows(listed[0] == null ? 0 : own, 0) + kind.outputRows(0, others));
+            return OptionalDouble.of(join.outputRows(listed[0] == null ? 0 : own, 0) + join.outputRows(0, others));
         }
-        return others == 0 ? OptionalDouble.empty() : OptionalDouble.of(kind.outputRows(own, others));
+        return others == 0 ? OptionalDouble.empty() : OptionalDouble.of(join.outputRows(own, others));
     }
 
     /**
@@ -131,8 +144,8 @@ final class RecordedStage {
      */
     private double[] fanOut(Optional<double[]> taskOutputs) {
         double[] fanOut = new double[partitions];
-        Arrays.fill(fanOut, joins() ? requireNonNull(plan.join()).outputRows(1, 1) : 0);
-        double[] outputs = taskOutputs.filter(any -> joins()).orElse(new double[0]);
+        Arrays.fill(fanOut, plan.isPaired() ? join.outputRows(1, 1) : 0);
+        double[] outputs = taskOutputs.filter(any -> plan.isPaired()).orElse(new double[0]);
         TaskRanges ranges = TaskRanges.match(
                 bySide(RecordedShuffle::records),
                 plan.reads().stream().map(read -> asArray(read.taskRecords())).toArray(long[][]::new));
@@ -157,7 +170,8 @@ final class RecordedStage {
         return fanOut;
     }
 
-    private StageKey key(List<@Nullable String> columns, RecordedShuffle.@Nullable HeavyKey[] listed, double[] fanOut) {
+    private KeyHistogram.Entry key(
+            List<@Nullable String> columns, RecordedShuffle.@Nullable HeavyKey[] listed, double[] fanOut) {
         int partition = partitionOf(listed);
         long matches = Math.round(fanOut[partition]);
         List<Long> records = new ArrayList<>();
@@ -165,7 +179,7 @@ final class RecordedStage {
         for (int side = 0; side < listed.length; side++) {
             RecordedShuffle.HeavyKey key = listed[side];
             long rest = restRecords[side][partition];
-            long assumed = key != null || !joins() || columns.contains(null)
+            long assumed = key != null || !plan.isPaired() || columns.contains(null)
                     ? 0
                     : Math.min(rest, side == 0 ? 1 : Math.max(1, matches));
             long size = Math.round((double) assumed * (double) restBytes[side][partition] / (double) Math.max(1, rest));
@@ -173,15 +187,16 @@ final class RecordedStage {
             records.add(key == null ? assumed : key.records());
             bytes.add(key == null ? size : key.bytes());
         }
-        double rows = !joins()
+        double rows = !plan.isPaired()
                 ? 0
                 : knownOutput(columns, listed)
                         .orElse((double) records.get(0) * (matches > 0 ? (double) matches : fanOut[partition]));
-        return new StageKey(columns, hashOf(listed), 1, records, bytes, rows);
+        return new KeyHistogram.Entry(columns, hashOf(listed), 1, inPlanOrder(records), inPlanOrder(bytes), rows);
     }
 
     /** Deals what is left of a partition into bundles, whose remainders all belong to that partition. */
-    private void addBundles(int partition, int most, double keysForARecord, double fanOut, List<StageKey> keys) {
+    private void addBundles(
+            int partition, int most, double keysForARecord, double fanOut, List<KeyHistogram.Entry> keys) {
         long records =
                 Arrays.stream(restRecords).mapToLong(side -> side[partition]).sum();
         long fullest = Arrays.stream(restRecords)
@@ -195,12 +210,12 @@ final class RecordedStage {
         for (int bundle = 0; bundle < count; bundle++) {
             List<Long> share = shares(restRecords, partition, bundle, count);
             int remainder = partition + partitions * ((first + bundle) % most);
-            keys.add(new StageKey(
+            keys.add(new KeyHistogram.Entry(
                     List.of(),
                     remainder,
                     (lightKeys + bundle) / count,
-                    share,
-                    shares(restBytes, partition, bundle, count),
+                    inPlanOrder(share),
+                    inPlanOrder(shares(restBytes, partition, bundle, count)),
                     fanOut * (double) share.get(0)));
         }
     }
@@ -211,49 +226,15 @@ final class RecordedStage {
                 .toList();
     }
 
-    private SavedStage stage(int id, int bundles) {
-        Map<String, String> settings = new HashMap<>(plan.adaptive().asSettings());
-        Optional.ofNullable(plan.timeZone()).ifPresent(zone -> settings.put("spark.sql.session.timeZone", zone));
-        double raw = sides.stream()
-                .flatMap(side -> side.bytes().stream())
-                .mapToDouble(size -> size)
-                .sum();
-        double written =
-                sides.stream().mapToDouble(side -> (double) side.writtenBytes()).sum();
-        return new SavedStage(
-                id,
-                "",
-                partitions,
-                types(),
-                plan.reads().stream().map(RecordedStage::side).toList(),
-                plan.join() == null ? null : plan.join().sparkName(),
-                false,
-                plan.groupsByKey(),
-                bundles,
-                raw == 0 || written == 0 ? 1 : raw / written,
-                settings,
-                new SavedStage.Shape(Labels.of(StageLabel.Kind.BY_KEY), Labels.of(plan.splitRule()), 0, sketchError()));
-    }
-
-    /** A side may hide or cut a column, which then has a type of two words for all sides. */
+    /** Returns each key column's type. A column that any side withholds is withheld for all. */
     private List<String> types() {
-        return IntStream.range(0, sides.get(0).types().size())
+        return IntStream.range(0, sides.get(0).columns().size())
                 .mapToObj(column -> sides.stream()
-                        .map(side -> side.types().get(column))
-                        .max(Comparator.comparing(type -> type.endsWith(" values")))
-                        .orElseThrow())
+                        .map(side -> side.columns().get(column))
+                        .max(Comparator.comparing(RecordedShuffle.Column::isWithheld))
+                        .orElseThrow()
+                        .type())
                 .toList();
-    }
-
-    private static SavedStage.Side side(StagePlan.Read read) {
-        String aggregates = switch (read.combining()) {
-            case COLLECTS -> "collect_list";
-            case SUMS -> "sum";
-            case SUMMARISES -> PartialAggregation.OF_DISTINCT_VALUES;
-            case NONE, UNKNOWN -> null;
-        };
-        return new SavedStage.Side(
-                read.table(), read.expressions(), List.of(), List.of(), read.maps(), aggregates, false);
     }
 
     /** Returns the sketch's bound for the keys that can cause skew, which have half of a partition's mean records. */

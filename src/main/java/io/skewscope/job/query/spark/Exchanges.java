@@ -1,0 +1,128 @@
+package io.skewscope.job.query.spark;
+
+import io.skewscope.engine.remedy.JoinKind;
+import io.skewscope.job.query.rewrite.Rewrite;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.spark.plan.LiveNode;
+import io.skewscope.spark.plan.PlannedStage;
+import io.skewscope.spark.plan.Scala;
+import io.skewscope.spark.plan.StageWork;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.ShuffledJoin;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** The shuffles that one of a query's stages reads, and the rows that the stage gives for a key. */
+final class Exchanges {
+    final List<ShuffleExchangeExec> shuffles;
+    final StageLabel.Kind kind;
+    final StageWork work;
+    Rows rows = new Rows.Read(0);
+
+    /** Whether a join may give fewer rows than {@link #rows} predicts. */
+    boolean outputIsBound;
+
+    /** Whether a node that was visited so far may output fewer rows than {@link #rows} predicts. */
+    private boolean filters;
+
+    private int sidesSeen;
+
+    private Exchanges(List<ShuffleExchangeExec> shuffles, StageLabel.Kind kind, StageWork work) {
+        this.shuffles = shuffles;
+        this.kind = kind;
+        this.work = work;
+    }
+
+    /** Returns the stage of a scan, which has no shuffles. */
+    static Exchanges ofScan() {
+        return new Exchanges(List.of(), StageLabel.Kind.SCAN, new StageWork());
+    }
+
+    /** Returns a plan's stages in the order in which they run, but for those whose rows are dealt round-robin. */
+    static List<Exchanges> allOf(SparkPlan plan) {
+        return PlannedStage.allOf(new LiveNode(plan)).stream()
+                .filter(stage -> stage.work.partitioning != StageWork.Partitioning.OTHER)
+                .map(stage -> {
+                    Exchanges own = new Exchanges(
+                            stage.shuffles.stream()
+                                    .map(node -> (ShuffleExchangeExec) node.plan)
+                                    .toList(),
+                            StageLabel.Kind.of(stage.work.partitioning),
+                            stage.work);
+                    own.rows = own.rowsOf(stage.top);
+                    return own;
+                })
+                .toList();
+    }
+
+    private Rows rowsOf(PlannedStage.Step<LiveNode> step) {
+        LiveNode node = step.node;
+        if (node.isShuffle()) {
+            return new Rows.Read(sidesSeen++);
+        }
+        List<Rows> inputs = step.inputs.stream().map(this::rowsOf).toList();
+        if (node.plan instanceof ShuffledJoin join) {
+            outputIsBound |= filters || join.condition().isDefined() || count(join, "leftKeys") > width();
+            int preserved = JoinKind.preservesRight(node.shuffledJoinType()) ? 1 : 0;
+            // A bucketed side has no shuffle, and then the join's real output is unknown.
+            return JoinKind.named(node.shuffledJoinType())
+                    .filter(any -> inputs.size() > 1)
+                    .<Rows>map(type -> new Rows.Join(type, inputs.get(preserved), inputs.get(1 - preserved)))
+                    .orElse(inputs.get(0));
+        }
+        if (node.isAggregate() && !node.isPartial() && count(node.plan, "groupingExpressions") == width()) {
+            return new Rows.OneForEachKey(inputs.get(0));
+        }
+        filters |= !node.passesRowsOn() && !node.name().matches("Project|Window");
+        return inputs.get(0);
+    }
+
+    private static int count(Object node, String expressions) {
+        return Scala.list(node, expressions, Expression.class).size();
+    }
+
+    /** Returns the number of columns in the stage's key. */
+    int width() {
+        return keys(shuffles.get(0)).size();
+    }
+
+    /** Returns what a shuffle partitions by. A single partition has one constant for a key. */
+    static List<Expression> keys(ShuffleExchangeExec shuffle) {
+        Partitioning partitioning = shuffle.outputPartitioning();
+        return switch (new LiveNode(shuffle).partitioning()) {
+            case HASH -> Scala.list(partitioning, "expressions", Expression.class);
+            case RANGE ->
+                Scala.list(partitioning, "ordering", SortOrder.class).stream()
+                        .map(SortOrder::child)
+                        .toList();
+            case SINGLE, OTHER -> List.of(new Literal(UTF8String.fromString("all rows"), DataTypes.StringType));
+        };
+    }
+
+    boolean followsTheSetting() {
+        return !work.origins.contains("REPARTITION_BY_NUM");
+    }
+
+    /** Returns what tells this stage from others, by so many of its keys. */
+    List<Rewrite.Side> sides(int keys) {
+        return shuffles.stream().map(shuffle -> side(shuffle, keys)).toList();
+    }
+
+    static Rewrite.Side side(ShuffleExchangeExec shuffle, int keys) {
+        return new Rewrite.Side(
+                keys(shuffle).stream().limit(keys).map(QueryNames::spelled).toList(),
+                Scala.list(shuffle, "output", Attribute.class).stream()
+                        .map(Attribute::name)
+                        .filter(name -> !name.matches("skew_salt|_w\\d+|_groupingexpression.*"))
+                        .map(name -> name.replaceAll("#\\d+L?", ""))
+                        .collect(Collectors.toSet()));
+    }
+}
