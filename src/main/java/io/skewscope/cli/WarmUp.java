@@ -13,9 +13,11 @@ import io.skewscope.cli.option.TimeOptions;
 import io.skewscope.cli.terminal.Flags;
 import io.skewscope.command.Analyze;
 import io.skewscope.command.result.NextStep;
+import io.skewscope.command.result.Result;
 import io.skewscope.job.JoinRequest;
 import io.skewscope.job.Workspace;
-import io.skewscope.report.screen.TextReport;
+import io.skewscope.report.page.ResultPages;
+import io.skewscope.report.screen.Screen;
 import io.skewscope.report.words.Syntax;
 import io.skewscope.report.words.View;
 import java.io.ByteArrayInputStream;
@@ -49,16 +51,16 @@ final class WarmUp implements Runnable {
         JobOptions job = new JobOptions();
         job.input.keys.add("k");
         try (Workspace workspace = new Workspace(stdin, Progress.NONE, Set.of())) {
-            TextReport.render(
-                    Analyze.run(
-                            new Analyze.Request(
-                                    job.source(List.of("-"), new MapOptions(), JoinRequest.NONE, new QueryOptions()),
-                                    3,
-                                    new TimeOptions().request(),
-                                    1,
-                                    null),
-                            workspace),
-                    new View(null, false, new Wordless()));
+            View view = new View(null, View.Medium.PLAIN, new Wordless());
+            Result result = Analyze.run(
+                    new Analyze.Request(
+                            job.source(List.of("-"), new MapOptions(), JoinRequest.NONE, new QueryOptions()),
+                            3,
+                            new TimeOptions().request(),
+                            1,
+                            null),
+                    workspace);
+            Screen.render(ResultPages.of(result, view), view);
         }
     }
 

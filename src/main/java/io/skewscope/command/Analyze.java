@@ -14,15 +14,14 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.Assumptions;
 import io.skewscope.command.result.NextStep;
-import io.skewscope.command.result.Pricing;
+import io.skewscope.command.result.Predicted;
+import io.skewscope.command.result.Unshuffled;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.job.CountedStage;
-import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.OutputFile;
-import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
@@ -57,58 +56,45 @@ public final class Analyze {
 
     public static AnalyzeResult run(Request request, Workspace workspace) {
         Optional.ofNullable(request.partitionFileToWrite).ifPresent(file -> file.claim(workspace));
-        return workspace.watchdog().supervise(() -> analyse(request, workspace));
+        return OpenJob.run(
+                request.source,
+                request.reducers,
+                OpenJob.Goal.EXPLAIN,
+                new Pricer(request.time, Rate.DEFAULT_RECORDS, workspace),
+                workspace,
+                open -> open.job.stages().isEmpty() ? Unshuffled.of(open.job) : analyse(open, request, workspace));
     }
 
-    private static AnalyzeResult analyse(Request request, Workspace workspace) {
-        try (Job job = request.time.timing(request.source).open(request.reducers, workspace)) {
-            return job.stages().isEmpty() ? AnalyzeResult.withoutStages(job) : analyse(job, request, workspace);
-        }
-    }
-
-    private static AnalyzeResult analyse(Job job, Request request, Workspace workspace) {
-        Stage stage = job.worstStage();
-        int reducers = stage.reducers(request.reducers);
-        Pricer pricer = new Pricer(
-                request.time, new Pricer.Defaults(Rate.DEFAULT_RECORDS, 0, Math.max(1, reducers)), workspace);
-        requireWritable(request, stage.spec(), reducers);
-        CountedStage counted = stage.countAndPlace(reducers).warning(job.warnings());
-        Pricing pricing = pricer.of(counted);
+    private static Predicted analyse(OpenJob open, Request request, Workspace workspace) {
+        int reducers = open.stage().reducers(request.reducers);
+        requireWritable(request, open.stage().spec(), reducers);
         if (reducers == 0) {
-            return mapOnly(
-                    counted,
-                    job.around(StageSummary.predicted(
-                            stage.label(),
-                            new StageSummary.TaskLoads(new double[0], new double[0], LoadUnit.RECORDS),
-                            counted.maps())),
-                    pricing,
-                    request.top);
+            return mapOnly(open, request.top);
         }
-        Prediction prediction = Prediction.of(counted, reducers, pricing.cost(), request.top);
-        ReportedStage reported = job.around(prediction.summary(stage.label()));
-        Diagnosis diagnosis = prediction.diagnose(pricing.cost(), reported);
+        OpenJob.Forecast forecast = open.predict(reducers, request.top);
         if (request.partitionFileToWrite != null) {
-            writeSplitPoints(prediction, request.partitionFileToWrite, workspace);
+            writeSplitPoints(forecast.prediction(), request.partitionFileToWrite, workspace);
         }
-        return AnalyzeResult.simulated(
-                reported,
-                prediction,
-                diagnosis,
-                pricing,
-                next(diagnosis, prediction, reported, request.time),
-                warnings(prediction));
+        return forecast.result(
+                next(forecast.diagnosis(), forecast.prediction(), forecast.reported(), request.time),
+                warnings(forecast));
     }
 
-    private static AnalyzeResult mapOnly(CountedStage stage, ReportedStage reported, Pricing pricing, int top) {
-        ReducePhase none = ReducePhase.simulated(List.of(), pricing.cost());
-        return new AnalyzeResult(
-                stage.spec().engine(),
+    private static Predicted mapOnly(OpenJob open, int top) {
+        OpenJob.Counted counted = open.count(0);
+        CountedStage stage = counted.stage();
+        ReportedStage reported = open.job.around(StageSummary.predicted(
+                open.stage().label(),
+                new StageSummary.TaskLoads(new double[0], new double[0], LoadUnit.RECORDS),
+                stage.maps()));
+        ReducePhase none = ReducePhase.simulated(List.of(), counted.pricing().cost());
+        return new Predicted(
                 none,
                 Diagnoser.ofSimulation(none, reported.summary().label(), null).inJob(reported),
                 KeyFindings.unplaced(stage, top),
                 reported,
-                Assumptions.of(stage, 0, pricing),
-                null,
+                Assumptions.of(stage, 0),
+                counted.pricing(),
                 NextStep.Instruction.KEEP_MAP_ONLY,
                 stage.warnings());
     }
@@ -128,12 +114,11 @@ public final class Analyze {
                         + file.path() + ".");
     }
 
-    private static List<Warning> warnings(Prediction prediction) {
+    private static List<Warning> warnings(OpenJob.Forecast forecast) {
+        Prediction prediction = forecast.prediction();
         CountedStage stage = prediction.stage();
         PartitionerFactory partitioners = stage.spec().partitioners();
-        List<Warning> warnings = new ArrayList<>(stage.warnings());
-        warnings.addAll(prediction.warnings());
-        prediction.keys().undeclaredNull(prediction.phase()).ifPresent(warnings::add);
+        List<Warning> warnings = new ArrayList<>(forecast.warnings());
 
         if (stage.splitsKeys()) {
             warnings.add(Warning.of(
@@ -149,7 +134,7 @@ public final class Analyze {
                         "No record has the pinned key %s. Check its spelling.",
                         stage.spec().format().label(key).quoted())));
 
-        if (prediction.phase().reducers().size() > 1) {
+        if (prediction.phase().tasks().size() > 1) {
             warnings.addAll(stage.unreadProperties());
         }
         return warnings;
@@ -172,7 +157,7 @@ public final class Analyze {
     private static NextStep next(Diagnosis diagnosis, Prediction prediction, ReportedStage stage, TimeRequest time) {
         Simulation simulation = prediction.simulation();
         int slots = simulation.timing().slots();
-        int reducers = simulation.phase().reducers().size();
+        int reducers = simulation.phase().tasks().size();
         Optional<Remark.OtherStage> other = diagnosis.remark(Remark.OtherStage.class);
         if (other.isPresent()) {
             return NextStep.Rerun.as(

@@ -1,10 +1,7 @@
 package io.skewscope.command;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
 
-import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Prediction;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.Choice;
@@ -19,19 +16,20 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Labels;
-import io.skewscope.command.result.AnalyzeResult;
+import io.skewscope.base.text.LineDiff;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.NextStep;
-import io.skewscope.command.result.Pricing;
+import io.skewscope.command.result.Predicted;
+import io.skewscope.command.result.RemedyOption;
+import io.skewscope.engine.remedy.CodeFile;
+import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.job.CountedStage;
-import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.ProofRequest;
 import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
-import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -59,7 +57,9 @@ public final class Fix {
     /** What the command line does with the result, besides reporting it. */
     public enum Use {
         EMIT,
-        GATE
+        GATE,
+        /** It shows the code of every remedy that has any to offer. */
+        SHOW_CODE
     }
 
     /**
@@ -78,49 +78,41 @@ public final class Fix {
             double broadcastLimitBytes) {}
 
     private final Request request;
-    private final Stage worst;
+    private final OpenJob open;
+    private final OpenJob.Forecast forecast;
     private final CountedStage stage;
-    private final Pricing pricing;
     private final Prediction prediction;
-    private final ReportedStage reported;
-    private final Diagnosis diagnosis;
     private final Reliance reliance;
     private final Growth growth;
     private final List<Proof> proofs = new ArrayList<>();
 
-    private Fix(Job job, Request request, Workspace workspace) {
+    private Fix(OpenJob open, Request request) {
         this.request = request;
-        worst = job.worstKeyedStage();
-        int reducers = worst.reducers(request.reducers);
-        requireSense(request, worst, reducers);
-        Pricer pricer = new Pricer(
-                request.time,
-                new Pricer.Defaults(Rate.DEFAULT_RECORDS, Pricer.ADVICE_OVERHEAD_SECONDS, reducers),
-                workspace);
-        stage = worst.count().warning(job.warnings());
-        pricing = pricer.of(stage);
-        prediction = Prediction.of(stage, reducers, pricing.cost(), request.top);
-        reported = job.around(prediction.summary(worst.label()));
-        diagnosis = prediction.diagnose(pricing.cost(), reported);
+        this.open = open;
+        int reducers = open.stage().reducers(request.reducers);
+        requireSense(request, open.stage(), reducers);
+        forecast = open.predict(reducers, request.top);
+        prediction = forecast.prediction();
+        stage = prediction.stage();
         reliance = Reliance.of(stage, prediction.reducerInput().workload(), reducers);
-        growth = new Growth(prediction.simulation(), pricing.cost());
+        growth = new Growth(prediction.simulation(), forecast.pricing().cost());
     }
 
     public static FixResult run(Request request, Workspace workspace) {
-        JobSource source = request.time.timing(request.source).forRemedies();
-        JobSource counted = request.uses.contains(Use.GATE) ? source : source.withOnlyKeyedStages();
-        return workspace.watchdog().supervise(() -> {
-            try (Job job = counted.open(request.reducers, workspace)) {
-                return new Fix(job, request, workspace).result(job);
-            }
-        });
+        return OpenJob.run(
+                request.source.forRemedies(),
+                request.reducers,
+                request.uses.contains(Use.GATE) ? OpenJob.Goal.ADVISE_AND_GATE : OpenJob.Goal.ADVISE,
+                new Pricer(request.time, Rate.DEFAULT_RECORDS, workspace),
+                workspace,
+                open -> new Fix(open, request).result());
     }
 
-    private FixResult result(Job job) {
+    private FixResult result() {
         List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
                 ? List.of()
-                : new RemedyContext(prediction, pricing.cost(), request.broadcastLimitBytes).remedies();
-        List<Warning> warnings = new ArrayList<>(FixWarnings.of(prediction, diagnosis, remedies));
+                : new RemedyContext(prediction, forecast.pricing().cost(), request.broadcastLimitBytes).remedies();
+        List<Warning> warnings = new ArrayList<>(FixWarnings.of(forecast, remedies));
         Choice first = request.remedy == null ? best(remedies) : named(request.remedy, remedies, warnings);
         first.unwritable()
                 .forEach((kind, why) -> warnings.add(
@@ -130,31 +122,56 @@ public final class Fix {
                     "Nothing was run, since no remedy is recommended. To prove one all the same, name it with %s.",
                     Setting.REMEDY));
         }
-        Choice choice = request.proving == Proving.NO || !worst.canBeRun() ? first : proved(first, remedies);
+        Choice choice = request.proving == Proving.NO || !open.stage().canBeRun() ? first : proved(first, remedies);
         SimulatedRemedy chosen = choice.chosen();
-        Map<RemedyKind, Safety> safety = remedies.stream().collect(toMap(SimulatedRemedy::kind, this::safety));
-        AnalyzeResult before = AnalyzeResult.simulated(reported, prediction, diagnosis, pricing, null, List.of());
+        Predicted before = forecast.result(null, List.of());
+        Map<RemedyKind, Growth.Payoff> payoffs =
+                isSkewed() ? growth.payoffs(remedies, before.assumptions().totalRecords()) : Map.of();
         ReducePhase left = chosen == null ? prediction.phase() : chosen.after();
         return new FixResult(
                 before,
-                stage,
+                stage.operation(),
+                stage.target(1).reusesReducer(),
                 remedies.stream()
-                        .sorted(Comparator.comparing(remedy -> !safety(remedy).isLegal()))
+                        .map(remedy -> option(
+                                remedy, payoffs.get(remedy.kind()), chosen != null && chosen.kind() == remedy.kind()))
+                        .sorted(Comparator.comparing(option -> !option.safety().isLegal()))
                         .toList(),
-                safety,
-                isSkewed()
-                        ? growth.payoffs(
-                                remedies, requireNonNull(before.assumptions()).totalRecords())
-                        : Map.of(),
-                chosen,
-                choice.waiting(),
+                choice.waiting() == null ? null : choice.waiting().kind(),
                 List.copyOf(proofs),
-                !request.uses.contains(Use.GATE)
-                                || (chosen == null && before.gatedImbalance().isEmpty())
+                chosen == null && before.gatedImbalance().isEmpty()
                         ? OptionalDouble.empty()
-                        : job.imbalanceIf(worst, requireNonNullElse(left.imbalance(), 1.0)),
+                        : open.imbalanceIf(requireNonNullElse(left.imbalance(), 1.0)),
                 next(choice),
                 warnings);
+    }
+
+    /** Judges a remedy, and writes its code if that will be used. After a proof, only a proved remedy has any. */
+    private RemedyOption option(SimulatedRemedy remedy, Growth.@Nullable Payoff payoff, boolean isChosen) {
+        Safety safety = safety(remedy);
+        RemedyCode writer = stage.spec().remedyCode();
+        boolean isProved = safety.level() == Safety.Level.PROVED;
+        boolean writable = writer.obstacleTo(remedy.remedy(), stage.operation()).isEmpty();
+        boolean isShown =
+                request.uses.contains(Use.SHOW_CODE) && (proofs.isEmpty() ? safety.isLegal() && writable : isProved);
+        boolean isPasted = isChosen
+                && (request.uses.contains(Use.EMIT) || writer.original().isPresent());
+        RemedyCode.Target target = stage.target(remedy.reducers());
+        List<CodeFile> code = isShown || isPasted
+                ? writer.files(remedy.remedy(), isProved ? target.mergedByItsReducer() : target)
+                : List.of();
+        List<String> diff = writer.original()
+                .flatMap(own -> code.stream().findFirst().map(CodeFile::text).map(changed -> LineDiff.of(own, changed)))
+                .orElse(null);
+        return new RemedyOption(
+                remedy,
+                isChosen,
+                safety,
+                safety.harm() == null ? null : safety.harm().reason(remedy.kind(), stage),
+                payoff,
+                writable,
+                code,
+                diff);
     }
 
     private Safety safety(SimulatedRemedy remedy) {
@@ -169,7 +186,7 @@ public final class Fix {
 
     private boolean isSkewed() {
         return requireNonNullElse(prediction.phase().imbalance(), 1.0) >= Spread.SKEWED_FROM
-                && diagnosis.verdict() == Verdict.SKEWED;
+                && forecast.diagnosis().verdict() == Verdict.SKEWED;
     }
 
     private Choice best(List<SimulatedRemedy> remedies) {
@@ -208,8 +225,13 @@ public final class Fix {
         Choice choice = first;
         for (SimulatedRemedy remedy = first.chosen(); remedy != null; remedy = choice.chosen()) {
             ProofRequest asked = Proof.request(remedy, stage, reliance);
-            if (worst.canRun(asked)) {
-                Proof proof = Proof.of(remedy, worst.compare(asked), prediction.simulation(), pricing.cost(), reliance);
+            if (open.stage().canRun(asked)) {
+                Proof proof = Proof.of(
+                        remedy,
+                        open.stage().compare(asked),
+                        prediction.simulation(),
+                        forecast.pricing().cost(),
+                        reliance);
                 proofs.add(proof);
                 if (proof.passed()) {
                     return choice;
@@ -221,10 +243,11 @@ public final class Fix {
             left.removeIf(other -> other.kind() == tried);
             choice = request.remedy != null || isHopeless() ? Choice.NONE : best(left);
         }
-        if (first.chosen() != null && proofs.isEmpty()) {
+        SimulatedRemedy wanted = first.chosen();
+        if (wanted != null && proofs.isEmpty()) {
             throw new UserException(
                     "The remedy %s needs code of your own, in a mapper or a merging reducer, so it can't be run for you. Pick another with %s, or leave out %s.",
-                    Labels.of(requireNonNull(first.chosen()).kind()), Setting.REMEDY, Setting.PROVE);
+                    Labels.of(wanted.kind()), Setting.REMEDY, Setting.PROVE);
         }
         return choice;
     }

@@ -20,12 +20,12 @@ import java.util.List;
 final class FixWarnings {
     private FixWarnings() {}
 
-    static List<Warning> of(Prediction prediction, Diagnosis diagnosis, List<SimulatedRemedy> remedies) {
+    static List<Warning> of(OpenJob.Forecast forecast, List<SimulatedRemedy> remedies) {
+        Prediction prediction = forecast.prediction();
+        Diagnosis diagnosis = forecast.diagnosis();
         CountedStage stage = prediction.stage();
         Shuffle shuffle = stage.workload().shuffle();
-        List<Warning> warnings = new ArrayList<>(stage.warnings());
-        warnings.addAll(prediction.warnings());
-        prediction.keys().undeclaredNull(prediction.phase()).ifPresent(warnings::add);
+        List<Warning> warnings = new ArrayList<>(forecast.warnings());
 
         warnings.addAll(stage.unreadProperties());
         if (diagnosis.remark(Remark.Noise.class).isPresent()) {
@@ -61,7 +61,7 @@ final class FixWarnings {
                     "map-join was not simulated, since counts alone don't give the other side's size. Pass its rows, or %s.",
                     Setting.VALUE_BYTES));
         }
-        if (prediction.phase().reducers().size() == 1
+        if (prediction.phase().tasks().size() == 1
                 && prediction.simulation().timing().slots() == 1) {
             warnings.add(Warning.of(
                     "There is one slot, as %s is 1, so no more reducers can run at once. Say how many can with %s.",

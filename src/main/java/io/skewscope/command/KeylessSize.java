@@ -1,30 +1,30 @@
 package io.skewscope.command;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.tune.LoadModel;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.history.run.HadoopCounter;
-import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.TaskMetrics;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the load of a stage whose keys are unknown, from its shuffle's size or else from an earlier run. */
 final class KeylessSize {
     private KeylessSize() {}
 
-    static LoadModel of(@Nullable Double shuffleBytes, @Nullable JobRun run, ShuffleRequest shuffle, LoadUnit unit) {
+    static LoadModel of(@Nullable Double shuffleBytes, Optional<StageRun> run, ShuffleRequest shuffle, LoadUnit unit) {
         if (shuffle.combiner()) {
             throw new UserException(
                     "What a combiner saves depends on the keys. Pass the job's input, or leave out %s and give the"
                             + " size after it.",
                     Setting.COMBINER);
         }
-        return shuffleBytes != null ? ofBytes(shuffleBytes, shuffle, unit) : ofRun(requireNonNull(run), shuffle, unit);
+        return shuffleBytes != null ? ofBytes(shuffleBytes, shuffle, unit) : ofRun(run.orElseThrow(), shuffle, unit);
     }
 
     private static LoadModel ofBytes(double shuffleBytes, ShuffleRequest shuffle, LoadUnit unit) {
@@ -42,7 +42,7 @@ final class KeylessSize {
         return LoadModel.even(bytes, bytes);
     }
 
-    private static LoadModel ofRun(JobRun run, ShuffleRequest shuffle, LoadUnit unit) {
+    private static LoadModel ofRun(StageRun run, ShuffleRequest shuffle, LoadUnit unit) {
         if (shuffle.compressionRatio() != 1) {
             throw new UserException(
                     "That run's bytes are as it shuffled them, compressed or not. Leave out %s, or pass %s as well.",

@@ -7,8 +7,9 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.command.result.Pricing;
 import io.skewscope.history.DumpRequest;
 import io.skewscope.history.Dumps;
-import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageChoice;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.Calibration;
@@ -23,6 +24,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -30,30 +32,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a command's cost model. The user's own values come first, then what was measured, and then the defaults. */
 final class Pricer {
-    /** The assumed task overhead of commands that give advice, so that more tasks or a second stage are not free. */
-    static final double ADVICE_OVERHEAD_SECONDS = 10;
 
-    /** A command's own defaults. {@code slots} is null if the command has no default for it. */
-    record Defaults(
-            Rate rate, double overheadSeconds, @Nullable Integer slots) {}
+    /** What a command takes where neither the user nor a run tells. {@code slots} is null if it has no default for them. */
+    record Defaults(double overheadSeconds, @Nullable Integer slots) {}
 
     private final TimeRequest asked;
-    private final Defaults defaults;
+    private final Rate usualRate;
 
     /** The runs to calibrate on by their dumps' names, without repeats of one run. */
-    private final Map<String, JobRun> runs = new LinkedHashMap<>();
+    private final Map<String, StageRun> runs = new LinkedHashMap<>();
 
     /** Reads the runs at once, so that a mistake shows before the slow counting. */
-    Pricer(TimeRequest asked, Defaults defaults, Workspace workspace) {
+    Pricer(TimeRequest asked, Rate usualRate, Workspace workspace) {
         this.asked = asked;
-        this.defaults = defaults;
-        LoadUnit unit = asked.rate() != null
-                ? asked.rate().unit()
-                : defaults.rate.unit() == LoadUnit.BYTES ? LoadUnit.BYTES : null;
+        this.usualRate = usualRate;
+        LoadUnit unit =
+                asked.rate() != null ? asked.rate().unit() : usualRate.unit() == LoadUnit.BYTES ? LoadUnit.BYTES : null;
         Set<String> seen = new HashSet<>();
         for (String dump : asked.calibrationDumps()) {
-            JobRun run = Dumps.read(
-                    new DumpRequest(List.of(dump), null, StageChoice.Worst.SHUFFLE, unit, null, null),
+            StageRun run = Dumps.read(
+                    new DumpRequest(
+                            List.of(dump), null, StageChoice.Worst.SHUFFLE, new JobRun.Measuring(unit, null, null)),
                     workspace.sources(),
                     workspace.progress());
             unit = run.phase().unit();
@@ -61,36 +60,50 @@ final class Pricer {
                 runs.put(dump, run);
             }
         }
+    }
+
+    /** Returns whether the user gave a rate, which makes timing the reducers needless. */
+    boolean hasOwnRate() {
+        return asked.rate() != null;
+    }
+
+    /** Fails unless the user or a run gives the slots. */
+    void requireSlots() {
         if (runs.isEmpty()) {
-            slotsOr(defaults.slots);
+            slotsOr(null);
         }
     }
 
+    /** Returns the last of the runs to calibrate on. */
+    Optional<StageRun> lastRun() {
+        return runs.values().stream().reduce((earlier, later) -> later);
+    }
+
     /** Prices a stage whose reducer is unknown. */
-    Pricing byRate() {
+    Pricing byRate(Defaults defaults) {
         Rate rate = asked.rate();
         if (runs.isEmpty()) {
-            return assumed(requireNonNullElse(rate, defaults.rate));
+            return assumed(requireNonNullElse(rate, usualRate), defaults);
         }
         Calibration fit = pooled(
                 (phase, dump) -> rate == null ? Calibration.of(phase, dump) : Calibration.atRate(phase, rate, dump));
         return calibrated(fit.rate(), fit, TimeBasis.CALIBRATED);
     }
 
-    Pricing of(CountedStage stage) {
+    Pricing of(CountedStage stage, Defaults defaults) {
         GroupCost timed = stage.groupCost().filter(any -> asked.rate() == null).orElse(null);
         if (timed != null) {
-            return timed(timed, stage);
+            return timed(timed, stage, defaults);
         }
         // If one record may hold all of a key's values, only bytes measure the load.
         Pricing pricing = stage.collectsValues() && asked.rate() == null && runs.isEmpty()
-                ? assumed(Rate.DEFAULT_BYTES)
-                : byRate();
+                ? assumed(Rate.DEFAULT_BYTES, defaults)
+                : byRate(defaults);
         pricing.requireLoadsKnown(stage);
         return pricing;
     }
 
-    private Pricing timed(GroupCost cost, CountedStage stage) {
+    private Pricing timed(GroupCost cost, CountedStage stage, Defaults defaults) {
         if (runs.isEmpty()) {
             double start =
                     stage.input().facts().origin().timedReducer().orElseThrow().startSeconds();
@@ -100,7 +113,6 @@ final class Pricer {
                             requireNonNullElse(asked.overheadSeconds(), start),
                             slotsOr(defaults.slots),
                             TimeBasis.TIMED),
-                    null,
                     null);
         }
         KeySummary keys = KeySummary.of(stage.workload(), cost, 1);
@@ -111,14 +123,13 @@ final class Pricer {
         return calibrated(Rate.of(cost.plusForEachRecord(shuffleSeconds / keys.records())), fit, TimeBasis.TIMED);
     }
 
-    private Pricing assumed(Rate rate) {
+    private Pricing assumed(Rate rate, Defaults defaults) {
         return new Pricing(
                 new CostModel(
                         rate,
                         requireNonNullElse(asked.overheadSeconds(), defaults.overheadSeconds),
                         slotsOr(defaults.slots),
                         TimeBasis.ASSUMED),
-                null,
                 null);
     }
 
@@ -135,8 +146,7 @@ final class Pricer {
                         requireNonNullElse(asked.overheadSeconds(), fit.overheadSeconds()),
                         slotsOr(fit.slots()),
                         basis),
-                fit,
-                List.copyOf(runs.values()).get(runs.size() - 1));
+                fit);
     }
 
     private int slotsOr(@Nullable Integer fallback) {

@@ -16,11 +16,12 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.Assumptions;
+import io.skewscope.command.result.Measured;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.history.run.HadoopCounter;
-import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
@@ -30,7 +31,7 @@ import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.query.QueryStage;
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.PlannedKeys;
@@ -40,6 +41,7 @@ import io.skewscope.model.plan.TaskRanges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,24 +50,20 @@ import org.jspecify.annotations.Nullable;
  * matches the simulation.
  *
  * @param evidence the keys' evidence for the diagnosis, or null if the replay did not match
- * @param ranges the hash partitions that each task read, if the replay matched a plan
- * @param next the {@code fix} command, with the settings learned from the run, or null if the replay did not match
+ *  @param next the {@code fix} command, with the settings learned from the run, or null if the replay did not match
  * @param recordedCauses the hot keys of a recorded stage that never ended, whose tasks can't say that it is skewed
  */
 record Replay(
-        @Nullable Integer matchingPartitions,
+        Measured.@Nullable Replayed replayed,
         @Nullable KeyEvidence evidence,
         KeyFindings keys,
-        @Nullable TaskRanges ranges,
-        @Nullable Assumptions assumptions,
         NextStep.@Nullable Rerun next,
         List<Warning> warnings,
         List<Cause> recordedCauses) {
-    static final Replay NONE = failed(null, null, List.of());
+    static final Replay NONE = failed(null, List.of());
 
-    private static Replay failed(
-            @Nullable Integer matching, @Nullable Assumptions assumptions, List<Warning> warnings) {
-        return new Replay(matching, null, KeyFindings.NONE, null, assumptions, null, warnings, List.of());
+    private static Replay failed(Measured.@Nullable Replayed replayed, List<Warning> warnings) {
+        return new Replay(replayed, null, KeyFindings.NONE, null, warnings, List.of());
     }
 
     /** The result of one of the ways in which {@link TaskMatcher} matches partitions to tasks. */
@@ -86,14 +84,14 @@ record Replay(
         }
     }
 
-    static Replay of(JobRun run, JobSource source, int top, Workspace workspace) {
+    static Replay of(StageRun run, JobSource source, int top, Workspace workspace) {
         JobSource.KnownRun known = known(run);
         Optional<Warning> obstacle = obstacle(run, known).or(() -> source.unfitFor(known));
         if (obstacle.isPresent()) {
-            return failed(null, null, List.of(obstacle.get()));
+            return failed(null, List.of(obstacle.get()));
         }
         StagePlan plan = known.plan();
-        int partitions = plan == null ? requireNonNull(run.phase().count()) : requireNonNull(plan.partitions());
+        int partitions = requireNonNull(plan == null ? run.phase().count() : plan.partitions());
         JobSource asRun = source.withSettingsFrom(known);
         CountedStage stage;
         Stage replayed;
@@ -113,7 +111,7 @@ record Replay(
 
         List<Warning> warnings = new ArrayList<>(stage.warnings());
         warnings.addAll(stage.unreadProperties());
-        Assumptions assumptions = Assumptions.of(stage, partitions, null);
+        Measured.Replayed how = new Measured.Replayed(Assumptions.of(stage, partitions), match.tasks, match.ranges);
         if (match.onTasks == null) {
             warnings.add(differs(
                     requireNonNullElse(match.tasks, 0),
@@ -121,7 +119,7 @@ record Replay(
                     run.engine(),
                     stage.input().facts().origin(),
                     plan != null));
-            return failed(match.tasks, assumptions, warnings);
+            return failed(how, warnings);
         }
         if (matcher.compared() == 0) {
             warnings.add(
@@ -136,11 +134,9 @@ record Replay(
         List<Argument> taught = new ArrayList<>(List.of(Setting.REDUCERS.to(partitions)));
         taught.addAll(replayed.argumentsToRepeat(stage));
         return new Replay(
-                match.tasks,
+                how,
                 match.evidence(),
                 match.keys,
-                match.ranges,
-                assumptions,
                 NextStep.Rerun.toFix(stage, asRun.inputs(), taught),
                 warnings,
                 List.of());
@@ -150,7 +146,7 @@ record Replay(
      * Takes the keys from the run's own recording, if it has one. They are true whether or not the tasks can be matched
      * to partitions, which they can't while some are unfinished.
      */
-    static Replay ofRecording(JobRun run, List<String> logs, int top, Workspace workspace) {
+    static Replay ofRecording(StageRun run, List<String> logs, int top, Workspace workspace) {
         // One bucket for each of the run's own partitions is far quicker.
         PlannedKeys keys = run.recordedKeys(1)
                 .filter(any -> !any.keys().entries().isEmpty())
@@ -162,18 +158,17 @@ record Replay(
                 QueryStage.of(logs.get(0), keys, JobOverrides.NONE, workspace).count();
         int partitions = keys.keys().partitions();
         TaskMatcher matcher = new TaskMatcher(run, stage, partitions, top);
-        int tasks = run.phase().reducers().size();
+        int tasks = run.phase().tasks().size();
         Match match = tasks == 0
                 ? Match.failed(0)
                 : run.reading().renumbered() || partitions != tasks ? matcher.byRanges(keys.plan()) : matcher.oneEach();
         boolean tasksTell =
                 match.onTasks != null && run.whole() && run.phase().spread().isPresent();
         return new Replay(
-                match.onTasks == null ? null : match.tasks,
+                new Measured.Replayed(
+                        Assumptions.of(stage, partitions), match.onTasks == null ? null : match.tasks, match.ranges),
                 match.evidence(),
                 match.onTasks == null ? matcher.unplacedKeys() : match.keys,
-                match.ranges,
-                Assumptions.of(stage, partitions, null),
                 new NextStep.Rerun(
                         "fix",
                         List.of(),
@@ -185,7 +180,19 @@ record Replay(
                 tasksTell || run.reading().split() ? List.of() : matcher.hotKeys());
     }
 
-    Diagnosis diagnose(JobRun run) {
+    /** Returns the run's report, with the next step that the function finds for its diagnosis. */
+    Measured result(StageRun run, Function<Diagnosis, @Nullable NextStep> step) {
+        Diagnosis diagnosis = diagnose(run);
+        return new Measured(
+                run,
+                diagnosis,
+                keys,
+                replayed,
+                step.apply(diagnosis),
+                Stream.concat(run.warnings().stream(), warnings.stream()).toList());
+    }
+
+    private Diagnosis diagnose(StageRun run) {
         Diagnosis ofTasks = Diagnoser.ofRun(run, evidence);
         return recordedCauses.isEmpty() || ofTasks.remarks().contains(Remark.Observation.TOO_SMALL)
                 ? ofTasks
@@ -196,7 +203,7 @@ record Replay(
                         ofTasks.remarks());
     }
 
-    private static Optional<Warning> obstacle(JobRun run, JobSource.KnownRun known) {
+    private static Optional<Warning> obstacle(StageRun run, JobSource.KnownRun known) {
         if (run.stages() != null && run.stages().summary().label().kind() != StageLabel.Kind.BY_KEY) {
             return Optional.of(Warning.of(
                     "This stage is not partitioned by a hash of keys, so none is named. %s picks another.",
@@ -216,22 +223,22 @@ record Replay(
                     "Adaptive execution renumbered this stage's tasks and the log has no hash of them, so %s can't be matched to them, and no key is named.",
                     Setting.DATA));
         }
-        return run.phase().reducers().stream()
+        return run.phase().tasks().stream()
                                 .allMatch(reducer -> reducer.counters().records() == null)
-                        && run.troubled().stream().noneMatch(Reducer::failed)
+                        && run.troubled().stream().noneMatch(Task::failed)
                 ? Optional.of(Warning.of(
                         "The dump has no reducer's records to match %s against, so no key is named.", Setting.DATA))
                 : Optional.empty();
     }
 
-    private static JobSource.KnownRun known(JobRun run) {
-        JobRun.MapPhase maps = run.maps();
+    private static JobSource.KnownRun known(StageRun run) {
+        StageRun.MapPhase maps = run.maps();
         StagePlan plan = run.reading().plan();
         boolean usable = plan != null
                 && plan.partitions() != null
                 && plan.partitions() <= ReducePhase.MAX_REDUCERS
                 && (run.reading().renumbered()
-                        || plan.partitions() == run.phase().reducers().size());
+                        || plan.partitions() == run.phase().tasks().size());
         return new JobSource.KnownRun(
                 run.engine(),
                 run.identity().name(),

@@ -8,9 +8,10 @@ import io.skewscope.command.result.NextStep;
 import io.skewscope.engine.catalog.QueryShuffles;
 import io.skewscope.history.DumpRequest;
 import io.skewscope.history.Dumps;
-import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageChoice;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.JobSource;
@@ -29,14 +30,17 @@ public record RunSource(List<String> logs, @Nullable String stage, JobOverrides 
 
     @Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
-        JobRun run = Dumps.read(
+        StageRun run = Dumps.read(
                 new DumpRequest(
-                        logs, null, stage == null ? StageChoice.Worst.BY_KEY : StageChoice.of(stage), null, null, null),
+                        logs,
+                        null,
+                        stage == null ? StageChoice.Worst.BY_KEY : StageChoice.of(stage),
+                        JobRun.Measuring.AS_DUMPED),
                 workspace.sources(),
                 workspace.progress());
         String name = Secrets.hidden(logs.get(0));
         ReportedStage reported = run.stages();
-        if (reported == null || run.identity().form() != DumpForm.SPARK) {
+        if (reported == null || !run.identity().form().has(DumpForm.Trait.MAY_HAVE_KEYS)) {
             throw new UserException(
                     "%s is not a Spark event log, which %s needs. `skewscope counters` explains this run.",
                     name, Setting.RUN);

@@ -1,21 +1,20 @@
 package io.skewscope.command;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.diagnose.Cause;
-import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
-import io.skewscope.command.result.AnalyzeResult;
+import io.skewscope.command.result.Measured;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.command.result.SurveyResult.Run;
 import io.skewscope.history.ManyDumps;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.history.run.NoShuffleStage;
+import io.skewscope.history.run.StageChoice;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.time.Timing;
 import java.util.Comparator;
@@ -87,16 +86,12 @@ public final class Survey implements ManyDumps.Visitor {
 
     @Override
     public void run(String source, @Nullable String job, JobRun run) {
-        AnalyzeResult result = new AnalyzeResult(
-                run.engine(),
-                run.phase(),
-                withRecordedKeys(source, run).diagnose(run),
-                KeyFindings.NONE,
-                run.stages(),
-                null,
-                new AnalyzeResult.Measured(run, null, null),
-                null,
-                List.of());
+        run.stage(StageChoice.Worst.OF_ALL, JobRun.Measuring.AS_DUMPED)
+                .ifPresentOrElse(worst -> judge(source, job, worst), () -> withoutShuffle(source, run));
+    }
+
+    private void judge(String source, @Nullable String job, StageRun run) {
+        Measured result = withRecordedKeys(source, run).result(run, diagnosis -> null);
         Timing timing = run.phase().timing();
 
         keep(new Run(
@@ -122,21 +117,24 @@ public final class Survey implements ManyDumps.Visitor {
     }
 
     /** Runs are read on several threads, and the workspace's store is for one. */
-    private synchronized Replay withRecordedKeys(String source, JobRun run) {
+    private synchronized Replay withRecordedKeys(String source, StageRun run) {
         return Replay.ofRecording(run, List.of(source), 1, workspace);
     }
 
-    @Override
-    public void withoutShuffle(String source, NoShuffleStage run) {
+    private void withoutShuffle(String source, JobRun run) {
+        if (run.noShuffle().coverage() == JobRun.Coverage.DAMAGED) {
+            throw new UserException(run.noShuffle().why());
+        }
+        boolean isWhole = run.noShuffle().coverage() == JobRun.Coverage.WHOLE;
         keep(new Run(
                 source,
                 null,
-                run.identity().form().isTez() ? "tez" : null,
+                run.identity().form().engineLabel(null),
                 run.identity(),
                 null,
-                run.isWhole() ? Verdict.NOT_APPLICABLE : Verdict.INCONCLUSIVE,
+                isWhole ? Verdict.NOT_APPLICABLE : Verdict.INCONCLUSIVE,
                 null,
-                run.isWhole() ? 1.0 : null,
+                isWhole ? 1.0 : null,
                 null,
                 null,
                 null,
@@ -158,18 +156,14 @@ public final class Survey implements ManyDumps.Visitor {
 
     private static List<SurveyResult.Recurring> recurring(List<Run> runs) {
         Map<String, List<Run>> byName = runs.stream()
-                .filter(run -> !requireNonNullElse(run.identity().name(), "").isBlank())
+                .filter(run -> !nameOf(run).isBlank())
                 .collect(Collectors.groupingBy(
-                        run -> VARYING.matcher(requireNonNull(run.identity().name()))
-                                .replaceAll("*"),
-                        TreeMap::new,
-                        Collectors.toList()));
+                        run -> VARYING.matcher(nameOf(run)).replaceAll("*"), TreeMap::new, Collectors.toList()));
         return byName.entrySet().stream()
                 .filter(job -> job.getValue().size() > 1)
                 .map(job -> {
-                    Set<String> names = job.getValue().stream()
-                            .map(run -> requireNonNull(run.identity().name()))
-                            .collect(Collectors.toSet());
+                    Set<String> names =
+                            job.getValue().stream().map(Survey::nameOf).collect(Collectors.toSet());
                     return new SurveyResult.Recurring(
                             names.size() == 1 ? names.iterator().next() : job.getKey(),
                             job.getValue().size(),
@@ -180,5 +174,9 @@ public final class Survey implements ManyDumps.Visitor {
                 })
                 .sorted(Comparator.comparingDouble(job -> -requireNonNullElse(job.lostSeconds(), -1.0)))
                 .toList();
+    }
+
+    private static String nameOf(Run run) {
+        return requireNonNullElse(run.identity().name(), "");
     }
 }

@@ -11,10 +11,10 @@ import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.remedy.PartialAggregation;
-import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.ReducerInput;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
@@ -43,7 +43,7 @@ final class TaskMatcher {
     /** How far a task may lie from its partition's expected position, as a share of all records. */
     private static final double NEAR = 0.05;
 
-    private final JobRun run;
+    private final StageRun run;
     private final CountedStage stage;
     private final int top;
     private final int partitions;
@@ -57,7 +57,7 @@ final class TaskMatcher {
         }
     }
 
-    TaskMatcher(JobRun run, CountedStage stage, int partitions, int top) {
+    TaskMatcher(StageRun run, CountedStage stage, int partitions, int top) {
         this.run = run;
         this.stage = stage;
         this.top = top;
@@ -76,9 +76,8 @@ final class TaskMatcher {
         prediction = Prediction.of(stage, reducerInput, partitions, cost, top);
     }
 
-    private Stream<Reducer> measured() {
-        return run.phase().reducers().stream()
-                .filter(reducer -> reducer.counters().records() != null);
+    private Stream<Task> measured() {
+        return run.phase().tasks().stream().filter(reducer -> reducer.counters().records() != null);
     }
 
     int compared() {
@@ -107,7 +106,7 @@ final class TaskMatcher {
     Replay.Match byRanges(StagePlan plan) {
         long[] all = simulated(counters -> requireNonNull(counters.records()));
         long[] others = simulated(counters -> requireNonNullElse(counters.otherRecords(), 0L));
-        long[] real = run.phase().reducers().stream()
+        long[] real = run.phase().tasks().stream()
                 .mapToLong(task -> requireNonNullElse(task.counters().records(), 0L))
                 .toArray();
         List<TaskRanges> tries = new ArrayList<>(List.of(TaskRanges.match(new long[][] {all}, new long[][] {real})));
@@ -226,14 +225,14 @@ final class TaskMatcher {
                 stage.with(stage.spec()
                         .with(new OnTasks(hash.title(), key -> taskOf.applyAsInt(partitioner.partition(key))))),
                 reducerInput,
-                run.phase().reducers().size(),
+                run.phase().tasks().size(),
                 cost,
                 top);
     }
 
     private long[] simulated(ToLongFunction<TaskMetrics> figure) {
-        return prediction.phase().reducers().stream()
-                .map(Reducer::counters)
+        return prediction.phase().tasks().stream()
+                .map(Task::counters)
                 .mapToLong(figure)
                 .toArray();
     }
@@ -241,7 +240,7 @@ final class TaskMatcher {
     private long[] records(StagePlan.Read read) {
         return Arrays.copyOf(
                 read.taskRecords().stream().mapToLong(Long::longValue).toArray(),
-                run.phase().reducers().size());
+                run.phase().tasks().size());
     }
 
     private static long[] less(long[] all, long[] part) {

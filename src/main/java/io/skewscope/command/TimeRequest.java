@@ -1,6 +1,5 @@
 package io.skewscope.command;
 
-import io.skewscope.job.JobSource;
 import io.skewscope.model.time.Rate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +9,4 @@ public record TimeRequest(
         @Nullable Integer slots,
         @Nullable Rate rate,
         @Nullable Double overheadSeconds,
-        List<String> calibrationDumps) {
-    /** Returns the source with its reducers timed, unless the user's own rate makes that needless. */
-    JobSource timing(JobSource source) {
-        return rate == null ? source.timingReducers() : source;
-    }
-}
+        List<String> calibrationDumps) {}

@@ -1,7 +1,5 @@
 package io.skewscope.command;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.advice.remedy.Reliance;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.Requirement;
@@ -26,14 +24,12 @@ import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.engine.remedy.ReducerState;
-import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.job.CountedStage;
-import io.skewscope.job.Job;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.Origin;
 import io.skewscope.job.ReducerInput;
 import io.skewscope.job.ShuffleRequest;
-import io.skewscope.job.Stage;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.HeapUse;
@@ -87,28 +83,23 @@ public final class Tune {
             throw new UserException(
                     "%s sizes a job without its keys. Leave it out, or leave out the input.", Setting.SHUFFLE_BYTES);
         }
-        Pricer pricer = new Pricer(
-                request.time,
-                new Pricer.Defaults(
-                        sized ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS, Pricer.ADVICE_OVERHEAD_SECONDS, null),
-                workspace);
+        Pricer pricer = new Pricer(request.time, sized ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS, workspace);
+        pricer.requireSlots();
         return source == null
-                ? withoutKeys(request, pricer.byRate())
-                : workspace
-                        .watchdog()
-                        .supervise(() -> withKeys(request.time.timing(source).forCounts(), request, pricer, workspace));
+                ? withoutKeys(request, pricer)
+                : OpenJob.run(
+                        source.forCounts(),
+                        null,
+                        request.isGated ? OpenJob.Goal.ADVISE_AND_GATE : OpenJob.Goal.ADVISE,
+                        pricer,
+                        workspace,
+                        open -> withKeys(open, request));
     }
 
-    private static TuneResult withKeys(JobSource source, Request request, Pricer pricer, Workspace workspace) {
-        try (Job job = (request.isGated ? source : source.withOnlyKeyedStages()).open(null, workspace)) {
-            return withKeys(job, request, pricer);
-        }
-    }
-
-    private static TuneResult withKeys(Job job, Request request, Pricer pricer) {
-        Stage worst = job.worstKeyedStage();
-        CountedStage stage = worst.count().warning(job.warnings());
-        Pricing pricing = pricer.of(stage);
+    private static TuneResult withKeys(OpenJob open, Request request) {
+        OpenJob.Counted counted = open.count(null);
+        CountedStage stage = counted.stage();
+        Pricing pricing = counted.pricing();
         ShuffleSpec spec = stage.spec().withCountFixed();
         ReducerInput reducerInput = ReducerInput.of(stage);
         if (reducerInput.isEmpty()) {
@@ -118,7 +109,8 @@ public final class Tune {
         KeyedLoads loads = new KeyedLoads(
                 reducerInput.workload(), spec.partitioners(), pricing.cost().keyCost());
         KeyLabel heaviest = spec.format().label(loads.heaviestKey().key());
-        CountAdvice advice = CountAdvice.of(loads, pricing.cost(), request.maxReducers, heaviest);
+        CountAdvice advice =
+                CountAdvice.of(loads, pricing.cost(), spec.engine().costs(), request.maxReducers, heaviest);
         List<Warning> warnings = new ArrayList<>(stage.warnings());
         Message whyKept = null;
         if (stage.input().facts().origin() instanceof Origin.Maps maps) {
@@ -127,7 +119,8 @@ public final class Tune {
                     advice.outcome().recommended().reducers(), Reliance.of(stage, reducerInput.workload(), own));
             if (safety.harm() != null) {
                 whyKept = safety.harm().reason(RemedyKind.REDUCER_COUNT, stage);
-                advice = CountAdvice.of(loads.onlyAt(own), pricing.cost(), own, null);
+                advice = CountAdvice.of(
+                        loads.onlyAt(own), pricing.cost(), spec.engine().costs(), own, null);
             } else if (safety.conditions().contains(Requirement.Condition.NO_ORDER)) {
                 warnings.add(Warning.of(
                         "One reducer writes all keys in order, and several do not. If that order matters, `skewscope fix` with %s total-order keeps it.",
@@ -157,7 +150,7 @@ public final class Tune {
         }
         SortedMap<Integer, PartitionFailure> failures = loads.failures();
         if (!failures.isEmpty()) {
-            PartitionFailure first = requireNonNull(failures.get(failures.firstKey()));
+            PartitionFailure first = failures.values().iterator().next();
             if (advice.outcome().candidates().stream().allMatch(candidate -> candidate.reducers() == 1)) {
                 throw first;
             }
@@ -174,7 +167,7 @@ public final class Tune {
         // The advice replaces the job's current number of reducers, so that property is not reported as unread.
         stage.properties().markRead(JobProperties.REDUCES);
         warnings.addAll(stage.properties().warnings(spec.partitioners().title()));
-        warnings.addAll(whyKept == null ? limits(advice) : List.of());
+        warnings.addAll(whyKept == null ? limits(advice, spec.engine()) : List.of());
         // A remedy that splits the key can use every slot.
         int slots = pricing.cost().slots();
         NextStep next = whyKept == null && (advice.floor() != null || chosen.imbalance() >= Spread.SKEWED_FROM)
@@ -197,27 +190,27 @@ public final class Tune {
                         stage.workload().shuffle(),
                         stage.input().facts(),
                         stage.otherSide() == null ? null : stage.otherSide().facts(),
-                        pricing,
                         false,
                         false),
                 whyKept,
-                request.isGated ? job.imbalanceIf(worst, chosen.imbalance()) : OptionalDouble.empty(),
+                open.imbalanceIf(chosen.imbalance()),
                 next,
                 warnings);
     }
 
-    private static TuneResult withoutKeys(Request request, Pricing pricing) {
-        JobRun run = pricing.run();
-        LoadModel model = KeylessSize.of(
-                request.keyless.shuffleBytes,
-                run,
-                request.keyless.shuffle,
-                pricing.cost().unit());
+    private static TuneResult withoutKeys(Request request, Pricer pricer) {
+        StageRun run = pricer.lastRun().orElse(null);
         Engine engine = Optional.ofNullable(request.keyless.partitioner)
                 .flatMap(Engines::partitioner)
                 .map(PartitionerKind::engine)
                 .orElse(run == null ? Engines.USUAL : run.engine());
-        CountAdvice advice = CountAdvice.of(model, pricing.cost(), request.maxReducers, null);
+        Pricing pricing = pricer.byRate(new Pricer.Defaults(engine.costs().overheadSeconds(), null));
+        LoadModel model = KeylessSize.of(
+                request.keyless.shuffleBytes,
+                pricer.lastRun(),
+                request.keyless.shuffle,
+                pricing.cost().unit());
+        CountAdvice advice = CountAdvice.of(model, pricing.cost(), engine.costs(), request.maxReducers, null);
         Double seen = run == null ? null : run.phase().imbalance();
         if (request.keyless.shuffleBytes == null && seen != null && seen >= Spread.SKEWED_FROM) {
             throw new UserException(
@@ -226,7 +219,7 @@ public final class Tune {
         }
         List<Warning> warnings = new ArrayList<>(List.of(
                 Warning.of("Without the keys, the load is assumed to spread evenly. A hot key would undo this.")));
-        warnings.addAll(limits(advice));
+        warnings.addAll(limits(advice, engine));
         return new TuneResult(
                 engine,
                 advice,
@@ -245,12 +238,12 @@ public final class Tune {
         return pricing.range(() -> model.loads(new int[] {chosen.reducers()}).get(0), chosen.makespanSeconds());
     }
 
-    private static List<Warning> limits(CountAdvice advice) {
+    private static List<Warning> limits(CountAdvice advice, Engine engine) {
         List<Warning> warnings = new ArrayList<>();
         if (!advice.outcome().smallEnough()) {
             warnings.add(Warning.of(
-                    "No count up to %s keeps the mean reducer within 5 GB. Raise %s if you can.",
-                    advice.maxReducers(), Setting.MAX_REDUCERS));
+                    "No count up to %s keeps the mean reducer within %s. Raise %s if you can.",
+                    advice.maxReducers(), Figures.size(engine.costs().mostTaskBytes()), Setting.MAX_REDUCERS));
         }
         if (!advice.outcome().complete()) {
             warnings.add(Warning.of(

@@ -24,7 +24,20 @@ public record Engine(
         List<String> nullSpellings,
         String usualPartitioner,
         int usualCount,
+        Costs costs,
         Set<Trait> traits) {
+    /**
+     * What the engine's tasks cost, where no run has shown it.
+     *
+     * @param overheadSeconds the time that advice adds to each task, so that more tasks or a second stage are not free
+     * @param leastTaskBytes the size below which a task is not worth its start, unless slots are idle
+     * @param mostTaskBytes the size that the mean task should not pass
+     */
+    public record Costs(double overheadSeconds, double leastTaskBytes, double mostTaskBytes) {
+        /** Those of a task that starts a container of its own. */
+        public static final Costs OF_CONTAINERS = new Costs(10, 1e9, 5e9);
+    }
+
     /**
      * The terms that the engine's users know.
      *
@@ -115,6 +128,6 @@ public record Engine(
     }
 
     private Engine with(Terms others) {
-        return new Engine(label, others, nullSpellings, usualPartitioner, usualCount, traits);
+        return new Engine(label, others, nullSpellings, usualPartitioner, usualCount, costs, traits);
     }
 }

@@ -21,10 +21,10 @@ import io.skewscope.history.mapreduce.JsonHistoryReader;
 import io.skewscope.history.mapreduce.RestReplies;
 import io.skewscope.history.mapreduce.TextHistoryReader;
 import io.skewscope.history.read.DumpReader;
-import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.history.spark.SparkLogReader;
 import io.skewscope.history.spark.SparkServer;
 import io.skewscope.history.table.JsonTableReader;
@@ -87,7 +87,7 @@ public final class Dumps {
 
     private Dumps() {}
 
-    public static JobRun read(DumpRequest request, Sources sources, Progress progress) {
+    public static StageRun read(DumpRequest request, Sources sources, Progress progress) {
         RunCatalog catalog = new RunCatalog(sources);
         for (String path : request.paths()) {
             if (Server.isUrl(path)) {
@@ -97,11 +97,9 @@ public final class Dumps {
             }
         }
         requireRuns(catalog, request.paths().get(0));
-        RunBuilder run = catalog.choose(request.job(), request.stage());
-        if (run.stages == null || !run.stages.summary().label().isScan()) {
-            Optional.ofNullable(request.reducers()).ifPresent(run::expectReducers);
-        }
-        return run.build(request.unit(), request.slots());
+        JobRun run = catalog.choose(request.job());
+        return run.stage(request.stage(), request.measuring())
+                .orElseThrow(() -> new UserException(run.noShuffle().why()));
     }
 
     static void requireRuns(RunCatalog catalog, String name) {

@@ -6,7 +6,6 @@ import io.skewscope.history.mapreduce.ConsoleLines;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.LogLines;
 import io.skewscope.history.read.RunCatalog;
-import io.skewscope.history.read.StagedRun;
 import io.skewscope.history.spark.DriverLines;
 import io.skewscope.history.tez.TezLines;
 import java.io.IOException;
@@ -47,7 +46,7 @@ final class LogReader implements DumpReader {
         });
         tez.finish();
         if (spark.foundAny()) {
-            catalog.staged(name, StagedRun.class, () -> spark);
+            catalog.staged(name, RunCatalog.Staged.class, () -> spark);
         }
         return console.finish(content, catalog) || tez.foundAny() || spark.foundAny();
     }

@@ -10,9 +10,7 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.history.mapreduce.HistoryServer;
 import io.skewscope.history.read.RunCatalog;
-import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.history.spark.SparkLogReader;
 import io.skewscope.history.spark.SparkServer;
 import io.skewscope.history.web.RunListing;
@@ -35,8 +33,6 @@ public final class ManyDumps {
     public interface Visitor {
         /** Receives one run. {@code job} is the id that selects it if the dump has several runs, and null otherwise. */
         void run(String source, @Nullable String job, JobRun run);
-
-        void withoutShuffle(String source, NoShuffleStage run);
 
         /**
          * Receives a source that could not be read. {@code isGap} is true if requested runs may be missing, as when a
@@ -161,12 +157,8 @@ public final class ManyDumps {
             }
             Dumps.requireRuns(catalog, unit.source);
             List<String> ids = catalog.ids();
-            ids.forEach(id -> guarded(
-                    unit,
-                    () -> visitor.run(
-                            unit.source,
-                            ids.size() > 1 ? id : null,
-                            catalog.choose(id, StageChoice.Worst.OF_ALL).build(null, null))));
+            ids.forEach(id ->
+                    guarded(unit, () -> visitor.run(unit.source, ids.size() > 1 ? id : null, catalog.choose(id))));
         });
     }
 
@@ -181,8 +173,6 @@ public final class ManyDumps {
     private void guarded(DumpGroup unit, Runnable work) {
         try {
             work.run();
-        } catch (NoShuffleStage run) {
-            visitor.withoutShuffle(unit.source, run);
         } catch (UserException e) {
             visitor.unread(unit.source, e.message(), unit.files.isEmpty());
         } catch (RuntimeException e) {

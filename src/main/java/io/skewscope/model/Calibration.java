@@ -117,14 +117,14 @@ public record Calibration(
                 phase, new Rate(phase.unit(), followsLoad ? 1 / slope : Double.POSITIVE_INFINITY), null, untilSorted);
     }
 
-    private static List<Reducer> usable(ReducePhase phase) {
+    private static List<Task> usable(ReducePhase phase) {
         return LazyLists.where(
-                phase.reducers(),
+                phase.tasks(),
                 reducer -> reducer.run() != null && reducer.counters().load(phase.unit()) != null);
     }
 
     private static List<Attempt> runs(ReducePhase phase, int least, String name) {
-        List<Reducer> usable = usable(phase);
+        List<Task> usable = usable(phase);
         List<Attempt> runs = LazyLists.list(
                 usable.size(), at -> requireNonNull(usable.get(at).run()));
         if (runs.size() < least) {
@@ -174,7 +174,7 @@ public record Calibration(
                 runs.size(),
                 fit,
                 allEarly,
-                phase.reducers().stream().anyMatch(reducer -> !reducer.wasted().isEmpty()),
+                phase.tasks().stream().anyMatch(reducer -> !reducer.wasted().isEmpty()),
                 1,
                 margins);
     }

@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
  * The loads and times of all reducers, simulated or measured.
  *
  * @param count the number of reducers if it is known, even when the source lists none
- * @param reducers the reducers in partition order, or empty if there are only totals
+ * @param tasks the reducers in partition order, or empty if there are only totals
  */
 public record ReducePhase(
         @Nullable Integer count,
-        List<Reducer> reducers,
+        List<Task> tasks,
         LoadUnit unit,
         TimeBasis basis,
         @Nullable Timing timing) {
@@ -47,27 +47,26 @@ public record ReducePhase(
                 starts.put(start);
             }
         });
-        List<Reducer> reducers = LazyLists.list(loads.size(), partition -> {
+        List<Task> tasks = LazyLists.list(loads.size(), partition -> {
             TaskMetrics counters = loads.get(partition);
             Attempt run = Attempt.scheduled(
                     starts.capacity() == 0 ? 0 : starts.get(partition), cost.seconds(load.applyAsDouble(counters)));
-            return new Reducer(partition, counters, run, List.of(), false);
+            return new Task(partition, counters, run, List.of(), Task.State.FINISHED);
         });
-        return new ReducePhase(
-                loads.size(), reducers, cost.judgedUnit(), cost.basis(), loads.isEmpty() ? null : timing);
+        return new ReducePhase(loads.size(), tasks, cost.judgedUnit(), cost.basis(), loads.isEmpty() ? null : timing);
     }
 
     /** Returns one metric for every reducer, or empty if any value is unknown. */
     public Optional<double[]> all(Function<TaskMetrics, @Nullable Long> figure) {
-        double[] figures = new double[reducers.size()];
-        for (Reducer reducer : reducers) {
+        double[] figures = new double[tasks.size()];
+        for (Task reducer : tasks) {
             Long known = figure.apply(reducer.counters());
             if (known == null) {
                 return Optional.empty();
             }
             figures[reducer.partition()] = known.doubleValue();
         }
-        return reducers.isEmpty() ? Optional.empty() : Optional.of(figures);
+        return tasks.isEmpty() ? Optional.empty() : Optional.of(figures);
     }
 
     /** Returns one metric's sum over the reducers, or null if any value is unknown. */
@@ -84,31 +83,30 @@ public record ReducePhase(
     }
 
     /** The reducers with the greatest loads or, where loads are unknown, the longest times. */
-    public List<Reducer> heaviest(int limit) {
-        boolean byLoad =
-                reducers.stream().anyMatch(reducer -> reducer.counters().load(unit) != null);
-        ToDoubleFunction<Reducer> weight = reducer -> reducer.failed()
+    public List<Task> heaviest(int limit) {
+        boolean byLoad = tasks.stream().anyMatch(reducer -> reducer.counters().load(unit) != null);
+        ToDoubleFunction<Task> weight = reducer -> reducer.failed()
                 ? Double.MAX_VALUE
                 : byLoad
                         ? (double) requireNonNullElse(reducer.counters().load(unit), -1L)
                         : requireNonNullElse(reducer.seconds(), -1.0);
-        double[] weights = reducers.stream().mapToDouble(weight).toArray();
+        double[] weights = tasks.stream().mapToDouble(weight).toArray();
         return IntStream.range(0, weights.length)
                 .boxed()
                 .sorted(Comparator.comparingDouble(at -> -weights[at]))
                 .limit(limit)
-                .map(reducers::get)
+                .map(tasks::get)
                 .toList();
     }
 
     /** Returns the reducer that needs the most heap, or empty if that is unknown. */
-    public Optional<Reducer> hungriest() {
-        return all(TaskMetrics::heapBytes).flatMap(Spread::of).map(heap -> reducers.get(heap.heaviest()));
+    public Optional<Task> withLargestHeap() {
+        return all(TaskMetrics::heapBytes).flatMap(Spread::of).map(heap -> tasks.get(heap.heaviest()));
     }
 
     /** Returns the most heap that a reducer needs, or null if that is unknown. */
     public @Nullable Long heapBytes() {
-        return hungriest().map(reducer -> reducer.counters().heapBytes()).orElse(null);
+        return withLargestHeap().map(reducer -> reducer.counters().heapBytes()).orElse(null);
     }
 
     /** Returns false only if a reducer is known not to fit. */

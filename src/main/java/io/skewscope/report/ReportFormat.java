@@ -7,7 +7,8 @@ import io.skewscope.command.result.Result;
 import io.skewscope.report.data.CsvReport;
 import io.skewscope.report.data.JsonReport;
 import io.skewscope.report.html.HtmlReport;
-import io.skewscope.report.screen.TextReport;
+import io.skewscope.report.page.ResultPages;
+import io.skewscope.report.screen.Screen;
 import io.skewscope.report.words.View;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -34,10 +35,14 @@ public enum ReportFormat {
         Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
         try {
             switch (this) {
-                case TEXT -> out.write(TextReport.render(result, view));
+                case TEXT -> out.write(Screen.render(ResultPages.of(result, view), view));
                 case JSON -> JsonReport.write(result, view, out);
                 case CSV -> CsvReport.write(result, view, out);
-                case HTML -> HtmlReport.write(result, view, out);
+                case HTML ->
+                    HtmlReport.write(
+                            ResultPages.of(result, new View(view.rows(), View.Medium.WEB, view.syntax())),
+                            view.syntax().warnings(result),
+                            out);
             }
         } catch (RuntimeException e) {
             // The template engine wraps a failure to write.

@@ -11,6 +11,7 @@ import io.skewscope.Run;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.KeyedLoads;
 import io.skewscope.advice.tune.Sweep;
+import io.skewscope.engine.Engine;
 import io.skewscope.engine.hadoop.HadoopHash;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.key.Key;
@@ -60,7 +61,7 @@ class TuneTest extends InFolder {
                     .toList();
             double best =
                     all.stream().mapToDouble(Candidate::makespanSeconds).min().orElseThrow();
-            Sweep.Outcome outcome = new Sweep(loads, cost).search(280, List.of());
+            Sweep.Outcome outcome = new Sweep(loads, cost, Engine.Costs.OF_CONTAINERS).search(280, List.of());
             assertThat(outcome.candidates()).hasSizeLessThan(280);
             assertThat(outcome.recommended())
                     .isEqualTo(all.stream()

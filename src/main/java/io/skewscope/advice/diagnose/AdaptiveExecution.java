@@ -7,11 +7,11 @@ import io.skewscope.advice.diagnose.Remark.Adaptive.Splitting;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
-import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
 import io.skewscope.model.Simulation;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.Adaptive;
@@ -43,7 +43,7 @@ public final class AdaptiveExecution {
      * @param maps the side's number of maps, or 0 if it is unknown
      * @param share gives the side's share of a task's records
      */
-    private record HeavySide(boolean isOther, int maps, ToDoubleFunction<Reducer> share) {}
+    private record HeavySide(boolean isOther, int maps, ToDoubleFunction<Task> share) {}
 
     private final Operation operation;
     private final SplitRule rule;
@@ -65,8 +65,7 @@ public final class AdaptiveExecution {
         heaviest = heaviest(phase);
         bytes = phase.all(TaskMetrics::bytes).orElse(new double[0]);
         Arrays.setAll(
-                bytes,
-                at -> bytes[at] * side.share.applyAsDouble(phase.reducers().get(at)));
+                bytes, at -> bytes[at] * side.share.applyAsDouble(phase.tasks().get(at)));
         double[] sorted = Arrays.stream(bytes).sorted().toArray();
         medianBytes = sorted.length == 0 ? 0 : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
@@ -91,10 +90,10 @@ public final class AdaptiveExecution {
             return Optional.empty();
         }
         ReducePhase phase = simulation.phase();
-        ToDoubleFunction<Reducer> otherShare =
+        ToDoubleFunction<Task> otherShare =
                 task -> requireNonNullElse(task.counters().otherRecords(), 0L)
                         / Math.max(1.0, (double) requireNonNull(task.counters().records()));
-        boolean isOther = otherShare.applyAsDouble(phase.reducers().get(heaviest(phase))) > 0.5;
+        boolean isOther = otherShare.applyAsDouble(phase.tasks().get(heaviest(phase))) > 0.5;
         int maps = plan.map(known -> known.reads().get(isOther ? 1 : 0).maps())
                 .orElse(
                         isOther
@@ -134,7 +133,7 @@ public final class AdaptiveExecution {
                 Arrays.stream(bytes).filter(size -> !isSkewed(size)).average().orElse(0);
         double target = isRebalance() ? settings.targetBytes() : Math.max(settings.targetBytes(), usual);
         List<TaskMetrics> tasks = new ArrayList<>();
-        for (Reducer partition : phase.reducers()) {
+        for (Task partition : phase.tasks()) {
             double size = bytes[partition.partition()];
             double maps = side.maps == 0 ? size : side.maps;
             int pieces = isSkewed(size)
@@ -151,7 +150,7 @@ public final class AdaptiveExecution {
     }
 
     /** Explains the outcome in a real run. Returns empty if the log shows no adaptive execution of a hash shuffle. */
-    static Optional<Remark.Adaptive> ofRun(JobRun run) {
+    static Optional<Remark.Adaptive> ofRun(StageRun run) {
         StagePlan plan = run.reading().plan();
         ReducePhase phase = run.phase();
         if (plan == null

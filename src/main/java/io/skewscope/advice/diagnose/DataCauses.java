@@ -173,7 +173,7 @@ final class DataCauses {
             return Optional.empty();
         }
         long idle = IntStream.range(0, spread.count())
-                .filter(at -> Objects.equals(phase.reducers().get(at).counters().records(), 0L))
+                .filter(at -> Objects.equals(phase.tasks().get(at).counters().records(), 0L))
                 .count();
         return Optional.of(new Cause.TooFewKeys(distinct, inSample, spread.count(), idle, best - 1));
     }
@@ -189,7 +189,7 @@ final class DataCauses {
 
     /** Finds causes when the keys are unknown, using the number of groups to tell one hot key from many keys. */
     List<Cause> fromCounters() {
-        TaskMetrics worst = phase.reducers().get(spread.heaviest()).counters();
+        TaskMetrics worst = phase.tasks().get(spread.heaviest()).counters();
         Long output = worst.outputRows();
         Long read = worst.records();
         if (output != null

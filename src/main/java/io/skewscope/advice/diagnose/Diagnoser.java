@@ -3,11 +3,11 @@ package io.skewscope.advice.diagnose;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Loads;
@@ -43,7 +43,7 @@ public final class Diagnoser {
     }
 
     /** Judges a real run. {@code keys} is null unless a replay of the data matched the run. */
-    public static Diagnosis ofRun(JobRun run, @Nullable KeyEvidence keys) {
+    public static Diagnosis ofRun(StageRun run, @Nullable KeyEvidence keys) {
         Diagnoser diagnoser = new Diagnoser(run.phase(), run.isScan());
         Verdict verdict = run.whole() && !run.failedUnseen() ? diagnoser.judge(keys) : Verdict.INCONCLUSIVE;
         TaskSummary.Quantiles load = run.summary().load();
@@ -85,7 +85,7 @@ public final class Diagnoser {
                                 .orElse(null))));
         if (keys != null) {
             run.troubled().stream()
-                    .filter(Reducer::failed)
+                    .filter(Task::failed)
                     .findFirst()
                     .flatMap(reducer -> keys.loads().heaviestOn(reducer.partition()))
                     .ifPresent(key -> diagnoser.remarks.add(new Remark.SentToFailedTask(
@@ -103,8 +103,8 @@ public final class Diagnoser {
 
     /** Finds a heavy task among those whose loads are known, for a dump that lacks some. */
     private static Optional<Remark> heaviestListed(ReducePhase phase) {
-        List<Reducer> listed =
-                LazyLists.where(phase.reducers(), task -> task.counters().load(phase.unit()) != null);
+        List<Task> listed =
+                LazyLists.where(phase.tasks(), task -> task.counters().load(phase.unit()) != null);
         return Spread.of(listed.stream()
                         .mapToDouble(task -> requireNonNull(task.counters().load(phase.unit())))
                         .toArray())
@@ -203,8 +203,8 @@ public final class Diagnoser {
         }
 
         double waves = spread.count() / (double) timing.slots();
-        double longest = phase.reducers().stream()
-                .flatMap(Reducer::attempts)
+        double longest = phase.tasks().stream()
+                .flatMap(Task::attempts)
                 .mapToDouble(Attempt::seconds)
                 .max()
                 .orElse(0);

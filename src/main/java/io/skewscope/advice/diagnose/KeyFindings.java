@@ -85,7 +85,7 @@ public record KeyFindings(
                                 : afterCombining(
                                         uncombined.heaviest(),
                                         stage,
-                                        simulation.phase().reducers().size(),
+                                        simulation.phase().tasks().size(),
                                         partitioner))
                         .limit(top)
                         .toList(),

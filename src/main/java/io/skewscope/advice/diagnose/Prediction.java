@@ -9,8 +9,8 @@ import io.skewscope.job.CountedStage;
 import io.skewscope.job.ReducerInput;
 import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
 import io.skewscope.model.Simulation;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.Placement;
@@ -61,7 +61,7 @@ public record Prediction(
                     simulation.loads(), ReducePhase.simulated(measured(simulation.phase(), placements), cost));
         }
         if (stage.input().facts().origin().isRecorded()) {
-            List<Reducer> tasks = simulation.phase().reducers();
+            List<Task> tasks = simulation.phase().tasks();
             simulation = new Simulation(
                     simulation.loads(),
                     ReducePhase.simulated(
@@ -80,8 +80,8 @@ public record Prediction(
 
     /** Returns each partition's metrics, with the groups and bytes that only the job's own classes could count. */
     private static List<TaskMetrics> measured(ReducePhase phase, CountedStage.Placements placements) {
-        return LazyLists.list(phase.reducers().size(), partition -> {
-            TaskMetrics counters = phase.reducers().get(partition).counters();
+        return LazyLists.list(phase.tasks().size(), partition -> {
+            TaskMetrics counters = phase.tasks().get(partition).counters();
             return counters.withKeysAndBytes(
                     placements.groups().isEmpty()
                             ? counters.keys()
@@ -122,7 +122,7 @@ public record Prediction(
     /** Finds the group that would not fit the reducer's heap. */
     private Optional<Cause> outOfMemory() {
         HeapUse heap = simulation.loads().heap();
-        return phase().hungriest()
+        return phase().withLargestHeap()
                 .filter(any -> !phase().fits(heap))
                 .map(reducer -> new Cause.WouldRunOutOfMemory(
                         reducer.partition(),

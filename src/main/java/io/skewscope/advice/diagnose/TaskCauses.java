@@ -3,7 +3,7 @@ package io.skewscope.advice.diagnose;
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.Attempt;
@@ -52,17 +52,17 @@ final class TaskCauses {
 
         meanSeconds = Math.max(
                 1e-3,
-                phase.reducers().stream()
-                        .flatMap(Reducer::attempts)
+                phase.tasks().stream()
+                        .flatMap(Task::attempts)
                         .mapToDouble(Attempt::seconds)
                         .average()
                         .orElse(1));
     }
 
     /** Finds failed, slow and retried tasks. {@code troubled} lists the reducers with a failed or killed attempt. */
-    List<Cause> find(List<Reducer> troubled) {
+    List<Cause> find(List<Task> troubled) {
         Stream<Cause> failed = troubled.stream()
-                .filter(Reducer::failed)
+                .filter(Task::failed)
                 .map(reducer -> new Cause.FailedTask(reducer.partition(), reducer.wasted(), Double.MAX_VALUE));
         Stream<Cause> retried = troubled.stream()
                 .filter(reducer -> !reducer.failed() && wasRunAgain(reducer))
@@ -78,7 +78,7 @@ final class TaskCauses {
      * Returns whether a retry delayed the reducer. A speculative attempt that lost the race does not count, nor does an
      * attempt that was killed with its job.
      */
-    private static boolean wasRunAgain(Reducer reducer) {
+    private static boolean wasRunAgain(Task reducer) {
         Attempt run = reducer.run();
         return reducer.wasted().stream()
                 .anyMatch(attempt -> attempt.outcome() == Attempt.Outcome.FAILED
@@ -90,8 +90,8 @@ final class TaskCauses {
      * sort, which start-up does not affect.
      */
     private Stream<Cause> slow() {
-        List<Reducer> timed = LazyLists.where(
-                phase.reducers(),
+        List<Task> timed = LazyLists.where(
+                phase.tasks(),
                 reducer -> reducer.run() != null && reducer.counters().load(phase.unit()) != null);
         Map<@Nullable Integer, Cause> byPartition = new LinkedHashMap<>();
         Stream.concat(
@@ -116,15 +116,15 @@ final class TaskCauses {
      * Finds the tasks that are slow compared with their peers. Twice the usual load explains up to twice the usual
      * time, and only the time beyond that counts as lost.
      */
-    private Stream<Cause> slowAmong(List<Reducer> peers, Part part) {
+    private Stream<Cause> slowAmong(List<Task> peers, Part part) {
         Timing timing = phase.timing();
         if (peers.size() < 2 || timing == null) {
             return Stream.empty();
         }
         // Empty tasks are left out of the medians, since their times say nothing about the rate.
-        List<Reducer> loaded = LazyLists.where(
+        List<Task> loaded = LazyLists.where(
                 peers, reducer -> !Objects.equals(reducer.counters().records(), 0L));
-        List<Reducer> typical = loaded.isEmpty() ? peers : loaded;
+        List<Task> typical = loaded.isEmpty() ? peers : loaded;
         double usualSeconds = median(typical, reducer -> part.seconds(requireNonNull(reducer.run())));
         double usualRecords = median(typical, reducer -> reducer.counters().records());
         double usualBytes = median(typical, reducer -> reducer.counters().bytes());
@@ -152,7 +152,7 @@ final class TaskCauses {
     }
 
     /** Returns the lower median of the known values, or 0 if none is known. */
-    private static double median(List<Reducer> reducers, Function<Reducer, @Nullable Number> figure) {
+    private static double median(List<Task> reducers, Function<Task, @Nullable Number> figure) {
         double[] sorted = reducers.stream()
                 .flatMap(reducer -> Stream.ofNullable(figure.apply(reducer)))
                 .mapToDouble(Number::doubleValue)
@@ -161,7 +161,7 @@ final class TaskCauses {
         return sorted.length == 0 ? 0 : sorted[(sorted.length - 1) / 2];
     }
 
-    private Cause retried(Reducer reducer) {
+    private Cause retried(Task reducer) {
         double lost = reducer.wasted().stream().mapToDouble(Attempt::seconds).sum();
         Attempt last = reducer.wasted().get(reducer.wasted().size() - 1);
         Attempt run = reducer.run();
@@ -173,7 +173,7 @@ final class TaskCauses {
 
     /** Returns a remark if the heaviest reducer took hardly longer than the median one. */
     static Optional<Remark> skewCostNoTime(ReducePhase phase) {
-        Reducer heaviest = phase.reducers().get(phase.spread().orElseThrow().heaviest());
+        Task heaviest = phase.tasks().get(phase.spread().orElseThrow().heaviest());
         Double seconds = heaviest.seconds();
         Timing timing = phase.timing();
         if (seconds == null || timing == null || !heaviest.wasted().isEmpty()) {
@@ -182,19 +182,19 @@ final class TaskCauses {
         // A quick start can hide a long reduce, so the time after the sort is compared too.
         Double reduce = requireNonNull(heaviest.run()).reduceSeconds();
         double usualReduce = median(
-                phase.reducers(),
+                phase.tasks(),
                 reducer -> Optional.ofNullable(reducer.run())
                         .map(Attempt::reduceSeconds)
                         .orElse(null));
         if (reduce != null && reduce - usualReduce > 2 * SLOW_SHARE * timing.makespanSeconds()) {
             return Optional.empty();
         }
-        double usual = median(phase.reducers(), Reducer::seconds);
+        double usual = median(phase.tasks(), Task::seconds);
         return seconds > 1.2 * usual ? Optional.empty() : Optional.of(new Remark.SkewCostNoTime(seconds, usual));
     }
 
     /** Returns the first task that failed for good after an attempt ran out of memory. */
-    static Optional<Reducer> outOfMemory(List<Reducer> troubled) {
+    static Optional<Task> outOfMemory(List<Task> troubled) {
         return troubled.stream()
                 .filter(reducer -> reducer.failed()
                         && reducer.attempts()
@@ -206,8 +206,8 @@ final class TaskCauses {
 
     /** Returns a remark on a task that took far longer than most, where no load tells whether the data is to blame. */
     static Optional<Remark> slowestWithoutLoad(ReducePhase phase) {
-        double usual = median(phase.reducers(), Reducer::seconds);
-        return phase.reducers().stream()
+        double usual = median(phase.tasks(), Task::seconds);
+        return phase.tasks().stream()
                 .filter(task -> task.run() != null && task.counters().load(phase.unit()) == null)
                 .max(Comparator.comparingDouble(task -> requireNonNull(task.seconds())))
                 .filter(task -> requireNonNull(task.seconds()) > SLOW_FACTOR * usual + 1)

@@ -59,7 +59,7 @@ public final class RemedyContext {
     public RemedyContext(Prediction prediction, CostModel cost, double broadcastLimitBytes) {
         stage = prediction.stage();
         this.cost = cost;
-        reducers = prediction.phase().reducers().size();
+        reducers = prediction.phase().tasks().size();
         spec = stage.spec();
         workload = prediction.reducerInput().workload();
         inputCounts = stage.workload().counts();

@@ -28,7 +28,7 @@ final class SimpleRemedies {
     static Simulation searchCounts(RemedyContext context) {
         PartitionerFactory partitioning = context.spec.withCountFixed().partitioners();
         KeyedLoads loads = new KeyedLoads(context.workload, partitioning, context.cost.keyCost(), context.keySummary);
-        Sweep sweep = new Sweep(loads, context.cost);
+        Sweep sweep = new Sweep(loads, context.cost, context.spec.engine().costs());
         Sweep.Outcome outcome = sweep.search(
                 Math.max(context.reducers, sweep.defaultMaxReducers()),
                 List.of(context.reducers),
@@ -48,7 +48,7 @@ final class SimpleRemedies {
     /** A job that sorts needs other split points for another count, so they come with it where they can be written. */
     static SimulatedRemedy reducerCount(RemedyContext context) {
         ReducePhase after = context.atBestCount().phase();
-        int count = after.reducers().size();
+        int count = after.tasks().size();
         Optional<SimulatedRemedy> resampled = context.spec.partitioners().ordersKeys() && count != context.reducers
                 ? ranges(RemedyKind.REDUCER_COUNT, count, context)
                 : Optional.empty();
@@ -84,7 +84,7 @@ final class SimpleRemedies {
                 RemedyKind.TOTAL_ORDER,
                 context.reducers > 1
                         ? context.reducers
-                        : context.atBestCount().phase().reducers().size(),
+                        : context.atBestCount().phase().tasks().size(),
                 context);
     }
 

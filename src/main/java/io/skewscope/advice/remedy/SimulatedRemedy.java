@@ -22,7 +22,7 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
     }
 
     public int reducers() {
-        return after.reducers().size();
+        return after.tasks().size();
     }
 
     /** A remedy must take at most this share of the time to be worth a change. */

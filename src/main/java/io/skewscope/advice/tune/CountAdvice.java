@@ -1,5 +1,6 @@
 package io.skewscope.advice.tune;
 
+import io.skewscope.engine.Engine;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
@@ -41,14 +42,15 @@ public record CountAdvice(
     public record Floor(KeyLabel key, double seconds) {}
 
     /** Searches for the best count. {@code heaviest} is the heaviest key, or null if the keys are unknown. */
-    public static CountAdvice of(LoadModel model, CostModel cost, @Nullable Integer cap, @Nullable KeyLabel heaviest) {
-        Sweep sweep = new Sweep(model, cost);
+    public static CountAdvice of(
+            LoadModel model, CostModel cost, Engine.Costs sizes, @Nullable Integer cap, @Nullable KeyLabel heaviest) {
+        Sweep sweep = new Sweep(model, cost, sizes);
         Map<Thumb, Integer> ruleCounts = new EnumMap<>(Thumb.class);
         ruleCounts.put(Thumb.ONE_WAVE, (int) Math.max(1, Math.floor(0.95 * cost.slots() + 1e-9)));
         ruleCounts.put(Thumb.TWO_WAVES, (int) Math.min(ReducePhase.MAX_REDUCERS, Math.floor(1.75 * cost.slots())));
         if (model.size().bytes() != null) {
-            ruleCounts.put(Thumb.LARGEST_REDUCERS, sweep.countFor(Sweep.MOST_BYTES_EACH));
-            ruleCounts.put(Thumb.SMALLEST_REDUCERS, sweep.countFor(Sweep.LEAST_BYTES_EACH));
+            ruleCounts.put(Thumb.LARGEST_REDUCERS, sweep.countFor(sizes.mostTaskBytes()));
+            ruleCounts.put(Thumb.SMALLEST_REDUCERS, sweep.countFor(sizes.leastTaskBytes()));
         }
         int max = cap != null ? cap : sweep.defaultMaxReducers();
         Sweep.Outcome outcome = sweep.search(max, List.copyOf(ruleCounts.values()));

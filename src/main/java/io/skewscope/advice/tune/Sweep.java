@@ -2,6 +2,7 @@ package io.skewscope.advice.tune;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.engine.Engine;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.time.CostModel;
 import java.util.Arrays;
@@ -18,15 +19,13 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the smallest reducer count within 5% of the best makespan, among those that keep the mean reducer within 5 GB.
+ * Finds the smallest reducer count within 5% of the best makespan, among those that keep the mean reducer within the engine's limit.
  *
  * <p>A count's makespan is bounded below by its total work spread perfectly, its waves of overhead, and the heaviest
  * key. So after a first set of counts, the search simulates only counts whose bound leaves room to change the answer.
  */
 public final class Sweep {
     public static final double TOLERANCE = 1.05;
-    public static final double MOST_BYTES_EACH = 5e9;
-    public static final double LEAST_BYTES_EACH = 1e9;
 
     /** If simulating every count takes at most this many steps, all are simulated to give the chart more points. */
     private static final long CHEAP_STEPS = 20_000_000;
@@ -46,7 +45,7 @@ public final class Sweep {
      *
      * @param sparesTheRest whether a smaller count was rejected because it put the other keys behind a hot one
      * @param candidates every count that was simulated and is allowed, in ascending order
-     * @param leastCount the fewest reducers that keep the mean reducer within 5 GB
+     * @param leastCount the fewest reducers that keep the mean reducer within the engine's limit
      * @param complete whether every count that could have won was simulated
      */
     public record Outcome(
@@ -68,17 +67,19 @@ public final class Sweep {
 
     private final LoadModel model;
     private final CostModel cost;
+    private final Engine.Costs sizes;
     private final NavigableMap<Integer, Candidate> simulated = new TreeMap<>();
     private long partitionsSimulated;
 
-    public Sweep(LoadModel model, CostModel cost) {
+    public Sweep(LoadModel model, CostModel cost, Engine.Costs sizes) {
+        this.sizes = sizes;
         this.model = model;
         this.cost = cost;
     }
 
-    /** Returns enough reducers for four waves or for 1 GB each, whichever is more. */
+    /** Returns enough reducers for four waves or for the engine's least size each, whichever is more. */
     public int defaultMaxReducers() {
-        return (int) Math.min(ReducePhase.MAX_REDUCERS, Math.max(4L * cost.slots(), countFor(LEAST_BYTES_EACH)));
+        return (int) Math.min(ReducePhase.MAX_REDUCERS, Math.max(4L * cost.slots(), countFor(sizes.leastTaskBytes())));
     }
 
     /** Returns the fewest reducers that keep the mean within {@code bytesEach}, or 1 if bytes are unknown. */
@@ -104,7 +105,7 @@ public final class Sweep {
                     "No count up to %s suits the pins or the partition file. Raise %s, or leave those out.",
                     maxReducers, Setting.MAX_REDUCERS);
         }
-        int least = countFor(MOST_BYTES_EACH);
+        int least = countFor(sizes.mostTaskBytes());
         boolean smallEnough = allowed[allowed.length - 1] >= least;
         int[] eligible = Arrays.stream(allowed)
                 .filter(count -> count >= least || !smallEnough)

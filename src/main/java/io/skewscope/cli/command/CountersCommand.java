@@ -6,10 +6,11 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.cli.option.Converters;
 import io.skewscope.cli.terminal.EchoedCommand;
 import io.skewscope.cli.terminal.Terminal;
-import io.skewscope.command.Explain;
+import io.skewscope.command.Counters;
 import io.skewscope.command.result.Result;
 import io.skewscope.history.DumpRequest;
-import io.skewscope.history.read.StageChoice;
+import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageChoice;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
@@ -106,11 +107,9 @@ public final class CountersCommand extends PhaseCommand {
                 dumps.subList(0, dumpCount),
                 jobId,
                 StageChoice.of(query.stage),
-                rate == null ? null : rate.unit(),
-                slots,
-                reducers);
-        return Explain.run(
-                new Explain.Request(
+                new JobRun.Measuring(rate == null ? null : rate.unit(), slots, reducers));
+        return Counters.run(
+                new Counters.Request(
                         dump,
                         data.isEmpty() && !hasJar && query.sql == null
                                 ? null

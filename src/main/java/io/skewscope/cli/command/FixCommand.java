@@ -3,7 +3,6 @@ package io.skewscope.cli.command;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.remedy.RemedyKind;
-import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.AtomicFile;
 import io.skewscope.base.io.OnExit;
@@ -15,10 +14,12 @@ import io.skewscope.cli.terminal.Flags;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.Fix;
 import io.skewscope.command.result.FixResult;
+import io.skewscope.command.result.RemedyOption;
 import io.skewscope.command.result.Result;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.job.OutputFile;
 import io.skewscope.job.Workspace;
+import io.skewscope.report.ReportFormat;
 import io.skewscope.report.findings.RemedyWords;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -107,7 +108,7 @@ public final class FixCommand extends PhaseCommand {
                         list.top(),
                         broadcastLimit),
                 workspace);
-        SimulatedRemedy chosen = fixing.chosen();
+        RemedyOption chosen = fixing.chosen().orElse(null);
         if (emit != null && fixing.foundFault()) {
             terminal.announce("warning: No code was written, since no remedy was proved.");
         } else if (emit != null && chosen == null) {
@@ -133,7 +134,11 @@ public final class FixCommand extends PhaseCommand {
 
     private Set<Fix.Use> uses() {
         return Stream.of(Fix.Use.values())
-                .filter(use -> use == Fix.Use.EMIT ? emit != null : list.hasGate())
+                .filter(use -> switch (use) {
+                    case EMIT -> emit != null;
+                    case GATE -> list.hasGate();
+                    case SHOW_CODE -> reportOutput().format() == ReportFormat.HTML;
+                })
                 .collect(Collectors.toSet());
     }
 

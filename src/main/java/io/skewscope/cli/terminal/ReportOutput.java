@@ -54,12 +54,15 @@ public record ReportOutput(
         if (file != null) {
             requireWritable();
 
-            AtomicFile.write(file, out -> format.write(result, new View(rows, false, syntax), out));
+            AtomicFile.write(file, out -> format.write(result, new View(rows, View.Medium.PLAIN, syntax), out));
             terminal.announce("Wrote " + file + ".");
             return;
         }
         try {
-            format.write(result, new View(rows, terminal.hasColour(), syntax), terminal.out());
+            format.write(
+                    result,
+                    new View(rows, terminal.hasColour() ? View.Medium.COLOUR : View.Medium.PLAIN, syntax),
+                    terminal.out());
         } catch (IOException e) {
             if (!terminal.writesToPipe()) {
                 throw UserException.unwritable("stdout", e);

@@ -13,24 +13,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * The inputs and settings that a simulation is based on.
  *
- * @param pricing the cost model, or null if only the partitioning was replayed
- * @param bytesMeasured whether each reducer's bytes were measured from the output of Hadoop's own buffer
+ *  @param bytesMeasured whether each reducer's bytes were measured from the output of Hadoop's own buffer
  */
 public record Assumptions(
         ShuffleSpec spec,
         Shuffle shuffle,
         InputFacts input,
         @Nullable InputFacts otherSide,
-        @Nullable Pricing pricing,
         boolean bytesMeasured,
         boolean reducersAssumed) {
-    public static Assumptions of(CountedStage stage, int reducers, @Nullable Pricing pricing) {
+    public static Assumptions of(CountedStage stage, int reducers) {
         return new Assumptions(
                 stage.spec(),
                 stage.workload().shuffle(),
                 stage.input().facts(),
                 stage.otherSide() == null ? null : stage.otherSide().facts(),
-                pricing,
                 stage.placementsAt(reducers)
                         .filter(known -> !known.bytes().isEmpty())
                         .isPresent(),

@@ -1,10 +1,7 @@
 package io.skewscope.command.result;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.history.run.JobRun;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.ReducePhase;
@@ -20,15 +17,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The cost model of a command, and where it came from.
- *
- * @param run the last run that was used for calibration, or null if there was none
- */
-public record Pricing(
-        CostModel cost,
-        @Nullable Calibration calibration,
-        @Nullable JobRun run) {
+/** The cost model of a command, with the fit that it came from, if any. */
+public record Pricing(CostModel cost, @Nullable Calibration calibration) {
     public void requireLoadsKnown(CountedStage stage) {
         if (cost.unit() == LoadUnit.BYTES
                 && stage.workloads().stream().anyMatch(side -> !side.shuffle().bytesKnown())) {
@@ -40,6 +30,11 @@ public record Pricing(
 
     public Optional<GroupCost> timed() {
         return cost.keyCost() instanceof GroupCost timed ? Optional.of(timed) : Optional.empty();
+    }
+
+    /** Returns false only if a reducer is known not to fit its heap in that phase. */
+    public boolean fits(ReducePhase phase) {
+        return phase.fits(heap());
     }
 
     public @Nullable HeapUse heap() {
@@ -54,7 +49,8 @@ public record Pricing(
         double[] each = loads.get();
         TimeRange.Margins ofWork = timed().map(timed ->
                         TimingErrors.of(timed, Arrays.stream(each).max().orElse(0) / LoadUnit.MICROS))
-                .orElseGet(() -> requireNonNull(calibration).margins());
+                .or(() -> Optional.ofNullable(calibration).map(Calibration::margins))
+                .orElseThrow();
         TimeRange.Margins ofOverhead = calibration == null
                 ? ofWork
                 : cost.overheadSeconds() == calibration.overheadSeconds()

@@ -1,6 +1,5 @@
 package io.skewscope.command.result;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.diagnose.Cause;
@@ -11,6 +10,7 @@ import io.skewscope.history.run.JobRun;
 import io.skewscope.key.KeyLabel;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +69,10 @@ public record SurveyResult(List<Run> runs, List<Recurring> recurring, List<Unrea
         return runs.stream().anyMatch(run -> run.gated == null)
                         || unread.stream().anyMatch(Unread::isGap)
                 ? OptionalDouble.empty()
-                : runs.stream().mapToDouble(run -> requireNonNull(run.gated)).max();
+                : runs.stream()
+                        .flatMap(run -> Stream.ofNullable(run.gated))
+                        .mapToDouble(Double::doubleValue)
+                        .max();
     }
 
     @Override

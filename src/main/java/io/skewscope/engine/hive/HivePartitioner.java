@@ -32,6 +32,7 @@ public enum HivePartitioner implements SqlPartitioner {
             List.of("\\N"),
             "hive-tez",
             10,
+            Engine.Costs.OF_CONTAINERS,
             Set.of(Engine.Trait.HAS_NULLS, Engine.Trait.FILTERS_NULL_JOIN_KEYS, Engine.Trait.COMBINES_BY_ITSELF));
 
     @Override

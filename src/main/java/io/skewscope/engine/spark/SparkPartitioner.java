@@ -29,6 +29,7 @@ public enum SparkPartitioner implements SqlPartitioner {
             List.of(""),
             "spark-sql",
             200,
+            Engine.Costs.OF_CONTAINERS,
             Set.of(
                     Engine.Trait.HAS_NULLS,
                     Engine.Trait.DEALS_ROWS,
@@ -48,6 +49,7 @@ public enum SparkPartitioner implements SqlPartitioner {
             List.of(""),
             "spark-rdd",
             200,
+            Engine.Costs.OF_CONTAINERS,
             Set.of(Engine.Trait.HAS_NULLS, Engine.Trait.DEALS_ROWS));
 
     @Override

@@ -2,7 +2,7 @@ package io.skewscope.history.read;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.time.Attempt;
@@ -46,13 +46,13 @@ public final class MapTasks {
                 .orElse(-1);
     }
 
-    JobRun.@Nullable MapPhase summary(@Nullable Integer planned) {
+    StageRun.@Nullable MapPhase summary(@Nullable Integer planned) {
         if (planned == null && isEmpty()) {
             return null;
         }
         int count = Math.max(firstSuccess.size(), requireNonNullElse(planned, 0));
         boolean all = firstSuccess.size() == count;
-        return new JobRun.MapPhase(
+        return new StageRun.MapPhase(
                 count, all ? imbalance(Success::millis) : null, all ? imbalance(Success::records) : null);
     }
 

@@ -11,12 +11,15 @@ import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.Slots;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
@@ -26,10 +29,12 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what one form of dump says about one run. Readers may fill it in any order. */
+/** Collects what one form of dump says about a MapReduce job, or about one stage of another run. Readers may fill it in any order. */
 public final class RunBuilder {
     private static final Set<String> ENDED = Set.of("SUCCEEDED", "FAILED", "KILLED", "ERROR");
 
@@ -52,15 +57,10 @@ public final class RunBuilder {
 
     public @Nullable Integer plannedReducers;
 
-    public @Nullable ReportedStage stages;
-    public JobRun.Reading reading = JobRun.Reading.PLAIN;
+    public StageRun.Reading reading = StageRun.Reading.PLAIN;
 
     /** The times of the console's lines about this job, in milliseconds. */
     public final DoubleSummaryStatistics seenAt = new DoubleSummaryStatistics();
-
-    /** The slots to judge the stage against, if its own tasks don't show them. */
-    @Nullable
-    Integer slotsOfRun;
 
     private double origin;
     /** The most tasks that can have run at once. */
@@ -112,12 +112,43 @@ public final class RunBuilder {
         }
     }
 
-    /** Builds the run. The unit and the slots are the user's choices, or null to take them from the dump. */
-    public JobRun build(@Nullable LoadUnit chosenUnit, @Nullable Integer slots) {
+    /** Returns a stage of a run whose tasks are those of the builder, which is made only when they are asked for. */
+    public static JobRun.Stage stage(StageSummary summary, Supplier<RunBuilder> builder) {
+        return new JobRun.Stage(summary, (place, how) -> builder.get().build(place.orElse(null), how));
+    }
+
+    /** Returns the job as a run. Its map phase is a stage beside its reduce phase, if the dump tells of the maps. */
+    JobRun asRun() {
+        List<JobRun.Stage> stages = !maps.areAStage()
+                ? List.of(stage(
+                        new StageSummary(StageLabel.ONLY, plannedReducers, null, null, StageSummary.Lost.UNKNOWN),
+                        () -> this))
+                : Timeline.of(
+                        List.of(
+                                new Timeline.Part(
+                                        new StageLabel(1, "map", StageLabel.Kind.SCAN),
+                                        maps.anyFailed() ? StageSummary.Ending.FAILED : StageSummary.Ending.FINISHED,
+                                        () -> maps.asStageOf(this)),
+                                new Timeline.Part(
+                                        new StageLabel(2, "reduce", StageLabel.Kind.BY_KEY),
+                                        tasks.stream().anyMatch(task -> task.failed)
+                                                ? StageSummary.Ending.FAILED
+                                                : StageSummary.Ending.FINISHED,
+                                        () -> this)),
+                        // The user chose the number of reducers, so a single one is not held against idle slots.
+                        mostAtOnce -> 1);
+        return JobRun.of(identity(), source, stages, maps.areAStage());
+    }
+
+    /** Builds the stage. {@code place} is null unless the dump lists the run's stages. */
+    StageRun build(@Nullable ReportedStage place, JobRun.Measuring how) {
+        boolean isScan = place != null && place.summary().label().isScan();
+        Optional.ofNullable(how.reducers()).filter(any -> !isScan).ifPresent(this::expectReducers);
+        Integer slots = how.slots();
         CounterTotals.review(this);
         Integer planned = plannedReducers != null ? plannedReducers : ReducerCount.fromTotals(this);
         // Without the job's reply or the full task list, the tasks' replies could cover any part of the job.
-        boolean fragment = form == DumpForm.REST && planned == null && hasLoads() && !listsAllTasks;
+        boolean fragment = form.has(DumpForm.Trait.IN_PARTS) && planned == null && hasLoads() && !listsAllTasks;
         if (fragment) {
             warnings.add(Warning.of(
                     "%s has neither the job's reply nor its list of tasks, so reducers may be missing.", source));
@@ -146,25 +177,25 @@ public final class RunBuilder {
                 .mapToDouble(attempt -> Math.max(attempt.start, mapsEnd))
                 .min()
                 .orElse(0);
-        List<Reducer> lazy = LazyLists.list(
+        List<Task> lazy = LazyLists.list(
                 listed && count != null ? count : tasks.end(),
                 partition -> tasks.find(partition).orElseGet(TaskBuilder::new).build(partition, mapsEnd, origin));
-        List<Reducer> all = tasks.isPacked() && lazy.size() > MOST_UNPACKED ? lazy : List.copyOf(lazy);
-        List<Reducer> reducers = listed ? all : List.of();
+        List<Task> all = tasks.isPacked() && lazy.size() > MOST_UNPACKED ? lazy : List.copyOf(lazy);
+        List<Task> reducers = listed ? all : List.of();
         boolean onlyBytes = hasLoads() && tasks.stream().allMatch(task -> task.counters.records() == null);
-        LoadUnit unit = chosenUnit != null ? chosenUnit : onlyBytes || byBytes ? LoadUnit.BYTES : LoadUnit.RECORDS;
+        LoadUnit unit = requireNonNullElse(how.unit(), onlyBytes || byBytes ? LoadUnit.BYTES : LoadUnit.RECORDS);
         ReducePhase phase = new ReducePhase(
                 count,
                 reducers,
                 unit,
                 TimeBasis.MEASURED,
-                unfinished ? null : timing(reducers, slots == null ? slotsOfRun : slots));
+                unfinished ? null : timing(reducers, slots == null && place != null ? place.slotsOfRun() : slots));
         boolean totalsAreFinal = !unfinished && !identity().unsuccessful();
         List<Warning> said = new ArrayList<>(warnings);
         said.addAll(RunReview.of(this, phase));
-        return new JobRun(
+        return new StageRun(
                 identity(),
-                engine,
+                isScan ? engine.inAScan() : engine,
                 !unfinished,
                 phase,
                 totalsAreFinal ? totals : Map.of(),
@@ -173,7 +204,7 @@ public final class RunBuilder {
                         .filter(reducer -> reducer.failed() || !reducer.wasted().isEmpty())
                         .toList(),
                 properties,
-                stages,
+                place,
                 reading,
                 summary,
                 elapsedSeconds(),
@@ -191,7 +222,7 @@ public final class RunBuilder {
     }
 
     /** Sets the number of reducers that the user gave, which must agree with what the dump shows. */
-    public void expectReducers(int reducers) {
+    private void expectReducers(int reducers) {
         if ((plannedReducers != null && plannedReducers != reducers) || tasks.end() > reducers) {
             throw new UserException(
                     "%s shows %s%s, not %s. Correct %s, or leave it out.",
@@ -221,7 +252,7 @@ public final class RunBuilder {
                 source, Figures.count(slotCount, "slot"), Setting.SLOTS));
     }
 
-    private @Nullable Timing timing(List<Reducer> reducers, @Nullable Integer slots) {
+    private @Nullable Timing timing(List<Task> reducers, @Nullable Integer slots) {
         Timing.Attempts attempts = new Timing.Attempts();
         reducers.forEach(reducer -> reducer.attempts().forEach(attempts::add));
         int atOnce = attempts.timing(null, mostSlots).map(Timing::slots).orElse(1);

@@ -1,6 +1,5 @@
 package io.skewscope.history.read;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Setting;
@@ -10,9 +9,7 @@ import io.skewscope.base.io.Sources;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.model.plan.ReportedStage;
-import io.skewscope.model.plan.StageLabel;
-import io.skewscope.model.plan.StageSummary;
+import io.skewscope.history.run.JobRun;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,11 +33,16 @@ public final class RunCatalog {
     /** Whether a file that was read is one of several that together describe a run. */
     public boolean hasParts;
 
+    /** Collects a run of several stages, from one file or several. */
+    public interface Staged {
+        JobRun run();
+    }
+
     private record RunKey(DumpForm form, String id) {}
 
     private final Map<RunKey, RunBuilder> catalog = new LinkedHashMap<>();
     private final Map<String, Map<String, String>> configurations = new HashMap<>();
-    private final Map<String, StagedRun> applications = new LinkedHashMap<>();
+    private final Map<String, Staged> applications = new LinkedHashMap<>();
 
     public RunCatalog(Sources sources) {
         uses = sources.uses();
@@ -65,7 +67,7 @@ public final class RunCatalog {
     }
 
     /** Returns the staged run with this name, creating it if needed. Several files may add to it. */
-    public <T extends StagedRun> T staged(String name, Class<T> type, Supplier<T> fresh) {
+    public <T extends Staged> T staged(String name, Class<T> type, Supplier<T> fresh) {
         return type.cast(applications.computeIfAbsent(name, any -> fresh.get()));
     }
 
@@ -85,7 +87,7 @@ public final class RunCatalog {
     }
 
     /** Returns the only job, or the one whose id ends with {@code job}, in its most informative form of dump. */
-    public RunBuilder choose(@Nullable String job, StageChoice stage) {
+    public JobRun choose(@Nullable String job) {
         List<String> ids = ids();
         List<String> chosen = job != null && ids.contains(job)
                 ? List.of(job)
@@ -101,9 +103,9 @@ public final class RunCatalog {
                     Setting.JOB,
                     Shell.word(slowest().orElse(ids.get(ids.size() - 1))));
         }
-        StagedRun application = applications.get(chosen.get(0));
+        Staged application = applications.get(chosen.get(0));
         if (application != null) {
-            return application.builder(stage);
+            return application.run();
         }
 
         RunBuilder best = catalog.values().stream()
@@ -114,39 +116,13 @@ public final class RunCatalog {
                         .thenComparing(builder -> builder.form))
                 .orElseThrow();
         best.properties.putAll(configuration(chosen.get(0)));
-        return inTwoStages(best, stage);
+        return best.asRun();
     }
 
     private Optional<String> slowest() {
         return catalog.values().stream()
                 .filter(run -> run.elapsedSeconds() != null)
-                .max(Comparator.comparingDouble(run -> requireNonNull(run.elapsedSeconds())))
+                .max(Comparator.comparingDouble(run -> run.seenAt.getMax() - run.seenAt.getMin()))
                 .map(RunCatalog::nameOf);
-    }
-
-    /** Ranks a MapReduce job's map phase beside its reduce phase, if the dump tells of the maps. */
-    private static RunBuilder inTwoStages(RunBuilder job, StageChoice choice) {
-        if (!job.maps.areAStage()) {
-            if (choice instanceof StageChoice.Named) {
-                throw new UserException(
-                        "%s: this dump tells of only one stage. Leave out %s.", nameOf(job), Setting.STAGE);
-            }
-            return job;
-        }
-        RunStages stages = new RunStages(
-                List.of(
-                        new RunStages.Part(
-                                new StageLabel(1, "map", StageLabel.Kind.SCAN),
-                                job.maps.anyFailed() ? StageSummary.Ending.FAILED : StageSummary.Ending.FINISHED,
-                                () -> job.maps.asStageOf(job)),
-                        new RunStages.Part(
-                                new StageLabel(2, "reduce", StageLabel.Kind.BY_KEY),
-                                job.tasks().stream().anyMatch(task -> task.failed)
-                                        ? StageSummary.Ending.FAILED
-                                        : StageSummary.Ending.FINISHED,
-                                () -> job)),
-                // The user chose the number of reducers, so a single one is not held against idle slots.
-                mostAtOnce -> 1);
-        return stages.choose(choice, ReportedStage.Scope.WHOLE_JOB, job.source);
     }
 }

@@ -7,7 +7,7 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.TaskMetrics;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,9 +29,9 @@ final class RunReview {
                     "The job's status is %s, so its totals are partial and are left out.",
                     Printable.escaped(String.valueOf(run.status))));
         } else if (run.hasLoads()) {
-            int[] missing = phase.reducers().stream()
+            int[] missing = phase.tasks().stream()
                     .filter(reducer -> reducer.counters().load(phase.unit()) == null)
-                    .mapToInt(Reducer::partition)
+                    .mapToInt(Task::partition)
                     .toArray();
             if (missing.length > 0) {
                 warnings.add(Warning.of(
@@ -57,7 +57,7 @@ final class RunReview {
                     Warning.of(
                             "This form shows one attempt of each task, not always the successful one, so some times are unknown. The .jhist, or Tez's history of attempts, has them all."));
         }
-        if (phase.timing() != null && run.maps.isEmpty() && run.form == DumpForm.REST) {
+        if (phase.timing() != null && run.maps.isEmpty() && run.form.has(DumpForm.Trait.IN_PARTS)) {
             warnings.add(
                     Warning.of(
                             "The map tasks' times are missing (tasks?type=m), so the reducers' times include their wait for the maps."));

@@ -2,7 +2,7 @@ package io.skewscope.history.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.time.Attempt;
 import java.util.ArrayList;
@@ -39,18 +39,18 @@ public final class TaskBuilder {
                         .thenComparingDouble(attempt -> attempt.finish));
     }
 
-    Reducer build(int partition, double mapsEnd, double origin) {
+    Task build(int partition, double mapsEnd, double origin) {
         if (succeeded
                 && !failed
                 && attempts.size() == 1
                 && attempts.get(0).outcome == Attempt.Outcome.SUCCEEDED
                 && attempts.get(0).isTimed()) {
-            return new Reducer(
+            return new Task(
                     partition,
                     counters,
                     attempts.get(0).build(Attempt.Outcome.SUCCEEDED, mapsEnd, origin),
                     List.of(),
-                    false);
+                    Task.State.FINISHED);
         }
         AttemptBuilder best = successful().orElse(null);
         List<Attempt> wasted = attempts.stream()
@@ -66,11 +66,11 @@ public final class TaskBuilder {
                 .toList();
         Attempt run = best != null && best.isTimed() ? best.build(Attempt.Outcome.SUCCEEDED, mapsEnd, origin) : null;
         // The counters of a task that did not succeed cover only part of its work, so they are dropped.
-        return new Reducer(
+        return new Task(
                 partition,
                 succeeded && !failed ? counters : TaskMetrics.UNKNOWN,
                 run,
                 wasted.isEmpty() ? List.of() : wasted,
-                failed);
+                failed ? Task.State.FAILED : succeeded ? Task.State.FINISHED : Task.State.OPEN);
     }
 }

@@ -1,50 +1,32 @@
 package io.skewscope.history.run;
 
-import io.skewscope.base.error.Warning;
-import io.skewscope.engine.Engine;
-import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
-import io.skewscope.model.load.Spread;
-import io.skewscope.model.load.TaskMetrics;
-import io.skewscope.model.plan.PlannedKeys;
-import io.skewscope.model.plan.RecordedShuffle;
-import io.skewscope.model.plan.Recording;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.ReportedStage;
-import io.skewscope.model.plan.StagePlan;
-import io.skewscope.model.time.Timing;
-import java.util.Arrays;
+import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.StageSummary;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A real run of a MapReduce job, or one stage of a Spark application or a Tez DAG.
+ * A real run of a MapReduce job, a Spark application or a Tez DAG, as a list of stages.
  *
- * @param whole whether the dump reaches the run's end
- * @param totals the job's counters, or empty if they are not final
- * @param troubled the reducers with a failed or killed attempt, even if the phase lists no reducers
- * @param properties the job's configuration, if the dump has it
- * @param stages the stage that this is among the run's stages, or null if the dump tells only of one reduce phase
- * @param elapsedSeconds how long a console followed the job, or null for other dumps
+ * @param source the dump's name in messages
+ * @param listsStages false if the dump tells only of one reduce phase
+ * @param noShuffle what to say if no stage is worth a report
  */
 public record JobRun(
         Identity identity,
-        Engine engine,
-        boolean whole,
-        ReducePhase phase,
-        Map<HadoopCounter, Long> totals,
-        @Nullable MapPhase maps,
-        List<Reducer> troubled,
-        Map<String, String> properties,
-        @Nullable ReportedStage stages,
-        Reading reading,
-        TaskSummary summary,
-        @Nullable Double elapsedSeconds,
-        List<Warning> warnings) {
-
+        String source,
+        List<Stage> stages,
+        boolean listsStages,
+        ReportedStage.Scope scope,
+        NoShuffle noShuffle) {
     /** Identifies the run and the form of dump that it was read from. */
     public record Identity(
             @Nullable String id,
@@ -57,86 +39,61 @@ public record JobRun(
         }
     }
 
-    /** Summarises the maps. Each imbalance is the largest time or input divided by the mean, or null if unknown. */
-    public record MapPhase(
-            int count,
-            @Nullable Double timeImbalance,
-            @Nullable Double recordImbalance) {
-        public @Nullable Boolean even() {
-            Double imbalance = timeImbalance != null ? timeImbalance : recordImbalance;
-            return imbalance == null ? null : imbalance < Spread.SKEWED_FROM;
-        }
-    }
+    /** One stage. Its tasks are unpacked only when they are asked for, since a run may have millions. */
+    public record Stage(StageSummary summary, BiFunction<Optional<ReportedStage>, Measuring, StageRun> tasks) {}
 
     /**
-     * Describes how a stage's tasks read their shuffle.
+     * The user's choices of how to measure a stage. Each is null to take it from the dump.
      *
-     * @param recorded what the recorder wrote of each of the plan's shuffles, or empty unless it recorded them all
-     * @param renumbered whether the tasks no longer correspond to the shuffle's hash partitions
-     * @param split whether a skewed partition was split among several tasks
-     * @param inBatches whether each shuffled record is a batch of the program's own records
+     * @param reducers the number of reducers, for a dump that lacks it
      */
-    public record Reading(
-            @Nullable StagePlan plan,
-            List<RecordedShuffle> recorded,
-            boolean renumbered,
-            boolean split,
-            boolean inBatches) {
-        public static final Reading PLAIN = new Reading(null, List.of(), false, false, false);
+    public record Measuring(
+            @Nullable LoadUnit unit,
+            @Nullable Integer slots,
+            @Nullable Integer reducers) {
+        public static final Measuring AS_DUMPED = new Measuring(null, null, null);
     }
 
-    /** Returns the engine's name for the JSON report, or null for a table of tasks, which could be any engine's. */
-    public @Nullable String engineLabel() {
-        return identity.form == DumpForm.TABLE ? null : identity.form.isTez() ? "tez" : engine.label();
+    /** Why a run has no stage to report, and whether that holds for the whole run. */
+    public record NoShuffle(String why, Coverage coverage) {}
+
+    public enum Coverage {
+        WHOLE,
+        UNFINISHED,
+        DAMAGED
     }
 
-    /** Returns a metric's sum over the reducers if all of them have it, and otherwise the job's own counter. */
-    public @Nullable Long total(Function<TaskMetrics, @Nullable Long> figure, HadoopCounter counter) {
-        return phase.all(figure)
-                .map(each -> Math.round(Arrays.stream(each).sum()))
-                .orElse(totals.get(counter));
+    /** Returns a run whose dump has all of its stages. */
+    public static JobRun of(Identity identity, String source, List<Stage> stages, boolean listsStages) {
+        return new JobRun(
+                identity,
+                source,
+                stages,
+                listsStages,
+                ReportedStage.Scope.WHOLE_JOB,
+                new NoShuffle(
+                        source + ": no stage has read a shuffle, so none can be skewed by its keys.", Coverage.WHOLE));
     }
 
-    /** Returns whether the run should have had reducers, but ended unsuccessfully with no record of any. */
-    public boolean failedUnseen() {
-        return identity.unsuccessful()
-                && !Objects.equals(phase.count(), 0)
-                && phase.reducers().isEmpty()
-                && troubled.isEmpty();
-    }
-
-    public boolean hadCombiner() {
-        return totals.getOrDefault(HadoopCounter.COMBINE_INPUT_RECORDS, 0L) > 0;
-    }
-
-    public boolean isScan() {
-        return stages != null && stages.summary().label().isScan();
-    }
-
-    /** Returns whether this is a stage of Spark or Tez, whose tasks don't count their keys as MapReduce's do. */
-    public boolean isOfADag() {
-        return identity.form == DumpForm.SPARK || identity.form == DumpForm.SPARK_DRIVER || identity.form.isTez();
-    }
-
-    /** Returns the time that the run lost to uneven tasks, or null if it is unknown. */
-    public @Nullable Double lostSeconds() {
-        Timing timing = phase.timing();
-        Double balanced = timing == null ? null : timing.balancedSeconds();
-        return timing == null || balanced == null
-                ? summary.lostSeconds()
-                : Double.valueOf(Math.max(0, timing.makespanSeconds() - balanced)
-                        + (stages == null ? 0 : stages.secondsLostElsewhere()));
-    }
-
-    /** Returns the stage with its keys, the light ones in about so many hash buckets, if the run recorded them. */
-    public Optional<PlannedKeys> recordedKeys(int buckets) {
-        StagePlan plan = reading.plan;
-        return plan == null || stages == null || reading.recorded.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new PlannedKeys(
-                        stages.summary().id(),
-                        plan,
-                        Recording.histogram(plan, reading.recorded, phase.all(TaskMetrics::outputRows), buckets),
-                        0));
+    /** Returns the chosen stage, or empty if there is nothing to report unasked: no shuffle, and no scan that failed or held up the run. */
+    public Optional<StageRun> stage(StageChoice choice, Measuring how) {
+        if (!listsStages) {
+            if (choice instanceof StageChoice.Named) {
+                throw new UserException(
+                        "%s: this dump tells of only one stage. Leave out %s.",
+                        requireNonNullElse(identity.id, source), Setting.STAGE);
+            }
+            return Optional.of(stages.get(0).tasks.apply(Optional.empty(), how));
+        }
+        StageRanking ranking =
+                new StageRanking(stages.stream().map(Stage::summary).toList());
+        if (stages.stream().map(Stage::summary).allMatch(stage -> choice.passesOver(stage, ranking))) {
+            return Optional.empty();
+        }
+        ReportedStage reported = choice.in(ranking, scope, source);
+        return stages.stream()
+                .filter(stage -> stage.summary.id() == reported.summary().id())
+                .findFirst()
+                .map(stage -> stage.tasks.apply(Optional.of(reported), how));
     }
 }

@@ -9,12 +9,11 @@ import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.LogLines;
 import io.skewscope.history.read.RunBuilder;
-import io.skewscope.history.read.RunStages;
-import io.skewscope.history.read.StageChoice;
-import io.skewscope.history.read.StagedRun;
+import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.TaskBuilder;
+import io.skewscope.history.read.Timeline;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.history.run.JobRun;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.Attempt;
@@ -32,7 +31,7 @@ import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Collects tasks' times and failures from the log of a Spark driver, which says nothing of their loads. */
-public final class DriverLines implements StagedRun {
+public final class DriverLines implements RunCatalog.Staged {
     private static final Pattern TASK = Pattern.compile(
             "(Starting|Finished|Lost) task (\\d{1,7})\\.\\d+ in stage (\\d{1,9})\\.\\d+ \\(TID (\\d{1,18})(.*)");
 
@@ -95,6 +94,12 @@ public final class DriverLines implements StagedRun {
                     .map(task -> task.partition)
                     .distinct()
                     .toList();
+        }
+
+        StageSummary.Ending ending() {
+            return failedPartition >= 0
+                    ? StageSummary.Ending.FAILED
+                    : openPartitions().isEmpty() ? StageSummary.Ending.FINISHED : StageSummary.Ending.RUNNING;
         }
 
         /** The driver logs a core's next task before the end of its last one, so in waves one too many seem to run. */
@@ -180,30 +185,23 @@ public final class DriverLines implements StagedRun {
     }
 
     @Override
-    public RunBuilder builder(StageChoice choice) {
-        List<RunStages.Part> parts = stages.entrySet().stream()
+    public JobRun run() {
+        List<Timeline.Part> parts = stages.entrySet().stream()
                 .filter(stage -> !stage.getValue().tasksById.isEmpty())
-                .map(stage -> new RunStages.Part(
+                .map(stage -> new Timeline.Part(
                         new StageLabel(
                                 stage.getKey(),
                                 requireNonNullElse(stage.getValue().name, "stage " + stage.getKey()),
                                 StageLabel.Kind.BY_KEY),
-                        stage.getValue().failedPartition < 0
-                                ? StageSummary.Ending.FINISHED
-                                : StageSummary.Ending.FAILED,
+                        stage.getValue().ending(),
                         () -> builder(stage.getValue())))
                 .toList();
-        // A stage that has not ended comes first. The log does not show the slots for certain, so a single task is not
-        // held against them.
-        StageChoice chosen = choice != StageChoice.Worst.OF_ALL
-                        || stages.values().stream().anyMatch(stage -> stage.failedPartition >= 0)
-                ? choice
-                : stages.entrySet().stream()
-                        .filter(stage -> !stage.getValue().openPartitions().isEmpty())
-                        .findFirst()
-                        .map(stuck -> StageChoice.of(stuck.getKey().toString()))
-                        .orElse(choice);
-        return new RunStages(parts, mostAtOnce -> 1).choose(chosen, ReportedStage.Scope.WHOLE_JOB, source);
+        // The log does not show the slots for certain, so a single task is not held against them.
+        return JobRun.of(
+                new JobRun.Identity(null, null, null, DumpForm.SPARK_DRIVER),
+                source,
+                Timeline.of(parts, mostAtOnce -> 1),
+                true);
     }
 
     private RunBuilder builder(Stage stage) {

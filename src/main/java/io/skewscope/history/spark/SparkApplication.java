@@ -8,17 +8,16 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.history.read.JsonStreams;
 import io.skewscope.history.read.RunBuilder;
-import io.skewscope.history.read.RunStages;
-import io.skewscope.history.read.StageChoice;
-import io.skewscope.history.read.StagedRun;
+import io.skewscope.history.read.RunCatalog;
+import io.skewscope.history.read.Timeline;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StagePlan;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -27,7 +26,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the stages of a Spark application. Spark never submits a skipped stage, so those are absent. */
-public final class SparkApplication implements StagedRun {
+public final class SparkApplication implements RunCatalog.Staged {
 
     private final String source;
     private final NavigableMap<Integer, SparkStage> stages = new TreeMap<>();
@@ -143,31 +142,38 @@ public final class SparkApplication implements StagedRun {
     }
 
     @Override
-    public RunBuilder builder(StageChoice choice) {
-        RunStages ranked = new RunStages(
-                stages.values().stream()
-                        .map(stage -> new RunStages.Part(
-                                stage.label(), stage.ending(), () -> stage.builder(source, coresOfExecutor)))
-                        .toList(),
-                this::slots);
-        if (ranked.hasNothingFor(choice) && damagedAt != null) {
-            throw new UserException(
-                    damagedAt + ": the log is damaged here, before any stage that reads a shuffle. Copy it again.");
+    public JobRun run() {
+        List<Timeline.Part> parts = stages.values().stream()
+                .map(stage -> new Timeline.Part(stage.label(), stage.ending(), () -> builder(stage)))
+                .toList();
+        boolean isWhole = ended && gaps.isEmpty() && !compacted;
+        return new JobRun(
+                new JobRun.Identity(id, name, null, DumpForm.SPARK),
+                source,
+                Timeline.of(parts, this::slots),
+                true,
+                isWhole ? ReportedStage.Scope.WHOLE_JOB : ReportedStage.Scope.PART_OF_JOB,
+                noShuffle(isWhole));
+    }
+
+    private JobRun.NoShuffle noShuffle(boolean isWhole) {
+        if (damagedAt != null) {
+            return new JobRun.NoShuffle(
+                    damagedAt + ": the log is damaged here, before any stage that reads a shuffle. Copy it again.",
+                    JobRun.Coverage.DAMAGED);
         }
-        if (ranked.hasNothingFor(choice)) {
-            throw new NoShuffleStage(
-                    source + ": no stage has read a shuffle"
-                            + (compacted
-                                    ? ", but the log is compacted, and Spark has dropped its finished jobs. Unset spark.history.fs.eventLog.rolling.maxFilesToRetain to keep them."
-                                    : ended && gaps.isEmpty()
-                                            ? ", so none can be skewed by its keys."
-                                            : " yet, and the log is unfinished or damaged. Copy it again when the application has got further."),
-                    new JobRun.Identity(id, name, null, DumpForm.SPARK),
-                    ended && gaps.isEmpty() && !compacted);
-        }
-        boolean lacksSome = compacted || !ended || !gaps.isEmpty();
-        RunBuilder run = ranked.choose(
-                choice, lacksSome ? ReportedStage.Scope.PART_OF_JOB : ReportedStage.Scope.WHOLE_JOB, source);
+        String why = compacted
+                ? ", but the log is compacted, and Spark has dropped its finished jobs. Unset spark.history.fs.eventLog.rolling.maxFilesToRetain to keep them."
+                : isWhole
+                        ? ", so none can be skewed by its keys."
+                        : " yet, and the log is unfinished or damaged. Copy it again when the application has got further.";
+        return new JobRun.NoShuffle(
+                source + ": no stage has read a shuffle" + why,
+                isWhole ? JobRun.Coverage.WHOLE : JobRun.Coverage.UNFINISHED);
+    }
+
+    private RunBuilder builder(SparkStage stage) {
+        RunBuilder run = stage.builder(source, coresOfExecutor);
         run.id = id;
         run.name = name;
         if (compacted) {

@@ -13,7 +13,7 @@ import io.skewscope.history.read.AttemptBuilder;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
@@ -75,7 +75,7 @@ final class SparkStage {
     private final List<Ended> ended = new ArrayList<>();
     private int unplaced;
 
-    final StageRdds rdds;
+    final RddLineage rdds;
 
     private final SparkPlans plans;
     private final Map<String, String> settings;
@@ -87,7 +87,7 @@ final class SparkStage {
     SparkStage(JsonNode info, SparkPlans plans, Map<String, String> settings) {
         id = info.path("Stage ID").asInt();
         name = info.path("Stage Name").asText();
-        rdds = new StageRdds(info);
+        rdds = new RddLineage(info);
         tasks = info.path("Number of Tasks").asInt() - rdds.withoutShuffle.cardinality();
         hasParents = !info.path("Parent IDs").isEmpty();
         this.plans = plans;
@@ -233,7 +233,7 @@ final class SparkStage {
         run.engine = Engines.labelled(rdds.isRdd ? "spark-rdd" : "spark-sql");
         StagePlan plan = followsKeys() ? plan() : null;
         if (followsKeys()) {
-            run.reading = new JobRun.Reading(
+            run.reading = new StageRun.Reading(
                     plan,
                     plans.recorded(shufflesRead()),
                     rdds.renumbered,

@@ -55,7 +55,7 @@ final class TableRows {
     boolean mayGroupDigitsWithDots;
     private boolean decimalComma;
     private boolean tookThousands;
-    private final RowsByStage staged = new RowsByStage();
+    private final GroupedRows staged = new GroupedRows();
     /** A second column of records, which counts if the first is all zero, as what a task scanned is after a shuffle. */
     private final Map<Integer, Long> otherRecords = new HashMap<>();
 
@@ -198,7 +198,7 @@ final class TableRows {
         }
     }
 
-    private RunBuilder ofStage(RunBuilder stage, List<RowsByStage.Row> its) {
+    private RunBuilder ofStage(RunBuilder stage, List<GroupedRows.Row> its) {
         TableRows one = new TableRows(stage);
         one.columnOfName.putAll(columnOfName);
         one.mayGroupDigitsWithDots = mayGroupDigitsWithDots;

@@ -1,21 +1,17 @@
 package io.skewscope.history.tez;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.RunBuilder;
-import io.skewscope.history.read.StageChoice;
-import io.skewscope.history.read.StagedRun;
+import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
-import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageSummary;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the progress and summary tables that Hive prints for a DAG's vertices. They have totals but no individual
  * tasks, and if a table is repeated the last one counts.
  */
-final class HiveVertices implements StagedRun {
+final class HiveVertices implements RunCatalog.Staged {
     private static final Pattern ROW = Pattern.compile("\\b((?:Map|Reducer) (\\d{1,6}))[ .]*\\s(\\S.*)");
     private static final Pattern ID = Pattern.compile("\\bdag_\\d+_\\d+_\\d+\\b|App id (application_\\d+_\\d+)");
 
@@ -76,38 +72,47 @@ final class HiveVertices implements StagedRun {
     }
 
     @Override
-    public RunBuilder builder(StageChoice choice) {
+    public JobRun run() {
         // The table lists no individual tasks, so the time lost is unknown and the longest vertex ranks first.
-        StageRanking ranked = new StageRanking(vertices.keySet().stream()
+        List<JobRun.Stage> stages = vertices.keySet().stream()
                 .filter(name -> name.startsWith("Reducer"))
                 .sorted(Comparator.comparingDouble(
                         name -> -seconds(name).orElse(figure(name, "RUNNING").orElse(0.0))))
-                .map(name -> new StageSummary(
-                        new StageLabel(Integer.parseInt(name.replaceAll("\\D", "")), name, StageLabel.Kind.BY_KEY),
-                        tasks(name).orElse(null),
-                        null,
-                        null,
-                        StageSummary.Lost.UNKNOWN))
-                .toList());
-        if (ranked.worstFirst().isEmpty()) {
-            throw new NoShuffleStage(
-                    source + ": this summary has no reducer's vertex, so none can be skewed by its keys.",
-                    new JobRun.Identity(id, null, null, DumpForm.TEZ_SUMMARY),
-                    true);
-        }
-        ReportedStage reported = choice.in(ranked, ReportedStage.Scope.WHOLE_JOB, source);
-        StageSummary stage = reported.summary();
+                .map(name -> RunBuilder.stage(
+                        new StageSummary(
+                                new StageLabel(
+                                        Integer.parseInt(name.replaceAll("\\D", "")), name, StageLabel.Kind.BY_KEY),
+                                tasks(name).orElse(null),
+                                null,
+                                null,
+                                StageSummary.Lost.UNKNOWN),
+                        () -> builder(name)))
+                .toList();
+        return new JobRun(
+                new JobRun.Identity(id, null, null, DumpForm.TEZ_SUMMARY),
+                source,
+                stages,
+                true,
+                ReportedStage.Scope.WHOLE_JOB,
+                new JobRun.NoShuffle(
+                        source + ": this summary has no reducer's vertex, so none can be skewed by its keys.",
+                        JobRun.Coverage.WHOLE));
+    }
+
+    private RunBuilder builder(String vertex) {
         RunBuilder run = new RunBuilder(DumpForm.TEZ_SUMMARY, source);
         run.engine = Engines.labelled("hive");
         run.id = id;
-        run.status = requireNonNull(vertices.get(stage.name())).get("STATUS");
-        run.plannedReducers = stage.tasks();
-        figure(stage.name(), "INPUT_RECORDS")
+        run.status = cell(vertex, "STATUS").orElse(null);
+        run.plannedReducers = tasks(vertex).orElse(null);
+        figure(vertex, "INPUT_RECORDS")
                 .ifPresent(records -> run.totals.put(HadoopCounter.REDUCE_INPUT_RECORDS, Math.round(records)));
-        run.summary =
-                new TaskSummary(null, null, null, null, seconds(stage.name()).orElse(null));
-        run.stages = reported;
+        run.summary = new TaskSummary(null, null, null, null, seconds(vertex).orElse(null));
         return run;
+    }
+
+    private Optional<String> cell(String vertex, String column) {
+        return Optional.ofNullable(vertices.get(vertex)).map(cells -> cells.get(column));
     }
 
     private Optional<Integer> tasks(String vertex) {
@@ -120,7 +125,7 @@ final class HiveVertices implements StagedRun {
     }
 
     private Optional<Double> figure(String vertex, String column) {
-        return TypedNumbers.decimal(requireNonNull(vertices.get(vertex)).getOrDefault(column, "")).stream()
+        return TypedNumbers.decimal(cell(vertex, column).orElse("")).stream()
                 .boxed()
                 .findFirst();
     }

@@ -3,12 +3,9 @@ package io.skewscope.history.tez;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
-import io.skewscope.history.read.RunStages;
-import io.skewscope.history.read.StageChoice;
-import io.skewscope.history.read.StagedRun;
+import io.skewscope.history.read.Timeline;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.history.run.NoShuffleStage;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
@@ -23,7 +20,7 @@ import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /** One DAG, whose stages are its vertices. */
-final class TezDag implements StagedRun {
+final class TezDag implements RunCatalog.Staged {
     private final String id;
     private final String source;
     private final NavigableMap<Integer, TezVertex> vertices = new TreeMap<>();
@@ -90,34 +87,27 @@ final class TezDag implements StagedRun {
     }
 
     @Override
-    public RunBuilder builder(StageChoice choice) {
-        RunStages stages =
-                new RunStages(vertices.values().stream().map(this::part).toList(), mostAtOnce -> mostAtOnce);
-        if (stages.hasNothingFor(choice)) {
-            throw new NoShuffleStage(
-                    source
-                            + (isWhole() && !vertices.isEmpty()
-                                    ? ": no vertex reads a partitioned edge, so none can be skewed by its keys."
-                                    : ": the history is cut short before any vertex that reads a partitioned edge. Fetch all of it, with its vertices and tasks, after the DAG's end."),
-                    new JobRun.Identity(id, name, status, DumpForm.TEZ),
-                    isWhole() && !vertices.isEmpty());
-        }
-        RunBuilder run = stages.choose(
-                choice instanceof StageChoice.Named named
-                        ? StageChoice.of(named.idOrName().replaceFirst("^vertex_\\d+_\\d+_\\d+_0*(\\d+)$", "$1"))
-                        : choice,
+    public JobRun run() {
+        JobRun.NoShuffle noShuffle = isWhole() && !vertices.isEmpty()
+                ? new JobRun.NoShuffle(
+                        source + ": no vertex reads a partitioned edge, so none can be skewed by its keys.",
+                        JobRun.Coverage.WHOLE)
+                : new JobRun.NoShuffle(
+                        source
+                                + ": the history is cut short before any vertex that reads a partitioned edge. Fetch all of it, with its vertices and tasks, after the DAG's end.",
+                        JobRun.Coverage.UNFINISHED);
+        return new JobRun(
+                new JobRun.Identity(id, name, status, DumpForm.TEZ),
+                source,
+                Timeline.of(vertices.values().stream().map(this::part).toList(), mostAtOnce -> mostAtOnce),
+                true,
                 ReportedStage.Scope.WHOLE_JOB,
-                source);
-        run.id = id;
-        run.name = name;
-        // Without the vertex's own record, its tasks may be one page of the timeline server's list.
-        run.cut = !isWhole() || run.plannedReducers == null;
-        return run;
+                noShuffle);
     }
 
-    private RunStages.Part part(TezVertex vertex) {
+    private Timeline.Part part(TezVertex vertex) {
         boolean readsShuffle = vertex.looksLikeAReducer() || partitioned.contains(vertex.name);
-        return new RunStages.Part(
+        return new Timeline.Part(
                 new StageLabel(
                         vertex.number, vertex.name, readsShuffle ? StageLabel.Kind.BY_KEY : StageLabel.Kind.SCAN),
                 "FAILED".equals(vertex.status)
@@ -132,6 +122,10 @@ final class TezDag implements StagedRun {
      */
     private RunBuilder builder(TezVertex vertex) {
         RunBuilder run = vertex.builder(source);
+        run.id = id;
+        run.name = name;
+        // Without the vertex's own record, its tasks may be one page of the timeline server's list.
+        run.cut = !isWhole() || run.plannedReducers == null;
         double firstFinish = vertex.finishes().min().orElse(-1);
         run.inputsReady = vertices.values().stream()
                 .filter(other -> inputs.isEmpty()

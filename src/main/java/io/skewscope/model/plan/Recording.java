@@ -65,9 +65,9 @@ public final class Recording {
     }
 
     /**
- * Returns the histogram.
- *
- * @param recorded each side's recording, in the plan's order
+     * Returns the histogram.
+     *
+     * @param recorded each side's recording, in the plan's order
      * @param taskOutputs the rows that each task's join gave, if every task has ended
      * @param buckets about how many hash buckets to make, which need be no more than the partitions for the run's own count
      */

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The stage that a report describes, among the stages of its job. */
 public record ReportedStage(StageSummary summary, StageRanking ranking, Scope scope) {
@@ -64,5 +65,12 @@ public record ReportedStage(StageSummary summary, StageRanking ranking, Scope sc
         return others().filter(stage -> ranking.standing(stage) == StageRanking.Standing.SKEWED)
                 .mapToDouble(stage -> Math.max(0, stage.loss().weight()))
                 .sum();
+    }
+
+    /** Returns the slots that a real stage's one task left idle, if that held up its run, and otherwise null. */
+    public @Nullable Integer slotsOfRun() {
+        return summary.isOneTask() && ranking.holdsUpTheRun(summary) && summary.loss() instanceof StageSummary.Lost lost
+                ? lost.slots()
+                : null;
     }
 }

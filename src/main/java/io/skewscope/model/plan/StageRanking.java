@@ -48,6 +48,7 @@ public final class StageRanking {
     /** The order of the list. Stages of one tier are ordered by their loss. */
     private enum Tier {
         FAILED,
+        RUNNING,
         SKEWED,
         UNJUDGED,
         HELD_UP,
@@ -145,6 +146,9 @@ public final class StageRanking {
 
     private Tier tier(StageSummary stage) {
         Standing standing = standing(stage);
+        if (stage.loss() instanceof StageSummary.Lost lost && lost.ending() == StageSummary.Ending.RUNNING) {
+            return Tier.RUNNING;
+        }
         boolean isBottleneck =
                 stage.isOneTask() && stage.loss() instanceof StageSummary.Excess && inMeanTasks(stage) >= 1;
         return switch (standing) {

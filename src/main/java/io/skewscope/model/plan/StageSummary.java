@@ -67,6 +67,8 @@ public record StageSummary(
     /** How a real stage ended. */
     public enum Ending {
         FINISHED,
+        /** A task of the stage is known to be running where the dump ends. */
+        RUNNING,
         /** One of the stage's own tasks failed for good. */
         FAILED,
         /** The stage was stopped from outside, as when another stage fails. */

@@ -1,10 +1,11 @@
 package io.skewscope.report.data;
 
-import static java.util.Objects.requireNonNull;
-
+import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.Assumptions;
+import io.skewscope.command.result.Measured;
 import io.skewscope.command.result.NextStep;
+import io.skewscope.command.result.Predicted;
 import io.skewscope.command.result.Pricing;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.history.run.JobRun;
@@ -14,7 +15,7 @@ import io.skewscope.job.InputFacts;
 import io.skewscope.job.Origin;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.GroupCost;
 import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LoadUnit;
@@ -64,15 +65,14 @@ final class AnalysisJson {
                 .put(
                         "balancedMakespanSeconds",
                         timing.map(Timing::balancedSeconds).orElse(null))
-                .put("makespanRangeSeconds", range(analysis.range()))
+                .put("makespanRangeSeconds", range(analysis instanceof Predicted predicted ? predicted.range() : null))
                 .put("slowdown", timing.map(Timing::slowdown).orElse(null))
                 .put("utilisation", timing.map(Timing::utilisation).orElse(null));
-        AnalyzeResult.Measured measured = analysis.measured();
-        if (measured != null) {
+        if (analysis instanceof Measured measured) {
             json.put("wastedSeconds", timing.map(Timing::wastedSeconds).orElse(null));
             run(measured);
         }
-        json.objects("partitions", phase.reducers(), reducer -> partition(analysis, reducer))
+        json.objects("partitions", phase.tasks(), reducer -> partition(analysis, reducer))
                 .objects(
                         "hotKeys",
                         analysis.keys().heaviest(),
@@ -91,20 +91,33 @@ final class AnalysisJson {
                                         "message",
                                         new CauseWords(analysis).of(cause).message()))
                 .put("notes", RemarkWords.of(analysis, syntax))
-                .put("adaptiveSplit", analysis.adaptiveSplit());
-        Assumptions assumptions = analysis.assumptions();
-        if (measured == null) {
-            jobName(assumptions);
-            Optional.ofNullable(assumptions)
-                    .flatMap(known -> known.input().origin().stagePlan())
-                    .ifPresentOrElse(this::shuffleKeys, () -> json.put("shuffleKeys", null));
+                .put(
+                        "adaptiveSplit",
+                        analysis.diagnosis()
+                                .remark(Remark.Adaptive.class)
+                                .map(Remark.Adaptive::splits)
+                                .orElse(null));
+        if (analysis instanceof Measured measured) {
+            basis(analysis, measured.replay() == null ? null : measured.replay().assumptions(), null);
+            return;
         }
-        stages(analysis);
-        input(assumptions);
-        assumptions(assumptions, assumptions == null ? null : assumptions.pricing());
+        Predicted predicted = analysis instanceof Predicted known ? known : null;
+        Assumptions assumptions = predicted == null ? null : predicted.assumptions();
+        jobName(assumptions);
+        shuffleKeys(
+                assumptions == null
+                        ? null
+                        : assumptions.input().origin().stagePlan().orElse(null));
+        basis(analysis, assumptions, predicted == null ? null : predicted.pricing());
     }
 
-    private void run(AnalyzeResult.Measured measured) {
+    private void basis(AnalyzeResult analysis, @Nullable Assumptions assumptions, @Nullable Pricing pricing) {
+        stages(analysis);
+        input(assumptions);
+        assumptions(assumptions, pricing);
+    }
+
+    private void run(Measured measured) {
         JobRun.Identity identity = measured.run().identity();
 
         json.put("jobId", identity.id())
@@ -121,26 +134,22 @@ final class AnalysisJson {
                                 .put("recordImbalance", maps.recordImbalance()))
                 .object(
                         "prediction",
-                        measured.matchingPartitions(),
+                        measured.replay() == null ? null : measured.replay().matchingTasks(),
                         matching -> json.put("matchingPartitions", matching));
-        StagePlan plan = measured.run().reading().plan();
-        if (plan == null) {
-            json.put("shuffleKeys", null);
-        } else {
-            shuffleKeys(plan);
-        }
+        shuffleKeys(measured.run().reading().plan());
     }
 
-    private void shuffleKeys(StagePlan plan) {
+    private void shuffleKeys(@Nullable StagePlan plan) {
         json.objects(
                 "shuffleKeys",
-                plan.reads(),
+                plan == null ? null : plan.reads(),
                 read -> json.put("table", read.key().table())
                         .put("expressions", read.key().expressions()));
     }
 
     private void stages(AnalyzeResult analysis) {
-        Optional<StageSummary> reported = Optional.ofNullable(analysis.stage()).map(ReportedStage::summary);
+        ReportedStage place = analysis.stage();
+        Optional<StageSummary> reported = Optional.ofNullable(place).map(ReportedStage::summary);
         json.put("stageId", reported.map(StageSummary::id).orElse(null))
                 .put("stageName", reported.map(StageSummary::name).orElse(null));
         json.objects(
@@ -152,9 +161,7 @@ final class AnalysisJson {
                         .put("imbalance", stage.imbalance())
                         .put("lostSeconds", analysis.lostSeconds(stage))
                         .put("kind", stage.label().kind())
-                        .put(
-                                "standing",
-                                requireNonNull(analysis.stage()).ranking().standing(stage)));
+                        .put("standing", place == null ? null : place.ranking().standing(stage)));
     }
 
     /** Writes which of a query's stages is reported. */
@@ -166,7 +173,7 @@ final class AnalysisJson {
         }
     }
 
-    private void partition(AnalyzeResult analysis, Reducer reducer) {
+    private void partition(AnalyzeResult analysis, Task reducer) {
         TaskMetrics counters = reducer.counters();
         json.put("partition", reducer.partition())
                 .put("records", counters.records())
@@ -175,8 +182,9 @@ final class AnalysisJson {
                 .put("outputRows", counters.outputRows())
                 .put("heapBytes", counters.heapBytes())
                 .put("seconds", reducer.seconds());
-        if (analysis.measured() != null) {
-            TaskRanges ranges = analysis.measured().ranges();
+        if (analysis instanceof Measured measured) {
+            TaskRanges ranges =
+                    measured.replay() == null ? null : measured.replay().ranges();
             Optional<Attempt> run = Optional.ofNullable(reducer.run());
             json.put("startSeconds", run.map(Attempt::start).orElse(null))
                     .put("finishSeconds", run.map(Attempt::finish).orElse(null))
@@ -287,7 +295,9 @@ final class AnalysisJson {
                                         .put("slots", fit.slots())
                                         .put("overheadSeconds", fit.overheadSeconds())
                                         .put("overheadIsLowerBound", fit.overheadIsLowerBound())
-                                        .put("message", new Provenance(syntax).of(fit, requireNonNull(pricing)))));
+                                        .put(
+                                                "message",
+                                                pricing == null ? null : new Provenance(syntax).of(fit, pricing))));
     }
 
     Json next(@Nullable NextStep next) {

@@ -11,7 +11,7 @@ import io.skewscope.command.result.Result;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.command.result.TuneResult;
 import io.skewscope.input.profile.ProfileHeader;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.report.findings.CheckWords;
@@ -57,10 +57,10 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
     @Override
     public CsvTable visit(AnalyzeResult analysis) {
         return new CsvTable(
-                PARTITIONS, analysis.phase().reducers().stream().map(reducer -> partition(reducer, analysis.keys())));
+                PARTITIONS, analysis.phase().tasks().stream().map(reducer -> partition(reducer, analysis.keys())));
     }
 
-    private static CsvTable.Line partition(Reducer reducer, KeyFindings keys) {
+    private static CsvTable.Line partition(Task reducer, KeyFindings keys) {
         TaskMetrics counters = reducer.counters();
         Optional<Attempt> run = Optional.ofNullable(reducer.run());
         Optional<KeyFindings.HotKey> key = keys.heaviestOn().apply(reducer.partition());
@@ -94,19 +94,19 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
 
     @Override
     public CsvTable visit(FixResult result) {
-        RemedyWords words = new RemedyWords(result, syntax);
+        RemedyWords words = new RemedyWords(result, syntax::flag);
         return new CsvTable(
                 REMEDIES,
-                result.remedies().stream()
+                result.options().stream()
                         .map(one -> CsvTable.line(
                                 one.kind(),
-                                one.reducers(),
+                                one.simulated().reducers(),
                                 one.makespanSeconds(),
-                                one.after().imbalance(),
-                                result.safety(one).isLegal(),
-                                one.keepsKeysTogether(),
+                                one.simulated().after().imbalance(),
+                                one.safety().isLegal(),
+                                one.simulated().keepsKeysTogether(),
                                 words.requires(one),
-                                result.secondsBefore())));
+                                result.before().makespanSeconds())));
     }
 
     @Override

@@ -71,7 +71,10 @@ final class Json {
         return this;
     }
 
-    <T> Json objects(String name, List<T> items, Consumer<T> fields) {
+    <T> Json objects(String name, @Nullable List<T> items, Consumer<T> fields) {
+        if (items == null) {
+            return put(name, null);
+        }
         unchecked(() -> out.writeArrayFieldStart(name));
         items.forEach(item -> braces(() -> fields.accept(item)));
         unchecked(out::writeEndArray);

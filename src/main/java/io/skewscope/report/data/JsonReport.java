@@ -2,7 +2,6 @@ package io.skewscope.report.data;
 
 import static java.util.Objects.requireNonNull;
 
-import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
@@ -14,6 +13,7 @@ import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.LocateResult;
 import io.skewscope.command.result.ProfileResult;
+import io.skewscope.command.result.RemedyOption;
 import io.skewscope.command.result.Result;
 import io.skewscope.command.result.SurveyResult;
 import io.skewscope.command.result.TuneResult;
@@ -22,6 +22,7 @@ import io.skewscope.job.proof.Comparison;
 import io.skewscope.job.proof.RealTasks;
 import io.skewscope.key.KeyType;
 import io.skewscope.key.Totals;
+import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.report.findings.CheckWords;
@@ -88,7 +89,7 @@ public final class JsonReport implements Result.Visitor<Json> {
                 .objects(
                         "rulesOfThumb",
                         advice.rules(),
-                        rule -> candidate(rule.candidate(), json.put("rule", CountWords.name(rule))))
+                        rule -> candidate(rule.candidate(), json.put("rule", CountWords.name(rule, tuning.engine()))))
                 .put("notes", CountWords.remarks(tuning));
         shared.jobName(tuning.assumptions());
         shared.stage(tuning.assumptions());
@@ -106,55 +107,19 @@ public final class JsonReport implements Result.Visitor<Json> {
 
     @Override
     public Json visit(FixResult fixing) {
-        SimulatedRemedy chosen = fixing.chosen();
-        RemedyWords words = new RemedyWords(fixing, syntax);
+
         json.put("operation", fixing.operation().label())
-                .put("recommendedRemedy", chosen == null ? null : chosen.kind())
+                .put(
+                        "recommendedRemedy",
+                        fixing.chosen().map(RemedyOption::kind).orElse(null))
                 .put("summary", Headline.of(fixing).sentence())
                 .put("timeBasis", fixing.before().phase().basis())
                 .put("diff", fixing.diff().stream().map(Secrets::hidden).toList())
                 .object("proof", fixing.proof().orElse(null), proof -> proof(proof, fixing))
                 .objects("refuted", fixing.refuted(), proof -> proof(proof, fixing))
                 .object("before", fixing.before(), shared::write)
-                .objects(
-                        "remedies",
-                        fixing.remedies(),
-                        remedy -> json.put("kind", remedy.kind())
-                                .put("reducers", remedy.reducers())
-                                .put("makespanSeconds", remedy.makespanSeconds())
-                                .put("imbalance", remedy.after().imbalance())
-                                .put("heapBytes", remedy.after().heapBytes())
-                                .put(
-                                        "fitsHeap",
-                                        fixing.before().phase().heapBytes() == null
-                                                ? null
-                                                : fixing.fits(remedy.after()))
-                                .put(
-                                        "paysFromRecords",
-                                        fixing.payoff(remedy)
-                                                .map(Growth.Payoff::fromRecords)
-                                                .orElse(null))
-                                .put("writable", fixing.canWrite(remedy))
-                                .put("legal", fixing.safety(remedy).isLegal())
-                                .put("safety", fixing.safety(remedy).level())
-                                .put("whyUnsafe", words.harm(remedy))
-                                .put("keepsKeysTogether", remedy.keepsKeysTogether())
-                                .put("requires", words.requires(remedy))
-                                .put("secondStageSeconds", remedy.price().secondStageSeconds())
-                                .put("mapSideSeconds", remedy.price().mapSideSeconds())
-                                .put("makespanRangeSeconds", AnalysisJson.range(fixing.range(remedy)))
-                                .put("lowerBound", remedy.price().lowerBound())
-                                .put("summary", words.summary(remedy))
-                                .put(
-                                        "partitionRecords",
-                                        LazyLists.list(
-                                                remedy.reducers(),
-                                                at -> requireNonNull(remedy.after()
-                                                        .reducers()
-                                                        .get(at)
-                                                        .counters()
-                                                        .records()))));
-        shared.assumptions(fixing.assumptions(), fixing.assumptions().pricing());
+                .objects("remedies", fixing.options(), option -> remedy(option, fixing));
+        shared.assumptions(fixing.before().assumptions(), fixing.before().pricing());
         return shared.next(fixing.next());
     }
 
@@ -263,6 +228,42 @@ public final class JsonReport implements Result.Visitor<Json> {
                                 .put("nullShare", column.nullShare())
                                 .put("exact", true));
         return shared.next(result.next());
+    }
+
+    private void remedy(RemedyOption option, FixResult fixing) {
+        RemedyWords words = new RemedyWords(fixing, syntax::flag);
+        SimulatedRemedy remedy = option.simulated();
+        ReducePhase after = remedy.after();
+        json.put("kind", remedy.kind())
+                .put("reducers", remedy.reducers())
+                .put("makespanSeconds", remedy.makespanSeconds())
+                .put("imbalance", after.imbalance())
+                .put("heapBytes", after.heapBytes())
+                .put(
+                        "fitsHeap",
+                        fixing.before().phase().heapBytes() == null
+                                ? null
+                                : fixing.before().pricing().fits(after))
+                .put(
+                        "paysFromRecords",
+                        option.payoff() == null ? null : option.payoff().fromRecords())
+                .put("writable", option.isWritable())
+                .put("legal", option.safety().isLegal())
+                .put("safety", option.safety().level())
+                .put("whyUnsafe", words.harm(option))
+                .put("keepsKeysTogether", remedy.keepsKeysTogether())
+                .put("requires", words.requires(option))
+                .put("secondStageSeconds", remedy.price().secondStageSeconds())
+                .put("mapSideSeconds", remedy.price().mapSideSeconds())
+                .put("makespanRangeSeconds", AnalysisJson.range(fixing.range(option)))
+                .put("lowerBound", remedy.price().lowerBound())
+                .put("summary", words.summary(option))
+                .put(
+                        "partitionRecords",
+                        LazyLists.list(
+                                remedy.reducers(),
+                                at -> requireNonNull(
+                                        after.tasks().get(at).counters().records())));
     }
 
     private void proof(Proof proof, FixResult fixing) {

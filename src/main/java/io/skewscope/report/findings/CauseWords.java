@@ -1,7 +1,5 @@
 package io.skewscope.report.findings;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.HotPart;
 import io.skewscope.base.text.Figures;
@@ -165,11 +163,12 @@ public final class CauseWords {
 
     private Explanation explosion(Cause.JoinExplosion join) {
         KeyLabel key = join.key();
+        Integer partition = join.partition();
         Double others = join.otherRecords();
         String rows = Figures.count(join.outputRows(), "output row") + ".";
         return new Explanation(
                 key == null || others == null
-                        ? engine.named(requireNonNull(join.partition())) + " joins "
+                        ? (partition == null ? "One key" : engine.named(partition)) + " joins "
                                 + Figures.count(join.records(), "record") + " into " + rows
                         : "Key " + key.quoted() + " joins " + Figures.count(join.records() - others) + " x "
                                 + Figures.count(others) + " records into " + rows,

@@ -47,12 +47,18 @@ public final class CountWords {
         if (outcome.sparesTheRest()) {
             return "Fewer would put the other keys behind the hot one, which only splitting it can speed up.";
         }
-        int least = outcome.leastCount();
-        String among =
-                least > 1 && outcome.smallEnough() ? " that keeps " + engine.units() + " within 5 GB" : " up to " + max;
-        return outcome.recommended().makespanSeconds() == outcome.fastest().makespanSeconds()
-                ? "No count" + among + " is 5% faster."
-                : "It is the smallest count" + (least > 1 ? among : "") + " within 5% of the best.";
+        String limit = Figures.size(engine.costs().mostTaskBytes());
+        if (outcome.recommended().makespanSeconds() == outcome.fastest().makespanSeconds()) {
+            return "No count"
+                    + (outcome.leastCount() > 1 && outcome.smallEnough()
+                            ? " that keeps " + engine.units() + " within " + limit
+                            : " up to " + max)
+                    + " is 5% faster.";
+        }
+        return outcome.leastCount() > 1 && outcome.recommended().reducers() == outcome.leastCount()
+                ? "Fewer " + engine.units() + " would each get over " + limit + ", and more would gain under 5%."
+                : "It is the smallest count" + (outcome.smallEnough() ? "" : " up to " + max)
+                        + " within 5% of the best.";
     }
 
     /** Returns further notes, such as a count to avoid. */
@@ -70,12 +76,12 @@ public final class CountWords {
         return remarks;
     }
 
-    public static String name(CountAdvice.Rule rule) {
+    public static String name(CountAdvice.Rule rule, Engine engine) {
         return switch (rule.thumb()) {
             case ONE_WAVE -> "0.95 x slots";
             case TWO_WAVES -> "1.75 x slots";
-            case LARGEST_REDUCERS -> "5 GB each";
-            case SMALLEST_REDUCERS -> "1 GB each";
+            case LARGEST_REDUCERS -> Figures.size(engine.costs().mostTaskBytes()) + " each";
+            case SMALLEST_REDUCERS -> Figures.size(engine.costs().leastTaskBytes()) + " each";
         };
     }
 }

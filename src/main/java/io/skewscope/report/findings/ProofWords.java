@@ -1,12 +1,11 @@
 package io.skewscope.report.findings;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.command.result.FixResult;
+import io.skewscope.command.result.RemedyOption;
 import io.skewscope.job.proof.Comparison;
 import io.skewscope.job.proof.RealTasks;
 import io.skewscope.report.words.Syntax;
@@ -36,27 +35,30 @@ public final class ProofWords {
             case EMPTY -> "Neither run wrote a record, so this says nothing of the remedy.";
             case UNREADABLE -> "The job writes files in a binary format of its own, whose records can't be compared.";
         };
-        String sample = runs.isSample()
-                ? " They ran only " + Figures.count(requireNonNull(runs.mapsRun()), "map")
-                        + ", so this holds for that sample."
+        String sample = runs.isSample() && runs.mapsRun() != null
+                ? " They ran only " + Figures.count(runs.mapsRun(), "map") + ", so this holds for that sample."
                 : "";
         if (runs.finding() != Comparison.Finding.SAME) {
             return outputs + sample;
         }
-        String harm = new RemedyWords(fixing, syntax).harm(proof.remedy());
+        String harm = fixing.option(proof.remedy().kind())
+                .map(RemedyOption::harm)
+                .map(syntax::text)
+                .orElse(null);
         return outputs + sample + " " + (harm == null ? loads(proof, fixing) : "Another input may not: " + harm + ".");
     }
 
     private static String loads(Proof proof, FixResult fixing) {
-        if (proof.outcome() == Proof.Outcome.UNDECIDED) {
+        RealTasks after = proof.runs().after();
+        if (after == null || proof.outcome() == Proof.Outcome.UNDECIDED) {
             return "But the stage's tasks were not found in both, so the gain is unknown.";
         }
         RealTasks before = proof.runs().before();
-        RealTasks after = requireNonNull(proof.runs().after());
+
         double heaviest = Proof.heaviest(before, proof.unit());
         // A combiner leaves a record for each map, however large the input, so its promise can't be scaled down.
         boolean isComparable = proof.remedy().kind() != RemedyKind.COMBINER
-                || !fixing.assumptions().shuffle().isSample();
+                || !fixing.before().assumptions().shuffle().isSample();
         return "The heaviest task went from " + proof.unit().format(heaviest) + " to "
                 + proof.unit().format(Proof.heaviest(after, proof.unit()))
                 + (isComparable ? " (promised: " + proof.unit().format(proof.promisedShare() * heaviest) + ")" : "")

@@ -8,9 +8,9 @@ import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
-import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Printable;
 import io.skewscope.command.result.FixResult;
+import io.skewscope.command.result.RemedyOption;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.ReducerState;
@@ -19,7 +19,6 @@ import io.skewscope.key.Key;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.report.words.Phrases;
-import io.skewscope.report.words.Syntax;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -36,26 +35,23 @@ public final class RemedyWords {
     private final FixResult result;
     private final Function<Setting, String> flags;
 
-    public RemedyWords(FixResult result, Syntax syntax) {
-        this(result, syntax::flag);
-    }
-
     public RemedyWords(FixResult result, Function<Setting, String> flags) {
         this.result = result;
         this.flags = flags;
     }
 
     /** Returns a remedy's files. Code that is unproved states its conditions in its first lines. */
-    public List<CodeFile> code(SimulatedRemedy remedy) {
-        List<Requirement> conditions = result.safety(remedy).conditions();
-        return result.code(remedy).stream()
+    public List<CodeFile> code(RemedyOption remedy) {
+        List<Requirement> conditions = remedy.safety().conditions();
+        return remedy.code().stream()
                 .map(file -> conditions.isEmpty()
                         ? file
                         : file.under("Unproved: this keeps the job's result only with " + phrase(conditions) + "."))
                 .toList();
     }
 
-    public String summary(SimulatedRemedy simulated) {
+    public String summary(RemedyOption option) {
+        SimulatedRemedy simulated = option.simulated();
         Remedy remedy = simulated.remedy();
         if (remedy instanceof Remedy.SetCount count) {
             return (count.reducers() == count.before() ? "Keep " : "Run ")
@@ -63,13 +59,14 @@ public final class RemedyWords {
         } else if (remedy instanceof Remedy.Rehash) {
             return "Mix the hash's bits before taking its remainder.";
         } else if (remedy instanceof Remedy.Ranges) {
-            return simulated.reducers() == result.before().phase().reducers().size()
+            return simulated.reducers() == result.before().phase().tasks().size()
                     ? "Give each reducer a sampled range of keys."
                     : "Run " + Figures.count(simulated.reducers(), "reducer") + ", each with a sampled range of keys.";
         } else if (remedy instanceof Remedy.Buckets buckets) {
             return "Place " + Figures.count(buckets.placed().size(), "heavy group")
                     + " by hand, and spread the rest. What "
-                    + Printable.escaped(result.stage().spec().partitioners().title())
+                    + Printable.escaped(
+                            result.before().assumptions().spec().partitioners().title())
                     + " keeps together stays together.";
         } else if (remedy instanceof Remedy.Routes routed && routed.splitsKeys()) {
             return split(
@@ -113,12 +110,12 @@ public final class RemedyWords {
     }
 
     private KeyLabel label(Key key) {
-        return result.stage().spec().format().label(key);
+        return result.before().assumptions().spec().format().label(key);
     }
 
     /** Returns the remedy's requirements as a phrase with no capital or full stop, or null if it has none. */
-    public @Nullable String requires(SimulatedRemedy remedy) {
-        List<Requirement> all = result.safety(remedy).requires();
+    public @Nullable String requires(RemedyOption remedy) {
+        List<Requirement> all = remedy.safety().requires();
         return all.isEmpty() ? null : phrase(all);
     }
 
@@ -127,32 +124,31 @@ public final class RemedyWords {
     }
 
     /** Returns why a remedy is unsafe, as a phrase with no capital or full stop, or null if it is not. */
-    public @Nullable String harm(SimulatedRemedy remedy) {
-        Safety.Harm harm = result.safety(remedy).harm();
-        return harm == null ? null : harm.reason(remedy.kind(), result.stage()).text(flags);
+    public @Nullable String harm(RemedyOption remedy) {
+        return remedy.harm() == null ? null : remedy.harm().text(flags);
     }
 
     /** Explains the fastest remedy that would help but for the job's own reducer, partitioner, key or output. */
     public Optional<String> ruledOut() {
-        SimulatedRemedy chosen = result.chosen();
+        double seconds = result.chosen().map(RemedyOption::makespanSeconds).orElse(Double.MAX_VALUE);
         return worthShowing().stream()
-                .filter(remedy -> remedy.helps(chosen == null ? Double.MAX_VALUE : chosen.makespanSeconds()))
+                .filter(remedy -> remedy.simulated().helps(seconds))
                 .filter(remedy -> !Arrays.asList(
                                 null, Safety.Harm.UNKNOWN_OPERATION, Safety.Harm.OTHER_OPERATION, Safety.Harm.REFUTED)
-                        .contains(result.safety(remedy).harm()))
+                        .contains(remedy.safety().harm()))
                 .findFirst()
-                .map(remedy -> Labels.of(remedy.kind()) + " would change the result: " + harm(remedy) + ".");
+                .map(remedy -> remedy.label() + " would change the result: " + harm(remedy) + ".");
     }
 
     /** Returns in a few words what speaks against a remedy, or an empty string if nothing does. */
-    public String objection(SimulatedRemedy remedy) {
-        Safety.Harm harm = result.safety(remedy).harm();
+    public String objection(RemedyOption remedy) {
+        Safety.Harm harm = remedy.safety().harm();
         if (harm == null) {
             return result.refuted().stream()
                     .filter(proof -> proof.remedy().kind() == remedy.kind())
                     .map(proof -> proof.outcome() == Proof.Outcome.NO_GAIN ? "no gain in a run" : "not proved")
                     .findFirst()
-                    .orElse(result.canWrite(remedy) ? "" : "can't be written");
+                    .orElse(remedy.isWritable() ? "" : "can't be written");
         }
         return switch (harm) {
             case UNKNOWN_OPERATION, OTHER_OPERATION -> Phrases.suitedTo(remedy.kind(), result.operation());
@@ -166,7 +162,7 @@ public final class RemedyWords {
         };
     }
 
-    public String description(SimulatedRemedy remedy) {
+    public String description(RemedyOption remedy) {
         String requires = requires(remedy);
         String harm = harm(remedy);
         return summary(remedy)
@@ -176,35 +172,36 @@ public final class RemedyWords {
 
     /** Returns a hint if naming the stage's operation could make a faster remedy legal. */
     public Optional<String> fasterIfLegal() {
-        return Optional.ofNullable(result.waiting())
-                .map(remedy -> Labels.of(remedy.kind()) + " would be "
-                        + result.payoff(remedy)
+        return result.option(result.waiting())
+                .map(remedy -> remedy.label() + " would be "
+                        + Optional.ofNullable(remedy.payoff())
                                 .map(payoff -> Figures.ratio(payoff.gain()) + " faster on a large job")
                                 .orElseGet(() ->
-                                        Figures.ratio(result.secondsBefore() / remedy.makespanSeconds()) + " faster")
+                                        Figures.ratio(result.before().makespanSeconds() / remedy.makespanSeconds())
+                                                + " faster")
                         + ", but needs to know what the reducers do. It is legal with "
                         + flags.apply(Setting.OPERATION) + " "
                         + remedy.kind().suited().stream().map(Operation::label).collect(joining(" or ")) + ".");
     }
 
     /** Returns the remedies that help, and the chosen one even if it does not. */
-    public List<SimulatedRemedy> worthShowing() {
-        return result.remedies().stream().filter(this::isWorthShowing).toList();
+    public List<RemedyOption> worthShowing() {
+        return result.options().stream().filter(this::isWorthShowing).toList();
     }
 
-    private boolean isWorthShowing(SimulatedRemedy remedy) {
-        SimulatedRemedy chosen = result.chosen();
-        boolean isTooSmall = chosen == null || result.payoff(chosen).isPresent();
-        return remedy.helps(result.secondsBefore())
-                || (isTooSmall && result.payoff(remedy).isPresent())
-                || (chosen != null && chosen.kind() == remedy.kind())
+    private boolean isWorthShowing(RemedyOption remedy) {
+        boolean isTooSmall =
+                result.chosen().filter(chosen -> chosen.payoff() == null).isEmpty();
+        return remedy.simulated().helps(result.before().makespanSeconds())
+                || (isTooSmall && remedy.payoff() != null)
+                || remedy.isChosen()
                 || result.proofs().stream().anyMatch(proof -> proof.remedy().kind() == remedy.kind());
     }
 
     public Optional<String> noGain() {
-        String names = result.remedies().stream()
+        String names = result.options().stream()
                 .filter(remedy -> !isWorthShowing(remedy))
-                .map(remedy -> Labels.of(remedy.kind()))
+                .map(remedy -> remedy.label())
                 .collect(joining(", "));
         return names.isEmpty() ? Optional.empty() : Optional.of("No gain of 5% from " + names + ".");
     }
@@ -230,14 +227,23 @@ public final class RemedyWords {
                     "rows that differ, and that are the same when a map runs again, as the salt hashes them";
                 case NO_STATE ->
                     "a reducer that carries nothing from key to key"
-                            + (result.stage().input().facts().origin().reducer().state() == ReducerState.UNKNOWN
+                            + (result.before()
+                                                    .assumptions()
+                                                    .input()
+                                                    .origin()
+                                                    .reducer()
+                                                    .state()
+                                            == ReducerState.UNKNOWN
                                     ? ", as a top ten would"
                                     : ", as on samples");
                 case NO_ORDER -> "no reader that relies on one file with all keys in order";
                 case ANY_FILE ->
                     "no reader that relies on which file "
-                            + Printable.escaped(
-                                    result.stage().spec().partitioners().title()) + " sends a key to";
+                            + Printable.escaped(result.before()
+                                    .assumptions()
+                                    .spec()
+                                    .partitioners()
+                                    .title()) + " sends a key to";
             };
         } else if (requirement instanceof Requirement.OtherHash other) {
             return "fixing the count, which changes the hash to " + other.hash() + ", as simulated";

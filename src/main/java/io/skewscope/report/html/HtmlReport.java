@@ -1,83 +1,72 @@
 package io.skewscope.report.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.samskivert.mustache.Mustache;
-import io.skewscope.command.result.AnalyzeResult;
-import io.skewscope.command.result.CheckResult;
-import io.skewscope.command.result.ColumnsResult;
-import io.skewscope.command.result.FixResult;
-import io.skewscope.command.result.LocateResult;
-import io.skewscope.command.result.ProfileResult;
-import io.skewscope.command.result.Result;
-import io.skewscope.command.result.SurveyResult;
-import io.skewscope.command.result.TuneResult;
-import io.skewscope.report.words.View;
+import io.skewscope.base.text.Labels;
+import io.skewscope.report.chart.Figure;
+import io.skewscope.report.page.Page;
+import io.skewscope.report.page.Table;
+import io.skewscope.report.words.Headline;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.Writer;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
-/** Fills the page's template, which escapes everything that it is given. */
-public final class HtmlReport implements Result.Visitor<Page> {
-    private final View view;
+/** Renders a page as HTML, through a template that escapes everything that it is given. */
+public final class HtmlReport {
+    /** A longer table starts folded. */
+    private static final int OPEN_ROWS = 12;
 
-    private HtmlReport(View view) {
-        this.view = view;
+    private record Document(
+            String title,
+            String tone,
+            Headline headline,
+            Page page,
+            List<String> warnings,
+            List<Figure> figures,
+            List<Grid> grids) {}
+
+    private record Grid(Table table, boolean open, boolean hasRows, boolean hasNotes) {
+        Grid(Table table) {
+            this(
+                    table,
+                    table.rows.size() + table.lines.size() <= OPEN_ROWS,
+                    !table.rows.isEmpty(),
+                    table.rows.stream().anyMatch(row -> !row.note().isEmpty()));
+        }
     }
 
-    public static void write(Result result, View view, Writer out) throws IOException {
+    private HtmlReport() {}
+
+    /** The page must have a headline. A command whose page has none rejects HTML before it starts. */
+    public static void write(Page page, List<String> warnings, Writer out) throws IOException {
+        Headline headline = requireNonNull(page.headline);
+        List<Grid> grids = Stream.concat(
+                        Stream.ofNullable(page.mainTable).map(table -> table.apply(Integer.MAX_VALUE)),
+                        page.tables.stream())
+                .filter(table -> !table.isEmpty())
+                .map(Grid::new)
+                .toList();
         Mustache.TemplateLoader parts =
                 name -> new StringReader(IOUtils.resourceToString("/io/skewscope/report/html/" + name, UTF_8));
         Mustache.compiler()
                 .emptyStringIsFalse(true)
                 .withLoader(parts)
                 .loadTemplate("page.mustache")
-                .execute(result.accept(new HtmlReport(view)), out);
-    }
-
-    @Override
-    public Page visit(AnalyzeResult result) {
-        return AnalysisPage.of(result, view);
-    }
-
-    @Override
-    public Page visit(TuneResult result) {
-        return AdvicePage.of(result, view.syntax());
-    }
-
-    @Override
-    public Page visit(FixResult result) {
-        return AdvicePage.of(result, view.syntax());
-    }
-
-    @Override
-    public Page visit(SurveyResult result) {
-        return SurveyPage.of(result, view);
-    }
-
-    @Override
-    public Page visit(ColumnsResult result) {
-        return ColumnsPage.of(result, view);
-    }
-
-    @Override
-    public Page visit(CheckResult result) {
-        throw noPage(result);
-    }
-
-    @Override
-    public Page visit(LocateResult result) {
-        throw noPage(result);
-    }
-
-    @Override
-    public Page visit(ProfileResult result) {
-        throw noPage(result);
-    }
-
-    /** Returns the error for a result that has no page. Such commands reject the HTML format before they start. */
-    private static IllegalArgumentException noPage(Result result) {
-        return new IllegalArgumentException("no page for " + result.getClass());
+                .execute(
+                        new Document(
+                                "Skewscope: " + headline.label().toLowerCase(Locale.ROOT),
+                                Labels.of(headline.tone()),
+                                headline,
+                                page,
+                                warnings,
+                                page.figures.get(),
+                                grids),
+                        out);
     }
 }

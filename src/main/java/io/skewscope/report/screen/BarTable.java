@@ -1,42 +1,34 @@
 package io.skewscope.report.screen;
 
 import io.skewscope.base.text.Printable;
-import java.util.ArrayList;
+import io.skewscope.report.page.Table;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A text table whose rows have cells, a bar and a note, which share the screen's width. */
+/** Renders a table's rows as text. Their cells, bars and notes share the screen's width. */
 final class BarTable {
     private static final int LEAST_BAR = 8;
     private static final int MOST_BAR = 30;
 
-    private record Line(List<String> cells, double bar, String note) {}
+    private static final String EIGHTHS = " ▏▎▍▌▋▊▉";
 
-    private final List<Line> lines = new ArrayList<>();
-    private final int leftAligned;
+    private BarTable() {}
 
-    /** The first {@code leftAligned} columns hold words and align left. The rest hold numbers and align right. */
-    BarTable(List<String> header, int leftAligned, String noteHeader) {
-        this.leftAligned = leftAligned;
-        add(header, 0, noteHeader);
-    }
-
-    void add(List<String> cells, double bar, String note) {
-        lines.add(new Line(cells, bar, note));
-    }
-
-    List<String> render() {
-        int[] widths = IntStream.range(0, lines.get(0).cells.size())
+    static List<String> render(Table table) {
+        List<Table.Row> lines =
+                Stream.concat(Stream.of(table.header), table.rows.stream()).toList();
+        int[] widths = IntStream.range(0, lines.get(0).cells().size())
                 .map(column -> lines.stream()
-                        .mapToInt(line -> Printable.width(line.cells.get(column)))
+                        .mapToInt(line -> Printable.width(line.cells().get(column)))
                         .max()
                         .orElse(0))
                 .toArray();
-        double longest = lines.stream().mapToDouble(Line::bar).max().orElse(0);
+        double longest = lines.stream().mapToDouble(Table.Row::bar).max().orElse(0);
         int left = Screen.WIDTH - Arrays.stream(widths).map(width -> width + 2).sum();
         int noteWidth = lines.stream()
-                .mapToInt(line -> Printable.width(line.note))
+                .mapToInt(line -> Printable.width(line.note()))
                 .max()
                 .orElse(0);
         int barWidth =
@@ -46,18 +38,24 @@ final class BarTable {
                 .map(line -> {
                     StringBuilder text = new StringBuilder();
                     for (int column = 0; column < widths.length; column++) {
-                        String cell = line.cells.get(column);
+                        String cell = line.cells().get(column);
                         String padding = " ".repeat(widths[column] - Printable.width(cell));
-                        text.append(column < leftAligned ? cell + padding : padding + cell)
+                        text.append(column < table.wordColumns ? cell + padding : padding + cell)
                                 .append("  ");
                     }
                     if (barWidth > 0) {
-                        String bar = Screen.bar(line.bar / longest, barWidth);
+                        String bar = bar(line.bar() / longest, barWidth);
                         text.append(bar).append(" ".repeat(barWidth - bar.length() + 2));
                     }
-                    return text.append(noteRoom < 4 ? "" : Printable.cut(line.note, noteRoom))
+                    return text.append(noteRoom < 4 ? "" : Printable.cut(line.note(), noteRoom))
                             .toString();
                 })
                 .toList();
+    }
+
+    /** Returns a bar that fills a share of the width, in eighths of a column. Any share above 0 is visible. */
+    private static String bar(double share, int width) {
+        int eighths = share > 0 ? (int) Math.max(1, Math.round(8 * width * Math.min(1, share))) : 0;
+        return "█".repeat(eighths / 8) + (eighths % 8 == 0 ? "" : EIGHTHS.substring(eighths % 8, eighths % 8 + 1));
     }
 }

@@ -1,6 +1,6 @@
 package io.skewscope.report.words;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.diagnose.Cause;
@@ -9,7 +9,6 @@ import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.Proof;
-import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Printable;
@@ -17,9 +16,14 @@ import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
 import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.command.result.FixResult;
+import io.skewscope.command.result.Measured;
+import io.skewscope.command.result.Predicted;
+import io.skewscope.command.result.RemedyOption;
+import io.skewscope.command.result.Unshuffled;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.TaskSummary;
+import io.skewscope.job.InputFacts;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.plan.ReportedStage;
@@ -44,14 +48,14 @@ public record Headline(String label, Tone tone, String sentence) {
         Cause.Kind first =
                 diagnosis.causes().stream().findFirst().map(Cause::kind).orElse(null);
         String figures = figures(analysis);
-        if (first == Cause.Kind.OUT_OF_MEMORY && analysis.measured() == null) {
+        if (first == Cause.Kind.OUT_OF_MEMORY && analysis instanceof Predicted) {
             return new Headline("OUT OF MEMORY", Tone.BAD, "A reducer would not fit its heap.");
         }
         return switch (diagnosis.verdict()) {
             case SKEWED -> new Headline("SKEWED", Tone.BAD, whySkewed(analysis));
             case INCONCLUSIVE -> new Headline("INCONCLUSIVE", Tone.NEUTRAL, whyInconclusive(analysis));
             case NOT_APPLICABLE ->
-                analysis.noShuffle().isPresent()
+                analysis instanceof Unshuffled
                         ? new Headline(
                                 "NO SHUFFLE",
                                 Tone.NEUTRAL,
@@ -81,11 +85,12 @@ public record Headline(String label, Tone tone, String sentence) {
 
     private static String whySkewed(AnalyzeResult analysis) {
         Optional<Remark.OtherStage> other = analysis.diagnosis().remark(Remark.OtherStage.class);
-        if (other.isPresent()) {
+        ReportedStage reported = analysis.stage();
+        if (other.isPresent() && reported != null) {
             return "Stage " + other.get().stage().id() + " is skewed. What follows is of stage "
-                    + requireNonNull(analysis.stage()).summary().id() + ".";
+                    + reported.summary().id() + ".";
         }
-        return analysis.measured() == null && analysis.phase().reducers().size() == 1
+        return analysis instanceof Predicted && analysis.phase().tasks().size() == 1
                 ? "One task does all of this stage's work."
                 : figures(analysis);
     }
@@ -103,9 +108,8 @@ public record Headline(String label, Tone tone, String sentence) {
     private static String figures(AnalyzeResult analysis) {
         Timing timing = analysis.phase().timing();
         Double imbalance = analysis.imbalance();
-        TaskSummary.Quantiles load = analysis.measured() == null
-                ? null
-                : analysis.measured().run().summary().load();
+        TaskSummary.Quantiles load =
+                analysis instanceof Measured real ? real.run().summary().load() : null;
         if (load != null) {
             return "The heaviest task has "
                     + (load.leastImbalance() >= Spread.SKEWED_FROM
@@ -114,68 +118,72 @@ public record Headline(String label, Tone tone, String sentence) {
                     + " the mean load.";
         }
         if (timing == null) {
-            return imbalance == null || analysis.phase().reducers().size() < 2
+            return imbalance == null || analysis.phase().tasks().size() < 2
                     ? "No times are known."
                     : "The heaviest " + analysis.engine().unit() + " has " + Figures.ratio(imbalance)
                             + " the mean load. No times are known.";
         }
-        Double slowdown = timing.slowdown();
+        double slowdown = requireNonNullElse(timing.slowdown(), 1.0);
+        Double balanced = timing.balancedSeconds();
         Double utilisation = timing.utilisation();
-        boolean even = slowdown == null || slowdown < 1.005;
+        boolean even = slowdown < 1.005;
         String busy = utilisation == null ? "" : " Utilisation " + Figures.percent(utilisation) + ".";
         String phase = Printable.capitalised(analysis.engine().phase());
         if (analysis.phase().basis() == TimeBasis.ASSUMED) {
-            return phase + " takes " + (even ? "" : Figures.ratio(requireNonNull(slowdown)) + " ")
-                    + "the balanced time." + busy;
+            return phase + " takes " + (even ? "" : Figures.ratio(slowdown) + " ") + "the balanced time." + busy;
         }
-        return phase + (analysis.measured() == null ? " takes " : " took ") + Figures.duration(timing.makespanSeconds())
-                + (even
+        return phase + (analysis instanceof Predicted ? " takes " : " took ")
+                + Figures.duration(timing.makespanSeconds())
+                + (even || balanced == null
                         ? ""
-                        : ", " + Figures.ratio(requireNonNull(slowdown)) + " the balanced "
-                                + Figures.duration(requireNonNull(timing.balancedSeconds())))
+                        : ", " + Figures.ratio(slowdown) + " the balanced " + Figures.duration(balanced))
                 + "." + busy;
     }
 
     private static String whyInconclusive(AnalyzeResult analysis) {
-        AnalyzeResult.Measured measured = analysis.measured();
-        String unit = analysis.engine().unit();
-        if (analysis.noShuffle().isPresent()) {
-            return "The write's shuffles are unknown, so it was not judged.";
-        }
         if (analysis.diagnosis().remark(Remark.OtherStage.class).isPresent()) {
             return "This stage is not skewed, but another could not be judged.";
         }
-        boolean lacksStages = analysis.stage() != null && analysis.stage().scope() == ReportedStage.Scope.PART_OF_JOB;
-        if (measured == null) {
-            if (lacksStages) {
-                return requireNonNull(analysis.assumptions()).input().origin().isRecorded()
+        if (analysis instanceof Measured measured) {
+            return whyInconclusive(measured);
+        }
+        if (analysis instanceof Predicted predicted) {
+            InputFacts input = predicted.assumptions().input();
+            if (predicted.stage().scope() == ReportedStage.Scope.PART_OF_JOB) {
+                return input.origin().isRecorded()
                         ? PART_OF_A_LOG
                         : "The driver did not reach its end, so later jobs were not judged.";
             }
-            return requireNonNull(analysis.assumptions()).input().isPartial()
+            return input.isPartial()
                     ? "The listing is cut, so the other keys' loads are unknown."
                     : "The sample is too small to tell skew from chance.";
         }
-        JobRun.Identity identity = measured.run().identity();
-        if (identity.form() == DumpForm.SPARK_DRIVER) {
+        return "The write's shuffles are unknown, so it was not judged.";
+    }
+
+    private static String whyInconclusive(Measured analysis) {
+        String unit = analysis.engine().unit();
+        boolean lacksStages = analysis.stage() != null && analysis.stage().scope() == ReportedStage.Scope.PART_OF_JOB;
+        JobRun.Identity identity = analysis.run().identity();
+        if (identity.form().has(DumpForm.Trait.NO_LOADS)) {
             return "A driver's log has its tasks' times and failures, but not their loads.";
         }
-        if (!measured.run().whole()) {
-            return identity.form() == DumpForm.TABLE
+        if (!analysis.run().whole()) {
+            return identity.form().has(DumpForm.Trait.PASTED)
                     ? "The table lists only some of the tasks."
                     : "The dump ends before the " + analysis.engine().terms().run() + " does.";
         }
         if (lacksStages && !identity.unsuccessful()) {
             return PART_OF_A_LOG;
         }
-        if (identity.unsuccessful()) {
-            return "The run ended as " + Printable.escaped(requireNonNull(identity.status())) + ", so not every " + unit
+        if (identity.status() != null && identity.unsuccessful()) {
+            return "The run ended as " + Printable.escaped(identity.status()) + ", so not every " + unit
                     + "'s load is known.";
         }
-        if (analysis.phase().reducers().isEmpty() && measured.run().summary().load() != null) {
+        if (analysis.phase().tasks().isEmpty() && analysis.run().summary().load() != null) {
             return "Quantiles alone can't tell whether this is skewed.";
         }
-        if (analysis.phase().reducers().isEmpty()) {
+        if (analysis.phase().tasks().isEmpty()) {
             return "This dump has totals only, which can't show skew.";
         }
         ReducePhase phase = analysis.phase();
@@ -186,25 +194,24 @@ public record Headline(String label, Tone tone, String sentence) {
     }
 
     public static Headline of(FixResult fixing) {
-        SimulatedRemedy chosen = fixing.chosen();
+        RemedyOption chosen = fixing.chosen().orElse(null);
         String phase = fixing.before().engine().phase();
         if (fixing.foundFault()) {
             return ofFailed(fixing.refuted());
         }
-        boolean fitted = fixing.fits(fixing.before().phase());
+        boolean fitted = fixing.before().pricing().fits(fixing.before().phase());
         if (!fitted) {
-            return chosen != null && fixing.fits(chosen.after())
+            return chosen != null
+                            && fixing.before().pricing().fits(chosen.simulated().after())
                     ? new Headline(
                             "FIX",
                             Tone.GOOD,
-                            "With " + Labels.of(chosen.kind()) + " the reducers fit their heap, and take "
+                            "With " + chosen.label() + " the reducers fit their heap, and take "
                                     + Figures.duration(chosen.makespanSeconds()) + ".")
                     : new Headline(
                             "NO FIX",
                             Tone.BAD,
-                            (chosen == null
-                                            ? "No legal remedy makes"
-                                            : "With " + Labels.of(chosen.kind()) + ", nothing makes")
+                            (chosen == null ? "No legal remedy makes" : "With " + chosen.label() + ", nothing makes")
                                     + " the largest group fit the heap.");
         }
         if (chosen == null) {
@@ -215,11 +222,11 @@ public record Headline(String label, Tone tone, String sentence) {
                             ? "The remedies that would help depend on what the reducers do."
                             : "No legal remedy makes the " + phase + " 5% faster" + whyNoGain(fixing));
         }
-        double gain = fixing.secondsBefore() / chosen.makespanSeconds();
-        String subject = "With " + Labels.of(chosen.kind()) + " the "
-                + (chosen.price().mapSideSeconds() > 0 ? "same work" : phase);
-        String atBest = chosen.price().lowerBound() ? "at best " : "";
-        Growth.Payoff payoff = fixing.payoff(chosen).orElse(null);
+        double gain = fixing.before().makespanSeconds() / chosen.makespanSeconds();
+        String subject = "With " + chosen.label() + " the "
+                + (chosen.simulated().price().mapSideSeconds() > 0 ? "same work" : phase);
+        String atBest = chosen.simulated().price().lowerBound() ? "at best " : "";
+        Growth.Payoff payoff = chosen.payoff();
         if (payoff != null) {
             return new Headline(
                     "FIX",
@@ -227,7 +234,8 @@ public record Headline(String label, Tone tone, String sentence) {
                     subject + " is " + atBest + Figures.ratio(payoff.gain())
                             + " faster, once the job is large. It pays from "
                             + Figures.count((double) payoff.fromRecords(), "record") + ", and this input has "
-                            + Figures.count((double) fixing.assumptions().totalRecords()) + ".");
+                            + Figures.count(
+                                    (double) fixing.before().assumptions().totalRecords()) + ".");
         }
         String faster = gain > 1.05 ? atBest + Figures.ratio(gain) + " faster." : "no faster.";
         return new Headline(
@@ -236,7 +244,7 @@ public record Headline(String label, Tone tone, String sentence) {
                 fixing.before().phase().basis() == TimeBasis.ASSUMED
                         ? subject + " is " + faster
                         : subject + " takes " + Figures.duration(chosen.makespanSeconds()) + ", not "
-                                + Figures.duration(fixing.secondsBefore()) + ": " + faster);
+                                + Figures.duration(fixing.before().makespanSeconds()) + ": " + faster);
     }
 
     private static Headline ofFailed(List<Proof> proofs) {
@@ -256,13 +264,13 @@ public record Headline(String label, Tone tone, String sentence) {
 
     private static String whyNoGain(FixResult fixing) {
         if (fixing.before().diagnosis().remark(Remark.Noise.class).isPresent()) {
-            return ". " + (fixing.assumptions().shuffle().combiner() ? "After combining, the" : "The")
+            return ". " + (fixing.before().assumptions().shuffle().combiner() ? "After combining, the" : "The")
                     + " sample shows no skew beyond chance.";
         }
         if (fixing.before().diagnosis().verdict() != Verdict.BALANCED) {
-            return fixing.payoffs().isEmpty() ? "." : " at this size.";
+            return fixing.options().stream().allMatch(option -> option.payoff() == null) ? "." : " at this size.";
         }
-        return fixing.assumptions().shuffle().combiner()
+        return fixing.before().assumptions().shuffle().combiner()
                 ? ". The maps combine each key's records, which leaves no skew that matters."
                 : ". It has no skew that matters.";
     }

@@ -1,10 +1,8 @@
 package io.skewscope.report.words;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
@@ -12,11 +10,16 @@ import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.Assumptions;
 import io.skewscope.command.result.ColumnsResult;
 import io.skewscope.command.result.FixResult;
+import io.skewscope.command.result.Measured;
+import io.skewscope.command.result.Predicted;
 import io.skewscope.command.result.Pricing;
 import io.skewscope.command.result.TuneResult;
+import io.skewscope.command.result.Unshuffled;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.ShuffleSpec;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.input.profile.MapRun;
 import io.skewscope.input.row.ReadSummary;
 import io.skewscope.job.InputFacts;
@@ -25,6 +28,7 @@ import io.skewscope.key.Totals;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.load.GroupCost;
 import io.skewscope.model.load.Shuffle;
+import io.skewscope.model.load.Spread;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.CostModel;
@@ -47,49 +51,54 @@ public final class Provenance {
     }
 
     public List<String> of(AnalyzeResult analysis) {
-        AnalyzeResult.Measured measured = analysis.measured();
-        if (measured != null) {
-            return ofRun(analysis, measured);
+        if (analysis instanceof Measured measured) {
+            return ofRun(measured);
         }
-        if (analysis.noShuffle().isPresent()) {
-            return List.of("Planned by Spark from "
-                    + Printable.escaped(analysis.noShuffle().orElseThrow().query()) + ".");
+        if (analysis instanceof Predicted predicted) {
+            String time =
+                    predicted.phase().timing() == null || predicted.phase().basis() != TimeBasis.ASSUMED
+                            ? ""
+                            : " At that rate it takes " + Figures.duration(predicted.makespanSeconds()) + ".";
+            return withCalibration(
+                    simulated(
+                            predicted.assumptions(),
+                            predicted.pricing(),
+                            predicted.phase().count(),
+                            time),
+                    predicted.pricing(),
+                    predicted.range());
         }
-        Timing timing = analysis.phase().timing();
-        String time = timing == null || analysis.phase().basis() != TimeBasis.ASSUMED
-                ? ""
-                : " At that rate it takes " + Figures.duration(timing.makespanSeconds()) + ".";
-        return of(requireNonNull(analysis.assumptions()), analysis.phase().count(), time, analysis.range());
+        return List.of("Planned by Spark from "
+                + Printable.escaped(((Unshuffled) analysis).plan().query()) + ".");
     }
 
     public List<String> of(TuneResult tuning) {
         Assumptions assumptions = tuning.assumptions();
-        if (assumptions != null) {
-            return of(assumptions, null, "", tuning.range());
-        }
+        Pricing pricing = tuning.pricing();
         return withCalibration(
-                "Simulated without keys: "
-                        + tuning.pricing().cost().unit().format(tuning.size().load()) + " spread evenly, "
-                        + cost(tuning.pricing()),
-                tuning.pricing(),
+                assumptions != null
+                        ? simulated(assumptions, pricing, null, "")
+                        : "Simulated without keys: "
+                                + pricing.cost().unit().format(tuning.size().load()) + " spread evenly, "
+                                + cost(pricing),
+                pricing,
                 tuning.range());
     }
 
     public List<String> of(FixResult fixing) {
-        SimulatedRemedy chosen = fixing.chosen();
-        return of(
-                fixing.assumptions(), null, "", chosen == null ? fixing.before().range() : fixing.range(chosen));
+        Predicted before = fixing.before();
+        return withCalibration(
+                simulated(before.assumptions(), before.pricing(), null, ""),
+                before.pricing(),
+                fixing.chosen().map(fixing::range).orElse(before.range()));
     }
 
-    private List<String> of(
-            Assumptions assumptions, @Nullable Integer reducers, String time, @Nullable TimeRange range) {
+    private String simulated(Assumptions assumptions, Pricing pricing, @Nullable Integer reducers, String time) {
         InputFacts other = assumptions.otherSide();
         InputFacts input = assumptions.input();
         ShuffleSpec spec = assumptions.spec();
         Shuffle shuffle = assumptions.shuffle();
-        Pricing pricing = requireNonNull(assumptions.pricing());
-
-        String sentence = source(input) + ": "
+        return source(input) + ": "
                 + Figures.count((double) assumptions.totalRecords(), "record")
                 + (shuffle.isSample() ? " (the sample's x " + Figures.decimal(shuffle.scale(), 2) + ")" : "")
                 + (!input.hasKeys()
@@ -118,7 +127,6 @@ public final class Provenance {
                                 + cost(pricing) + time)
                 + (shuffle.bytesKnown() && assumptions.bytesAreEstimated() ? " Bytes are an estimate." : "")
                 + guesses(input.summary()) + (other == null ? "" : guesses(other.summary()));
-        return withCalibration(sentence, pricing, range);
     }
 
     public static String name(InputFacts input) {
@@ -218,10 +226,11 @@ public final class Provenance {
                 + (fit.hadRetries() ? " The run had retries, which are not modelled." : "");
     }
 
-    private static List<String> ofRun(AnalyzeResult analysis, AnalyzeResult.Measured measured) {
-        JobRun run = measured.run();
+    private static List<String> ofRun(Measured analysis) {
+        StageRun run = analysis.run();
         JobRun.Identity identity = run.identity();
-        StageSummary stage = run.isOfADag() ? requireNonNull(run.stages()).summary() : null;
+        StageSummary stage =
+                run.isOfADag() && run.stages() != null ? run.stages().summary() : null;
         Timing timing = analysis.phase().timing();
         Integer count = analysis.phase().count();
         StringJoiner facts = new StringJoiner(", ", ": ", ".").setEmptyValue(".");
@@ -242,20 +251,23 @@ public final class Provenance {
                 + (identity.id() == null ? "" : " of " + Printable.escaped(identity.id()))
                 + (stage == null
                         ? ""
-                        : identity.form().isTez()
+                        : identity.form().has(DumpForm.Trait.VERTICES)
                                 ? ", vertex " + Printable.quoted(stage.name())
                                 : ", stage " + stage.id()
                                         + shuffledBy(run.reading().plan()))
                 + facts + maps(run.maps());
-        long compared = analysis.phase().reducers().stream()
+        long compared = analysis.phase().tasks().stream()
                 .filter(reducer -> reducer.counters().records() != null)
                 .count();
-        Integer matching = measured.matchingPartitions();
-        Assumptions replay = analysis.assumptions();
-        if (replay != null && replay.input().origin().isRecorded()) {
+        if (analysis.replay() == null) {
+            return List.of(sentence);
+        }
+        Integer matching = analysis.replay().matchingTasks();
+        Assumptions replay = analysis.replay().assumptions();
+        if (replay.input().origin().isRecorded()) {
             return List.of(sentence, "The keys are those that the run recorded.");
         }
-        return matching == null || replay == null || compared == 0
+        return matching == null || compared == 0
                 ? List.of(sentence)
                 : List.of(
                         sentence,
@@ -267,19 +279,15 @@ public final class Provenance {
                                 + (compared < requireNonNullElse(count, 0) ? " whose records are known." : "."));
     }
 
-    private static String maps(JobRun.@Nullable MapPhase maps) {
-        Boolean even = maps == null ? null : maps.even();
-        if (maps == null || even == null || maps.count() < 2) {
+    private static String maps(StageRun.@Nullable MapPhase maps) {
+        Double imbalance = maps == null ? null : maps.imbalance();
+        if (maps == null || imbalance == null || maps.count() < 2) {
             return "";
         }
-        Double time = maps.timeImbalance();
         return " The " + Figures.count(maps.count(), "map") + " were "
-                + (even
+                + (imbalance < Spread.SKEWED_FROM
                         ? "even."
-                        : "uneven: one "
-                                + (time != null
-                                        ? "took " + Figures.ratio(time)
-                                        : "read " + Figures.ratio(requireNonNull(maps.recordImbalance())))
+                        : "uneven: one " + (maps.timeImbalance() != null ? "took " : "read ") + Figures.ratio(imbalance)
                                 + " the mean.");
     }
 
@@ -299,7 +307,7 @@ public final class Provenance {
         Integer count = analysis.phase().count();
         Long records = analysis.totalRecords();
         Long keys = analysis.distinctKeys();
-        if (analysis.measured() == null
+        if (!(analysis instanceof Measured)
                 || analysis.phase().spread().isPresent()
                 || records == null
                 || count == null

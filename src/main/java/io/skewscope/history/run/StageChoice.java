@@ -1,4 +1,4 @@
-package io.skewscope.history.read;
+package io.skewscope.history.run;
 
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
@@ -19,8 +19,11 @@ public sealed interface StageChoice {
 
     record Named(String idOrName) implements StageChoice {}
 
+    /** A vertex of Tez may also go by its whole id. */
     static StageChoice of(@Nullable String idOrName) {
-        return idOrName == null ? Worst.OF_ALL : new Named(idOrName);
+        return idOrName == null
+                ? Worst.OF_ALL
+                : new Named(idOrName.replaceFirst("^vertex_\\d+_\\d+_\\d+_0*(\\d+)$", "$1"));
     }
 
     /** Picks the stage. The ranking must not be empty, and {@code source} names the dump in an error. */
@@ -36,5 +39,13 @@ public sealed interface StageChoice {
                                 : stage.label().isScan() ? 2 : stage.isOneTask() ? 1 : 0))
                 .orElseThrow();
         return new ReportedStage(worst, ranking, scope);
+    }
+
+    /** Returns whether this choice would not report the stage, even for lack of any other. */
+    default boolean passesOver(StageSummary stage, StageRanking ranking) {
+        return this instanceof Worst
+                && (this == Worst.OF_ALL
+                        ? ranking.isOrdinaryScan(stage)
+                        : stage.label().isScan());
     }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Works out from a stage's RDDs whether it reads an SQL or an RDD shuffle, and which of its tasks read one. */
-final class StageRdds {
+final class RddLineage {
     private static final Set<String> ADAPTIVE_READERS = Set.of("AQEShuffleRead", "CustomShuffleReader");
     private static final Set<String> RDD_READERS = Set.of("ShuffledRDD", "CoGroupedRDD", "SubtractedRDD");
     private static final String SQL_READER = "ShuffledRowRDD";
@@ -28,10 +28,10 @@ final class StageRdds {
     /** The ids of the RDDs whose SQL shuffles the stage reads. */
     final Set<Integer> shuffled = new HashSet<>();
 
-    StageRdds(JsonNode info) {
+    RddLineage(JsonNode info) {
         Map<Integer, JsonNode> rdds = new HashMap<>();
         info.path("RDD Info").forEach(rdd -> rdds.put(rdd.path("RDD ID").asInt(), rdd));
-        Set<String> names = rdds.values().stream().map(StageRdds::name).collect(Collectors.toSet());
+        Set<String> names = rdds.values().stream().map(RddLineage::name).collect(Collectors.toSet());
         renumbered = rdds.values().stream()
                 .anyMatch(rdd ->
                         ADAPTIVE_READERS.stream().anyMatch(rdd.path("Scope").asText()::contains));

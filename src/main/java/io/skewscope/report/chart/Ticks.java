@@ -1,4 +1,4 @@
-package io.skewscope.report.html;
+package io.skewscope.report.chart;
 
 import java.util.Arrays;
 import java.util.stream.DoubleStream;

@@ -1,16 +1,14 @@
 package io.skewscope.history.table;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.RunCatalog;
-import io.skewscope.history.read.RunStages;
-import io.skewscope.history.read.StagedRun;
+import io.skewscope.history.read.Timeline;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.history.run.JobRun;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import java.util.ArrayList;
@@ -24,7 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Keeps the rows of a table that has a column of stages, so that each stage is judged by itself. */
-final class RowsByStage {
+final class GroupedRows {
     private static final Pattern STAGE = Pattern.compile("(?i)(?:stage)?[ _-]?(\\d{1,9})(\\.\\d+)?");
 
     record Row(Map<TableColumn, String> cells, String place) {}
@@ -62,15 +60,15 @@ final class RowsByStage {
             stage.cut = whole.cut;
             stage.warnings.addAll(whole.warnings);
             stage.plannedReducers = planned.get(id);
-            return fill.apply(stage, requireNonNull(rows.get(id)));
+            return fill.apply(stage, rows.getOrDefault(id, List.of()));
         };
         if (rows.size() == 1) {
             catalog.add(ofStage.apply(rows.keySet().iterator().next()));
             return;
         }
-        RunStages stages = new RunStages(
+        List<JobRun.Stage> stages = Timeline.of(
                 rows.keySet().stream()
-                        .map(id -> new RunStages.Part(
+                        .map(id -> new Timeline.Part(
                                 new StageLabel(id, "stage " + id, kindOf(ofStage.apply(id))),
                                 StageSummary.Ending.FINISHED,
                                 () -> ofStage.apply(id)))
@@ -79,8 +77,9 @@ final class RowsByStage {
                 mostAtOnce -> rows.keySet().stream().anyMatch(id -> ofStage.apply(id).lacksStarts) ? 1 : mostAtOnce);
         catalog.staged(
                 whole.source,
-                StagedRun.class,
-                () -> choice -> stages.choose(choice, ReportedStage.Scope.WHOLE_JOB, whole.source));
+                RunCatalog.Staged.class,
+                () -> () ->
+                        JobRun.of(new JobRun.Identity(null, null, null, DumpForm.TABLE), whole.source, stages, true));
     }
 
     /** A stage whose tasks read nothing from a shuffle is a scan. */

@@ -1,18 +1,18 @@
-package io.skewscope.report.html;
+package io.skewscope.report.chart;
 
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.Engine;
+import io.skewscope.report.chart.Chart.Point;
 import io.skewscope.report.findings.CountWords;
-import io.skewscope.report.html.Chart.Point;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Plots makespan against a logarithmic axis of reducer counts, marking the advice and the rules of thumb. */
-final class SweepChart {
+public final class SweepChart {
     private static final int TOP = 30;
     private static final int FLOOR = 280;
     /** The time axis ends at this multiple of the recommended time, so that slow counts don't flatten the rest. */
@@ -27,7 +27,7 @@ final class SweepChart {
     private final double least;
     private final double most;
 
-    SweepChart(CountAdvice advice) {
+    public SweepChart(CountAdvice advice) {
         this.advice = advice;
         List<Candidate> all = Stream.concat(
                         advice.outcome().candidates().stream(),
@@ -45,7 +45,7 @@ final class SweepChart {
         most = points.get(points.size() - 1).reducers() * 1.12;
     }
 
-    Chart draw(Engine engine) {
+    public Chart draw(Engine engine) {
         Arrays.stream(Ticks.secondsUpTo(ceiling)).forEach(seconds -> chart.rule(y(seconds), Figures.duration(seconds)));
         axis();
         if (advice.floor() != null) {
@@ -80,7 +80,11 @@ final class SweepChart {
             Candidate candidate = shown.get(at).candidate();
             Point label = new Point(at(candidate).x(), 12 + 17 * at);
             chart.line("stem", new Point(label.x(), label.y() + 4), at(candidate));
-            chart.dot("hollow", at(candidate), 4.5, CountWords.name(shown.get(at)) + ". " + hover(candidate, engine));
+            chart.dot(
+                    "hollow",
+                    at(candidate),
+                    4.5,
+                    CountWords.name(shown.get(at), engine) + ". " + hover(candidate, engine));
             chart.explain("hollow", "a rule of thumb");
         }
         for (int at = 0; at < shown.size(); at++) {
@@ -88,7 +92,7 @@ final class SweepChart {
             chart.label(
                     "tick halo",
                     new Point(at(candidate).x(), 12 + 17 * at),
-                    CountWords.name(shown.get(at)) + ": " + Figures.exact(candidate.reducers()));
+                    CountWords.name(shown.get(at), engine) + ": " + Figures.exact(candidate.reducers()));
         }
     }
 

@@ -1,4 +1,4 @@
-package io.skewscope.report.html;
+package io.skewscope.report.chart;
 
 import io.skewscope.base.text.Figures;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import java.util.TreeSet;
  * An SVG drawing. X coordinates are percentages of the width and y coordinates are pixels, so that the chart fills a
  * phone or a page while its text keeps its size.
  */
-final class Chart {
+public final class Chart {
     private static final List<String> LEGEND_ORDER =
             List.of("hot", "key", "bar", "other", "output", "failed", "unknown", "hollow", "idle", "mean");
 

@@ -1,10 +1,8 @@
-package io.skewscope.report.html;
+package io.skewscope.report.chart;
 
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.base.text.Figures;
-import io.skewscope.command.result.AnalyzeResult;
-import io.skewscope.command.result.Assumptions;
-import io.skewscope.command.result.Pricing;
+import io.skewscope.command.result.Predicted;
 import io.skewscope.input.profile.TimedReducer;
 import io.skewscope.model.load.GroupCost;
 import io.skewscope.model.load.LoadUnit;
@@ -15,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Plots a timed reducer's cost against the size of a group, with both axes logarithmic. */
-final class CostChart {
+public final class CostChart {
     private static final int TOP = 24;
     private static final int FLOOR = 240;
     private static final int STEPS = 40;
@@ -42,17 +40,17 @@ final class CostChart {
                 points.stream().mapToDouble(TimedReducer.Point::seconds).max().orElseThrow());
     }
 
-    static Optional<Page.Section> section(AnalyzeResult analysis) {
-        Assumptions assumptions = analysis.assumptions();
-        GroupCost cost = Optional.ofNullable(assumptions)
-                .map(Assumptions::pricing)
-                .flatMap(Pricing::timed)
-                .orElse(null);
-        if (assumptions == null || cost == null || analysis.keys().heaviest().isEmpty()) {
+    public static Optional<Figure> figure(Predicted analysis) {
+        GroupCost cost = analysis.pricing().timed().orElse(null);
+        if (cost == null || analysis.keys().heaviest().isEmpty()) {
             return Optional.empty();
         }
-        List<TimedReducer.Point> measured =
-                assumptions.input().origin().timedReducer().orElseThrow().points();
+        List<TimedReducer.Point> measured = analysis.assumptions()
+                .input()
+                .origin()
+                .timedReducer()
+                .orElseThrow()
+                .points();
         KeyFindings.HotKey key =
                 Collections.max(analysis.keys().heaviest(), Comparator.comparingLong(KeyFindings.HotKey::records));
         double records = Math.max(1, (double) key.records());
@@ -70,7 +68,7 @@ final class CostChart {
                 new Chart.Point(place.x(), place.y() - 12),
                 key.label().quoted(26) + ", " + time(hot.seconds()));
         plot.chart.explain("hot", "the heaviest key, predicted");
-        return Optional.of(Page.Section.of(
+        return Optional.of(Figure.of(
                 cost.isSteep() ? "A group's time grows faster than its size" : "A group's time follows its size",
                 "The reducer's time for one group against that group's records, on logarithmic axes. The line is the fit.",
                 plot.chart));

@@ -1,20 +1,20 @@
-package io.skewscope.report.html;
+package io.skewscope.report.chart;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.Engine;
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
-import io.skewscope.report.html.Chart.Box;
-import io.skewscope.report.html.Chart.Point;
+import io.skewscope.report.chart.Chart.Box;
+import io.skewscope.report.chart.Chart.Point;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  * Draws a column for each reducer. If there are too many, each column shows the heaviest of a range of reducers, so
  * that no outlier is lost.
  */
-final class LoadChart {
+public final class LoadChart {
     private static final int MOST_COLUMNS = 120;
     private static final int TOP = 24;
     private static final int AXIS = 24;
@@ -39,24 +39,45 @@ final class LoadChart {
     private final double floor;
 
     /** The scale is the load of a full-height column, which several charts may share. */
-    LoadChart(ReducePhase phase, Engine engine, double scale, Chart chart) {
+    private LoadChart(ReducePhase phase, Engine engine, double scale, Chart chart) {
         this.phase = phase;
         this.engine = engine;
         this.scale = Math.max(1, scale);
         this.chart = chart;
-        columns = Math.min(MOST_COLUMNS, phase.reducers().size());
+        columns = Math.min(MOST_COLUMNS, phase.tasks().size());
         floor = chart.height - AXIS;
     }
 
-    static double heaviest(ReducePhase phase) {
-        return phase.reducers().stream()
+    public static Figure figure(ReducePhase phase, Engine engine, KeyFindings keys) {
+        String heading = phase.spread()
+                .filter(spread -> spread.count() > 1)
+                .map(spread -> (spread.isHeavy(spread.heaviest())
+                                ? engine.named(spread.heaviest()) + " gets "
+                                : "No " + engine.unit() + " gets more than ")
+                        + Figures.ratio(spread.imbalance()) + " the mean load")
+                .orElse("The load");
+        return Figure.of(
+                heading,
+                caption(phase, engine),
+                new LoadChart(phase, engine, heaviest(phase), new Chart("Load for each " + engine.unit(), "", 270))
+                        .draw(keys));
+    }
+
+    /** Draws one of several small charts on one scale. {@code when} is "before" or "after". */
+    public static Chart small(ReducePhase phase, Engine engine, double scale, String when) {
+        return new LoadChart(phase, engine, scale, new Chart("Loads " + when, Printable.capitalised(when), 130))
+                .draw(KeyFindings.NONE);
+    }
+
+    public static double heaviest(ReducePhase phase) {
+        return phase.tasks().stream()
                 .mapToDouble(reducer -> load(phase, reducer))
                 .max()
                 .orElse(0);
     }
 
-    static String caption(ReducePhase phase, Engine engine) {
-        int count = phase.reducers().size();
+    private static String caption(ReducePhase phase, Engine engine) {
+        int count = phase.tasks().size();
         return (phase.unit() == LoadUnit.RECORDS
                         ? "Records"
                         : phase.unit() == LoadUnit.BYTES ? "Shuffle bytes" : "Time")
@@ -70,11 +91,11 @@ final class LoadChart {
                         : "");
     }
 
-    private static double load(ReducePhase phase, Reducer reducer) {
+    private static double load(ReducePhase phase, Task reducer) {
         return (double) requireNonNullElse(reducer.counters().load(phase.unit()), 0L);
     }
 
-    Chart draw(KeyFindings found) {
+    private Chart draw(KeyFindings found) {
         List<KeyFindings.HotKey> keys = found.heaviest();
         KeyCost cost = found.costIn(phase);
         double[] ticks = Ticks.wholeUpTo(scale);
@@ -86,7 +107,7 @@ final class LoadChart {
                             : phase.unit().format(ticks[at]));
         }
         double mean = phase.spread().map(Spread::mean).orElse(Double.NaN);
-        List<Reducer> shown =
+        List<Task> shown =
                 IntStream.range(0, columns).mapToObj(this::heaviestOf).toList();
         for (int column = 0; column < columns; column++) {
             column(column, shown.get(column), found, mean);
@@ -111,14 +132,14 @@ final class LoadChart {
         return chart;
     }
 
-    private Reducer heaviestOf(int column) {
-        long count = phase.reducers().size();
+    private Task heaviestOf(int column) {
+        long count = phase.tasks().size();
         return Collections.max(
-                phase.reducers().subList((int) (column * count / columns), (int) ((column + 1) * count / columns)),
+                phase.tasks().subList((int) (column * count / columns), (int) ((column + 1) * count / columns)),
                 Comparator.comparingDouble(reducer -> load(phase, reducer)));
     }
 
-    private void column(int column, Reducer reducer, KeyFindings found, double mean) {
+    private void column(int column, Task reducer, KeyFindings found, double mean) {
         List<KeyFindings.HotKey> keys = found.heaviest();
         KeyCost cost = found.costIn(phase);
         double gap = columns > 40 ? 0.06 : columns < 4 ? 0.3 : 0.14;
@@ -136,7 +157,7 @@ final class LoadChart {
         double load = load(phase, reducer);
         Long outputRows = reducer.counters().outputRows();
         if (outputRows != null) {
-            joinColumn(reducer.counters(), outputRows, left, right, name);
+            joinColumn(reducer.counters(), load, outputRows, left, right, name);
             return;
         }
         boolean heavy = keys.isEmpty() && load >= Spread.SKEWED_FROM * mean;
@@ -165,10 +186,11 @@ final class LoadChart {
     }
 
     /** Draws a join's column as a stack of the input's side, the other side, and the output's cost beyond both. */
-    private void joinColumn(TaskMetrics counters, long outputRows, double left, double right, String name) {
-        long records = requireNonNull(counters.records());
+    private void joinColumn(
+            TaskMetrics counters, double load, long outputRows, double left, double right, String name) {
+        long records = requireNonNullElse(counters.records(), 0L);
         double read = phase.unit().of((double) records, (double) requireNonNullElse(counters.bytes(), 0L));
-        double load = (double) requireNonNull(counters.load(phase.unit()));
+
         Long others = counters.otherRecords();
         double own = others == null || records == 0 ? read : read * (double) (records - others) / (double) records;
         String hover = name + ": " + Figures.exact(records) + " records"
@@ -187,7 +209,7 @@ final class LoadChart {
     }
 
     private void axis() {
-        int count = phase.reducers().size();
+        int count = phase.tasks().size();
         for (double partition :
                 count <= 12 ? IntStream.range(0, count).asDoubleStream().toArray() : Ticks.wholeUpTo(count - 1)) {
             chart.text("tick middle", new Point(100 * (partition + 0.5) / count, floor + 16), 0, Figures.exact((long)

@@ -1,4 +1,4 @@
-package io.skewscope.report.html;
+package io.skewscope.report.chart;
 
 import io.skewscope.base.text.Figures;
 import io.skewscope.model.plan.ReportedStage;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Draws all stages of a real run on its timeline, each with the time that it lost at its end. */
-final class StagesChart {
+public final class RunChart {
     /** Further stages share one row, since they lost the least. */
     private static final int MOST_NAMED = 12;
 
@@ -24,14 +24,14 @@ final class StagesChart {
     private final double runSeconds;
     private final Chart chart;
 
-    private StagesChart(StageRanking ranking, double runSeconds, int rows) {
+    private RunChart(StageRanking ranking, double runSeconds, int rows) {
         this.ranking = ranking;
         this.runSeconds = runSeconds;
         chart = new Chart("Every stage on the run's timeline", "", rows * ROW + AXIS);
     }
 
     /** Returns the section, or empty unless at least two stages have known times. */
-    static Optional<Page.Section> section(ReportedStage reported) {
+    public static Optional<Figure> figure(ReportedStage reported) {
         List<StageSummary> timed = reported.ranking().worstFirst().stream()
                 .filter(stage -> stage.span().isPresent())
                 .toList();
@@ -44,7 +44,7 @@ final class StagesChart {
                 .toList();
         double runSeconds =
                 timed.stream().mapToDouble(stage -> span(stage).finish()).max().orElseThrow();
-        StagesChart stages = new StagesChart(reported.ranking(), runSeconds, Math.min(timed.size(), MOST_NAMED + 1));
+        RunChart stages = new RunChart(reported.ranking(), runSeconds, Math.min(timed.size(), MOST_NAMED + 1));
         stages.axis();
         for (int row = 0; row < named.size(); row++) {
             stages.name(row, stages.title(named.get(row)));
@@ -56,7 +56,7 @@ final class StagesChart {
         }
         StageSummary worst = Collections.max(
                 timed, Comparator.comparingDouble(stage -> stage.loss().weight()));
-        return Optional.of(Page.Section.of(
+        return Optional.of(Figure.of(
                 "Stage " + worst.id() + " lost the most: "
                         + Figures.duration(worst.loss().weight()) + " of the run's " + Figures.duration(runSeconds),
                 "Each bar runs from a stage's first task to its last. The marked part is what it would have saved with its work spread evenly over the slots.",

@@ -7,14 +7,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition's task.
+ * One partition's task: a reducer, or a task of a scan.
  *
  * @param run the attempt that succeeded, if its times are known
  * @param wasted the attempts that failed or were killed
- * @param failed whether the task failed for good
  */
-public record Reducer(
-        int partition, TaskMetrics counters, @Nullable Attempt run, List<Attempt> wasted, boolean failed) {
+public record Task(
+        int partition, TaskMetrics counters, @Nullable Attempt run, List<Attempt> wasted, State state) {
+    public enum State {
+        FINISHED,
+        /** The dump shows no end: the task was running, had not started, or is not listed. */
+        OPEN,
+        /** The task failed for good. */
+        FAILED
+    }
+
+    public boolean failed() {
+        return state == State.FAILED;
+    }
+
     public @Nullable Double seconds() {
         return run == null ? null : run.seconds();
     }

@@ -1,30 +1,26 @@
 package io.skewscope.history.read;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.history.run.JobRun;
 import io.skewscope.model.ReducePhase;
-import io.skewscope.model.Reducer;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
-import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
-import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.model.time.Timing;
 import java.util.DoubleSummaryStatistics;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Ranks the stages of a real run on one timeline, whichever engine ran it, and picks the one to report. */
-public final class RunStages {
+/** Lays the stages of a real run on one timeline, whichever engine ran it, to find the time that each lost. */
+public final class Timeline {
     /** One stage. Its builder is made when needed, so that only one stage's tasks are unpacked at a time. */
     public record Part(StageLabel label, StageSummary.Ending ending, Supplier<RunBuilder> builder) {}
 
@@ -40,8 +36,6 @@ public final class RunStages {
     private record Times(StageSummary.Span span, double longest, double busy, int tasks, int slots) {}
 
     private final Timing.Attempts everyAttempt = new Timing.Attempts();
-    private final Map<Integer, Part> parts = new HashMap<>();
-    private final StageRanking ranking;
 
     /** How the number of slots is known for a stage that had fewer tasks than the run had room for. */
     public interface RunSlots {
@@ -49,25 +43,29 @@ public final class RunStages {
         int given(int mostAtOnce);
     }
 
-    public RunStages(List<Part> all, RunSlots runSlots) {
-        List<Measured> measured = all.stream().map(this::measure).toList();
+    private Timeline() {}
+
+    public static List<JobRun.Stage> of(List<Part> all, RunSlots runSlots) {
+        Timeline timeline = new Timeline();
+        List<Measured> measured = all.stream().map(timeline::measure).toList();
         double origin = measured.stream()
                 .flatMap(stage -> Stream.ofNullable(stage.times))
                 .mapToDouble(times -> times.span.start())
                 .min()
                 .orElse(0);
-        int slots = runSlots.given(everyAttempt.mostAtOnce());
-        ranking = new StageRanking(
-                measured.stream().map(stage -> withLoss(stage, origin, slots)).toList());
+        int slots = runSlots.given(timeline.everyAttempt.mostAtOnce());
+        return measured.stream()
+                .map(stage -> RunBuilder.stage(withLoss(stage, origin, slots), stage.part.builder))
+                .toList();
     }
 
     private Measured measure(Part part) {
-        parts.put(part.label.id(), part);
+
         RunBuilder builder = part.builder.get();
-        ReducePhase phase = builder.build(null, null).phase();
+        ReducePhase phase = builder.build(null, JobRun.Measuring.AS_DUMPED).phase();
         DoubleSummaryStatistics lengths = new DoubleSummaryStatistics();
         Timing.Attempts own = new Timing.Attempts();
-        for (Reducer task : phase.reducers()) {
+        for (Task task : phase.tasks()) {
             DoubleSummaryStatistics ends = new DoubleSummaryStatistics();
             task.attempts().filter(attempt -> attempt.seconds() > 0).forEach(attempt -> {
                 own.add(attempt);
@@ -121,29 +119,5 @@ public final class RunStages {
                     slots);
         }
         return new StageSummary(summary.label(), summary.tasks(), summary.imbalance(), summary.size(), lost);
-    }
-
-    /** Returns whether there is nothing to report unasked: no shuffle, and no scan that failed or held up the run. */
-    public boolean hasNothingFor(StageChoice choice) {
-        return ranking.worstFirst().stream()
-                .allMatch(stage -> !(choice instanceof StageChoice.Named)
-                        && (choice != StageChoice.Worst.OF_ALL
-                                ? stage.label().isScan()
-                                : ranking.isOrdinaryScan(stage)));
-    }
-
-    /** Returns the chosen stage's builder, which knows of all the stages. */
-    public RunBuilder choose(StageChoice choice, ReportedStage.Scope scope, String source) {
-        ReportedStage reported = choice.in(ranking, scope, source);
-        StageSummary summary = reported.summary();
-        RunBuilder run = requireNonNull(parts.get(summary.id())).builder.get();
-        run.stages = reported;
-        if (summary.label().isScan()) {
-            run.engine = run.engine.inAScan();
-        }
-        if (summary.isOneTask() && ranking.holdsUpTheRun(summary) && summary.loss() instanceof StageSummary.Lost lost) {
-            run.slotsOfRun = lost.slots();
-        }
-        return run;
     }
 }

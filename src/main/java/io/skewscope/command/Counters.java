@@ -1,7 +1,5 @@
 package io.skewscope.command;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Remark;
@@ -13,9 +11,9 @@ import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.history.DumpRequest;
 import io.skewscope.history.Dumps;
-import io.skewscope.history.read.StageChoice;
 import io.skewscope.history.run.DumpForm;
-import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageChoice;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.Workspace;
@@ -33,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The {@code counters} command, which finds the reducer that held up a finished job, and whether the data or the
  * machine was the cause.
  */
-public final class Explain {
+public final class Counters {
     /**
      * The parameters of {@code counters}.
      *
@@ -41,34 +39,22 @@ public final class Explain {
      */
     public record Request(DumpRequest dump, @Nullable JobSource data, int top) {}
 
-    private Explain() {}
+    private Counters() {}
 
     public static AnalyzeResult run(Request request, Workspace workspace) {
-        JobRun run = Dumps.read(request.dump, workspace.sources(), workspace.progress());
+        StageRun run = Dumps.read(request.dump, workspace.sources(), workspace.progress());
         JobSource data = request.data;
         Replay replay = data == null
                 ? Replay.ofRecording(run, request.dump.paths(), request.top, workspace)
                 : workspace.watchdog().supervise(() -> Replay.of(run, data, request.top, workspace));
-        Diagnosis diagnosis = replay.diagnose(run);
-        List<Warning> warnings = Stream.concat(run.warnings().stream(), replay.warnings().stream())
-                .toList();
-        return new AnalyzeResult(
-                run.engine(),
-                run.phase(),
-                diagnosis,
-                replay.keys(),
-                run.stages(),
-                replay.assumptions(),
-                new AnalyzeResult.Measured(run, replay.matchingPartitions(), replay.ranges()),
-                next(run, diagnosis, replay, request),
-                warnings);
+        return replay.result(run, diagnosis -> next(run, diagnosis, replay, request));
     }
 
-    private static NextStep next(JobRun run, Diagnosis diagnosis, Replay replay, Request request) {
+    private static NextStep next(StageRun run, Diagnosis diagnosis, Replay replay, Request request) {
         Cause first = diagnosis.causes().stream().findFirst().orElse(null);
         ReducePhase phase = run.phase();
         JobSource data = request.data;
-        if (run.identity().form() == DumpForm.SPARK_DRIVER) {
+        if (run.howToFetchMore() == DumpForm.Fetch.EVENT_LOG) {
             return NextStep.Instruction.PASS_THE_EVENT_LOG;
         }
         Optional<NextStep> ofJob =
@@ -76,7 +62,7 @@ public final class Explain {
         if (ofJob.isPresent()) {
             return ofJob.get();
         }
-        if (run.identity().form() == DumpForm.TABLE && !run.summary().equals(TaskSummary.NONE)) {
+        if (run.identity().form().has(DumpForm.Trait.PASTED) && !run.summary().equals(TaskSummary.NONE)) {
             return NextStep.Instruction.PASS_THE_EVENT_LOG;
         }
         if (diagnosis.verdict() == Verdict.INCONCLUSIVE && replay.evidence() == null) {
@@ -137,14 +123,14 @@ public final class Explain {
                         "counters",
                         null,
                         plan.reads().stream()
-                                .map(read -> Setting.DATA.to(
-                                        requireNonNull(read.key().table())))
+                                .flatMap(read -> Stream.ofNullable(read.key().table()))
+                                .map(Setting.DATA::to)
                                 .distinct()
                                 .toList());
     }
 
     /** Returns the next step where it lies in another stage, in the dump, or in a stage that no key explains. */
-    private static Optional<NextStep> beyondTheKeys(ReportedStage stage, JobRun run, Diagnosis diagnosis) {
+    private static Optional<NextStep> beyondTheKeys(ReportedStage stage, StageRun run, Diagnosis diagnosis) {
         if (diagnosis.has(Cause.Kind.FAILED_TASK)) {
             return Optional.<NextStep>of(NextStep.Instruction.READ_TASK_LOG).filter(any -> run.isScan());
         }
@@ -184,35 +170,31 @@ public final class Explain {
     }
 
     /** Returns the step that tells the user how to get each reducer's counters. */
-    private static NextStep fetch(JobRun run) {
-        String id = run.identity().id();
-        DumpForm form = run.identity().form();
+    private static NextStep fetch(StageRun run) {
         if (run.whole()
                 && run.phase()
                         .all(counters -> counters.load(run.phase().unit()))
                         .isPresent()) {
             return NextStep.Instruction.CHECK_MAP_OUTPUT;
         }
-        if (form == DumpForm.TABLE) {
-            return NextStep.Instruction.COMPLETE_THE_TABLE;
-        }
-        if (form == DumpForm.TEZ_SUMMARY || (form == DumpForm.TEZ && run.whole())) {
-            return NextStep.Instruction.FETCH_TEZ_HISTORY;
-        }
-        if (form == DumpForm.SPARK && run.whole()) {
-            return NextStep.Instruction.PICK_WHOLE_STAGE;
-        }
-        if (!run.whole() && form != DumpForm.REST) {
-            return NextStep.Instruction.FETCH_AFTER_END;
-        }
+        return switch (run.howToFetchMore()) {
+            case AFTER_THE_END -> NextStep.Instruction.FETCH_AFTER_END;
+            case EVENT_LOG -> NextStep.Instruction.PASS_THE_EVENT_LOG;
+            case TEZ_HISTORY -> NextStep.Instruction.FETCH_TEZ_HISTORY;
+            case WHOLE_TABLE -> NextStep.Instruction.COMPLETE_THE_TABLE;
+            case WHOLE_STAGE -> NextStep.Instruction.PICK_WHOLE_STAGE;
+            case JOB_HISTORY -> history(run.identity().id());
+            case NOTHING ->
+                run.failedUnseen() && run.identity().form().has(DumpForm.Trait.EVERY_FAILURE)
+                        ? NextStep.Instruction.READ_MAP_LOGS
+                        : NextStep.Instruction.PREDICT_INSTEAD;
+        };
+    }
+
+    /** A job's id shows whether it ran on the local runner or on Hadoop 1, neither of which leaves a history to fetch. */
+    private static NextStep history(@Nullable String id) {
         if (id != null && id.contains("local")) {
             return NextStep.Instruction.PASS_WHOLE_LOG;
-        }
-        if (form == DumpForm.JHIST && run.failedUnseen()) {
-            return NextStep.Instruction.READ_MAP_LOGS;
-        }
-        if (form == DumpForm.JHIST || form == DumpForm.JSON_HISTORY) {
-            return NextStep.Instruction.PREDICT_INSTEAD;
         }
         return id != null && id.matches("job_\\d{12}_\\d+")
                 ? new NextStep.CopyCounters(id)

@@ -1,4 +1,4 @@
-package io.skewscope.report.html;
+package io.skewscope.report.chart;
 
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
@@ -6,9 +6,10 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.engine.Engine;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.time.Attempt;
+import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
-import io.skewscope.report.html.Chart.Box;
-import io.skewscope.report.html.Chart.Point;
+import io.skewscope.report.chart.Chart.Box;
+import io.skewscope.report.chart.Chart.Point;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -17,16 +18,16 @@ import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 
 /** Draws the tasks of each slot against time on a hatched background, which shows wherever the slot is idle. */
-final class TimelineChart {
+public final class TimelineChart {
     private static final int MOST_LANES = 32;
     /** Neighbouring tasks that span less than twice this percentage of the width are drawn as one box. */
     private static final double LEAST_WIDTH = 0.4;
 
-    private record Task(int partition, Attempt attempt) {}
+    private record Bar(int partition, Attempt attempt) {}
 
     private static final class Lane {
         final int number;
-        final List<Task> tasks = new ArrayList<>();
+        final List<Bar> tasks = new ArrayList<>();
         double freeAt;
 
         Lane(int number) {
@@ -38,9 +39,9 @@ final class TimelineChart {
     private final double makespan;
     private final int laneHeight;
     private final Chart chart;
-    private final Task longest;
+    private final Bar longest;
 
-    private TimelineChart(Engine engine, double makespan, int lanes, Task longest) {
+    private TimelineChart(Engine engine, double makespan, int lanes, Bar longest) {
         this.engine = engine;
         this.makespan = makespan;
         this.longest = longest;
@@ -48,17 +49,24 @@ final class TimelineChart {
         chart = new Chart("Timeline of tasks on slots", "", lanes * laneHeight + 28);
     }
 
-    static String caption(Timing timing) {
-        return "Each row is a slot"
-                + (timing.slots() > MOST_LANES
-                        ? "; " + MOST_LANES + " of " + Figures.exact(timing.slots())
-                                + " are shown, from the last to finish to the first."
-                        : ", and each bar a task.");
+    public static Figure figure(ReducePhase phase, Timing timing, Engine engine) {
+        Double utilisation = timing.utilisation();
+        return Figure.of(
+                utilisation == null
+                        ? "When each task ran"
+                        : "The slots do useful work " + Figures.percent(utilisation) + " of the time",
+                "Each row is a slot"
+                        + (timing.slots() > MOST_LANES
+                                ? "; " + MOST_LANES + " of " + Figures.exact(timing.slots())
+                                        + " are shown, from the last to finish to the first."
+                                : ", and each bar a task.")
+                        + (phase.basis() == TimeBasis.MEASURED ? " Times are measured." : " Times are simulated."),
+                draw(phase, timing, engine));
     }
 
-    static Chart draw(ReducePhase phase, Timing timing, Engine engine) {
-        List<Task> tasks = phase.reducers().stream()
-                .flatMap(reducer -> reducer.attempts().map(attempt -> new Task(reducer.partition(), attempt)))
+    private static Chart draw(ReducePhase phase, Timing timing, Engine engine) {
+        List<Bar> tasks = phase.tasks().stream()
+                .flatMap(reducer -> reducer.attempts().map(attempt -> new Bar(reducer.partition(), attempt)))
                 .sorted(Comparator.comparingDouble(task -> task.attempt.start()))
                 .toList();
         List<Lane> lanes = shown(lanes(tasks), timing.slots());
@@ -74,11 +82,11 @@ final class TimelineChart {
         return timeline.chart;
     }
 
-    private static List<Lane> lanes(List<Task> tasks) {
+    private static List<Lane> lanes(List<Bar> tasks) {
         List<Lane> lanes = new ArrayList<>();
         PriorityQueue<Lane> byFreeTime = new PriorityQueue<>(
                 Comparator.<Lane>comparingDouble(lane -> lane.freeAt).thenComparingInt(lane -> lane.number));
-        for (Task task : tasks) {
+        for (Bar task : tasks) {
             if (task.attempt.seconds() == 0) {
                 continue;
             }
@@ -135,7 +143,7 @@ final class TimelineChart {
         }
     }
 
-    private void task(Task task, double top, double bottom) {
+    private void task(Bar task, double top, double bottom) {
         Attempt attempt = task.attempt;
         double left = x(attempt.start());
         double right = Math.min(100, Math.max(left + LEAST_WIDTH / 2, x(attempt.finish())));

@@ -1,4 +1,4 @@
-package io.skewscope.report.screen;
+package io.skewscope.report.page;
 
 import static java.util.stream.Collectors.joining;
 
@@ -22,101 +22,95 @@ import io.skewscope.job.InputFacts;
 import io.skewscope.report.findings.CheckWords;
 import io.skewscope.report.findings.Explanation;
 import io.skewscope.report.findings.HashStepsWords;
-import io.skewscope.report.findings.Step;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Provenance;
 import io.skewscope.report.words.View;
 
-/** Renders any result as text. */
-public final class TextReport implements Result.Visitor<Screen> {
+/** Builds the page of any result. */
+public final class ResultPages implements Result.Visitor<Page> {
     private final View view;
-    private final Screen screen;
 
-    private TextReport(View view) {
+    private ResultPages(View view) {
         this.view = view;
-        screen = new Screen(view);
     }
 
-    public static String render(Result result, View view) {
-        return result.accept(new TextReport(view)).toString();
-    }
-
-    /** Unless the user asked for a number of rows, a report is kept to one screen. */
-    private Screen fitted() {
-        if (view.rows() == null) {
-            screen.tighten();
-        }
-        return screen;
+    public static Page of(Result result, View view) {
+        return result.accept(new ResultPages(view));
     }
 
     @Override
-    public Screen visit(AnalyzeResult result) {
-        new AnalysisText(result, view).writeTo(screen);
-        return fitted();
+    public Page visit(AnalyzeResult result) {
+        return AnalysisPage.of(result, view);
     }
 
     @Override
-    public Screen visit(TuneResult result) {
-        AdviceText.write(result, view, screen);
-        return fitted();
+    public Page visit(TuneResult result) {
+        return TunePage.of(result, view);
     }
 
     @Override
-    public Screen visit(FixResult result) {
-        AdviceText.write(result, view, screen);
-        return fitted();
+    public Page visit(FixResult result) {
+        return new FixPage(result, view).page();
     }
 
     @Override
-    public Screen visit(CheckResult checking) {
-        screen.headline(Headline.of(checking));
+    public Page visit(SurveyResult result) {
+        return new SurveyPage(result, view).page();
+    }
+
+    @Override
+    public Page visit(ColumnsResult result) {
+        return ColumnsPage.of(result, view);
+    }
+
+    @Override
+    public Page visit(CheckResult checking) {
+        Page page = new Page(Headline.of(checking));
         for (Violation violation : checking.violations()) {
             Explanation words = CheckWords.of(violation, view.syntax());
-            screen.item("Fault", Labels.of(violation.kind()) + ": " + words.finding());
-            screen.item("Fix", words.outlook());
+            page.say("Fault", Labels.of(violation.kind()) + ": " + words.finding());
+            page.say("Fix", words.outlook());
         }
         InputFacts input = checking.input();
         if (input != null && !checking.checked().isEmpty()) {
-            screen.blank();
-            screen.paragraph("Tried on " + Provenance.name(input) + " ("
+            page.provenance.add("Tried on " + Provenance.name(input) + " ("
                     + Figures.count((double) input.summary().totals().records(), "record") + ", "
                     + Figures.count((double) input.distinctKeys(), "key") + "): "
                     + checking.checked().stream().map(CheckWords::of).collect(joining("; ")) + ".");
         }
-        return fitted();
+        return page;
     }
 
     @Override
-    public Screen visit(LocateResult locations) {
+    public Page visit(LocateResult locations) {
+        Page page = new Page(null);
         ShuffleSpec spec = locations.spec();
         for (LocateResult.Location location : locations.keys()) {
-            screen.paragraph(location.key().quoted(48)
-                    + (location.partition() == null
-                            ? " goes to no reducer."
-                            : " goes to " + spec.engine().unit() + " " + location.partition() + " of "
-                                    + locations.reducers() + "."));
-            screen.item(
+            String place = location.partition() == null
+                    ? "no reducer"
+                    : spec.engine().unit() + " " + location.partition() + " of " + locations.reducers();
+            page.facts.add(new Fact(null, location.key().quoted(48) + " goes to " + place + ".", Fact.Kind.WORDS));
+            page.say(
                     "",
                     (location.hash() == null ? "" : "hash " + location.hash() + "; ")
                             + HashStepsWords.of(location, locations));
             HashSteps.Textbook textbook = location.textbook();
             if (textbook != null) {
-                screen.item(
+                page.say(
                         "",
                         "The textbook String.hashCode(), " + textbook.hash() + ", would give " + textbook.partition()
                                 + ". Text differs: it hashes the UTF-8 bytes, starting from 1.");
             }
         }
-        screen.blank();
-        screen.paragraph("By " + spec.partitioners().title() + " on "
+        page.provenance.add("By " + spec.partitioners().title() + " on "
                 + spec.format().typeName() + "; " + spec.engine().units() + " count from 0.");
-        return screen;
+        return page;
     }
 
     @Override
-    public Screen visit(ProfileResult profiling) {
+    public Page visit(ProfileResult profiling) {
         ProfileHeader header = profiling.header();
-        screen.headline(new Headline(
+        Page page = new Page(new Headline(
                 "SAVED",
                 Headline.Tone.GOOD,
                 Printable.escaped(profiling.path()) + " holds "
@@ -124,21 +118,8 @@ public final class TextReport implements Result.Visitor<Screen> {
                         + Figures.count((double) header.distinctKeys(), "key")
                         + (header.job() == null
                                 ? " of " + Printable.list(header.schema().columns())
-                                : "")
-                        + (profiling.jobId() == null ? "." : ", counted by " + profiling.jobId() + ".")));
-        Step.of(profiling.next(), view.syntax()).ifPresent(screen::next);
-        return screen;
-    }
-
-    @Override
-    public Screen visit(SurveyResult result) {
-        SurveyText.write(result, view, screen);
-        return fitted();
-    }
-
-    @Override
-    public Screen visit(ColumnsResult result) {
-        ColumnsText.write(result, view, screen);
-        return fitted();
+                                : "") + (profiling.jobId() == null ? "." : ", counted by " + profiling.jobId() + ".")));
+        page.next(profiling.next(), view);
+        return page;
     }
 }

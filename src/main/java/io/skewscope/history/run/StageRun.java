@@ -1,0 +1,136 @@
+package io.skewscope.history.run;
+
+import io.skewscope.base.error.Warning;
+import io.skewscope.engine.Engine;
+import io.skewscope.model.ReducePhase;
+import io.skewscope.model.Task;
+import io.skewscope.model.load.Spread;
+import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.PlannedKeys;
+import io.skewscope.model.plan.RecordedShuffle;
+import io.skewscope.model.plan.Recording;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.time.Timing;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stage of a {@link JobRun}, with its tasks.
+ *
+ * @param whole whether the dump reaches the run's end
+ * @param totals the job's counters, or empty if they are not final
+ * @param troubled the reducers with a failed or killed attempt, even if the phase lists no reducers
+ * @param properties the job's configuration, if the dump has it
+ * @param stages the stage that this is among the run's stages, or null if the dump tells only of one reduce phase
+ * @param elapsedSeconds how long a console followed the job, or null for other dumps
+ */
+public record StageRun(
+        JobRun.Identity identity,
+        Engine engine,
+        boolean whole,
+        ReducePhase phase,
+        Map<HadoopCounter, Long> totals,
+        @Nullable MapPhase maps,
+        List<Task> troubled,
+        Map<String, String> properties,
+        @Nullable ReportedStage stages,
+        Reading reading,
+        TaskSummary summary,
+        @Nullable Double elapsedSeconds,
+        List<Warning> warnings) {
+
+    /** Summarises the maps. Each imbalance is the largest time or input divided by the mean, or null if unknown. */
+    public record MapPhase(
+            int count,
+            @Nullable Double timeImbalance,
+            @Nullable Double recordImbalance) {
+        public @Nullable Double imbalance() {
+            return timeImbalance != null ? timeImbalance : recordImbalance;
+        }
+
+        public @Nullable Boolean even() {
+            Double imbalance = imbalance();
+            return imbalance == null ? null : imbalance < Spread.SKEWED_FROM;
+        }
+    }
+
+    /**
+     * Describes how a stage's tasks read their shuffle.
+     *
+     * @param recorded what the recorder wrote of each of the plan's shuffles, or empty unless it recorded them all
+     * @param renumbered whether the tasks no longer correspond to the shuffle's hash partitions
+     * @param split whether a skewed partition was split among several tasks
+     * @param inBatches whether each shuffled record is a batch of the program's own records
+     */
+    public record Reading(
+            @Nullable StagePlan plan,
+            List<RecordedShuffle> recorded,
+            boolean renumbered,
+            boolean split,
+            boolean inBatches) {
+        public static final Reading PLAIN = new Reading(null, List.of(), false, false, false);
+    }
+
+    /** Returns the engine's name for the JSON report, or null for a table of tasks, which could be any engine's. */
+    public @Nullable String engineLabel() {
+        return identity.form().engineLabel(engine.label());
+    }
+
+    /** Returns a metric's sum over the reducers if all of them have it, and otherwise the job's own counter. */
+    public @Nullable Long total(Function<TaskMetrics, @Nullable Long> figure, HadoopCounter counter) {
+        return Optional.ofNullable(phase.total(figure)).orElse(totals.get(counter));
+    }
+
+    /** Returns whether the run should have had reducers, but ended unsuccessfully with no record of any. */
+    public boolean failedUnseen() {
+        return identity.unsuccessful()
+                && !Objects.equals(phase.count(), 0)
+                && phase.tasks().isEmpty()
+                && troubled.isEmpty();
+    }
+
+    public boolean hadCombiner() {
+        return totals.getOrDefault(HadoopCounter.COMBINE_INPUT_RECORDS, 0L) > 0;
+    }
+
+    public boolean isScan() {
+        return stages != null && stages.summary().label().isScan();
+    }
+
+    /** Returns whether this is a stage of Spark or Tez, whose tasks don't count their keys as MapReduce's do. */
+    public boolean isOfADag() {
+        return identity.form().has(DumpForm.Trait.STAGES) || identity.form().has(DumpForm.Trait.VERTICES);
+    }
+
+    /** Returns where the loads that this dump lacks can be had. */
+    public DumpForm.Fetch howToFetchMore() {
+        return whole ? identity.form().ifWhole : identity.form().ifCut;
+    }
+
+    /** Returns the time that the run lost to uneven tasks, or null if it is unknown. */
+    public @Nullable Double lostSeconds() {
+        Timing timing = phase.timing();
+        Double balanced = timing == null ? null : timing.balancedSeconds();
+        return timing == null || balanced == null
+                ? summary.lostSeconds()
+                : Double.valueOf(Math.max(0, timing.makespanSeconds() - balanced)
+                        + (stages == null ? 0 : stages.secondsLostElsewhere()));
+    }
+
+    /** Returns the stage with its keys, the light ones in about so many hash buckets, if the run recorded them. */
+    public Optional<PlannedKeys> recordedKeys(int buckets) {
+        StagePlan plan = reading.plan;
+        return plan == null || stages == null || reading.recorded.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new PlannedKeys(
+                        stages.summary().id(),
+                        plan,
+                        Recording.histogram(plan, reading.recorded, phase.all(TaskMetrics::outputRows), buckets),
+                        0));
+    }
+}

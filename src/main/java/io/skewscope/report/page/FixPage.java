@@ -1,0 +1,209 @@
+package io.skewscope.report.page;
+
+import io.skewscope.advice.diagnose.Cause;
+import io.skewscope.advice.remedy.SimulatedRemedy;
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Labels;
+import io.skewscope.base.text.Printable;
+import io.skewscope.base.text.Secrets;
+import io.skewscope.command.result.FixResult;
+import io.skewscope.command.result.Predicted;
+import io.skewscope.command.result.RemedyOption;
+import io.skewscope.engine.remedy.CodeFile;
+import io.skewscope.model.ReducePhase;
+import io.skewscope.report.chart.BarsChart;
+import io.skewscope.report.chart.Figure;
+import io.skewscope.report.chart.LoadChart;
+import io.skewscope.report.findings.CauseWords;
+import io.skewscope.report.findings.Explanation;
+import io.skewscope.report.findings.ProofWords;
+import io.skewscope.report.findings.RemedyWords;
+import io.skewscope.report.words.Headline;
+import io.skewscope.report.words.Phrases;
+import io.skewscope.report.words.Provenance;
+import io.skewscope.report.words.View;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The page of {@code fix}. */
+final class FixPage {
+    private static final int DIFF_LINES_ON_A_SCREEN = 8;
+    private static final int LONGEST_LISTING = 50_000;
+
+    private final FixResult fixing;
+    private final Predicted before;
+    private final View view;
+    private final RemedyWords words;
+
+    FixPage(FixResult fixing, View view) {
+        this.fixing = fixing;
+        this.view = view;
+        before = fixing.before();
+        words = new RemedyWords(fixing, view.syntax()::flag);
+    }
+
+    Page page() {
+        Page page = new Page(Headline.of(fixing));
+        fixing.chosen().ifPresent(chosen -> page.say("How", words.summary(chosen)));
+        fixing.chosen()
+                .map(words::requires)
+                .ifPresent(requires -> page.say("Needs", Printable.capitalised(requires) + "."));
+        ProofWords.of(fixing, view.syntax()).forEach(proof -> page.say("Proof", proof));
+        page.next(fixing.next(), view);
+        for (Cause cause : before.diagnosis().causes().stream().limit(1).toList()) {
+            Explanation why = new CauseWords(before).of(cause);
+            page.say("Cause", view.isWeb() || cause.kind() == Cause.Kind.OUT_OF_MEMORY ? why.message() : why.finding());
+        }
+        words.fasterIfLegal().or(words::ruledOut).ifPresent(hint -> page.say("Note", hint));
+        page.figures = this::figures;
+        page.tables.addAll(List.of(remedies(), diff(), descriptions()));
+        page.provenance.addAll(new Provenance(view.syntax()).of(fixing));
+        return page;
+    }
+
+    private Table remedies() {
+        Table table = new Table(
+                "The remedies",
+                List.of("remedy", before.engine().units(), "time", "imbalance"),
+                1,
+                view.isWeb() ? "safety" : "");
+        table.add(
+                row("(as it is)", before.phase(), Figures.duration(before.makespanSeconds())),
+                before.makespanSeconds(),
+                before.pricing().fits(before.phase()) ? "" : "out of memory");
+        for (RemedyOption remedy : view.showsAll() ? fixing.options() : words.worthShowing()) {
+            String note = note(remedy);
+            table.add(
+                    row(remedy.label(), remedy.simulated().after(), Phrases.makespan(remedy.simulated())),
+                    remedy.makespanSeconds(),
+                    view.isWeb() ? Labels.of(remedy.safety().level()) + (note.isEmpty() ? "" : ": " + note) : note);
+        }
+        words.noGain().filter(any -> !view.showsAll()).ifPresent(table::say);
+        return table;
+    }
+
+    private static List<String> row(String name, ReducePhase phase, String time) {
+        return List.of(
+                name,
+                Figures.exact(phase.tasks().size()),
+                time,
+                Phrases.orDash(phase.imbalance(), known -> Figures.decimal(known, 2)));
+    }
+
+    private String note(RemedyOption remedy) {
+        String objection = words.objection(remedy);
+        if (!objection.isEmpty() || !before.pricing().fits(remedy.simulated().after())) {
+            return objection.isEmpty() ? "out of memory" : objection;
+        }
+        if (remedy.isChosen()) {
+            return "<- use";
+        }
+        return remedy.payoff() != null
+                ? "from " + Figures.count((double) remedy.payoff().fromRecords(), "record")
+                : remedy.simulated().keepsKeysTogether() ? "" : "splits keys";
+    }
+
+    /** A web page has each remedy's changes in that remedy's figure. */
+    private Table diff() {
+        Table table = Table.ofLines("The change");
+        List<String> lines = view.isWeb() ? List.of() : fixing.diff();
+        int shown = view.showsAll() ? lines.size() : Math.min(DIFF_LINES_ON_A_SCREEN, lines.size());
+        lines.stream()
+                .limit(shown)
+                .forEach(line -> table.lines.add(
+                        new Fact(null, Printable.escaped(Secrets.hidden(line.replace('\t', ' '))), Fact.Kind.CODE)));
+        if (shown < lines.size()) {
+            table.say(Figures.count(lines.size() - shown, "more line") + " (" + view.flag(Setting.ALL) + ")");
+        }
+        return table;
+    }
+
+    private Table descriptions() {
+        Table table = Table.ofLines("What each remedy does");
+        fixing.options().stream()
+                .filter(any -> view.showsAll())
+                .forEach(remedy -> table.say(remedy.label() + ": " + words.description(remedy)));
+        return table;
+    }
+
+    private List<Figure> figures() {
+        BarsChart.Bar asItIs = new BarsChart.Bar(
+                "As it is: " + Figures.duration(before.makespanSeconds()),
+                true,
+                List.of(new BarsChart.Part("hot", before.makespanSeconds(), seconds(before.makespanSeconds()), "")));
+        Figure comparison = Figure.of(
+                "Before and after",
+                "Simulated time under each remedy, on one scale. "
+                        + words.noGain().orElse(""),
+                BarsChart.draw(
+                        "Makespan before and under each remedy",
+                        Stream.concat(
+                                        Stream.of(asItIs),
+                                        words.worthShowing().stream().map(this::bar))
+                                .toList()));
+        List<RemedyOption> offered = words.worthShowing().stream()
+                .filter(remedy -> !remedy.code().isEmpty())
+                .toList();
+        double scale = Stream.concat(
+                        Stream.of(before.phase()),
+                        offered.stream().map(remedy -> remedy.simulated().after()))
+                .mapToDouble(LoadChart::heaviest)
+                .max()
+                .orElseThrow();
+        return Stream.concat(Stream.of(comparison), offered.stream().map(remedy -> figure(remedy, scale)))
+                .toList();
+    }
+
+    private static String seconds(double seconds) {
+        return Figures.decimal(seconds, 1) + " s";
+    }
+
+    private BarsChart.Bar bar(RemedyOption remedy) {
+        String objection = words.objection(remedy);
+        SimulatedRemedy.Price price = remedy.simulated().price();
+        String hover = seconds(remedy.makespanSeconds())
+                + (price.secondStageSeconds() > 0
+                        ? ", of which the second stage takes " + seconds(price.secondStageSeconds())
+                        : price.mapSideSeconds() > 0
+                                ? ", of which the maps take " + seconds(price.mapSideSeconds())
+                                : "");
+        BarsChart.Part part = objection.isEmpty()
+                ? new BarsChart.Part(
+                        remedy.isChosen() ? "key" : "bar",
+                        remedy.makespanSeconds(),
+                        hover,
+                        remedy.isChosen() ? "recommended" : "legal")
+                : new BarsChart.Part("unknown", remedy.makespanSeconds(), hover, "ruled out");
+        return new BarsChart.Bar(
+                remedy.label() + ": " + Phrases.makespan(remedy.simulated())
+                        + (objection.isEmpty() ? "" : ", " + objection),
+                remedy.isChosen(),
+                List.of(part));
+    }
+
+    private Figure figure(RemedyOption remedy, double scale) {
+        ReducePhase after = remedy.simulated().after();
+        return new Figure(
+                "With " + remedy.label() + ": " + Phrases.makespan(remedy.simulated()),
+                words.description(remedy),
+                after.tasks().isEmpty()
+                        ? List.of()
+                        : List.of(
+                                LoadChart.small(before.phase(), before.engine(), scale, "before"),
+                                LoadChart.small(after, before.engine(), scale, "after")),
+                words.code(remedy).stream().map(file -> listing(file, remedy)).toList());
+    }
+
+    /** A user's own file may hold a password, so only its changed lines are shown. */
+    private Figure.Listing listing(CodeFile file, RemedyOption remedy) {
+        String text = remedy.diff() == null ? file.text() : Secrets.hidden(String.join("\n", remedy.diff()));
+        return new Figure.Listing(
+                file.name(),
+                text == null || text.length() > LONGEST_LISTING
+                        ? "Write this file with " + view.flag(Setting.EMIT) + " DIR " + view.flag(Setting.REMEDY) + " "
+                                + remedy.label() + "."
+                        : text,
+                !file.name().endsWith(".java") && text != null);
+    }
+}

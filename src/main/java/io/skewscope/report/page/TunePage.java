@@ -1,0 +1,127 @@
+package io.skewscope.report.page;
+
+import static java.util.stream.Collectors.joining;
+
+import io.skewscope.advice.tune.Candidate;
+import io.skewscope.advice.tune.CountAdvice;
+import io.skewscope.advice.tune.Sweep;
+import io.skewscope.base.text.Figures;
+import io.skewscope.command.result.TuneResult;
+import io.skewscope.engine.Engine;
+import io.skewscope.report.chart.Figure;
+import io.skewscope.report.chart.SweepChart;
+import io.skewscope.report.findings.CountWords;
+import io.skewscope.report.words.Headline;
+import io.skewscope.report.words.Provenance;
+import io.skewscope.report.words.View;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/** The page of {@code tune}. */
+final class TunePage {
+    private static final int COUNTS_ON_A_SCREEN = 11;
+    private static final int COUNTS_ON_A_PAGE = 50;
+
+    private TunePage() {}
+
+    static Page of(TuneResult tuning, View view) {
+        CountAdvice advice = tuning.advice();
+        Candidate chosen = tuning.recommended();
+        Engine engine = tuning.engine();
+        Page page = new Page(new Headline(
+                "ADVICE",
+                advice.floor() == null ? Headline.Tone.GOOD : Headline.Tone.NEUTRAL,
+                "Run " + Figures.count(chosen.reducers(), engine.unit()) + "."));
+        page.answer.addAll(List.of(engine.countInCode(chosen.reducers()), engine.countAsFlag(chosen.reducers())));
+        page.say("Why", CountWords.why(tuning));
+        page.next(tuning.next(), view);
+        page.stat(Figures.exact(chosen.reducers()), engine.units());
+        page.stat(Figures.duration(chosen.makespanSeconds()), engine.phase());
+        page.stat(Figures.percent(chosen.utilisation()), "utilisation");
+        page.stat(Figures.ratio(chosen.imbalance()), "imbalance");
+        page.figures = () -> List.of(Figure.of(
+                "How long each count takes",
+                "Simulated time of the " + engine.phase() + " against the number of " + engine.units()
+                        + ", on a logarithmic axis. The slowest counts are off the chart.",
+                new SweepChart(advice).draw(engine)));
+        page.mainTable = lines -> counts(
+                tuning, view, view.isWeb() ? COUNTS_ON_A_PAGE : view.rowsOr(Math.min(COUNTS_ON_A_SCREEN, lines - 1)));
+        Table notes = Table.ofLines("Notes");
+        if (!advice.runnersUp(1).isEmpty()) {
+            notes.say("Runners-up: "
+                    + advice.runnersUp(3).stream()
+                            .map(one -> one.reducers() + " (" + Figures.duration(one.makespanSeconds()) + ")")
+                            .collect(joining(", "))
+                    + ".");
+        }
+        CountWords.remarks(tuning).forEach(notes::say);
+        page.tables.add(notes);
+        page.provenance.addAll(new Provenance(view.syntax()).of(tuning));
+        return page;
+    }
+
+    private static Table counts(TuneResult tuning, View view, int rows) {
+        CountAdvice advice = tuning.advice();
+        Table table = new Table(
+                "Beside the rules of thumb",
+                List.of(tuning.engine().units(), "time", "utilisation", "imbalance"),
+                0,
+                "");
+        // One reducer may take a hundred times as long as the best, which would flatten the bars that matter.
+        double longestBar = 4 * tuning.recommended().makespanSeconds();
+        for (Candidate candidate : listed(advice, rows)) {
+            List<String> notes = new ArrayList<>(
+                    candidate.reducers() == tuning.recommended().reducers() ? List.of("<- use") : List.of());
+            advice.rules().stream()
+                    .filter(rule -> rule.candidate().equals(candidate))
+                    .forEach(rule -> notes.add(CountWords.name(rule, tuning.engine())));
+            if (advice.outcome().rulesOut(candidate)) {
+                notes.add("over " + Figures.size(tuning.engine().costs().mostTaskBytes()));
+            } else if (candidate.makespanSeconds() > longestBar && !view.isWeb()) {
+                notes.add("bar cut");
+            }
+            table.add(
+                    List.of(
+                            Figures.exact(candidate.reducers()),
+                            Figures.duration(candidate.makespanSeconds()),
+                            Figures.percent(candidate.utilisation()),
+                            Figures.decimal(candidate.imbalance(), 2)),
+                    Math.min(longestBar, candidate.makespanSeconds()),
+                    String.join(", ", notes));
+        }
+        return table;
+    }
+
+    /**
+     * Picks the counts to list: the recommended one and the rules of thumb, and then repeatedly the count that is
+     * furthest, by ratio, from those already picked.
+     */
+    private static List<Candidate> listed(CountAdvice advice, int rows) {
+        Sweep.Outcome outcome = advice.outcome();
+        NavigableMap<Integer, Candidate> shown = new TreeMap<>();
+        Stream.concat(Stream.of(outcome.recommended()), advice.rules().stream().map(CountAdvice.Rule::candidate))
+                .forEach(one -> shown.put(one.reducers(), one));
+        if (rows >= outcome.candidates().size()) {
+            outcome.candidates().forEach(one -> shown.put(one.reducers(), one));
+        }
+        ToDoubleFunction<Candidate> gap =
+                one -> Stream.of(shown.floorKey(one.reducers()), shown.ceilingKey(one.reducers()))
+                        .filter(Objects::nonNull)
+                        .mapToDouble(near -> Math.abs(Math.log(one.reducers() / (double) near)))
+                        .min()
+                        .orElseThrow();
+        List<Candidate> near = outcome.candidates().stream()
+                .filter(one -> 4 * one.reducers() >= outcome.recommended().reducers() && !outcome.rulesOut(one))
+                .toList();
+        for (int added = shown.size(); added < Math.min(rows, near.size()); added++) {
+            near.stream().max(Comparator.comparingDouble(gap)).ifPresent(one -> shown.put(one.reducers(), one));
+        }
+        return List.copyOf(shown.values());
+    }
+}
