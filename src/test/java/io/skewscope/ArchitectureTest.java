@@ -9,8 +9,6 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
-import io.skewscope.advice.check.Checked;
-import io.skewscope.advice.check.Violation;
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.remedy.Requirement;
@@ -19,7 +17,6 @@ import io.skewscope.cli.AllCommands;
 import io.skewscope.cli.terminal.Flags;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.engine.catalog.Engines;
-import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.engine.remedy.Remedy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,16 +41,17 @@ class ArchitectureTest {
     /** What each folder may import besides itself and {@code base}. */
     private static final Map<String, String> IMPORTS = Map.ofEntries(
             Map.entry("base", ""),
+            Map.entry("sandbox", ""),
             Map.entry("key", ""),
-            Map.entry("engine", "key"),
+            Map.entry("engine", "key sandbox"),
             Map.entry("input", "key"),
-            Map.entry("model", "key engine"),
-            Map.entry("job", "key input engine model"),
-            Map.entry("history", "key input.csv engine model"),
+            Map.entry("model", "key engine spark.plan"),
+            Map.entry("job", "key sandbox input engine model spark.plan"),
+            Map.entry("history", "key input.csv engine model spark.plan"),
             Map.entry("advice", "key engine model job history.run"),
             Map.entry("command", "key engine input model job history advice"),
             Map.entry("report", "key engine input.row input.profile model job history.run advice command.result"),
-            Map.entry("cli", "key engine input.request model job history advice command report"));
+            Map.entry("cli", "key sandbox engine input.request model job history advice command report"));
 
     private static final String[] ONE_ENGINE = Stream.of("hadoop", "spark", "hive", "sql", "user")
             .map(name -> ROOT + "engine." + name + "..")
@@ -140,17 +138,7 @@ class ArchitectureTest {
 
     /** Java 17 has no exhaustive switch over a sealed type. */
     @ParameterizedTest
-    @ValueSource(
-            classes = {
-                Cause.class,
-                Remark.class,
-                NextStep.class,
-                Remedy.class,
-                Requirement.class,
-                Violation.class,
-                Checked.class,
-                HashSteps.class
-            })
+    @ValueSource(classes = {Cause.class, Remark.class, NextStep.class, Remedy.class, Requirement.class})
     void everyFindingHasWords(Class<?> findings) {
         List<JavaClass> all = SOURCE.stream()
                 .filter(type -> type.isAssignableTo(findings) && !type.isEquivalentTo(findings))

@@ -1,6 +1,5 @@
 package io.skewscope.command;
 
-import io.skewscope.advice.check.Checked;
 import io.skewscope.advice.check.Probes;
 import io.skewscope.advice.check.SplitKeys;
 import io.skewscope.advice.check.Stability;
@@ -46,7 +45,7 @@ public final class Check {
     private final int reducers;
     private final Violations violations;
     private final List<Warning> warnings = new CopyOnWriteArrayList<>();
-    private final List<Checked> checked = new CopyOnWriteArrayList<>();
+    private final List<String> checked = new CopyOnWriteArrayList<>();
 
     private volatile @Nullable InputFacts input;
 
@@ -110,7 +109,7 @@ public final class Check {
         try {
             workspace.watchdog().supervise(() -> {
                 Probes.run(tried.spec, tried.testKeys, warnings::add);
-                return checked.add(Checked.Scope.PROBES);
+                return checked.add("nearby counts and unusual keys");
             });
         } catch (UserException e) {
             warnings.add(Warning.of("Other counts and keys were not tried. %s", e.message()));
@@ -138,7 +137,7 @@ public final class Check {
             if (placements == null) {
                 eachKey(counted);
             }
-            checked.add(placements == null ? Checked.Scope.EVERY_KEY : Checked.Scope.EVERY_RECORD);
+            checked.add(placements == null ? "every key" : "every record");
             counted.spec().partitioners().userCode().ifPresent(user -> userClass(user, counted, testKeys, allowed));
             warnings.addAll(counted.unreadProperties());
         }
@@ -179,11 +178,11 @@ public final class Check {
         }
         boolean repeatable = splits.onRepeat(testKeys.keys(), testKeys.values());
         warnings.addAll(splits.warnings());
-        checked.add(new Checked.Repeats(testKeys.keys().size()));
+        checked.add(Figures.count(testKeys.keys().size(), "key") + " again in another order and with other values");
         // Partitions that vary within one JVM would also differ in a second JVM, so that test would add nothing.
         if (repeatable) {
             Stability.compare(user, testKeys.without(allowed), workspace.scratch(), violations)
-                    .ifPresentOrElse(warnings::add, () -> checked.add(Checked.Scope.SECOND_JVM));
+                    .ifPresentOrElse(warnings::add, () -> checked.add("a second JVM"));
         }
     }
 }

@@ -40,11 +40,14 @@ public final class Locate {
         List<LocateResult.Location> keys = request.keys.stream()
                 .map(typed -> spec.parseKey(typed, key.separator()))
                 .map(parsed -> partitioner == null
-                        ? new LocateResult.Location(spec.format().label(parsed), null, HashSteps.NotHashed.MAP_ONLY)
+                        ? new LocateResult.Location(
+                                spec.format().label(parsed),
+                                null,
+                                HashSteps.unhashed("A map-only job does not partition its output."))
                         : new LocateResult.Location(
                                 spec.format().label(parsed),
                                 partitioner.partition(parsed),
-                                spec.partitioners().explain(parsed, partitioner, reducers)))
+                                spec.partitioners().explain(parsed, spec.format(), partitioner, reducers)))
                 .toList();
         List<Warning> warnings = new ArrayList<>(spec.warnings());
 

@@ -3,8 +3,6 @@ package io.skewscope.job;
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.guard.Allowance;
-import io.skewscope.base.guard.Guard;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.ScratchFolder;
 import io.skewscope.base.io.Sources;
@@ -14,6 +12,9 @@ import io.skewscope.engine.ShuffleSetup;
 import io.skewscope.engine.partition.Watchdog;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.count.BlockStore;
+import io.skewscope.sandbox.Allowance;
+import io.skewscope.sandbox.Guard;
+import io.skewscope.sandbox.Subject;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,7 +44,7 @@ public final class Workspace implements AutoCloseable {
         this.progress = progress;
 
         store = new BlockStore(tempDir);
-        watchdog = new Watchdog(new Guard(this::scratch, allowed, why -> {}));
+        watchdog = new Watchdog(new Guard(Subject.CLASSES, this::scratch, allowed, why -> {}));
         sources.uses().readsClasses(ClassPaths.split(List.of(System.getProperty("java.class.path"))));
         Optional.ofNullable(System.getenv("HADOOP_CONF_DIR"))
                 .ifPresent(folder ->

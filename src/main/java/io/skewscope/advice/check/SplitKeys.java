@@ -1,6 +1,5 @@
 package io.skewscope.advice.check;
 
-import io.skewscope.advice.check.Violation.SplitKey.Evidence;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.partition.PartitionFailure;
@@ -58,7 +57,7 @@ public final class SplitKeys {
         try (KeyCounts pieces = counter.finish()) {
             pieces.fold(() -> (KeyVisitor) (key, partitions, none) -> {
                 if (partitions > 1) {
-                    report(key, Evidence.IN_DATA, partitions);
+                    report(key, "goes to " + partitions + " partitions, so its records would not meet");
                 }
             });
         }
@@ -90,8 +89,14 @@ public final class SplitKeys {
         // A split seen in the data itself is the better evidence, so it is not replaced.
         boolean shownByData = violations.has(Violation.Kind.SPLIT_KEY);
         Predicate<Key> worthReporting = key -> !shownByData || allowed.contains(key);
-        byOrder.stream().filter(worthReporting).forEach(key -> report(key, Evidence.BY_ORDER, 1));
-        byValue.stream().filter(worthReporting).forEach(key -> report(key, Evidence.BY_VALUE, 1));
+        byOrder.stream()
+                .filter(worthReporting)
+                .forEach(key -> report(
+                        key,
+                        "gets another partition when it is asked again: that depends on order, chance or the task"));
+        byValue.stream()
+                .filter(worthReporting)
+                .forEach(key -> report(key, "gets different partitions with different values"));
         return allowed.containsAll(byOrder);
     }
 
@@ -138,12 +143,12 @@ public final class SplitKeys {
         }
     }
 
-    private void report(Key key, Evidence evidence, long partitions) {
+    private void report(Key key, String how) {
         if (allowed.contains(key)) {
             allowedAndSplit.add(key.copy());
             return;
         }
-        violations.add(new Violation.SplitKey(reducers, user.format().label(key), evidence, partitions));
+        violations.add(Violation.splitKey(reducers, user.format().label(key), how));
     }
 
     /** Returns a reminder for each key that the user allowed to be split. */

@@ -45,7 +45,7 @@ public final class Stability {
         IntStream.range(0, here.size())
                 .filter(at -> !here.get(at).equals(there.get(at)))
                 .findFirst()
-                .ifPresent(at -> violations.add(new Violation.Unstable(
+                .ifPresent(at -> violations.add(Violation.unstable(
                         question.counts().get(at / keys.size()),
                         user.format().label(keys.get(at % keys.size())),
                         here.get(at),

@@ -1,13 +1,15 @@
 package io.skewscope.advice.check;
 
+import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Setting;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.key.KeyLabel;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** One way in which a partitioner fails to send each key to one valid partition, with a key that shows it. */
-public sealed interface Violation {
-    enum Kind {
+/** One way in which a partitioner fails to send each key to one valid partition, with a key that shows it and the usual fix. */
+public record Violation(Kind kind, int reducers, @Nullable KeyLabel key, String finding, Message fix) {
+    public enum Kind {
         OUT_OF_RANGE,
         THROWS,
         SPLIT_KEY,
@@ -15,44 +17,40 @@ public sealed interface Violation {
         BAD_SPLIT_POINTS
     }
 
-    Kind kind();
-
-    int reducers();
-
-    @Nullable
-    KeyLabel key();
-
-    record Failure(int reducers, PartitionFailure failure) implements Violation {
-        @Override
-        public Kind kind() {
-            return Kind.valueOf(failure.kind().name());
-        }
-
-        @Override
-        public @Nullable KeyLabel key() {
-            return failure.key();
-        }
+    static Violation of(int reducers, PartitionFailure failure) {
+        return new Violation(
+                Kind.valueOf(failure.kind().name()), reducers, failure.key(), failure.finding(), failure.fix());
     }
 
-    /** A key goes to several partitions. {@code partitions} is how many its records in the data reached. */
-    record SplitKey(int reducers, KeyLabel key, Evidence evidence, long partitions) implements Violation {
-        public enum Evidence {
-            IN_DATA,
-            BY_ORDER,
-            BY_VALUE
-        }
-
-        @Override
-        public Kind kind() {
-            return Kind.SPLIT_KEY;
-        }
+    /** {@code how} says what shows that the key goes to several partitions. */
+    static Violation splitKey(int reducers, KeyLabel key, String how) {
+        return new Violation(
+                Kind.SPLIT_KEY,
+                reducers,
+                key,
+                "The key " + key.quoted() + " " + how + ".",
+                Message.of(
+                        "Compute the partition from the key alone. If this is deliberate salting, pass %s for that key.",
+                        Setting.ALLOW_SPLIT));
     }
 
     /** A key's partition differs between this JVM and another. A partition is empty if the partitioner failed. */
-    record Unstable(int reducers, KeyLabel key, OptionalInt here, OptionalInt there) implements Violation {
-        @Override
-        public Kind kind() {
-            return Kind.UNSTABLE;
-        }
+    static Violation unstable(int reducers, KeyLabel key, OptionalInt here, OptionalInt there) {
+        return new Violation(
+                Kind.UNSTABLE,
+                reducers,
+                key,
+                "Of " + reducers + " partitions, the key " + key.quoted() + " gets " + numbered(here) + " here and "
+                        + numbered(there) + " in a second JVM.",
+                Message.of(
+                        "An enum's, an array's or Object's hashCode() differs between tasks: hash name(), Arrays.hashCode() or the fields instead."));
+    }
+
+    private static String numbered(OptionalInt partition) {
+        return partition.isEmpty() ? "none" : "number " + partition.getAsInt();
+    }
+
+    public Message message() {
+        return Message.of("%s %s", finding, fix);
     }
 }

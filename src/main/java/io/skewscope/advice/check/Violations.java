@@ -16,7 +16,7 @@ public final class Violations {
     }
 
     public void add(PartitionFailure failure) {
-        add(new Violation.Failure(reducers, failure));
+        add(Violation.of(reducers, failure));
     }
 
     synchronized void add(Violation violation) {

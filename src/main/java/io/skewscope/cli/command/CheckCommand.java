@@ -1,6 +1,5 @@
 package io.skewscope.cli.command;
 
-import io.skewscope.base.guard.Allowance;
 import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.InputOptions;
 import io.skewscope.cli.option.JobOptions;
@@ -14,6 +13,7 @@ import io.skewscope.command.Check;
 import io.skewscope.command.result.Result;
 import io.skewscope.job.JoinRequest;
 import io.skewscope.job.Workspace;
+import io.skewscope.sandbox.Allowance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,5 @@
 package io.skewscope.cli.command;
 
-import io.skewscope.base.guard.Allowance;
 import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.OutputOptions;
 import io.skewscope.cli.option.PartitionOptions;
@@ -11,6 +10,7 @@ import io.skewscope.command.Locate;
 import io.skewscope.command.result.Result;
 import io.skewscope.engine.partition.Sampling;
 import io.skewscope.job.Workspace;
+import io.skewscope.sandbox.Allowance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,5 @@
 package io.skewscope.cli.command;
 
-import io.skewscope.base.guard.Allowance;
 import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.JobOptions;
 import io.skewscope.cli.option.JoinOptions;
@@ -10,6 +9,7 @@ import io.skewscope.cli.option.OutputOptions;
 import io.skewscope.cli.option.QueryOptions;
 import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.job.JobSource;
+import io.skewscope.sandbox.Allowance;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Mixin;

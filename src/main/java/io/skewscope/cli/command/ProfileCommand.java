@@ -1,7 +1,6 @@
 package io.skewscope.cli.command;
 
 import io.skewscope.base.classes.ClassPaths;
-import io.skewscope.base.guard.Allowance;
 import io.skewscope.cli.option.Converters;
 import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.InputOptions;
@@ -21,6 +20,7 @@ import io.skewscope.job.OutputFile;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.report.ReportFormat;
+import io.skewscope.sandbox.Allowance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

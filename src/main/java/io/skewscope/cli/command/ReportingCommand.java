@@ -1,6 +1,5 @@
 package io.skewscope.cli.command;
 
-import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.io.OnExit;
 import io.skewscope.base.io.Sources;
 import io.skewscope.cli.option.IneffectiveOptions;
@@ -12,6 +11,7 @@ import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.result.Result;
 import io.skewscope.job.Workspace;
 import io.skewscope.report.words.Syntax;
+import io.skewscope.sandbox.Allowance;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -3,7 +3,6 @@ package io.skewscope.cli.option;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.remedy.RemedyKind;
-import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Printable;
@@ -17,6 +16,7 @@ import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.time.Rate;
 import io.skewscope.report.ReportFormat;
+import io.skewscope.sandbox.Allowance;
 import java.nio.charset.Charset;
 import java.util.Iterator;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.skewscope.cli.option;
 
-import io.skewscope.base.guard.Allowance;
+import io.skewscope.sandbox.Allowance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,5 @@
 package io.skewscope.command.result;
 
-import io.skewscope.advice.check.Checked;
 import io.skewscope.advice.check.Violation;
 import io.skewscope.base.error.Warning;
 import io.skewscope.job.InputFacts;
@@ -12,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The result of {@code check}.
  *
  * @param input what was read, or null if the user's class failed before the end of the input
+ * @param checked what was tried, in a few words each
  */
 public record CheckResult(
         String partitioner,
@@ -19,7 +19,7 @@ public record CheckResult(
         int reducers,
         @Nullable InputFacts input,
         List<Violation> violations,
-        List<Checked> checked,
+        List<String> checked,
         List<Warning> warnings)
         implements Result {
     @Override

@@ -11,16 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record LocateResult(ShuffleSpec spec, int reducers, List<Location> keys, List<Warning> warnings)
         implements Result {
     /** Where one key goes. The partition is null if there are no reducers. */
-    public record Location(KeyLabel key, @Nullable Integer partition, HashSteps steps) {
-        /** Returns the key's hash, or null if the partitioner uses no hash or is not called. */
-        public @Nullable Integer hash() {
-            return steps instanceof HashSteps.ByHash hashed ? hashed.hash() : null;
-        }
-
-        public HashSteps.@Nullable Textbook textbook() {
-            return steps instanceof HashSteps.ByHash hashed ? hashed.textbook() : null;
-        }
-    }
+    public record Location(KeyLabel key, @Nullable Integer partition, HashSteps steps) {}
 
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -1,6 +1,7 @@
 package io.skewscope.command.result;
 
 import io.skewscope.base.error.Argument;
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.Operation;
@@ -8,6 +9,7 @@ import io.skewscope.job.CountedStage;
 import io.skewscope.job.Origin;
 import io.skewscope.model.plan.StageLabel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,31 +17,48 @@ import org.jspecify.annotations.Nullable;
 /** The step that a report suggests the user take next. */
 public sealed interface NextStep {
     enum Instruction implements NextStep {
-        NOTHING_TO_FIX,
-        NOTHING_TO_BALANCE,
-        KEEP_MAP_ONLY,
-        MORE_DATA,
-        TUNE,
-        READ_TASK_LOG,
-        READ_TASK_LOG_OR_REPLAY,
-        READ_MAP_LOGS,
-        LOOK_AT_HOST,
-        PASS_THE_SAME_INPUT,
-        CHECK_MAP_OUTPUT,
-        COMPLETE_THE_TABLE,
-        PICK_WHOLE_STAGE,
-        FETCH_AFTER_END,
-        PASS_WHOLE_LOG,
-        PREDICT_INSTEAD,
-        NAME_THE_STAGE,
-        BREAK_TIES,
-        PARTITION_THE_WORK,
-        SPLIT_THE_INPUT,
-        SPLIT_THE_MAPS_INPUT,
-        LET_THE_DRIVER_FINISH,
-        PASS_THE_EVENT_LOG,
-        PASS_THE_SELECT,
-        FETCH_TEZ_HISTORY
+        NOTHING_TO_FIX("Nothing to fix."),
+        NOTHING_TO_BALANCE("Nothing to balance. If the job was slow, look at its maps."),
+        KEEP_MAP_ONLY(
+                "Keep 0 if the job only filters or transforms records; to group them, pass %s.", Setting.REDUCERS),
+        MORE_DATA("Run it again on more of the data."),
+        TUNE("`skewscope tune` on the job's input picks a count."),
+        READ_TASK_LOG("Read that task's log."),
+        READ_TASK_LOG_OR_REPLAY(
+                "Read that task's log. %s INPUT %s COLUMN shows what it was sent.", Setting.DATA, Setting.KEY),
+        READ_MAP_LOGS("No reducer ran, so skew is not to blame. Read the maps' logs."),
+        LOOK_AT_HOST("The data is not to blame; look at that task's host and log."),
+        PASS_THE_SAME_INPUT("Pass the very input, key and partitioner that the job had."),
+        CHECK_MAP_OUTPUT("Check that the maps emit records."),
+        COMPLETE_THE_TABLE("Give every reducer a row with its records."),
+        PICK_WHOLE_STAGE("Pick a stage that ran all its partitions, with %s.", Setting.STAGE),
+        FETCH_AFTER_END("Fetch the dump again once the job has ended."),
+        PASS_WHOLE_LOG("Pass the local runner's whole log, with each task's \"Final Counters\"."),
+        NAME_THE_STAGE("Pass the whole log of a run that has ended, or judge one stage alone with %s.", Setting.STAGE),
+        PASS_THE_SELECT("Pass its SELECT alone, to judge all but the write's own shuffles."),
+        PASS_THE_EVENT_LOG(
+                "Pass the stage's table of tasks or the application's event log, which have each task's load."),
+        FETCH_TEZ_HISTORY(
+                "For every task's load, pass the DAG's whole history: the zip from Tez's UI, or the output of `yarn logs -applicationId ID`."),
+        BREAK_TIES(
+                "A sort keeps equal values in one task. Add a column that varies, such as an id, to the end of ORDER BY."),
+        PARTITION_THE_WORK(
+                "Give the window a PARTITION BY, or drop the coalesce(1), repartition(1) or LIMIT that leaves one partition."),
+        SPLIT_THE_INPUT(
+                "If that file can't be split, as gzip can't, store it in several files or as Parquet. Otherwise lower spark.sql.files.maxPartitionBytes."),
+        SPLIT_THE_MAPS_INPUT(
+                "If that file can't be split, as gzip can't, store it in several files or with bzip2. Otherwise lower mapreduce.input.fileinputformat.split.maxsize, or tez.grouping.max-size on Tez."),
+        LET_THE_DRIVER_FINISH(
+                "The warning says why later jobs were not reached. Correct that, or judge one job alone with %s.",
+                Setting.STAGE),
+        PREDICT_INSTEAD("Not every reducer finished; `skewscope analyze` on the job's input predicts their loads.");
+
+        @SuppressWarnings("ImmutableEnumChecker") // Nothing changes a message.
+        public final Message sentence;
+
+        Instruction(String template, Setting... settings) {
+            sentence = new Message(template, List.copyOf(Arrays.asList(settings)));
+        }
     }
 
     /**

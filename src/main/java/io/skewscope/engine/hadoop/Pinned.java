@@ -8,6 +8,7 @@ import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.key.Key;
+import io.skewscope.key.KeyFormat;
 import io.skewscope.key.count.KeyCounts;
 import java.util.Collections;
 import java.util.HashSet;
@@ -84,9 +85,11 @@ public record Pinned(PartitionerFactory rest, Map<Key, Integer> pins) implements
     }
 
     @Override
-    public HashSteps explain(Key key, Partitioner partitioner, int reducers) {
+    public HashSteps explain(Key key, KeyFormat format, Partitioner partitioner, int reducers) {
         return reducers == 1
-                ? HashSteps.NotHashed.NEVER_CALLED
-                : pins.containsKey(key) ? HashSteps.NotHashed.PINNED : new HashSteps.BesidePins(rest.title());
+                ? HashSteps.unhashed("With one reducer the partitioner is never called.")
+                : pins.containsKey(key)
+                        ? HashSteps.unhashed("It is pinned there.")
+                        : HashSteps.unhashed(rest.title() + " over the partitions that no key is pinned to.");
     }
 }

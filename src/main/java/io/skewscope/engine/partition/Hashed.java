@@ -1,6 +1,7 @@
 package io.skewscope.engine.partition;
 
 import io.skewscope.key.Key;
+import io.skewscope.key.KeyFormat;
 import io.skewscope.key.bytes.Polynomial;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -52,9 +53,9 @@ public record Hashed(
     }
 
     @Override
-    public HashSteps explain(Key key, Partitioner partitioner, int reducers) {
+    public HashSteps explain(Key key, KeyFormat format, Partitioner partitioner, int reducers) {
         if (reducers == 1 && reach == Reach.SLICE) {
-            return HashSteps.NotHashed.NEVER_CALLED;
+            return HashSteps.unhashed("With one reducer the partitioner is never called.");
         }
         HashSteps.Textbook other = textbook == null
                 ? null
@@ -62,7 +63,11 @@ public record Hashed(
                         textbook.hash.applyAsInt(key),
                         textbook.forCount(reducers).partition(key));
         boolean differs = other != null && other.partition() != partitioner.partition(key);
-        return new HashSteps.ByHash(hash.applyAsInt(key), remainder, dividend(key), differs ? other : null);
+        int code = hash.applyAsInt(key);
+        String working = remainder == Remainder.FLOOR
+                ? "floorMod(" + code + ", " + reducers + ")"
+                : "(" + code + " & 0x7fffffff) % " + reducers + " = " + dividend(key) + " % " + reducers;
+        return new HashSteps(working + " = " + partitioner.partition(key), code, differs ? other : null);
     }
 
     /** Computes {@code h = 31h + b} over signed bytes. With a start of 1, "a" gives 31 + 97 = 128. */

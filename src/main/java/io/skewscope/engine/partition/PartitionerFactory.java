@@ -1,6 +1,7 @@
 package io.skewscope.engine.partition;
 
 import io.skewscope.key.Key;
+import io.skewscope.key.KeyFormat;
 import io.skewscope.key.count.KeyCounts;
 import java.util.List;
 import java.util.Optional;
@@ -66,14 +67,18 @@ public interface PartitionerFactory {
     /**
      * Explains the key's partition. The {@code partitioner} must come from this factory, for the same {@code reducers}.
      */
-    default HashSteps explain(Key key, Partitioner partitioner, int reducers) {
+    default HashSteps explain(Key key, KeyFormat format, Partitioner partitioner, int reducers) {
         List<Key> points = partitioner.splitPoints();
         if (reducers == 1 || points.isEmpty()) {
-            return reducers == 1 ? HashSteps.NotHashed.NEVER_CALLED : new HashSteps.Opaque(title());
+            return reducers == 1
+                    ? HashSteps.unhashed("With one reducer the partitioner is never called.")
+                    : HashSteps.unhashed("So says " + title() + ".");
         }
         int partition = partitioner.partition(key);
-        return new HashSteps.InRange(
-                partition == 0 ? null : points.get(partition - 1),
-                partition == points.size() ? null : points.get(partition));
+        return HashSteps.unhashed(
+                (partition == 0 ? "" : format.label(points.get(partition - 1)).quoted() + " <= ") + "key"
+                        + (partition == points.size()
+                                ? ""
+                                : " < " + format.label(points.get(partition)).quoted()));
     }
 }

@@ -2,12 +2,12 @@ package io.skewscope.engine.partition;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.base.guard.Guard;
 import io.skewscope.base.io.OnExit;
 import io.skewscope.base.io.Workers;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.sandbox.Guard;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -3,8 +3,6 @@ package io.skewscope.engine.user;
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.classes.ClassPaths;
-import io.skewscope.base.guard.Child;
-import io.skewscope.base.guard.GuardedJvm;
 import io.skewscope.base.io.Serialized;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.hadoop.key.WritableKeys;
@@ -13,6 +11,8 @@ import io.skewscope.engine.partition.UserCode;
 import io.skewscope.engine.partition.Watchdog;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
+import io.skewscope.sandbox.Child;
+import io.skewscope.sandbox.GuardedJvm;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;

@@ -2,7 +2,6 @@ package io.skewscope.engine.user;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.guard.Guard;
 import io.skewscope.base.io.HadoopFiles;
 import io.skewscope.engine.JobProperties;
 import io.skewscope.engine.hadoop.key.WritableType;
@@ -13,6 +12,7 @@ import io.skewscope.engine.partition.Watchdog;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.count.KeyCounts;
+import io.skewscope.sandbox.Guard;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

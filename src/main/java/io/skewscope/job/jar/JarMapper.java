@@ -3,7 +3,6 @@ package io.skewscope.job.jar;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.guard.Allowance;
 import io.skewscope.base.io.ScratchFolder;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.cluster.CountingJob;
@@ -12,6 +11,7 @@ import io.skewscope.job.jar.child.ChildFailure;
 import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.task.TaskMain;
+import io.skewscope.sandbox.Allowance;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;

@@ -6,7 +6,6 @@ import com.sun.jna.Native;
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.guard.ChildProcess;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Serialized;
 import io.skewscope.base.text.Printable;
@@ -17,6 +16,7 @@ import io.skewscope.job.query.spark.QueryArguments;
 import io.skewscope.job.query.spark.QueryOutcome;
 import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.model.plan.PlannedKeys;
+import io.skewscope.sandbox.ChildProcess;
 import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -27,14 +27,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.FileUtils;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.commons.GeneratorAdapter;
 
 /** Runs {@code QueryMain} on the user's own Spark, with its output kept off the screen. */
 final class SparkSubmit {
@@ -55,6 +58,7 @@ final class SparkSubmit {
 
     private final Workspace workspace;
     private final Path folder;
+    private final Set<String> packed = new HashSet<>();
 
     SparkSubmit(Workspace workspace) {
         this.workspace = workspace;
@@ -151,11 +155,12 @@ final class SparkSubmit {
     }
 
     private void pack() throws IOException {
+        packed.clear();
         try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(folder.resolve("skewscope-query.jar")))) {
             for (String part : List.of("job", "spark", "model", "engine/remedy", "key", "base", "sandbox")) {
                 pack(QueryArguments.class, "io/skewscope/" + part, out);
             }
-            for (Class<?> library : List.of(ClassReader.class, Native.class)) {
+            for (Class<?> library : List.of(ClassReader.class, GeneratorAdapter.class, Native.class)) {
                 pack(library, library.getPackageName().replace('.', '/'), out);
             }
         }
@@ -164,7 +169,7 @@ final class SparkSubmit {
     /**
      * Copies the needed files under {@code packageFolder} from the jar or class folder that holds {@code neighbour}.
      */
-    private static void pack(Class<?> neighbour, String packageFolder, ZipOutputStream out) throws IOException {
+    private void pack(Class<?> neighbour, String packageFolder, ZipOutputStream out) throws IOException {
         Path own = FileUtils.toFile(
                         neighbour.getProtectionDomain().getCodeSource().getLocation())
                 .toPath();
@@ -173,7 +178,7 @@ final class SparkSubmit {
             try (Stream<Path> files = Files.walk(root.resolve(packageFolder))) {
                 for (Path file : files.toList()) {
                     String name = root.relativize(file).toString().replace('\\', '/');
-                    if (PACKED.matcher(name).matches()) {
+                    if (PACKED.matcher(name).matches() && packed.add(name)) {
                         out.putNextEntry(new ZipEntry(name));
                         Files.copy(file, out);
                     }

@@ -1,310 +1,222 @@
 package io.skewscope.report.data;
 
+import io.skewscope.advice.diagnose.Cause;
+import io.skewscope.advice.diagnose.KeyFindings.HotKey;
 import io.skewscope.advice.diagnose.Remark;
+import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.Assumptions;
 import io.skewscope.command.result.Measured;
-import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Predicted;
-import io.skewscope.command.result.Pricing;
-import io.skewscope.engine.ShuffleSpec;
+import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
-import io.skewscope.input.profile.MapRun;
-import io.skewscope.input.row.ReadSummary;
-import io.skewscope.job.InputFacts;
-import io.skewscope.job.Origin;
+import io.skewscope.history.run.StageRun.MapPhase;
 import io.skewscope.key.KeyLabel;
-import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Task;
-import io.skewscope.model.load.GroupCost;
-import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LoadUnit;
-import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.TaskMetrics;
-import io.skewscope.model.plan.ReportedStage;
-import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageSummary;
-import io.skewscope.model.plan.TaskRanges;
 import io.skewscope.model.time.Attempt;
-import io.skewscope.model.time.CostModel;
-import io.skewscope.model.time.TimeRange;
+import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.Timing;
+import io.skewscope.report.data.Shape.Item;
+import io.skewscope.report.data.SharedShapes.Basis;
 import io.skewscope.report.findings.CauseWords;
 import io.skewscope.report.findings.RemarkWords;
-import io.skewscope.report.findings.Step;
-import io.skewscope.report.words.Provenance;
 import io.skewscope.report.words.Syntax;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the JSON that {@code analyze} and {@code counters} share. A field that the source can't supply is null. */
+/** The JSON that {@code analyze} and {@code counters} share. A field that the source can't supply is null. */
 final class AnalysisJson {
-    private final Json json;
-    private final Syntax syntax;
+    private AnalysisJson() {}
 
-    AnalysisJson(Json json, Syntax syntax) {
-        this.json = json;
-        this.syntax = syntax;
-    }
-
-    void write(AnalyzeResult analysis) {
-        ReducePhase phase = analysis.phase();
-        Optional<Timing> timing = Optional.ofNullable(phase.timing());
-        json.put("verdict", analysis.diagnosis().verdict())
-                .put("reducers", phase.count())
-                .put("slots", timing.map(Timing::slots).orElse(null))
-                .put("totalRecords", analysis.totalRecords())
-                .put("distinctKeys", analysis.distinctKeys())
-                .put("totalBytes", analysis.totalBytes())
-                .put("loadUnit", phase.unit())
-                .put("imbalance", analysis.imbalance())
-                .put("timeBasis", phase.basis())
-                .put("makespanSeconds", timing.map(Timing::makespanSeconds).orElse(null))
-                .put(
-                        "balancedMakespanSeconds",
-                        timing.map(Timing::balancedSeconds).orElse(null))
-                .put("makespanRangeSeconds", range(analysis instanceof Predicted predicted ? predicted.range() : null))
-                .put("slowdown", timing.map(Timing::slowdown).orElse(null))
-                .put("utilisation", timing.map(Timing::utilisation).orElse(null));
-        if (analysis instanceof Measured measured) {
-            json.put("wastedSeconds", timing.map(Timing::wastedSeconds).orElse(null));
-            run(measured);
-        }
-        json.objects("partitions", phase.tasks(), reducer -> partition(analysis, reducer))
+    static Shape<AnalyzeResult> shape(Syntax syntax) {
+        return new Shape<AnalyzeResult>()
+                .label("verdict", Verdict.class, result -> result.diagnosis().verdict())
+                .whole("reducers", result -> result.phase().count())
+                .with(AnalysisJson::timing, new Shape<Timing>().whole("slots", Timing::slots))
+                .whole("totalRecords", AnalyzeResult::totalRecords)
+                .whole("distinctKeys", AnalyzeResult::distinctKeys)
+                .whole("totalBytes", AnalyzeResult::totalBytes)
+                .label("loadUnit", LoadUnit.class, result -> result.phase().unit())
+                .number("imbalance", AnalyzeResult::imbalance)
+                .label("timeBasis", TimeBasis.class, result -> result.phase().basis())
+                .with(
+                        AnalysisJson::timing,
+                        new Shape<Timing>()
+                                .number("makespanSeconds", Timing::makespanSeconds)
+                                .number("balancedMakespanSeconds", Timing::balancedSeconds))
+                .with(result -> result instanceof Predicted predicted ? predicted.range() : null, SharedShapes.range())
+                .with(
+                        AnalysisJson::timing,
+                        new Shape<Timing>()
+                                .number("slowdown", Timing::slowdown)
+                                .number("utilisation", Timing::utilisation))
+                .onlyIf(Measured.class::isInstance, Measured.class::cast, run())
+                .items("partitions", result -> result.phase().tasks(), partition())
                 .objects(
                         "hotKeys",
-                        analysis.keys().heaviest(),
-                        key -> json.key(key.label())
-                                .put("records", key.records())
-                                .put("bytes", key.bytes())
-                                .put("partition", key.partition())
-                                .put("recordsBeforeCombining", key.recordsBeforeCombining())
-                                .put("outputRows", key.outputRows()))
-                .objects(
+                        result -> result.keys().heaviest(),
+                        new Shape<HotKey>()
+                                .with(HotKey::label, SharedShapes.key())
+                                .whole("records", HotKey::records)
+                                .whole("bytes", HotKey::bytes)
+                                .whole("partition", HotKey::partition)
+                                .whole("recordsBeforeCombining", HotKey::recordsBeforeCombining)
+                                .whole("outputRows", HotKey::outputRows))
+                .items(
                         "causes",
-                        analysis.diagnosis().causes(),
-                        cause -> json.put("kind", cause.kind())
-                                .put("partition", cause.partition())
-                                .put(
+                        result -> result.diagnosis().causes(),
+                        new Shape<Item<AnalyzeResult, Cause>>()
+                                .label(
+                                        "kind",
+                                        Cause.Kind.class,
+                                        cause -> cause.item().kind())
+                                .whole("partition", cause -> cause.item().partition())
+                                .text(
                                         "message",
-                                        new CauseWords(analysis).of(cause).message()))
-                .put("notes", RemarkWords.of(analysis, syntax))
-                .put(
+                                        cause -> new CauseWords(cause.owner())
+                                                .of(cause.item())
+                                                .message()))
+                .list("notes", String.class, result -> RemarkWords.of(result, syntax))
+                .flag(
                         "adaptiveSplit",
-                        analysis.diagnosis()
+                        result -> result.diagnosis()
                                 .remark(Remark.Adaptive.class)
                                 .map(Remark.Adaptive::splits)
-                                .orElse(null));
-        if (analysis instanceof Measured measured) {
-            basis(analysis, measured.replay() == null ? null : measured.replay().assumptions(), null);
-            return;
+                                .orElse(null))
+                .onlyIf(
+                        result -> !(result instanceof Measured),
+                        AnalysisJson::assumptions,
+                        SharedShapes.jobName()
+                                .with(
+                                        known -> known.input()
+                                                .origin()
+                                                .stagePlan()
+                                                .orElse(null),
+                                        SharedShapes.shuffleKeys()))
+                .with(
+                        result -> result.stage() == null
+                                ? null
+                                : result.stage().summary().label(),
+                        SharedShapes.stage())
+                .items("stages", AnalyzeResult::stages, stage())
+                .with(AnalysisJson::assumptions, SharedShapes.input(syntax))
+                .object(
+                        "assumptions",
+                        result -> new Basis(
+                                assumptions(result),
+                                result instanceof Predicted predicted ? predicted.pricing() : null),
+                        SharedShapes.assumptions(syntax));
+    }
+
+    private static @Nullable Timing timing(AnalyzeResult result) {
+        return result.phase().timing();
+    }
+
+    private static @Nullable Assumptions assumptions(AnalyzeResult result) {
+        if (result instanceof Measured measured) {
+            return measured.replay() == null ? null : measured.replay().assumptions();
         }
-        Predicted predicted = analysis instanceof Predicted known ? known : null;
-        Assumptions assumptions = predicted == null ? null : predicted.assumptions();
-        jobName(assumptions);
-        shuffleKeys(
-                assumptions == null
-                        ? null
-                        : assumptions.input().origin().stagePlan().orElse(null));
-        basis(analysis, assumptions, predicted == null ? null : predicted.pricing());
+        return result instanceof Predicted predicted ? predicted.assumptions() : null;
     }
 
-    private void basis(AnalyzeResult analysis, @Nullable Assumptions assumptions, @Nullable Pricing pricing) {
-        stages(analysis);
-        input(assumptions);
-        assumptions(assumptions, pricing);
-    }
-
-    private void run(Measured measured) {
-        JobRun.Identity identity = measured.run().identity();
-
-        json.put("jobId", identity.id())
-                .put("jobName", identity.name())
-                .put("jobStatus", identity.status())
-                .put("dumpForm", identity.form())
-                .put("engine", measured.run().engineLabel())
+    private static Shape<Measured> run() {
+        return new Shape<Measured>()
+                .with(AnalysisJson::timing, new Shape<Timing>().number("wastedSeconds", Timing::wastedSeconds))
+                .with(
+                        real -> real.run().identity(),
+                        new Shape<JobRun.Identity>()
+                                .text("jobId", JobRun.Identity::id)
+                                .text("jobName", JobRun.Identity::name)
+                                .text("jobStatus", JobRun.Identity::status)
+                                .label("dumpForm", DumpForm.class, JobRun.Identity::form))
+                .text("engine", real -> real.run().engineLabel())
                 .object(
                         "maps",
-                        measured.run().maps(),
-                        maps -> json.put("count", maps.count())
-                                .put("even", maps.even())
-                                .put("timeImbalance", maps.timeImbalance())
-                                .put("recordImbalance", maps.recordImbalance()))
+                        real -> real.run().maps(),
+                        new Shape<MapPhase>()
+                                .whole("count", MapPhase::count)
+                                .flag("even", MapPhase::even)
+                                .number("timeImbalance", MapPhase::timeImbalance)
+                                .number("recordImbalance", MapPhase::recordImbalance))
                 .object(
                         "prediction",
-                        measured.replay() == null ? null : measured.replay().matchingTasks(),
-                        matching -> json.put("matchingPartitions", matching));
-        shuffleKeys(measured.run().reading().plan());
+                        real -> real.replay() == null ? null : real.replay().matchingTasks(),
+                        new Shape<Integer>().whole("matchingPartitions", tasks -> tasks))
+                .with(real -> real.run().reading().plan(), SharedShapes.shuffleKeys());
     }
 
-    private void shuffleKeys(@Nullable StagePlan plan) {
-        json.objects(
-                "shuffleKeys",
-                plan == null ? null : plan.reads(),
-                read -> json.put("table", read.key().table())
-                        .put("expressions", read.key().expressions()));
+    private static Shape<Item<AnalyzeResult, Task>> partition() {
+        Shape<Task> always = new Shape<Task>()
+                .whole("partition", Task::partition)
+                .with(
+                        Task::counters,
+                        new Shape<TaskMetrics>()
+                                .whole("records", TaskMetrics::records)
+                                .whole("keys", TaskMetrics::keys)
+                                .whole("bytes", TaskMetrics::bytes)
+                                .whole("outputRows", TaskMetrics::outputRows)
+                                .whole("heapBytes", TaskMetrics::heapBytes))
+                .number("seconds", Task::seconds);
+        Shape<Item<AnalyzeResult, Task>> ran = new Shape<Item<AnalyzeResult, Task>>()
+                .with(
+                        task -> task.item().run(),
+                        new Shape<Attempt>()
+                                .number("startSeconds", Attempt::start)
+                                .number("finishSeconds", Attempt::finish))
+                .whole("spilledRecords", task -> task.item().counters().spilledRecords())
+                .with(task -> task.item().run(), new Shape<Attempt>().text("host", Attempt::host))
+                .list(
+                        "hashPartitions",
+                        Long.class,
+                        task -> task.owner() instanceof Measured real
+                                        && real.replay() != null
+                                        && real.replay().ranges() != null
+                                ? real.replay()
+                                        .ranges()
+                                        .partitionsOf(task.item().partition())
+                                : null);
+        Shape<Item<AnalyzeResult, Task>> range = new Shape<Item<AnalyzeResult, Task>>()
+                .text("from", task -> splitPoint(task, -1))
+                .text("below", task -> splitPoint(task, 0));
+        return new Shape<Item<AnalyzeResult, Task>>()
+                .with(Item::item, always)
+                .onlyIf(task -> task.owner() instanceof Measured, task -> task, ran)
+                .onlyIf(
+                        task -> !task.owner().keys().splitPoints().isEmpty(),
+                        task -> task,
+                        new Shape<Item<AnalyzeResult, Task>>().object("keyRange", task -> task, range));
     }
 
-    private void stages(AnalyzeResult analysis) {
-        ReportedStage place = analysis.stage();
-        Optional<StageSummary> reported = Optional.ofNullable(place).map(ReportedStage::summary);
-        json.put("stageId", reported.map(StageSummary::id).orElse(null))
-                .put("stageName", reported.map(StageSummary::name).orElse(null));
-        json.objects(
-                "stages",
-                analysis.stages(),
-                stage -> json.put("stageId", stage.id())
-                        .put("name", stage.name())
-                        .put("tasks", stage.tasks())
-                        .put("imbalance", stage.imbalance())
-                        .put("lostSeconds", analysis.lostSeconds(stage))
-                        .put("kind", stage.label().kind())
-                        .put("standing", place == null ? null : place.ranking().standing(stage)));
+    private static @Nullable String splitPoint(Item<AnalyzeResult, Task> task, int offset) {
+        List<KeyLabel> points = task.owner().keys().splitPoints();
+        int at = task.item().partition() + offset;
+        return at < 0 || at == points.size() ? null : points.get(at).text();
     }
 
-    /** Writes which of a query's stages is reported. */
-    void stage(@Nullable Assumptions assumptions) {
-        if (assumptions != null && assumptions.input().origin() instanceof Origin.Query query) {
-            json.put("stageId", query.stage().id())
-                    .put("stageName", query.stage().name());
-            shuffleKeys(query.plan());
-        }
-    }
-
-    private void partition(AnalyzeResult analysis, Task reducer) {
-        TaskMetrics counters = reducer.counters();
-        json.put("partition", reducer.partition())
-                .put("records", counters.records())
-                .put("keys", counters.keys())
-                .put("bytes", counters.bytes())
-                .put("outputRows", counters.outputRows())
-                .put("heapBytes", counters.heapBytes())
-                .put("seconds", reducer.seconds());
-        if (analysis instanceof Measured measured) {
-            TaskRanges ranges =
-                    measured.replay() == null ? null : measured.replay().ranges();
-            Optional<Attempt> run = Optional.ofNullable(reducer.run());
-            json.put("startSeconds", run.map(Attempt::start).orElse(null))
-                    .put("finishSeconds", run.map(Attempt::finish).orElse(null))
-                    .put("spilledRecords", counters.spilledRecords())
-                    .put("host", run.map(Attempt::host).orElse(null))
-                    .put("hashPartitions", ranges == null ? null : ranges.partitionsOf(reducer.partition()));
-        }
-        List<KeyLabel> points = analysis.keys().splitPoints();
-        int at = reducer.partition();
-        if (!points.isEmpty()) {
-            json.object(
-                    "keyRange",
-                    points,
-                    any -> json.put("from", at == 0 ? null : points.get(at - 1).text())
-                            .put(
-                                    "below",
-                                    at == points.size() ? null : points.get(at).text()));
-        }
-    }
-
-    List<String> guesses(ReadSummary summary) {
-        return summary.guessed().stream().map(syntax::text).toList();
-    }
-
-    void input(@Nullable Assumptions assumptions) {
-        Optional<InputFacts> input = Optional.ofNullable(assumptions).map(Assumptions::input);
-        json.put(
-                        "skippedRows",
-                        input.map(facts -> facts.summary().totals().skippedRows())
-                                .orElse(null))
-                .put(
-                        "emptyRows",
-                        input.map(facts -> facts.summary().totals().emptyRows()).orElse(null))
-                .put(
-                        "titleRows",
-                        input.map(facts -> facts.summary().titleRows()).orElse(null))
-                .put("guesses", input.map(facts -> guesses(facts.summary())).orElse(null))
-                .put("mergedSpellings", input.map(InputFacts::mergedSpellings).orElse(null))
-                .put(
-                        "mapInputRecords",
-                        mapRun(assumptions)
-                                .map(run -> Math.round(run.scale() * (double) run.inputRecords()))
-                                .orElse(null))
-                .put(
-                        "mapOutputRecords",
-                        mapRun(assumptions)
-                                .map(run -> Math.round(run.scale() * (double) run.outputRecords()))
-                                .orElse(null));
-    }
-
-    void jobName(@Nullable Assumptions assumptions) {
-        json.put("jobName", mapRun(assumptions).map(MapRun::jobName).orElse(null));
-    }
-
-    private static Optional<MapRun> mapRun(@Nullable Assumptions assumptions) {
-        return Optional.ofNullable(assumptions).flatMap(Assumptions::mapRun);
-    }
-
-    void assumptions(@Nullable Assumptions assumptions, @Nullable Pricing pricing) {
-        Optional<ShuffleSpec> spec = Optional.ofNullable(assumptions).map(Assumptions::spec);
-        Optional<Shuffle> shuffle = Optional.ofNullable(assumptions).map(Assumptions::shuffle);
-        Optional<CostModel> cost = Optional.ofNullable(pricing).map(Pricing::cost);
-        Optional<GroupCost> timed = Optional.ofNullable(pricing).flatMap(Pricing::timed);
-        Function<LoadUnit, Optional<Double>> rate = unit -> cost.filter(known -> known.unit() == unit)
-                .map(known -> known.rate().perSecond());
-        json.object(
-                "assumptions",
-                spec,
-                any -> json.put("partitioner", spec.map(ShuffleSpec::name).orElse(null))
-                        .put(
-                                "keyType",
-                                spec.map(known -> known.format().typeLabel()).orElse(null))
-                        .put("reducersAssumed", assumptions != null && assumptions.reducersAssumed())
-                        .put("recordsPerSecond", rate.apply(LoadUnit.RECORDS).orElse(null))
-                        .put("bytesPerSecond", rate.apply(LoadUnit.BYTES).orElse(null))
-                        .put("costExponent", timed.map(GroupCost::exponent).orElse(null))
-                        .put(
-                                "heapBytesPerRecord",
-                                timed.map(GroupCost::heap)
-                                        .map(HeapUse::bytesPerRecord)
-                                        .orElse(null))
-                        .put(
-                                "heapLimitBytes",
-                                timed.map(GroupCost::heap)
-                                        .map(HeapUse::limitBytes)
-                                        .orElse(null))
-                        .put(
-                                "taskOverheadSeconds",
-                                cost.map(CostModel::overheadSeconds).orElse(null))
-                        .put("maps", shuffle.map(Shuffle::maps).orElse(null))
-                        .put("mapsRun", mapRun(assumptions).map(MapRun::mapsRun).orElse(null))
-                        .put("scale", shuffle.map(Shuffle::scale).orElse(null))
-                        .put("combiner", shuffle.map(Shuffle::combiner).orElse(null))
-                        .put(
-                                "compressionRatio",
-                                shuffle.map(Shuffle::compressionRatio).orElse(null))
-                        .put(
-                                "bytesBasis",
-                                assumptions == null || !assumptions.shuffle().bytesKnown()
-                                        ? null
-                                        : assumptions.bytesAreEstimated() ? "estimate" : "exact")
-                        .object(
-                                "calibration",
-                                pricing == null ? null : pricing.calibration(),
-                                fit -> json.put("reducers", fit.reducers())
-                                        .put("runs", fit.runs())
-                                        .put("rSquared", fit.fit())
-                                        .put("slots", fit.slots())
-                                        .put("overheadSeconds", fit.overheadSeconds())
-                                        .put("overheadIsLowerBound", fit.overheadIsLowerBound())
-                                        .put(
-                                                "message",
-                                                pricing == null ? null : new Provenance(syntax).of(fit, pricing))));
-    }
-
-    Json next(@Nullable NextStep next) {
-        return json.put("next", Step.of(next, syntax).map(Step::text).orElse(null));
-    }
-
-    static @Nullable List<Double> range(@Nullable TimeRange range) {
-        return range == null ? null : List.of(range.lowSeconds(), range.highSeconds());
+    private static Shape<Item<AnalyzeResult, StageSummary>> stage() {
+        return new Shape<Item<AnalyzeResult, StageSummary>>()
+                .with(
+                        Item::item,
+                        new Shape<StageSummary>()
+                                .whole("stageId", StageSummary::id)
+                                .text("name", StageSummary::name)
+                                .whole("tasks", StageSummary::tasks)
+                                .number("imbalance", StageSummary::imbalance))
+                .number("lostSeconds", stage -> stage.owner().lostSeconds(stage.item()))
+                .label(
+                        "kind",
+                        StageLabel.Kind.class,
+                        stage -> stage.item().label().kind())
+                .label(
+                        "standing",
+                        StageRanking.Standing.class,
+                        stage -> stage.owner().stage() == null
+                                ? null
+                                : stage.owner().stage().ranking().standing(stage.item()));
     }
 }

@@ -14,7 +14,6 @@ import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.model.Task;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.time.Attempt;
-import io.skewscope.report.findings.CheckWords;
 import io.skewscope.report.findings.RemedyWords;
 import io.skewscope.report.findings.SurveyWords;
 import io.skewscope.report.words.Syntax;
@@ -114,17 +113,15 @@ public final class CsvReport implements Result.Visitor<CsvTable> {
         return new CsvTable(
                 VIOLATIONS,
                 result.violations().stream()
-                        .map(one -> CsvTable.line(
-                                one.kind(),
-                                one.reducers(),
-                                one.key(),
-                                CheckWords.of(one, syntax).message())));
+                        .map(one -> CsvTable.line(one.kind(), one.reducers(), one.key(), syntax.text(one.message()))));
     }
 
     @Override
     public CsvTable visit(LocateResult result) {
         return new CsvTable(
-                KEYS, result.keys().stream().map(one -> CsvTable.line(one.key(), one.hash(), one.partition())));
+                KEYS,
+                result.keys().stream()
+                        .map(one -> CsvTable.line(one.key(), one.steps().hash(), one.partition())));
     }
 
     @Override

@@ -2,32 +2,46 @@ package io.skewscope.report.data;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.advice.check.Violation;
+import io.skewscope.advice.diagnose.Cause;
+import io.skewscope.advice.diagnose.Verdict;
+import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.RemedyKind;
+import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
+import io.skewscope.base.error.Message;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.CheckResult;
 import io.skewscope.command.result.ColumnsResult;
+import io.skewscope.command.result.ColumnsResult.Column;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.LocateResult;
+import io.skewscope.command.result.LocateResult.Location;
 import io.skewscope.command.result.ProfileResult;
 import io.skewscope.command.result.RemedyOption;
 import io.skewscope.command.result.Result;
 import io.skewscope.command.result.SurveyResult;
+import io.skewscope.command.result.SurveyResult.Recurring;
+import io.skewscope.command.result.SurveyResult.Run;
+import io.skewscope.command.result.SurveyResult.Unread;
 import io.skewscope.command.result.TuneResult;
+import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.job.InputFacts;
+import io.skewscope.job.Origin;
 import io.skewscope.job.proof.Comparison;
 import io.skewscope.job.proof.RealTasks;
 import io.skewscope.key.KeyType;
-import io.skewscope.key.Totals;
-import io.skewscope.model.ReducePhase;
+import io.skewscope.model.Task;
 import io.skewscope.model.load.LazyLists;
-import io.skewscope.model.time.CostModel;
-import io.skewscope.report.findings.CheckWords;
+import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.time.TimeBasis;
+import io.skewscope.report.data.Shape.Item;
+import io.skewscope.report.data.SharedShapes.Basis;
 import io.skewscope.report.findings.CountWords;
-import io.skewscope.report.findings.HashStepsWords;
 import io.skewscope.report.findings.ProofWords;
 import io.skewscope.report.findings.RemedyWords;
 import io.skewscope.report.findings.SurveyWords;
@@ -36,248 +50,328 @@ import io.skewscope.report.words.Syntax;
 import io.skewscope.report.words.View;
 import java.io.IOException;
 import java.io.Writer;
-import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Writes any result as JSON. The field names are a public contract: later releases may add fields but change none. */
-public final class JsonReport implements Result.Visitor<Json> {
+public final class JsonReport implements Result.Visitor<Shape<?>> {
     private static final int SCHEMA_VERSION = 1;
 
-    private final Json json;
     private final View view;
     private final Syntax syntax;
-    private final AnalysisJson shared;
 
-    private JsonReport(Json json, View view) {
+    JsonReport(View view) {
         this.view = view;
-        this.json = json;
         syntax = view.syntax();
-        shared = new AnalysisJson(json, syntax);
     }
 
+    @SuppressWarnings("unchecked") // A result's visit gives the shape of its own type.
     public static void write(Result result, View view, Writer out) throws IOException {
-        Json.document(
-                out,
-                json -> result.accept(new JsonReport(json.put("schemaVersion", SCHEMA_VERSION), view))
-                        .put("warnings", view.syntax().warnings(result)));
+        Json.write(result, (Shape<Result>) result.accept(new JsonReport(view)), out);
+    }
+
+    private static <T extends Result> Shape<T> opening() {
+        return new Shape<T>().whole("schemaVersion", any -> SCHEMA_VERSION);
+    }
+
+    private <T extends Result> Shape<T> closed(Shape<T> shape) {
+        return shape.list("warnings", String.class, syntax::warnings);
     }
 
     @Override
-    public Json visit(AnalyzeResult analysis) {
-        shared.write(analysis);
-        return shared.next(analysis.next());
+    public Shape<AnalyzeResult> visit(AnalyzeResult any) {
+        Shape<AnalyzeResult> shape = opening();
+        shape.fields.addAll(AnalysisJson.shape(syntax).fields);
+        return closed(shape.with(AnalyzeResult::next, SharedShapes.next(syntax)));
     }
 
     @Override
-    public Json visit(TuneResult tuning) {
-        CountAdvice advice = tuning.advice();
-        CostModel cost = tuning.pricing().cost();
-        int count = tuning.recommended().reducers();
-        json.put("recommendedReducers", count)
-                .put("setting", tuning.engine().countInCode(count))
-                .put("flag", tuning.engine().countAsFlag(count))
-                .put("why", CountWords.why(tuning))
-                .put(
-                        "floorSeconds",
-                        advice.floor() == null ? null : advice.floor().seconds())
-                .put("makespanRangeSeconds", AnalysisJson.range(tuning.range()))
-                .put("slots", cost.slots())
-                .put("maxReducers", advice.maxReducers())
-                .put("loadUnit", cost.judgedUnit())
-                .put("timeBasis", cost.basis())
-                .objects("candidates", advice.outcome().candidates(), candidate -> candidate(candidate, json))
-                .objects(
+    public Shape<TuneResult> visit(TuneResult any) {
+        Shape<Candidate> candidate = new Shape<Candidate>()
+                .whole("reducers", Candidate::reducers)
+                .number("makespanSeconds", Candidate::makespanSeconds)
+                .number("utilisation", Candidate::utilisation)
+                .number("imbalance", Candidate::imbalance);
+        return closed(JsonReport.<TuneResult>opening()
+                .whole("recommendedReducers", tuning -> tuning.recommended().reducers())
+                .text(
+                        "setting",
+                        tuning ->
+                                tuning.engine().countInCode(tuning.recommended().reducers()))
+                .text(
+                        "flag",
+                        tuning ->
+                                tuning.engine().countAsFlag(tuning.recommended().reducers()))
+                .text("why", CountWords::why)
+                .with(
+                        tuning -> tuning.advice().floor(),
+                        new Shape<CountAdvice.Floor>().number("floorSeconds", CountAdvice.Floor::seconds))
+                .with(TuneResult::range, SharedShapes.range())
+                .whole("slots", tuning -> tuning.pricing().cost().slots())
+                .whole("maxReducers", tuning -> tuning.advice().maxReducers())
+                .label(
+                        "loadUnit",
+                        LoadUnit.class,
+                        tuning -> tuning.pricing().cost().judgedUnit())
+                .label(
+                        "timeBasis",
+                        TimeBasis.class,
+                        tuning -> tuning.pricing().cost().basis())
+                .objects("candidates", tuning -> tuning.advice().outcome().candidates(), candidate)
+                .items(
                         "rulesOfThumb",
-                        advice.rules(),
-                        rule -> candidate(rule.candidate(), json.put("rule", CountWords.name(rule, tuning.engine()))))
-                .put("notes", CountWords.remarks(tuning));
-        shared.jobName(tuning.assumptions());
-        shared.stage(tuning.assumptions());
-        shared.input(tuning.assumptions());
-        shared.assumptions(tuning.assumptions(), tuning.pricing());
-        return shared.next(tuning.next());
-    }
-
-    private static void candidate(Candidate candidate, Json json) {
-        json.put("reducers", candidate.reducers())
-                .put("makespanSeconds", candidate.makespanSeconds())
-                .put("utilisation", candidate.utilisation())
-                .put("imbalance", candidate.imbalance());
+                        tuning -> tuning.advice().rules(),
+                        new Shape<Item<TuneResult, CountAdvice.Rule>>()
+                                .text(
+                                        "rule",
+                                        rule -> CountWords.name(
+                                                rule.item(), rule.owner().engine()))
+                                .with(rule -> rule.item().candidate(), candidate))
+                .list("notes", String.class, CountWords::remarks)
+                .with(TuneResult::assumptions, SharedShapes.jobName())
+                .onlyIf(
+                        tuning -> query(tuning) != null,
+                        JsonReport::query,
+                        new Shape<Origin.Query>()
+                                .with(Origin.Query::stage, SharedShapes.stage())
+                                .with(Origin.Query::plan, SharedShapes.shuffleKeys()))
+                .with(TuneResult::assumptions, SharedShapes.input(syntax))
+                .object(
+                        "assumptions",
+                        tuning -> new Basis(tuning.assumptions(), tuning.pricing()),
+                        SharedShapes.assumptions(syntax))
+                .with(TuneResult::next, SharedShapes.next(syntax)));
     }
 
     @Override
-    public Json visit(FixResult fixing) {
-
-        json.put("operation", fixing.operation().label())
-                .put(
+    public Shape<FixResult> visit(FixResult any) {
+        return closed(JsonReport.<FixResult>opening()
+                .text("operation", fixing -> fixing.operation().label())
+                .label(
                         "recommendedRemedy",
-                        fixing.chosen().map(RemedyOption::kind).orElse(null))
-                .put("summary", Headline.of(fixing).sentence())
-                .put("timeBasis", fixing.before().phase().basis())
-                .put("diff", fixing.diff().stream().map(Secrets::hidden).toList())
-                .object("proof", fixing.proof().orElse(null), proof -> proof(proof, fixing))
-                .objects("refuted", fixing.refuted(), proof -> proof(proof, fixing))
-                .object("before", fixing.before(), shared::write)
-                .objects("remedies", fixing.options(), option -> remedy(option, fixing));
-        shared.assumptions(fixing.before().assumptions(), fixing.before().pricing());
-        return shared.next(fixing.next());
+                        RemedyKind.class,
+                        fixing -> fixing.chosen().map(RemedyOption::kind).orElse(null))
+                .text("summary", fixing -> Headline.of(fixing).sentence())
+                .label(
+                        "timeBasis",
+                        TimeBasis.class,
+                        fixing -> fixing.before().phase().basis())
+                .list(
+                        "diff",
+                        String.class,
+                        fixing -> fixing.diff().stream().map(Secrets::hidden).toList())
+                .object(
+                        "proof",
+                        fixing -> fixing.proof()
+                                .map(last -> new Item<>(fixing, last))
+                                .orElse(null),
+                        proof())
+                .items("refuted", FixResult::refuted, proof())
+                .object("before", FixResult::before, AnalysisJson.shape(syntax))
+                .items("remedies", FixResult::options, remedy())
+                .object(
+                        "assumptions",
+                        fixing -> new Basis(
+                                fixing.before().assumptions(), fixing.before().pricing()),
+                        SharedShapes.assumptions(syntax))
+                .with(FixResult::next, SharedShapes.next(syntax)));
     }
 
     @Override
-    public Json visit(CheckResult checking) {
-        Optional<InputFacts> input = Optional.ofNullable(checking.input());
-        return json.put("partitioner", checking.partitioner())
-                .put("reducers", checking.reducers())
-                .put(
-                        "totalRecords",
-                        input.map(facts -> facts.summary().totals().records()).orElse(null))
-                .put("distinctKeys", input.map(InputFacts::distinctKeys).orElse(null))
-                .put(
-                        "skippedRows",
-                        input.map(facts -> facts.summary().totals().skippedRows())
-                                .orElse(null))
+    public Shape<CheckResult> visit(CheckResult any) {
+        return closed(JsonReport.<CheckResult>opening()
+                .text("partitioner", CheckResult::partitioner)
+                .whole("reducers", CheckResult::reducers)
+                .with(
+                        CheckResult::input,
+                        new Shape<InputFacts>()
+                                .whole(
+                                        "totalRecords",
+                                        input -> input.summary().totals().records())
+                                .whole("distinctKeys", InputFacts::distinctKeys)
+                                .whole(
+                                        "skippedRows",
+                                        input -> input.summary().totals().skippedRows()))
                 .objects(
                         "violations",
-                        checking.violations(),
-                        violation -> json.put("kind", violation.kind())
-                                .put("reducers", violation.reducers())
-                                .key(violation.key())
-                                .put("message", CheckWords.of(violation, syntax).message()))
-                .put("checked", checking.checked().stream().map(CheckWords::of).toList());
+                        CheckResult::violations,
+                        new Shape<Violation>()
+                                .label("kind", Violation.Kind.class, Violation::kind)
+                                .whole("reducers", Violation::reducers)
+                                .with(Violation::key, SharedShapes.key())
+                                .text("message", violation -> syntax.text(violation.message())))
+                .list("checked", String.class, CheckResult::checked));
     }
 
     @Override
-    public Json visit(LocateResult locations) {
-        return json.put("reducers", locations.reducers())
-                .put("partitioner", locations.spec().name())
-                .put("keyType", KeyType.labels(locations.spec().format().types()))
+    public Shape<LocateResult> visit(LocateResult any) {
+        return closed(JsonReport.<LocateResult>opening()
+                .whole("reducers", LocateResult::reducers)
+                .text("partitioner", locations -> locations.spec().name())
+                .text(
+                        "keyType",
+                        locations -> KeyType.labels(locations.spec().format().types()))
                 .objects(
                         "keys",
-                        locations.keys(),
-                        location -> json.key(location.key())
-                                .put("hash", location.hash())
-                                .put("partition", location.partition())
-                                .put("working", HashStepsWords.of(location, locations))
+                        LocateResult::keys,
+                        new Shape<Location>()
+                                .with(Location::key, SharedShapes.key())
+                                .whole("hash", location -> location.steps().hash())
+                                .whole("partition", Location::partition)
+                                .text("working", location -> location.steps().working())
                                 .object(
                                         "textbook",
-                                        location.textbook(),
-                                        textbook -> json.put("hash", textbook.hash())
-                                                .put("partition", textbook.partition())));
+                                        location -> location.steps().textbook(),
+                                        new Shape<HashSteps.Textbook>()
+                                                .whole("hash", HashSteps.Textbook::hash)
+                                                .whole("partition", HashSteps.Textbook::partition))));
     }
 
     @Override
-    public Json visit(ProfileResult profiling) {
-        Totals totals = profiling.header().totals();
-        return json.put("path", profiling.path())
-                .put("totalRecords", totals.records())
-                .put("distinctKeys", profiling.header().distinctKeys())
-                .put("skippedRows", totals.skippedRows())
-                .put("emptyRows", totals.emptyRows())
-                .put("jobId", profiling.jobId());
+    public Shape<ProfileResult> visit(ProfileResult any) {
+        return closed(JsonReport.<ProfileResult>opening()
+                .text("path", ProfileResult::path)
+                .whole("totalRecords", saved -> saved.header().totals().records())
+                .whole("distinctKeys", saved -> saved.header().distinctKeys())
+                .whole("skippedRows", saved -> saved.header().totals().skippedRows())
+                .whole("emptyRows", saved -> saved.header().totals().emptyRows())
+                .text("jobId", ProfileResult::jobId));
     }
 
     @Override
-    public Json visit(SurveyResult survey) {
-        SurveyWords words = new SurveyWords(survey, syntax);
-        return json.put("totalRuns", survey.runs().size())
+    public Shape<SurveyResult> visit(SurveyResult any) {
+        return closed(JsonReport.<SurveyResult>opening()
+                .whole("totalRuns", survey -> survey.runs().size())
                 .objects(
                         "runs",
-                        view.first(survey.runs()),
-                        run -> json.put("source", run.source())
-                                .put("engine", run.engine())
-                                .put("jobId", run.identity().id())
-                                .put("jobName", run.identity().name())
-                                .put("stageName", run.stageName())
-                                .put("verdict", run.verdict())
-                                .put("imbalance", run.imbalance())
-                                .put("cause", run.cause())
-                                .put("key", run.key() == null ? null : run.key().text())
-                                .put("makespanSeconds", run.makespanSeconds())
-                                .put("lostSeconds", run.lostSeconds())
-                                .put("next", words.next(run).text()))
+                        survey -> view.first(survey.runs()),
+                        new Shape<Run>()
+                                .text("source", Run::source)
+                                .text("engine", Run::engine)
+                                .text("jobId", run -> run.identity().id())
+                                .text("jobName", run -> run.identity().name())
+                                .text("stageName", Run::stageName)
+                                .label("verdict", Verdict.class, Run::verdict)
+                                .number("imbalance", Run::imbalance)
+                                .label("cause", Cause.Kind.class, Run::cause)
+                                .text(
+                                        "key",
+                                        run -> run.key() == null
+                                                ? null
+                                                : run.key().text())
+                                .number("makespanSeconds", Run::makespanSeconds)
+                                .number("lostSeconds", Run::lostSeconds)
+                                .with(Run::next, SharedShapes.next(syntax)))
                 .objects(
                         "recurring",
-                        survey.recurring(),
-                        job -> json.put("jobName", job.jobName())
-                                .put("runs", job.runs())
-                                .put("lostSeconds", job.lostSeconds()))
+                        SurveyResult::recurring,
+                        new Shape<Recurring>()
+                                .text("jobName", Recurring::jobName)
+                                .whole("runs", Recurring::runs)
+                                .number("lostSeconds", Recurring::lostSeconds))
                 .objects(
                         "unread",
-                        survey.unread(),
-                        unread -> json.put("source", unread.source()).put("message", words.why(unread)));
+                        SurveyResult::unread,
+                        new Shape<Unread>()
+                                .text("source", Unread::source)
+                                .text("message", unread -> SurveyWords.why(unread, syntax))));
     }
 
     @Override
-    public Json visit(ColumnsResult result) {
-        Totals totals = result.summary().totals();
-        json.put("reducers", result.reducers())
-                .put("reducersAssumed", result.reducersAssumed())
-                .put("totalRecords", totals.records())
-                .put("skippedRows", totals.skippedRows())
-                .put("emptyRows", totals.emptyRows())
-                .put("titleRows", result.summary().titleRows())
-                .put("guesses", shared.guesses(result.summary()))
+    public Shape<ColumnsResult> visit(ColumnsResult any) {
+        return closed(JsonReport.<ColumnsResult>opening()
+                .whole("reducers", ColumnsResult::reducers)
+                .flag("reducersAssumed", ColumnsResult::reducersAssumed)
+                .whole("totalRecords", result -> result.summary().totals().records())
+                .with(ColumnsResult::summary, SharedShapes.rowsRead(syntax))
                 .objects(
                         "columns",
-                        view.first(result.columns()),
-                        column -> json.put("column", column.name())
-                                .put("distinctKeys", column.distinctKeys())
-                                .put("imbalance", column.imbalance())
-                                .put("hotKey", column.hotKey().text())
-                                .put("hotShare", column.hotShare())
-                                .put("nullShare", column.nullShare())
-                                .put("exact", true));
-        return shared.next(result.next());
+                        result -> view.first(result.columns()),
+                        new Shape<Column>()
+                                .text("column", Column::name)
+                                .whole("distinctKeys", Column::distinctKeys)
+                                .number("imbalance", Column::imbalance)
+                                .text("hotKey", column -> column.hotKey().text())
+                                .number("hotShare", Column::hotShare)
+                                .number("nullShare", Column::nullShare)
+                                .flag("exact", column -> true))
+                .with(ColumnsResult::next, SharedShapes.next(syntax)));
     }
 
-    private void remedy(RemedyOption option, FixResult fixing) {
-        RemedyWords words = new RemedyWords(fixing, syntax::flag);
-        SimulatedRemedy remedy = option.simulated();
-        ReducePhase after = remedy.after();
-        json.put("kind", remedy.kind())
-                .put("reducers", remedy.reducers())
-                .put("makespanSeconds", remedy.makespanSeconds())
-                .put("imbalance", after.imbalance())
-                .put("heapBytes", after.heapBytes())
-                .put(
+    private static Origin.@Nullable Query query(TuneResult tuning) {
+        return tuning.assumptions() != null && tuning.assumptions().input().origin() instanceof Origin.Query query
+                ? query
+                : null;
+    }
+
+    private Shape<Item<FixResult, RemedyOption>> remedy() {
+        Function<Item<FixResult, RemedyOption>, RemedyWords> words = one -> new RemedyWords(one.owner(), syntax::flag);
+        return new Shape<Item<FixResult, RemedyOption>>()
+                .with(
+                        one -> one.item().simulated(),
+                        new Shape<SimulatedRemedy>()
+                                .label("kind", RemedyKind.class, SimulatedRemedy::kind)
+                                .whole("reducers", SimulatedRemedy::reducers)
+                                .number("makespanSeconds", SimulatedRemedy::makespanSeconds)
+                                .number("imbalance", remedy -> remedy.after().imbalance())
+                                .whole("heapBytes", remedy -> remedy.after().heapBytes()))
+                .flag(
                         "fitsHeap",
-                        fixing.before().phase().heapBytes() == null
+                        one -> one.owner().before().phase().heapBytes() == null
                                 ? null
-                                : fixing.before().pricing().fits(after))
-                .put(
-                        "paysFromRecords",
-                        option.payoff() == null ? null : option.payoff().fromRecords())
-                .put("writable", option.isWritable())
-                .put("legal", option.safety().isLegal())
-                .put("safety", option.safety().level())
-                .put("whyUnsafe", words.harm(option))
-                .put("keepsKeysTogether", remedy.keepsKeysTogether())
-                .put("requires", words.requires(option))
-                .put("secondStageSeconds", remedy.price().secondStageSeconds())
-                .put("mapSideSeconds", remedy.price().mapSideSeconds())
-                .put("makespanRangeSeconds", AnalysisJson.range(fixing.range(option)))
-                .put("lowerBound", remedy.price().lowerBound())
-                .put("summary", words.summary(option))
-                .put(
+                                : one.owner()
+                                        .before()
+                                        .pricing()
+                                        .fits(one.item().simulated().after()))
+                .with(
+                        one -> one.item().payoff(),
+                        new Shape<Growth.Payoff>().whole("paysFromRecords", Growth.Payoff::fromRecords))
+                .flag("writable", one -> one.item().isWritable())
+                .flag("legal", one -> one.item().safety().isLegal())
+                .label("safety", Safety.Level.class, one -> one.item().safety().level())
+                .text("whyUnsafe", one -> words.apply(one).harm(one.item()))
+                .flag("keepsKeysTogether", one -> one.item().simulated().keepsKeysTogether())
+                .text("requires", one -> words.apply(one).requires(one.item()))
+                .number(
+                        "secondStageSeconds",
+                        one -> one.item().simulated().price().secondStageSeconds())
+                .number("mapSideSeconds", one -> one.item().simulated().price().mapSideSeconds())
+                .with(one -> one.owner().range(one.item()), SharedShapes.range())
+                .flag("lowerBound", one -> one.item().simulated().price().lowerBound())
+                .text("summary", one -> words.apply(one).summary(one.item()))
+                .list(
                         "partitionRecords",
-                        LazyLists.list(
-                                remedy.reducers(),
-                                at -> requireNonNull(
-                                        after.tasks().get(at).counters().records())));
+                        Long.class,
+                        one -> records(one.item().simulated().after().tasks()));
     }
 
-    private void proof(Proof proof, FixResult fixing) {
-        Comparison runs = proof.runs();
-        Consumer<RealTasks> run =
-                ran -> json.put("partitionRecords", ran.records()).put("slowestTaskSeconds", ran.slowestSeconds());
-        json.put("remedy", proof.remedy().kind())
-                .put("outcome", proof.outcome())
-                .put("sameOutput", runs.sameOutput())
-                .put("outputRecords", runs.outputRecords())
-                .put("firstDifference", runs.firstDifference() == null ? null : syntax.text(runs.firstDifference()))
-                .put("mapsRun", runs.mapsRun())
-                .put("message", ProofWords.of(proof, fixing, syntax))
-                .object("before", runs.before(), run)
-                .object("after", runs.after(), run);
+    private static List<Long> records(List<Task> tasks) {
+        return LazyLists.list(
+                tasks.size(), at -> requireNonNull(tasks.get(at).counters().records()));
+    }
+
+    private Shape<Item<FixResult, Proof>> proof() {
+        Shape<RealTasks> run = new Shape<RealTasks>()
+                .list("partitionRecords", Long.class, RealTasks::records)
+                .number("slowestTaskSeconds", RealTasks::slowestSeconds);
+        return new Shape<Item<FixResult, Proof>>()
+                .label(
+                        "remedy",
+                        RemedyKind.class,
+                        proof -> proof.item().remedy().kind())
+                .label("outcome", Proof.Outcome.class, proof -> proof.item().outcome())
+                .with(
+                        proof -> proof.item().runs(),
+                        new Shape<Comparison>()
+                                .flag("sameOutput", Comparison::sameOutput)
+                                .whole("outputRecords", Comparison::outputRecords)
+                                .with(
+                                        Comparison::firstDifference,
+                                        new Shape<Message>().text("firstDifference", syntax::text))
+                                .whole("mapsRun", Comparison::mapsRun))
+                .text("message", proof -> ProofWords.of(proof.item(), proof.owner(), syntax))
+                .object("before", proof -> proof.item().runs().before(), run)
+                .object("after", proof -> proof.item().runs().after(), run);
     }
 }

@@ -60,7 +60,7 @@ public record SurveyWords(SurveyResult survey, Syntax syntax) {
     }
 
     /** Returns why a source was not read, without the list of readable forms that every message would repeat. */
-    public String why(SurveyResult.Unread unread) {
+    public static String why(SurveyResult.Unread unread, Syntax syntax) {
         return syntax.text(unread.why()).replace(DumpForm.READ, "").strip();
     }
 

@@ -1,7 +1,5 @@
 package io.skewscope.report.page;
 
-import static java.util.stream.Collectors.joining;
-
 import io.skewscope.advice.check.Violation;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
@@ -19,9 +17,6 @@ import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.job.InputFacts;
-import io.skewscope.report.findings.CheckWords;
-import io.skewscope.report.findings.Explanation;
-import io.skewscope.report.findings.HashStepsWords;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Provenance;
 import io.skewscope.report.words.View;
@@ -67,16 +62,16 @@ public final class ResultPages implements Result.Visitor<Page> {
     public Page visit(CheckResult checking) {
         Page page = new Page(Headline.of(checking));
         for (Violation violation : checking.violations()) {
-            Explanation words = CheckWords.of(violation, view.syntax());
-            page.say("Fault", Labels.of(violation.kind()) + ": " + words.finding());
-            page.say("Fix", words.outlook());
+
+            page.say("Fault", Labels.of(violation.kind()) + ": " + violation.finding());
+            page.say("Fix", view.syntax().text(violation.fix()));
         }
         InputFacts input = checking.input();
         if (input != null && !checking.checked().isEmpty()) {
             page.provenance.add("Tried on " + Provenance.name(input) + " ("
                     + Figures.count((double) input.summary().totals().records(), "record") + ", "
                     + Figures.count((double) input.distinctKeys(), "key") + "): "
-                    + checking.checked().stream().map(CheckWords::of).collect(joining("; ")) + ".");
+                    + String.join("; ", checking.checked()) + ".");
         }
         return page;
     }
@@ -86,15 +81,13 @@ public final class ResultPages implements Result.Visitor<Page> {
         Page page = new Page(null);
         ShuffleSpec spec = locations.spec();
         for (LocateResult.Location location : locations.keys()) {
+            HashSteps steps = location.steps();
             String place = location.partition() == null
                     ? "no reducer"
                     : spec.engine().unit() + " " + location.partition() + " of " + locations.reducers();
             page.facts.add(new Fact(null, location.key().quoted(48) + " goes to " + place + ".", Fact.Kind.WORDS));
-            page.say(
-                    "",
-                    (location.hash() == null ? "" : "hash " + location.hash() + "; ")
-                            + HashStepsWords.of(location, locations));
-            HashSteps.Textbook textbook = location.textbook();
+            page.say("", (steps.hash() == null ? "" : "hash " + steps.hash() + "; ") + steps.working());
+            HashSteps.Textbook textbook = steps.textbook();
             if (textbook != null) {
                 page.say(
                         "",

@@ -96,7 +96,7 @@ final class SurveyPage {
         if (view.showsAll()) {
             survey.unread().stream()
                     .limit(view.rowsOr(0))
-                    .forEach(unread -> say.accept("Unread", Printable.escaped(words.why(unread))));
+                    .forEach(unread -> say.accept("Unread", Printable.escaped(SurveyWords.why(unread, view.syntax()))));
         } else if (!survey.unread().isEmpty()) {
             say.accept(
                     "Unread",

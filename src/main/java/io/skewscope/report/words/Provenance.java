@@ -186,8 +186,7 @@ public final class Provenance {
 
     private List<String> withCalibration(String sentence, Pricing pricing, @Nullable TimeRange range) {
         String basis = Stream.concat(
-                        pricing.timed().map(cost -> timed(cost, pricing)).stream(),
-                        Stream.ofNullable(pricing.calibration()).map(fit -> of(fit, pricing)))
+                        pricing.timed().map(cost -> timed(cost, pricing)).stream(), ofCalibration(pricing).stream())
                 .collect(joining(" "));
         return range == null
                 ? List.of(sentence)
@@ -208,7 +207,11 @@ public final class Provenance {
     }
 
     /** Describes a calibration's fit, and how far to trust it. */
-    public String of(Calibration fit, Pricing pricing) {
+    public Optional<String> ofCalibration(Pricing pricing) {
+        return Optional.ofNullable(pricing.calibration()).map(fit -> of(fit, pricing));
+    }
+
+    private String of(Calibration fit, Pricing pricing) {
         Double rSquared = fit.fit();
         String rate = pricing.timed().isEmpty()
                 ? fit.rate().describe() + " ("

@@ -1,11 +1,11 @@
 package io.skewscope.job.jar.child;
 
-import io.skewscope.base.guard.Child;
-import io.skewscope.base.guard.ChildProcess;
-import io.skewscope.base.guard.GuardedJvm;
 import io.skewscope.base.io.Serialized;
 import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.jar.overlay.Changes;
+import io.skewscope.sandbox.Child;
+import io.skewscope.sandbox.ChildProcess;
+import io.skewscope.sandbox.GuardedJvm;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
-import io.skewscope.base.guard.Child;
 import io.skewscope.job.jar.overlay.HadoopHooks;
+import io.skewscope.sandbox.Child;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;

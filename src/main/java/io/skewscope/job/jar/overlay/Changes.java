@@ -3,8 +3,8 @@ package io.skewscope.job.jar.overlay;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.base.guard.GuardedJvm;
 import io.skewscope.base.io.FileTrees;
+import io.skewscope.sandbox.GuardedJvm;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;

@@ -2,7 +2,7 @@ package io.skewscope.job.jar.overlay;
 
 import static java.util.Objects.requireNonNull;
 
-import io.skewscope.base.guard.Guard;
+import io.skewscope.sandbox.Guard;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

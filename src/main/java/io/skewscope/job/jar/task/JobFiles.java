@@ -2,12 +2,12 @@ package io.skewscope.job.jar.task;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.skewscope.base.guard.Child;
-import io.skewscope.base.guard.Guard;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.SubmittedJob;
 import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.HadoopHooks;
+import io.skewscope.sandbox.Child;
+import io.skewscope.sandbox.Guard;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

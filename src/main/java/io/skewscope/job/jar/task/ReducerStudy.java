@@ -49,7 +49,7 @@ final class ReducerStudy {
 
     /** A reducer that overruns is left running on its thread, so the caller must end the JVM. */
     ReducerFindings run(RecordLogs logs, Duration timeOfMaps) throws InterruptedException {
-        job.guard().forbidConnections();
+        job.guard().runsOnSamples();
         Duration budget = Collections.max(List.of(TIMING_BUDGET, timeOfMaps.dividedBy(10)));
         Thread study = new Thread(() -> answer(logs, budget), "reducer");
         study.start();

@@ -1,10 +1,10 @@
 package io.skewscope.job.jar.task;
 
-import io.skewscope.base.guard.Child;
 import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.jar.child.ChildFailure;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.sample.RecordLogs;
+import io.skewscope.sandbox.Child;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;

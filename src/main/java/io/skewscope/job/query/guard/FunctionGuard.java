@@ -1,10 +1,11 @@
 package io.skewscope.job.query.guard;
 
 import io.skewscope.base.error.Message;
-import io.skewscope.base.guard.Allowance;
-import io.skewscope.base.guard.ChildProcess;
-import io.skewscope.base.guard.Guard;
-import io.skewscope.base.guard.Subtypes;
+import io.skewscope.sandbox.Allowance;
+import io.skewscope.sandbox.ChildProcess;
+import io.skewscope.sandbox.Guard;
+import io.skewscope.sandbox.Subject;
+import io.skewscope.sandbox.Subtypes;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
@@ -70,7 +71,7 @@ public final class FunctionGuard implements SparkPlugin {
     }
 
     private static void guard(Path scratch, Set<Allowance> allowances, Consumer<Message> onStop) {
-        new Guard(() -> scratch, allowances, onStop).coverCallsFrom(FunctionGuard::isFunction);
+        new Guard(Subject.FUNCTIONS, () -> scratch, allowances, onStop).coverCallsFrom(FunctionGuard::isFunction);
     }
 
     /** Whether the frame is in a user's function, or in {@code initProc}, where {@code TRANSFORM} starts its script. */

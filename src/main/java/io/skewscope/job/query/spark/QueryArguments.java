@@ -1,8 +1,8 @@
 package io.skewscope.job.query.spark;
 
-import io.skewscope.base.guard.Allowance;
 import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.model.plan.StageLabel;
+import io.skewscope.sandbox.Allowance;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

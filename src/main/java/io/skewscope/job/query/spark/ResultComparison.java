@@ -1,10 +1,10 @@
 package io.skewscope.job.query.spark;
 
 import io.skewscope.base.error.Message;
-import io.skewscope.base.guard.ChildProcess;
 import io.skewscope.job.proof.Comparison;
 import io.skewscope.job.proof.RowMatcher;
 import io.skewscope.job.proof.RowText;
+import io.skewscope.sandbox.ChildProcess;
 import io.skewscope.spark.plan.Scala;
 import java.util.Iterator;
 import java.util.List;

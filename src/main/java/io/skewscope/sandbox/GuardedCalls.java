@@ -1,4 +1,4 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import static io.skewscope.base.io.FileChange.ALTER;
 import static io.skewscope.base.io.FileChange.CREATE;
@@ -97,7 +97,7 @@ final class GuardedCalls {
             }),
             rule(PROVIDER, "move\\(.*", call -> moves(call, 1)),
             rule(
-                    MethodPatcher.ATTRIBUTE_VIEW,
+                    HookInstaller.ATTRIBUTE_VIEW,
                     "(set(?!Attribute\\()[A-Z]\\w*|write|delete)\\(.*",
                     call -> call.changes(0, ALTER)),
             rule("sun/nio/ch/Net", "connect\\(.*", Call::connects),
@@ -163,7 +163,7 @@ final class GuardedCalls {
         }
         try {
             loadGuardedClasses();
-            MethodPatcher patcher = new MethodPatcher(RULES);
+            HookInstaller patcher = new HookInstaller(RULES);
             patcher.install(Agent.load(scratch, GuardedCalls::onCall));
             patcher.requireApplied(REQUIRED);
             installed = true;

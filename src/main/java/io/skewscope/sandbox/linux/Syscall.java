@@ -1,4 +1,4 @@
-package io.skewscope.base.guard.linux;
+package io.skewscope.sandbox.linux;
 
 import static io.skewscope.base.io.FileChange.ALTER;
 import static io.skewscope.base.io.FileChange.ALTER_LINK;

@@ -1,4 +1,4 @@
-package io.skewscope.base.guard.linux;
+package io.skewscope.sandbox.linux;
 
 import com.sun.jna.NativeLibrary;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import java.lang.StackWalker.StackFrame;
 import java.util.Collections;
@@ -23,7 +23,7 @@ final class Callers {
             Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES));
 
     private static final Pattern JDK_OR_OURS =
-            Pattern.compile("(javax?|jdk|(com\\.)?sun|io\\.skewscope\\.base\\.guard)\\..*");
+            Pattern.compile("(javax?|jdk|(com\\.)?sun|io\\.skewscope\\.sandbox)\\..*");
     private static final Pattern ENGINE =
             Pattern.compile("(org\\.apache\\.(hadoop|spark|hive)|io\\.skewscope|scala|org\\.slf4j)\\..*");
     /** Matches the types that a Hadoop file system, its streams and its listings extend or implement. */

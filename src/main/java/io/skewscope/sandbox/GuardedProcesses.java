@@ -1,7 +1,7 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
-import io.skewscope.base.guard.linux.Sandbox;
 import io.skewscope.base.io.FileChange;
+import io.skewscope.sandbox.linux.Sandbox;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;

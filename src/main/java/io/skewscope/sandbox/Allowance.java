@@ -1,4 +1,4 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 /** Something that the user lets their program do, which the guard would otherwise stop. */
 public enum Allowance {

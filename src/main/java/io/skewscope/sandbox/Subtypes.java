@@ -1,4 +1,4 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import java.util.Arrays;
 import java.util.regex.Pattern;

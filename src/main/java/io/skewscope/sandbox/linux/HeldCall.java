@@ -1,4 +1,4 @@
-package io.skewscope.base.guard.linux;
+package io.skewscope.sandbox.linux;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;

@@ -1,5 +1,5 @@
 /** Linux's own containment: Landlock for files, and a seccomp filter that shows what a process attempts. */
 @NullMarked
-package io.skewscope.base.guard.linux;
+package io.skewscope.sandbox.linux;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.classes.Connectors;

@@ -1,13 +1,13 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.guard.linux.Landlock;
 import io.skewscope.base.io.FileChange;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Secrets;
 import io.skewscope.base.text.Shell;
+import io.skewscope.sandbox.linux.Landlock;
 import java.io.IOException;
 import java.lang.StackWalker.StackFrame;
 import java.net.URLClassLoader;
@@ -39,14 +39,15 @@ public final class Guard {
     private final GuardedProcesses processes = new GuardedProcesses(this);
     private volatile @Nullable Message firstStop;
     private volatile boolean containsNativeCode;
-    private volatile boolean runsOnSamples;
+    private volatile Subject subject;
     private volatile @Nullable UnaryOperator<Path> view;
 
     /**
      * The guard calls {@code scratch} only once the program needs the folder, and {@code onStop} for the first
      * violation.
      */
-    public Guard(Supplier<Path> scratch, Set<Allowance> allowed, Consumer<Message> onStop) {
+    public Guard(Subject subject, Supplier<Path> scratch, Set<Allowance> allowed, Consumer<Message> onStop) {
+        this.subject = subject;
         this.scratch = scratch;
         this.allowed = allowed;
         this.onStop = onStop;
@@ -56,10 +57,9 @@ public final class Guard {
         return allowed;
     }
 
-    /** Takes back the leave to open connections, before code runs on samples, whose results must reach no one. */
-    public void forbidConnections() {
-
-        runsOnSamples = true;
+    /** Holds the code to the rules for samples from now on. */
+    public void runsOnSamples() {
+        subject = Subject.SAMPLES;
     }
 
     /**
@@ -143,7 +143,7 @@ public final class Guard {
     }
 
     boolean allows(Allowance allowance) {
-        return allowed.contains(allowance) && !(runsOnSamples && allowance == Allowance.NETWORK);
+        return allowed.contains(allowance) && subject.mayBeAllowed.contains(allowance);
     }
 
     /**
@@ -176,7 +176,7 @@ public final class Guard {
     }
 
     void checkConnection(Supplier<String> actor, String address) {
-        if (runsOnSamples) {
+        if (!subject.mayBeAllowed.contains(Allowance.NETWORK)) {
             throw stop(Message.of(
                     "%s would connect to %s, which it may not while it is given samples.",
                     actor.get(), Printable.escaped(address)));

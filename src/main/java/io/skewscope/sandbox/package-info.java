@@ -1,5 +1,5 @@
 /** Keeps a user's program from changing files or opening connections while it is measured. */
 @NullMarked
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
@@ -102,7 +102,7 @@ final class Call {
 
     /** Refuses a change to a remote Hadoop file system. The path is the first argument, or the last of a copy. */
     void changesRemoteFile() {
-        Object path = arguments[arguments[1] == null ? arguments.length - 1 : 1];
+        Object path = arguments[arguments[1] instanceof Boolean ? arguments.length - 1 : 1];
         if (path != null) {
             throw guard.stopRemoteChange(path.toString());
         }

@@ -1,4 +1,4 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

@@ -1,4 +1,4 @@
-package io.skewscope.base.guard;
+package io.skewscope.sandbox;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.io.ScratchFolder;
@@ -31,7 +31,7 @@ public record Child(Path folder, Guard guard) {
         watcher.start();
         Set<Allowance> allowed =
                 Arrays.stream(arguments).skip(1).map(Allowance::valueOf).collect(Collectors.toSet());
-        return new Child(folder, new Guard(() -> folder, allowed, why -> {
+        return new Child(folder, new Guard(Subject.JOB, () -> folder, allowed, why -> {
             try {
                 Files.write(folder.resolve(ChildProcess.STOP_FILE), Serialized.write(why));
             } catch (IOException e) {
