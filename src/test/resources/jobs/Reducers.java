@@ -87,6 +87,19 @@ public class Reducers extends Configured implements Tool {
         }
     }
 
+    /** Takes a tenth of a millisecond for each record, by the clock. */
+    public static class Paced extends OneResult {
+        Object of(Iterable<Text> values, Context context) {
+            long end = System.nanoTime();
+            for (Text value : values) {
+                for (end += 100_000; System.nanoTime() < end; ) {
+                    Thread.onSpinWait();
+                }
+            }
+            return 0;
+        }
+    }
+
     public static class Digest extends OneResult {
         Object of(Iterable<Text> values, Context context) throws IOException {
             try {

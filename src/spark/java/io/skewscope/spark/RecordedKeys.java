@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.jspecify.annotations.Nullable;
 
-/** The event for one shuffle, which Spark writes to its log as JSON. {@code docs/spark-program.md} gives its fields. */
+/** The event for one shuffle, which Spark writes to its log as JSON. {@code history.spark.Recordings} reads it. */
 public final class RecordedKeys implements SparkListenerEvent {
     private static final int MOST_KEYS = 200;
     private static final int MOST_KEY_CHARS = 20_000;

@@ -5,34 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
+import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
-/** Scripts read these names. A field may be added to {@code json-shape.txt}; none may leave it or change its type. */
+/** Real reports of every command, held against the published schema. */
 class JsonShapeTest extends InFolder {
     private static final List<Object> ORDERS = List.of(Run.ORDERS, "-k", "city");
     private static final String HISTORY = "sample-data/orders-skewed.jhist";
 
     @Test
-    void everyCommandHasTheFieldsThatAreListed() throws IOException {
-        Set<String> fields = new TreeSet<>();
+    void everyReportIsAsTheSchemaSays() throws IOException {
+        JsonNode schemas = Run.MAPPER.readTree(new File("docs/schema.json")).get("$defs");
         for (List<Object> arguments : commands()) {
-            collect(
-                    arguments.get(0) + " ",
+            String command = arguments.get(0).toString();
+            check(
+                    command,
                     Run.of(arguments, "--format", "json").json(),
-                    fields);
+                    schemas.get(command.replace("counters", "analyze")));
         }
-        Path listed = Path.of("src/test/resources/json-shape.txt");
-        if (System.getProperty("docs.rewrite") != null) {
-            Files.write(listed, fields);
-        }
-        assertThat(fields).containsExactlyInAnyOrderElementsOf(Files.readAllLines(listed));
     }
 
     private List<List<Object>> commands() {
@@ -56,15 +49,20 @@ class JsonShapeTest extends InFolder {
                 List.of("profile", ORDERS, "-o", folder.resolve("orders.profile")));
     }
 
-    /** A field that is null in one report and a number in another is listed as both. */
-    private static void collect(String path, JsonNode value, Set<String> fields) {
+    private static void check(String path, JsonNode value, JsonNode schema) {
+        String type = value.isIntegralNumber()
+                ? "integer"
+                : value.getNodeType().name().toLowerCase(Locale.ROOT);
+        assertThat(schema.path("type").toString()).as(path).contains(type);
         if (value.isObject()) {
-            value.forEachEntry((name, inner) -> collect(path + "." + name, inner, fields));
-        } else if (value.isArray()) {
-            fields.add(path + " array");
-            value.forEach(item -> collect(path + "[]", item, fields));
+            schema.get("required")
+                    .forEach(name -> assertThat(value.has(name.asText()))
+                            .as("%s.%s", path, name)
+                            .isTrue());
+            value.forEachEntry((name, inner) ->
+                    check(path + "." + name, inner, schema.path("properties").path(name)));
         } else {
-            fields.add(path + " " + value.getNodeType().name().toLowerCase(Locale.ROOT));
+            value.forEach(item -> check(path + "[]", item, schema.get("items")));
         }
     }
 }

@@ -2,6 +2,7 @@ package io.skewscope.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.Run;
@@ -12,19 +13,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.function.Failable;
 
-/** A real Spark in local mode, from the jars that the build copies. */
+/** A real Spark in local mode, from the jars that the build copies. Each has a session of its own, in a JVM that the tests share. */
 public final class RealSpark implements AutoCloseable {
     /** {@code OTHER_SPARK_JARS} runs the tests on another release of Spark. */
     private static final Path JARS = Path.of(System.getenv().getOrDefault("OTHER_SPARK_JARS", "target/spark/jars"))
             .toAbsolutePath();
 
-    private static final List<String> JAVA = Run.words(
+    private static final List<String> PLAIN_JAVA = Run.words(
             Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-XX:TieredStopAtLevel=1",
             "-Xmx1g",
             Stream.of(
                             "java.lang",
@@ -37,22 +39,39 @@ public final class RealSpark implements AutoCloseable {
                     .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
                     .toList());
 
+    /** Most of a small job's time is the loading of Spark's classes, which one archive of them saves every JVM. */
+    private static final List<String> JAVA = Run.words(
+            PLAIN_JAVA,
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Xlog:disable",
+            "-XX:SharedArchiveFile=" + Failable.get(RealSpark::archive));
+
+    private static final Deque<Process> IDLE = new ConcurrentLinkedDeque<>();
+
+    private final boolean isShared;
     private final Process process;
     private final BufferedReader answers;
 
     public RealSpark(Path folder, String... settings) throws IOException {
-        this(folder, JAVA, settings);
+        this(IDLE.isEmpty() ? shell(JAVA) : IDLE.pop(), true, folder, settings);
     }
 
     /** A Spark with the JVM's usual compilers, which starts more slowly and runs as fast as a user's. */
     public static RealSpark fullyCompiled(Path folder, String... settings) throws IOException {
-        return new RealSpark(
-                folder,
-                JAVA.stream().filter(word -> !word.contains("TieredStop")).toList(),
-                settings);
+        return new RealSpark(shell(PLAIN_JAVA), false, folder, settings);
     }
 
-    private RealSpark(Path folder, List<String> java, String... settings) throws IOException {
+    private RealSpark(Process shell, boolean isShared, Path folder, String... settings) {
+        this.isShared = isShared;
+        process = shell;
+        answers = process.inputReader(UTF_8);
+        sql(String.join(
+                "\n", Run.words(SparkShell.START, "spark.sql.warehouse.dir=" + folder.resolve("warehouse"), settings)));
+    }
+
+    /** The shell ends when its input does, and so with this JVM. */
+    private static Process shell(List<String> java) throws IOException {
         String classPath = JARS + "/*" + File.pathSeparator
                 + Path.of("target/skewscope-spark.jar").toAbsolutePath() + File.pathSeparator
                 + SparkShell.class
@@ -60,11 +79,41 @@ public final class RealSpark implements AutoCloseable {
                         .getCodeSource()
                         .getLocation()
                         .getPath();
-        process = new ProcessBuilder(Run.words(java, "-cp", classPath, SparkShell.class.getName(), settings))
-                .directory(folder.toFile())
-                .redirectError(folder.resolve("spark.log").toFile())
+        return new ProcessBuilder(Run.words(java, "-cp", classPath, SparkShell.class.getName()))
+                .directory(new File("target"))
+                .redirectError(ProcessBuilder.Redirect.appendTo(new File("target/spark.log")))
                 .start();
-        answers = process.inputReader(UTF_8);
+    }
+
+    /** Archives the classes that a typical query loads, unless an earlier run did. */
+    private static Path archive() throws Exception {
+        Path archive = Path.of("target", "spark-" + JARS.hashCode() + ".jsa").toAbsolutePath();
+        if (!Files.exists(archive)) {
+            Path used = Path.of("target/spark-classes.txt").toAbsolutePath();
+            Path folder = Files.createTempDirectory(Path.of("target"), "spark").toAbsolutePath();
+            RealSpark spark = new RealSpark(
+                    shell(Run.words(PLAIN_JAVA, "-XX:TieredStopAtLevel=1", "-XX:DumpLoadedClassList=" + used)),
+                    false,
+                    folder,
+                    "spark.eventLog.enabled=true",
+                    "spark.eventLog.dir=" + folder,
+                    "spark.sql.autoBroadcastJoinThreshold=-1");
+            try (spark) {
+                spark.sql(
+                        "CREATE TABLE a USING parquet AS SELECT id % 7 AS k, sha1(string(id)) AS text FROM range(100)");
+                spark.sql("CREATE TABLE b USING csv AS SELECT k, count(*) AS n FROM a GROUP BY k");
+                spark.sql("SELECT text, rank() OVER (PARTITION BY n ORDER BY text) FROM a JOIN b USING (k) ORDER BY 1");
+            }
+            Run.process(new ProcessBuilder(Run.words(
+                            PLAIN_JAVA,
+                            "-Xshare:dump",
+                            "-XX:SharedClassListFile=" + used,
+                            "-XX:SharedArchiveFile=" + archive,
+                            "-cp",
+                            JARS + "/*")))
+                    .succeeded();
+        }
+        return archive;
     }
 
     /** A {@code SPARK_HOME} whose launcher, unlike a distribution's, only starts Spark's own {@code SparkSubmit}. */
@@ -115,6 +164,14 @@ public final class RealSpark implements AutoCloseable {
         return sql(SparkShell.LOADS).valueStream().map(JsonNode::asLong).toList();
     }
 
+    /** Whether the recorder would hide each key of the query's last shuffle, as "true" or "false". */
+    List<String> hiddenKeys(String query) {
+        return sql(SparkShell.HIDDEN + query)
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
     /** A JVM with Spark's jars, and with the classes of its working folder. */
     public static ProcessBuilder java(Path folder, Object... arguments) {
         ProcessBuilder java =
@@ -132,7 +189,22 @@ public final class RealSpark implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        process.getOutputStream().close();
-        process.onExit().join();
+        sql(SparkShell.STOP);
+        if (isShared) {
+            IDLE.push(process);
+        } else {
+            process.getOutputStream().close();
+            process.onExit().join();
+        }
+    }
+
+    /** The {@code SPARK_HOME} of {@code PYSPARK_PYTHON}'s PySpark. The test is skipped without one. */
+    public static Path ofPython() throws Exception {
+        String python = System.getenv("PYSPARK_PYTHON");
+        assumeTrue(python != null, "PYSPARK_PYTHON names no Python that has PySpark");
+        return Path.of(Run.process(new ProcessBuilder(python, "-c", "import pyspark; print(pyspark.__path__[0])"))
+                .succeeded()
+                .out()
+                .strip());
     }
 }

@@ -1,8 +1,8 @@
 package io.skewscope.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
@@ -10,6 +10,7 @@ import io.skewscope.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -144,10 +145,53 @@ class RecorderIT extends InFolder {
         assertThat(Run.report("analyze", folder.resolve("run.profile")).get("partitions"))
                 .isEqualTo(analysed.get("partitions"));
 
-        for (String remedy : List.of("salt", "map-join", "isolate")) {
-            Run.report("fix", "--run", log, "--remedy", remedy, "--emit", folder.resolve(remedy));
-            Run.process(RealSpark.java(folder.resolve(remedy), "scala.tools.nsc.Main", "-usejavacp", "Remedy.scala"))
-                    .succeeded();
+        assertThat(recordings(log))
+                .allSatisfy(event -> assertThat(Run.MAPPER
+                                .readTree(event)
+                                .at("/shuffle/operation/join")
+                                .asText())
+                        .isEqualTo("Inner"));
+        theScalaThatIsEmittedKeepsTheResult(log);
+    }
+
+    private void theScalaThatIsEmittedKeepsTheResult(Path log) throws Exception {
+        List<String> remedies = List.of("salt", "map-join", "isolate");
+        List<Long> promised = new ArrayList<>();
+        for (String remedy : remedies) {
+            Path code = folder.resolve(remedy);
+            JsonNode report = Run.report("fix", "--run", log, "--remedy", remedy, "--emit", code);
+            promised.add(Run.ofKind(report.get("remedies"), remedy)
+                    .get("partitionRecords")
+                    .valueStream()
+                    .mapToLong(JsonNode::asLong)
+                    .max()
+                    .orElse(0));
+            write(
+                    "Remedy" + promised.size() + ".scala",
+                    "package remedy" + promised.size() + "\n" + Files.readString(code.resolve("Remedy.scala")));
+        }
+        Run.process(RealSpark.java(
+                        folder,
+                        "scala.tools.nsc.Main",
+                        "-usejavacp",
+                        "Remedy1.scala",
+                        "Remedy2.scala",
+                        "Remedy3.scala",
+                        Path.of("src/test/resources/spark/Fixed.scala").toAbsolutePath()))
+                .succeeded();
+        List<String[]> runs = Run.process(RealSpark.java(folder, "Fixed"))
+                .succeeded()
+                .out()
+                .lines()
+                .filter(line -> line.startsWith("RESULT"))
+                .map(line -> line.split(" ", -1))
+                .toList();
+        assertThat(runs).hasSize(1 + remedies.size());
+        for (int at = 0; at < remedies.size(); at++) {
+            assertThat(runs.get(at + 1)[1]).as(remedies.get(at)).isEqualTo(runs.get(0)[1]);
+            assertThat(Long.parseLong(runs.get(at + 1)[2]))
+                    .as(remedies.get(at))
+                    .isCloseTo(promised.get(at), within(10 + promised.get(at) / 10));
         }
     }
 
@@ -201,12 +245,7 @@ class RecorderIT extends InFolder {
 
     @Test
     void thePythonThatIsEmittedKeepsTheResultAndHasThePromisedLoads() throws Exception {
-        String python = System.getenv("PYSPARK_PYTHON");
-        assumeTrue(python != null, "PYSPARK_PYTHON names no Python that has PySpark");
-        Path home = Path.of(Run.process(new ProcessBuilder(python, "-c", "import pyspark; print(pyspark.__path__[0])"))
-                .succeeded()
-                .out()
-                .strip());
+        Path home = RealSpark.ofPython();
         Path program = Path.of("src/test/resources/spark/program.py").toAbsolutePath();
         Ran plain = submit(home, CLUSTER, RECORDER, program);
         assertThat(Run.report("counters", plain.log).at("/hotKeys/0/key").asText())

@@ -3,6 +3,8 @@ package io.skewscope.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.spark.plan.LiveNode;
+import io.skewscope.spark.plan.Scala;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -14,17 +16,67 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
 /** Runs in Spark's own JVM: takes a statement in base64 on each line, and answers with its rows as a line of JSON. */
 public final class SparkShell {
+    /** Starts a session, with a setting on each further line. */
+    static final String START = "START";
+
+    static final String STOP = "STOP";
+
     /** Asks for the records that each task read, in the last statement's stage with the heaviest task. */
     static final String LOADS = "LOADS";
 
-    public static void main(String[] settings) throws IOException {
+    /** Comes before a query, to ask which keys of its last shuffle the recorder would hide. */
+    static final String HIDDEN = "HIDDEN ";
+
+    private final Map<Integer, Map<Integer, Long>> read = new ConcurrentHashMap<>();
+    private SparkSession spark;
+
+    public static void main(String[] none) throws IOException {
         PrintStream answers = new PrintStream(System.out, true, UTF_8);
         System.setOut(System.err);
+        SparkShell shell = new SparkShell();
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        for (String line = in.readLine(); line != null; line = in.readLine()) {
+            try {
+                answers.println(shell.answer(new String(Base64.getDecoder().decode(line), UTF_8)));
+            } catch (Exception e) {
+                answers.println(String.valueOf(e).replace('\n', ' '));
+            }
+        }
+        System.exit(0);
+    }
+
+    private Object answer(String statement) throws TimeoutException {
+        if (statement.startsWith(START)) {
+            start(statement.lines().skip(1).toList());
+            return List.of();
+        }
+        spark.sparkContext().listenerBus().waitUntilEmpty();
+        if (statement.equals(STOP)) {
+            spark.stop();
+            return List.of();
+        }
+        if (statement.equals(LOADS)) {
+            return Collections.max(read.values(), Comparator.comparing(stage -> Collections.max(stage.values())))
+                    .values();
+        }
+        if (statement.startsWith(HIDDEN)) {
+            return hiddenKeys(spark.sql(statement.substring(HIDDEN.length())).queryExecution());
+        }
+        read.clear();
+        return spark.sql(statement).collectAsList().stream().map(Row::json).collect(joining(",", "[", "]"));
+    }
+
+    private void start(List<String> settings) {
         SparkSession.Builder builder = SparkSession.builder()
                 .master("local[2]")
                 .config("spark.ui.enabled", "false")
@@ -34,8 +86,7 @@ public final class SparkShell {
         for (String setting : settings) {
             builder.config(setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
         }
-        SparkSession spark = builder.getOrCreate();
-        Map<Integer, Map<Integer, Long>> read = new ConcurrentHashMap<>();
+        spark = builder.getOrCreate();
         spark.sparkContext().addSparkListener(new org.apache.spark.scheduler.SparkListener() {
             @Override
             public void onTaskEnd(org.apache.spark.scheduler.SparkListenerTaskEnd task) {
@@ -45,24 +96,16 @@ public final class SparkShell {
                                 task.taskMetrics().shuffleReadMetrics().recordsRead());
             }
         });
-        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        for (String line = in.readLine(); line != null; line = in.readLine()) {
-            try {
-                String statement = new String(Base64.getDecoder().decode(line), UTF_8);
-                spark.sparkContext().listenerBus().waitUntilEmpty();
-                if (statement.equals(LOADS)) {
-                    answers.println(Collections.max(
-                                    read.values(), Comparator.comparing(stage -> Collections.max(stage.values())))
-                            .values());
-                    continue;
-                }
-                read.clear();
-                List<Row> rows = spark.sql(statement).collectAsList();
-                answers.println(rows.stream().map(Row::json).collect(joining(",", "[", "]")));
-            } catch (Exception e) {
-                answers.println(String.valueOf(e).replace('\n', ' '));
-            }
-        }
-        spark.stop();
+    }
+
+    private static List<Boolean> hiddenKeys(QueryExecution query) {
+        HiddenColumns hidden = new HiddenColumns();
+        hidden.learn(query.analyzed());
+        SparkPlan shuffle = new LiveNode(query.executedPlan())
+                .all()
+                .filter(ShuffleExchangeExec.class::isInstance)
+                .findFirst()
+                .orElseThrow();
+        return hidden.among(Scala.list(shuffle.outputPartitioning(), "expressions", Expression.class), shuffle);
     }
 }

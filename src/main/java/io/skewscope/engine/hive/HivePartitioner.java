@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Hive's hashes. {@code docs/spark-and-hive.md} says which query gets which. */
+/** Hive's hashes. {@code docs/spark.md} says which query gets which. */
 public enum HivePartitioner implements SqlPartitioner {
     HIVE_TEZ,
     HIVE3_TEZ,

@@ -52,10 +52,13 @@ class TimedReducerIT extends InFolder {
                         .map(field -> report.get(field).asText()))
                 .containsExactly("timed", "records", "balanced");
         assertThat(report.at("/assumptions/heapBytesPerRecord").toString()).isIn("0", "0.0");
-        assertThat(report.get("makespanSeconds").asDouble())
-                .isBetween(
-                        report.at("/makespanRangeSeconds/0").asDouble(),
-                        report.at("/makespanRangeSeconds/1").asDouble());
+    }
+
+    @Test
+    void aReducerOfAKnownPaceGetsThatTime() throws IOException {
+        JsonNode report = run("analyze", "Paced", evenLines()).succeeded().json();
+        double known = most(report, "records") / 10_000;
+        assertThat(report.get("makespanSeconds").asDouble()).isBetween(0.7 * known, 2 * known);
     }
 
     @Test

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -241,5 +242,16 @@ class QueryIT extends InFolder {
             assertThatThrownBy(server::accept).isInstanceOf(SocketTimeoutException.class);
             Run.process(command(sql, "analyze", "--allow", "network")).succeeded();
         }
+    }
+
+    /** Spark 3.5 has the other version of Scala than the build's own Spark. */
+    @Test
+    void anotherSparkCountsAndProvesAlike() throws Exception {
+        String sql = TABLES + "SELECT a.id, b.id AS other FROM b RIGHT JOIN a ON a.k = b.k";
+        ProcessBuilder fix = command(sql, "fix", "--remedy", "salt", "--prove", "--format", "json");
+        fix.environment().putAll(Map.of("SPARK_HOME", RealSpark.ofPython().toString(), "SPARK_LOCAL_IP", "127.0.0.1"));
+        JsonNode other = Run.process(fix).succeeded().json();
+        assertThat(other.at("/proof/outcome").asText()).isEqualTo("proved");
+        assertThat(Run.loads(other.get("before"))).isEqualTo(Run.loads(report(sql, "analyze")));
     }
 }
