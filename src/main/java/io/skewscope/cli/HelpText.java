@@ -27,7 +27,7 @@ import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** A command's help, in a short form that leads with examples and a whole one that has its options in groups. */
+/** A command's help, in a short form that starts with examples and a whole one that has its options in groups. */
 final class HelpText {
     private static final String OWN = "This command";
 

@@ -24,6 +24,10 @@ public record ShuffleSetup(
         return new ShuffleSetup(request, schema, others, sources, watchdog, scratch);
     }
 
+    public ShuffleSetup with(PartitionRequest other) {
+        return new ShuffleSetup(other, schema, properties, sources, watchdog, scratch);
+    }
+
     public KeyRequest key() {
         return request.key();
     }

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -59,10 +60,7 @@ public record Calibration(
     public static Calibration of(ReducePhase phase, String name) {
         List<Attempt> runs = runs(phase, LEAST_REDUCERS, name);
         double[] loads = loads(phase);
-        boolean hasPhases = runs.stream().allMatch(run -> run.reduceSeconds() != null);
-        double[] seconds = runs.stream()
-                .mapToDouble(run -> hasPhases ? requireNonNull(run.reduceSeconds()) : run.seconds())
-                .toArray();
+        double[] seconds = reduceSeconds(runs).orElseGet(() -> seconds(runs));
         DoubleSummaryStatistics range = Arrays.stream(loads).summaryStatistics();
         if (range.getMax() - range.getMin() <= LEAST_SPAN * range.getAverage()) {
             throw refusal(name, "its reducers' loads barely differ, so their times can't show a rate");
@@ -99,22 +97,37 @@ public record Calibration(
     public static Calibration besideTiming(ReducePhase phase, Rate timed, String name) {
         List<Attempt> runs = runs(phase, 1, name);
         double[] loads = loads(phase);
-        boolean hasPhases = runs.stream().allMatch(run -> run.reduceSeconds() != null);
+        double[] reducing = reduceSeconds(runs)
+                .orElseGet(() -> Arrays.stream(loads)
+                        .map(load -> load / timed.perSecond())
+                        .toArray());
         List<Attempt> untilSorted = IntStream.range(0, runs.size())
                 .mapToObj(at -> {
                     Attempt run = runs.get(at);
-                    double reducing = hasPhases ? requireNonNull(run.reduceSeconds()) : loads[at] / timed.perSecond();
                     return new Attempt(
-                            run.start(), Math.max(0, run.seconds() - reducing), run.outcome(), null, run.detail());
+                            run.start(), Math.max(0, run.seconds() - reducing[at]), run.outcome(), null, run.detail());
                 })
                 .toList();
-        double[] seconds = untilSorted.stream().mapToDouble(Attempt::seconds).toArray();
+        double[] seconds = seconds(untilSorted);
         double slope = covariance(loads, seconds) / covariance(loads, loads);
         boolean followsLoad = runs.size() >= LEAST_REDUCERS
                 && slope > 0
                 && slope * covariance(loads, seconds) / covariance(seconds, seconds) >= LEAST_FIT;
         return withOverhead(
                 phase, new Rate(phase.unit(), followsLoad ? 1 / slope : Double.POSITIVE_INFINITY), null, untilSorted);
+    }
+
+    private static double[] seconds(List<Attempt> runs) {
+        return runs.stream().mapToDouble(Attempt::seconds).toArray();
+    }
+
+    /** Returns each run's time after its sort, or empty unless all have one. */
+    private static Optional<double[]> reduceSeconds(List<Attempt> runs) {
+        double[] known = runs.stream()
+                .flatMap(run -> Stream.ofNullable(run.reduceSeconds()))
+                .mapToDouble(seconds -> seconds)
+                .toArray();
+        return known.length == runs.size() ? Optional.of(known) : Optional.empty();
     }
 
     private static List<Task> usable(ReducePhase phase) {
@@ -157,9 +170,8 @@ public record Calibration(
                         .average()
                         .orElseThrow());
         // The slope of whole task time against load includes the shuffle, which the rate leaves out.
-        double[] whole = runs.stream().mapToDouble(Attempt::seconds).toArray();
         double withShuffle = covariance(loads, loads) > 0 && Double.isFinite(rate.perSecond())
-                ? rate.perSecond() * covariance(loads, whole) / covariance(loads, loads)
+                ? rate.perSecond() * covariance(loads, seconds(runs)) / covariance(loads, loads)
                 : 1;
         TimeRange.Margins margins = new TimeRange.Margins(
                 overhead == 0 ? 1 : Math.max(0.3, Math.min(1 / OVERHEAD_MARGIN, left[0] / overhead)),

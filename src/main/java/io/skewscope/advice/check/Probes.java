@@ -9,7 +9,6 @@ import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -37,13 +36,12 @@ public final class Probes {
                 .filter(key -> !testKeys.keys().contains(key))
                 .toList();
         Set<PartitionFailure.Kind> said = EnumSet.noneOf(PartitionFailure.Kind.class);
-        int[] nearby = IntStream.of(reducers - 1, reducers + 1, 2, 2 * reducers)
+        IntStream nearby = IntStream.of(reducers - 1, reducers + 1, 2, 2 * reducers)
                 .filter(count ->
-                        count > 1 && count != reducers && spec.partitioners().allows(count))
-                .distinct()
-                .toArray();
-        for (int count :
-                IntStream.concat(IntStream.of(reducers), Arrays.stream(nearby)).toArray()) {
+                        count > 1 && count != reducers && spec.partitioners().allows(count));
+        int[] counts =
+                IntStream.concat(IntStream.of(reducers), nearby).distinct().toArray();
+        for (int count : counts) {
             for (PartitionFailure failure : failures(spec, count, testKeys.keys(), testKeys)) {
                 if (said.add(failure.kind()) && count != reducers) {
                     warnings.accept(failure.warning("With " + count + " reducers instead"));
@@ -52,8 +50,7 @@ public final class Probes {
         }
         // Math.abs(Integer.MIN_VALUE) is negative, but its remainder by a power of two is 0, so other counts are tried
         // too.
-        for (int count :
-                IntStream.concat(IntStream.of(reducers), Arrays.stream(nearby)).toArray()) {
+        for (int count : counts) {
             for (PartitionFailure failure : failures(spec, count, unusualKeys, testKeys)) {
                 if (said.add(failure.kind())) {
                     warnings.accept(failure.warning("On a key that the data lacks"

@@ -6,7 +6,6 @@ import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.plan.Adaptive;
-import java.util.List;
 import java.util.Optional;
 
 /** Finds the least change to Spark's own settings under which adaptive execution splits the heaviest partition. */
@@ -37,7 +36,7 @@ final class AdaptiveSplit {
                         RemedyKind.ADAPTIVE,
                         new Remedy.Settings(now.changesFor(wanted)),
                         ReducePhase.simulated(rules.tasks(context.before().phase()), context.cost),
-                        SimulatedRemedy.Price.requiring(List.of(Requirement.Condition.KEY_IN_MANY_MAPS))));
+                        Requirement.Condition.KEY_IN_MANY_MAPS));
     }
 
     private static Adaptive lowered(Adaptive now, AdaptiveExecution rules, Spread sizes, Operation operation) {

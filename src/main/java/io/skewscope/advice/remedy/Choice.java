@@ -1,8 +1,6 @@
 package io.skewscope.advice.remedy;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
@@ -13,11 +11,11 @@ import io.skewscope.job.CountedStage;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.HeapUse;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +48,9 @@ public record Choice(
     /** Picks the remedy that would be best if the job were large. */
     public static Choice bestWhenLarge(
             List<SimulatedRemedy> remedies, CountedStage stage, Reliance job, Simulation before, Growth growth) {
-        Map<RemedyKind, Double> shares =
-                remedies.stream().collect(toMap(SimulatedRemedy::kind, growth::shareWhenLarge));
-        ToDoubleFunction<SimulatedRemedy> share = remedy -> requireNonNull(shares.get(remedy.kind()));
+        Map<RemedyKind, Double> shares = new EnumMap<>(RemedyKind.class);
+        ToDoubleFunction<SimulatedRemedy> share =
+                remedy -> shares.computeIfAbsent(remedy.kind(), kind -> growth.shareWhenLarge(remedy));
         return best(remedies.stream().sorted(Comparator.comparingDouble(share)).toList(), stage, job, before, share);
     }
 
@@ -93,8 +91,6 @@ public record Choice(
 
     /** Picks the remedy that the user named, however little it gains. */
     public static Choice named(RemedyKind wanted, List<SimulatedRemedy> remedies, CountedStage stage) {
-        Function<SimulatedRemedy, Optional<Message>> obstacle =
-                remedy -> stage.spec().remedyCode().obstacleTo(remedy.remedy(), stage.operation());
         SimulatedRemedy named = remedies.stream()
                 .filter(remedy -> remedy.kind() == wanted)
                 .findFirst()
@@ -103,7 +99,10 @@ public record Choice(
                         + remedies.stream()
                                 .map(remedy -> Labels.of(remedy.kind()))
                                 .collect(joining(", ")) + "."));
-        Message why = obstacle.apply(named).orElse(null);
+        Message why = stage.spec()
+                .remedyCode()
+                .obstacleTo(named.remedy(), stage.operation())
+                .orElse(null);
         if (why != null) {
             throw new UserException(
                     "The remedy %s can't be written safely here: %s. Leave out %s for the next best.",

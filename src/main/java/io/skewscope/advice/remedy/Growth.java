@@ -3,7 +3,6 @@ package io.skewscope.advice.remedy;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.time.CostModel;
-import io.skewscope.model.time.Rate;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -42,14 +41,9 @@ public final class Growth {
     }
 
     private double seconds(ReducePhase phase, double factor) {
-        CostModel slower = new CostModel(
-                new Rate(cost.keyCost(), cost.rate().perSecond() / factor),
-                cost.overheadSeconds(),
-                cost.slots(),
-                cost.basis());
         return phase.all(counters -> counters.load(cost.unit()))
                 .filter(loads -> loads.length > 0)
-                .map(loads -> slower.schedule(loads, (start, seconds) -> {}).makespanSeconds())
+                .map(loads -> cost.makespanSeconds(loads, 1, factor))
                 .orElse(0.0);
     }
 

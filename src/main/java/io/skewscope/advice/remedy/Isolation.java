@@ -141,10 +141,6 @@ final class Isolation {
     }
 
     private static SimulatedRemedy simulated(Remedy remedy, Partitioner partitioner, RemedyContext context) {
-        return new SimulatedRemedy(
-                RemedyKind.ISOLATE,
-                remedy,
-                context.simulate(Placement.by(partitioner)).phase(),
-                SimulatedRemedy.Price.requiring(List.of()));
+        return new SimulatedRemedy(RemedyKind.ISOLATE, remedy, context.simulate(Placement.by(partitioner)));
     }
 }

@@ -10,6 +10,7 @@ import io.skewscope.job.CountedStage;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.count.Counts;
+import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.KeySummary;
@@ -104,12 +105,8 @@ public final class RemedyContext {
         return spec.partitioners().forCount(reducers);
     }
 
-    boolean knowsOtherSide() {
-        return workload.isJoined();
-    }
-
-    Simulation simulate(Placement placement) {
-        return Simulation.ofLoads(workload, placement, reducers, cost);
+    ReducePhase simulate(Placement placement) {
+        return Simulation.ofLoads(workload, placement, reducers, cost).phase();
     }
 
     /**
@@ -150,7 +147,8 @@ public final class RemedyContext {
 
     /** Returns each partition's load when the given keys are left out and {@code rest} places the others. */
     double[] loadsWithout(Set<Key> keys, Partitioner rest) {
-        return simulate(Placement.by(rest).without(keys::contains)).partitionLoads();
+        return Simulation.ofLoads(workload, Placement.by(rest).without(keys::contains), reducers, cost)
+                .partitionLoads();
     }
 
     /** Returns a function that gives how many of a key's records are combined into one: 1 without a combiner. */

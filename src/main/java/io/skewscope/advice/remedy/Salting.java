@@ -1,8 +1,5 @@
 package io.skewscope.advice.remedy;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
-
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
@@ -22,9 +19,12 @@ final class Salting {
     /**
      * Says which partitions the pieces of the split keys go to.
      *
-     * @param pieces for each split key, the partition of each of its equal pieces
+     * @param rest places the keys that are not split
      */
-    record Plan(Map<Key, List<Integer>> pieces, Partitioner rest, Remedy remedy) {}
+    record Plan(Map<Key, Pieces> pieces, Partitioner rest, Remedy remedy) {}
+
+    /** The load of each of a split key's equal pieces, and their partitions. */
+    record Pieces(KeyLoad each, List<Integer> partitions) {}
 
     /**
      * A key to split.
@@ -84,39 +84,38 @@ final class Salting {
             return Optional.empty();
         }
         Plan plan = routes ? SplitPlanner.routed(splits, context) : SplitPlanner.salted(splits, context);
-        int widest = plan.pieces.values().stream().mapToInt(List::size).max().orElseThrow();
+        int widest = plan.pieces.values().stream()
+                .mapToInt(pieces -> pieces.partitions.size())
+                .max()
+                .orElseThrow();
         boolean replicates = !splits.stream().allMatch(Split::isNull);
         return Optional.of(new SimulatedRemedy(
                 kind,
                 plan.remedy,
-                context.simulate(placement(plan, splits)).phase(),
+                context.simulate(placement(plan)),
                 context.operation.isJoin() ? joinPrice(context, replicates ? widest : 1) : mergePrice(context, plan)));
     }
 
-    private static Placement placement(Plan plan, List<Split> splits) {
-        Map<Key, Split> byKey = splits.stream().collect(toMap(Split::key, split -> split));
+    private static Placement placement(Plan plan) {
         return (key, records, bytes, joined, loads) -> {
-            Split split = byKey.get(key);
-            if (split == null) {
+            Pieces pieces = plan.pieces.get(key);
+            if (pieces == null) {
                 loads.add(plan.rest.partition(key), key, records, bytes, joined);
             } else {
-                List<Integer> pieces = requireNonNull(plan.pieces.get(key));
-                KeyLoad piece = split.piece(pieces.size());
-                pieces.forEach(
-                        partition -> loads.add(partition, split.key(), piece.records(), piece.bytes(), piece.joined()));
+                KeyLoad each = pieces.each;
+                pieces.partitions.forEach(
+                        partition -> loads.add(partition, each.key(), each.records(), each.bytes(), each.joined()));
             }
         };
     }
 
     private static SimulatedRemedy.Price joinPrice(RemedyContext context, int copies) {
         if (copies == 1) {
-            return SimulatedRemedy.Price.requiring(also(Requirement.Condition.NULL_MATCHES_NOTHING, context));
+            return new SimulatedRemedy.Price(List.of(Requirement.Condition.NULL_MATCHES_NOTHING), 0, 0, false);
         }
+        boolean knowsOtherSide = context.workload.isJoined();
         return new SimulatedRemedy.Price(
-                also(new Requirement.Replication(copies, context.knowsOtherSide()), context),
-                0,
-                0,
-                !context.knowsOtherSide());
+                List.of(new Requirement.Replication(copies, knowsOtherSide)), 0, 0, !knowsOtherSide);
     }
 
     /** Prices the merge stage: a wave of maps, and then reducers that read one result for each key or piece. */
@@ -124,19 +123,14 @@ final class Salting {
         CostModel cost = context.cost;
         double partials = (double) context.workload.distinctKeys()
                 + plan.pieces.values().stream()
-                        .mapToInt(pieces -> pieces.size() - 1)
+                        .mapToInt(pieces -> pieces.partitions.size() - 1)
                         .sum();
         double load = partials * cost.keyCost().of(1, context.keySummary.bytes() / context.keySummary.records(), null);
         double seconds = cost.secondStageSeconds(load, context.reducers);
-        return new SimulatedRemedy.Price(also(new Requirement.MergeStage(seconds), context), seconds, 0, false);
-    }
-
-    private static List<Requirement> also(Requirement first, RemedyContext context) {
-        List<Requirement> all = new ArrayList<>(List.of(first));
-
+        List<Requirement> requires = new ArrayList<>(List.of(new Requirement.MergeStage(seconds)));
         if (context.operation instanceof Operation.DistinctCount) {
-            all.add(Requirement.Condition.VALUES_VARY);
+            requires.add(Requirement.Condition.VALUES_VARY);
         }
-        return all;
+        return new SimulatedRemedy.Price(requires, seconds, 0, false);
     }
 }

@@ -49,23 +49,16 @@ final class SimpleRemedies {
     static SimulatedRemedy reducerCount(RemedyContext context) {
         ReducePhase after = context.atBestCount().phase();
         int count = after.tasks().size();
-        Optional<SimulatedRemedy> resampled = context.spec.partitioners().ordersKeys() && count != context.reducers
-                ? ranges(RemedyKind.REDUCER_COUNT, count, context)
-                : Optional.empty();
-        return resampled.orElseGet(() -> new SimulatedRemedy(
-                RemedyKind.REDUCER_COUNT,
-                new Remedy.SetCount(count, context.reducers),
-                after,
-                SimulatedRemedy.Price.requiring(toSetCount(count, context))));
-    }
-
-    private static List<Requirement> toSetCount(int count, RemedyContext context) {
+        Remedy remedy = new Remedy.SetCount(count, context.reducers);
         if (context.spec.partitioners().ordersKeys() && count != context.reducers) {
-            return List.of(Requirement.Condition.NEW_SPLIT_POINTS);
+            return ranges(RemedyKind.REDUCER_COUNT, count, context)
+                    .orElseGet(() -> new SimulatedRemedy(
+                            RemedyKind.REDUCER_COUNT, remedy, after, Requirement.Condition.NEW_SPLIT_POINTS));
         }
-        return context.spec.remedyCode().hashOnceCountIsSet().stream()
-                .<Requirement>map(other -> new Requirement.OtherHash(other.name()))
-                .toList();
+        Requirement[] requires = context.spec.remedyCode().hashOnceCountIsSet().stream()
+                .map(other -> new Requirement.OtherHash(other.name()))
+                .toArray(Requirement[]::new);
+        return new SimulatedRemedy(RemedyKind.REDUCER_COUNT, remedy, after, requires);
     }
 
     static Optional<SimulatedRemedy> rehash(RemedyContext context) {
@@ -73,9 +66,7 @@ final class SimpleRemedies {
                 .map(rehashed -> new SimulatedRemedy(
                         RemedyKind.REHASH,
                         new Remedy.Rehash(),
-                        context.simulate(Placement.by(rehashed.forCount(context.reducers)))
-                                .phase(),
-                        SimulatedRemedy.Price.requiring(List.of())));
+                        context.simulate(Placement.by(rehashed.forCount(context.reducers)))));
     }
 
     /** One reducer's output is in order, so ranges are how such a job gets more reducers and keeps that. */
@@ -105,8 +96,7 @@ final class SimpleRemedies {
                             kind,
                             new Remedy.Ranges(ranges.splitPoints()),
                             Simulation.ofLoads(context.workload, Placement.by(ranges), reducers, context.cost)
-                                    .phase(),
-                            SimulatedRemedy.Price.requiring(List.of()));
+                                    .phase());
                 });
     }
 
@@ -115,16 +105,13 @@ final class SimpleRemedies {
         if (nulls.isEmpty() || context.spec.engine().has(Engine.Trait.FILTERS_NULL_JOIN_KEYS)) {
             return Optional.empty();
         }
-        Simulation after = context.simulate(Placement.by(context.current()).without(nulls::contains));
+        double records =
+                context.nullKeys().stream().mapToDouble(KeyLoad::records).sum();
         return Optional.of(new SimulatedRemedy(
                 RemedyKind.DROP_NULLS,
-                new Remedy.DropNulls(
-                        nulls,
-                        context.nullKeys().stream()
-                                .mapToDouble(KeyLoad::records)
-                                .sum()),
-                after.phase(),
-                SimulatedRemedy.Price.requiring(List.of(Requirement.Condition.INNER_JOIN))));
+                new Remedy.DropNulls(nulls, records),
+                context.simulate(Placement.by(context.current()).without(nulls::contains)),
+                Requirement.Condition.INNER_JOIN));
     }
 
     /** Simulates a combiner. SQL engines already combine wherever they can, so it is not proposed for them. */

@@ -15,10 +15,11 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
      * @param lowerBound whether a cost is missing from the makespan
      */
     public record Price(
-            List<Requirement> requires, double secondStageSeconds, double mapSideSeconds, boolean lowerBound) {
-        static Price requiring(List<Requirement> requires) {
-            return new Price(requires, 0, 0, false);
-        }
+            List<Requirement> requires, double secondStageSeconds, double mapSideSeconds, boolean lowerBound) {}
+
+    /** Creates a remedy that costs no time besides its reduce phase. */
+    SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after, Requirement... requires) {
+        this(kind, remedy, after, new Price(List.of(requires), 0, 0, false));
     }
 
     public int reducers() {

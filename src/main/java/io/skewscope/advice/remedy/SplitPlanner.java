@@ -1,7 +1,5 @@
 package io.skewscope.advice.remedy;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
@@ -15,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -39,11 +38,11 @@ final class SplitPlanner {
                 .orElseThrow()
                 .forCount(context.reducers);
         double[] loads = loadsWithout(splits, rest, context);
-        Map<Key, List<Integer>> pieces = new HashMap<>();
+        Map<Key, Salting.Pieces> pieces = new HashMap<>();
         List<Remedy.Route> routes = new ArrayList<>();
         for (Salting.Split split : splits) {
             List<Integer> partitions = take(split, IntStream.range(0, loads.length), loads.length, loads, context);
-            pieces.put(split.key(), partitions);
+            pieces.put(split.key(), new Salting.Pieces(split.piece(partitions.size()), partitions));
             routes.add(
                     new Remedy.Route(split.key(), context.load(split.whole()) / context.keySummary.load(), partitions));
         }
@@ -59,7 +58,7 @@ final class SplitPlanner {
                 context.partitionerFor(RemedyCode::withSaltColumn).orElseThrow().forCount(context.reducers);
         Partitioner rest = key -> salted.partition(withSalt(key, 0));
         double[] loads = loadsWithout(splits, rest, context);
-        Map<Key, List<Integer>> pieces = new HashMap<>();
+        Map<Key, Salting.Pieces> pieces = new HashMap<>();
         Map<Key, List<Integer>> salts = new LinkedHashMap<>();
         for (Salting.Split split : splits) {
             Map<Integer, Integer> saltFor = new HashMap<>();
@@ -68,13 +67,9 @@ final class SplitPlanner {
             }
             List<Integer> partitions =
                     take(split, saltFor.keySet().stream().mapToInt(at -> at), WIDEST_IN_SQL, loads, context);
-            pieces.put(split.key(), partitions);
-            salts.put(
-                    split.key(),
-                    partitions.stream()
-                            .map(partition -> requireNonNull(saltFor.get(partition)))
-                            .sorted()
-                            .toList());
+            pieces.put(split.key(), new Salting.Pieces(split.piece(partitions.size()), partitions));
+            saltFor.keySet().retainAll(Set.copyOf(partitions));
+            salts.put(split.key(), saltFor.values().stream().sorted().toList());
         }
         return new Salting.Plan(pieces, rest, new Remedy.Salts(salts));
     }

@@ -4,7 +4,7 @@ import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.Key;
-import io.skewscope.model.Simulation;
+import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.Placement;
@@ -58,16 +58,12 @@ final class Steering {
             salts.put(key.key(), salt);
         }
         salts.values().removeIf(salt -> salt == 0);
-        Simulation after = context.simulate(
+        ReducePhase after = context.simulate(
                 Placement.by(key -> salted.partition(SplitPlanner.withSalt(key, salts.getOrDefault(key, 0)))));
         // Without any case, the column would be a constant, which Spark leaves out of the key.
         return salts.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new SimulatedRemedy(
-                        RemedyKind.ISOLATE,
-                        new Remedy.Steered(salts),
-                        after.phase(),
-                        SimulatedRemedy.Price.requiring(List.of())));
+                : Optional.of(new SimulatedRemedy(RemedyKind.ISOLATE, new Remedy.Steered(salts), after));
     }
 
     private static int toTheLightest(Key key, Partitioner salted, double[] loads) {

@@ -136,12 +136,12 @@ public final class KeyedLoads implements LoadModel {
         List<Partitioner> partitioners = hashed != null
                 ? List.of()
                 : Arrays.stream(counts).mapToObj(this::forgiving).toList();
-        for (LoadAccumulator folder : workload.onlyFor(keyCost)
+        for (LoadAccumulator accumulator : workload.onlyFor(keyCost)
                 .fold(() -> hashed != null ? new ByRemainder(counts, hashed) : new ByCall(counts, partitioners))) {
-            folder.flush();
+            accumulator.flush();
             for (int at = 0; at < counts.length; at++) {
                 double[] sum = sums.get(at);
-                double[] part = folder.loads[at];
+                double[] part = accumulator.loads[at];
                 Arrays.setAll(sum, partition -> sum[partition] + part[partition]);
             }
         }

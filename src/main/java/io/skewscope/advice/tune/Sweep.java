@@ -133,17 +133,13 @@ public final class Sweep {
                     .min(Comparator.comparingDouble(Candidate::makespanSeconds))
                     .orElseThrow(() -> new UserException(
                             "The partitioner fails at every count that was tried. `skewscope check` shows how."));
-            Candidate chosen = known.stream()
+            List<Candidate> asFast = known.stream()
                     .filter(one -> one.makespanSeconds() <= TOLERANCE * fastest.makespanSeconds())
-                    .findFirst()
-                    .orElseThrow();
+                    .toList();
+            Candidate chosen = asFast.get(0);
             int[] open = open(Arrays.stream(eligible).filter(model::allows).toArray(), chosen, fastest, batch);
             if (open.length == 0 || partitionsSimulated > MOST_PARTITIONS) {
-                Candidate spared = sparingTheRest(
-                        chosen,
-                        known.stream()
-                                .filter(one -> one.makespanSeconds() <= TOLERANCE * fastest.makespanSeconds())
-                                .toList());
+                Candidate spared = sparingTheRest(chosen, asFast);
                 return new Outcome(
                         spared,
                         !spared.equals(chosen),

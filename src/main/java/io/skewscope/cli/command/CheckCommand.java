@@ -13,10 +13,8 @@ import io.skewscope.command.Check;
 import io.skewscope.command.result.Result;
 import io.skewscope.job.JoinRequest;
 import io.skewscope.job.Workspace;
-import io.skewscope.sandbox.Allowance;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -64,11 +62,6 @@ public final class CheckCommand extends ReportingCommand {
                         allowedSplits,
                         job.partitioning.key.separator),
                 workspace);
-    }
-
-    @Override
-    Set<Allowance> allowed() {
-        return guard.allowed();
     }
 
     @Override

@@ -65,13 +65,9 @@ public final class ColumnsCommand extends ReportingCommand {
 
     @Override
     Result run(Workspace workspace, Terminal terminal) {
-        PartitionRequest partitioning = new PartitionRequest(
-                partitioner,
-                new KeyRequest(List.of(), null, "\t", values.nullSpellings, values.timeZone),
-                List.of(),
-                null,
-                Sampling.USUAL,
-                List.of());
+        KeyRequest key = new KeyRequest(List.of(), null, "\t", values.nullSpellings, values.timeZone);
+        PartitionRequest partitioning =
+                new PartitionRequest(partitioner, key, List.of(), null, Sampling.USUAL, List.of());
         return RankColumns.run(new RankColumns.Request(input.request(paths), partitioning, reducers.count), workspace);
     }
 

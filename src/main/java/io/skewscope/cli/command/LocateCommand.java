@@ -10,10 +10,8 @@ import io.skewscope.command.Locate;
 import io.skewscope.command.result.Result;
 import io.skewscope.engine.partition.Sampling;
 import io.skewscope.job.Workspace;
-import io.skewscope.sandbox.Allowance;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -48,11 +46,6 @@ public final class LocateCommand extends ReportingCommand {
     @Override
     Result run(Workspace workspace, Terminal terminal) {
         return Locate.run(new Locate.Request(keys, reducers.count, partitioning.request(Sampling.USUAL)), workspace);
-    }
-
-    @Override
-    Set<Allowance> allowed() {
-        return guard.allowed();
     }
 
     @Override

@@ -9,9 +9,7 @@ import io.skewscope.cli.option.OutputOptions;
 import io.skewscope.cli.option.QueryOptions;
 import io.skewscope.cli.terminal.ReportOutput;
 import io.skewscope.job.JobSource;
-import io.skewscope.sandbox.Allowance;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.Mixin;
 
 /** A command that reports on a stage's reduce phase, in any format. */
@@ -36,11 +34,6 @@ abstract class PhaseCommand extends ReportingCommand {
 
     @Mixin
     ListOptions list = new ListOptions();
-
-    @Override
-    Set<Allowance> allowed() {
-        return guard.allowed();
-    }
 
     @Override
     ReportOutput reportOutput() {

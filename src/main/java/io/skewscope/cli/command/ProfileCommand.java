@@ -20,10 +20,8 @@ import io.skewscope.job.OutputFile;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.report.ReportFormat;
-import io.skewscope.sandbox.Allowance;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -96,11 +94,6 @@ public final class ProfileCommand extends ReportingCommand {
         JobOverrides overrides = new JobOverrides(own, ShuffleRequest.AS_COUNTED, JoinRequest.NONE);
         JobSource source = query.source(paths, input, jar, overrides);
         return Profile.run(new Profile.Request(source, new OutputFile(path, force), engine), workspace);
-    }
-
-    @Override
-    Set<Allowance> allowed() {
-        return guard.allowed();
     }
 
     @Override

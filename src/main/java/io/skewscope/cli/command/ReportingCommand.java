@@ -2,6 +2,7 @@ package io.skewscope.cli.command;
 
 import io.skewscope.base.io.OnExit;
 import io.skewscope.base.io.Sources;
+import io.skewscope.cli.option.GuardOptions;
 import io.skewscope.cli.option.IneffectiveOptions;
 import io.skewscope.cli.terminal.EchoedCommand;
 import io.skewscope.cli.terminal.ExitCodes;
@@ -11,12 +12,10 @@ import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.result.Result;
 import io.skewscope.job.Workspace;
 import io.skewscope.report.words.Syntax;
-import io.skewscope.sandbox.Allowance;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 
@@ -40,11 +39,6 @@ public abstract class ReportingCommand {
 
     abstract ReportOutput reportOutput();
 
-    /** Returns what the guard lets the user's code do. */
-    Set<Allowance> allowed() {
-        return Set.of();
-    }
-
     public final int execute(ParseResult parsed, Terminal terminal) {
 
         IneffectiveOptions.of(parsed).forEach(warning -> terminal.announce("warning: " + warning));
@@ -53,8 +47,8 @@ public abstract class ReportingCommand {
 
     private int runAndDeliver(ParseResult parsed, Terminal terminal) {
         ReportOutput reportOutput = reportOutput();
-        try (Workspace workspace =
-                new Workspace(new Sources(terminal.in(), properties, tempDir), terminal, allowed())) {
+        try (Workspace workspace = new Workspace(
+                new Sources(terminal.in(), properties, tempDir), terminal, GuardOptions.allowedBy(parsed))) {
             Optional.ofNullable(reportOutput.file())
                     .ifPresent(workspace.sources().uses()::writes);
             reportOutput.requireWritable();

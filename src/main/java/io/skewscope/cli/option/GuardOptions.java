@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
 
 /** Options for what the user's code may do while it is measured. */
 public final class GuardOptions {
@@ -19,7 +20,8 @@ public final class GuardOptions {
                     "network lets your code open connections; processes lets it start programs where they can't be contained.")
     List<Allowance> allowed = new ArrayList<>();
 
-    public Set<Allowance> allowed() {
-        return Set.copyOf(allowed);
+    /** Returns what the guard lets the user's code do. A command without this option allows nothing. */
+    public static Set<Allowance> allowedBy(ParseResult parsed) {
+        return Set.copyOf(parsed.matchedOptionValue("--allow", List.<Allowance>of()));
     }
 }

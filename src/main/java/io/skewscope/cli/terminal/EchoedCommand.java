@@ -52,9 +52,7 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
 
     @Override
     public String command(NextStep.Rerun step) {
-        String command = step.command();
-        List<String> inputs = step.inputs();
-        List<String> words = new ArrayList<>(List.of("skewscope", command));
+        List<String> words = new ArrayList<>(List.of("skewscope", step.command()));
         List<String> positionals = parsed.matchedPositionalsSet().stream()
                 .flatMap(positional -> positional.originalStringValues().stream())
                 .toList();
@@ -63,7 +61,8 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
         List<String> forJar = !hasJar
                 ? List.of()
                 : parsed.commandSpec().name().equals("counters") ? wordsForJar(parsed) : positionals;
-        List<String> paths = inputs != null ? inputs : positionals.subList(0, positionals.size() - forJar.size());
+        List<String> paths =
+                step.inputs() != null ? step.inputs() : positionals.subList(0, positionals.size() - forJar.size());
         // A URL may hold a password, which must not appear in a report that gets shared.
         paths.forEach(path -> words.add(
                 path.length() > 1 && path.startsWith("-")
@@ -77,8 +76,8 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
             }
         }
         for (Argument argument : step.added()) {
-            if (!given.contains(flag(argument.setting()))) {
-                String flag = flag(argument.setting());
+            String flag = flag(argument.setting());
+            if (!given.contains(flag)) {
                 words.addAll(argument.value() == null ? List.of(flag) : withValue(flag, argument.value()));
             }
         }
@@ -121,11 +120,7 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
 
     /** Joins a value that would be taken for an option to its own. */
     private static List<String> withValue(String option, String typed) {
-        String value = shown(option, typed);
+        String value = Flags.takesData(option) ? typed : Secrets.hidden(typed);
         return value.startsWith("-") && value.length() > 1 ? List.of(option + "=" + value) : List.of(option, value);
-    }
-
-    private static String shown(String option, String value) {
-        return Flags.takesData(option) ? value : Secrets.hidden(value);
     }
 }

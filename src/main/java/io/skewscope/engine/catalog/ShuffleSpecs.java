@@ -116,19 +116,9 @@ public final class ShuffleSpecs {
         PartitionRequest request = setup.request();
         KeyRequest key =
                 request.key().withTypes(List.of(TypeName.parse(jobs.format().typeLabel())));
-        ShuffleSpec other = resolve(new ShuffleSetup(
-                new PartitionRequest(
-                        requireNonNullElse(request.partitioner(), jobs.name()),
-                        key,
-                        request.pins(),
-                        request.partitionFile(),
-                        request.sampling(),
-                        request.classpath()),
-                setup.schema(),
-                setup.properties(),
-                setup.sources(),
-                setup.watchdog(),
-                setup.scratch()));
+        String partitioner = requireNonNullElse(request.partitioner(), jobs.name());
+        ShuffleSpec other =
+                resolve(setup.with(request.withPartitioner(partitioner).withKey(key)));
         if (!other.engine().is(jobs.engine())) {
             throw new UserException(
                     "%s is not a partitioner of MapReduce, and these are a MapReduce job's keys. Leave out %s.",

@@ -25,20 +25,18 @@ public final class SameGroup implements BiPredicate<Key, Key> {
         right = new ObjectReader(conf.getMapOutputKeyClass(), conf);
     }
 
+    /** Compares two serialized keys by one of the job's comparators. */
+    public static int compareBytes(RawComparator<?> order, Key one, Key other) {
+        return order.compare(one.array(), one.offset(), one.length(), other.array(), other.offset(), other.length());
+    }
+
     @Override
     public boolean test(Key first, Key next) {
         if (first.equals(next)) {
             return true;
         }
         return comparesBytes
-                ? grouping.compare(
-                                first.array(),
-                                first.offset(),
-                                first.length(),
-                                next.array(),
-                                next.offset(),
-                                next.length())
-                        == 0
+                ? compareBytes(grouping, first, next) == 0
                 : Failable.get(() -> grouping.compare(left.read(first), right.read(next))) == 0;
     }
 }

@@ -87,7 +87,7 @@ public record Pinned(PartitionerFactory rest, Map<Key, Integer> pins) implements
     @Override
     public HashSteps explain(Key key, KeyFormat format, Partitioner partitioner, int reducers) {
         return reducers == 1
-                ? HashSteps.unhashed("With one reducer the partitioner is never called.")
+                ? HashSteps.ONE_REDUCER
                 : pins.containsKey(key)
                         ? HashSteps.unhashed("It is pinned there.")
                         : HashSteps.unhashed(rest.title() + " over the partitions that no key is pinned to.");

@@ -1,7 +1,6 @@
 package io.skewscope.engine.hive;
 
 import io.skewscope.engine.partition.Hashed;
-import io.skewscope.engine.sql.Murmur3;
 import io.skewscope.engine.sql.SqlType;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
@@ -11,6 +10,8 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToIntBiFunction;
+import org.apache.commons.codec.digest.MurmurHash2;
+import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
 /** The arithmetic of Hive's three hashes. */
@@ -52,8 +53,9 @@ final class HiveHash {
                         }
                     }
 
+                    // Hive 3's vectorized sink hashes a key whose columns are all null with Murmur2.
                     return nullMark == 0 && values.stream().allMatch(Objects::isNull)
-                            ? murmur2OfZeros(values.size())
+                            ? MurmurHash2.hash32(sortKey.toByteArray(), sortKey.size(), 0)
                             : murmur(Key.of(sortKey.toByteArray()), 0);
                 },
                 Hashed.Remainder.MASK);
@@ -102,26 +104,8 @@ final class HiveHash {
         return Key.of(bytes).slice(type.kind() == SqlType.Kind.INT ? Integer.BYTES : 0, Long.BYTES);
     }
 
-    /** Computes Murmur3, except that the trailing bytes are sign-extended. */
+    @SuppressWarnings("deprecation") // It is deprecated for sign-extending the trailing bytes, which Hive does too.
     private static int murmur(Key bytes, int seed) {
-        int tail = 0;
-        for (int at = bytes.length() & ~3; at < bytes.length(); at++) {
-            tail ^= bytes.at(at) << (8 * (at & 3));
-        }
-        return Murmur3.finish(Murmur3.absorbBlocks(seed, bytes) ^ Murmur3.scramble(tail), bytes.length());
-    }
-
-    /**
-     * Returns Murmur2 of that many zero bytes, which is how Hive 3's vectorized sink hashes a key whose columns are
-     * all null. Zero bytes mix nothing in, so only Murmur2's multiplications are left.
-     */
-    private static int murmur2OfZeros(int length) {
-        int multiplier = 0x5bd1e995;
-        int hash = length;
-        for (int done = 0; done < length; done += Integer.BYTES) {
-            hash *= multiplier;
-        }
-        hash = (hash ^ hash >>> 13) * multiplier;
-        return hash ^ hash >>> 15;
+        return MurmurHash3.hash32(bytes.array(), bytes.offset(), bytes.length(), seed);
     }
 }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record HashSteps(
         String working, @Nullable Integer hash, @Nullable Textbook textbook) {
+    public static final HashSteps ONE_REDUCER = unhashed("With one reducer the partitioner is never called.");
+
     public record Textbook(int hash, int partition) {}
 
     public static HashSteps unhashed(String working) {

@@ -55,7 +55,7 @@ public record Hashed(
     @Override
     public HashSteps explain(Key key, KeyFormat format, Partitioner partitioner, int reducers) {
         if (reducers == 1 && reach == Reach.SLICE) {
-            return HashSteps.unhashed("With one reducer the partitioner is never called.");
+            return HashSteps.ONE_REDUCER;
         }
         HashSteps.Textbook other = textbook == null
                 ? null

@@ -70,9 +70,7 @@ public interface PartitionerFactory {
     default HashSteps explain(Key key, KeyFormat format, Partitioner partitioner, int reducers) {
         List<Key> points = partitioner.splitPoints();
         if (reducers == 1 || points.isEmpty()) {
-            return reducers == 1
-                    ? HashSteps.unhashed("With one reducer the partitioner is never called.")
-                    : HashSteps.unhashed("So says " + title() + ".");
+            return reducers == 1 ? HashSteps.ONE_REDUCER : HashSteps.unhashed("So says " + title() + ".");
         }
         int partition = partitioner.partition(key);
         return HashSteps.unhashed(

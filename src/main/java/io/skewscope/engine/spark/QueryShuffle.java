@@ -1,6 +1,5 @@
 package io.skewscope.engine.spark;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.text.Printable;
@@ -17,7 +16,6 @@ import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeyType;
-import io.skewscope.key.Numbers;
 import io.skewscope.key.RowKeys;
 import io.skewscope.key.TypeName;
 import java.time.ZoneId;
@@ -66,11 +64,10 @@ public final class QueryShuffle {
          * and bundles are already spread evenly.
          */
         private static int hash(Key salted) {
-            List<@Nullable Key> cells = Cells.unpack(salted);
-            int seed = HashedKey.hash(HashedKey.values(salted));
-            return cells.size() == 2
-                    ? seed
-                    : SparkHash.ofInt((int) Numbers.asLong(requireNonNull(cells.get(cells.size() - 1))), seed);
+            Key key = HashedKey.values(salted);
+            int seed = HashedKey.hash(key);
+            // The salt is the last cell, where a key has its hash.
+            return Cells.isOneCell(key) ? seed : SparkHash.ofInt(HashedKey.hash(salted), seed);
         }
 
         @Override

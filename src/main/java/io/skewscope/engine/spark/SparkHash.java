@@ -3,7 +3,6 @@ package io.skewscope.engine.spark;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.engine.partition.Hashed;
-import io.skewscope.engine.sql.Murmur3;
 import io.skewscope.engine.sql.SqlType;
 import io.skewscope.key.Cells;
 import io.skewscope.key.Key;
@@ -68,19 +67,41 @@ final class SparkHash {
     }
 
     static int ofInt(int number, int seed) {
-        return Murmur3.finish(Murmur3.absorb(seed, number), Integer.BYTES);
+        return finish(absorb(seed, number), Integer.BYTES);
     }
 
     private static int ofLong(long number, int seed) {
-        return Murmur3.finish(Murmur3.absorb(Murmur3.absorb(seed, (int) number), (int) (number >>> 32)), Long.BYTES);
+        return finish(absorb(absorb(seed, (int) number), (int) (number >>> 32)), Long.BYTES);
     }
 
     /** Hashes bytes as Spark does, treating each trailing byte as a signed block of its own. */
     private static int ofBytes(Key bytes, int seed) {
-        int state = Murmur3.absorbBlocks(seed, bytes);
-        for (int at = bytes.length() & ~3; at < bytes.length(); at++) {
-            state = Murmur3.absorb(state, bytes.at(at));
+        int state = seed;
+        int at = 0;
+        for (; at + Integer.BYTES <= bytes.length(); at += Integer.BYTES) {
+            state = absorb(
+                    state,
+                    (bytes.at(at) & 0xff)
+                            | (bytes.at(at + 1) & 0xff) << 8
+                            | (bytes.at(at + 2) & 0xff) << 16
+                            | bytes.at(at + 3) << 24);
         }
-        return Murmur3.finish(state, bytes.length());
+        for (; at < bytes.length(); at++) {
+            state = absorb(state, bytes.at(at));
+        }
+        return finish(state, bytes.length());
+    }
+
+    /** Murmur3's step for one block of four bytes, which are read little-endian. */
+    private static int absorb(int state, int block) {
+        int scrambled = Integer.rotateLeft(block * 0xcc9e2d51, 15) * 0x1b873593;
+        return Integer.rotateLeft(state ^ scrambled, 13) * 5 + 0xe6546b64;
+    }
+
+    private static int finish(int state, int length) {
+        int hash = state ^ length;
+        hash = (hash ^ hash >>> 16) * 0x85ebca6b;
+        hash = (hash ^ hash >>> 13) * 0xc2b2ae35;
+        return hash ^ hash >>> 16;
     }
 }

@@ -1,7 +1,5 @@
 package io.skewscope.engine.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.text.Labels;
 import io.skewscope.key.Key;
 import io.skewscope.key.KeyType;
@@ -130,8 +128,9 @@ public record SqlType(
     @Override
     public Key parse(Key cell) {
         // A typed file spells an instant in UTC, and a cast sees it in the session's zone.
-        boolean shifts = stored != null && stored.kind == Kind.TIMESTAMP && kind != Kind.TIMESTAMP;
-        Key spelled = shifts ? Key.of(requireNonNull(stored).display(stored.parse(cell))) : cell;
+        Key spelled = stored != null && stored.kind == Kind.TIMESTAMP && kind != Kind.TIMESTAMP
+                ? Key.of(stored.display(stored.parse(cell)))
+                : cell;
         if (isText()) {
             return spelled;
         }

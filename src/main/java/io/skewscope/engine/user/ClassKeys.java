@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * {@code write} method produces.
  */
 final class ClassKeys implements KeyFormat {
+    final String className;
     private final String simpleName;
     private final KeyConstructor constructor;
     private final RowKeys rows;
@@ -35,6 +36,7 @@ final class ClassKeys implements KeyFormat {
                     "The key class %s is not a Writable. Implement WritableComparable, or use a %s.",
                     keyClass.getName(), Setting.KEY_TYPE);
         }
+        className = keyClass.getName();
         simpleName = keyClass.getSimpleName();
         constructor = new KeyConstructor(keyClass, columns);
         rows = new RowKeys(constructor.types(), List.of());

@@ -1,7 +1,5 @@
 package io.skewscope.engine.user;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
@@ -47,7 +45,7 @@ public record ClassSpec(
         for (String binary = name; ; binary = binary.replaceFirst("\\.(?=[^.]*$)", "\\$")) {
             try {
                 Class<?> type = Class.forName(binary, false, loader);
-                requireNonNull(type.getDeclaredConstructors()); // Linking reveals any missing class now.
+                var unused = type.getDeclaredConstructors(); // Linking reveals any missing class now.
                 return type;
             } catch (ClassNotFoundException e) {
                 if (binary.indexOf('.') < 0) {

@@ -1,7 +1,5 @@
 package io.skewscope.engine.user;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.UserException;
 import io.skewscope.engine.ComparedShuffle;
@@ -44,9 +42,9 @@ public final class Comparators {
                 ? user.classpath()
                 : ClassPaths.expanded(setup.request().classpath());
         ClassLoader loader = setup.watchdog().guard().loader(classpath);
-        String keyClass = plain.format() instanceof WritableKeys keys
-                ? keys.type().className()
-                : requireNonNull(requireNonNull(user).keyClass());
+        String keyClass = plain.format() instanceof ClassKeys own
+                ? own.className
+                : ((WritableKeys) plain.format()).type().className();
         if (keyClass.equals(WritableType.JAVA_STRING.className())
                 || !named.values().stream().allMatch(name -> exists(name, loader))) {
             return Optional.empty();

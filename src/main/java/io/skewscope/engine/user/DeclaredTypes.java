@@ -46,7 +46,7 @@ record DeclaredTypes(@Nullable Class<?> key, @Nullable Class<?> value) {
         return raw == Object.class ? null : raw;
     }
 
-    static boolean isConcrete(@Nullable Class<?> type) {
-        return type != null && !Modifier.isAbstract(type.getModifiers());
+    static boolean isConcrete(Class<?> type) {
+        return !Modifier.isAbstract(type.getModifiers());
     }
 }

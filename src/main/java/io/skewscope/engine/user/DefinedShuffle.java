@@ -56,7 +56,6 @@ public final class DefinedShuffle implements SerializedShuffle {
     private final JobDefinition job;
     private final ShuffleSetup setup;
     private final String keyClass;
-    private final String partitionerClass;
     private final KeyFormat format;
     private final ShuffleSpec spec;
 
@@ -66,7 +65,7 @@ public final class DefinedShuffle implements SerializedShuffle {
         this.setup = setup;
         Map<String, String> own = job.properties();
         keyClass = HadoopShuffles.keyClass(setup.properties()).orElse(WritableType.LONG.className());
-        partitionerClass = JobDefinition.partitionerClass(own::get);
+        String partitionerClass = JobDefinition.partitionerClass(own::get);
         boolean grouped = own.containsKey(JobDefinition.GROUPING_COMPARATOR);
         WritableType plain = WritableType.ofClass(keyClass)
                 .filter(type -> !grouped && !own.containsKey(JobDefinition.SORT_COMPARATOR))
@@ -86,7 +85,7 @@ public final class DefinedShuffle implements SerializedShuffle {
                 ? new SampledOrder(format, setup.request().sampling())
                 : builtIn != null && builtIn != HadoopPartitioner.TOTAL_ORDER && format instanceof WritableKeys keys
                         ? HadoopShuffles.hash(builtIn, keys, setup.properties(), warnings::add)
-                        : new LazyPartitioner(ClassPaths.simpleName(partitionerClass), this::userPartitioner);
+                        : new LazyPartitioner(ClassPaths.simpleName(partitionerClass), () -> calling(partitionerClass));
         String name = builtIn == null ? partitionerClass : builtIn.label();
         JavaApi api = JobDefinition.isStreaming(own::get)
                 ? JavaApi.STREAMING
@@ -109,10 +108,6 @@ public final class DefinedShuffle implements SerializedShuffle {
                         setup.request().sampling()),
                 List.of(),
                 warnings);
-    }
-
-    private UserPartitioner userPartitioner() {
-        return calling(partitionerClass);
     }
 
     private UserPartitioner calling(String partitioner) {

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class Grouping implements PlacedCounts.Visitor {
     private static final int LONGEST_TEXT = 1000;
 
-    private final RawComparator<Object> sort;
     private final SameGroup sameGroup;
     private final ObjectReader reader;
     private final PlacedCounts.Visitor counts;
@@ -42,10 +41,8 @@ final class Grouping implements PlacedCounts.Visitor {
     private Key group = Key.EMPTY;
     private long groups;
 
-    @SuppressWarnings("unchecked") // The comparators only receive the job's own keys.
     private Grouping(JobConf conf, int reducers, Tally tally) throws IOException {
         counts = PlacedCounts.adder(tally);
-        sort = conf.getOutputKeyComparator();
         sameGroup = new SameGroup(conf);
         reader = new ObjectReader(conf.getMapOutputKeyClass(), conf);
         lastOn = new Key[reducers];
@@ -55,8 +52,9 @@ final class Grouping implements PlacedCounts.Visitor {
     static SerializedShuffle.Grouped of(PlacedCounts serialized, JobConf conf, int reducers) {
         KeyCounter counter = serialized.newCounter();
         try (serialized) {
+            RawComparator<?> sort = conf.getOutputKeyComparator();
             Grouping grouping = new Grouping(conf, reducers, counter.newTally());
-            serialized.forEachInOrder(grouping::order, grouping);
+            serialized.forEachInOrder((key, other) -> SameGroup.compareBytes(sort, key, other), grouping);
             return new SerializedShuffle.Grouped(
                     new PlacedCounts(counter.finish()),
                     Arrays.stream(grouping.groupsOn).boxed().toList());
@@ -73,10 +71,6 @@ final class Grouping implements PlacedCounts.Visitor {
                             + ". Check its key class and its comparators.",
                     e);
         }
-    }
-
-    private int order(Key key, Key other) {
-        return sort.compare(key.array(), key.offset(), key.length(), other.array(), other.offset(), other.length());
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.engine.classes.ObjectReader;
+import io.skewscope.engine.classes.PartitionCall;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.key.Writables;
 import io.skewscope.engine.partition.Failures;
@@ -21,14 +22,11 @@ import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobConfigurable;
+import org.apache.hadoop.mapreduce.Partitioner;
 import org.jspecify.annotations.Nullable;
 
 /** One instance of a user's partitioner, for one thread, built and called as a map task would. */
 final class PartitionerInstance implements UserCode.Instance {
-    private interface Call {
-        int partition(Object key, @Nullable Object value, int reducers);
-    }
-
     private interface Keys {
         Object make(Key key) throws IOException, ReflectiveOperationException;
     }
@@ -44,7 +42,7 @@ final class PartitionerInstance implements UserCode.Instance {
     private final Watchdog.CallTracker tracker;
     private final Keys keys;
     private final Values values;
-    private final Call call;
+    private final PartitionCall call;
 
     /**
      * The failure from a stack overflow or a full heap. It is rethrown, since causing it for every record is too slow.
@@ -68,7 +66,7 @@ final class PartitionerInstance implements UserCode.Instance {
         try {
             keys = keys(keyClass);
             values = spec.usualValue() == null ? new ValueMaker(valueClass)::make : serializedValues(spec.usualValue());
-            call = adapt(instantiate(type));
+            call = PartitionCall.of(instantiate(type), Partitioner.class.isAssignableFrom(type));
         } catch (IOException | ReflectiveOperationException | RuntimeException | Error e) {
             throw Failures.thrown(spec.simpleName(), null, e);
         } finally {
@@ -121,14 +119,6 @@ final class PartitionerInstance implements UserCode.Instance {
         Constructor<?> constructor = type.getDeclaredConstructor();
         constructor.setAccessible(true);
         return constructor.newInstance();
-    }
-
-    @SuppressWarnings("unchecked") // The key and value classes were checked against the declared ones.
-    private static Call adapt(Object instance) {
-        if (instance instanceof org.apache.hadoop.mapreduce.Partitioner<?, ?>) {
-            return ((org.apache.hadoop.mapreduce.Partitioner<Object, Object>) instance)::getPartition;
-        }
-        return ((org.apache.hadoop.mapred.Partitioner<Object, Object>) instance)::getPartition;
     }
 
     /** Calls the class with a null value, which works if the class does not read the value. */

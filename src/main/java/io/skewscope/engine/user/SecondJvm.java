@@ -1,7 +1,5 @@
 package io.skewscope.engine.user;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.io.Serialized;
 import io.skewscope.engine.JobProperties;
@@ -15,13 +13,12 @@ import io.skewscope.sandbox.Child;
 import io.skewscope.sandbox.GuardedJvm;
 import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +36,10 @@ public final class SecondJvm {
             "-XX:hashCode=3",
             "-XX:TieredStopAtLevel=1");
 
-    /** The form in which a question is sent to the second JVM. The keys and the value are in hex. */
-    private record SerializedQuestion(
-            ClassSpec spec,
-            List<Integer> counts,
-            List<String> keys,
-            @Nullable String value) implements Serializable {}
+    /** The form in which a question is sent to the second JVM. */
+    @SuppressWarnings("ArrayRecordComponent") // This record is never compared.
+    private record SerializedQuestion(ClassSpec spec, List<Integer> counts, List<byte[]> keys, byte @Nullable [] value)
+            implements Serializable {}
 
     private SecondJvm() {}
 
@@ -62,8 +57,8 @@ public final class SecondJvm {
                 asked.spec, format, new JobProperties(Map.of(), Map.of()), new Watchdog(child.guard()));
         List<OptionalInt> answers = user.answer(new UserCode.Question(
                 asked.counts,
-                asked.keys.stream().map(SecondJvm::bytes).toList(),
-                asked.value == null ? null : bytes(asked.value)));
+                asked.keys.stream().map(Key::of).toList(),
+                asked.value == null ? null : Key.of(asked.value)));
         Files.write(
                 child.folder().resolve(ANSWERS),
                 answers.stream()
@@ -81,37 +76,23 @@ public final class SecondJvm {
                 Serialized.write(new SerializedQuestion(
                         user.spec(),
                         question.counts(),
-                        question.keys().stream().map(SecondJvm::hex).toList(),
-                        value == null ? null : hex(value))));
+                        question.keys().stream().map(Key::toBytes).toList(),
+                        value == null ? null : value.toBytes())));
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
         GuardedJvm jvm = new GuardedJvm(
                 scratch,
                 ClassPaths.split(List.of(System.getProperty("java.class.path"))),
                 user.guard().allowed());
-        int exitCode;
-        try {
-            exitCode = jvm.run(SecondJvm.class, Path.of("").toAbsolutePath(), OTHER_HASHES, () -> {
-                if (System.nanoTime() - deadline > 0) {
-                    throw new UncheckedIOException(
-                            new IOException("it did not answer in " + TIMEOUT_SECONDS + " seconds"));
-                }
-            });
-        } catch (UncheckedIOException late) {
-            throw requireNonNull(late.getCause());
-        }
+        int exitCode = jvm.run(SecondJvm.class, Path.of("").toAbsolutePath(), OTHER_HASHES, () -> {
+            if (System.nanoTime() - deadline > 0) {
+                throw new CancellationException("it did not answer in " + TIMEOUT_SECONDS + " seconds");
+            }
+        });
         if (!Files.exists(answered)) {
             throw new IOException("it exited with " + exitCode);
         }
         return Files.readAllLines(answered).stream()
                 .map(line -> line.equals("-1") ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(line)))
                 .toList();
-    }
-
-    private static String hex(Key bytes) {
-        return HexFormat.of().formatHex(bytes.toBytes());
-    }
-
-    private static Key bytes(String hex) {
-        return Key.of(HexFormat.of().parseHex(hex));
     }
 }

@@ -1,7 +1,5 @@
 package io.skewscope.engine.user;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -56,18 +54,19 @@ public final class UserShuffles {
         ClassLoader loader = watchdog.guard().loader(classpath);
         Class<?> type = ClassSpec.load(className, loader);
         Class<?> declared = DeclaredTypes.by(type).key();
-        Class<?> keyClass = namedKey != null
-                ? ClassSpec.load(namedKey, loader)
-                : DeclaredTypes.isConcrete(declared) && request.key().types().isEmpty() ? declared : null;
+        boolean takesDeclared = declared != null
+                && DeclaredTypes.isConcrete(declared)
+                && request.key().types().isEmpty();
+        Class<?> keyClass = namedKey != null ? ClassSpec.load(namedKey, loader) : takesDeclared ? declared : null;
         Optional<WritableType> known = keyClass == null ? Optional.empty() : WritableType.ofClass(keyClass.getName());
-        boolean own = keyClass != null && known.isEmpty();
+        Class<?> ownKey = known.isEmpty() ? keyClass : null;
         KeyRequest key = known.map(found -> request.key().withTypes(List.of(found.typeName())))
                 .orElse(request.key());
-        KeyFormat format = own
-                ? new ClassKeys(requireNonNull(keyClass), setup.columns(), watchdog)
+        KeyFormat format = ownKey != null
+                ? new ClassKeys(ownKey, setup.columns(), watchdog)
                 : HadoopShuffles.writableKeys(HadoopPartitioner.HASH, key, setup, WritableType.TEXT);
         WritableType keyType = format instanceof WritableKeys writable ? writable.type() : WritableType.TEXT;
-        Class<?> given = own ? requireNonNull(keyClass) : ClassSpec.load(keyType.className(), loader);
+        Class<?> given = ownKey != null ? ownKey : ClassSpec.load(keyType.className(), loader);
         if (declared != null && !declared.isAssignableFrom(given)) {
             throw new UserException(
                     "%s takes keys of the type %s, not %s. Leave out %s, or name the right type or %s.",
@@ -86,7 +85,7 @@ public final class UserShuffles {
         ClassSpec spec = new ClassSpec(
                 List.copyOf(classpath),
                 type.getName(),
-                own ? given.getName() : null,
+                ownKey != null ? ownKey.getName() : null,
                 setup.columns(),
                 keyType,
                 all,

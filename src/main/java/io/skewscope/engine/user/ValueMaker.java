@@ -1,7 +1,5 @@
 package io.skewscope.engine.user;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Printable;
@@ -30,7 +28,9 @@ final class ValueMaker {
             empty = Writables.create(type, type.isNumber() ? type.parse(Key.of("0")) : Key.EMPTY);
         } else if (declared == NullWritable.class) {
             empty = NullWritable.get();
-        } else if (DeclaredTypes.isConcrete(declared) && Writable.class.isAssignableFrom(requireNonNull(declared))) {
+        } else if (declared != null
+                && DeclaredTypes.isConcrete(declared)
+                && Writable.class.isAssignableFrom(declared)) {
             Constructor<?> constructor = declared.getDeclaredConstructor();
             constructor.setAccessible(true);
             empty = constructor.newInstance();

@@ -1,5 +1,6 @@
 package io.skewscope.job.jar;
 
+import io.skewscope.base.io.FileTrees;
 import io.skewscope.job.jar.child.RunFolder;
 import io.skewscope.job.jar.child.SubmittedJob;
 import io.skewscope.job.jar.overlay.Changes;
@@ -10,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
@@ -47,12 +47,10 @@ final class Bundle {
     }
 
     private static void add(Path path, String name, ZipOutputStream zip) throws IOException {
-        try (Stream<Path> files = Files.walk(path)) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                zip.putNextEntry(new ZipEntry(
-                        Path.of(name).resolve(path.relativize(file)).toString()));
-                Files.copy(file, zip);
-            }
+        for (Path file : FileTrees.files(path)) {
+            zip.putNextEntry(
+                    new ZipEntry(Path.of(name).resolve(path.relativize(file)).toString()));
+            Files.copy(file, zip);
         }
     }
 

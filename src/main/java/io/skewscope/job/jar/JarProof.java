@@ -145,13 +145,8 @@ final class JarProof {
     }
 
     private Ran runUnchanged(ProofRequest request, int reducers) throws IOException {
-        return run(
-                code(
-                                request,
-                                new Remedy.SetCount(reducers, reducers),
-                                request.stage().target(reducers))
-                        .orElseThrow(),
-                reducers);
+        Remedy unchanged = new Remedy.SetCount(reducers, reducers);
+        return run(code(request, unchanged, request.stage().target(reducers)).orElseThrow(), reducers);
     }
 
     /** Compiles the files, pastes the first into a driver, and runs that. */

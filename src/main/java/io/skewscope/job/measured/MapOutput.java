@@ -11,7 +11,6 @@ import io.skewscope.key.count.PlacedCounts;
 import io.skewscope.key.count.PlacedKey;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,11 +51,11 @@ public record MapOutput(
                     Warning.of(
                             "A map ran the combiner on several spills. Where it spills depends on timing, so a real run's loads may differ a little."));
         }
-        Optional.ofNullable(reducer.failure())
-                .map(why -> Warning.of(
-                        "The reducer was not timed, so times are assumed and its memory is unknown. The loads are exact. %s",
-                        why))
-                .ifPresent(warnings::add);
+        if (reducer.failure() != null) {
+            warnings.add(Warning.of(
+                    "The reducer was not timed, so times are assumed and its memory is unknown. The loads are exact. %s",
+                    reducer.failure()));
+        }
         return warnings;
     }
 }

@@ -1,7 +1,5 @@
 package io.skewscope.model.load;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Figures;
@@ -39,7 +37,7 @@ public final class Loads {
     /**
      * For each partition, what its keys cost beyond their records or bytes. It is empty until a key has such a cost.
      */
-    private double[] surplus = new double[0];
+    private double[] extraLoad = new double[0];
 
     /** This array and {@code outputRows} are empty unless the stage is a join. */
     private final double[] otherRecords;
@@ -110,7 +108,7 @@ public final class Loads {
         bytes[partition] += keyBytes;
 
         double load = cost.of(keyRecords, keyBytes, joined);
-        addSurplus(partition, load - unit.of(keyRecords, keyBytes));
+        addExtraLoad(partition, load - unit.of(keyRecords, keyBytes));
         if (squares.length > 0) {
             double judged = cost.judged().of(keyRecords, keyBytes, joined);
             squares[partition] += judged * judged / Math.max(1, keyRecords / scale);
@@ -127,10 +125,10 @@ public final class Loads {
         }
     }
 
-    private void addSurplus(int partition, double load) {
+    private void addExtraLoad(int partition, double load) {
         if (load != 0) {
-            surplus = surplus.length == 0 ? new double[records.length] : surplus;
-            surplus[partition] += load;
+            extraLoad = extraLoad.length == 0 ? new double[records.length] : extraLoad;
+            extraLoad[partition] += load;
         }
     }
 
@@ -176,7 +174,7 @@ public final class Loads {
             if (squares.length > 0) {
                 squares[partition] += other.squares[partition];
             }
-            addSurplus(partition, at(other.surplus, partition));
+            addExtraLoad(partition, at(other.extraLoad, partition));
             if (largestGroup.length > 0) {
                 largestGroup[partition] = Math.max(largestGroup[partition], other.largestGroup[partition]);
             }
@@ -230,7 +228,7 @@ public final class Loads {
      */
     public double effectiveRowsOn(int partition) {
         LoadUnit judged = cost.judged().unit();
-        double load = judged.of(records[partition], bytes[partition]) + (judged == unit ? at(surplus, partition) : 0);
+        double load = judged.of(records[partition], bytes[partition]) + (judged == unit ? at(extraLoad, partition) : 0);
         return load * load / squares[partition];
     }
 
@@ -255,7 +253,7 @@ public final class Loads {
             throw new UserException(
                     "The shuffle would pass the limit of 4 EB. Check %s and the values' size.", Setting.SCALE);
         }
-        double largest = DoubleStream.concat(Arrays.stream(outputRows), Arrays.stream(surplus))
+        double largest = DoubleStream.concat(Arrays.stream(outputRows), Arrays.stream(extraLoad))
                 .max()
                 .orElse(0);
         if (largest > Long.MAX_VALUE / 2.0 && unit != LoadUnit.SECONDS) {
@@ -276,7 +274,7 @@ public final class Loads {
         double[] sizes = emptyBytes == null || (keys.length == 0 && unit == LoadUnit.RECORDS) ? null : bytes;
         double[] others = otherRecords;
         double[] rows = outputRows;
-        double[] extra = surplus;
+        double[] extra = extraLoad;
         LoadUnit extraUnit = unit;
         double[] groups = largestGroup;
         HeapUse heap = cost.heap();
@@ -285,11 +283,11 @@ public final class Loads {
                 partition -> new TaskMetrics(
                         whole[partition],
                         keyCounts.length == 0 ? null : keyCounts[partition],
-                        sizes == null ? null : Math.round(sizes[partition] + requireNonNull(emptyBytes)),
+                        sizes == null || emptyBytes == null ? null : Math.round(sizes[partition] + emptyBytes),
                         null,
                         others.length == 0 ? null : Math.round(others[partition]),
                         rows.length == 0 ? null : Math.round(rows[partition]),
-                        new TaskMetrics.Surplus(extraUnit, Math.round(at(extra, partition))),
+                        new TaskMetrics.ExtraLoad(extraUnit, Math.round(at(extra, partition))),
                         heap == null ? null : heap.bytesFor(groups[partition])));
     }
 }

@@ -18,19 +18,19 @@ public record TaskMetrics(
         @Nullable Long spilledRecords,
         @Nullable Long otherRecords,
         @Nullable Long outputRows,
-        Surplus surplus,
+        ExtraLoad extraLoad,
         @Nullable Long heapBytes) {
     public static final TaskMetrics UNKNOWN = ofCounters(null, null, null, null);
 
     /** What a reducer's keys cost beyond what it read, as when a join outputs more rows than it reads. */
-    public record Surplus(LoadUnit unit, long load) {
-        static final Surplus NONE = new Surplus(LoadUnit.RECORDS, 0);
+    public record ExtraLoad(LoadUnit unit, long load) {
+        static final ExtraLoad NONE = new ExtraLoad(LoadUnit.RECORDS, 0);
     }
 
     /** Returns the metrics for a real task's counters. */
     public static TaskMetrics ofCounters(
             @Nullable Long records, @Nullable Long keys, @Nullable Long bytes, @Nullable Long spilledRecords) {
-        return new TaskMetrics(records, keys, bytes, spilledRecords, null, null, Surplus.NONE, null);
+        return new TaskMetrics(records, keys, bytes, spilledRecords, null, null, ExtraLoad.NONE, null);
     }
 
     /** Returns a real task's metrics with its join's output rows added, if those are known. */
@@ -44,21 +44,21 @@ public record TaskMetrics(
                         spilledRecords,
                         null,
                         rows,
-                        new Surplus(LoadUnit.RECORDS, Math.max(0, rows - records)),
+                        new ExtraLoad(LoadUnit.RECORDS, Math.max(0, rows - records)),
                         heapBytes);
     }
 
     public TaskMetrics withKeysAndBytes(@Nullable Long otherKeys, @Nullable Long otherBytes) {
         return new TaskMetrics(
-                records, otherKeys, otherBytes, spilledRecords, otherRecords, outputRows, surplus, heapBytes);
+                records, otherKeys, otherBytes, spilledRecords, otherRecords, outputRows, extraLoad, heapBytes);
     }
 
     public @Nullable Long load(LoadUnit unit) {
         if (unit == LoadUnit.SECONDS) {
-            return surplus.unit == unit ? surplus.load : null;
+            return extraLoad.unit == unit ? extraLoad.load : null;
         }
         Long read = unit == LoadUnit.RECORDS ? records : bytes;
-        return read == null || surplus.unit != unit ? read : Long.valueOf(read + surplus.load);
+        return read == null || extraLoad.unit != unit ? read : Long.valueOf(read + extraLoad.load);
     }
 
     /** Returns one of several equal tasks that share the given part of this one's input, and each read all the rest. */
@@ -78,9 +78,9 @@ public record TaskMetrics(
                 null,
                 otherRecords == null ? null : Math.min(otherRecords, read),
                 rows,
-                new Surplus(
-                        surplus.unit,
-                        Math.round(beyond * surplus.unit.of((double) read, (double) requireNonNullElse(size, 0L)))),
+                new ExtraLoad(
+                        extraLoad.unit,
+                        Math.round(beyond * extraLoad.unit.of((double) read, (double) requireNonNullElse(size, 0L)))),
                 null);
     }
 }

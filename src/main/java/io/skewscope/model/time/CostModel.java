@@ -43,6 +43,14 @@ public record CostModel(Rate rate, double overheadSeconds, int slots, TimeBasis 
         return new Timing(slots, running.makespan(), balancedSeconds(total), workSeconds(total, loads.length), 0.0);
     }
 
+    /** Returns the makespan of one task for each load, if the overhead and the work took so many times as long. */
+    public double makespanSeconds(double[] loads, double overheadFactor, double workFactor) {
+        Rate slower = new Rate(keyCost(), rate.perSecond() / workFactor);
+        return new CostModel(slower, overheadSeconds * overheadFactor, slots, basis)
+                .schedule(loads, (start, seconds) -> {})
+                .makespanSeconds();
+    }
+
     /** Returns the makespan if the load were spread evenly over one task for each slot. */
     public double balancedSeconds(double totalLoad) {
         return seconds(totalLoad / slots);

@@ -17,23 +17,18 @@ public record TimeRange(double lowSeconds, double highSeconds) {
      * is taken to be equally uncertain.
      */
     public static TimeRange of(double[] loads, CostModel cost, Margins margins, double estimate) {
-        double usual = seconds(loads, cost, 1, 1);
+        double usual = cost.makespanSeconds(loads, 1, 1);
         double low = Math.min(
-                1, usual == 0 ? margins.lowWork : seconds(loads, cost, margins.lowOverhead, margins.lowWork) / usual);
+                1,
+                usual == 0
+                        ? margins.lowWork
+                        : cost.makespanSeconds(loads, margins.lowOverhead, margins.lowWork) / usual);
         double high = Math.max(
                 1,
-                usual == 0 ? margins.highWork : seconds(loads, cost, margins.highOverhead, margins.highWork) / usual);
+                usual == 0
+                        ? margins.highWork
+                        : cost.makespanSeconds(loads, margins.highOverhead, margins.highWork) / usual);
         double floor = Math.max(low, 1 / WIDEST);
         return new TimeRange(estimate * floor, estimate * Math.min(high, WIDEST * floor));
-    }
-
-    private static double seconds(double[] loads, CostModel cost, double overhead, double work) {
-        return new CostModel(
-                        new Rate(cost.keyCost(), cost.rate().perSecond() / work),
-                        cost.overheadSeconds() * overhead,
-                        cost.slots(),
-                        cost.basis())
-                .schedule(loads, (start, seconds) -> {})
-                .makespanSeconds();
     }
 }

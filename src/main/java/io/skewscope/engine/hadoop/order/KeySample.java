@@ -51,9 +51,9 @@ final class KeySample {
         SplittableRandom random = new SplittableRandom(seed);
         double roll = random.nextDouble();
         long hits = 0;
-        for (double testKeys = 0; ; hits++, roll = random.nextDouble()) {
-            testKeys += 1 + Math.floor(Math.log1p(-roll) / Math.log1p(-chance));
-            if (testKeys > trials) {
+        for (double trial = 0; ; hits++, roll = random.nextDouble()) {
+            trial += 1 + Math.floor(Math.log1p(-roll) / Math.log1p(-chance));
+            if (trial > trials) {
                 return hits;
             }
         }

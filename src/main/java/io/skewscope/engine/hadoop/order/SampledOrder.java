@@ -18,12 +18,12 @@ import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.Numbers;
 import io.skewscope.key.count.KeyCounts;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.LongAdder;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -153,9 +153,7 @@ public final class SampledOrder implements TotalOrder {
         for (int step = 1; all.size() < wanted; step++) {
             if (!type.isNumber()) {
                 byte[] suffix = String.format(Locale.ROOT, "~%07d", step).getBytes(UTF_8);
-                byte[] bytes = Arrays.copyOf(lastKey.toBytes(), lastKey.length() + suffix.length);
-                System.arraycopy(suffix, 0, bytes, lastKey.length(), suffix.length);
-                all.add(Key.of(bytes));
+                all.add(Key.of(ArrayUtils.addAll(lastKey.toBytes(), suffix)));
             } else if (type.isFractional()) {
                 all.add(Numbers.fractional((float) (Float.MAX_VALUE * (1 - step * 1e-7))));
             } else {

@@ -40,11 +40,6 @@ public record RunFolder(Path root) {
         return root.resolve("work");
     }
 
-    /** Returns the file that holds the serialized {@link MapProgress}. */
-    Path progress() {
-        return root.resolve("progress");
-    }
-
     /** Returns the folder of the driver's job with this number. */
     public RunFolder ofJob(int number) {
         return new RunFolder(root.resolve("job-" + number));
@@ -80,7 +75,7 @@ public record RunFolder(Path root) {
                 file(ChildFailure.class),
                 file(MapTotals.class),
                 file(ReducerFindings.class),
-                progress(),
+                file(MapProgress.class),
                 root.resolve(ChildProcess.STOP_FILE))) {
             Files.deleteIfExists(file);
         }

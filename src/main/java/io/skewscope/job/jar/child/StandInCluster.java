@@ -33,19 +33,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StandInCluster implements InvocationHandler {
     private static final Map<JobID, JobStatus> SUBMITTED = new ConcurrentHashMap<>();
-    private static DriverMain.@Nullable ChildArguments driver;
-    private static @Nullable RunFolder folder;
+    private static @Nullable Driver driver;
 
     private final Configuration configuration;
     private @Nullable ClientProtocol real;
+
+    private record Driver(RunFolder folder, DriverMain.ChildArguments arguments) {}
 
     private StandInCluster(Configuration configuration) {
         this.configuration = configuration;
     }
 
     static synchronized void start(RunFolder ofDriver, DriverMain.ChildArguments arguments) {
-        folder = ofDriver;
-        driver = arguments;
+        driver = new Driver(ofDriver, arguments);
+    }
+
+    private static Driver driver() {
+        return requireNonNull(driver);
     }
 
     static int jobsSubmitted() {
@@ -66,8 +70,8 @@ public final class StandInCluster implements InvocationHandler {
 
     /** Hadoop's patched {@code JobSubmitter} calls this. It ends the JVM if the driver must not go on. */
     public static synchronized JobStatus submit(Job job) throws IOException {
-        DriverMain.ChildArguments arguments = requireNonNull(driver);
-        RunFolder own = requireNonNull(folder);
+        DriverMain.ChildArguments arguments = driver().arguments;
+        RunFolder own = driver().folder;
         int number = SUBMITTED.size() + 1;
         if (number > arguments.maxJobs()) {
             own.fail(new ChildFailure(
@@ -97,20 +101,20 @@ public final class StandInCluster implements InvocationHandler {
         JobStatus job = subject instanceof JobID id ? SUBMITTED.get(id) : null;
         String name = call.getName();
         if (name.equals("getSystemDir") || name.equals("getStagingAreaDir")) {
-            return requireNonNull(folder).temporary().toUri().toString();
+            return driver().folder.temporary().toUri().toString();
         }
         if (job != null && name.equals("getJobStatus")) {
             return job;
         }
         if (job != null && name.equals("getJobCounters")) {
             HadoopHooks.changes().unrun().run(job.getJobID().getId());
-            return requireNonNull(folder).ofJob(job.getJobID().getId()).counters();
+            return driver().folder.ofJob(job.getJobID().getId()).counters();
         }
         if (job == null && !(subject instanceof TaskAttemptID) && name.startsWith("get")) {
             try {
                 return call.invoke(real(), arguments);
             } catch (InvocationTargetException e) {
-                throw requireNonNull(e.getCause());
+                throw e.getTargetException();
             }
         }
         Class<?> result = call.getReturnType();

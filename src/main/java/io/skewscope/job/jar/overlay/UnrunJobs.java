@@ -1,7 +1,5 @@
 package io.skewscope.job.jar.overlay;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.io.Serialized;
 import java.io.IOException;
 import java.io.Serializable;
@@ -38,8 +36,11 @@ public final class UnrunJobs {
             return current != null && !current.isEmpty() && path.startsWith(current + "/");
         }
 
-        private boolean isWithin(String path) {
-            return current != null && (current + "/").startsWith(path + "/");
+        /** Returns this output after the program has moved a folder, or deleted it if {@code to} is null. */
+        private Output afterMove(String from, @Nullable String to) {
+            return current != null && (current + "/").startsWith(from + "/")
+                    ? new Output(job, written, to == null ? null : to + current.substring(from.length()))
+                    : this;
         }
     }
 
@@ -88,12 +89,7 @@ public final class UnrunJobs {
     }
 
     synchronized void moved(String from, @Nullable String to) {
-        outputs.replaceAll(output -> output.isWithin(from)
-                ? new Output(
-                        output.job,
-                        output.written,
-                        to == null ? null : to + requireNonNull(output.current).substring(from.length()))
-                : output);
+        outputs.replaceAll(output -> output.afterMove(from, to));
     }
 
     /** Returns whether this JVM has waited for a job within the given time. */

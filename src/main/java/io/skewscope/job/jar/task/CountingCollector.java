@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.engine.JobDefinition;
+import io.skewscope.engine.classes.PartitionCall;
 import io.skewscope.engine.partition.Failures;
 import io.skewscope.key.KeyLabel;
 import java.io.IOException;
@@ -43,15 +44,12 @@ final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
         public void configure(JobConf conf) {}
     }
 
-    private interface Call<K, V> {
-        int partition(K key, V value, int reducers);
-    }
-
     private record Task<K, V>(
             Context context,
             int reducers,
             String partitionerName,
-            Call<K, V> partitioner,
+            PartitionCall partitioner,
+            MapOutputCounter.Emitter emitter,
             MapTask.@Nullable MapOutputBuffer<K, V> buffer) {}
 
     static void useIn(JobConf conf) {
@@ -79,7 +77,7 @@ final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
         JobConf conf = context.getJobConf();
         // A key class that can't be sorted fails a real task at this point, so it must fail this one too.
         conf.getOutputKeyComparator();
-        output.open(conf, JobDefinition.hasCombiner(conf::get));
+        MapOutputCounter.Emitter emitter = output.open(conf, JobDefinition.hasCombiner(conf::get));
         MapTask.MapOutputBuffer<K, V> buffer = null;
         if (JobDefinition.hasCombiner(conf::get) || conf.getCompressMapOutput() || keepsOutput(conf)) {
             buffer = new MapTask.MapOutputBuffer<>();
@@ -92,17 +90,14 @@ final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
                 reducers,
                 ClassPaths.simpleName(name),
                 reducers == 1 ? (key, value, count) -> 0 : partitioner(name, conf),
+                emitter,
                 buffer);
     }
 
-    @SuppressWarnings("unchecked") // As in Hadoop, a wrong class fails at the first record.
-    private Call<K, V> partitioner(String name, JobConf conf) throws ClassNotFoundException {
+    private static PartitionCall partitioner(String name, JobConf conf) throws ClassNotFoundException {
         Class<?> type = conf.getClassByName(name);
         try {
-            Object instance = ReflectionUtils.newInstance(type, conf);
-            return conf.getUseNewMapper()
-                    ? ((org.apache.hadoop.mapreduce.Partitioner<K, V>) instance)::getPartition
-                    : ((org.apache.hadoop.mapred.Partitioner<K, V>) instance)::getPartition;
+            return PartitionCall.of(ReflectionUtils.newInstance(type, conf), conf.getUseNewMapper());
         } catch (RuntimeException | LinkageError e) {
             throw Failures.thrown(ClassPaths.simpleName(name), null, e);
         }
@@ -121,7 +116,7 @@ final class CountingCollector<K, V> implements MapOutputCollector<K, V> {
         if (partition < 0 || partition >= running.reducers) {
             throw Failures.outOfRange(running.partitionerName, label(key), partition, running.reducers);
         }
-        output.addEmitted(key, value, partition);
+        running.emitter.add(key, value, partition);
         if (running.buffer != null) {
             running.buffer.collect(key, value, partition);
         }

@@ -1,7 +1,5 @@
 package io.skewscope.job.jar.task;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.job.jar.child.MapTotals;
 import io.skewscope.job.jar.sample.RecordLog;
 import io.skewscope.key.Key;
@@ -30,7 +28,6 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapOutputFile;
 import org.apache.hadoop.mapred.SpillRecord;
 import org.apache.hadoop.util.ReflectionUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Counts one map task's serialized keys, each with its partition. If there is a combiner, the keys are counted both
@@ -44,8 +41,6 @@ final class MapOutputCounter {
     private final Bytes bytes = new Bytes();
     private final Set<String> someValues = new LinkedHashSet<>();
     private final List<Long> shuffleBytes = new ArrayList<>();
-    private @Nullable Part key;
-    private @Nullable Part value;
     private boolean combines;
     private long emitted;
     private long combined;
@@ -91,11 +86,30 @@ final class MapOutputCounter {
         counts = PlacedCounts.adder(tally);
     }
 
-    void open(JobConf conf, boolean withCombiner) throws IOException {
+    /** Counts a record that the map emitted. */
+    interface Emitter {
+        void add(Object key, Object value, int partition) throws IOException;
+    }
+
+    Emitter open(JobConf conf, boolean withCombiner) throws IOException {
         SerializationFactory factory = new SerializationFactory(conf);
-        key = part("key", conf.getMapOutputKeyClass(), factory);
-        value = part("value", conf.getMapOutputValueClass(), factory);
+        Part keys = part("key", conf.getMapOutputKeyClass(), factory);
+        Part values = part("value", conf.getMapOutputValueClass(), factory);
         combines = withCombiner;
+        return (key, value, partition) -> {
+            bytes.length = 0;
+            keys.write(key);
+            int keyLength = bytes.length;
+            values.write(value);
+            int valueLength = bytes.length - keyLength;
+            if (emitted++ < MapTotals.VALUES_KEPT && valueLength <= LARGEST_VALUE_KEPT) {
+                someValues.add(HexFormat.of().formatHex(bytes.array, keyLength, bytes.length));
+            }
+            if (!combines) {
+                log.add(bytes.array, keyLength, valueLength);
+            }
+            count(keyLength, combines ? PlacedKey.BEFORE_COMBINING : partition, valueLength);
+        };
     }
 
     @SuppressWarnings("unchecked") // Each object's class is checked before it is written.
@@ -106,21 +120,6 @@ final class MapOutputCounter {
         }
         serializer.open(bytes);
         return new Part(name, type, serializer);
-    }
-
-    void addEmitted(Object keyObject, Object valueObject, int partition) throws IOException {
-        bytes.length = 0;
-        requireNonNull(key).write(keyObject);
-        int keyLength = bytes.length;
-        requireNonNull(value).write(valueObject);
-        int valueLength = bytes.length - keyLength;
-        if (emitted++ < MapTotals.VALUES_KEPT && valueLength <= LARGEST_VALUE_KEPT) {
-            someValues.add(HexFormat.of().formatHex(bytes.array, keyLength, bytes.length));
-        }
-        if (!combines) {
-            log.add(bytes.array, keyLength, valueLength);
-        }
-        count(keyLength, combines ? PlacedKey.BEFORE_COMBINING : partition, valueLength);
     }
 
     private void count(int keyLength, int partition, int valueLength) {

@@ -59,15 +59,7 @@ final class MapRunner {
 
     /** Runs the maps, leaves their counts in the job's folder, and returns their totals. */
     MapTotals run(List<Integer> splits, int threads) throws IOException {
-        Thread reporter = new Thread(
-                () -> {
-                    for (;
-                            finished.get() < splits.size();
-                            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PROGRESS_MILLIS))) {
-                        reportProgress();
-                    }
-                },
-                "progress");
+        Thread reporter = new Thread(() -> reportUntilDone(splits.size()), "progress");
         reporter.setDaemon(true);
         reporter.start();
         // The counts get half their usual share of the heap, since the mappers need memory too.
@@ -131,11 +123,18 @@ final class MapRunner {
                 output.combined() > 0 && ofTask.getCounter(TaskCounter.SPILLED_RECORDS) > output.combined()));
     }
 
+    private void reportUntilDone(int maps) {
+        while (finished.get() < maps) {
+            reportProgress();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PROGRESS_MILLIS));
+        }
+    }
+
     private synchronized void reportProgress() {
         double done = finished.get()
                 + running.values().stream()
                         .mapToDouble(task -> task.getProgress().get())
                         .sum();
-        Failable.run(() -> MapProgress.write(job.folder(), new MapProgress(done, List.copyOf(running.keySet()))));
+        Failable.run(() -> job.folder().put(new MapProgress(done, List.copyOf(running.keySet()))));
     }
 }

@@ -3,6 +3,7 @@ package io.skewscope.job.jar.task;
 import io.skewscope.base.io.FileTrees;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.classes.ObjectReader;
+import io.skewscope.engine.classes.PartitionCall;
 import io.skewscope.engine.classes.SameGroup;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.job.jar.sample.GroupSample;
@@ -66,16 +67,14 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
         }
     }
 
-    @SuppressWarnings("unchecked") // The comparators only receive the job's own keys.
     GroupSample sample(RecordLogs logs) throws IOException {
-        RawComparator<Object> sort = scope.conf.getOutputKeyComparator();
+        RawComparator<?> sort = scope.conf.getOutputKeyComparator();
         boolean grouped = scope.conf.get(JobDefinition.GROUPING_COMPARATOR) != null
                 || !scope.conf.getMapOutputKeyClass().getName().startsWith("org.apache.hadoop.io.")
                 || scope.conf.get(JobDefinition.SORT_COMPARATOR) != null;
         return new GroupSample(
                 logs,
-                (one, other) -> sort.compare(
-                        one.array(), one.offset(), one.length(), other.array(), other.offset(), other.length()),
+                (one, other) -> SameGroup.compareBytes(sort, one, other),
                 grouped ? new SameGroup(scope.conf) : Key::equals);
     }
 
@@ -170,22 +169,15 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
     }
 
     /** Returns the job's partitioner at a count so high that only what it keeps together on purpose shares a partition. */
-    @SuppressWarnings("unchecked") // The partitioner only receives the job's own records.
     ToIntFunction<Shuffled> buckets() throws Exception {
         JobConf conf = scope.conf;
         Object partitioner =
                 ReflectionUtils.newInstance(conf.getClassByName(JobDefinition.partitionerClass(conf::get)), conf);
         ObjectReader keys = new ObjectReader(conf.getMapOutputKeyClass(), conf);
         ObjectReader values = new ObjectReader(conf.getMapOutputValueClass(), conf);
-        return record -> {
-            Object key = Failable.get(() -> keys.read(record.key()));
-            Object value = Failable.get(() -> values.read(record.value()));
-            return conf.getUseNewMapper()
-                    ? ((org.apache.hadoop.mapreduce.Partitioner<Object, Object>) partitioner)
-                            .getPartition(key, value, Remedy.Buckets.COUNT)
-                    : ((org.apache.hadoop.mapred.Partitioner<Object, Object>) partitioner)
-                            .getPartition(key, value, Remedy.Buckets.COUNT);
-        };
+        PartitionCall call = PartitionCall.of(partitioner, conf.getUseNewMapper());
+        return record -> Failable.getAsInt(
+                () -> call.partition(keys.read(record.key()), values.read(record.value()), Remedy.Buckets.COUNT));
     }
 
     /** Times a task. Its input ends early once it has taken {@code longest}. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Takes the place of a reduce task's shuffle, and feeds it a prepared file through Hadoop's own merge. Hadoop closes
  * it when the reducer has ended and its output is closed, so it also knows how long that took.
  */
-final class SampleShuffle<K, V> implements ShuffleConsumerPlugin<K, V>, RawKeyValueIterator {
+final class SampleShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     /** Hands the feed to the plugin, which Hadoop builds from its class name on the task's thread. */
     private static final ThreadLocal<Feed> EXPECTED = new ThreadLocal<>();
 
@@ -40,7 +40,6 @@ final class SampleShuffle<K, V> implements ShuffleConsumerPlugin<K, V>, RawKeyVa
     }
 
     private final Feed feed = requireNonNull(EXPECTED.get());
-    private @Nullable RawKeyValueIterator merged;
     private @Nullable Context<K, V> context;
     private long start;
     private long cpuStart;
@@ -60,7 +59,7 @@ final class SampleShuffle<K, V> implements ShuffleConsumerPlugin<K, V>, RawKeyVa
     public RawKeyValueIterator run() throws IOException {
         Context<K, V> task = requireNonNull(context);
         JobConf conf = task.getJobConf();
-        merged = Merger.merge(
+        RawKeyValueIterator merged = Merger.merge(
                 conf,
                 FileSystem.getLocal(conf).getRaw(),
                 (Class<K>) conf.getMapOutputKeyClass(),
@@ -77,30 +76,35 @@ final class SampleShuffle<K, V> implements ShuffleConsumerPlugin<K, V>, RawKeyVa
                 task.getMergePhase());
         cpuStart = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
         start = System.nanoTime();
-        return this;
+        return new Fed(merged, feed);
     }
 
-    @Override
-    public boolean next() throws IOException {
-        boolean hasMore =
-                feed.goesOn.test(feed.records) && requireNonNull(merged).next();
-        feed.records += hasMore ? 1 : 0;
-        return hasMore;
-    }
+    /** The merged records, for as long as the feed goes on. */
+    private record Fed(RawKeyValueIterator merged, Feed feed) implements RawKeyValueIterator {
+        @Override
+        public boolean next() throws IOException {
+            boolean hasMore = feed.goesOn.test(feed.records) && merged.next();
+            feed.records += hasMore ? 1 : 0;
+            return hasMore;
+        }
 
-    @Override
-    public DataInputBuffer getKey() throws IOException {
-        return requireNonNull(merged).getKey();
-    }
+        @Override
+        public DataInputBuffer getKey() throws IOException {
+            return merged.getKey();
+        }
 
-    @Override
-    public DataInputBuffer getValue() throws IOException {
-        return requireNonNull(merged).getValue();
-    }
+        @Override
+        public DataInputBuffer getValue() throws IOException {
+            return merged.getValue();
+        }
 
-    @Override
-    public Progress getProgress() {
-        return requireNonNull(merged).getProgress();
+        @Override
+        public Progress getProgress() {
+            return merged.getProgress();
+        }
+
+        @Override
+        public void close() {}
     }
 
     @Override

@@ -8,12 +8,9 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobContextImpl;
@@ -55,14 +52,13 @@ public final class WholeRun {
             OutputCommitter committer = committer(master);
             committer.setupJob(context);
             MapTotals totals = maps.run(splits, threads);
-            Queue<Integer> waiting = IntStream.range(0, conf.getNumReduceTasks())
-                    .boxed()
-                    .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
+            int reducers = conf.getNumReduceTasks();
+            AtomicInteger next = new AtomicInteger();
             Workers.run(threads, () -> {
-                for (Integer partition = waiting.poll(); partition != null; partition = waiting.poll()) {
+                for (int partition = next.getAndIncrement(); partition < reducers; partition = next.getAndIncrement()) {
                     reduce(partition);
                 }
-                return waiting;
+                return next;
             });
             Thread.currentThread().setContextClassLoader(master.conf.getClassLoader());
             committer.commitJob(context);
