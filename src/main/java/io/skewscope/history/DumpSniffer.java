@@ -1,7 +1,5 @@
 package io.skewscope.history;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
@@ -18,6 +16,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Tells dumps from data, and one run from many, by reading only the start of files. */
@@ -69,13 +68,13 @@ public final class DumpSniffer {
 
     private boolean isDump(Source file) {
         try (Content content = Content.perhapsCut(file)) {
-            String head = content.head(HEAD_BYTES);
+            byte[] head = content.peek(HEAD_BYTES);
             if (content.isZip()) {
                 return !(file instanceof ZipEntries.Entry) && holdsDump(content);
             }
-            int lastLineEnd = head.length() < HEAD_BYTES ? -1 : head.lastIndexOf('\n');
-            String lines = lastLineEnd < HEAD_BYTES / 2 ? head : head.substring(0, lastLineEnd + 1);
-            return isDump(Content.plain(file, new ByteArrayInputStream(lines.getBytes(ISO_8859_1))));
+            int lastLineEnd = head.length < HEAD_BYTES ? -1 : ArrayUtils.lastIndexOf(head, (byte) '\n');
+            int length = lastLineEnd < HEAD_BYTES / 2 ? head.length : lastLineEnd + 1;
+            return isDump(Content.plain(file, new ByteArrayInputStream(head, 0, length)));
         } catch (IOException | UserException unreadable) {
             return false;
         }

@@ -5,6 +5,7 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
 import io.skewscope.input.csv.DelimitedTable;
+import io.skewscope.input.csv.LayoutFinder;
 import io.skewscope.input.json.JsonFields;
 import io.skewscope.input.json.JsonLinesTable;
 import io.skewscope.input.request.Columns;
@@ -38,7 +39,7 @@ public final class ColumnListing {
         if (table instanceof JsonLinesTable json) {
             mayBeAbsent = true;
             fields.add(json.head());
-            if (json.head().length() == JsonFields.HEAD_BYTES) {
+            if (json.head().length() == LayoutFinder.HEAD_BYTES) {
                 guesses.add(Guess.note(Message.of(
                         "The fields are those in a file's first MiB; name any other with %s.", Setting.KEY)));
             }

@@ -138,8 +138,7 @@ public enum Format {
             case PROFILE -> ProfileTable.open(content, request.selection());
             case JSON_LINES -> JsonLinesTable.open(content, request);
             case RAW_LINES -> new RawLinesTable(content, request.selection());
-            case DRAWN_TABLE ->
-                new ConsoleTable(content, box(content.head(DRAWN_TABLE_BYTES), request.selection()), request);
+            case DRAWN_TABLE -> new ConsoleTable(content, box(content, request.selection()), request);
             case UNIQ -> new UniqTable(content, request.selection());
             case DELIMITED -> {
                 Layout layout = LayoutFinder.of(content, request).orElse(null);
@@ -154,7 +153,7 @@ public enum Format {
     }
 
     private static void requireNothingPastHead(Content content) throws IOException {
-        if (content.head(LayoutFinder.HEAD_BYTES + 1).length() > LayoutFinder.HEAD_BYTES) {
+        if (content.peek(LayoutFinder.HEAD_BYTES + 1).length > LayoutFinder.HEAD_BYTES) {
             throw new UserException(content.source().name() + ": the first MiB holds only empty rows. Remove them.");
         }
         content.close();
@@ -165,7 +164,7 @@ public enum Format {
      * own header comes first.
      */
     private static boolean isDrawnTable(Content content) throws IOException {
-        String head = content.head(DRAWN_TABLE_BYTES);
+        String head = new String(content.peek(DRAWN_TABLE_BYTES), UTF_8);
         return DrawnTable.in(head, any -> true)
                 .filter(box -> head.lines()
                         .limit(box.headerLine())
@@ -174,7 +173,8 @@ public enum Format {
                 .isPresent();
     }
 
-    private static DrawnTable box(String head, Selection selection) {
+    private static DrawnTable box(Content content, Selection selection) throws IOException {
+        String head = new String(content.peek(DRAWN_TABLE_BYTES), UTF_8);
         return DrawnTable.in(
                         head,
                         names -> selection.columns().stream()
@@ -200,9 +200,8 @@ public enum Format {
                 Setting.EMPTY_ROWS,
                 (text.has(TextOptions.Flag.KEEP_EMPTY_ROWS) || text.has(TextOptions.Flag.SKIP_EMPTY_ROWS))
                         && this != DELIMITED);
-        return unused.keySet().stream()
-                .filter(setting -> unused.getOrDefault(setting, false))
-                .toList();
+        unused.values().removeIf(Boolean.FALSE::equals);
+        return List.copyOf(unused.keySet());
     }
 
     /** Returns whether the user chooses the key among the format's columns. */

@@ -1,5 +1,7 @@
 package io.skewscope.input;
 
+import static org.apache.commons.io.IOUtils.closeQuietly;
+
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -8,6 +10,7 @@ import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Progress;
 import io.skewscope.base.io.Source;
 import io.skewscope.base.io.Sources;
+import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Secrets;
@@ -16,7 +19,6 @@ import io.skewscope.input.profile.QueryTable;
 import io.skewscope.input.profile.SavedJob;
 import io.skewscope.input.profile.SavedQuery;
 import io.skewscope.input.request.CountColumn;
-import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
@@ -27,7 +29,7 @@ import io.skewscope.input.row.SelectedColumns;
 import io.skewscope.input.row.Table;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeySchema;
-import java.io.Closeable;
+import io.skewscope.key.count.KeyCounter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,8 +39,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -76,8 +76,8 @@ public final class Input implements AutoCloseable {
             }
             schema = withAllTypes(table.schema(), index);
         } catch (RuntimeException e) {
-            close(table);
-            close(ownsFiles ? files : null);
+            closeQuietly(table);
+            closeQuietly(ownsFiles ? files : null);
             throw e;
         }
         firstIndex = index;
@@ -103,7 +103,7 @@ public final class Input implements AutoCloseable {
             }
             Table table = open(later);
             known = table == null ? known : known.filledFrom(table.schema());
-            close(table);
+            closeQuietly(table);
         }
         return known;
     }
@@ -151,7 +151,7 @@ public final class Input implements AutoCloseable {
                     listing.add(table, sources.get(index).name());
                 }
             } finally {
-                close(table);
+                closeQuietly(table);
             }
         }
         return listing;
@@ -244,6 +244,11 @@ public final class Input implements AutoCloseable {
         return reviewed(summary);
     }
 
+    /** Reads every row into the counter, on all cores. */
+    public ReadSummary count(Selection selection, KeyFormat format, KeyCounter counter, Progress progress) {
+        return read(new Reading(selection, format, Workers.count()), () -> new RecordSink.Counting(counter), progress);
+    }
+
     /**
      * Makes the checks that need the whole input to have been read, and adds the warnings about the input as a whole.
      */
@@ -292,17 +297,17 @@ public final class Input implements AutoCloseable {
                 : Optional.of(first.countColumn()).filter(CountColumn::isPossible);
     }
 
-    /** Returns the guess that each row is one record, if a column beside the selected ones may hold counts. */
-    public Stream<Guess> guessAtCounts(CountColumn.Keys keys) {
-        return countColumn().stream()
-                .flatMap(column -> column.beside(request.selection().columns(), keys, name()));
+    /** Adds the guess that each row is one record, if a column beside the selected ones may hold counts. */
+    public ReadSummary withCountGuess(ReadSummary summary, CountColumn.Keys keys) {
+        return summary.withGuesses(countColumn().stream()
+                .flatMap(column -> column.beside(request.selection().columns(), keys, name())));
     }
 
     /**
      * Opens each file to check that all can be counted together. This is for callers that read the files separately.
      */
     public void requireAgreement() {
-        IntStream.range(firstIndex + 1, sources.size()).forEach(index -> close(table(index)));
+        IntStream.range(firstIndex + 1, sources.size()).forEach(index -> closeQuietly(table(index)));
     }
 
     private @Nullable Table table(int index) {
@@ -319,7 +324,7 @@ public final class Input implements AutoCloseable {
                 new FirstFile(first, sources.get(firstIndex).name(), schema, request.selection())
                         .requireAgreement(table, sources.get(index).name(), name());
             } catch (UserException e) {
-                close(table);
+                closeQuietly(table);
                 throw e;
             }
         }
@@ -344,17 +349,13 @@ public final class Input implements AutoCloseable {
         } catch (IOException e) {
             throw UserException.unreadable(source.name(), e);
         } finally {
-            close(content);
+            closeQuietly(content);
         }
-    }
-
-    static void close(@Nullable Closeable reader) {
-        IOUtils.closeQuietly(reader);
     }
 
     @Override
     public void close() {
-        close(first);
-        close(ownsFiles ? files : null);
+        closeQuietly(first);
+        closeQuietly(ownsFiles ? files : null);
     }
 }

@@ -1,5 +1,7 @@
 package io.skewscope.input;
 
+import static org.apache.commons.io.IOUtils.closeQuietly;
+
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Workers;
@@ -14,7 +16,6 @@ import io.skewscope.key.Totals;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -103,10 +104,10 @@ public final class ParallelRead {
             if (reader.failure != null) {
                 throw reader.failure;
             }
-            totals = totals.plus(reader.ownTotals);
-            tableWarnings.addAll(reader.warnings);
-            titleRows += reader.titleRows;
-            fieldsFound.addAll(reader.fieldsFound);
+            totals = totals.plus(reader.own.totals());
+            tableWarnings.addAll(reader.own.warnings());
+            titleRows += reader.own.titleRows();
+            fieldsFound.addAll(reader.own.fieldsFound());
         }
         List<Warning> warnings = findings.warnings(totals.skippedRows(), this::name);
         tableWarnings.stream().limit(MOST_TABLE_WARNINGS).forEach(warnings::add);
@@ -119,7 +120,8 @@ public final class ParallelRead {
                 fieldsFound,
                 warnings,
                 Guess.merged(Stream.concat(
-                        readers.stream().flatMap(reader -> reader.guesses.stream()), findings.guesses(this::name))));
+                        readers.stream().flatMap(reader -> reader.own.guesses().stream()),
+                        findings.guesses(this::name))));
     }
 
     private String name(Place place) {
@@ -145,11 +147,9 @@ public final class ParallelRead {
         private int batchesUnread;
         private long[] linesOfBatch = new long[1];
         private @Nullable UserException failure;
-        private Totals ownTotals = Totals.NONE;
-        private List<Warning> warnings = List.of();
-        private List<Guess> guesses = List.of();
-        private int titleRows;
-        private Collection<String> fieldsFound = List.of();
+
+        /** What the table itself found, besides the mappers. */
+        private ReadSummary own = ReadSummary.of(Totals.NONE);
 
         Reader(int index) {
             this.index = index;
@@ -208,11 +208,13 @@ public final class ParallelRead {
 
         private void finishIfRead() {
             if (atEnd && batchesUnread == 0 && table != null) {
-                ownTotals = table.finish();
-                warnings = table.warnings();
-                guesses = table.guesses();
-                titleRows = table.titleRows();
-                fieldsFound = table.fieldsFound();
+                own = new ReadSummary(
+                        table.finish(),
+                        table.titleRows(),
+                        0,
+                        Set.copyOf(table.fieldsFound()),
+                        table.warnings(),
+                        table.guesses());
                 close();
             }
         }
@@ -223,7 +225,7 @@ public final class ParallelRead {
         }
 
         synchronized void close() {
-            Input.close(table);
+            closeQuietly(table);
             table = null;
         }
     }

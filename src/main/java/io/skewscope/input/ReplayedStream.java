@@ -1,5 +1,7 @@
 package io.skewscope.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.skewscope.base.io.Source;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -9,23 +11,27 @@ import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.commons.io.input.TeeInputStream;
+import org.apache.commons.io.output.NullOutputStream;
+import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A pipe whose start is kept, so that a short one can be opened again. */
 final class ReplayedStream implements Source {
-    private static final long MOST_KEPT_BYTES =
-            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
+    private static final int MOST_KEPT_BYTES =
+            (int) Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
 
     private final Source pipe;
     private @Nullable InputStream live;
-    private @Nullable ByteArrayOutputStream kept = new ByteArrayOutputStream();
+    private volatile @Nullable ByteArrayOutputStream kept = new ByteArrayOutputStream();
+    private final OutputStream keeper = new ThresholdingOutputStream(
+            MOST_KEPT_BYTES, full -> kept = null, any -> requireNonNullElse(kept, NullOutputStream.INSTANCE));
 
     ReplayedStream(Source pipe) {
         this.pipe = pipe;
     }
 
     /** Returns whether more has been read than is kept. */
-    synchronized boolean isSpent() {
+    boolean isSpent() {
         return kept == null;
     }
 
@@ -37,24 +43,7 @@ final class ReplayedStream implements Source {
         live = live == null ? pipe.open() : live;
         return new SequenceInputStream(
                 new ByteArrayInputStream(kept.toByteArray()),
-                new TeeInputStream(CloseShieldInputStream.wrap(live), new OutputStream() {
-                    @Override
-                    public void write(int letter) {
-                        keep(new byte[] {(byte) letter}, 0, 1);
-                    }
-
-                    @Override
-                    public void write(byte[] bytes, int offset, int length) {
-                        keep(bytes, offset, length);
-                    }
-                }));
-    }
-
-    private synchronized void keep(byte[] bytes, int offset, int length) {
-        kept = kept == null || kept.size() + length > MOST_KEPT_BYTES ? null : kept;
-        if (kept != null) {
-            kept.write(bytes, offset, length);
-        }
+                new TeeInputStream(CloseShieldInputStream.wrap(live), keeper));
     }
 
     @Override

@@ -19,7 +19,6 @@ import io.skewscope.input.row.RecordSink;
 import io.skewscope.input.row.RowMapper;
 import io.skewscope.input.row.Table;
 import io.skewscope.input.sequence.SequenceTable;
-import io.skewscope.input.text.Dialect;
 import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeySchema;
 import java.io.BufferedInputStream;
@@ -63,17 +62,14 @@ public final class SplitReader {
             }
             String head = content.head(LayoutFinder.HEAD_BYTES);
             String lines = head.substring(0, head.lastIndexOf('\n') + 1);
-            Layout layout = format == Format.DELIMITED
-                    ? LayoutFinder.of(content, request).orElse(null)
-                    : null;
+            Layout layout = layout(format, content);
             if (!content.isAsStored()
                     || (format == Format.JSON_LINES
                             && !JsonShape.of(head, source, request).isLines())) {
                 return false;
             }
-            for (RawRecords records = new RawRecords(
-                            layout == null ? "" : lines, layout == null ? Dialect.LINES : layout.dialect());
-                    records.next(); ) {
+            RawRecords records = layout == null ? null : new RawRecords(lines, layout.dialect());
+            while (records != null && records.next()) {
                 if (RawRecords.lineEnds(records.text()) > 1) {
                     return false;
                 }
@@ -133,9 +129,7 @@ public final class SplitReader {
         }
         Layout layout;
         try (content) {
-            layout = format == Format.DELIMITED
-                    ? LayoutFinder.of(content, request).orElse(null)
-                    : null;
+            layout = layout(format, content);
         }
         Content part = Content.plain(
                 source,
@@ -147,6 +141,10 @@ public final class SplitReader {
             return new JsonLinesTable(part, JsonShape.LINES, request);
         }
         return layout == null ? format.open(part, request, Map.of()) : new DelimitedTable(part, layout, request);
+    }
+
+    private @Nullable Layout layout(Format format, Content content) throws IOException {
+        return format == Format.DELIMITED ? LayoutFinder.of(content, request).orElse(null) : null;
     }
 
     /** Returns a stream of the body's lines that start in the range. */

@@ -27,7 +27,8 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
-import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** The decompressed bytes of a source. Callers can peek at the start to recognise the format. */
@@ -167,10 +168,7 @@ public final class Content implements Closeable {
 
     private void refuseUnreadFormats() throws IOException {
         String magic = head(MAGIC_BYTES);
-        boolean container = magic.startsWith("PAR1")
-                || magic.startsWith("SEQ")
-                || magic.startsWith("ORC")
-                || magic.startsWith("Obj\1");
+        boolean container = Strings.CS.startsWithAny(magic, "PAR1", "SEQ", "ORC", "Obj\1");
         Optional<String> format = Stream.concat(
                         UNREAD_BY_MAGIC.entrySet().stream().filter(known -> magic.startsWith(known.getKey())),
                         UNREAD_BY_ENDING.entrySet().stream()
@@ -233,11 +231,16 @@ public final class Content implements Closeable {
                         + " can't be read from a pipe or from inside gzip, bzip2 or zstd. Save it as a plain file."));
     }
 
-    /** Returns the next bytes, one char for each, without consuming them. */
-    public String head(int length) throws IOException {
+    /** Returns the next bytes without consuming them. */
+    public byte[] peek(int length) throws IOException {
         byte[] bytes = stream.readNBytes(length);
         stream = new SequenceInputStream(new ByteArrayInputStream(bytes), stream);
-        return new String(bytes, ISO_8859_1);
+        return bytes;
+    }
+
+    /** Returns what {@link #peek} does with one char for each byte, so that a pattern finds offsets in the stream. */
+    public String head(int length) throws IOException {
+        return new String(peek(length), ISO_8859_1);
     }
 
     /** Converts the rest of the stream to UTF-8 without a BOM. A BOM takes precedence over the declared encoding. */
@@ -264,7 +267,8 @@ public final class Content implements Closeable {
 
     /** Passes over the lines at the start of a text, which are so many bytes. */
     public void skipLines(int bytes) throws IOException {
-        linesSkipped += StringUtils.countMatches(new String(stream.readNBytes(bytes), ISO_8859_1), '\n');
+        linesSkipped +=
+                ArrayUtils.indexesOf(stream.readNBytes(bytes), (byte) '\n').cardinality();
     }
 
     /** Returns the place of a line that is numbered from where the stream started for its reader. */

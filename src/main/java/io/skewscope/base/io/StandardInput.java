@@ -3,10 +3,6 @@ package io.skewscope.base.io;
 import java.io.InputStream;
 
 record StandardInput(InputStream stream) implements Source {
-    @Override
-    public Object identity() {
-        return stream;
-    }
 
     @Override
     public String name() {

@@ -25,10 +25,19 @@ public final class Workers {
         fold(items, () -> action, Consumer::accept);
     }
 
+    /** For work that waits rather than computes, and so has its own number of threads. */
+    public static <T> void forEach(int threads, List<T> items, Consumer<T> action) {
+        fold(threads, items, () -> action, Consumer::accept);
+    }
+
     /** Shares the items among workers, each of which folds its items into its own state. Returns the states. */
     public static <T, S> List<S> fold(List<T> items, Supplier<S> newState, BiConsumer<S, T> step) {
+        return fold(count(), items, newState, step);
+    }
+
+    private static <T, S> List<S> fold(int threads, List<T> items, Supplier<S> newState, BiConsumer<S, T> step) {
         AtomicInteger next = new AtomicInteger();
-        return run(Math.max(1, Math.min(count(), items.size())), () -> {
+        return run(Math.max(1, Math.min(threads, items.size())), () -> {
             try {
                 S state = newState.get();
                 for (int item = next.getAndIncrement(); item < items.size(); item = next.getAndIncrement()) {

@@ -63,19 +63,11 @@ public final class HistoryServer {
             paths.add("/tasks/" + task + "/counters");
             paths.add("/tasks/" + task + "/attempts");
         }
-        AtomicInteger next = new AtomicInteger();
-        Workers.run(Server.REQUESTS_AT_ONCE, () -> {
-            try {
-                for (int at = next.getAndIncrement(); at < paths.size(); at = next.getAndIncrement()) {
-                    String path = paths.get(at);
-                    get(path).ifPresent(body -> read(replies, path, body));
-                    progress.update(() ->
-                            "Asking the history server: " + Math.min(next.get(), paths.size()) + " of " + paths.size());
-                }
-                return paths;
-            } finally {
-                next.set(paths.size());
-            }
+        AtomicInteger asked = new AtomicInteger();
+        Workers.forEach(Server.REQUESTS_AT_ONCE, paths, path -> {
+            asked.incrementAndGet();
+            get(path).ifPresent(body -> read(replies, path, body));
+            progress.update(() -> "Asking the history server: " + asked.get() + " of " + paths.size());
         });
     }
 

@@ -59,9 +59,12 @@ final class MasterLines {
             runs.apply(id).status = change.group(3);
         }
         Matcher plan = PLAN.matcher(line);
-        if (plan.find() && plan.group(1).endsWith("splits")) {
+        if (!plan.find()) {
+            return;
+        }
+        if (plan.group(1).endsWith("splits")) {
             runs.apply(id).plannedMaps = Integer.valueOf(plan.group(2));
-        } else if (plan.find(0)) {
+        } else {
             runs.apply(id).plannedReducers = Integer.valueOf(plan.group(2));
         }
     }

@@ -45,8 +45,7 @@ public final class TextHistoryReader implements DumpReader {
 
     @Override
     public boolean read(String head, Content content, RunCatalog catalog) throws IOException {
-        Matcher start = START.matcher(head);
-        if (!start.find()) {
+        if (!START.matcher(head).find()) {
             return false;
         }
         Lines lines = new Lines(catalog, content.source().name());

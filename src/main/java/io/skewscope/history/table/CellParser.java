@@ -5,7 +5,6 @@ import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.base.text.Units;
-import io.skewscope.model.load.TaskMetrics;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -13,6 +12,7 @@ import java.util.OptionalDouble;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Parses the numbers in a table's cells, and rejects any that is ambiguous. */
 final class CellParser {
@@ -22,6 +22,9 @@ final class CellParser {
 
     private static final Pattern CLOCK = Pattern.compile(
             "(\\d{4})[-/](\\d\\d)[-/](\\d\\d)[ T](\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?) ?(?:GMT|UTC|Z)?");
+
+    /** What a task read from a shuffle. */
+    record Read(long bytes, @Nullable Long records) {}
 
     private CellParser() {}
 
@@ -46,9 +49,9 @@ final class CellParser {
      * Parses Spark's "size / records" cell, which is empty for a task that read nothing. The units are binary, though
      * Spark before 3.0 wrote them as KB.
      */
-    static TaskMetrics shuffleRead(String cell, String place) {
+    static Read shuffleRead(String cell, String place) {
         if (cell.isEmpty()) {
-            return TaskMetrics.ofCounters(0L, null, 0L, null);
+            return new Read(0, 0L);
         }
         String size = StringUtils.substringBefore(cell, "/").strip();
         double bytes = Units.bytes(
@@ -57,13 +60,8 @@ final class CellParser {
                         () -> new UserException(
                                 place + ": " + Printable.quoted(cell)
                                         + " is not a size and records, as in 1.2 GiB / 3400. Check that the row's cells have not shifted."));
-        return TaskMetrics.ofCounters(
-                cell.contains("/")
-                        ? whole(StringUtils.substringAfter(cell, "/").strip(), TableColumn.RECORDS, place)
-                        : null,
-                null,
-                Math.round(bytes),
-                null);
+        String records = StringUtils.substringAfter(cell, "/").strip();
+        return new Read(Math.round(bytes), cell.contains("/") ? whole(records, TableColumn.RECORDS, place) : null);
     }
 
     static double seconds(String cell, boolean decimalComma, String place) {

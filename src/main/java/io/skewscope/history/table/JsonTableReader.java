@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Content;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.JsonStreams;
@@ -17,8 +16,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -69,10 +70,7 @@ public final class JsonTableReader implements DumpReader {
             return false;
         }
         if (rows.rows() == USUAL_PAGE_ROWS && run.plannedReducers == null && head.contains("\"taskId\"")) {
-            run.cut = true;
-            run.warnings.add(
-                    Warning.of(
-                            "This may be one page of Spark's list of tasks. Show them all and copy the line that counts them, add ?length=1000000 to taskList, or pass the event log."));
+            rows.mayBeOnePage();
         }
         run.cut |= content.wasCut();
         rows.finish(catalog);
@@ -109,34 +107,22 @@ public final class JsonTableReader implements DumpReader {
     private static void sparkTask(JsonNode task, String stage, TableRows rows, String place) {
         JsonNode read = task.path("taskMetrics").path("shuffleReadMetrics");
         JsonNode partition = task.path("partitionId").asInt(-1) >= 0 ? task.path("partitionId") : task.path("index");
-        rows.add(
-                List.of(
-                        "stage",
-                        "index",
-                        "attempt",
-                        "status",
-                        "host",
-                        "launchTime",
-                        "durationMillis",
-                        "records",
-                        "bytes"),
-                List.of(
-                        stage,
-                        text(partition),
-                        task.path("attempt").asText("0"),
-                        text(task.path("status")),
-                        text(task.path("host")),
-                        text(task.path("launchTime")),
-                        text(
-                                task.has("duration")
-                                        ? task.path("duration")
-                                        : task.path("taskMetrics").path("executorRunTime")),
-                        text(read.path("recordsRead")),
-                        read.isObject()
-                                ? Long.toString(read.path("localBytesRead").asLong()
-                                        + read.path("remoteBytesRead").asLong())
-                                : ""),
-                place);
+        JsonNode millis = task.has("duration")
+                ? task.path("duration")
+                : task.path("taskMetrics").path("executorRunTime");
+        long bytes = read.path("localBytesRead").asLong()
+                + read.path("remoteBytesRead").asLong();
+        Map<String, String> cells = new LinkedHashMap<>();
+        cells.put("stage", stage);
+        cells.put("index", text(partition));
+        cells.put("attempt", task.path("attempt").asText("0"));
+        cells.put("status", text(task.path("status")));
+        cells.put("host", text(task.path("host")));
+        cells.put("launchTime", text(task.path("launchTime")));
+        cells.put("durationMillis", text(millis));
+        cells.put("records", text(read.path("recordsRead")));
+        cells.put("bytes", read.isObject() ? Long.toString(bytes) : "");
+        rows.add(List.copyOf(cells.keySet()), List.copyOf(cells.values()), place);
     }
 
     private static void summary(JsonNode reply, QuantileRows quantiles, String place) {
@@ -148,25 +134,18 @@ public final class JsonTableReader implements DumpReader {
                             + ": these quantiles lack the least or the heaviest task. Ask again, with taskSummary?quantiles=0,0.25,0.5,0.75,1.");
         }
         JsonNode read = reply.path("shuffleReadMetrics");
-        Map.of(
-                        TableColumn.SECONDS,
-                        reply.has("duration") ? reply.path("duration") : reply.path("executorRunTime"),
-                        TableColumn.RECORDS,
-                        read.path("readRecords"),
-                        TableColumn.BYTES,
-                        read.path("readBytes"))
-                .forEach((metric, figures) -> {
-                    if (figures.size() == asked.size()) {
-                        quantiles.put(
-                                metric,
-                                QUARTILES.stream()
-                                        .mapToDouble(share -> figures.get(asked.indexOf(share))
-                                                        .asDouble()
-                                                / (metric == TableColumn.SECONDS ? 1000 : 1))
-                                        .toArray(),
-                                place);
-                    }
-                });
+        BiConsumer<TableColumn, JsonNode> put = (metric, figures) -> {
+            if (figures.size() == asked.size()) {
+                int unit = metric == TableColumn.SECONDS ? 1000 : 1;
+                double[] five = QUARTILES.stream()
+                        .mapToDouble(share -> figures.get(asked.indexOf(share)).asDouble() / unit)
+                        .toArray();
+                quantiles.put(metric, five, place);
+            }
+        };
+        put.accept(TableColumn.SECONDS, reply.has("duration") ? reply.path("duration") : reply.path("executorRunTime"));
+        put.accept(TableColumn.RECORDS, read.path("readRecords"));
+        put.accept(TableColumn.BYTES, read.path("readBytes"));
     }
 
     /** Returns the fields of an item of a user's own table. Its counters may be its own fields or a nested object's. */

@@ -1,18 +1,16 @@
 package io.skewscope.history.table;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.UserException;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.run.TaskSummary;
 import io.skewscope.model.load.LoadUnit;
-import io.skewscope.model.load.TaskMetrics;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 
 /** Reads Spark's summary of a stage's tasks, which has a row of five quantiles for each metric. */
@@ -50,19 +48,18 @@ final class QuantileRows {
                     place);
             return;
         }
-        List<TaskMetrics> reads =
+        List<CellParser.Read> reads =
                 five.stream().map(cell -> CellParser.shuffleRead(cell, place)).toList();
         put(
                 TableColumn.BYTES,
-                reads.stream().mapToDouble(read -> requireNonNull(read.bytes())).toArray(),
+                reads.stream().mapToDouble(CellParser.Read::bytes).toArray(),
                 place);
-        if (reads.stream().allMatch(read -> read.records() != null)) {
-            put(
-                    TableColumn.RECORDS,
-                    reads.stream()
-                            .mapToDouble(read -> requireNonNull(read.records()))
-                            .toArray(),
-                    place);
+        double[] records = reads.stream()
+                .flatMap(read -> Stream.ofNullable(read.records()))
+                .mapToDouble(Long::doubleValue)
+                .toArray();
+        if (records.length == five.size()) {
+            put(TableColumn.RECORDS, records, place);
         }
     }
 

@@ -48,11 +48,10 @@ public final class SizeListReader implements DumpReader {
         RunBuilder run = new RunBuilder(DumpForm.TABLE, name);
         // NumPy and Scala's shell leave out part of a long list, after which the positions are unknown.
         String whole = StringUtils.substringBefore(body, "...");
-        run.cut = !whole.equals(body) || !body.matches("(?s).*[)\\]]\\s*");
-        if (run.cut) {
-            run.warnings.add(RunBuilder.partialTable(name, "the list is cut"));
-        }
         TableRows rows = new TableRows(run);
+        if (!whole.equals(body) || !body.matches("(?s).*[)\\]]\\s*")) {
+            rows.cutShort("the list is cut");
+        }
         List<MatchResult> pairs = PAIR.matcher(whole).results().toList();
         List<String> numbers = NUMBER.matcher(run.cut ? whole.replaceFirst("\\d+$", "") : whole)
                 .results()

@@ -1,6 +1,5 @@
 package io.skewscope.history.table;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.UserException;
@@ -74,6 +73,18 @@ final class TableRows {
     /** Notes how many tasks a stage has, for a table that may hold several. */
     void expect(String stage, int tasks, String place) {
         staged.expect(stage, tasks, place);
+    }
+
+    void cutShort(String why) {
+        run.cut = true;
+        run.warnings.add(RunBuilder.partialTable(run.source, why));
+    }
+
+    void mayBeOnePage() {
+        run.cut = true;
+        run.warnings.add(
+                Warning.of(
+                        "This may be one page of Spark's list of tasks. Show them all and copy the line that counts them, add ?length=1000000 to taskList, or pass the event log."));
     }
 
     /** Detects a decimal comma. If one time is 9,5, then another of 10,125 is ten seconds and not ten thousand. */
@@ -277,9 +288,9 @@ final class TableRows {
                     }
                     return CellParser.whole(cell, column, place);
                 });
-        Optional<TaskMetrics> read = Optional.ofNullable(cells.get(TableColumn.SHUFFLE_READ))
+        Optional<CellParser.Read> read = Optional.ofNullable(cells.get(TableColumn.SHUFFLE_READ))
                 .map(cell -> CellParser.shuffleRead(cell, place));
-        Long records = read.map(TaskMetrics::records)
+        Long records = read.map(CellParser.Read::records)
                 .or(() -> whole.apply(TableColumn.RECORDS))
                 .or(() -> whole.apply(TableColumn.COUNT))
                 .orElse(null);
@@ -291,7 +302,7 @@ final class TableRows {
         return TaskMetrics.ofCounters(
                         records,
                         keys,
-                        read.map(TaskMetrics::bytes)
+                        read.map(CellParser.Read::bytes)
                                 .or(() -> whole.apply(TableColumn.BYTES))
                                 .orElse(null),
                         whole.apply(TableColumn.SPILLS).orElse(null))
@@ -310,10 +321,12 @@ final class TableRows {
         if (start != null && finish != null && finish < start) {
             throw new UserException(place + ": the task finishes before it starts. Correct the row.");
         }
-        if (duration != null || (start != null && finish != null)) {
+        double from = requireNonNullElse(start, 0.0);
+        Double end = duration != null ? Double.valueOf(from + duration) : start != null ? finish : null;
+        if (end != null) {
             AttemptBuilder attempt = task.attempt(task.attempts.size());
-            attempt.start = requireNonNullElse(start, 0.0);
-            attempt.end(outcome, duration != null ? attempt.start + duration : requireNonNull(finish));
+            attempt.start = from;
+            attempt.end(outcome, end);
             attempt.host = cells.get(TableColumn.HOST);
             run.lacksStarts |= start == null;
         }

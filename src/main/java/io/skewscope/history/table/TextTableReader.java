@@ -1,6 +1,5 @@
 package io.skewscope.history.table;
 
-import io.skewscope.base.error.Warning;
 import io.skewscope.base.io.Content;
 import io.skewscope.history.read.DumpReader;
 import io.skewscope.history.read.RunBuilder;
@@ -109,15 +108,9 @@ public final class TextTableReader implements DumpReader {
                         .filter(all -> all > rows.rows())
                         .mapToObj(all -> "it has " + rows.rows() + " of " + all + " tasks")
                         .findFirst())
-                .ifPresent(why -> {
-                    run.cut = true;
-                    run.warnings.add(RunBuilder.partialTable(run.source, why));
-                });
+                .ifPresent(rows::cutShort);
         if (isPage && stated.isEmpty() && PAGE_ROWS.contains(rows.rows())) {
-            run.cut = true;
-            run.warnings.add(
-                    Warning.of(
-                            "This may be one page of Spark's list of tasks. Show them all and copy the line that counts them, add ?length=1000000 to taskList, or pass the event log."));
+            rows.mayBeOnePage();
         }
         run.cut |= content.wasCut();
         if (rows.rows() > 0) {

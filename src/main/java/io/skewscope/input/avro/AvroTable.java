@@ -1,7 +1,5 @@
 package io.skewscope.input.avro;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.input.batch.Column;
@@ -28,7 +26,6 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.commons.io.input.ProxyInputStream;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An Avro data file. Its blocks are decompressed one at a time, and decoded on any thread. */
@@ -43,13 +40,13 @@ public final class AvroTable implements TypedTable {
 
     private final List<AvroColumn> stored;
     private final Schema projection;
-    private final String sync;
+    private final byte[] sync;
 
     /**
      * Keeps the last bytes that were read, since the Avro library mistakes a truncated block for the end of the file.
      */
     private static final class Tail extends ProxyInputStream {
-        private String last = "";
+        private final byte[] last = new byte[DataFileConstants.SYNC_SIZE];
         private long count;
 
         Tail(InputStream in) {
@@ -59,11 +56,12 @@ public final class AvroTable implements TypedTable {
         @Override
         public int read(byte[] into, int offset, int length) throws IOException {
             int read = super.read(into, offset, length);
-            int kept = Math.max(0, Math.min(read, DataFileConstants.SYNC_SIZE));
-            last = StringUtils.right(
-                    last + new String(into, offset + Math.max(0, read) - kept, kept, ISO_8859_1),
-                    DataFileConstants.SYNC_SIZE);
-            count += Math.max(0, read);
+            if (read > 0) {
+                int kept = Math.min(read, last.length);
+                System.arraycopy(last, kept, last, 0, last.length - kept);
+                System.arraycopy(into, offset + read - kept, last, last.length - kept, kept);
+                count += read;
+            }
             return read;
         }
     }
@@ -74,7 +72,7 @@ public final class AvroTable implements TypedTable {
         name = content.source().name();
         this.content = content;
         try {
-            sync = syncMarker(content.head(MOST_HEADER_BYTES));
+            sync = syncMarker(content.peek(MOST_HEADER_BYTES));
             tail = new Tail(content.stream());
             blocks = new DataFileStream<>(tail, new GenericDatumReader<>());
         } catch (IOException | RuntimeException e) {
@@ -104,8 +102,8 @@ public final class AvroTable implements TypedTable {
     }
 
     /** Returns the file's sync marker, which follows the magic number and a map of metadata. */
-    private static String syncMarker(String head) throws IOException {
-        BinaryDecoder in = DecoderFactory.get().binaryDecoder(head.getBytes(ISO_8859_1), null);
+    private static byte[] syncMarker(byte[] head) throws IOException {
+        BinaryDecoder in = DecoderFactory.get().binaryDecoder(head, null);
         in.skipFixed(DataFileConstants.MAGIC.length);
         for (long entries = in.readMapStart(); entries > 0; entries = entries > 1 ? entries - 1 : in.mapNext()) {
             in.skipString();
@@ -113,7 +111,7 @@ public final class AvroTable implements TypedTable {
         }
         byte[] marker = new byte[DataFileConstants.SYNC_SIZE];
         in.readFixed(marker);
-        return new String(marker, ISO_8859_1);
+        return marker;
     }
 
     @Override
@@ -125,7 +123,7 @@ public final class AvroTable implements TypedTable {
     public @Nullable Batch next(Chunk buffer) {
         try {
             if (!blocks.hasNext()) {
-                if (!tail.last.equals(sync)) {
+                if (!Arrays.equals(tail.last, sync)) {
                     throw new EOFException();
                 }
                 return null;
@@ -163,8 +161,6 @@ public final class AvroTable implements TypedTable {
                         filled[at].copy(row, stored.get(at).valueIn(record));
                     }
                 }
-            } catch (UserException e) {
-                throw e;
             } catch (IOException | RuntimeException e) {
                 throw TypedColumns.damaged(name, "Avro", e);
             }

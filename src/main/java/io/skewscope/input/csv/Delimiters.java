@@ -25,6 +25,9 @@ final class Delimiters {
     /** Matches a comment that another follows. The last one may be a header. */
     private static final Pattern COMMENT = Pattern.compile("\\G[\r\n]*+#(?:[ #][^\r\n]*+)?[\r\n]++(?=#[ #\r\n])");
 
+    /** Matches the names that MapReduce and Hive give to their output files, which have no header. */
+    private static final Pattern JOB_OUTPUT = Pattern.compile("(part-([mr]-)?\\d{5}|\\d{6}_\\d+)(\\.(gz|bz2|zst))?");
+
     /** A reading, and the index of its header or first row. */
     record Choice(Reading reading, int first) {
         double score() {
@@ -37,7 +40,7 @@ final class Delimiters {
     }
 
     private final String head;
-    private final boolean isJobOutput;
+    final boolean isJobOutput;
     private final @Nullable String quote;
     private final @Nullable String stated;
     private final int start;
@@ -48,7 +51,7 @@ final class Delimiters {
     /** The {@code head} has one char for each byte. */
     Delimiters(String head, String fileName, TextOptions options) {
         this.head = head;
-        isJobOutput = FirstRow.JOB_OUTPUT.matcher(fileName).matches();
+        isJobOutput = JOB_OUTPUT.matcher(fileName).matches();
         quote = options.quote();
         Matcher sepLine = EXCEL_SEP_LINE.matcher(head);
         boolean hasSepLine = sepLine.lookingAt();

@@ -1,8 +1,5 @@
 package io.skewscope.input.csv;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.skewscope.base.text.Printable;
 import java.util.Arrays;
 import java.util.List;
@@ -37,14 +34,9 @@ public record DrawnTable(Style style, String margin, String header, int headerLi
         SPACED
     }
 
-    /** Finds a framed or ruled table whose header passes the test. The {@code head} has one char for each byte. */
+    /** Finds a framed or ruled table whose header passes the test. */
     public static Optional<DrawnTable> in(String head, Predicate<List<String>> isHeader) {
-        if (!head.contains("-+")
-                && !head.contains("|-")
-                && !head.contains("| -")
-                && !head.contains("|:-")
-                && !head.contains("| :-")
-                && !head.contains("\u00e2\u0094\u0080")) {
+        if (!Strings.CS.containsAny(head, "-+", "|-", "| -", "|:-", "| :-", "─")) {
             return Optional.empty();
         }
         List<String> lines = lines(head);
@@ -79,7 +71,7 @@ public record DrawnTable(Style style, String margin, String header, int headerLi
     private static List<String> lines(String head) {
         return head.lines()
                 .limit(LINES_SEARCHED)
-                .map(line -> new String(line.getBytes(ISO_8859_1), UTF_8).replace('\u00a0', ' '))
+                .map(line -> line.replace('\u00a0', ' '))
                 .toList();
     }
 

@@ -24,9 +24,6 @@ enum FirstRow {
     /** Matches what a code or an address has, and a name seldom does. */
     private static final Pattern MARK = Pattern.compile("[\\d@/]");
 
-    /** Matches the names that MapReduce and Hive give to their output files, which have no header. */
-    static final Pattern JOB_OUTPUT = Pattern.compile("(part-([mr]-)?\\d{5}|\\d{6}_\\d+)(\\.(gz|bz2|zst))?");
-
     /** What one cell of the first row suggests. */
     private enum Sign {
         WORD_ABOVE_FIGURES,

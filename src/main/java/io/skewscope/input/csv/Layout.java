@@ -3,9 +3,6 @@ package io.skewscope.input.csv;
 import io.skewscope.input.request.Guess;
 import io.skewscope.input.text.Dialect;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -40,23 +37,12 @@ public record Layout(
      * or the reverse.
      */
     int width() {
-        int usual = usualWidth(sample).orElse(names.size());
-        int shared = Math.min(usual, names.size());
-        boolean restIsBlank = Stream.concat(Stream.of(names), sample.stream().filter(row -> row.size() == usual))
-                .allMatch(row -> row.stream().skip(shared).allMatch(String::isBlank));
-        return restIsBlank ? usual : names.size();
+        Reading.Width width = Reading.Width.of(sample);
+        return width.share() > 0.5 && Reading.restIsBlank(names, sample, width.usual()) ? width.usual() : names.size();
     }
 
     /** Returns whether the rows have no header and no usual number of fields, as when a job writes lists of values. */
     boolean isFreeForm() {
-        return header.isEmpty() && usualWidth(sample).isEmpty();
-    }
-
-    /** Returns the number of fields that more than half of the rows have, if there is such a number. */
-    private static Optional<Integer> usualWidth(List<List<String>> rows) {
-        return rows.stream().collect(Collectors.groupingBy(List::size, Collectors.counting())).entrySet().stream()
-                .filter(width -> 2 * width.getValue() > rows.size())
-                .map(Map.Entry::getKey)
-                .findFirst();
+        return header.isEmpty() && Reading.Width.of(sample).share() <= 0.5;
     }
 }

@@ -16,6 +16,7 @@ import io.skewscope.input.row.FolderColumns;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -135,26 +136,13 @@ public final class LayoutFinder {
         Message question = Message.of(
                 "%s: the first row, %s, could be a header or data, and the result depends on it. Pass %s or %s.",
                 file.name(), Printable.quoted(String.join(", ", first), 60), Setting.HEADER, Setting.NO_HEADER);
-        return switch (row != FirstRow.HEADER
-                        && FirstRow.JOB_OUTPUT.matcher(file.fileName()).matches()
-                ? FirstRow.DATA
-                : row) {
+        BiFunction<String, Setting, Guess> takenFor = (what, rival) -> new Guess(
+                Message.of("The first row is taken for %s (%s).", what, rival), rival.on(), question, recordsInARow);
+        return switch (row != FirstRow.HEADER && delimiters.isJobOutput ? FirstRow.DATA : row) {
             case HEADER -> headed(choice);
             case DATA -> headless(choice.reading());
-            case LIKELY_HEADER ->
-                headed(choice)
-                        .with(new Guess(
-                                Message.of("The first row is taken for a header (%s).", Setting.NO_HEADER),
-                                Setting.NO_HEADER.on(),
-                                question,
-                                recordsInARow));
-            case LIKELY_DATA ->
-                headless(choice.reading())
-                        .with(new Guess(
-                                Message.of("The first row is taken for data (%s).", Setting.HEADER),
-                                Setting.HEADER.on(),
-                                question,
-                                recordsInARow));
+            case LIKELY_HEADER -> headed(choice).with(takenFor.apply("a header", Setting.NO_HEADER));
+            case LIKELY_DATA -> headless(choice.reading()).with(takenFor.apply("data", Setting.HEADER));
         };
     }
 
@@ -225,8 +213,7 @@ public final class LayoutFinder {
     /** Only a comment, or a row of words that has too few fields, is a title. */
     private Layout headless(Reading reading) {
         boolean isRegular = reading.regularity() > 0.5;
-        boolean mayHaveTitles =
-                isRegular && !FirstRow.JOB_OUTPUT.matcher(file.fileName()).matches();
+        boolean mayHaveTitles = isRegular && !delimiters.isJobOutput;
         int titles = (int) IntStream.range(0, reading.lines().size() - 1)
                 .takeWhile(at -> mayHaveTitles
                         && ((reading.usualWidth() > 1 && reading.lines().get(at).isComment())

@@ -1,14 +1,19 @@
 package io.skewscope.input.csv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.skewscope.input.text.Dialect;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
 /** Iterates over the records that commons-csv finds in a text, and gives the exact source text of each. */
@@ -22,11 +27,8 @@ public final class RawRecords {
 
     public RawRecords(String text, Dialect dialect) {
         this.text = text;
-        try {
-            records = CSVParser.parse(text, dialect.lenient().get()).iterator();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        records = Failable.get(() -> CSVParser.parse(text, dialect.lenient().get()))
+                .iterator();
         following = records.hasNext() ? records.next() : null;
     }
 
@@ -43,6 +45,11 @@ public final class RawRecords {
 
     List<String> cells() {
         return cells;
+    }
+
+    /** Returns the cells as UTF-8 text. The text that is read must have one char for each byte. */
+    Stream<String> decodedCells() {
+        return cells.stream().map(cell -> new String(cell.getBytes(ISO_8859_1), UTF_8));
     }
 
     int start() {

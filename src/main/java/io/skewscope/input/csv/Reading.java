@@ -1,15 +1,12 @@
 package io.skewscope.input.csv;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.skewscope.input.text.Dialect;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -34,30 +31,31 @@ record Reading(Dialect dialect, String text, int start, List<Reading.Line> lines
         }
     }
 
+    /** The number of fields that most rows have, the larger one in a tie, and the share of the rows that have it. */
+    record Width(int usual, double share) {
+        static Width of(List<List<String>> rows) {
+            List<Integer> sizes = rows.stream().map(List::size).toList();
+            return sizes.stream()
+                    .distinct()
+                    .map(size -> new Width(size, Collections.frequency(sizes, size) / (double) sizes.size()))
+                    .max(Comparator.comparingDouble(Width::share).thenComparingInt(Width::usual))
+                    .orElse(new Width(1, 0));
+        }
+    }
+
     /** Reads from an offset. If the text is cut from a longer one, its last row is left out. */
     static Reading of(Dialect dialect, String text, int start, boolean isCut) {
         List<Line> lines = new ArrayList<>();
         for (RawRecords records = new RawRecords(text.substring(start), dialect);
                 lines.size() < ROWS_SAMPLED && records.next(); ) {
-            Line line = new Line(
-                    records.cells().stream()
-                            .map(cell -> new String(cell.getBytes(ISO_8859_1), UTF_8))
-                            .toList(),
-                    start + records.start(),
-                    start + records.end());
+            Line line = new Line(records.decodedCells().toList(), start + records.start(), start + records.end());
             if (line.filled() > 0 && !(isCut && line.end == text.length() && !lines.isEmpty())) {
                 lines.add(line);
             }
         }
         List<Line> rows = lines.size() > 1 && lines.get(0).isComment() ? lines.subList(1, lines.size()) : lines;
-        Map.Entry<Integer, Long> usual = rows.stream()
-                .collect(Collectors.groupingBy(line -> line.cells.size(), Collectors.counting()))
-                .entrySet()
-                .stream()
-                .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                .orElse(Map.entry(1, 0L));
-        return new Reading(
-                dialect, text, start, lines, usual.getKey(), usual.getValue() / (double) Math.max(1, rows.size()));
+        Width width = Width.of(rows.stream().map(Line::cells).toList());
+        return new Reading(dialect, text, start, lines, width.usual, width.share);
     }
 
     List<String> row(int at) {
@@ -131,11 +129,14 @@ record Reading(Dialect dialect, String text, int start, List<Reading.Line> lines
 
     /** Returns whether a row has the usual number of fields, apart from delimiters at the end of it or of the others. */
     boolean isAsWide(int at) {
-        int size = row(at).size();
-        return size == usualWidth
-                || Stream.concat(Stream.of(row(at)), rowsFrom(at + 1).stream().filter(row -> row.size() == usualWidth))
-                        .allMatch(row ->
-                                row.stream().skip(Math.min(size, usualWidth)).allMatch(String::isBlank));
+        return row(at).size() == usualWidth || restIsBlank(row(at), rowsFrom(at + 1), usualWidth);
+    }
+
+    /** Returns whether a row, and the others that have the width, are blank past the end of the shorter. */
+    static boolean restIsBlank(List<String> first, List<List<String>> others, int width) {
+        return Stream.concat(Stream.of(first), others.stream().filter(row -> row.size() == width))
+                .allMatch(
+                        row -> row.stream().skip(Math.min(first.size(), width)).allMatch(String::isBlank));
     }
 
     /** Returns whether the row below a header holds names too, or units. */

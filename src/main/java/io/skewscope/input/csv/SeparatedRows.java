@@ -52,10 +52,8 @@ final class SeparatedRows implements TextRows {
                         && RawRecords.hasUnclosedQuote(record, layout.dialect())) {
                     throw new UserException(name + ":" + line + ": a quote opens here and is not closed. Correct it.");
                 }
-                List<String> cells = records.cells().stream()
-                        .map(cell -> new String(cell.getBytes(ISO_8859_1), UTF_8)
-                                .replace('\u00a0', ' ')
-                                .strip())
+                List<String> cells = records.decodedCells()
+                        .map(cell -> cell.replace('\u00a0', ' ').strip())
                         .toList();
                 if (!cells.stream().allMatch(String::isEmpty) && !record.equals(layout.header())) {
                     lines.add(new Line(line, cells));

@@ -13,14 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Rewrites text whose columns are aligned with spaces, so that one space parts its fields. Quoted text is kept. */
 final class SingleSpaces extends RewrittenStream {
-    private final InputStream in;
+
     private boolean inLine;
     private boolean inField;
     private boolean quoted;
 
     SingleSpaces(InputStream in) {
         super(in);
-        this.in = in;
     }
 
     /** Takes and gives one char for each byte. */

@@ -1,5 +1,7 @@
 package io.skewscope.input.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.skewscope.base.io.Content;
 import io.skewscope.input.request.TextOptions;
 import java.io.IOException;
@@ -33,7 +35,7 @@ public interface TextRows {
 
     /** Returns the table whose header passes the test, if the decoded content has one. */
     static Optional<TextRows> find(Content content, Predicate<List<String>> isHeader) throws IOException {
-        String head = content.head(LayoutFinder.HEAD_BYTES);
+        String head = new String(content.peek(LayoutFinder.HEAD_BYTES), UTF_8);
         Optional<TextRows> box = DrawnTable.in(head, isHeader).map(found -> new DrawnRows(found, content));
         if (box.isPresent()) {
             return box;

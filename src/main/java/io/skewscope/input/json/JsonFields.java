@@ -14,7 +14,6 @@ import java.util.Set;
 
 /** The fields of JSON objects, as the first lines of one or more files show them. */
 public final class JsonFields {
-    public static final int HEAD_BYTES = 1 << 20;
 
     /** An object is a map of ids if it has more names than the first figure and each is rare, or more than the second. */
     private static final int FEWEST_IDS = 20;

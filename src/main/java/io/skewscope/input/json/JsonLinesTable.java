@@ -13,6 +13,7 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.text.Printable;
+import io.skewscope.input.csv.LayoutFinder;
 import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
@@ -86,16 +87,18 @@ public class JsonLinesTable extends LineTable {
     private volatile boolean foundAll;
 
     public static JsonLinesTable open(Content content, InputRequest request) throws IOException {
-        JsonShape shape = JsonShape.of(content.head(JsonFields.HEAD_BYTES), content.source(), request);
-        if (!shape.isLines()) {
-            content.transcode(in -> new JsonRecords(in, content.source().name(), shape.listField()));
+        String head = content.head(LayoutFinder.HEAD_BYTES);
+        JsonShape shape = JsonShape.of(head, content.source(), request);
+        if (shape.isLines()) {
+            return new JsonLinesTable(head, content, shape, request);
         }
+        content.transcode(in -> new JsonRecords(in, content.source().name(), shape.listField()));
         return new JsonLinesTable(content, shape, request);
     }
 
     /** The content must have one record on each line by now, whatever shape it had. */
     public JsonLinesTable(Content content, JsonShape shape, InputRequest request) throws IOException {
-        this(content.head(JsonFields.HEAD_BYTES), content, shape, request);
+        this(content.head(LayoutFinder.HEAD_BYTES), content, shape, request);
     }
 
     private JsonLinesTable(String head, Content content, JsonShape shape, InputRequest request) {

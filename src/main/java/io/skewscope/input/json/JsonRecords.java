@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rewrites JSON whose records span lines or lie in an array, so that each is on a line of its own. */
 final class JsonRecords extends RewrittenStream {
-    private final InputStream in;
+
     private final String name;
     private final @Nullable String listField;
     private @Nullable JsonParser parser;
@@ -28,7 +28,7 @@ final class JsonRecords extends RewrittenStream {
 
     JsonRecords(InputStream in, String name, @Nullable String listField) {
         super(in);
-        this.in = in;
+
         this.name = name;
         this.listField = listField;
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Source;
+import io.skewscope.input.csv.LayoutFinder;
 import io.skewscope.input.request.InputRequest;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -41,7 +42,7 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
     /** Finds the shape from the start of a text that {@link #starts} as JSON, and has one char for each byte. */
     public static JsonShape of(String start, Source file, InputRequest request) {
         String head = PREFACE.matcher(start).replaceFirst("");
-        boolean isCut = start.length() == JsonFields.HEAD_BYTES;
+        boolean isCut = start.length() == LayoutFinder.HEAD_BYTES;
         List<String> lines = head.lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty())

@@ -146,10 +146,7 @@ public final class OrcTable implements TypedTable {
             String zone = guarded(() -> rows.readStripeFooter(stripe)).getWriterTimezone();
             ZoneId writer = guarded(() -> zone.isEmpty() ? ZoneOffset.UTC : ZoneId.of(zone, ZoneId.SHORT_IDS));
             VectorizedRowBatch batch = reader.getSchema().createRowBatch(RowBatch.CAPACITY);
-            for (; guarded(() -> rows.nextBatch(batch)); line += batch.size) {
-                for (int at = 0; at < filled.length; at++) {
-                    fill(stored.get(at), batch, writer, filled[at]);
-                }
+            for (; guarded(() -> next(rows, batch, writer, filled)); line += batch.size) {
                 mapper.batch.flush(batch.size, line);
             }
         }
@@ -157,14 +154,14 @@ public final class OrcTable implements TypedTable {
         return line;
     }
 
-    private void fill(OrcColumn column, VectorizedRowBatch batch, ZoneId writer, Column into) {
-        try {
-            column.fill(batch, writer, into);
-        } catch (UserException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw TypedColumns.damaged(name, "ORC", e);
+    /** Fills the columns from the next batch, and returns whether there was one. */
+    private boolean next(RecordReaderImpl rows, VectorizedRowBatch batch, ZoneId writer, Column[] filled)
+            throws IOException {
+        boolean hasRows = rows.nextBatch(batch);
+        for (int at = 0; hasRows && at < filled.length; at++) {
+            stored.get(at).fill(batch, writer, filled[at]);
         }
+        return hasRows;
     }
 
     /** Reports any exception from the call as a damaged file, since the ORC library may throw any type for one. */

@@ -1,6 +1,5 @@
 package io.skewscope.input.parquet;
 
-import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.Content;
 import io.skewscope.base.io.Source;
 import io.skewscope.input.batch.Column;
@@ -85,8 +84,6 @@ public final class ParquetTable implements TypedTable {
     public static Table open(Source source, InputFile file, InputRequest request, Range range) throws IOException {
         try {
             return new ParquetTable(source, file, request, range);
-        } catch (UserException e) {
-            throw e;
         } catch (IOException | RuntimeException e) {
             throw TypedColumns.damaged(source.name(), "Parquet", e);
         }

@@ -1,7 +1,5 @@
 package io.skewscope.input.request;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
@@ -9,12 +7,10 @@ import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
 import io.skewscope.base.text.Spelling;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.ArrayUtils;
 
 /**
  * Finds the column that a user means, by position or by name, ignoring case and outer spaces. Where a number could be
@@ -41,7 +37,8 @@ public final class Columns {
 
     /** Returns the zero-based index of a column that the user may mean, or -1. */
     public int indexOf(String wanted) {
-        return hasName(wanted) ? requireNonNull(byName.get(bare(wanted))).get(0) : position(wanted, names.size());
+        List<Integer> named = byName.get(bare(wanted));
+        return named != null ? named.get(0) : position(wanted, names.size());
     }
 
     public static boolean isPosition(String wanted) {
@@ -67,27 +64,25 @@ public final class Columns {
 
     /** Returns the zero-based index of the wanted column. Any error message starts with {@code place}. */
     public int find(String wanted, String place) {
-        int[] loose = byName.getOrDefault(bare(wanted), List.of()).stream()
-                .mapToInt(at -> at)
-                .toArray();
-        int[] exact =
-                Arrays.stream(loose).filter(at -> names.get(at).equals(wanted)).toArray();
+        List<Integer> loose = byName.getOrDefault(bare(wanted), List.of());
+        List<Integer> exact =
+                loose.stream().filter(at -> names.get(at).equals(wanted)).toList();
         int position = position(wanted, names.size());
-        if (position >= 0 && (loose.length == 0 || ArrayUtils.contains(loose, position))) {
+        if (position >= 0 && (loose.isEmpty() || loose.contains(position))) {
             return position;
         }
         if (position >= 0 && !wanted.contains("#")) {
             throw new UserException(
                     "%s: %s is the position of the column %s, and also the name of column %s. Write '#%2$s' for the position, or '\"%2$s\"' for the name.",
-                    place, position + 1, Printable.quoted(names.get(position)), loose[0] + 1);
+                    place, position + 1, Printable.quoted(names.get(position)), loose.get(0) + 1);
         }
-        if (loose.length == 1 || exact.length == 1) {
-            return exact.length == 1 ? exact[0] : loose[0];
+        if (loose.size() == 1 || exact.size() == 1) {
+            return exact.size() == 1 ? exact.get(0) : loose.get(0);
         }
-        if (loose.length > 1) {
+        if (loose.size() > 1) {
             throw new UserException(
-                    place + ": columns " + (loose[0] + 1) + " and " + (loose[1] + 1) + " are both named "
-                            + Printable.quoted(wanted) + ". Name one by its position, as " + (loose[0] + 1) + ".");
+                    place + ": columns " + (loose.get(0) + 1) + " and " + (loose.get(1) + 1) + " are both named "
+                            + Printable.quoted(wanted) + ". Name one by its position, as " + (loose.get(0) + 1) + ".");
         }
 
         throw new UserException(

@@ -1,7 +1,5 @@
 package io.skewscope.input.request;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Setting;
 import java.io.Serializable;
@@ -21,9 +19,8 @@ public record InputRequest(List<String> paths, Selection selection, TextOptions 
         return new InputRequest(paths, selection, text.with(flag));
     }
 
-    /** Returns the request for the reading that a guess passed over. A few rows that do not fit that reading are skipped. */
-    public InputRequest rivalOf(Guess guess) {
-        Argument rival = requireNonNull(guess.rival());
+    /** Returns the request for the reading that a guess passed over, given its option. A few rows that do not fit that reading are skipped. */
+    public InputRequest rivalOf(Argument rival) {
         InputRequest other = rival.setting() == Setting.COUNT
                 ? withSelection(selection.withCount(rival.value())).with(TextOptions.Flag.KEEP_TOTALS)
                 : new InputRequest(paths, selection, text.with(rival));

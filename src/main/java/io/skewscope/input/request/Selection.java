@@ -3,10 +3,11 @@ package io.skewscope.input.request;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,13 +50,8 @@ public record Selection(
     }
 
     public List<String> columns() {
-        List<String> columns = new ArrayList<>(keys);
-        for (String named : new @Nullable String[] {value, count, bytes}) {
-            if (named != null) {
-                columns.add(named);
-            }
-        }
-        return columns;
+        return Stream.concat(keys.stream(), Stream.of(value, count, bytes).filter(Objects::nonNull))
+                .toList();
     }
 
     /** Returns the index of the value's cell, or -1 if no value column is named. */

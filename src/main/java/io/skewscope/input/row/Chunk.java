@@ -10,13 +10,6 @@ public final class Chunk {
     public byte[] bytes = new byte[PADDING];
     public int length;
 
-    static Chunk of(byte[] records) {
-        Chunk chunk = new Chunk();
-        chunk.bytes = Arrays.copyOf(records, records.length + PADDING);
-        chunk.length = records.length;
-        return chunk;
-    }
-
     public void reserve(int capacity) {
         if (bytes.length < capacity + PADDING) {
             bytes = Arrays.copyOf(bytes, capacity + PADDING);

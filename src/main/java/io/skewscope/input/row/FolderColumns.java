@@ -1,7 +1,6 @@
 package io.skewscope.input.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.io.Source;
 import io.skewscope.input.request.Columns;
@@ -42,23 +41,16 @@ public final class FolderColumns {
                 .toList();
     }
 
-    /** Returns the name of the folder column that the user means, if there is one. */
+    /** Returns the text of the folder column that the user means, if there is one. */
     public Optional<String> find(String wanted) {
         return values.keySet().stream()
                 .filter(name -> Columns.isSameName(name, wanted))
-                .findFirst();
-    }
-
-    public String text(String name) {
-        return requireNonNull(values.get(name));
+                .findFirst()
+                .map(values::get);
     }
 
     /** Returns the value of the folder column that the user means. It is null if there is no such column. */
     public @Nullable Key value(String wanted) {
-        return find(wanted)
-                .map(this::text)
-                .filter(text -> !text.equals(HIVE_NULL))
-                .map(Key::of)
-                .orElse(null);
+        return find(wanted).filter(text -> !text.equals(HIVE_NULL)).map(Key::of).orElse(null);
     }
 }

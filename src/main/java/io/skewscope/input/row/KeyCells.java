@@ -1,7 +1,5 @@
 package io.skewscope.input.row;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.BadRow;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
@@ -65,7 +63,7 @@ final class KeyCells {
     }
 
     private void noteInvalid(Row row, int cell, long line) {
-        Key key = requireNonNull(row.get(cell)).copy();
+        Key key = new Key(row.arrays[cell], row.offsets[cell], row.lengths[cell]).copy();
         findings.add(
                 RowFindings.Kind.NOT_UTF8, line, (place, rows) -> RowFindings.notUtf8(place, rows, key.toString()));
     }

@@ -7,7 +7,6 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.input.request.Guess;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -47,18 +46,16 @@ public final class RowFindings {
     /** The error that ended the read. */
     public record Fatal(Place place, Message message) {}
 
-    private record First(Place place, Finding finding) {}
-
-    private record FirstGuess(Place place, Function<String, Guess> guess, long records) {
-        FirstGuess plus(FirstGuess other) {
-            FirstGuess first = Place.ORDER.compare(place, other.place) <= 0 ? this : other;
-            return new FirstGuess(first.place, first.guess, records + other.records);
+    /** The first of several rows of one kind, with what was noted about it and a count for them all. */
+    private record First<T>(Place place, T noted, long count) {
+        First<T> plus(First<T> other) {
+            First<T> first = Place.ORDER.compare(place, other.place) <= 0 ? this : other;
+            return new First<>(first.place, first.noted, count + other.count);
         }
     }
 
-    private final Map<String, FirstGuess> guesses = new TreeMap<>();
-    private final long[] counts = new long[Kind.values().length];
-    private final Map<Kind, First> firsts = new EnumMap<>(Kind.class);
+    private final Map<String, First<Function<String, Guess>>> guesses = new TreeMap<>();
+    private final Map<Kind, First<Finding>> firsts = new EnumMap<>(Kind.class);
     private @Nullable Fatal fatal;
     private int table;
     private int batch;
@@ -68,23 +65,18 @@ public final class RowFindings {
         batch = batchIndex;
     }
 
-    @SuppressWarnings("EnumOrdinal") // The ordinal only indexes this object's own array.
     public void add(Kind kind, long line, Finding finding) {
-        counts[kind.ordinal()]++;
-        First first = firsts.get(kind);
-        if (first == null || Place.ORDER.compare(place(line), first.place) < 0) {
-            firsts.put(kind, new First(place(line), finding));
-        }
+        firsts.merge(kind, new First<>(place(line), finding, 1), First::plus);
     }
 
     /** Notes a guess about some records. Those on one topic add up to one, which is built from the place of the first. */
     public void guessed(String topic, long line, long records, Function<String, Guess> guess) {
-        guesses.merge(topic, new FirstGuess(place(line), guess, records), FirstGuess::plus);
+        guesses.merge(topic, new First<>(place(line), guess, records), First::plus);
     }
 
     public Stream<Guess> guesses(Function<Place, String> placeName) {
         return guesses.values().stream()
-                .map(first -> first.guess.apply(placeName.apply(first.place)).about(first.records));
+                .map(first -> first.noted.apply(placeName.apply(first.place)).about(first.count));
     }
 
     Place place(long line) {
@@ -101,25 +93,21 @@ public final class RowFindings {
         }
     }
 
-    @SuppressWarnings("EnumOrdinal")
     public void addAll(RowFindings other) {
-        Arrays.setAll(counts, kind -> counts[kind] + other.counts[kind]);
-        other.firsts.forEach((kind, first) ->
-                firsts.merge(kind, first, (a, b) -> Place.ORDER.compare(a.place, b.place) <= 0 ? a : b));
-        other.guesses.forEach((topic, first) -> guesses.merge(topic, first, FirstGuess::plus));
+        other.firsts.forEach((kind, first) -> firsts.merge(kind, first, First::plus));
+        other.guesses.forEach((topic, first) -> guesses.merge(topic, first, First::plus));
         other.fatal().ifPresent(this::keepEarlier);
     }
 
-    @SuppressWarnings("EnumOrdinal")
     long count(Kind kind) {
-        return counts[kind.ordinal()];
+        return firsts.containsKey(kind) ? firsts.get(kind).count : 0;
     }
 
     /** Returns one warning for each kind that was found, with the location of its first row. */
     public List<Warning> warnings(long skippedRows, Function<Place, String> placeName) {
         List<Warning> warnings = new ArrayList<>();
         firsts.forEach((kind, first) -> warnings.add(
-                first.finding.at(placeName.apply(first.place), kind == Kind.BAD_ROW ? skippedRows : count(kind))));
+                first.noted.at(placeName.apply(first.place), kind == Kind.BAD_ROW ? skippedRows : first.count)));
         return warnings;
     }
 

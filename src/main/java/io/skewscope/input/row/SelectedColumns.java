@@ -61,7 +61,7 @@ public final class SelectedColumns {
     /** Returns the SQL type of a key that is not stored. */
     public String typeOfConstant(int cell) {
         return folders.find(selected.get(cell))
-                .map(name -> folders.text(name).matches("[-+.]?\\d.*") ? KeySchema.UNTYPED : "string")
+                .map(text -> text.matches("[-+.]?\\d.*") ? KeySchema.UNTYPED : "string")
                 .orElse(KeySchema.ABSENT);
     }
 

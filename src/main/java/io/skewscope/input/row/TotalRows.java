@@ -1,7 +1,5 @@
 package io.skewscope.input.row;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.key.KeyLabel;
@@ -132,12 +130,13 @@ final class TotalRows {
             return nulls;
         }
         List<Held> others = rows.stream().filter(row -> !row.equals(grand)).toList();
-        int levelsBelowGrand = grand == null ? 0 : (int) (sum(others) / grand.count) - 1;
-        List<Held> found = levelsBelowGrand > 0 ? Groups.closedBySums(others, levelsBelowGrand) : List.of();
-        if (!found.isEmpty()) {
-            return Stream.concat(found.stream(), Stream.of(requireNonNull(grand)))
-                    .toList();
+        if (grand != null && sum(others) / grand.count > 1) {
+            List<Held> below = Groups.closedBySums(others, (int) (sum(others) / grand.count) - 1);
+            if (!below.isEmpty()) {
+                return Stream.concat(below.stream(), Stream.of(grand)).toList();
+            }
         }
+        List<Held> found = List.of();
         for (int levels = MOST_LEVELS; levels > 0 && found.isEmpty(); levels--) {
             found = Groups.closedBySums(rows, levels);
         }

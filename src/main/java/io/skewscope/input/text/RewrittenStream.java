@@ -1,18 +1,17 @@
 package io.skewscope.input.text;
 
 import java.io.ByteArrayInputStream;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A stream that is made a piece at a time from another. */
 public abstract class RewrittenStream extends InputStream {
-    private final Closeable original;
+    protected final InputStream in;
     private InputStream piece = InputStream.nullInputStream();
 
-    protected RewrittenStream(Closeable original) {
-        this.original = original;
+    protected RewrittenStream(InputStream in) {
+        this.in = in;
     }
 
     /** Returns the next piece, which may be empty, or null at the end. */
@@ -41,6 +40,6 @@ public abstract class RewrittenStream extends InputStream {
 
     @Override
     public void close() throws IOException {
-        original.close();
+        in.close();
     }
 }

@@ -46,10 +46,6 @@ public abstract class TextTable implements Table {
         return content.source().name();
     }
 
-    protected final String place(long linesBefore) {
-        return places().apply(linesBefore);
-    }
-
     @Override
     public LongFunction<String> places() {
         String name = name();

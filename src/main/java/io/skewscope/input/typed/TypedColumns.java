@@ -121,10 +121,13 @@ public final class TypedColumns<F extends TypedColumns.Field> {
                 Setting.SQL);
     }
 
+    /** Returns the error for a library's exception. One that already says what is wrong is returned as it is. */
     public static UserException damaged(String fileName, String format, Exception cause) {
-        return new UserException(
-                fileName + ": this " + format
-                        + " file is cut, damaged or encrypted. Copy it again, or export its key column.",
-                cause);
+        return cause instanceof UserException own
+                ? own
+                : new UserException(
+                        fileName + ": this " + format
+                                + " file is cut, damaged or encrypted. Copy it again, or export its key column.",
+                        cause);
     }
 }

@@ -20,6 +20,7 @@ import io.skewscope.key.Totals;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -150,6 +151,7 @@ public final class ClusterCount implements AutoCloseable {
         Set<Warning> warnings = new LinkedHashSet<>();
         Map<String, Long> linesBefore = new HashMap<>();
         int readAgain = 0;
+        List<Guess> guesses = new ArrayList<>();
         Set<String> fieldsFound = new HashSet<>();
         for (SplitReport report : reports) {
             KeySchema own = report.schema();
@@ -173,6 +175,7 @@ public final class ClusterCount implements AutoCloseable {
             }
             totals = totals.plus(summary.totals());
             fieldsFound.addAll(summary.fieldsFound());
+            guesses.addAll(summary.guesses());
             linesBefore.merge(report.path(), summary.lines(), Long::sum);
         }
         if (readAgain > 1) {
@@ -186,7 +189,7 @@ public final class ClusterCount implements AutoCloseable {
                 linesBefore.values().stream().mapToLong(lines -> lines).sum(),
                 fieldsFound,
                 List.copyOf(warnings),
-                Guess.merged(reports.stream().flatMap(report -> requireNonNull(report.summary()).guesses().stream())));
+                Guess.merged(guesses.stream()));
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
-import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.KeyRequest;
 import io.skewscope.engine.catalog.Engines;
@@ -17,12 +16,12 @@ import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Guess;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.row.ReadSummary;
-import io.skewscope.input.row.RecordSink;
 import io.skewscope.job.JobSource;
 import io.skewscope.job.ProfiledKeys;
 import io.skewscope.job.Workspace;
 import io.skewscope.job.cluster.ClusterCount;
 import io.skewscope.job.cluster.CountingTask;
+import io.skewscope.key.KeyFormat;
 import io.skewscope.key.KeySchema;
 import io.skewscope.key.KeyType;
 import io.skewscope.key.SortedKeys;
@@ -31,7 +30,6 @@ import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -54,27 +52,15 @@ record DataProfile(InputRequest request, KeyRequest key) {
                     requireNonNullElse(key.nullSpellings(), Engines.USUAL.nullSpellings()));
             if (where == JobSource.Counting.LOCAL) {
                 KeyCounter counter = new KeyCounter(workspace.store());
-                ReadSummary read = read(input, task, counter, workspace);
+                ReadSummary read = input.count(request.selection(), task.format(), counter, workspace.progress());
                 try (KeyCounts counts = counter.finish()) {
                     ReadSummary summary = withCountGuess(input, read, counts.distinctKeys());
-                    if (!summary.guesses().isEmpty()) {
-                        Readings.requireSameAnswer(
-                                summary.guesses(),
-                                input,
-                                Map.of(0, KeySpread.ofAnyJob(counts, task.format())),
-                                other -> {
-                                    KeyCounter rival = new KeyCounter(workspace.store());
-                                    read(other, task, rival, workspace);
-                                    try (KeyCounts others = rival.finish()) {
-                                        return Map.of(0, KeySpread.ofAnyJob(others, task.format()));
-                                    }
-                                });
-                    }
-                    return save.apply(counted(
-                            new ProfileHeader(schema, counts.distinctKeys(), summary.totals(), null),
-                            counts.sorted(),
-                            summary,
-                            null));
+                    Readings.requireSameSpread(
+                            summary.guesses(),
+                            input,
+                            () -> KeySpread.ofAnyJob(counts, task.format()),
+                            other -> spread(other, task.format(), workspace));
+                    return save.apply(counted(schema, counts.distinctKeys(), counts.sorted(), summary, null));
                 }
             }
             try (ClusterCount cluster =
@@ -88,25 +74,22 @@ record DataProfile(InputRequest request, KeyRequest key) {
                         throw Readings.unweighed(guess, "A count on a cluster reads the files once");
                     }
                 }
-                return save.apply(counted(
-                        new ProfileHeader(schema, done.distinctKeys(), summary.totals(), null),
-                        done.keys(),
-                        summary,
-                        done.jobId()));
+                return save.apply(counted(schema, done.distinctKeys(), done.keys(), summary, done.jobId()));
             }
         }
     }
 
-    private static ReadSummary read(Input input, CountingTask task, KeyCounter counter, Workspace workspace) {
-        return input.read(
-                new Input.Reading(input.request().selection(), task.format(), Workers.count()),
-                () -> new RecordSink.Counting(counter),
-                workspace.progress());
+    private static KeySpread spread(Input input, KeyFormat format, Workspace workspace) {
+        KeyCounter counter = new KeyCounter(workspace.store());
+        input.count(input.request().selection(), format, counter, workspace.progress());
+        try (KeyCounts counts = counter.finish()) {
+            return KeySpread.ofAnyJob(counts, format);
+        }
     }
 
     private static ReadSummary withCountGuess(Input input, ReadSummary summary, long distinctKeys) {
-        return summary.withGuesses(
-                input.guessAtCounts(CountColumn.Keys.of(summary.totals().records(), distinctKeys)));
+        return input.withCountGuess(
+                summary, CountColumn.Keys.of(summary.totals().records(), distinctKeys));
     }
 
     private KeySchema schema(KeySchema found) {
@@ -135,7 +118,8 @@ record DataProfile(InputRequest request, KeyRequest key) {
                 .toList();
     }
 
-    private ProfiledKeys counted(ProfileHeader header, SortedKeys keys, ReadSummary summary, @Nullable String jobId) {
+    private ProfiledKeys counted(
+            KeySchema schema, long distinctKeys, SortedKeys keys, ReadSummary summary, @Nullable String jobId) {
         if (summary.isPartial()) {
             throw new UserException(
                     request.paths().get(0)
@@ -154,6 +138,7 @@ record DataProfile(InputRequest request, KeyRequest key) {
                     "A profile keeps keys as they are spelled. Pass %s again whenever you use it.",
                     Message.typing(unsaved)));
         }
+        ProfileHeader header = new ProfileHeader(schema, distinctKeys, summary.totals(), null);
         return new ProfiledKeys(header, keys, jobId, null, unsaved, warnings);
     }
 }

@@ -19,7 +19,6 @@ import io.skewscope.input.request.CountColumn;
 import io.skewscope.input.request.Selection;
 import io.skewscope.input.request.TextOptions;
 import io.skewscope.input.row.ReadSummary;
-import io.skewscope.input.row.RecordSink;
 import io.skewscope.job.CountedStage;
 import io.skewscope.job.InputFacts;
 import io.skewscope.job.Origin;
@@ -37,7 +36,6 @@ import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -102,10 +100,7 @@ public final class DataReader implements AutoCloseable {
 
     private Counted countKeys() {
         KeyCounter counter = new KeyCounter(workspace.store());
-        ReadSummary summary = input.read(
-                new Input.Reading(selection(), spec.format(), Workers.count()),
-                () -> new RecordSink.Counting(counter),
-                workspace.progress());
+        ReadSummary summary = input.count(selection(), spec.format(), counter, workspace.progress());
         withInferredTypes(
                         request.partitioning(),
                         input.schema(),
@@ -196,22 +191,20 @@ public final class DataReader implements AutoCloseable {
         KeyCounts counts = counted.counts;
         CountColumn.Keys keys =
                 isOtherSide ? CountColumn.Keys.LOOKED_UP : CountColumn.Keys.of(counts.records(), counts.distinctKeys());
-        ReadSummary summary = counted.summary.withGuesses(input.guessAtCounts(keys));
-        if (!summary.guesses().isEmpty()) {
-            Readings.requireSameAnswer(summary.guesses(), input, spread(counts), other -> {
-                DataReader rival = new DataReader(other, request, properties, workspace);
-                rival.reducers = reducers;
-                try (KeyCounts others = rival.countKeys().counts) {
-                    return rival.spread(others);
-                }
-            });
-        }
+        ReadSummary summary = input.withCountGuess(counted.summary, keys);
+        Readings.requireSameSpread(summary.guesses(), input, () -> spread(counts), other -> {
+            DataReader rival = new DataReader(other, request, properties, workspace);
+            rival.reducers = reducers;
+            try (KeyCounts others = rival.countKeys().counts) {
+                return rival.spread(others);
+            }
+        });
         return summary;
     }
 
-    private Map<Integer, KeySpread> spread(KeyCounts counts) {
+    private KeySpread spread(KeyCounts counts) {
         boolean isKnown = reducers > 1 && spec.partitioners().userCode().isEmpty();
-        return Map.of(0, isKnown ? KeySpread.of(counts, spec, reducers) : KeySpread.ofAnyJob(counts, spec.format()));
+        return isKnown ? KeySpread.of(counts, spec, reducers) : KeySpread.ofAnyJob(counts, spec.format());
     }
 
     private CountedStage finish(Counted counted, CountedStage.@Nullable Placements placements) {

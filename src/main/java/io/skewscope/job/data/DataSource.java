@@ -70,9 +70,8 @@ public record DataSource(
     @Override
     public JobSource withSettingsFrom(KnownRun run) {
         return planned(run)
-                .map(PlannedTables::source)
-                .orElse(this)
-                .withSettingsOf(run, planned(run).map(PlannedTables::arguments).orElse(List.of()));
+                .map(tables -> tables.source().withSettingsOf(run, tables.arguments()))
+                .orElseGet(() -> withSettingsOf(run, List.of()));
     }
 
     private Optional<PlannedTables> planned(KnownRun run) {

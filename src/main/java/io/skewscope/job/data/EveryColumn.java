@@ -1,7 +1,5 @@
 package io.skewscope.job.data;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
@@ -119,8 +117,7 @@ public final class EveryColumn {
         int atOnce = (int) Math.min(Columns.MOST, Math.max(1, room / threads));
         ReadSummary first = null;
         for (int from = 0; from < usable.size(); from += atOnce) {
-            List<Integer> some = forTheEngine(usable.subList(from, Math.min(usable.size(), from + atOnce)));
-            ReadSummary summary = some.isEmpty() ? null : count(some, threads);
+            ReadSummary summary = pass(usable.subList(from, Math.min(usable.size(), from + atOnce)), threads);
             first = first == null ? summary : first;
         }
         if (first == null || columns.isEmpty()) {
@@ -161,32 +158,32 @@ public final class EveryColumn {
                 .map(new Columns(selectors)::indexOf)
                 .collect(Collectors.toSet());
         all.forEach((selector, unread) -> unread.ifPresent(why -> leaveOut(selector, why)));
+        List<Optional<Message>> whyUnread = List.copyOf(all.values());
         return IntStream.range(0, selectors.size())
-                .filter(at -> !weights.contains(at)
-                        && requireNonNull(all.get(selectors.get(at))).isEmpty())
+                .filter(at -> !weights.contains(at) && whyUnread.get(at).isEmpty())
                 .boxed()
                 .toList();
     }
 
-    private Input open(List<Integer> some) {
-        return files.reopened(request.withSelection(
-                request.selection().withKeys(some.stream().map(selectors::get).toList())));
-    }
-
-    /** Leaves out each column of a type that the engine's hash does not cover. */
-    private List<Integer> forTheEngine(List<Integer> some) {
+    /** Counts those of the columns that the engine can hash, and returns null if it can hash none. */
+    private @Nullable ReadSummary pass(List<Integer> some, int threads) {
+        List<String> keys = some.stream().map(selectors::get).toList();
         List<Integer> kept = new ArrayList<>();
-        try (Input input = open(some)) {
+        try (Input input =
+                files.reopened(request.withSelection(request.selection().withKeys(keys)))) {
             for (int at = 0; at < some.size(); at++) {
                 try {
                     resolve(setup.partitioning, input.schema().ofColumn(at));
                     kept.add(some.get(at));
                 } catch (UserException e) {
-                    leaveOut(selectors.get(some.get(at)), e.message());
+                    leaveOut(keys.get(at), e.message());
                 }
             }
+            if (kept.size() == some.size()) {
+                return count(input, some, threads);
+            }
         }
-        return kept;
+        return kept.isEmpty() ? null : pass(kept, threads);
     }
 
     private ShuffleSpec resolve(PartitionRequest asked, KeySchema column) {
@@ -199,11 +196,10 @@ public final class EveryColumn {
         return spec;
     }
 
-    private ReadSummary count(List<Integer> some, int threads) {
-        try (Input input = open(some);
-                BlockStore store = new BlockStore(
-                        setup.workspace.sources().tempDir(),
-                        Math.min(MOST_HEAP_BYTES, Runtime.getRuntime().maxMemory() / 4))) {
+    private ReadSummary count(Input input, List<Integer> some, int threads) {
+        try (BlockStore store = new BlockStore(
+                setup.workspace.sources().tempDir(),
+                Math.min(MOST_HEAP_BYTES, Runtime.getRuntime().maxMemory() / 4))) {
             List<KeyCounter> counters = KeyCounter.several(store, some.size());
             KeyType anything = Engines.keyType(TypeName.of("bytes")).orElseThrow();
             ReadSummary summary = input.read(

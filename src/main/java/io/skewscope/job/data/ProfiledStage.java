@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.UserException;
-import io.skewscope.base.io.Workers;
 import io.skewscope.base.text.Labels;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.SerializedShuffle;
@@ -14,7 +13,6 @@ import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.input.Input;
 import io.skewscope.input.profile.SavedJob;
 import io.skewscope.input.request.InputRequest;
-import io.skewscope.input.row.RecordSink;
 import io.skewscope.job.JobOverrides;
 import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.Workspace;
@@ -60,10 +58,7 @@ final class ProfiledStage extends MeasuredStage {
         KeyCounter counter = new KeyCounter(workspace.store());
         KeyFormat bytes =
                 new RowKeys(List.of(Engines.keyType(TypeName.of("bytes")).orElseThrow()), List.of());
-        input.read(
-                new Input.Reading(request.selection(), bytes, Workers.count()),
-                () -> new RecordSink.Counting(counter),
-                workspace.progress());
+        input.count(request.selection(), bytes, counter, workspace.progress());
         KeyFormat format = spec().format();
         try {
             PlacedCounts placed = new PlacedCounts(counter.finish()

@@ -63,10 +63,6 @@ public final class BlockStore implements AutoCloseable {
         return heapBudget;
     }
 
-    public synchronized long spilledBytes() {
-        return fileSize;
-    }
-
     /** Stores a copy of the first {@code length} bytes as a block. */
     Block keep(byte[] bytes, int length) {
         Place onHeap = length > heapBudget / LARGEST_SHARE && length > PAGE_BYTES ? null : heap.keep(bytes, length);

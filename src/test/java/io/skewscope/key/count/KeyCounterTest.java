@@ -12,6 +12,8 @@ import io.skewscope.key.Key;
 import io.skewscope.key.KeyVisitor;
 import io.skewscope.key.Numbers;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -36,6 +38,8 @@ class KeyCounterTest extends InFolder {
         "6, 1000000000, 120000, 250000"
     })
     void countsAsAMapDoes(long seed, long budget, int pool, int rows) throws IOException {
+        // The spill file is unlinked as soon as it is made, and shows only in the folder's time.
+        Files.setLastModifiedTime(folder, FileTime.fromMillis(0));
         SplittableRandom random = new SplittableRandom(seed);
         Map<Key, List<Long>> expected = new TreeMap<>();
         try (BlockStore store = new BlockStore(folder, budget)) {
@@ -56,7 +60,7 @@ class KeyCounterTest extends InFolder {
                     .isEqualTo(expected.values().stream()
                             .mapToLong(sums -> sums.get(0))
                             .sum());
-            assertThat(store.spilledBytes() > 0).isEqualTo(budget < 1_000_000);
+            assertThat(Files.getLastModifiedTime(folder).toMillis() > 0).isEqualTo(budget < 1_000_000);
             for (int traversal = 0; traversal < 2; traversal++) {
                 List<Map.Entry<Key, List<Long>>> found = new ArrayList<>();
                 counts.forEachInOrder(
