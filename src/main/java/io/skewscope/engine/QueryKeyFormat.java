@@ -14,11 +14,11 @@ public interface QueryKeyFormat extends KeyFormat {
     Key key(List<@Nullable String> values, int hash);
 
     /**
-     * Returns one entry that stands for {@code keys} unlisted keys whose hashes leave the given remainder. Each bundle
+     * Returns one entry that stands for {@code keys} unlisted keys whose hashes leave the given remainder. Each bucket
      * needs a distinct {@code number}.
      */
-    Key bundle(int number, int remainder, long keys);
+    Key bucket(int number, int remainder, long keys);
 
-    /** Returns how many keys a bundle stands for, or 0 for a listed key. */
+    /** Returns how many keys a bucket stands for, or 0 for a listed key. */
     long keysIn(Key key);
 }

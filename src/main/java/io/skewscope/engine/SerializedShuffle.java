@@ -20,7 +20,7 @@ public interface SerializedShuffle {
     Grouped group(PlacedCounts serialized, int reducers);
 
     /** Converts a key in the spec's format to the form that a profile stores. */
-    Key spelling(Key key);
+    Key rawBytes(Key key);
 
     /**
      * Returns the properties needed to set this shuffle up again. The job's others are left out, as they may be secret.

@@ -68,16 +68,16 @@ public record ShuffleSpec(
                     Printable.quoted(separator),
                     Setting.KEY_SEPARATOR);
         }
-        List<Key> spelled = Arrays.stream(cells).map(Key::of).toList();
+        List<Key> raw = Arrays.stream(cells).map(Key::of).toList();
         for (int column = 0; column < cells.length; column++) {
-            Key cell = spelled.get(column);
+            Key cell = raw.get(column);
             if (!format.takesAsNull(cell) && !types.get(column).accepts(cell.array(), 0, cell.length())) {
                 throw new UserException(
                         "The key %s is not of the type %s. Correct it, or change %s.",
                         Printable.quoted(cells[column]), types.get(column).typeName(), Setting.KEY_TYPE);
             }
         }
-        return format.fromSpelling(Cells.pack(spelled));
+        return format.fromRawBytes(Cells.pack(raw));
     }
 
     public ShuffleSpec with(Engine other) {

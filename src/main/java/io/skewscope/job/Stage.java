@@ -3,7 +3,6 @@ package io.skewscope.job;
 import io.skewscope.base.error.Argument;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.PartitionFailure;
-import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.proof.Comparison;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
@@ -14,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** One shuffle of a {@link Job}, with the reducers that read it. A stage can be counted only once. */
 public interface Stage extends AutoCloseable {
     ShuffleSpec spec();
-
-    Operation operation();
 
     /** Returns the number of reducers that the user requested, or else the stage's own. */
     int reducers(@Nullable Integer asked);

@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an engine sees keys. Input is first counted as it is spelled, in {@link Cells}; a format then converts the
- * spellings to the keys that the stage groups by, so that 007 and 7, or two spellings of null, become one.
+ * How an engine sees keys. Input is first counted by its raw bytes, in {@link Cells}; a format then converts
+ * those to the keys that the stage groups by, so that 007 and 7, or two spellings of null, become one.
  */
 public interface KeyFormat {
     /** Returns one type for each key column of the input. */
@@ -14,10 +14,10 @@ public interface KeyFormat {
     /** Returns whether the cell counts as null in a numeric column. A null argument is a real null. */
     boolean takesAsNull(@Nullable Key cell);
 
-    /** Converts a spelling to the stage's key, and returns the same object if nothing changes. */
-    Key fromSpelling(Key spelled);
+    /** Converts a key's raw bytes to the stage's key, and returns the same object if nothing changes. */
+    Key fromRawBytes(Key raw);
 
-    /** Whether {@link #fromSpelling} is known to leave every key of one cell as it is, which saves a pass over them. */
+    /** Whether {@link #fromRawBytes} is known to leave every key of one cell as it is, which saves a pass over them. */
     default boolean keepsOneCell() {
         return false;
     }

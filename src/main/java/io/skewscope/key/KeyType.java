@@ -24,7 +24,7 @@ public interface KeyType extends Serializable {
     String display(Key value);
 
     /** Returns text that parses to the value under any settings, such as any time zone. */
-    default String spelling(Key value) {
+    default String literalText(Key value) {
         return display(value);
     }
 

@@ -49,8 +49,8 @@ public final class RowKeys implements KeyFormat {
     }
 
     @Override
-    public Key fromSpelling(Key spelled) {
-        List<@Nullable Key> cells = Cells.unpack(spelled);
+    public Key fromRawBytes(Key raw) {
+        List<@Nullable Key> cells = Cells.unpack(raw);
         for (int column = 0; column < cells.size(); column++) {
             Key cell = cells.get(column);
             cells.set(

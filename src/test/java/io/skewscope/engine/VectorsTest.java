@@ -110,7 +110,7 @@ class VectorsTest {
             ShuffleSpec spec = schemes.computeIfAbsent(properties, any -> spec(builtIn, types, properties, file));
             JsonNode cells = vector.get("key");
             Key key = spec.format()
-                    .fromSpelling(Cells.pack((cells.isArray() ? cells.valueStream() : Stream.of(cells))
+                    .fromRawBytes(Cells.pack((cells.isArray() ? cells.valueStream() : Stream.of(cells))
                             .map(cell -> cell.isNull() ? null : Key.of(cell.asText()))
                             .toList()));
             if (name.contains("nullsfirst") && Cells.unpack(key).stream().allMatch(Objects::isNull)) {
@@ -189,7 +189,7 @@ class VectorsTest {
                 Collections.nCopies(columns, TypeName.parse("string")),
                 Map.of(),
                 null);
-        Key key = spec.format().fromSpelling(Cells.pack(Collections.nCopies(columns, null)));
+        Key key = spec.format().fromRawBytes(Cells.pack(Collections.nCopies(columns, null)));
         assertThat(spec.partitioners().forCount(1009).partition(key)).isEqualTo((hash & Integer.MAX_VALUE) % 1009);
     }
 }

@@ -113,6 +113,14 @@ class SavedFormsTest extends InFolder {
     }
 
     @Test
+    void aFieldOutsideAsciiIsFoundInADocumentsList() {
+        Path file =
+                write("doc.json", "{\"città\":\"x\",\"rows\":[{\"città\":\"a\"},{\"città\":\"a\"},{\"città\":\"b\"}]}");
+        assertThat(Run.hotKeys(Run.report("analyze", file, "-k", "città", "-r", 2)))
+                .isEqualTo(Map.of("a", 2L, "b", 1L));
+    }
+
+    @Test
     void jsonNullsStayNullUntilAnEngineIsChosen() {
         Path file = write("a.jsonl", "{\"u\":{\"id\":null}}\n{\"u\":{\"id\":\"\"}}\n{\"u\":null}\n{}\n");
         assertThat(Run.refusal("analyze", file, "-k", "u.id", "-r", 2)).contains("a.jsonl:4", "--missing-as-null");

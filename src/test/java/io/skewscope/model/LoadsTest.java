@@ -94,7 +94,7 @@ class LoadsTest extends InFolder {
             out.visit(Key.of("bb"), 5, 0, new JoinedCounts.OtherSide(1, 0, 5));
         });
         Workload workload =
-                new Workload(joined, Key::length, workload(Map.of()).shuffle(), null, Workload.Bundles.NONE);
+                new Workload(joined, Key::length, workload(Map.of()).shuffle(), null, Workload.Buckets.NONE);
         assertThat(Simulation.of(workload, BY_LENGTH, 2, at(LoadUnit.RECORDS), 1)
                         .partitionLoads())
                 .containsExactly(20, 6);

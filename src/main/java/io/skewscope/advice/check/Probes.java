@@ -93,7 +93,7 @@ public final class Probes {
         for (int at = 0; format.canBeSpelled() && at < Math.max(TEXTS.size(), NUMBERS.size()); at++) {
             Key text = Key.of(TEXTS.get(at % TEXTS.size()));
             Key number = Key.of(NUMBERS.get(at % NUMBERS.size()));
-            keys.add(format.fromSpelling(Cells.pack(format.types().stream()
+            keys.add(format.fromRawBytes(Cells.pack(format.types().stream()
                     .map(type -> type.isText()
                             ? text
                             : type.accepts(number.array(), 0, number.length()) ? number : Key.of("0"))

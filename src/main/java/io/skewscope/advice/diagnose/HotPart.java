@@ -48,9 +48,9 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
         try {
             Partitioner own = partitioners.forCount(spread.count());
             Partitioner wide = partitioners.forCount(WIDE_COUNT);
-            ToIntFunction<Key> bundle = key -> own.partition(key) == partition ? wide.partition(key) : -1;
+            ToIntFunction<Key> group = key -> own.partition(key) == partition ? wide.partition(key) : -1;
             Members members = Members.of(
-                    workload, stage.spec().format(), simulation.loads().cost(), bundle);
+                    workload, stage.spec().format(), simulation.loads().cost(), group);
             if (members.keys < 2 || members.load <= spread.mean()) {
                 return Optional.empty();
             }
@@ -73,7 +73,7 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
         }
     }
 
-    /** The keys of the heaviest bundle. A bundle is a set of keys that share a partition at both counts. */
+    /** The keys of the heaviest group. A group is a set of keys that share a partition at both counts. */
     private static final class Members {
         private static final Pattern BETWEEN_FIELDS = Pattern.compile("[^\\p{L}\\p{N}]+");
 
@@ -91,10 +91,10 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
             this.format = format;
         }
 
-        static Members of(Workload workload, KeyFormat format, KeyCost cost, ToIntFunction<Key> bundle) {
+        static Members of(Workload workload, KeyFormat format, KeyCost cost, ToIntFunction<Key> group) {
             double[] loads = new double[WIDE_COUNT];
             workload.forEach((key, records, bytes, matched) -> {
-                int own = bundle.applyAsInt(key);
+                int own = group.applyAsInt(key);
                 if (own >= 0) {
                     loads[own] += cost.of(records, bytes, matched);
                 }
@@ -102,7 +102,7 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
             int heaviest = Spread.of(loads).map(Spread::heaviest).orElse(0);
             Members members = new Members(workload, format);
             workload.forEach((key, records, bytes, matched) -> {
-                if (bundle.applyAsInt(key) == heaviest) {
+                if (group.applyAsInt(key) == heaviest) {
                     members.add(key, cost.of(records, bytes, matched));
                 }
             });

@@ -51,7 +51,7 @@ public enum RemedyKind {
             case REDUCER_COUNT -> Optional.of(SimpleRemedies.reducerCount(context));
             case REHASH -> SimpleRemedies.rehash(context);
             case ADAPTIVE -> AdaptiveSplit.propose(context);
-            case ISOLATE -> Isolation.propose(context).or(() -> Steering.propose(context));
+            case ISOLATE -> Isolation.propose(context).or(() -> SqlIsolation.propose(context));
             case TOTAL_ORDER -> SimpleRemedies.totalOrder(context);
             case SALT, SPREAD_NULLS -> Salting.propose(this, context);
             case DROP_NULLS -> SimpleRemedies.dropNulls(context);

@@ -140,7 +140,7 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
             return Harm.READS_ONE_FILE;
         }
         if (job.has(Reliance.Trait.COLLATED_KEY)
-                && (remedy instanceof Remedy.Salts || remedy instanceof Remedy.Steered)) {
+                && (remedy instanceof Remedy.Salts || remedy instanceof Remedy.IsolatingSalts)) {
             return Harm.COLLATED_KEY;
         }
         Harm ofPlacing = harmToPlacing(remedy, job);

@@ -67,7 +67,7 @@ public sealed interface Remedy {
      * Adds a column to the key in SQL, whose value for each listed key makes the engine's hash send it to a chosen
      * partition. The column depends on the key alone, so every key stays together.
      */
-    record Steered(Map<Key, Integer> salts) implements Remedy {}
+    record IsolatingSalts(Map<Key, Integer> salts) implements Remedy {}
 
     /** Changes the engine's own settings, by their names. There are none if it already does what is wanted. */
     record Settings(Map<String, String> values) implements Remedy {

@@ -76,7 +76,7 @@ public interface RemedyCode {
         return Optional.empty();
     }
 
-    /** Returns the keys of a remedy that salts or steers them, as SQL needs them. */
+    /** Returns the keys of a remedy that salts or isolates them, as SQL needs them. */
     default List<SaltColumn.Case> cases(Remedy remedy) {
         return List.of();
     }

@@ -34,13 +34,13 @@ public record DataFrameCode(RemedyCode sql, List<List<String>> keys) implements 
     public Optional<Message> obstacleTo(Remedy remedy, Operation operation) {
         return operation
                 .asJoin()
-                .filter(join -> join.kind() == JoinKind.EXISTENCE && remedy instanceof Remedy.Steered)
+                .filter(join -> join.kind() == JoinKind.EXISTENCE && remedy instanceof Remedy.IsolatingSalts)
                 .map(any -> Message.of("a DataFrame has no join of this kind to add a column to"));
     }
 
     @Override
     public List<CodeFile> files(Remedy remedy, Target target) {
-        boolean addsColumn = remedy instanceof Remedy.Salts || remedy instanceof Remedy.Steered;
+        boolean addsColumn = remedy instanceof Remedy.Salts || remedy instanceof Remedy.IsolatingSalts;
         Map<String, String> settings = remedy instanceof Remedy.Settings changed
                 ? changed.values()
                 : remedy instanceof Remedy.Broadcast

@@ -10,11 +10,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs a row of values with one more cell, which holds the engine's hash of the row. A bundle of unlisted keys has no
- * values: its only cell holds the hash, the bundle's number, and how many keys it stands for.
+ * Packs a row of values with one more cell, which holds the engine's hash of the row. A bucket of unlisted keys has no
+ * values: its only cell holds the hash, the bucket's number, and how many keys it stands for.
  */
 final class HashedKey {
-    private static final int BUNDLE_BYTES = 2 * Integer.BYTES + Long.BYTES;
+    private static final int BUCKET_BYTES = 2 * Integer.BYTES + Long.BYTES;
 
     private HashedKey() {}
 
@@ -24,14 +24,14 @@ final class HashedKey {
         return Cells.pack(cells);
     }
 
-    /** Packs a bundle. Its {@code hash} is a remainder, and so is never negative. */
-    static Key bundle(int number, int hash, long keys) {
-        byte[] bytes = new byte[BUNDLE_BYTES];
+    /** Packs a bucket. Its {@code hash} is a remainder, and so is never negative. */
+    static Key bucket(int number, int hash, long keys) {
+        byte[] bytes = new byte[BUCKET_BYTES];
         ByteBuffer.wrap(bytes).putInt(hash).putInt(number).putLong(keys);
         return Key.of(bytes);
     }
 
-    /** Returns how many keys a bundle stands for, or 0 for a listed key. */
+    /** Returns how many keys a bucket stands for, or 0 for a listed key. */
     static long keysIn(Key key) {
         return Cells.isOneCell(key) ? ByteBuffer.wrap(key.array()).getLong(key.offset() + 2 * Integer.BYTES) : 0;
     }

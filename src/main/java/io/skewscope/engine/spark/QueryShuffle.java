@@ -60,8 +60,8 @@ public final class QueryShuffle {
         }
 
         /**
-         * Hashes the salt with the key's hash as the seed. A bundle keeps its hash, since its keys would scatter evenly
-         * and bundles are already spread evenly.
+         * Hashes the salt with the key's hash as the seed. A bucket keeps its hash, since its keys would scatter evenly
+         * and buckets are already spread evenly.
          */
         private static int hash(Key salted) {
             Key key = HashedKey.values(salted);
@@ -86,12 +86,12 @@ public final class QueryShuffle {
         public Key key(List<@Nullable String> texts, int hash) {
             List<@Nullable Key> cells = new ArrayList<>();
             texts.forEach(text -> cells.add(text == null ? null : Key.of(text)));
-            return HashedKey.of(values.fromSpelling(Cells.pack(cells)), hash);
+            return HashedKey.of(values.fromRawBytes(Cells.pack(cells)), hash);
         }
 
         @Override
-        public Key bundle(int number, int remainder, long keys) {
-            return HashedKey.bundle(number, remainder, keys);
+        public Key bucket(int number, int remainder, long keys) {
+            return HashedKey.bucket(number, remainder, keys);
         }
 
         @Override
@@ -111,8 +111,8 @@ public final class QueryShuffle {
 
         /** Converts only the values, since only Spark can add their hash. */
         @Override
-        public Key fromSpelling(Key spelled) {
-            return values.fromSpelling(spelled);
+        public Key fromRawBytes(Key raw) {
+            return values.fromRawBytes(raw);
         }
 
         @Override

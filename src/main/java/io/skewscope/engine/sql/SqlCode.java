@@ -55,12 +55,12 @@ final class SqlCode {
         if (remedy instanceof Remedy.Settings settings) {
             return settings.asSql();
         }
-        if (remedy instanceof Remedy.Salts || remedy instanceof Remedy.Steered) {
+        if (remedy instanceof Remedy.Salts || remedy instanceof Remedy.IsolatingSalts) {
             // Setting the number of reducers on Tez would change the hash that the salts were chosen with.
             return (remedies.hashOnceCountIsSet().isEmpty() ? count : "")
                     + unnamed
-                    + (remedy instanceof Remedy.Steered
-                            ? steered()
+                    + (remedy instanceof Remedy.IsolatingSalts
+                            ? isolating()
                             : target.operation().isJoin() ? join() : aggregate());
         }
         if (remedy instanceof Remedy.SetCount) {
@@ -123,7 +123,7 @@ final class SqlCode {
                 + from(left, "your_table") + " l\n),\n";
     }
 
-    private String steered() {
+    private String isolating() {
         String own = salt(SaltColumn.Use.ONLY, keys(left, "l."), "");
         String table = "\nFROM " + from(left, "your_table") + " l\n";
         if (target.operation().isJoin() && joinKind() != JoinKind.EXISTENCE) {

@@ -35,8 +35,8 @@ public record SqlRemedies(
     public List<SaltColumn.Case> cases(Remedy remedy) {
         Stream<Map.Entry<Key, List<Integer>>> salts = remedy instanceof Remedy.Salts salted
                 ? salted.salts().entrySet().stream()
-                : remedy instanceof Remedy.Steered steered
-                        ? steered.salts().entrySet().stream()
+                : remedy instanceof Remedy.IsolatingSalts isolating
+                        ? isolating.salts().entrySet().stream()
                                 .map(key -> Map.entry(key.getKey(), List.of(key.getValue())))
                         : Stream.empty();
         return salts.map(key -> new SaltColumn.Case(

@@ -33,7 +33,7 @@ final class SqlText {
         }
         return type.safeDigits() > 0
                 ? type.display(value)
-                : "CAST(" + string(type.spelling(value)) + " AS " + title + ")";
+                : "CAST(" + string(type.literalText(value)) + " AS " + title + ")";
     }
 
     static String string(String text) {

@@ -198,7 +198,7 @@ public record SqlType(
     }
 
     @Override
-    public String spelling(Key value) {
+    public String literalText(Key value) {
         return kind == Kind.TIMESTAMP ? SqlCasts.shown(Numbers.asLong(value), ZoneOffset.UTC) + "Z" : display(value);
     }
 

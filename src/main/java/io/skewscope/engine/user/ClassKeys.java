@@ -54,9 +54,9 @@ final class ClassKeys implements KeyFormat {
     }
 
     @Override
-    public Key fromSpelling(Key spelled) {
+    public Key fromRawBytes(Key raw) {
         List<Key> values = new ArrayList<>();
-        for (Key cell : Cells.unpack(spelled)) {
+        for (Key cell : Cells.unpack(raw)) {
             values.add(types().get(values.size()).parse(requireNonNullElse(cell, Key.EMPTY)));
         }
         return Cells.pack(values);

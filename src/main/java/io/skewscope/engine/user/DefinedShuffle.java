@@ -141,7 +141,7 @@ public final class DefinedShuffle implements SerializedShuffle {
     }
 
     @Override
-    public Key spelling(Key key) {
+    public Key rawBytes(Key key) {
         return format instanceof WritableKeys keys && keys.type().isNumber() ? Key.of(keys.display(key)) : key;
     }
 

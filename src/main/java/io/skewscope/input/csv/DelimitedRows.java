@@ -87,7 +87,7 @@ final class DelimitedRows {
         padsShortRows = options.has(TextOptions.Flag.MISSING_AS_NULL);
         doubtsEmptyRows = !options.has(TextOptions.Flag.SKIP_EMPTY_ROWS)
                 && request.selection().count() == null;
-        recordsInARow = request.selection().count() == null ? 1 : Guess.ALL_RECORDS;
+        recordsInARow = request.selection().hasOneRecordInARow() ? 1 : Guess.ALL_RECORDS;
         header = layout.header().getBytes(ISO_8859_1);
         markedHeader = ArrayUtils.addAll(ByteOrderMark.UTF_8.getBytes(), header);
         IntStream.range('!', markedHeader[0] & 0xff)

@@ -44,8 +44,8 @@ public final class LayoutFinder {
     /** Returns the content's layout, or empty if it has no rows. The offsets are of the content as this leaves it. */
     public static Optional<Layout> of(Content content, InputRequest request) throws IOException {
         Selection selection = request.selection();
-        LayoutFinder finder = new LayoutFinder(
-                content, request.text(), selection.count() == null && !selection.everyMatch() ? 1 : Guess.ALL_RECORDS);
+        LayoutFinder finder =
+                new LayoutFinder(content, request.text(), selection.hasOneRecordInARow() ? 1 : Guess.ALL_RECORDS);
         // A folder's column is usually not in the header, and the file may then have none.
         FolderColumns folders = new FolderColumns(content.source());
         List<String> wanted = selection.columns().stream()

@@ -65,6 +65,6 @@ final class SeparatedRows implements TextRows {
 
     @Override
     public boolean mayGroupDigitsWithDots() {
-        return !layout.dialect().delimiter().equals(",");
+        return !layout.dialect().delimiter().startsWith(",");
     }
 }

@@ -1,5 +1,6 @@
 package io.skewscope.input.json;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -107,8 +108,13 @@ public class JsonLinesTable extends LineTable {
         this.shape = shape;
         selection = request.selection();
         takesNested = request.text().has(TextOptions.Flag.NESTED_AS_TEXT);
-        String firstLine =
-                head.lines().filter(line -> !line.isBlank()).findFirst().orElse("");
+        String firstLine = new String(
+                head.lines()
+                        .filter(line -> !line.isBlank())
+                        .findFirst()
+                        .orElse("")
+                        .getBytes(ISO_8859_1),
+                UTF_8);
         columns = selection.columns().stream().map(String::strip).toList();
         paths = columns.stream().map(column -> column.getBytes(UTF_8)).toArray(byte[][]::new);
         for (int cell = 0; cell < columns.size(); cell++) {

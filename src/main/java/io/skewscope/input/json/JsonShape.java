@@ -1,6 +1,7 @@
 package io.skewscope.input.json;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -76,6 +77,7 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
             }
         }
         List<String> keys = request.selection().keys();
+        String lowered = new String(head.getBytes(ISO_8859_1), UTF_8).toLowerCase(Locale.ROOT);
         String list = first.listBytes.entrySet().stream()
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
@@ -84,9 +86,7 @@ public record JsonShape(boolean isLines, @Nullable String listField) {
         boolean isOwnKey = keys.stream()
                 .map(key -> StringUtils.substringBefore(key, '.'))
                 .anyMatch(key -> first.sizes.keySet().stream().anyMatch(key::equalsIgnoreCase)
-                        && StringUtils.countMatches(
-                                        head.toLowerCase(Locale.ROOT), '"' + key.toLowerCase(Locale.ROOT) + '"')
-                                < 2);
+                        && StringUtils.countMatches(lowered, '"' + key.toLowerCase(Locale.ROOT) + '"') < 2);
         if (list != null && !isOwnKey) {
             return new JsonShape(false, list);
         }

@@ -45,6 +45,11 @@ public record Selection(
         return keys.isEmpty() && keyPattern != null;
     }
 
+    /** Returns whether a row is exactly one record, as it is without a count column or a record for each match. */
+    public boolean hasOneRecordInARow() {
+        return count == null && !everyMatch;
+    }
+
     public int keyCells() {
         return Math.max(1, keys.size());
     }

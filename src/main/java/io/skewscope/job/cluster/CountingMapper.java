@@ -2,6 +2,7 @@ package io.skewscope.job.cluster;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.base.io.HadoopFiles;
+import io.skewscope.base.io.Source;
 import io.skewscope.input.SplitReader;
 import io.skewscope.input.row.Range;
 import io.skewscope.input.row.ReadSummary;
@@ -28,8 +29,8 @@ public final class CountingMapper extends TaggingMapper {
         FileSplit split = (FileSplit) context.getInputSplit();
         Path path = split.getPath();
         Range range = new Range(split.getStart(), split.getStart() + split.getLength());
-        SplitReader reader = new SplitReader(
-                HadoopFiles.source(path.getFileSystem(configuration), path), task.input(), configuration);
+        Source source = HadoopFiles.source(path.getFileSystem(configuration), path);
+        SplitReader reader = new SplitReader(source, task.input(), configuration);
 
         try (BlockStore store = new BlockStore(
                 localFolder(context),
@@ -48,7 +49,7 @@ public final class CountingMapper extends TaggingMapper {
                 }
             }
             SplitReport report = new SplitReport(
-                    path.toString(), range.start(), range.end(), reader.schema(), summary, reader.sawOpenQuote());
+                    source.name(), range.start(), range.end(), reader.schema(), summary, reader.sawOpenQuote());
             report(report, context);
             if (summary != null) {
                 counter.finish().forEach(emitter(context));

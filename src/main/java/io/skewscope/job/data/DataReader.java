@@ -107,11 +107,11 @@ public final class DataReader implements AutoCloseable {
                         spec.engine(),
                         summary.totals().seen())
                 .ifPresent(typed -> spec = ShuffleSpecs.resolve(workspace.setup(typed, input.schema(), properties)));
-        boolean staysAsSpelled = spec.format().keepsOneCell() && !counter.hasPackedKeys();
-        KeyCounts spelled = counter.finish();
-        long spellings = spelled.distinctKeys();
-        KeyCounts counts = staysAsSpelled ? spelled : spelled.rekeyed(spec.format()::fromSpelling);
-        return new Counted(summary, counts, spellings - counts.distinctKeys());
+        boolean staysRaw = spec.format().keepsOneCell() && !counter.hasPackedKeys();
+        KeyCounts raw = counter.finish();
+        long rawKeys = raw.distinctKeys();
+        KeyCounts counts = staysRaw ? raw : raw.rekeyed(spec.format()::fromRawBytes);
+        return new Counted(summary, counts, rawKeys - counts.distinctKeys());
     }
 
     /**
@@ -161,15 +161,15 @@ public final class DataReader implements AutoCloseable {
                     return placer;
                 },
                 workspace.progress());
-        PlacedCounts spelled = new PlacedCounts(counter.finish());
-        long spellings = spelled.entries();
-        PlacedCounts placed = spelled.rekeyed(spec.format()::fromSpelling);
+        PlacedCounts raw = new PlacedCounts(counter.finish());
+        long rawKeys = raw.entries();
+        PlacedCounts placed = raw.rekeyed(spec.format()::fromRawBytes);
         List<Key> values = placers.stream()
                 .flatMap(placer -> placer.someValues().stream())
                 .distinct()
                 .toList();
         return finish(
-                new Counted(summary, placed.wholeKeys(), spellings - placed.entries()),
+                new Counted(summary, placed.wholeKeys(), rawKeys - placed.entries()),
                 new CountedStage.Placements(reducers, placed, values, List.of(), List.of()));
     }
 

@@ -13,7 +13,6 @@ import io.skewscope.engine.PartitionRequest;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.catalog.ShuffleSpecs;
 import io.skewscope.engine.partition.PartitionFailure;
-import io.skewscope.engine.remedy.Operation;
 import io.skewscope.input.Input;
 import io.skewscope.input.request.InputRequest;
 import io.skewscope.input.request.Selection;
@@ -52,11 +51,6 @@ final class DataStage implements Stage {
     @Override
     public ShuffleSpec spec() {
         return compared == null ? reader.spec() : compared.shuffle().spec();
-    }
-
-    @Override
-    public Operation operation() {
-        return source.join().operation();
     }
 
     @Override

@@ -243,17 +243,17 @@ public final class EveryColumn {
         String selector = selectors.get(index);
         String name = header.isBlank() ? selector : header;
         boolean hasNulls = counter.hasPackedKeys();
-        KeyCounts spelled = counter.finish();
+        KeyCounts raw = counter.finish();
         if (!spec.format().types().get(0).isBinary()) {
-            noteInvalidText(name, spelled);
+            noteInvalidText(name, raw);
         }
         // A delimiter at the end of every line makes a column with no name and no values.
         boolean isUnnamed = header.isBlank() || (index == selectors.size() - 1 && selector.equals("#" + name));
-        if (index > 0 && isUnnamed && isAllEmpty(spelled)) {
+        if (index > 0 && isUnnamed && isAllEmpty(raw)) {
             return;
         }
         try (KeyCounts counts =
-                spec.format().keepsOneCell() && !hasNulls ? spelled : spelled.rekeyed(spec.format()::fromSpelling)) {
+                spec.format().keepsOneCell() && !hasNulls ? raw : raw.rekeyed(spec.format()::fromRawBytes)) {
             Argument key = Setting.KEY.to(selector);
             boolean mayBeAbsent = hasNulls && request.text().has(TextOptions.Flag.MISSING_AS_NULL);
             columns.put(
@@ -266,16 +266,16 @@ public final class EveryColumn {
         }
     }
 
-    private static boolean isAllEmpty(KeyCounts spelled) {
+    private static boolean isAllEmpty(KeyCounts raw) {
         LongAdder filled = new LongAdder();
-        spelled.forEach((key, records, valueBytes) -> filled.add(key.length()));
+        raw.forEach((key, records, valueBytes) -> filled.add(key.length()));
         return filled.sum() == 0;
     }
 
-    private void noteInvalidText(String column, KeyCounts spelled) {
+    private void noteInvalidText(String column, KeyCounts raw) {
         LongAdder rows = new LongAdder();
         AtomicReference<@Nullable Key> least = new AtomicReference<>();
-        spelled.fold(() -> (key, records, valueBytes) -> {
+        raw.fold(() -> (key, records, valueBytes) -> {
             Key cell = key.isUtf8() ? null : Cells.unpack(key).get(0);
             if (cell != null) {
                 rows.add(records);

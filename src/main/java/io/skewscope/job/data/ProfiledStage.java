@@ -63,7 +63,7 @@ final class ProfiledStage extends MeasuredStage {
         try {
             PlacedCounts placed = new PlacedCounts(counter.finish()
                             .rekeyed(cell -> requireNonNull(Cells.unpack(cell).get(0))))
-                    .rekeyed(key -> format.fromSpelling(Cells.pack(List.of(key))));
+                    .rekeyed(key -> format.fromRawBytes(Cells.pack(List.of(key))));
             return new MapOutput(
                     input.name(),
                     saved.run(),

@@ -49,11 +49,11 @@ public final class RecordPlacer implements RecordSink {
 
     @Override
     public void accept(KeyedRecord record) {
-        Key spelled = record.spelledKey();
+        Key raw = record.spelledKey();
         Key value = passing.passesValues ? record.value() : null;
         int partition = PlacedKey.FAILED;
         try {
-            Key key = format.fromSpelling(spelled);
+            Key key = format.fromRawBytes(raw);
             partition = value == null ? caller.partitionByKey(key) : caller.partition(key, value);
         } catch (PartitionFailure e) {
             passing.onFailure.accept(e);
@@ -61,7 +61,7 @@ public final class RecordPlacer implements RecordSink {
         if (value != null && someValues.size() < VALUES_KEPT && !someValues.contains(value)) {
             someValues.add(value.copy());
         }
-        counts.visit(spelled, partition, record.records(), record.valueBytes());
+        counts.visit(raw, partition, record.records(), record.valueBytes());
     }
 
     /** Returns a few real values, with which the partitioner can be tried on other keys. */

@@ -55,9 +55,10 @@ final class ClusterMaps {
                 workspace.scratch().resolve("counting").toFile(),
                 workspace.progress())) {
             chained.receiveAll();
-            URI bundle = counting.upload("job.zip", out -> Bundle.write(chained.folder(), chained.submitted(), out));
+            URI archive =
+                    counting.upload("job.zip", out -> JobArchive.write(chained.folder(), chained.submitted(), out));
             CountingJob.Finished<JarMapper.Report> finished =
-                    counting.run(job -> define(job, bundle, splits, reducers), inputBytes, JarMapper.Report.class);
+                    counting.run(job -> define(job, archive, splits, reducers), inputBytes, JarMapper.Report.class);
             try (JobOutput<JarMapper.Report> output = finished.output()) {
                 MapTotals totals = MapTotals.NONE;
                 for (JarMapper.Report report : output.reports().stream()
@@ -76,7 +77,7 @@ final class ClusterMaps {
         }
     }
 
-    private void define(org.apache.hadoop.mapreduce.Job job, URI bundle, List<Integer> splits, int reducers) {
+    private void define(org.apache.hadoop.mapreduce.Job job, URI archive, List<Integer> splits, int reducers) {
         Configuration settings = job.getConfiguration();
         int asked = new JobProperties(chained.submitted().properties(), Map.of())
                 .getInt(MRJobConfig.MAP_MEMORY_MB)
@@ -89,7 +90,7 @@ final class ClusterMaps {
         settings.setBoolean(MRJobConfig.MAP_SPECULATIVE, false);
         // Hadoop gives a task's heap four fifths of its container.
         new JarMapper.ChildArguments(
-                        bundle.toString(),
+                        archive.toString(),
                         reducers,
                         (megabytes * 4L / 5) << 20,
                         workspace.guard().allowed())

@@ -32,9 +32,9 @@ public final class JarMapper extends TaggingMapper {
     static final Text CREDENTIALS = new Text("skewscope.credentials");
 
     /** The parameters that every task receives. */
-    record ChildArguments(String bundle, int reducers, long heapBytes, Set<Allowance> allowed) {
+    record ChildArguments(String archive, int reducers, long heapBytes, Set<Allowance> allowed) {
         void saveIn(Configuration settings) {
-            settings.set("skewscope.bundle", bundle);
+            settings.set("skewscope.archive", archive);
             settings.setInt("skewscope.reducers", reducers);
             settings.setLong("skewscope.heap", heapBytes);
             settings.set(
@@ -43,7 +43,7 @@ public final class JarMapper extends TaggingMapper {
 
         static ChildArguments from(Configuration settings) {
             return new ChildArguments(
-                    settings.get("skewscope.bundle"),
+                    settings.get("skewscope.archive"),
                     settings.getInt("skewscope.reducers", 1),
                     settings.getLong("skewscope.heap", 0),
                     settings.getTrimmedStringCollection("skewscope.allowed").stream()
@@ -59,12 +59,12 @@ public final class JarMapper extends TaggingMapper {
     public void run(Context context) throws IOException, InterruptedException {
         ChildArguments childArguments = ChildArguments.from(context.getConfiguration());
         int split = (int) ((FileSplit) context.getInputSplit()).getStart();
-        org.apache.hadoop.fs.Path bundle = new org.apache.hadoop.fs.Path(URI.create(childArguments.bundle));
+        org.apache.hadoop.fs.Path archive = new org.apache.hadoop.fs.Path(URI.create(childArguments.archive));
         try (ScratchFolder scratch = new ScratchFolder(localFolder(context));
                 InputStream in =
-                        bundle.getFileSystem(context.getConfiguration()).open(bundle)) {
+                        archive.getFileSystem(context.getConfiguration()).open(archive)) {
             RunFolder folder = new RunFolder(scratch.path());
-            Bundle.unpack(in, folder);
+            JobArchive.unpack(in, folder);
             Files.write(folder.credentials(), context.getCredentials().getSecretKey(CREDENTIALS));
             ChildJvm child = new ChildJvm(folder, ownClasspath(context), childArguments.allowed);
             MapTotals totals = child.run(

@@ -62,7 +62,7 @@ record MeasuredLoads(Workload workload, CountedStage.Placements placements) {
                         .toList()
                 : List.of();
         return new MeasuredLoads(
-                new Workload(whole, format::serializedSize, shuffle, uncombined, Workload.Bundles.NONE),
+                new Workload(whole, format::serializedSize, shuffle, uncombined, Workload.Buckets.NONE),
                 new CountedStage.Placements(
                         run.reducers(), shuffled, values, mapped.keys().groups(), bytes));
     }

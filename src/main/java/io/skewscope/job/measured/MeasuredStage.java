@@ -110,11 +110,6 @@ public abstract class MeasuredStage implements Stage {
     }
 
     @Override
-    public final Operation operation() {
-        return options.join().operation();
-    }
-
-    @Override
     public final int reducers(@Nullable Integer asked) {
         return setup.properties().reducers(requireNonNullElse(asked, ownReducers()), Engines.USUAL);
     }
@@ -187,7 +182,7 @@ public abstract class MeasuredStage implements Stage {
 
     /** Returns what the user said that the reducers do, unless running them showed more. */
     private Operation operationGiven(@Nullable Boolean merges) {
-        Operation told = operation();
+        Operation told = options.join().operation();
         if (!told.isKnown() && own.spec().partitioners().ordersKeys() && replacement == null) {
             return new Operation.Sort();
         }
@@ -208,7 +203,7 @@ public abstract class MeasuredStage implements Stage {
                 .spec();
     }
 
-    /** Returns the keys sorted by their spelling, ready to be saved in a profile. */
+    /** Returns the keys sorted by their raw bytes, ready to be saved in a profile. */
     protected final ProfiledKeys profile(MapOutput mapped, @Nullable String jobId) {
         // Building the stage sets up the partitioner, which then reads the properties that the profile must save.
         CountedStage counted = counted(mapped);
@@ -232,7 +227,7 @@ public abstract class MeasuredStage implements Stage {
                 new Totals(records, mapped.run().inputBytes(), true, 0, 0),
                 saved);
         return new ProfiledKeys(
-                header, lines.toStore(own::spelling), jobId, mapped.run().reducers(), List.of(), mapped.warnings());
+                header, lines.toStore(own::rawBytes), jobId, mapped.run().reducers(), List.of(), mapped.warnings());
     }
 
     /** Summarises the loads that the maps gave their reducers, with the reducer's own times if it was timed. */

@@ -54,7 +54,7 @@ final class HistogramCounts {
         int buckets = 0;
         for (KeyHistogram.Entry each : keys.entries()) {
             action.accept(
-                    each.isBucket() ? format.bundle(buckets++, each.hash(), each.keys()) : key(each, format, queryName),
+                    each.isBucket() ? format.bucket(buckets++, each.hash(), each.keys()) : key(each, format, queryName),
                     each);
         }
     }

@@ -19,10 +19,10 @@ import org.apache.commons.lang3.Strings;
  * Writes a remedy into the user's own file.
  *
  * @param keys the code for the stage's keys alone
- * @param lead the side that a remedy splits, in the plan's order
+ * @param splitSide the side that a remedy splits, in the plan's order
  * @param partitions the stage's own number of partitions
  */
-record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int lead, int partitions)
+record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int splitSide, int partitions)
         implements RemedyCode {
     @Override
     public Optional<PartitionerFactory> withSaltColumn() {
@@ -37,9 +37,9 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
     private Optional<Rewrite> rewrite(Remedy remedy) {
         return found.rewrites().stream()
                 .filter(rewrite -> switch (rewrite.kind()) {
-                    case SALT -> remedy instanceof Remedy.Salts && rewrite.side() == lead;
-                    case BROADCAST -> remedy instanceof Remedy.Broadcast && rewrite.side() != lead;
-                    case STEER -> remedy instanceof Remedy.Steered;
+                    case SALT -> remedy instanceof Remedy.Salts && rewrite.side() == splitSide;
+                    case BROADCAST -> remedy instanceof Remedy.Broadcast && rewrite.side() != splitSide;
+                    case ISOLATE -> remedy instanceof Remedy.IsolatingSalts;
                 })
                 .findFirst();
     }
@@ -50,7 +50,7 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
             return Optional.of(Message.of("a hint in the query gives this stage's number of partitions"))
                     .filter(any -> remedy instanceof Remedy.SetCount && !found.followsTheSetting());
         }
-        if (remedy instanceof Remedy.Salts && found.sameRows().contains(lead)) {
+        if (remedy instanceof Remedy.Salts && found.sameRows().contains(splitSide)) {
             return Optional.of(
                     Message.of(
                             "the hot key's rows hardly differ in the columns that the query reads, so a hash of them would not spread it"));
@@ -74,7 +74,7 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
     public List<CodeFile> files(Remedy remedy, Target target) {
         List<Edit> edits = new ArrayList<>();
         boolean needsCount = remedy instanceof Remedy.SetCount
-                || ((remedy instanceof Remedy.Salts || remedy instanceof Remedy.Steered)
+                || ((remedy instanceof Remedy.Salts || remedy instanceof Remedy.IsolatingSalts)
                         && target.reducers() != partitions);
         String settings = remedy instanceof Remedy.Settings changed
                 ? (changed.values().isEmpty() ? "" : changed.asSql())

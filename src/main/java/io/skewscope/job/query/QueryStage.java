@@ -167,8 +167,7 @@ public final class QueryStage implements Stage {
      * Returns the plan's operation, unless the user said that an aggregate follows a repartition, which the plan does
      * not show.
      */
-    @Override
-    public Operation operation() {
+    private Operation operation() {
         if (label().kind() == StageLabel.Kind.BY_RANGE) {
             return new Operation.Sort();
         }
@@ -222,7 +221,7 @@ public final class QueryStage implements Stage {
                 format::serializedSize,
                 shuffle(own),
                 null,
-                new Workload.Bundles(format::keysIn, stage.keys().sum(key -> key.keys() - 1)));
+                new Workload.Buckets(format::keysIn, stage.keys().sum(key -> key.keys() - 1)));
         List<ShuffleKey> sides = plan.reads().stream().map(StagePlan.Read::key).toList();
         String otherName = sides.stream()
                 .skip(1)

@@ -80,9 +80,9 @@ public final class PlacedCounts implements AutoCloseable {
      * Returns the entries as a profile stores them: packed, in a fixed order, and with each key spelled by the
      * function.
      */
-    public SortedKeys toStore(UnaryOperator<Key> spelling) {
+    public SortedKeys toStore(UnaryOperator<Key> rawBytes) {
         return visitor -> packed.forEachInOrder(
-                (entry, records, valueBytes) -> visitor.visit(rekeyed(entry, spelling), records, valueBytes));
+                (entry, records, valueBytes) -> visitor.visit(rekeyed(entry, rawBytes), records, valueBytes));
     }
 
     /** Returns the counts under new keys, adding up keys that become equal. This object must not be used afterwards. */

@@ -31,15 +31,15 @@ public record KeySummary(double records, double bytes, double load, List<KeyLoad
     private static final class Visitor implements LoadVisitor {
         final HeaviestKeys keys;
         final KeyCost cost;
-        final Workload.Bundles bundles;
+        final Workload.Buckets buckets;
         final Finder finder;
         double records;
         double bytes;
         double load;
 
-        Visitor(KeyCost cost, int keysKept, Workload.Bundles bundles, Finder finder) {
+        Visitor(KeyCost cost, int keysKept, Workload.Buckets buckets, Finder finder) {
             this.finder = finder;
-            this.bundles = bundles;
+            this.buckets = buckets;
             this.cost = cost;
             keys = new HeaviestKeys(cost, keysKept);
         }
@@ -50,7 +50,7 @@ public record KeySummary(double records, double bytes, double load, List<KeyLoad
             records += keyRecords;
             bytes += keyBytes;
             load += cost.of(keyRecords, keyBytes, joined);
-            if (bundles.keysIn().applyAsLong(key) == 0) {
+            if (buckets.keysIn().applyAsLong(key) == 0) {
                 keys.offer(key, 0, keyRecords, keyBytes, joined);
             }
         }
@@ -80,7 +80,7 @@ public record KeySummary(double records, double bytes, double load, List<KeyLoad
 
     public static KeySummary of(Workload workload, KeyCost cost, int keysKept, Set<Key> wanted) {
         Finder finder = new Finder(wanted);
-        Visitor all = workload.fold(() -> new Visitor(cost, keysKept, workload.bundles(), finder)).stream()
+        Visitor all = workload.fold(() -> new Visitor(cost, keysKept, workload.buckets(), finder)).stream()
                 .reduce(Visitor::absorb)
                 .orElseThrow();
         return new KeySummary(all.records, all.bytes, all.load, all.keys.toList(), finder.found);

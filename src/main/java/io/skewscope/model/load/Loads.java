@@ -21,7 +21,7 @@ public final class Loads {
     private final KeyCost cost;
     private final LoadUnit unit;
     private final double scale;
-    private final Workload.Bundles bundles;
+    private final Workload.Buckets buckets;
     private final double[] records;
     private final double[] bytes;
     private final long[] keys;
@@ -51,7 +51,7 @@ public final class Loads {
         this.cost = cost;
         unit = cost.unit();
         scale = workload.shuffle().scale();
-        bundles = workload.bundles();
+        buckets = workload.buckets();
         squares = new double[workload.shuffle().isSample() ? reducers : 0];
         records = new double[reducers];
         bytes = new double[reducers];
@@ -137,9 +137,9 @@ public final class Loads {
     }
 
     private void addKey(int partition, Key key, double keyRecords, double keyBytes, @Nullable JoinLoad joined) {
-        long bundled = bundles.keysIn().applyAsLong(key);
-        keys[partition] += Math.max(1, bundled);
-        if (bundled == 0) {
+        long bucketed = buckets.keysIn().applyAsLong(key);
+        keys[partition] += Math.max(1, bucketed);
+        if (bucketed == 0) {
             offer(partition, key, keyRecords, keyBytes, joined);
             heaviest.offer(key, partition, keyRecords, keyBytes, joined);
         }

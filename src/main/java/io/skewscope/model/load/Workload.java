@@ -28,31 +28,31 @@ public record Workload(
         ToIntFunction<Key> keySize,
         Shuffle shuffle,
         @Nullable KeyCounts uncombined,
-        Bundles bundles) {
+        Buckets buckets) {
     /**
-     * Describes the bundles in a query's counts. Spark sends back only the heaviest keys, and sums the others in
-     * bundles of one entry each.
+     * Describes the buckets in a query's counts. Spark sends back only the heaviest keys, and sums the others in
+     * buckets of one entry each.
      *
-     * @param keysIn how many keys an entry stands for if it is a bundle, and otherwise 0
+     * @param keysIn how many keys an entry stands for if it is a bucket, and otherwise 0
      * @param furtherKeys how many more keys there are than entries
      */
-    public record Bundles(ToLongFunction<Key> keysIn, long furtherKeys) {
-        public static final Bundles NONE = new Bundles(key -> 0, 0);
+    public record Buckets(ToLongFunction<Key> keysIn, long furtherKeys) {
+        public static final Buckets NONE = new Buckets(key -> 0, 0);
     }
 
     /** Returns the workload for counts that list every key and that no real combiner has changed. */
     public static Workload of(Counts counts, KeyFormat format, Shuffle shuffle) {
-        return new Workload(counts, format::serializedSize, shuffle, null, Bundles.NONE);
+        return new Workload(counts, format::serializedSize, shuffle, null, Buckets.NONE);
     }
 
     /** Returns a workload of only the records as counted, with no scaling, combining or bytes. */
     public static Workload recordsOf(KeyCounts counts) {
         return new Workload(
-                counts, Key::length, new Shuffle(1, null, Shuffle.Combining.NONE, 1, false), null, Bundles.NONE);
+                counts, Key::length, new Shuffle(1, null, Shuffle.Combining.NONE, 1, false), null, Buckets.NONE);
     }
 
     public long distinctKeys() {
-        return counts.distinctKeys() + bundles.furtherKeys;
+        return counts.distinctKeys() + buckets.furtherKeys;
     }
 
     /** Returns whether the counts have both sides of a join. */
@@ -62,16 +62,16 @@ public record Workload(
 
     /** Returns a workload with only the keys that {@code kept} accepts. */
     public Workload where(Predicate<Key> kept) {
-        return new Workload(counts.where(kept), keySize, shuffle, null, bundles);
+        return new Workload(counts.where(kept), keySize, shuffle, null, buckets);
     }
 
     public Workload beforeCombining() {
         return new Workload(
-                requireNonNullElse(uncombined, counts), keySize, shuffle.with(Shuffle.Combining.NONE), null, bundles);
+                requireNonNullElse(uncombined, counts), keySize, shuffle.with(Shuffle.Combining.NONE), null, buckets);
     }
 
     public Workload with(Shuffle other) {
-        return new Workload(counts, keySize, other, null, bundles);
+        return new Workload(counts, keySize, other, null, buckets);
     }
 
     /** Returns whether each key costs just its records, so that a partition's load is simply its record count. */
@@ -91,19 +91,19 @@ public record Workload(
 
     /** Shares the keys among one visitor for each core, and returns the visitors. */
     public <V extends LoadVisitor> List<V> fold(Supplier<V> newVisitor) {
-        Supplier<Pricer<V>> newPricer = () -> new Pricer<>(this, newVisitor.get());
+        Supplier<Sizer<V>> newSizer = () -> new Sizer<>(this, newVisitor.get());
         return (counts instanceof JoinedCounts joined
-                        ? joined.fold(newPricer)
-                        : counts.ofInput().fold(newPricer))
-                .stream().map(Pricer::visitor).toList();
+                        ? joined.fold(newSizer)
+                        : counts.ofInput().fold(newSizer))
+                .stream().map(Sizer::visitor).toList();
     }
 
     /** Visits the keys on this thread. */
     public void forEach(LoadVisitor visitor) {
         if (counts instanceof JoinedCounts joined) {
-            joined.forEach(new Pricer<>(this, visitor));
+            joined.forEach(new Sizer<>(this, visitor));
         } else {
-            counts.ofInput().forEach(new Pricer<>(this, visitor));
+            counts.ofInput().forEach(new Sizer<>(this, visitor));
         }
     }
 
@@ -120,7 +120,7 @@ public record Workload(
         return ((double) counted * (Numbers.vintSize(size) + size) + (double) valueBytes) / shuffle.compressionRatio();
     }
 
-    private record Pricer<V extends LoadVisitor>(Workload workload, V visitor)
+    private record Sizer<V extends LoadVisitor>(Workload workload, V visitor)
             implements KeyVisitor, JoinedCounts.Visitor {
         @Override
         public void visit(Key key, long counted, long valueBytes) {

@@ -86,7 +86,7 @@ public final class Recording {
         double lightRecords =
                 Arrays.stream(restRecords).flatMapToLong(Arrays::stream).sum();
         for (int partition = 0; partition < partitions; partition++) {
-            addBundles(partition, each, lightKeys / lightRecords, fanOut[partition], keys);
+            addBuckets(partition, each, lightKeys / lightRecords, fanOut[partition], keys);
         }
         double raw = sides.stream()
                 .flatMap(side -> side.bytes().stream())
@@ -194,8 +194,8 @@ public final class Recording {
         return new KeyHistogram.Entry(columns, hashOf(listed), 1, inPlanOrder(records), inPlanOrder(bytes), rows);
     }
 
-    /** Deals what is left of a partition into bundles, whose remainders all belong to that partition. */
-    private void addBundles(
+    /** Deals what is left of a partition into buckets, whose remainders all belong to that partition. */
+    private void addBuckets(
             int partition, int most, double keysForARecord, double fanOut, List<KeyHistogram.Entry> keys) {
         long records =
                 Arrays.stream(restRecords).mapToLong(side -> side[partition]).sum();
@@ -207,22 +207,22 @@ public final class Recording {
         // Each partition starts elsewhere, or all would meet again at a multiple of the run's count.
         int first = new SplittableRandom(partition).nextInt(most);
         int count = (int) Math.min(most, Math.min(fullest, lightKeys));
-        for (int bundle = 0; bundle < count; bundle++) {
-            List<Long> share = shares(restRecords, partition, bundle, count);
-            int remainder = partition + partitions * ((first + bundle) % most);
+        for (int bucket = 0; bucket < count; bucket++) {
+            List<Long> share = shares(restRecords, partition, bucket, count);
+            int remainder = partition + partitions * ((first + bucket) % most);
             keys.add(new KeyHistogram.Entry(
                     List.of(),
                     remainder,
-                    (lightKeys + bundle) / count,
+                    (lightKeys + bucket) / count,
                     inPlanOrder(share),
-                    inPlanOrder(shares(restBytes, partition, bundle, count)),
+                    inPlanOrder(shares(restBytes, partition, bucket, count)),
                     fanOut * (double) share.get(0)));
         }
     }
 
-    private static List<Long> shares(long[][] figures, int partition, int bundle, int bundles) {
+    private static List<Long> shares(long[][] figures, int partition, int bucket, int buckets) {
         return Arrays.stream(figures)
-                .map(side -> (side[partition] + bundle) / bundles)
+                .map(side -> (side[partition] + bucket) / buckets)
                 .toList();
     }
 

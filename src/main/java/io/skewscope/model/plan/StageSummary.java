@@ -119,7 +119,7 @@ public record StageSummary(
         }
     }
 
-    /** Converts a time at the assumed rate, which is so slow that only a dear reducer outweighs its own records. */
+    /** Converts a time at the assumed rate, which is so slow that only a costly reducer outweighs its own records. */
     private static double inRecords(double seconds) {
         return seconds * Rate.DEFAULT_RECORDS.perSecond();
     }

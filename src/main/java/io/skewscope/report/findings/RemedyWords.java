@@ -78,9 +78,9 @@ public final class RemedyWords {
                     : "Place " + Figures.count(routed.routes().size(), "heavy key") + " by hand, and hash the rest.";
         } else if (remedy instanceof Remedy.Salts salted) {
             return split(salted.salts().keySet().stream(), salted.salts().values().stream());
-        } else if (remedy instanceof Remedy.Steered steered) {
-            return "Add a column to the key that steers "
-                    + Figures.count(steered.salts().size(), "heavy key") + " to the lightest partitions.";
+        } else if (remedy instanceof Remedy.IsolatingSalts isolating) {
+            return "Add a column to the key that sends "
+                    + Figures.count(isolating.salts().size(), "heavy key") + " to the lightest partitions.";
         } else if (remedy instanceof Remedy.Settings settings) {
             return settings.values().isEmpty()
                     ? "Change nothing: adaptive execution already splits the heaviest partition."

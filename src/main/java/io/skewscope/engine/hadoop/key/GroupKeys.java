@@ -31,8 +31,8 @@ public record GroupKeys(String className, boolean groupsKeys) implements KeyForm
     }
 
     @Override
-    public Key fromSpelling(Key spelled) {
-        return spelled;
+    public Key fromRawBytes(Key raw) {
+        return raw;
     }
 
     @Override

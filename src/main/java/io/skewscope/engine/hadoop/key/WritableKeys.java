@@ -51,12 +51,12 @@ public final class WritableKeys implements KeyFormat {
     }
 
     @Override
-    public Key fromSpelling(Key spelled) {
-        if (Cells.isOneCell(spelled)) {
-            return type.parse(spelled);
+    public Key fromRawBytes(Key raw) {
+        if (Cells.isOneCell(raw)) {
+            return type.parse(raw);
         }
-        List<@Nullable Key> cells = Cells.unpack(spelled);
-        ByteArrayOutputStream joined = new ByteArrayOutputStream(spelled.length());
+        List<@Nullable Key> cells = Cells.unpack(raw);
+        ByteArrayOutputStream joined = new ByteArrayOutputStream(raw.length());
         for (int column = 0; column < cells.size(); column++) {
             WritableType columnType = types.get(column);
             Key cell = requireNonNullElse(cells.get(column), Key.EMPTY);

@@ -138,7 +138,7 @@ public final class SampledOrder implements TotalOrder {
         return padded(
                 points,
                 sample.keys.isEmpty()
-                        ? format.canBeSpelled() ? format.fromSpelling(Key.of("0")) : Group.of(0, Key.EMPTY, "")
+                        ? format.canBeSpelled() ? format.fromRawBytes(Key.of("0")) : Group.of(0, Key.EMPTY, "")
                         : sample.keys.get(sample.keys.size() - 1),
                 reducers - 1);
     }

@@ -14,7 +14,7 @@ public record Rewrite(Kind kind, int side, List<Edit> edits) implements Serializ
     public enum Kind {
         BROADCAST,
         SALT,
-        STEER
+        ISOLATE
     }
 
     /** What tells one side of a stage from others: its keys, and its columns without those of a remedy. */

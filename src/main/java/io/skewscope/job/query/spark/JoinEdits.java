@@ -102,7 +102,7 @@ final class JoinEdits {
     }
 
     /** Adds a column that depends on the key alone. */
-    Optional<List<Edit>> steering(LogicalPlan query) {
+    Optional<List<Edit>> isolating(LogicalPlan query) {
         SaltColumn left = column(SaltColumn.Use.ONLY, 0, "");
         SaltColumn right = column(SaltColumn.Use.ONLY, 1, "");
         return isUsing()

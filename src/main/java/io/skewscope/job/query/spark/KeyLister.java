@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
- * Lists the heaviest keys of a reduce task, and sums the others into bundles by their hash modulo {@code bundles}. This
+ * Lists the heaviest keys of a reduce task, and sums the others into buckets by their hash modulo {@code buckets}. This
  * bounds what is sent to the driver, and keeps the loads exact for any number of partitions that divides the number of
- * bundles.
+ * buckets.
  *
  * @param room the memory for listed keys, in bytes
  * @param heaviest receives the counts of the key that has the most records
  */
-record KeyLister(List<DataType> types, Rows rows, int bundles, long room, CollectionAccumulator<long[]> heaviest)
+record KeyLister(List<DataType> types, Rows rows, int buckets, long room, CollectionAccumulator<long[]> heaviest)
         implements FlatMapFunction<Iterator<Tuple2<String, long[]>>, byte[]> {
     static final int BYTES_FOR_A_KEY = 500;
 
@@ -43,7 +43,7 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room, Collec
     public Iterator<byte[]> call(Iterator<Tuple2<String, long[]>> keys) throws IOException {
         PriorityQueue<Counted> listed =
                 new PriorityQueue<>(Comparator.comparingDouble(Counted::weight).thenComparing(Counted::key));
-        Map<Integer, KeyHistogram.Entry> bundled = new TreeMap<>();
+        Map<Integer, KeyHistogram.Entry> bucketed = new TreeMap<>();
         long held = 0;
         long most = 0;
         long[] ofMost = null;
@@ -59,13 +59,13 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room, Collec
             while (held > room && listed.size() > 1) {
                 Counted lightest = listed.remove();
                 held -= lightest.size();
-                bundle(lightest.figures, bundled);
+                bucket(lightest.figures, bucketed);
             }
         }
         if (ofMost != null) {
             heaviest.add(ofMost);
         }
-        List<KeyHistogram.Entry> all = new ArrayList<>(bundled.values());
+        List<KeyHistogram.Entry> all = new ArrayList<>(bucketed.values());
         while (!listed.isEmpty()) {
             all.add(spelled(listed.remove()));
         }
@@ -90,12 +90,12 @@ record KeyLister(List<DataType> types, Rows rows, int bundles, long room, Collec
     }
 
     /**
-     * Adds a key to its bundle. Keys whose join output exceeds their records get separate bundles, so that a bundle's
+     * Adds a key to its bucket. Keys whose join output exceeds their records get separate buckets, so that a bucket's
      * cost is the sum of its keys' costs.
      */
-    private void bundle(KeyHistogram.Entry key, Map<Integer, KeyHistogram.Entry> bundled) {
-        int remainder = Math.floorMod(key.hash(), bundles);
-        bundled.merge(
+    private void bucket(KeyHistogram.Entry key, Map<Integer, KeyHistogram.Entry> bucketed) {
+        int remainder = Math.floorMod(key.hash(), buckets);
+        bucketed.merge(
                 key.cost() > (double) key.allRecords() ? ~remainder : remainder,
                 new KeyHistogram.Entry(List.of(), remainder, 1, key.records(), key.bytes(), key.outputRows()),
                 (a, b) -> new KeyHistogram.Entry(

@@ -161,7 +161,7 @@ public final class QueryMain {
                 sameRows = StageCounter.count(
                         id,
                         stage,
-                        stages.get(id - 1).feeds.get(),
+                        stages.get(id - 1).inputs.get(),
                         new StageCounter.Session(spark, names, settings, asked.partitions()),
                         out);
             }
@@ -195,7 +195,7 @@ public final class QueryMain {
                 nodes.size() > 1 || !(query.analyzed() instanceof org.apache.spark.sql.catalyst.plans.logical.Command));
     }
 
-    private record Countable(Exchanges plan, Supplier<List<Feed>> feeds) {}
+    private record Countable(Exchanges plan, Supplier<List<SideRows>> inputs) {}
 
     /** Lists the hash shuffles, then the other shuffles, and then any scan with an oversized task. */
     private static List<Countable> stages(SparkPlan plan, QueryArguments.Count asked) {
@@ -204,14 +204,14 @@ public final class QueryMain {
                 .map(stage -> new Countable(
                         stage,
                         () -> stage.shuffles.stream()
-                                .map(shuffle -> Feed.of(shuffle, asked.partitions()))
+                                .map(shuffle -> SideRows.of(shuffle, asked.partitions()))
                                 .toList()));
         Stream<Countable> scans = Scala.tree(plan, SparkPlan.class)
                 .flatMap(node -> node instanceof FileSourceScanExec scan
                                 && !asked.options().contains(QueryArguments.Option.ONLY_BY_KEY)
-                        ? Feed.ofOversized(scan).stream()
+                        ? SideRows.ofOversized(scan).stream()
                         : Stream.empty())
-                .map(feed -> new Countable(Exchanges.ofScan(), () -> List.of(feed)));
+                .map(input -> new Countable(Exchanges.ofScan(), () -> List.of(input)));
         return Stream.concat(shuffles, scans).toList();
     }
 

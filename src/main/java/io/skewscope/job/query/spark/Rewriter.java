@@ -75,11 +75,11 @@ final class Rewriter {
                 first(hints(stage.shuffles.get(side)), stage, 0)
                         .ifPresent(edits -> found.add(new Rewrite(Rewrite.Kind.BROADCAST, side, edits)));
             }
-            first(joins.stream().flatMap(join -> join.steering(query).stream()), stage, keys + 1)
-                    .ifPresent(edits -> found.add(new Rewrite(Rewrite.Kind.STEER, 0, edits)));
+            first(joins.stream().flatMap(join -> join.isolating(query).stream()), stage, keys + 1)
+                    .ifPresent(edits -> found.add(new Rewrite(Rewrite.Kind.ISOLATE, 0, edits)));
         } else if (stage.shuffles.size() == 1 && stage.work.join == null) {
             first(text.changeable().stream().flatMap(statement -> longerLists(statement, keys)), stage, keys + 1)
-                    .ifPresent(edits -> found.add(new Rewrite(Rewrite.Kind.STEER, 0, edits)));
+                    .ifPresent(edits -> found.add(new Rewrite(Rewrite.Kind.ISOLATE, 0, edits)));
         }
         return found;
     }

@@ -31,7 +31,7 @@ import scala.Tuple2;
  *
  * @param expressions the {@code Seq} of key expressions
  * @param columns the {@code Seq} of the rows' attributes
- * @param hash a {@code Seq} of the {@link Feed}'s hash expression
+ * @param hash a {@code Seq} of the {@link SideRows}'s hash expression
  */
 record SideCounter(int side, int sides, Object expressions, Object columns, Object hash, Sample sample)
         implements PairFlatMapFunction<Iterator<Object>, String, long[]> {

@@ -35,9 +35,9 @@ final class StageCounter {
     private static final long LIST_BYTES = 50_000L * KeyLister.BYTES_FOR_A_KEY;
 
     /** This number is a multiple of every partition count up to 10, and of most round ones. */
-    private static final int USUAL_BUNDLES = 50_400;
+    private static final int USUAL_BUCKETS = 50_400;
 
-    private static final int MOST_BUNDLES = 250_000;
+    private static final int MOST_BUCKETS = 250_000;
     private static final int MOST_TASKS = 400;
     /** One reduce task can serve many maps, since counts are far smaller than the rows that they summarise. */
     private static final int MAPS_FOR_A_TASK = 16;
@@ -47,13 +47,13 @@ final class StageCounter {
 
     private StageCounter() {}
 
-    /** Sends all the keys of a bundle to the same task. */
-    private static final class ByBundle extends org.apache.spark.Partitioner {
-        private final int bundles;
+    /** Sends all the keys of a bucket to the same task. */
+    private static final class ByBucket extends org.apache.spark.Partitioner {
+        private final int buckets;
         private final int tasks;
 
-        ByBundle(int bundles, int tasks) {
-            this.bundles = bundles;
+        ByBucket(int buckets, int tasks) {
+            this.buckets = buckets;
             this.tasks = tasks;
         }
 
@@ -64,7 +64,7 @@ final class StageCounter {
 
         @Override
         public int getPartition(Object key) {
-            return Math.floorMod(SideCounter.hashOf((String) key), bundles) % tasks;
+            return Math.floorMod(SideCounter.hashOf((String) key), buckets) % tasks;
         }
     }
 
@@ -75,40 +75,40 @@ final class StageCounter {
             @Nullable Integer partitions) {}
 
     /** Writes the stage and its keys. Returns the sides on which the heaviest key's rows hardly differ. */
-    static Set<Integer> count(int id, Exchanges stage, List<Feed> feeds, Session session, ObjectOutputStream out)
+    static Set<Integer> count(int id, Exchanges stage, List<SideRows> inputs, Session session, ObjectOutputStream out)
             throws IOException {
         SparkContext context = session.spark.sparkContext();
         SideCounter.Sample sample = new SideCounter.Sample(context.longAccumulator(), context.longAccumulator());
-        List<JavaPairRDD<String, long[]>> sides = IntStream.range(0, feeds.size())
-                .mapToObj(side -> counts(feeds, side, sample))
+        List<JavaPairRDD<String, long[]>> sides = IntStream.range(0, inputs.size())
+                .mapToObj(side -> counts(inputs, side, sample))
                 .toList();
         JavaPairRDD<String, long[]> all =
                 sides.stream().reduce(JavaPairRDD::union).orElseThrow();
-        int partitions = feeds.get(0).partitions();
-        int bundles = bundles(
+        int partitions = inputs.get(0).partitions();
+        int buckets = buckets(
                 stage.kind == StageLabel.Kind.BY_KEY ? requireNonNullElse(session.partitions, partitions) : partitions,
                 partitions);
-        long scannedBefore = feeds.stream().mapToLong(Feed::scannedRows).sum();
+        long scannedBefore = inputs.stream().mapToLong(SideRows::scannedRows).sum();
         int tasks =
                 Math.min(MOST_TASKS, Math.max(context.defaultParallelism(), all.getNumPartitions() / MAPS_FOR_A_TASK));
         List<DataType> types =
-                feeds.get(0).keys().stream().map(Expression::dataType).toList();
+                inputs.get(0).keys().stream().map(Expression::dataType).toList();
         CollectionAccumulator<long[]> heaviest = context.collectionAccumulator();
         List<byte[]> keys = all.<long[]>combineByKey(
                         figures -> figures,
                         StageCounter::add,
                         StageCounter::add,
-                        new ByBundle(bundles, tasks),
+                        new ByBucket(buckets, tasks),
                         false,
                         new KryoSerializer(context.getConf()))
-                .mapPartitions(new KeyLister(types, stage.rows, bundles, LIST_BYTES / tasks, heaviest))
+                .mapPartitions(new KeyLister(types, stage.rows, buckets, LIST_BYTES / tasks, heaviest))
                 .collect();
         List<StagePlan.Read> reads = IntStream.range(0, sides.size())
                 .mapToObj(side -> new StagePlan.Read(
-                        session.names.describe(feeds.get(side)),
+                        session.names.describe(inputs.get(side)),
                         stage.shuffles.isEmpty() ? null : stage.work.aggregates.get(side),
                         sides.get(side).getNumPartitions(),
-                        Scala.tree(feeds.get(side).source(), SparkPlan.class)
+                        Scala.tree(inputs.get(side).source(), SparkPlan.class)
                                 .anyMatch(ShuffleExchangeExec.class::isInstance),
                         List.of()))
                 .toList();
@@ -126,13 +126,13 @@ final class StageCounter {
                         types.stream().map(DataType::catalogString).toList(),
                         partitions,
                         List.of(),
-                        bundles,
+                        buckets,
                         compression,
                         stage.outputIsBound,
                         null),
-                feeds.stream().mapToLong(Feed::scannedRows).sum() - scannedBefore));
+                inputs.stream().mapToLong(SideRows::scannedRows).sum() - scannedBefore));
         out.writeObject(keys.toArray(new byte[0][]));
-        int count = feeds.size();
+        int count = inputs.size();
         return IntStream.range(0, count)
                 .filter(side -> heaviest.value().stream()
                         .max(Comparator.comparingLong(figures -> figures[side]))
@@ -144,15 +144,15 @@ final class StageCounter {
     }
 
     @SuppressWarnings("unchecked") // The counter takes either kind of item.
-    private static JavaPairRDD<String, long[]> counts(List<Feed> feeds, int side, SideCounter.Sample sample) {
-        Feed feed = feeds.get(side);
-        return ((JavaRDD<Object>) feed.rows())
+    private static JavaPairRDD<String, long[]> counts(List<SideRows> inputs, int side, SideCounter.Sample sample) {
+        SideRows input = inputs.get(side);
+        return ((JavaRDD<Object>) input.rows())
                 .mapPartitionsToPair(new SideCounter(
                         side,
-                        feeds.size(),
-                        Scala.seq(feed.keys()),
-                        Scala.call(feed.source(), "output"),
-                        Scala.seq(List.of(feed.hash())),
+                        inputs.size(),
+                        Scala.seq(input.keys()),
+                        Scala.call(input.source(), "output"),
+                        Scala.seq(List.of(input.hash())),
                         sample));
     }
 
@@ -162,19 +162,19 @@ final class StageCounter {
     }
 
     /**
-     * Returns a number of bundles that is a multiple of the reported number of partitions and, as far as the limit
-     * allows, of the planned number and of {@code USUAL_BUNDLES}.
+     * Returns a number of buckets that is a multiple of the reported number of partitions and, as far as the limit
+     * allows, of the planned number and of {@code USUAL_BUCKETS}.
      */
-    private static int bundles(int reported, int planned) {
+    private static int buckets(int reported, int planned) {
         long multiple = Math.max(1, reported);
-        for (int wanted : List.of(planned, USUAL_BUNDLES)) {
+        for (int wanted : List.of(planned, USUAL_BUCKETS)) {
             long common = multiple
                     / BigInteger.valueOf(multiple)
                             .gcd(BigInteger.valueOf(wanted))
                             .longValue()
                     * wanted;
-            multiple = common <= MOST_BUNDLES ? common : multiple;
+            multiple = common <= MOST_BUCKETS ? common : multiple;
         }
-        return (int) (multiple * Math.max(1, USUAL_BUNDLES / multiple));
+        return (int) (multiple * Math.max(1, USUAL_BUCKETS / multiple));
     }
 }

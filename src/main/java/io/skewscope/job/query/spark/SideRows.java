@@ -33,14 +33,14 @@ import org.jspecify.annotations.Nullable;
  * @param rows the rows, or else pairs of a partition and a row
  * @param hash gives the partition of a row that comes without one, modulo the number of partitions
  */
-record Feed(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression hash, int partitions) {
+record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression hash, int partitions) {
     private static final Expression FIRST = new Literal(0, DataTypes.IntegerType);
 
     /** A scan is judged if one task reads this many times the largest split, as only an unsplittable file makes it. */
     private static final double OVERSIZED = 1.5;
 
     /** Takes a shuffle's input. A sort is partitioned for {@code asked} partitions, unless that is null. */
-    static Feed of(ShuffleExchangeExec shuffle, @Nullable Integer asked) {
+    static SideRows of(ShuffleExchangeExec shuffle, @Nullable Integer asked) {
         Partitioning partitioning = shuffle.outputPartitioning();
         List<Expression> keys = Exchanges.keys(shuffle);
         if (partitioning instanceof RangePartitioning ranges) {
@@ -51,18 +51,18 @@ record Feed(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression
                     shuffle.child(),
                     shuffle.shuffleOrigin(),
                     shuffle.advisoryPartitionSize());
-            return new Feed(shuffle.child(), sort.shuffleDependency().rdd().toJavaRDD(), keys, FIRST, partitions);
+            return new SideRows(shuffle.child(), sort.shuffleDependency().rdd().toJavaRDD(), keys, FIRST, partitions);
         }
         Expression hash = partitioning instanceof HashPartitioning hashing
                 ? Scala.children(hashing.partitionIdExpression(), Expression.class)
                         .get(0)
                 : FIRST;
-        return new Feed(
+        return new SideRows(
                 shuffle.child(), shuffle.child().execute().toJavaRDD(), keys, hash, partitioning.numPartitions());
     }
 
     /** Returns the scan's rows keyed by their file, if one of its tasks reads a file that is too large for a task. */
-    static Optional<Feed> ofOversized(FileSourceScanExec scan) {
+    static Optional<SideRows> ofOversized(FileSourceScanExec scan) {
         SparkPlan source = scan.supportsColumnar() ? new ColumnarToRowExec(scan) : scan;
         RDD<InternalRow> rows = source.execute();
         double limit = OVERSIZED * (double) scan.conf().filesMaxPartitionBytes();
@@ -70,7 +70,7 @@ record Feed(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression
                 .anyMatch(task -> task instanceof FilePartition files
                         && Arrays.stream(files.files()).anyMatch(file -> file.length() > limit));
         return oversized
-                ? Optional.of(new Feed(
+                ? Optional.of(new SideRows(
                         source,
                         rows.toJavaRDD(),
                         List.of(new InputFileName()),
@@ -91,6 +91,6 @@ record Feed(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression
         }
         return children.isEmpty() && node.metrics().contains("numOutputRows")
                 ? node.longMetric("numOutputRows").value()
-                : children.stream().mapToLong(Feed::scannedBy).sum();
+                : children.stream().mapToLong(SideRows::scannedBy).sum();
     }
 }

@@ -16,8 +16,8 @@ import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
 /** Packs a {@link RunFolder} into one archive, together with the class path entries that lie outside it. */
-final class Bundle {
-    private Bundle() {}
+final class JobArchive {
+    private JobArchive() {}
 
     static void write(RunFolder folder, SubmittedJob job, OutputStream out) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(out)) {

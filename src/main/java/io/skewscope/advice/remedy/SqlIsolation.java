@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * Isolates heavy keys in SQL, where only the engine's hash chooses partitions. Each heavy key gets the value of an
  * added column that sends it to the lightest partition.
  */
-final class Steering {
+final class SqlIsolation {
     /** Generated SQL lists at most this many keys. */
     private static final int MOST_KEYS = 2000;
 
@@ -31,7 +31,7 @@ final class Steering {
 
     private static final int MOST_SALTS = 20_000;
 
-    private Steering() {}
+    private SqlIsolation() {}
 
     static Optional<SimulatedRemedy> propose(RemedyContext context) {
         Partitioner salted = context.partitionerFor(RemedyCode::withSaltColumn)
@@ -63,7 +63,7 @@ final class Steering {
         // Without any case, the column would be a constant, which Spark leaves out of the key.
         return salts.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new SimulatedRemedy(RemedyKind.ISOLATE, new Remedy.Steered(salts), after));
+                : Optional.of(new SimulatedRemedy(RemedyKind.ISOLATE, new Remedy.IsolatingSalts(salts), after));
     }
 
     private static int toTheLightest(Key key, Partitioner salted, double[] loads) {
