@@ -522,6 +522,25 @@
                   <classifier>jar-with-dependencies</classifier>
                   <destFileName>s3proxy.jar</destFileName>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>io.trino.tpch</groupId>
+                  <artifactId>tpch</artifactId>
+                  <version>1.2</version>
+                  <destFileName>tpch.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.trino.tpcds</groupId>
+                  <artifactId>tpcds</artifactId>
+                  <version>1.4</version>
+                  <destFileName>tpcds.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_2.13</artifactId>
+                  <version>${spark.version}</version>
+                  <classifier>tests</classifier>
+                  <destFileName>spark-sql-tests.jar</destFileName>
+                </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/test-jars</outputDirectory>
             </configuration>

@@ -90,7 +90,7 @@ class DocsIT {
     private static String withoutTimings(String page) {
         return BLOCK.matcher(page)
                 .replaceAll(block -> Matcher.quoteReplacement(
-                        block.group().matches("(?s).*timed\\s+on\\s+this.*")
+                        block.group().matches("(?s).*(timed\\s+on\\s+this|skewscope \\w+ --jar).*")
                                 ? TIMED.matcher(block.group().replaceAll("\\s+", " "))
                                         .replaceAll("")
                                 : block.group()));

@@ -84,9 +84,7 @@ public final class Analyze {
         OpenJob.Counted counted = open.count(0);
         CountedStage stage = counted.stage();
         ReportedStage reported = open.job.around(StageSummary.predicted(
-                open.stage().label(),
-                new StageSummary.TaskLoads(new double[0], new double[0], LoadUnit.RECORDS),
-                stage.maps()));
+                open.stage().label(), StageSummary.TaskLoads.ofRecords(new double[0]), stage.maps(0)));
         ReducePhase none = ReducePhase.simulated(List.of(), counted.pricing().cost());
         return new Predicted(
                 none,
@@ -166,7 +164,8 @@ public final class Analyze {
         if (diagnosis.verdict() == Verdict.SKEWED || diagnosis.has(Cause.Kind.OUT_OF_MEMORY)) {
             return NextStep.forStage(
                             stage.summary().label().kind(),
-                            prediction.stage().spec().engine())
+                            prediction.stage().spec().engine(),
+                            diagnosis)
                     .orElseGet(() -> NextStep.Rerun.toFix(prediction.stage(), null, List.of()));
         }
         if (diagnosis.verdict() == Verdict.INCONCLUSIVE) {
@@ -174,7 +173,15 @@ public final class Analyze {
                     ? NextStep.Instruction.MORE_DATA
                     : prediction.stage().input().facts().origin().isRecorded()
                             ? NextStep.Instruction.NAME_THE_STAGE
-                            : NextStep.Instruction.LET_THE_DRIVER_FINISH;
+                            : prediction
+                                            .stage()
+                                            .input()
+                                            .facts()
+                                            .origin()
+                                            .stagePlan()
+                                            .isPresent()
+                                    ? NextStep.Instruction.PASS_THE_EVENT_LOG
+                                    : NextStep.Instruction.LET_THE_DRIVER_FINISH;
         }
         if (stage.summary().label().kind() != StageLabel.Kind.BY_KEY
                 || diagnosis.remarks().contains(Remark.Observation.TOO_SMALL)) {

@@ -140,7 +140,7 @@ public final class Counters {
                     "counters", Setting.STAGE.to(other.get().stage().id())));
         }
         if (diagnosis.verdict() == Verdict.SKEWED) {
-            return NextStep.forStage(stage.summary().label().kind(), run.engine());
+            return NextStep.forStage(stage.summary().label().kind(), run.engine(), diagnosis);
         }
         if (diagnosis.verdict() == Verdict.INCONCLUSIVE && run.isScan() && run.whole()) {
             return Optional.of(NextStep.Instruction.READ_TASK_LOG);

@@ -111,7 +111,12 @@ public final class Fix {
     private FixResult result() {
         List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
                 ? List.of()
-                : new RemedyContext(prediction, forecast.pricing().cost(), request.broadcastLimitBytes).remedies();
+                : new RemedyContext(
+                                prediction,
+                                forecast.pricing().cost(),
+                                request.broadcastLimitBytes,
+                                open.secondsElsewhere(forecast.pricing()))
+                        .remedies();
         List<Warning> warnings = new ArrayList<>(FixWarnings.of(forecast, remedies));
         Choice first = request.remedy == null ? best(remedies) : named(request.remedy, remedies, warnings);
         first.unwritable()

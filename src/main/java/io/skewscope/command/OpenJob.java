@@ -16,6 +16,7 @@ import io.skewscope.model.plan.ReportedStage;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -100,12 +101,16 @@ final class OpenJob {
                 .warning(job.warnings());
         double overhead =
                 goal == Goal.EXPLAIN ? 0 : counted.spec().engine().costs().overheadSeconds();
-        return new Counted(
-                counted,
-                pricer.of(
-                        counted,
-                        new Pricer.Defaults(
-                                overhead, reducers == null ? null : Integer.valueOf(Math.max(1, reducers)))));
+        Pricer.Defaults defaults =
+                new Pricer.Defaults(overhead, reducers == null ? null : Integer.valueOf(Math.max(1, reducers)));
+        Job.Run ran = job.inRun();
+        Pricing pricing = ran == null ? pricer.of(counted, defaults) : pricer.of(counted, defaults, ran);
+        // Without an overhead or a real run, analyze shows the hash partitions as they fall.
+        return new Counted(counted, goal == Goal.EXPLAIN && ran == null ? pricing : pricing.merging(counted));
+    }
+
+    IntToDoubleFunction secondsElsewhere(Pricing pricing) {
+        return job.secondsElsewhere(stage(), pricing.cost());
     }
 
     /** Counts and simulates the stage, and lists its {@code top} heaviest keys. */

@@ -11,12 +11,14 @@ import io.skewscope.history.run.JobRun;
 import io.skewscope.history.run.StageChoice;
 import io.skewscope.history.run.StageRun;
 import io.skewscope.job.CountedStage;
+import io.skewscope.job.Job;
 import io.skewscope.job.Workspace;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.GroupCost;
 import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeBasis;
@@ -88,6 +90,21 @@ final class Pricer {
         Calibration fit = pooled(
                 (phase, dump) -> rate == null ? Calibration.of(phase, dump) : Calibration.atRate(phase, rate, dump));
         return calibrated(fit.rate(), fit, TimeBasis.CALIBRATED);
+    }
+
+    /** Prices a stage of a recorded run by that run's own tasks, unless the user gave other runs or they tell nothing. */
+    Pricing of(CountedStage stage, Defaults defaults, Job.Run ran) {
+        int slots = ran.place().summary().loss() instanceof StageSummary.Lost lost ? lost.slots() : 1;
+        Calibration fit = runs.isEmpty()
+                ? Calibration.toRepeat(
+                                ran.tasks(),
+                                slots,
+                                stage.spec().engine().costs().overheadSeconds())
+                        .orElse(null)
+                : null;
+        return fit == null
+                ? of(stage, defaults)
+                : calibrated(requireNonNullElse(asked.rate(), fit.rate()), fit, TimeBasis.CALIBRATED);
     }
 
     Pricing of(CountedStage stage, Defaults defaults) {

@@ -163,7 +163,7 @@ record Replay(
                 ? Match.failed(0)
                 : run.reading().renumbered() || partitions != tasks ? matcher.byRanges(keys.plan()) : matcher.oneEach();
         boolean tasksTell =
-                match.onTasks != null && run.whole() && run.phase().spread().isPresent();
+                match.onTasks != null && run.whole() && run.phase().spread().isPresent() && !isMergedHotKey(run);
         return new Replay(
                 new Measured.Replayed(
                         Assumptions.of(stage, partitions), match.onTasks == null ? null : match.tasks, match.ranges),
@@ -263,5 +263,12 @@ record Replay(
                 : Warning.of(
                         "The data gives the run's records for only %s of %s, so no key is blamed. Check the input, %s, %s and %s; a mapper that filters, or a combiner, also changes the counts.",
                         matching, reducers, Setting.KEY, Setting.KEY_TYPE, Setting.PARTITIONER);
+    }
+
+    /** Returns whether adaptive execution left one task, most of which is one key. */
+    private static boolean isMergedHotKey(StageRun run) {
+        return run.phase().tasks().size() == 1
+                && run.reading().renumbered()
+                && run.reading().hotShare() >= StageRun.Reading.DOMINANT_SHARE;
     }
 }

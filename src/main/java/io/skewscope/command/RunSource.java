@@ -52,13 +52,14 @@ public record RunSource(List<String> logs, @Nullable String stage, JobOverrides 
         return new Job(
                 name,
                 QueryShuffles.ENGINE,
-                List.of(QueryStage.of(name, keys, overrides, workspace)),
+                List.of(QueryStage.of(
+                        name, keys, reported.ranking().rowsBeside(reported.summary()), overrides, workspace)),
                 List.of(),
                 isWorst || reported.scope() == ReportedStage.Scope.STAGE_ALONE
                         ? reported.scope()
                         : ReportedStage.Scope.PART_OF_JOB,
                 List.of(),
-                reported);
+                new Job.Run(reported, run.phase()));
     }
 
     private static UserException whyNot(String name, StageLabel label, List<Warning> warnings) {

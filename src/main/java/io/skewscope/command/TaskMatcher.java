@@ -31,8 +31,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -88,8 +90,15 @@ final class TaskMatcher {
     Replay.Match oneEach() {
         StagePlan plan = run.reading().plan();
         long[] simulated = simulated(counters -> requireNonNull(counters.records()));
+        long[] others = simulated(counters -> requireNonNullElse(counters.otherRecords(), 0L));
+        // A sort-merge join reads nothing of its second side where the first is empty.
+        IntPredicate lacksASide = at ->
+                prediction.reducerInput().workload().isJoined() && (others[at] == 0 || others[at] == simulated[at]);
         int matching = (int) measured()
-                .filter(task -> requireNonNull(task.counters().records()) == simulated[task.partition()])
+                .filter(task -> Objects.equals(task.counters().records(), simulated[task.partition()])
+                        || (plan != null
+                                && Objects.equals(task.counters().records(), 0L)
+                                && lacksASide.test(task.partition())))
                 .count();
         boolean oneSide =
                 plan != null && plan.reads().stream().anyMatch(read -> Arrays.equals(records(read), simulated));
@@ -117,6 +126,12 @@ final class TaskMatcher {
                             ? TaskRanges.match(
                                     new long[][] {less(all, others), others}, new long[][] {own, less(real, own)})
                             : TaskRanges.match(new long[][] {all}, new long[][] {own}));
+        }
+        // Where the join skipped its second side in some tasks, the first must match alone.
+        if (prediction.reducerInput().workload().isJoined() && plan.isPaired()) {
+            long[][] first = {records(plan.sides().get(0))};
+            Stream.of(less(all, others), others)
+                    .forEach(side -> tries.add(TaskRanges.match(new long[][] {side}, first)));
         }
         TaskRanges ranges = Collections.max(tries, Comparator.comparingInt(TaskRanges::matched));
         if (ranges.matched() < real.length) {

@@ -33,6 +33,7 @@ import io.skewscope.job.ShuffleRequest;
 import io.skewscope.job.Workspace;
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.HeapUse;
+import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.Rate;
 import io.skewscope.model.time.TimeRange;
@@ -84,7 +85,9 @@ public final class Tune {
                     "%s sizes a job without its keys. Leave it out, or leave out the input.", Setting.SHUFFLE_BYTES);
         }
         Pricer pricer = new Pricer(request.time, sized ? Rate.DEFAULT_BYTES : Rate.DEFAULT_RECORDS, workspace);
-        pricer.requireSlots();
+        if (!(source instanceof RunSource)) {
+            pricer.requireSlots();
+        }
         return source == null
                 ? withoutKeys(request, pricer)
                 : OpenJob.run(
@@ -107,8 +110,12 @@ public final class Tune {
                     "Every key is null, so this join shuffles nothing. Check %s and %s.", Setting.KEY, Setting.NULL);
         }
         KeyedLoads loads = new KeyedLoads(
-                reducerInput.workload(), spec.partitioners(), pricing.cost().keyCost());
-        KeyLabel heaviest = spec.format().label(loads.heaviestKey().key());
+                        reducerInput.workload(),
+                        spec.partitioners(),
+                        pricing.cost().keyCost())
+                .beside(open.secondsElsewhere(pricing));
+        KeyLabel heaviest =
+                loads.heaviestKey().map(key -> spec.format().label(key.key())).orElse(null);
         CountAdvice advice =
                 CountAdvice.of(loads, pricing.cost(), spec.engine().costs(), request.maxReducers, heaviest);
         List<Warning> warnings = new ArrayList<>(stage.warnings());
@@ -142,7 +149,9 @@ public final class Tune {
                             "In a sample, chance adds imbalance, most of all at high counts. A larger sample may favour a higher count."));
         }
         HeapUse heap = pricing.heap();
-        long needed = heap == null ? 0 : heap.bytesFor(loads.heaviestKey().records());
+        long needed = heap == null
+                ? 0
+                : heap.bytesFor(loads.heaviestKey().map(KeyLoad::records).orElse(0.0));
         if (heap != null && !heap.fits(needed)) {
             warnings.add(Warning.of(
                     "The job would fail at any count. %s %s",

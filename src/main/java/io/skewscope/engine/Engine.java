@@ -36,6 +36,9 @@ public record Engine(
     public record Costs(double overheadSeconds, double leastTaskBytes, double mostTaskBytes) {
         /** Those of a task that starts a container of its own. */
         public static final Costs OF_CONTAINERS = new Costs(10, 1e9, 5e9);
+
+        /** Those of a task that is a thread of a running executor. The least size is the one that Spark merges up to. */
+        public static final Costs OF_THREADS = new Costs(0.1, 64 << 20, 5e9);
     }
 
     /**

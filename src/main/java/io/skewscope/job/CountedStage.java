@@ -1,6 +1,6 @@
 package io.skewscope.job;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.JobProperties;
@@ -127,22 +127,26 @@ public record CountedStage(
         return properties.warnings(spec.partitioners().title());
     }
 
-    /** Returns the work of the stage's maps, as counted, if it may be far more than they pass on. */
-    public StageSummary.Work maps() {
+    /**
+     * Returns the work of the stage's maps, as counted, if it may be far more than they pass on. Data or a jar is often
+     * tried on a part of the input, so its maps are taken to be at least as many as the reducers.
+     */
+    public StageSummary.Work maps(int reducers) {
         Origin origin = input.facts.origin();
+        Shuffle shuffle = workload().shuffle();
         if (origin instanceof Origin.Query query) {
-            return query.maps();
+            return new StageSummary.Work(
+                    query.maps().records() / shuffle.scale(), query.maps().tasks());
         }
         if (origin instanceof Origin.Maps ran) {
             return new StageSummary.Work(
                     (double) Math.max(ran.run().inputRecords(), ran.run().outputRecords()),
-                    ran.run().mapsRun());
+                    Math.max(reducers, Math.round(ran.run().mapsRun() * shuffle.scale())));
         }
-        Shuffle shuffle = workload().shuffle();
         return shuffle.combiner()
                 ? new StageSummary.Work(
                         (double) input.facts.summary().totals().records(),
-                        Math.round(requireNonNull(shuffle.maps()) / shuffle.scale()))
+                        Math.max(reducers, requireNonNullElse(shuffle.maps(), 1L)))
                 : StageSummary.Work.NONE;
     }
 

@@ -11,9 +11,11 @@ import io.skewscope.input.row.ReadSummary;
  */
 public record InputFacts(
         String name, SourceTable table, ReadSummary summary, long distinctKeys, long mergedSpellings, Origin origin) {
-    /** Returns false for a map-only job, whose map tasks emit no keys to count. */
+    /** Returns false for a map-only job, and for tasks of which only the rows were counted. */
     public boolean hasKeys() {
-        return !(origin instanceof Origin.Maps maps) || maps.run().reducers() > 0;
+        return origin instanceof Origin.Maps maps
+                ? maps.run().reducers() > 0
+                : !(origin instanceof Origin.Query query && query.multiplier() != null);
     }
 
     /** Whether the input is known to lack some of the keys. */

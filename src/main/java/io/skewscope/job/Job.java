@@ -4,14 +4,18 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.Engine;
+import io.skewscope.model.ReducePhase;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageSummary;
+import io.skewscope.model.time.CostModel;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the job's name in messages
  * @param broadcasts the name of the side that each broadcast join sends
  * @param warnings the warnings about the job as a whole
- * @param inRun for the one stage of a recorded run, its place among that run's stages; otherwise null
+ * @param inRun for the one stage of a recorded run, that run; otherwise null
  */
 public record Job(
         String name,
@@ -30,8 +34,11 @@ public record Job(
         List<String> broadcasts,
         ReportedStage.Scope scope,
         List<Warning> warnings,
-        @Nullable ReportedStage inRun)
+        @Nullable Run inRun)
         implements AutoCloseable {
+    /** A stage's place among those of its run, and its real tasks. */
+    public record Run(ReportedStage place, ReducePhase tasks) {}
+
     public Job(
             String name,
             Engine engine,
@@ -91,12 +98,25 @@ public record Job(
      */
     public OptionalDouble imbalanceIf(Stage stage, double imbalance) {
         if (inRun != null) {
-            return inRun.imbalanceIf(imbalance);
+            return inRun.place.imbalanceIf(imbalance);
         }
         if (stages.size() > 1) {
             return around(stage.summary()).imbalanceIf(imbalance);
         }
         return scope == ReportedStage.Scope.PART_OF_JOB ? OptionalDouble.empty() : OptionalDouble.of(imbalance);
+    }
+
+    /** Returns, for a count, how much longer the other stages would take that share this one's setting. It is never below 0. */
+    public IntToDoubleFunction secondsElsewhere(Stage stage, CostModel cost) {
+        List<IntFunction<double[]>> others = stages.stream()
+                .filter(other -> other.label().id() != stage.label().id() && engine.has(Engine.Trait.ADAPTS))
+                .flatMap(other -> other.loadsInstead(stage.reducers(null), cost.unit()).stream())
+                .toList();
+        IntToDoubleFunction seconds = count -> others.stream()
+                .mapToDouble(loads -> cost.makespanSeconds(loads.apply(count), 1, 1))
+                .sum();
+        double now = others.isEmpty() ? 0 : seconds.applyAsDouble(stage.reducers(null));
+        return count -> Math.max(0, seconds.applyAsDouble(count) - now);
     }
 
     private List<Stage> worstFirst() {

@@ -2,6 +2,7 @@ package io.skewscope.job;
 
 import io.skewscope.input.profile.MapRun;
 import io.skewscope.input.profile.TimedReducer;
+import io.skewscope.model.plan.Multiplier;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
@@ -45,7 +46,9 @@ public sealed interface Origin {
             int allStages,
             StagePlan plan,
             StageSummary.Work maps,
-            @Override boolean isRecorded) implements Origin {
+            @Nullable Multiplier multiplier,
+            @Override boolean isRecorded)
+            implements Origin {
         @Override
         public Optional<StagePlan> stagePlan() {
             return Optional.of(plan);

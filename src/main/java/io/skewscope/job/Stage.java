@@ -4,10 +4,13 @@ import io.skewscope.base.error.Argument;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.PartitionFailure;
 import io.skewscope.job.proof.Comparison;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One shuffle of a {@link Job}, with the reducers that read it. A stage can be counted only once. */
@@ -44,6 +47,11 @@ public interface Stage extends AutoCloseable {
      */
     default StageSummary summary() {
         return new StageSummary(label(), null, null, null, StageSummary.Lost.UNKNOWN);
+    }
+
+    /** Returns this stage's loads at any count, if the setting that gives another stage this count gives it its own too. */
+    default Optional<IntFunction<double[]>> loadsInstead(int partitions, LoadUnit unit) {
+        return Optional.empty();
     }
 
     /** Returns how much this stage differs from a real run's stage, or 0 if they match or nothing tells them apart. */

@@ -8,7 +8,9 @@ import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.time.Attempt;
+import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.Rate;
+import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.TimeRange;
 import io.skewscope.model.time.Timing;
 import java.util.Arrays;
@@ -246,5 +248,44 @@ public record Calibration(
         return new UserException(
                 "%s can't calibrate: %s. Use a run with uneven loads, or pass %s and %s instead.",
                 name, reason, Setting.RATE, Setting.TASK_OVERHEAD);
+    }
+
+    /**
+     * Fits a run so that a simulation of its own tasks takes as long as it did. If its times don't follow its loads, the
+     * overhead is assumed. The result is empty unless every task has a load and a time.
+     */
+    public static Optional<Calibration> toRepeat(ReducePhase phase, int runSlots, double usualOverhead) {
+        Timing timing = phase.timing();
+        double[] loads = loads(phase);
+        double total = Arrays.stream(loads).sum();
+        if (timing == null
+                || timing.makespanSeconds() == 0
+                || total == 0
+                || loads.length < phase.tasks().size()) {
+            return Optional.empty();
+        }
+        List<Attempt> runs = runs(phase, 1, "");
+        DoubleSummaryStatistics seconds = Arrays.stream(seconds(runs)).summaryStatistics();
+        double assumed = Math.min(usualOverhead, seconds.getMin() / 2);
+        Calibration fit = canFit(phase)
+                ? of(phase, "")
+                : withOverhead(
+                        phase, new Rate(phase.unit(), total / (seconds.getSum() - assumed * runs.size())), null, runs);
+        // Only retries make a run longer than a simulation can explain.
+        double factor = fit.hadRetries
+                ? 1
+                : timing.makespanSeconds()
+                        / new CostModel(fit.rate, fit.overheadSeconds, fit.slots, TimeBasis.CALIBRATED)
+                                .makespanSeconds(loads, 1, 1);
+        return Optional.of(new Calibration(
+                new Rate(phase.unit(), fit.rate.perSecond() / factor),
+                fit.overheadSeconds * factor,
+                loads.length <= fit.slots ? Math.max(fit.slots, runSlots) : fit.slots,
+                fit.reducers,
+                fit.fit,
+                fit.overheadIsLowerBound,
+                fit.hadRetries,
+                1,
+                fit.margins));
     }
 }

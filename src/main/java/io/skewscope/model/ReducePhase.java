@@ -41,19 +41,35 @@ public record ReducePhase(
 
     public static ReducePhase simulated(List<TaskMetrics> loads, CostModel cost) {
         ToDoubleFunction<TaskMetrics> load = counters -> requireNonNull(counters.load(cost.unit()));
-        DoubleBuffer starts = DoubleBuffer.allocate(loads.size() > cost.slots() ? loads.size() : 0);
+        boolean merges = cost.merging() != null;
+        DoubleBuffer starts = DoubleBuffer.allocate(merges || loads.size() > cost.slots() ? loads.size() : 0);
+        DoubleBuffer lengths = DoubleBuffer.allocate(merges ? loads.size() : 0);
         Timing timing = cost.schedule(loads.stream().mapToDouble(load).toArray(), (start, seconds) -> {
             if (starts.hasRemaining()) {
                 starts.put(start);
+            }
+            if (merges) {
+                lengths.put(seconds);
             }
         });
         List<Task> tasks = LazyLists.list(loads.size(), partition -> {
             TaskMetrics counters = loads.get(partition);
             Attempt run = Attempt.scheduled(
-                    starts.capacity() == 0 ? 0 : starts.get(partition), cost.seconds(load.applyAsDouble(counters)));
+                    starts.capacity() == 0 ? 0 : starts.get(partition),
+                    merges ? lengths.get(partition) : cost.seconds(load.applyAsDouble(counters)));
             return new Task(partition, counters, run, List.of(), Task.State.FINISHED);
         });
         return new ReducePhase(loads.size(), tasks, cost.judgedUnit(), cost.basis(), loads.isEmpty() ? null : timing);
+    }
+
+    /** Returns tasks that have loads in records, and no times. */
+    public static ReducePhase ofLoads(List<TaskMetrics> loads) {
+        return new ReducePhase(
+                loads.size(),
+                LazyLists.list(loads.size(), at -> new Task(at, loads.get(at), null, List.of(), Task.State.FINISHED)),
+                LoadUnit.RECORDS,
+                TimeBasis.MEASURED,
+                null);
     }
 
     /** Returns one metric for every reducer, or empty if any value is unknown. */
@@ -113,5 +129,28 @@ public record ReducePhase(
     public boolean fits(@Nullable HeapUse heap) {
         Long needed = heapBytes();
         return heap == null || needed == null || heap.fits(needed);
+    }
+
+    /** Returns whether the heaviest task is heavy because it multiplies its rows more than the others do. */
+    public boolean explodes() {
+        Spread spread = spread().orElse(null);
+        if (spread == null || unit != LoadUnit.RECORDS) {
+            return false;
+        }
+        TaskMetrics worst = tasks.get(spread.heaviest()).counters();
+        Long read = worst.records();
+        return worst.outputRows() != null
+                && read != null
+                && spread.isHeavy(spread.heaviest())
+                && explodes(spread, spread.at(spread.heaviest()), (double) read);
+    }
+
+    /** Returns whether output rows raise this load much more than they raise the rest. If every key doubles, none explodes. */
+    public boolean explodes(Spread spread, double load, double read) {
+        double restRead = Arrays.stream(all(unit == LoadUnit.RECORDS ? TaskMetrics::records : TaskMetrics::bytes)
+                                .orElseThrow())
+                        .sum()
+                - read;
+        return load / read >= Spread.SKEWED_FROM * (restRead < 1 ? 1 : Math.max(1, (spread.total() - load) / restRead));
     }
 }

@@ -57,7 +57,7 @@ class TuneTest extends InFolder {
                     Workload.recordsOf(counter.finish()), HadoopHash.plain(WritableType.TEXT), LoadUnit.RECORDS);
             CostModel cost = new CostModel(Rate.DEFAULT_RECORDS, overhead, 70, TimeBasis.ASSUMED);
             List<Candidate> all = loads.loads(IntStream.rangeClosed(1, 280).toArray()).stream()
-                    .map(each -> Candidate.of(each, each, cost))
+                    .map(each -> Candidate.of(each, each, cost, 0))
                     .toList();
             double best =
                     all.stream().mapToDouble(Candidate::makespanSeconds).min().orElseThrow();

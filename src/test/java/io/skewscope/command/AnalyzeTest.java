@@ -104,7 +104,7 @@ class AnalyzeTest extends InFolder {
         SplittableRandom random = new SplittableRandom(5);
         List<Object> unique = counted(keys(10_000, key -> Long.toHexString(random.nextLong()), 1));
         assertThat(Run.report("analyze", unique, "-r", 500).get("verdict").asText())
-                .isEqualTo("skewed");
+                .isEqualTo("balanced");
         assertThat(Run.report("analyze", unique, "-r", 500, "--scale", 1000)
                         .get("verdict")
                         .asText())

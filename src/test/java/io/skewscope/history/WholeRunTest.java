@@ -134,4 +134,28 @@ class WholeRunTest extends InFolder {
         assertThat(Run.report(command, "aggregate").get("verdict").asText()).isEqualTo("balanced");
         assertThat(Run.report(command, "window").get("verdict").asText()).isEqualTo("skewed");
     }
+
+    @Test
+    void aBriefStageDoesNotSpeakForALongRun() {
+        String log = new MadeUpLog()
+                .stage(scan(320, 35, 100_000))
+                .stage(shuffle(1, 3, 70_000), shuffle(15, 1, 100), null)
+                .ended();
+        assertThat(report(log).get("verdict").asText()).isEqualTo("balanced");
+    }
+
+    @Test
+    void aRunWithoutAShuffleIsJudgedByItsScans() {
+        assertThat(finding(report(new MadeUpLog()
+                        .stage(scan(37, 2, 52_000), scan(3, 62, 52_000), null)
+                        .ended())))
+                .containsExactly("balanced", "0", "slow-task");
+    }
+
+    @Test
+    void theSummaryOfAScanIsJudgedByItsInput() {
+        String rows =
+                "Metric\tMin\t25th percentile\tMedian\t75th percentile\tMax\nInput Size / Records\t9 MiB / 900\t10 MiB / 1000\t10 MiB / 1000\t11 MiB / 1100\t4 GiB / 400000\n";
+        assertThat(report(rows).get("verdict").asText()).isEqualTo("skewed");
+    }
 }

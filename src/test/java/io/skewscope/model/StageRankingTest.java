@@ -11,7 +11,9 @@ import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageRanking.Standing;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.plan.StageSummary.Ending;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,28 +27,25 @@ class StageRankingTest {
                 new StageLabel(id, name, kind),
                 tasks,
                 imbalance,
-                new StageSummary.Size(1000 * imbalance, 1000.0 * tasks, StageSummary.Work.NONE),
+                new StageSummary.Size(1000 * imbalance, 1000.0 * tasks, kind == Kind.SCAN, StageSummary.Work.NONE),
                 new StageSummary.Lost(lost, ending, new StageSummary.Span(0, 100), 8));
     }
 
     private static StageSummary predicted(int id, Kind kind, double... records) {
-        return StageSummary.predicted(
-                new StageLabel(id, "s", kind),
-                new StageSummary.TaskLoads(records, new double[0], LoadUnit.RECORDS),
-                MAPS);
+        return StageSummary.predicted(new StageLabel(id, "s", kind), StageSummary.TaskLoads.ofRecords(records), MAPS);
     }
 
     private static final StageRanking RUN = new StageRanking(List.of(
             ran(1, "Map 1", Kind.SCAN, 4, 3, 2, Ending.FINISHED),
             ran(2, "Reducer 2", Kind.BY_KEY, 4, 1, 0, Ending.FINISHED),
             ran(3, "Reducer 3", Kind.BY_KEY, 4, 1, 30, Ending.FINISHED),
-            ran(4, "Reducer 4", Kind.BY_KEY, 4, 2, 1, Ending.FINISHED),
+            ran(4, "Reducer 4", Kind.BY_KEY, 4, 3.5, 1, Ending.FINISHED),
             ran(5, "Union 5", Kind.BY_KEY, 4, 1, 0, Ending.FAILED),
             ran(6, "Reducer 6", Kind.BY_KEY, 4, 3, 1, Ending.CANCELLED)));
 
     @Test
     void aFailedStageComesFirstThenSkewThenASlowTask() {
-        assertThat(RUN.worstFirst()).extracting(StageSummary::id).containsExactly(5, 4, 3, 2, 6, 1);
+        assertThat(RUN.worstFirst()).extracting(StageSummary::id).containsExactly(5, 4, 3, 6, 2, 1);
     }
 
     @ParameterizedTest
@@ -76,29 +75,62 @@ class StageRankingTest {
     }
 
     @Test
-    void aPredictedStageIsJudgedBesideItsMaps() {
+    void aPredictedStageIsJudgedBesideTheOtherHeaviestTasks() {
         List<StageSummary> stages = List.of(
-                predicted(1, Kind.BY_KEY, 100, 2, 0, 0),
-                predicted(2, Kind.BY_KEY, 900, 2, 0, 0),
-                predicted(3, Kind.TO_ONE, 8),
-                predicted(4, Kind.TO_ONE, 80_000),
-                predicted(5, Kind.BY_KEY, 80_000));
+                predicted(1, Kind.BY_KEY, 900, 2, 0, 0),
+                predicted(2, Kind.BY_KEY, 60_000, 0, 0, 0),
+                predicted(3, Kind.TO_ONE, 8));
         StageRanking job = new StageRanking(stages);
-        assertThat(stages)
-                .map(job::standing)
-                .containsExactly(
-                        Standing.TOO_SMALL, Standing.SKEWED, Standing.TOO_SMALL, Standing.SKEWED, Standing.EVEN);
-        assertThat(new ReportedStage(stages.get(1), job, ReportedStage.Scope.WHOLE_JOB).greatestImbalance(4))
-                .isEqualTo(8);
-        assertThat(new ReportedStage(stages.get(1), job, ReportedStage.Scope.STAGE_ALONE).greatestImbalance(4))
+        assertThat(stages).map(job::standing).containsExactly(Standing.TOO_SMALL, Standing.SKEWED, Standing.TOO_SMALL);
+        assertThat(new ReportedStage(stages.get(0), job, ReportedStage.Scope.WHOLE_JOB).greatestImbalance(3.9))
                 .isEqualTo(4);
+        assertThat(new ReportedStage(stages.get(0), job, ReportedStage.Scope.STAGE_ALONE).greatestImbalance(3.9))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aPlannedSingleTaskIsComparedWithItsMaps() {
+        StageSummary window = predicted(1, Kind.TO_ONE, 80_000);
+        assertThat(new StageRanking(List.of(window)).imbalanceInJob(window)).isEqualTo(8);
+    }
+
+    @Test
+    void manySkewedBatchesMatterTogether() {
+        List<StageSummary> batches = IntStream.range(0, 100)
+                .mapToObj(id -> predicted(id, Kind.BY_KEY, 40_000, 10, 10, 10))
+                .toList();
+        StageRanking job = new StageRanking(batches);
+        assertThat(job.standing(job.worstFirst().get(0))).isEqualTo(Standing.SKEWED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"32,32,TOO_SMALL", "32,2,SKEWED", "60,60,SKEWED"})
+    void whatChanceGivesAnyHashIsNoSkew(double heaviest, double itsKeys, Standing standing) {
+        double[] records = new double[200];
+        Arrays.fill(records, 20);
+        double[] keys = records.clone();
+        records[7] = heaviest;
+        keys[7] = itsKeys;
+        StageSummary stage = StageSummary.predicted(
+                StageLabel.ONLY,
+                new StageSummary.TaskLoads(records, new double[0], keys, LoadUnit.RECORDS),
+                StageSummary.Work.NONE);
+        assertThat(new StageRanking(List.of(stage)).standing(stage)).isEqualTo(standing);
+    }
+
+    @Test
+    void stagesThatLoseNoTimeOnFewSlotsAreRankedByTheirRows() {
+        StageRanking run = new StageRanking(List.of(
+                ran(1, "a", Kind.BY_KEY, 200, 30, 0, Ending.FINISHED),
+                ran(2, "b", Kind.BY_KEY, 200, 140, 0, Ending.FINISHED)));
+        assertThat(run.worstFirst()).extracting(StageSummary::id).containsExactly(2, 1);
     }
 
     @Test
     void aStageThatCollectsListsIsRankedByItsBytes() {
         StageSummary lists = StageSummary.predicted(
                 new StageLabel(2, "collect", Kind.BY_KEY),
-                new StageSummary.TaskLoads(new double[] {3, 3}, new double[] {1e6, 0}, LoadUnit.BYTES),
+                new StageSummary.TaskLoads(new double[] {3, 3}, new double[] {1e6, 0}, new double[0], LoadUnit.BYTES),
                 MAPS);
         assertThat(new StageRanking(List.of(predicted(1, Kind.BY_KEY, 9000, 0), lists))
                         .worstFirst()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.diagnose.Remark.Adaptive.Splitting;
+import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
@@ -23,8 +24,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongBiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says whether adaptive execution splits the heaviest partition and, if not, why. The rules follow Spark's
@@ -34,6 +38,11 @@ public final class AdaptiveExecution {
     /** Spark joins a partition's pieces again if together they are under this many times the size that it aims at. */
     private static final double SMALLEST_TO_SPLIT = 1.2;
 
+    /** Above so many partitions, a map reports the true size only of a block from {@link #HUGE_BLOCK_BYTES} on. */
+    private static final int MOST_EXACT_PARTITIONS = 2000;
+
+    private static final double HUGE_BLOCK_BYTES = 100 << 20;
+
     /** No more pieces of one partition are simulated. */
     private static final int MOST_PIECES = 10_000;
 
@@ -42,8 +51,15 @@ public final class AdaptiveExecution {
      *
      * @param maps the side's number of maps, or 0 if it is unknown
      * @param share gives the side's share of a task's records
+     * @param realBytes gives a partition's measured bytes on this side, or is null if they must be estimated
+     * @param averagesSizes whether a map reports one mean size for all of its blocks that are not huge
      */
-    private record HeavySide(boolean isOther, int maps, ToDoubleFunction<Task> share) {}
+    private record HeavySide(
+            boolean isOther,
+            int maps,
+            ToDoubleFunction<Task> share,
+            @Nullable IntToDoubleFunction realBytes,
+            boolean averagesSizes) {}
 
     private final Operation operation;
     private final SplitRule rule;
@@ -54,6 +70,7 @@ public final class AdaptiveExecution {
     private final double[] bytes;
 
     private final int heaviest;
+    private final boolean isOneRecord;
     private final double medianBytes;
 
     private AdaptiveExecution(
@@ -64,8 +81,14 @@ public final class AdaptiveExecution {
         this.side = side;
         heaviest = heaviest(phase);
         bytes = phase.all(TaskMetrics::bytes).orElse(new double[0]);
+        IntToDoubleFunction real = side.realBytes;
         Arrays.setAll(
-                bytes, at -> bytes[at] * side.share.applyAsDouble(phase.tasks().get(at)));
+                bytes,
+                at -> real != null
+                        ? real.applyAsDouble(at)
+                        : bytes[at] * side.share.applyAsDouble(phase.tasks().get(at)));
+        Task worst = phase.tasks().get(heaviest);
+        isOneRecord = requireNonNullElse(worst.counters().records(), 0L) * side.share.applyAsDouble(worst) < 2;
         double[] sorted = Arrays.stream(bytes).sorted().toArray();
         medianBytes = sorted.length == 0 ? 0 : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
@@ -102,12 +125,29 @@ public final class AdaptiveExecution {
                                         Integer.MAX_VALUE,
                                         requireNonNullElse(
                                                 stage.workload().shuffle().maps(), 0L)));
+        List<Long> real = plan.map(known -> known.reads().get(isOther ? 1 : 0).partitionBytes())
+                .orElse(List.of());
+        double scale = isOther ? 1 : stage.workload().shuffle().scale();
         return Optional.of(new AdaptiveExecution(
                 stage.operation().isKnown() ? stage.operation() : Operation.Join.of(JoinKind.INNER),
                 plan.map(StagePlan::splitRule).orElse(SplitRule.JOIN),
                 settings,
-                new HeavySide(isOther, maps, isOther ? otherShare : task -> 1 - otherShare.applyAsDouble(task)),
+                new HeavySide(
+                        isOther,
+                        maps,
+                        isOther ? otherShare : task -> 1 - otherShare.applyAsDouble(task),
+                        real.size() == phase.tasks().size() ? at -> scale * (double) real.get(at) : null,
+                        averagesSizes(
+                                phase.tasks().size(),
+                                plan.isPresent() ? plan.get().session()::setting : stage.properties()::get)),
                 phase));
+    }
+
+    private static boolean averagesSizes(int partitions, Function<String, Optional<String>> settings) {
+        return partitions > MOST_EXACT_PARTITIONS
+                && settings.apply(Adaptive.ACCURATE_BLOCKS)
+                        .filter(factor -> TypedNumbers.decimal(factor).orElse(0) > 0)
+                        .isEmpty();
     }
 
     public boolean splitsTheHeaviest() {
@@ -173,7 +213,9 @@ public final class AdaptiveExecution {
                         read.maps(),
                         task -> records.applyAsLong(read, task.partition())
                                 / Math.max(1.0, (double)
-                                        requireNonNull(task.counters().records()))),
+                                        requireNonNull(task.counters().records())),
+                        null,
+                        averagesSizes(plan.partitions(), plan.session()::setting)),
                 phase);
         Splitting expected = rules.outcome();
         // Merged tasks hide the median partition and Spark uses rounded sizes, so the sizes here may not explain it.
@@ -195,13 +237,16 @@ public final class AdaptiveExecution {
             return obstacle.orElse(Splitting.UNKNOWN);
         }
 
+        if (side.averagesSizes && (side.maps == 0 || bytes[heaviest] / side.maps < HUGE_BLOCK_BYTES)) {
+            return Splitting.SIZES_AVERAGED;
+        }
         if (bytes[heaviest] <= thresholdBytes()) {
             return Splitting.TOO_SMALL;
         }
         if (!isSkewed(bytes[heaviest])) {
             return Splitting.TOO_NEAR_THE_MEDIAN;
         }
-        return side.maps == 1
+        return side.maps == 1 || isOneRecord
                 ? Splitting.ONE_MAP
                 : rule == SplitRule.UNKNOWN || rule == SplitRule.NONE ? Splitting.UNKNOWN : split();
     }

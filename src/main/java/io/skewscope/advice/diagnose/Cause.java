@@ -2,6 +2,7 @@ package io.skewscope.advice.diagnose;
 
 import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.HeapUse;
+import io.skewscope.model.plan.Multiplier;
 import io.skewscope.model.time.Attempt;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,8 @@ public sealed interface Cause {
         FAILED_TASK,
         UNEVEN_INPUT,
         OUT_OF_MEMORY,
-        COSTLY_KEY;
+        COSTLY_KEY,
+        ROW_EXPLOSION;
 
         /** Returns whether the cause lies in what happened to a real task, rather than in the loads. */
         boolean isOfATask() {
@@ -87,11 +89,12 @@ public sealed interface Cause {
     }
 
     /**
-     * A key, or a task if the key is unknown, gives far more join output for each row read than the others do.
+     * A key, or a task if the key is unknown, gives far more output for each row read than the others do.
      *
      * @param otherRecords how many of the records come from the join's other side, or null if unknown
      */
-    record JoinExplosion(
+    record Explosion(
+            Multiplier.Kind by,
             @Nullable Integer partition,
             @Nullable KeyLabel key,
             double records,
@@ -101,14 +104,14 @@ public sealed interface Cause {
             implements Cause {
         @Override
         public Kind kind() {
-            return Kind.JOIN_EXPLOSION;
+            return by == Multiplier.Kind.JOIN ? Kind.JOIN_EXPLOSION : Kind.ROW_EXPLOSION;
         }
 
         @Override
         public Optional<Cause> ofItsKeyAlone() {
             return key == null || otherRecords == null
                     ? Optional.empty()
-                    : Optional.of(new JoinExplosion(null, key, records, otherRecords, outputRows, cost));
+                    : Optional.of(new Explosion(by, null, key, records, otherRecords, outputRows, cost));
         }
     }
 

@@ -7,8 +7,8 @@ import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.Multiplier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -124,8 +124,9 @@ final class DataCauses {
     private Cause hotKey(KeyLoad key, KeyLabel label, KeyEvidence keys) {
         double load = keys.loads().cost().of(key);
         JoinLoad joined = key.joined();
-        if (joined != null && explodes(load, unit.of(key.records(), key.bytes()))) {
-            return new Cause.JoinExplosion(
+        if (joined != null && phase.explodes(spread, load, unit.of(key.records(), key.bytes()))) {
+            return new Cause.Explosion(
+                    Multiplier.Kind.JOIN,
                     key.partition(),
                     label,
                     key.records(),
@@ -153,16 +154,22 @@ final class DataCauses {
                 load / spread.mean() - 1);
     }
 
-    /**
-     * Returns whether a join's output rows raise this load much more than they raise the rest. If every key doubles,
-     * none explodes.
-     */
-    private boolean explodes(double load, double read) {
-        double restRead = Arrays.stream(phase.all(unit == LoadUnit.RECORDS ? TaskMetrics::records : TaskMetrics::bytes)
-                                .orElseThrow())
-                        .sum()
-                - read;
-        return load / read >= Spread.SKEWED_FROM * (restRead < 1 ? 1 : Math.max(1, (spread.total() - load) / restRead));
+    /** Finds a task that gives far more rows for each that it reads than the others do. */
+    Optional<Cause> explosion(Multiplier by) {
+        TaskMetrics worst = phase.tasks().get(spread.heaviest()).counters();
+        Long rows = worst.outputRows();
+        Long read = worst.records();
+        String key = by.key();
+        return rows == null || read == null || !phase.explodes()
+                ? Optional.empty()
+                : Optional.of(new Cause.Explosion(
+                        by.kind(),
+                        spread.heaviest(),
+                        key == null ? null : new KeyLabel(key, List.of(key), false),
+                        (double) read,
+                        null,
+                        (double) rows,
+                        spread.imbalance() - 1));
     }
 
     /** Finds too few keys. With 11 equal keys on 10 reducers, one gets 1.8 times the mean under any partitioner. */
@@ -189,16 +196,6 @@ final class DataCauses {
 
     /** Finds causes when the keys are unknown, using the number of groups to tell one hot key from many keys. */
     List<Cause> fromCounters() {
-        TaskMetrics worst = phase.tasks().get(spread.heaviest()).counters();
-        Long output = worst.outputRows();
-        Long read = worst.records();
-        if (output != null
-                && read != null
-                && unit == LoadUnit.RECORDS
-                && explodes(spread.at(spread.heaviest()), (double) read)) {
-            return List.of(new Cause.JoinExplosion(
-                    spread.heaviest(), null, (double) read, null, (double) output, spread.imbalance() - 1));
-        }
         double[] groups = phase.all(TaskMetrics::keys).orElse(null);
         Spread keys = groups == null ? null : Spread.of(groups).orElse(null);
         if (keys == null || isAllInRecordSize()) {

@@ -12,6 +12,7 @@ import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Loads;
 import io.skewscope.model.load.Spread;
+import io.skewscope.model.plan.Multiplier;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.model.time.TimeBasis;
@@ -23,28 +24,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a reduce phase, simulated or real. */
 public final class Diagnoser {
-    /** The chance of mistaking a sample's noise for skew is kept below this. */
-    private static final double FALSE_ALARM = 0.05;
 
     private final ReducePhase phase;
     private final boolean isScan;
+    private final Multiplier multiplier;
 
     private final List<Cause> causes = new ArrayList<>();
     private final List<Remark> remarks = new ArrayList<>();
 
-    private Diagnoser(ReducePhase phase, boolean isScan) {
+    private Diagnoser(ReducePhase phase, boolean isScan, Multiplier multiplier) {
+        this.multiplier = multiplier;
         this.phase = phase;
         this.isScan = isScan;
     }
 
     public static Diagnosis ofSimulation(ReducePhase phase, StageLabel stage, @Nullable KeyEvidence keys) {
-        Diagnoser diagnoser = new Diagnoser(phase, stage.isScan());
+        return ofSimulation(phase, stage, Multiplier.ANY_JOIN, keys);
+    }
+
+    static Diagnosis ofSimulation(
+            ReducePhase phase, StageLabel stage, Multiplier multiplier, @Nullable KeyEvidence keys) {
+        Diagnoser diagnoser = new Diagnoser(phase, stage.isScan(), multiplier);
         return new Diagnosis(diagnoser.judge(keys), diagnoser.causes, diagnoser.remarks);
     }
 
     /** Judges a real run. {@code keys} is null unless a replay of the data matched the run. */
     public static Diagnosis ofRun(StageRun run, @Nullable KeyEvidence keys) {
-        Diagnoser diagnoser = new Diagnoser(run.phase(), run.isScan());
+        Diagnoser diagnoser =
+                new Diagnoser(run.phase(), run.isScan(), run.reading().multiplier());
         Verdict verdict = run.whole() && !run.failedUnseen() ? diagnoser.judge(keys) : Verdict.INCONCLUSIVE;
         TaskSummary.Quantiles load = run.summary().load();
         if (load != null && run.whole() && verdict == Verdict.INCONCLUSIVE) {
@@ -139,13 +146,14 @@ public final class Diagnoser {
             remarks.add(new Remark.Noise(spread.imbalance()));
             return Verdict.INCONCLUSIVE;
         }
+        DataCauses data = new DataCauses(phase, spread);
+        Optional<Cause> explosion = data.explosion(multiplier);
         if (isScan) {
             if (skewed) {
-                causes.add(unevenInput(spread, keys));
+                causes.add(explosion.orElseGet(() -> unevenInput(spread, keys)));
             }
             return skewed ? Verdict.SKEWED : Verdict.BALANCED;
         }
-        DataCauses data = new DataCauses(phase, spread);
         data.largeRecords()
                 .filter(cause -> keys == null || skewed || !keys.shuffle().isSample())
                 .ifPresent(causes::add);
@@ -153,12 +161,19 @@ public final class Diagnoser {
             remarks.add(Remark.Observation.HUGE_ROWS_IN_SAMPLE);
         }
         if (skewed) {
-            causes.addAll(keys == null ? data.fromCounters() : data.fromKeys(keys));
+            List<Cause> found = keys == null ? data.fromCounters() : data.fromKeys(keys);
+            // A real task's rows may come from a broadcast join or an explode, of which the shuffle's keys say nothing.
+            boolean isUnexplained =
+                    phase.basis() == TimeBasis.MEASURED && found.stream().allMatch(cause -> cause.key() == null);
+            causes.addAll(explosion.filter(any -> isUnexplained).map(List::of).orElse(found));
             if (causes.isEmpty()) {
                 remarks.add(new Remark.KeysNotCounted(spread.heaviest(), spread.imbalance()));
             }
         }
-        partialWave(spread).ifPresent(causes::add);
+        partialWave(spread)
+                .filter(any ->
+                        keys == null || keys.cost() == null || keys.cost().merging() == null)
+                .ifPresent(causes::add);
         remarks.addAll(keys == null ? List.of() : keys.remarks());
 
         return skewed ? Verdict.SKEWED : Verdict.BALANCED;
@@ -183,15 +198,10 @@ public final class Diagnoser {
         }
     }
 
-    /**
-     * Returns whether a partition whose true load is just short of skewed could look this heavy by chance. By
-     * Chernoff's bound, a count with mean m reaches x with a chance below exp(x - m - x ln(x / m)). That chance is
-     * multiplied by the number of partitions, since any of them could be the heaviest.
-     */
+    /** Returns whether a partition whose true load is just short of skewed could look this heavy by chance. */
     private static boolean isNoise(Spread spread, Loads loads) {
         double seen = loads.effectiveRowsOn(spread.heaviest());
-        double expected = seen * Spread.SKEWED_FROM / spread.imbalance();
-        return spread.count() * Math.exp(seen - expected - seen * Math.log(seen / expected)) > FALSE_ALARM;
+        return spread.mayReachByChance(seen, seen * Spread.SKEWED_FROM / spread.imbalance());
     }
 
     /** Finds a mostly idle last wave: 11 even tasks on 10 slots take two waves for 1.1 waves of work. */

@@ -3,6 +3,7 @@ package io.skewscope.advice.diagnose;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageRanking;
+import io.skewscope.model.plan.StageSummary;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -69,8 +70,10 @@ public record Diagnosis(Verdict verdict, List<Cause> causes, List<Remark> remark
 
     /** Drops what was said of a small stage's loads. A job's only reducer is still pointed out, as the user chose it. */
     private Diagnosis tooSmall(ReportedStage stage) {
-        boolean isPlannedSingle =
-                verdict == Verdict.NOT_APPLICABLE && stage.summary().label().kind() == StageLabel.Kind.TO_ONE;
+        boolean isPlannedSingle = verdict == Verdict.NOT_APPLICABLE
+                && (stage.summary().label().kind() == StageLabel.Kind.TO_ONE
+                        || (stage.summary().loss() instanceof StageSummary.Lost lost
+                                && (lost.slots() > 1 || stage.summary().label().isScan())));
         if (verdict != Verdict.SKEWED && !isPlannedSingle) {
             return this;
         }

@@ -1,11 +1,13 @@
 package io.skewscope.advice.diagnose;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.job.CountedStage;
+import io.skewscope.job.Origin;
 import io.skewscope.job.ReducerInput;
 import io.skewscope.key.Key;
 import io.skewscope.model.ReducePhase;
@@ -16,6 +18,7 @@ import io.skewscope.model.load.LazyLists;
 import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.load.Workload;
+import io.skewscope.model.plan.Multiplier;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
@@ -60,7 +63,7 @@ public record Prediction(
             simulation = new Simulation(
                     simulation.loads(), ReducePhase.simulated(measured(simulation.phase(), placements), cost));
         }
-        if (stage.input().facts().origin().isRecorded()) {
+        if (stage.input().facts().origin().isRecorded() || multiplierOf(stage) != null) {
             List<Task> tasks = simulation.phase().tasks();
             simulation = new Simulation(
                     simulation.loads(),
@@ -116,7 +119,10 @@ public record Prediction(
 
     public StageSummary summary(StageLabel label) {
         return StageSummary.simulated(
-                label, simulation, stage.workload().shuffle().scale(), stage.maps());
+                label,
+                simulation,
+                stage.workload().shuffle().scale(),
+                stage.maps(phase().tasks().size()));
     }
 
     /** Finds the group that would not fit the reducer's heap. */
@@ -136,12 +142,20 @@ public record Prediction(
     }
 
     public Diagnosis diagnose(CostModel cost, ReportedStage reported) {
-        Diagnosis diagnosis = Diagnoser.ofSimulation(phase(), reported.summary().label(), evidence(cost, task -> task))
+        Diagnosis diagnosis = Diagnoser.ofSimulation(
+                        phase(),
+                        reported.summary().label(),
+                        requireNonNullElse(multiplierOf(stage), Multiplier.ANY_JOIN),
+                        evidence(cost, task -> task))
                 .withIfSkewed(AdaptiveExecution.ofStage(stage, simulation))
                 .withFatal(outOfMemory())
                 .inJob(reported);
         return stage.input().facts().isPartial() && diagnosis.verdict() != Verdict.NOT_APPLICABLE
                 ? new Diagnosis(Verdict.INCONCLUSIVE, diagnosis.causes(), diagnosis.remarks())
                 : diagnosis;
+    }
+
+    private static @Nullable Multiplier multiplierOf(CountedStage stage) {
+        return stage.input().facts().origin() instanceof Origin.Query query ? query.multiplier() : null;
     }
 }

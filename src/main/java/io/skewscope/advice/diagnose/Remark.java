@@ -93,9 +93,13 @@ public sealed interface Remark {
                 case NOT_DIRECT ->
                     Message.plain(
                             not
-                                    + "it needs a join of just two shuffles that go straight into it. Here a side is an aggregate, another join, a REPARTITION or a bucketed table.");
+                                    + "it needs a join of just two shuffles that go straight into it. Here a side is an aggregate, another join, a REPARTITION or a bucketed table, a function gets each group whole, or the query is a stream.");
                 case ONE_MAP ->
-                    Message.plain(not + "it splits a partition between its maps, and that side has only one.");
+                    Message.plain(not + "it splits a partition between its maps, and only one has any of it.");
+                case SIZES_AVERAGED ->
+                    Message.plain(
+                            not
+                                    + "above 2,000 partitions, a map reports only the mean size of its blocks. Start the application with spark.shuffle.accurateBlockSkewedFactor=5, or use fewer partitions.");
                 case REBALANCED ->
                     Message.plain(subject + (measured ? "split" : "would split")
                             + " the heaviest partition, as a REBALANCE allows above " + threshold + ".");
@@ -129,6 +133,7 @@ public sealed interface Remark {
             NO_JOIN,
             NOT_DIRECT,
             ONE_MAP,
+            SIZES_AVERAGED,
             TURNED_OFF,
             KIND_OF_JOIN,
             OTHER_SIDE,

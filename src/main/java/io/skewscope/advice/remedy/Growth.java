@@ -36,14 +36,21 @@ public final class Growth {
     public Growth(Simulation before, CostModel cost) {
         this.before = before.phase();
         this.cost = cost;
-        double work = cost.mapSideSeconds(Arrays.stream(before.partitionLoads()).sum());
-        large = work > 0 ? Math.max(1, LARGE * cost.overheadSeconds() / work) : 1;
+        double[] loads = before.partitionLoads();
+        double work = cost.mapSideSeconds(Arrays.stream(loads).sum());
+        // Nor is a job large while its partitions are merged for being too small.
+        double unmerged = cost.merging() == null
+                ? 1
+                : 2
+                        * cost.merging().leastLoad()
+                        / Arrays.stream(loads).average().orElse(1);
+        large = work > 0 ? Math.max(Math.max(1, unmerged), LARGE * cost.overheadSeconds() / work) : 1;
     }
 
     private double seconds(ReducePhase phase, double factor) {
         return phase.all(counters -> counters.load(cost.unit()))
                 .filter(loads -> loads.length > 0)
-                .map(loads -> cost.makespanSeconds(loads, 1, factor))
+                .map(loads -> cost.grown(factor).makespanSeconds(loads, 1, 1))
                 .orElse(0.0);
     }
 

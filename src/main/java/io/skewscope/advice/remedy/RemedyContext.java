@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -52,12 +53,17 @@ public final class RemedyContext {
     /** The size of a join's other side, if that is known and small enough to send to every map. */
     final @Nullable Long broadcastBytes;
 
+    /** The time that a count adds to the job's other stages. */
+    final IntToDoubleFunction secondsElsewhere;
+
     private final Simulation before;
     private final boolean beforeWasRecorded;
     private final List<KeyLoad> nulls;
     private @Nullable Simulation atBestCount;
 
-    public RemedyContext(Prediction prediction, CostModel cost, double broadcastLimitBytes) {
+    public RemedyContext(
+            Prediction prediction, CostModel cost, double broadcastLimitBytes, IntToDoubleFunction secondsElsewhere) {
+        this.secondsElsewhere = secondsElsewhere;
         stage = prediction.stage();
         this.cost = cost;
         reducers = prediction.phase().tasks().size();

@@ -27,7 +27,8 @@ final class SimpleRemedies {
 
     static Simulation searchCounts(RemedyContext context) {
         PartitionerFactory partitioning = context.spec.withCountFixed().partitioners();
-        KeyedLoads loads = new KeyedLoads(context.workload, partitioning, context.cost.keyCost(), context.keySummary);
+        KeyedLoads loads = new KeyedLoads(context.workload, partitioning, context.cost.keyCost(), context.keySummary)
+                .beside(context.secondsElsewhere);
         Sweep sweep = new Sweep(loads, context.cost, context.spec.engine().costs());
         Sweep.Outcome outcome = sweep.search(
                 Math.max(context.reducers, sweep.defaultMaxReducers()),
@@ -55,10 +56,14 @@ final class SimpleRemedies {
                     .orElseGet(() -> new SimulatedRemedy(
                             RemedyKind.REDUCER_COUNT, remedy, after, Requirement.Condition.NEW_SPLIT_POINTS));
         }
-        Requirement[] requires = context.spec.remedyCode().hashOnceCountIsSet().stream()
-                .map(other -> new Requirement.OtherHash(other.name()))
-                .toArray(Requirement[]::new);
-        return new SimulatedRemedy(RemedyKind.REDUCER_COUNT, remedy, after, requires);
+        List<Requirement> requires = context.spec.remedyCode().hashOnceCountIsSet().stream()
+                .<Requirement>map(other -> new Requirement.OtherHash(other.name()))
+                .toList();
+        return new SimulatedRemedy(
+                RemedyKind.REDUCER_COUNT,
+                remedy,
+                after,
+                new SimulatedRemedy.Price(requires, context.secondsElsewhere.applyAsDouble(count), 0, false));
     }
 
     static Optional<SimulatedRemedy> rehash(RemedyContext context) {

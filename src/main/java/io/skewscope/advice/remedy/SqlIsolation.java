@@ -38,6 +38,9 @@ final class SqlIsolation {
                 .map(hash -> hash.forCount(context.reducers))
                 .orElse(null);
         List<KeyLoad> known = context.keySummary.heaviest();
+        if (known.isEmpty()) {
+            return Optional.empty();
+        }
         double least = HEAVY_SHARE * Math.max(context.keySummary.load() / context.reducers, context.load(known.get(0)));
         if (salted == null || context.load(known.get(0)) < least) {
             return Optional.empty();

@@ -19,10 +19,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,8 @@ public final class KeyedLoads implements LoadModel {
     private final PartitionerFactory partitioning;
     private final KeyCost keyCost;
     private final Size size;
-    private final KeyLoad heaviestKey;
+    private final Optional<KeyLoad> heaviestKey;
+    private IntToDoubleFunction elsewhere = count -> 0;
     private final Map<Integer, PartitionFailure> failures = new ConcurrentHashMap<>();
     private final Map<Integer, double[]> ready = new HashMap<>();
     private int[] expected = new int[0];
@@ -48,16 +51,28 @@ public final class KeyedLoads implements LoadModel {
         this.workload = workload;
         this.partitioning = partitioning;
         this.keyCost = keyCost;
-        heaviestKey = keySummary.heaviest().get(0);
+        heaviestKey = keySummary.heaviest().stream().findFirst();
         size = new Size(
                 keySummary.load(),
                 workload.shuffle().bytesKnown() ? keySummary.bytes() : null,
                 workload.distinctKeys(),
-                keyCost.of(heaviestKey));
+                heaviestKey.map(keyCost::of).orElse(0.0));
     }
 
-    public KeyLoad heaviestKey() {
+    /** Returns the heaviest key, or empty if a recording names none. */
+    public Optional<KeyLoad> heaviestKey() {
         return heaviestKey;
+    }
+
+    /** Charges each count with the time that it adds to the job's other stages. */
+    public KeyedLoads beside(IntToDoubleFunction secondsElsewhere) {
+        elsewhere = secondsElsewhere;
+        return this;
+    }
+
+    @Override
+    public double secondsElsewhere(int reducers) {
+        return elsewhere.applyAsDouble(reducers);
     }
 
     @Override

@@ -54,4 +54,9 @@ public interface LoadModel {
 
     /** Hints that these counts may be needed later, so that one pass over the keys serves twice. No result changes. */
     default void expect(int[] counts) {}
+
+    /** Returns the time that a count adds to the job's other stages, where one setting gives them all. */
+    default double secondsElsewhere(int reducers) {
+        return 0;
+    }
 }

@@ -241,7 +241,9 @@ public final class Sweep {
             List<double[]> work = model.loads(Arrays.copyOfRange(all, from, to));
             List<double[]> judged = model.judged(work);
             for (int at = 0; at < work.size(); at++) {
-                simulated.put(work.get(at).length, Candidate.of(work.get(at), judged.get(at), cost));
+                simulated.put(
+                        work.get(at).length,
+                        Candidate.of(work.get(at), judged.get(at), cost, model.secondsElsewhere(work.get(at).length)));
             }
         }
     }

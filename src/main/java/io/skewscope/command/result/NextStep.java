@@ -1,5 +1,7 @@
 package io.skewscope.command.result;
 
+import io.skewscope.advice.diagnose.Cause;
+import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.base.error.Argument;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
@@ -44,6 +46,8 @@ public sealed interface NextStep {
                 "A sort keeps equal values in one task. Add a column that varies, such as an id, to the end of ORDER BY."),
         PARTITION_THE_WORK(
                 "Give the window a PARTITION BY, or drop the coalesce(1), repartition(1) or LIMIT that leaves one partition."),
+        SPREAD_THE_ROWS(
+                "Cap or filter what is multiplied, or add a REBALANCE hint after it, so that other tasks share what follows."),
         SPLIT_THE_INPUT(
                 "If that file can't be split, as gzip can't, store it in several files or as Parquet. Otherwise lower spark.sql.files.maxPartitionBytes."),
         SPLIT_THE_MAPS_INPUT(
@@ -104,7 +108,11 @@ public sealed interface NextStep {
     record FetchHistory(@Nullable String jobId) implements NextStep {}
 
     /** Returns the step for a skewed stage that no partitioner of keys feeds, or empty for one that {@code fix} helps. */
-    static Optional<NextStep> forStage(StageLabel.Kind kind, Engine engine) {
+    static Optional<NextStep> forStage(StageLabel.Kind kind, Engine engine, Diagnosis diagnosis) {
+        if (diagnosis.has(Cause.Kind.ROW_EXPLOSION)
+                || (kind == StageLabel.Kind.SCAN && diagnosis.has(Cause.Kind.JOIN_EXPLOSION))) {
+            return Optional.of(Instruction.SPREAD_THE_ROWS);
+        }
         return Optional.ofNullable(
                 switch (kind) {
                     case BY_KEY -> null;

@@ -7,7 +7,9 @@ import io.skewscope.model.Calibration;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.GroupCost;
 import io.skewscope.model.load.HeapUse;
+import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.plan.Adaptive;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.TimeRange;
@@ -26,6 +28,22 @@ public record Pricing(CostModel cost, @Nullable Calibration calibration) {
                     "The rate is in bytes, and the input does not give its values' sizes. Pass %s, %s or %s, or a %s in records.",
                     Setting.BYTES, Setting.VALUE, Setting.VALUE_BYTES, Setting.RATE);
         }
+    }
+
+    /** Adds the merging of small partitions, if the stage's plan says that Spark will do it. */
+    public Pricing merging(CountedStage stage) {
+        return stage.input()
+                .facts()
+                .origin()
+                .stagePlan()
+                .flatMap(plan -> {
+                    KeySummary keys = KeySummary.of(stage.workload(), cost.keyCost(), 1);
+                    return Adaptive.merging(
+                            plan.session()::setting,
+                            cost.unit().of(keys.records(), keys.bytes()) / Math.max(1, keys.bytes()));
+                })
+                .map(rule -> new Pricing(cost.with(rule), calibration))
+                .orElse(this);
     }
 
     public Optional<GroupCost> timed() {

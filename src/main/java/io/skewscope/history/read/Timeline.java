@@ -3,18 +3,16 @@ package io.skewscope.history.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.history.run.JobRun;
+import io.skewscope.history.run.StageRun;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Task;
-import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
-import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.model.time.Timing;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +22,9 @@ public final class Timeline {
     /** One stage. Its builder is made when needed, so that only one stage's tasks are unpacked at a time. */
     public record Part(StageLabel label, StageSummary.Ending ending, Supplier<RunBuilder> builder) {}
 
+    /** {@code hotShare} is the share of a recorded stage's records that its heaviest key has, or else 0. */
     private record Measured(
-            Part part, StageSummary summary, @Nullable Times times) {}
+            Part part, StageSummary summary, @Nullable Times times, double hotShare) {}
 
     /**
      * One stage's times, in seconds.
@@ -86,16 +85,16 @@ public final class Timeline {
                         (int) lengths.getCount(),
                         timing.slots()))
                 .orElse(null);
-        Optional<double[]> records = phase.all(task -> task.load(LoadUnit.RECORDS));
-        Optional<double[]> bytes = phase.all(TaskMetrics::bytes);
-        StageSummary.Size size = records.isEmpty() && bytes.isEmpty()
+        StageSummary.TaskLoads loads = StageSummary.TaskLoads.of(phase, 1);
+        StageSummary.Size size = loads.records().length + loads.bytes().length == 0
                 ? null
-                : StageSummary.Size.of(
-                        records.orElse(new double[0]), bytes.orElse(new double[0]), StageSummary.Work.NONE);
+                : StageSummary.Size.of(loads, StageSummary.Work.NONE);
+        size = size != null && part.label.isScan() ? size.expected(!phase.explodes()) : size;
         return new Measured(
                 part,
                 new StageSummary(part.label, phase.count(), phase.imbalance(), size, StageSummary.Lost.UNKNOWN),
-                times);
+                times,
+                builder.reading.hotShare());
     }
 
     /**
@@ -118,6 +117,10 @@ public final class Timeline {
                     new StageSummary.Span(times.span.start() - origin, times.span.finish() - origin),
                     slots);
         }
-        return new StageSummary(summary.label(), summary.tasks(), summary.imbalance(), summary.size(), lost);
+        // A merged task is skewed if one key alone would keep the other slots waiting.
+        Double imbalance = summary.isOneTask() && stage.hotShare >= StageRun.Reading.DOMINANT_SHARE
+                ? Double.valueOf(Math.max(1, stage.hotShare * runSlots))
+                : summary.imbalance();
+        return new StageSummary(summary.label(), summary.tasks(), imbalance, summary.size(), lost);
     }
 }

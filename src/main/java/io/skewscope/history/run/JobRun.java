@@ -75,7 +75,7 @@ public record JobRun(
                         source + ": no stage has read a shuffle, so none can be skewed by its keys.", Coverage.WHOLE));
     }
 
-    /** Returns the chosen stage, or empty if there is nothing to report unasked: no shuffle, and no scan that failed or held up the run. */
+    /** Returns the chosen stage, or empty if there is nothing to report unasked, as in a log that ends before its first shuffle. */
     public Optional<StageRun> stage(StageChoice choice, Measuring how) {
         if (!listsStages) {
             if (choice instanceof StageChoice.Named) {
@@ -87,7 +87,10 @@ public record JobRun(
         }
         StageRanking ranking =
                 new StageRanking(stages.stream().map(Stage::summary).toList());
-        if (stages.stream().map(Stage::summary).allMatch(stage -> choice.passesOver(stage, ranking))) {
+        // A whole run without a shuffle is judged by its scans.
+        boolean hasOnlyScans =
+                choice == StageChoice.Worst.OF_ALL && noShuffle.coverage == Coverage.WHOLE && !stages.isEmpty();
+        if (!hasOnlyScans && stages.stream().map(Stage::summary).allMatch(stage -> choice.passesOver(stage, ranking))) {
             return Optional.empty();
         }
         ReportedStage reported = choice.in(ranking, scope, source);

@@ -6,6 +6,7 @@ import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Task;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.Multiplier;
 import io.skewscope.model.plan.PlannedKeys;
 import io.skewscope.model.plan.RecordedShuffle;
 import io.skewscope.model.plan.Recording;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,14 +68,34 @@ public record StageRun(
      * @param renumbered whether the tasks no longer correspond to the shuffle's hash partitions
      * @param split whether a skewed partition was split among several tasks
      * @param inBatches whether each shuffled record is a batch of the program's own records
+     * @param multiplier what gives the tasks' output rows, if they have any
      */
     public record Reading(
             @Nullable StagePlan plan,
             List<RecordedShuffle> recorded,
             boolean renumbered,
             boolean split,
-            boolean inBatches) {
-        public static final Reading PLAIN = new Reading(null, List.of(), false, false, false);
+            boolean inBatches,
+            Multiplier multiplier) {
+        public static final Reading PLAIN = new Reading(null, List.of(), false, false, false, Multiplier.ANY_JOIN);
+
+        /** From this share of its records on, one key is what keeps a merged task from being shared. */
+        public static final double DOMINANT_SHARE = 0.5;
+
+        /** Returns the share of the recorded records that the heaviest key has, or 0 without a recording. */
+        public double hotShare() {
+            return recorded.stream()
+                            .flatMap(side -> side.keys().stream())
+                            .mapToDouble(key -> (double) key.records())
+                            .max()
+                            .orElse(0)
+                    / Math.max(
+                            1,
+                            recorded.stream()
+                                    .flatMap(side -> side.records().stream())
+                                    .mapToDouble(records -> records)
+                                    .sum());
+        }
     }
 
     /** Returns the engine's name for the JSON report, or null for a table of tasks, which could be any engine's. */
@@ -129,8 +151,35 @@ public record StageRun(
                 ? Optional.empty()
                 : Optional.of(new PlannedKeys(
                         stages.summary().id(),
-                        plan,
-                        Recording.histogram(plan, reading.recorded, phase.all(TaskMetrics::outputRows), buckets),
-                        0));
+                        plan.withPartitionBytes(realBytes()),
+                        Recording.histogram(
+                                plan,
+                                reading.recorded,
+                                phase.all(TaskMetrics::outputRows)
+                                        .filter(any -> reading.multiplier.kind() == Multiplier.Kind.JOIN),
+                                buckets),
+                        0,
+                        null));
+    }
+
+    /** Shares each task's real bytes among the recorded sides. The list is empty unless the tasks are the partitions. */
+    private List<List<Long>> realBytes() {
+        List<RecordedShuffle> sides = reading.recorded;
+        return phase.all(TaskMetrics::bytes)
+                .filter(bytes -> !reading.renumbered
+                        && bytes.length == sides.get(0).bytes().size())
+                .map(bytes -> sides.stream()
+                        .map(side -> IntStream.range(0, bytes.length)
+                                .mapToObj(at -> Math.round(bytes[at]
+                                        * (double) side.bytes().get(at)
+                                        / Math.max(
+                                                1,
+                                                sides.stream()
+                                                        .mapToDouble(each ->
+                                                                each.bytes().get(at))
+                                                        .sum())))
+                                .toList())
+                        .toList())
+                .orElse(List.of());
     }
 }

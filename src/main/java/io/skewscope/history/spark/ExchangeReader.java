@@ -30,7 +30,7 @@ final class ExchangeReader {
 
     /** Returns the arguments of the shuffle's partitioning: its keys, and then its number of partitions. */
     private static List<String> arguments(LoggedNode exchange) {
-        return exchange.text().matches("(?s)Exchange (hash|range)partitioning\\(.*")
+        return exchange.text().matches("(?s)Exchange (nullawarehash|hash|range)partitioning\\(.*")
                 ? LoggedNode.items(exchange.text(), '(')
                 : List.of();
     }
@@ -52,8 +52,7 @@ final class ExchangeReader {
         Optional<LoggedNode> scan =
                 reader.chain.stream().filter(LoggedNode::isScan).findFirst();
         boolean direct = exchange.partitioning() == StageWork.Partitioning.HASH
-                && reader.chain.stream()
-                        .noneMatch(node -> node.isShuffle() || node.name().matches("Generate|Expand"));
+                && reader.chain.stream().noneMatch(node -> node.isShuffle() || node.isGenerator());
         List<ShuffleKey.Column> columns = keys.stream()
                 .flatMap(key -> scan.filter(any -> direct).flatMap(table -> column(key, table)).stream())
                 .toList();
@@ -122,7 +121,7 @@ final class ExchangeReader {
      * Returns the table's name: the last part of its first path, ignoring partition folders, or else its name in the
      * catalog.
      */
-    private static @Nullable String table(LoggedNode scan) {
+    static @Nullable String table(LoggedNode scan) {
         Matcher catalog = Pattern.compile("Scan \\w+ (?:\\S+\\.)?(\\S+)|BatchScan (?:\\w+\\.)*(\\w+)")
                 .matcher(scan.name().strip());
         Stream<String> paths = LoggedNode.items(

@@ -27,20 +27,32 @@ final class LoggedNode implements PlanNode<LoggedNode> {
     final String reader;
 
     private final JsonNode json;
+    private final String name;
 
     LoggedNode(JsonNode json, boolean underAdaptive, String reader) {
         this.json = json;
         this.reader = reader;
+        name = asSparkNames(json.path("nodeName").asText());
         isAdaptive = underAdaptive || name().equals("AdaptiveSparkPlan");
     }
 
     @Override
     public String name() {
-        return json.path("nodeName").asText();
+        return name;
     }
 
     String text() {
-        return json.path("simpleString").asText();
+        return asSparkNames(json.path("simpleString").asText());
+    }
+
+    /** Gives a node of Photon or Comet the name of the one that it replaces, at the start of the text. */
+    private static String asSparkNames(String text) {
+        return !Strings.CS.startsWithAny(text, "Photon", "Comet")
+                ? text
+                : text.replaceFirst("^(PhotonShuffleExchangeSink|Comet(Columnar)?Exchange)", "Exchange")
+                        .replaceFirst("^PhotonShuffle(ExchangeSource|MapStage)", "InputAdapter")
+                        .replaceFirst("^CometHashJoin", "ShuffledHashJoin")
+                        .replaceFirst("^(Photon|Comet)", "");
     }
 
     String metadata(String field) {
@@ -89,6 +101,10 @@ final class LoggedNode implements PlanNode<LoggedNode> {
 
     boolean isJoin() {
         return name().contains("Join") || name().equals("CartesianProduct");
+    }
+
+    boolean isGenerator() {
+        return name.matches("Generate|Expand");
     }
 
     boolean isScan() {

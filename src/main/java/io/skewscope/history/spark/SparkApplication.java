@@ -12,6 +12,7 @@ import io.skewscope.history.read.RunCatalog;
 import io.skewscope.history.read.Timeline;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.JobRun;
+import io.skewscope.model.plan.Adaptive;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StagePlan;
 import java.util.BitSet;
@@ -133,6 +134,8 @@ public final class SparkApplication implements RunCatalog.Staged {
         properties.forEachEntry((setting, value) -> {
             if (setting.startsWith("spark.sql.adaptive.")
                     || setting.equals(StagePlan.Session.TIME_ZONE)
+                    || setting.equals(Adaptive.ACCURATE_BLOCKS)
+                    || setting.equals(StagePlan.Session.STREAM)
                     || setting.equals("spark.plugins")
                     || setting.equals("spark.task.cpus")) {
                 all.put(setting, value.asText());

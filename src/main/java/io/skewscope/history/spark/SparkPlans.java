@@ -2,6 +2,7 @@ package io.skewscope.history.spark;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.model.plan.Adaptive;
+import io.skewscope.model.plan.Multiplier;
 import io.skewscope.model.plan.RecordedShuffle;
 import io.skewscope.model.plan.ShuffleKey;
 import io.skewscope.model.plan.StageLabel;
@@ -26,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  * earlier one.
  */
 final class SparkPlans {
+    static final String READ = "records read";
+    static final String OUTPUT_ROWS = "number of output rows";
+    private static final String WRITTEN = "shuffle records written";
+
     /**
      * One shuffle as a stage reads it. The plan's JSON is not kept.
      *
@@ -42,8 +47,8 @@ final class SparkPlans {
             String reader) {
         Use(LoggedNode shuffle) {
             this(
-                    shuffle.metric("records read"),
-                    shuffle.metric("shuffle records written"),
+                    shuffle.metric(READ),
+                    shuffle.metric(WRITTEN),
                     ExchangeReader.key(shuffle),
                     ExchangeReader.partitions(shuffle),
                     ExchangeReader.carriesLists(shuffle),
@@ -60,15 +65,22 @@ final class SparkPlans {
     /** The stages that read each shuffle, by its readers' accumulator. */
     private final Map<Long, List<Planned>> readers = new HashMap<>();
 
-    private final Set<Long> joinOutputs = new HashSet<>();
+    /** What multiplies rows, by the accumulator of the rows that it gives. */
+    private final Map<Long, Multiplier.Kind> multipliers = new HashMap<>();
+
+    /** Every accumulator of rows that a plan has named so far. */
+    private final Set<Long> loggedRows = new HashSet<>();
+
+    /** The table that each scan reads, by the same accumulator. */
+    private final Map<Long, String> tables = new HashMap<>();
     /** The map stage of each shuffle that has one yet, by the accumulator that it updates. */
     private final Map<Long, MapStage> maps = new HashMap<>();
 
     /** For each accumulator that a map stage updates, the one that the shuffle's readers update. */
     private final Map<Long, Long> readOfWritten = new HashMap<>();
 
-    /** The accumulator that a shuffle's readers update, by the id of the RDD that its map stage computes. */
-    private final Map<Integer, Long> readOfRdd = new HashMap<>();
+    /** The accumulator that a map stage updates, by the id of the RDD that it computes. */
+    private final Map<Integer, Long> writtenOfRdd = new HashMap<>();
 
     final Recordings recordings = new Recordings();
 
@@ -91,7 +103,16 @@ final class SparkPlans {
             planned.shuffles.forEach(use -> readOfWritten.put(use.written, use.read));
         }
         readers.putAll(found);
-        root.all().filter(LoggedNode::isJoin).forEach(join -> joinOutputs.add(join.metric("number of output rows")));
+        root.all().forEach(node -> {
+            loggedRows.add(node.metric(OUTPUT_ROWS));
+            if (node.isJoin() || node.isGenerator()) {
+                multipliers.put(
+                        node.metric(OUTPUT_ROWS), node.isJoin() ? Multiplier.Kind.JOIN : Multiplier.Kind.GENERATOR);
+            } else if (node.isScan()) {
+                Optional.ofNullable(ExchangeReader.table(node))
+                        .ifPresent(table -> tables.put(node.metric(OUTPUT_ROWS), table));
+            }
+        });
     }
 
     /** Notes what is known of the shuffle that a stage wrote. A retry of the stage has only some of its maps. */
@@ -100,12 +121,13 @@ final class SparkPlans {
                 .valueStream()
                 .collect(Collectors.toMap(sum -> sum.path("ID").asLong(), sum -> sum, (first, again) -> first));
         long written = sums.values().stream()
-                .filter(sum -> sum.path("Name").asText().equals("shuffle bytes written"))
-                .mapToLong(sum -> sum.path("Value").asLong())
+                .filter(each -> each.path("Name").asText().equals("shuffle bytes written"))
+                .mapToLong(each -> each.path("Value").asLong())
                 .sum();
-        for (long id : sums.keySet()) {
-            Long read = readOfWritten.get(id);
-            if (read == null) {
+        for (JsonNode sum : sums.values()) {
+            long id = sum.path("ID").asLong();
+            // A cached plan is logged only after its stages have run, so their accumulators are told by name.
+            if (!readOfWritten.containsKey(id) && !sum.path("Name").asText().equals(WRITTEN)) {
                 continue;
             }
             MapStage before = maps.getOrDefault(id, MapStage.UNKNOWN);
@@ -119,23 +141,33 @@ final class SparkPlans {
                                             .of(info.path("Stage ID").asInt())
                                             .map(keys -> keys.written(written))
                                             .orElse(null)));
-            readOfRdd.put(info.path("RDD Info").path(0).path("RDD ID").asInt(-1), read);
+            writtenOfRdd.put(info.path("RDD Info").path(0).path("RDD ID").asInt(-1), id);
         }
     }
 
     /** Returns the accumulators of the shuffles that these RDDs were written to. */
     Set<Long> readsOf(Set<Integer> rdds) {
         return rdds.stream()
-                .flatMap(rdd -> Stream.ofNullable(readOfRdd.get(rdd)))
+                .flatMap(rdd -> Stream.ofNullable(writtenOfRdd.get(rdd)))
+                .flatMap(written -> Stream.ofNullable(readOfWritten.get(written)))
                 .collect(Collectors.toSet());
+    }
+
+    boolean namesRows(long accumulator) {
+        return loggedRows.contains(accumulator);
     }
 
     boolean isRead(long accumulator) {
         return readers.containsKey(accumulator);
     }
 
-    boolean isJoinOutput(long accumulator) {
-        return joinOutputs.contains(accumulator);
+    Multiplier.@Nullable Kind multiplierOf(long accumulator) {
+        return multipliers.get(accumulator);
+    }
+
+    @Nullable
+    String tableOf(long accumulator) {
+        return tables.get(accumulator);
     }
 
     /**
@@ -212,7 +244,8 @@ final class SparkPlans {
                             false,
                             taskRecords.getOrDefault(use.read, List.of()).stream()
                                     .map(all -> all / times)
-                                    .toList()));
+                                    .toList(),
+                            List.of()));
                 }
             }
         }

@@ -14,7 +14,9 @@ import io.skewscope.history.read.RunBuilder;
 import io.skewscope.history.read.TaskBuilder;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.StageRun;
+import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.Multiplier;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
@@ -25,7 +27,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -46,9 +50,9 @@ final class SparkStage {
         }
     }
 
-    /** The records that a task read from one shuffle, and then from the others. A log may have a million of these. */
-    private record Read(
-            long shuffle, long records, @Nullable Read next) {}
+    /** What a task added to one accumulator, and then to the others. A log may have a million of these. */
+    private record Update(
+            long accumulator, long records, @Nullable Update next) {}
 
     private record Ended(
             int partition,
@@ -60,15 +64,15 @@ final class SparkStage {
             String executor,
             String host,
             String error,
-            @Nullable Read firstRead,
-            long outputRows) {
-        Stream<Read> reads() {
-            return Stream.iterate(firstRead, Objects::nonNull, Read::next);
+            @Nullable Update first) {
+        Stream<Update> updates() {
+            return Stream.iterate(first, Objects::nonNull, Update::next);
         }
     }
 
     final int id;
-    final String name;
+    private final String sparksName;
+    private final Set<String> tables = new TreeSet<>();
     String status = "RUNNING";
 
     private final int tasks;
@@ -79,14 +83,14 @@ final class SparkStage {
 
     private final SparkPlans plans;
     private final Map<String, String> settings;
-    private boolean joins;
+
     private final boolean hasParents;
     private boolean cancelled;
     private boolean readAShuffle;
 
     SparkStage(JsonNode info, SparkPlans plans, Map<String, String> settings) {
         id = info.path("Stage ID").asInt();
-        name = info.path("Stage Name").asText();
+        sparksName = info.path("Stage Name").asText();
         rdds = new RddLineage(info);
         tasks = info.path("Number of Tasks").asInt() - rdds.withoutShuffle.cardinality();
         hasParents = !info.path("Parent IDs").isEmpty();
@@ -100,9 +104,9 @@ final class SparkStage {
         Map<Long, long[]> records = shufflesRead().stream().collect(toMap(shuffle -> shuffle, any -> new long[tasks]));
         for (Ended task : ended) {
             if (task.outcome == Attempt.Outcome.SUCCEEDED && task.partition >= 0 && task.partition < tasks) {
-                task.reads()
-                        .forEach(read -> records.computeIfAbsent(read.shuffle, any -> new long[tasks])[task.partition] =
-                                read.records);
+                reads(task)
+                        .forEach(read -> records.computeIfAbsent(read.accumulator, any -> new long[tasks])[
+                                task.partition] = read.records);
             }
         }
         return plans.of(
@@ -118,8 +122,9 @@ final class SparkStage {
 
     /** A task that failed or is still running has reported no shuffle, so an unfinished stage's RDDs must tell. */
     private Set<Long> shufflesRead() {
-        Set<Long> reported =
-                ended.stream().flatMap(task -> task.reads().map(Read::shuffle)).collect(Collectors.toSet());
+        Set<Long> reported = ended.stream()
+                .flatMap(task -> reads(task).map(Update::accumulator))
+                .collect(Collectors.toSet());
         if (!status.equals("SUCCEEDED")) {
             reported.addAll(plans.readsOf(rdds.shuffled));
         }
@@ -148,14 +153,55 @@ final class SparkStage {
     StageLabel label() {
         return new StageLabel(
                 id,
-                name,
+                name(),
                 followsKeys()
                         ? plans.kindOf(shufflesRead())
                                 .orElse(
                                         tasks == 1 && !rdds.renumbered
                                                 ? StageLabel.Kind.TO_ONE
                                                 : StageLabel.Kind.BY_KEY)
-                        : StageLabel.Kind.SCAN);
+                        : StageLabel.Kind.SCAN,
+                sparksName);
+    }
+
+    /** Names a query's stage by what it does. Spark names it by the line that called it, which is often its own. */
+    private String name() {
+        StagePlan plan = followsKeys() ? plan() : null;
+        if (plan != null) {
+            return plan.name();
+        }
+        if (!tables.isEmpty() && !readsShuffle()) {
+            return "scan of " + String.join(", ", tables);
+        }
+        return !sparksName.contains("$") ? sparksName : readsShuffle() ? "read of a shuffle" : "scan";
+    }
+
+    private Stream<Update> reads(Ended task) {
+        return task.updates().filter(update -> plans.isRead(update.accumulator));
+    }
+
+    /** Returns the most rows that a node of this kind gave in the task. */
+    private long rows(Ended task, Multiplier.Kind kind) {
+        long most = 0;
+        for (Update update = task.first; update != null; update = update.next) {
+            most = plans.multiplierOf(update.accumulator) == kind ? Math.max(most, update.records) : most;
+        }
+        return most;
+    }
+
+    private Load loadOf(Ended task) {
+        return readsShuffle() ? task.shuffled : task.scanned;
+    }
+
+    /** Returns whether explodes and cubes give one task far more rows for each that reaches them than the others. */
+    private boolean generatorExplodes() {
+        List<TaskMetrics> loads = ended.stream()
+                .filter(task -> task.outcome == Attempt.Outcome.SUCCEEDED)
+                .map(task -> TaskMetrics.ofCounters(
+                                Math.max(loadOf(task).records, rows(task, Multiplier.Kind.JOIN)), null, null, null)
+                        .withOutputRows(rows(task, Multiplier.Kind.GENERATOR)))
+                .toList();
+        return ReducePhase.ofLoads(loads).explodes();
     }
 
     private static String error(JsonNode why) {
@@ -180,15 +226,17 @@ final class SparkStage {
         if (index < 0 || rdds.withoutShuffle.get(index)) {
             return;
         }
-        Read reads = null;
-        long outputRows = 0;
+        Update updates = null;
         for (JsonNode sum : info.path("Accumulables")) {
             long accumulator = sum.path("ID").asLong();
-            if (plans.isRead(accumulator)) {
-                reads = new Read(accumulator, sum.path("Update").asLong(), reads);
-            } else if (plans.isJoinOutput(accumulator)) {
-                joins = true;
-                outputRows = Math.max(outputRows, sum.path("Update").asLong());
+            String metric = sum.path("Name").asText();
+            Optional.ofNullable(plans.tableOf(accumulator)).ifPresent(tables::add);
+            // A cached plan is logged only after its stages have run, so what no plan has named yet is kept too.
+            if (plans.isRead(accumulator)
+                    || plans.multiplierOf(accumulator) != null
+                    || metric.equals(SparkPlans.READ)
+                    || (metric.equals(SparkPlans.OUTPUT_ROWS) && !plans.namesRows(accumulator))) {
+                updates = new Update(accumulator, sum.path("Update").asLong(), updates);
             }
         }
         JsonNode read = event.path("Task Metrics").path("Shuffle Read Metrics");
@@ -214,8 +262,7 @@ final class SparkStage {
                 shared.apply(info.path("Executor ID").asText()),
                 shared.apply(info.path("Host").asText()),
                 shared.apply(Printable.cut(error, 200)),
-                reads,
-                outputRows));
+                updates));
     }
 
     /** Returns whether the stage reads a shuffle. A stage with parents may still read only a cache. */
@@ -232,14 +279,19 @@ final class SparkStage {
         RunBuilder run = new RunBuilder(DumpForm.SPARK, source);
         run.engine = Engines.labelled(rdds.isRdd ? "spark-rdd" : "spark-sql");
         StagePlan plan = followsKeys() ? plan() : null;
-        if (followsKeys()) {
-            run.reading = new StageRun.Reading(
-                    plan,
-                    plans.recorded(shufflesRead()),
-                    rdds.renumbered,
-                    plans.wereSplit(shufflesRead()),
-                    rdds.isPython);
-        }
+        boolean joins = ended.stream().anyMatch(task -> rows(task, Multiplier.Kind.JOIN) > 0);
+        boolean generates =
+                ended.stream().anyMatch(task -> rows(task, Multiplier.Kind.GENERATOR) > 0) && generatorExplodes();
+        Multiplier multiplier = generates ? new Multiplier(Multiplier.Kind.GENERATOR, null) : Multiplier.ANY_JOIN;
+        run.reading = followsKeys()
+                ? new StageRun.Reading(
+                        plan,
+                        plans.recorded(shufflesRead()),
+                        rdds.renumbered,
+                        plans.wereSplit(shufflesRead()),
+                        rdds.isPython,
+                        multiplier)
+                : new StageRun.Reading(null, List.of(), false, false, false, multiplier);
         if (label().kind() == StageLabel.Kind.BY_KEY
                 && settings.getOrDefault("spark.plugins", "").contains("io.skewscope.")
                 && run.reading.recorded().isEmpty()) {
@@ -301,9 +353,14 @@ final class SparkStage {
             if (one.outcome == Attempt.Outcome.SUCCEEDED && !task.succeeded) {
                 task.succeeded = true;
                 task.winner = attempt.number;
-                Load load = readsShuffle() ? one.shuffled : one.scanned;
+                Load load = loadOf(one);
                 task.counters = TaskMetrics.ofCounters(load.records, null, load.bytes, null)
-                        .withOutputRows(joins || (plan != null && plan.join() != null) ? one.outputRows : null);
+                        .withOutputRows(
+                                generates || joins || (plan != null && plan.join() != null)
+                                        ? Math.max(
+                                                rows(one, Multiplier.Kind.JOIN),
+                                                generates ? rows(one, Multiplier.Kind.GENERATOR) : 0)
+                                        : null);
             }
             if (!attempt.warmUp) {
                 run.tasks().pack(one.partition);

@@ -12,12 +12,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Spark's summary of a stage's tasks, which has a row of five quantiles for each metric. */
 final class QuantileRows {
     private static final List<String> HEADER = List.of("min", "25thpercentile", "median", "75thpercentile", "max");
 
     private final Map<TableColumn, double[]> metrics = new EnumMap<>(TableColumn.class);
+
+    /** Adds the row of what the tasks read from files, which counts only if they read no shuffle. */
+    private @Nullable Runnable input;
 
     static boolean isHeader(List<String> names) {
         return Collections.indexOfSubList(
@@ -28,10 +32,10 @@ final class QuantileRows {
                 >= 0;
     }
 
-    /** Adds a row of durations or shuffle reads, and ignores a row of any other metric. */
+    /** Adds a row of durations or of what was read, and ignores a row of any other metric. */
     void add(List<String> cells, String place) {
         TableColumn metric = TableColumn.named(cells.get(0)).orElse(TableColumn.OTHER);
-        if (metric != TableColumn.SECONDS && metric != TableColumn.SHUFFLE_READ) {
+        if (metric != TableColumn.SECONDS && metric != TableColumn.SHUFFLE_READ && metric != TableColumn.INPUT) {
             return;
         }
         if (cells.size() <= HEADER.size()) {
@@ -46,8 +50,14 @@ final class QuantileRows {
                             .mapToDouble(cell -> CellParser.seconds(cell, false, place))
                             .toArray(),
                     place);
-            return;
+        } else if (metric == TableColumn.INPUT) {
+            input = () -> putReads(five, place);
+        } else {
+            putReads(five, place);
         }
+    }
+
+    private void putReads(List<String> five, String place) {
         List<CellParser.Read> reads =
                 five.stream().map(cell -> CellParser.shuffleRead(cell, place)).toList();
         put(
@@ -75,6 +85,9 @@ final class QuantileRows {
 
     /** Sets the run's task summary, and returns whether it holds any value. */
     boolean fill(RunBuilder run) {
+        if (input != null && !metrics.containsKey(TableColumn.BYTES)) {
+            input.run();
+        }
         double[] seconds = metrics.get(TableColumn.SECONDS);
         LoadUnit unit = metrics.containsKey(TableColumn.RECORDS) ? LoadUnit.RECORDS : LoadUnit.BYTES;
         double[] load = metrics.get(unit == LoadUnit.RECORDS ? TableColumn.RECORDS : TableColumn.BYTES);

@@ -26,6 +26,8 @@ enum TableColumn {
     BYTES("bytes|shufflebytes|reduceshufflebytes|shufflereadbytes|srbytes"),
     /** Spark's cell of size and records, such as "1.2 GiB / 3,400". */
     SHUFFLE_READ("shuffleread|shufflereadsizerecords"),
+    /** The same for what a scan's task read. */
+    INPUT("inputsizerecords|inputsize"),
     OUTPUT_ROWS("outputrows"),
     SPILLS("spills|spilledrecords"),
     SECONDS("seconds|secs?|(time|duration|elapsed|elapsedtime)(s|sec|secs|seconds)?"),

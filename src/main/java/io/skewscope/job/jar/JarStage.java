@@ -21,7 +21,6 @@ import io.skewscope.job.proof.Comparison;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.KeyCounts;
 import io.skewscope.key.count.PlacedCounts;
-import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageSummary;
 import java.io.IOException;
@@ -62,9 +61,7 @@ final class JarStage extends MeasuredStage {
             MapOutput mapped = reducers == 0 || job.allSplits().isEmpty() ? null : map(reducers);
             summary = mapped == null || mapped.run().outputRecords() == 0
                     ? StageSummary.predicted(
-                            label(),
-                            new StageSummary.TaskLoads(new double[reducers], new double[0], LoadUnit.RECORDS),
-                            StageSummary.Work.NONE)
+                            label(), StageSummary.TaskLoads.ofRecords(new double[reducers]), StageSummary.Work.NONE)
                     : summary(mapped);
         }
         return summary;

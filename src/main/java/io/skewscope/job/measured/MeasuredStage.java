@@ -241,6 +241,6 @@ public abstract class MeasuredStage implements Stage {
         Simulation simulation = Simulation.ofPlaced(
                 stage.workload(), placed, reducers, new CostModel(rate, 0, reducers, TimeBasis.ASSUMED), 1);
         return StageSummary.simulated(
-                label(), simulation, stage.workload().shuffle().scale(), stage.maps());
+                label(), simulation, stage.workload().shuffle().scale(), stage.maps(reducers));
     }
 }

@@ -19,7 +19,7 @@ final class HistogramCounts {
 
     static Counts of(PlannedKeys stage, QueryKeyFormat format, String queryName, BlockStore store) {
         KeyCounter counter = new KeyCounter(store);
-        if (stage.plan().isPaired()) {
+        if (stage.plan().isPaired() || stage.multiplier() != null) {
             return JoinedCounts.collect(
                     counter,
                     out -> forEach(stage.keys(), format, queryName, (key, counted) -> {

@@ -48,7 +48,8 @@ public final class QueryProfile {
                         stage.compression(),
                         stage.outputIsBound(),
                         shape.sketchError()),
-                shape.scannedRows());
+                shape.scannedRows(),
+                null);
     }
 
     private static StagePlan.Read read(SavedQuery.Side side) {
@@ -57,6 +58,7 @@ public final class QueryProfile {
                 side.aggregates() == null ? null : List.of(StringUtils.split(side.aggregates(), ',')),
                 side.maps(),
                 side.followsShuffle(),
+                List.of(),
                 List.of());
     }
 

@@ -3,7 +3,9 @@ package io.skewscope.job.query;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Printable;
 import io.skewscope.engine.catalog.QueryShuffles;
 import io.skewscope.job.Job;
 import io.skewscope.job.JobOverrides;
@@ -64,8 +66,21 @@ public record QuerySource(
                     Setting.STAGE,
                     stage);
         }
-        QueryStage.Query query =
-                new QueryStage.Query(script.name(), outcome.stages(), outcome.broadcasts(), overrides, workspace);
+        List<Warning> unjudged = outcome.unknownShuffles().stream()
+                .map(shuffle -> Warning.of(
+                        "The rows of %s can't be placed before a run. `skewscope counters` judges them from its event log.",
+                        Printable.quoted(shuffle)))
+                .toList();
+        if (counted == 0 && !unjudged.isEmpty()) {
+            throw new UserException("%s: %s", script.name(), unjudged.get(0).message());
+        }
+        QueryStage.Query query = new QueryStage.Query(
+                script.name(),
+                outcome.stages(),
+                outcome.scannedRows() / (stage == null ? Math.max(1, counted) : 1),
+                outcome.broadcasts(),
+                overrides,
+                workspace);
         return new Job(
                 script.name(),
                 QueryShuffles.ENGINE,
@@ -80,8 +95,10 @@ public record QuerySource(
                                         .orElse(null)))
                         .toList(),
                 outcome.broadcasts(),
-                stage == null ? ReportedStage.Scope.WHOLE_JOB : ReportedStage.Scope.STAGE_ALONE,
-                List.of());
+                stage != null
+                        ? ReportedStage.Scope.STAGE_ALONE
+                        : unjudged.isEmpty() ? ReportedStage.Scope.WHOLE_JOB : ReportedStage.Scope.PART_OF_JOB,
+                unjudged);
     }
 
     @Override

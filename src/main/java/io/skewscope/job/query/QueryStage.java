@@ -34,6 +34,7 @@ import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.job.query.spark.QueryArguments;
 import io.skewscope.job.query.spark.QueryOutcome;
 import io.skewscope.key.Totals;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import io.skewscope.model.plan.PlannedKeys;
@@ -44,8 +45,10 @@ import io.skewscope.model.plan.StageSummary;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +57,18 @@ import org.jspecify.annotations.Nullable;
  * are needed.
  */
 public final class QueryStage implements Stage {
-    /** What the stages of one query share. */
-    record Query(String name, int allStages, List<String> broadcasts, JobOverrides overrides, Workspace workspace) {
+    /**
+     * What the stages of one query share.
+     *
+     * @param otherRows each stage's share of the heaviest tasks outside the counted stages, or 0 if they are unknown
+     */
+    record Query(
+            String name,
+            int allStages,
+            double otherRows,
+            List<String> broadcasts,
+            JobOverrides overrides,
+            Workspace workspace) {
         Query {
             requirePlanDecides(overrides);
         }
@@ -97,12 +110,30 @@ public final class QueryStage implements Stage {
         PlannedKeys whole = load.get();
         head = whole.with(List.of());
         plan = whole.plan();
-        summary = whole.summary(asked);
+        summary = whole.summary(asked, maps());
+    }
+
+    private StageSummary.Work maps() {
+        long tasks = Math.max(1, head.maps().tasks());
+        return query.otherRows == 0 ? head.maps() : new StageSummary.Work(query.otherRows * (double) tasks, tasks);
+    }
+
+    @Override
+    public Optional<IntFunction<double[]>> loadsInstead(int partitions, LoadUnit unit) {
+        return Objects.equals(plan.partitions(), partitions)
+                ? Optional.of(load.get().loads(unit))
+                : Optional.empty();
     }
 
     /** Returns a stage of a profile or of a recorded run, which comes without its query. */
     public static QueryStage of(String name, PlannedKeys saved, JobOverrides overrides, Workspace workspace) {
-        return new QueryStage(new Query(name, 1, List.of(), overrides, workspace), () -> saved, null, null);
+        return of(name, saved, 0, overrides, workspace);
+    }
+
+    /** Returns a stage of a recorded run, whose other stages' heaviest tasks have so many rows. */
+    public static QueryStage of(
+            String name, PlannedKeys saved, double otherRows, JobOverrides overrides, Workspace workspace) {
+        return new QueryStage(new Query(name, 1, otherRows, List.of(), overrides, workspace), () -> saved, null, null);
     }
 
     static void requirePlanDecides(JobOverrides overrides) {
@@ -285,7 +316,12 @@ public final class QueryStage implements Stage {
 
     private CountedStage.Side side(Workload workload, String name, SourceTable table, Totals totals) {
         Origin origin = new Origin.Query(
-                label(), query.allStages, plan, head.maps(), head.keys().isRecorded());
+                label(),
+                query.allStages,
+                plan,
+                maps(),
+                head.multiplier(),
+                head.keys().isRecorded());
         return new CountedStage.Side(
                 workload, new InputFacts(name, table, ReadSummary.of(totals), workload.distinctKeys(), 0, origin));
     }

@@ -4,6 +4,7 @@ import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.remedy.JoinKind;
+import io.skewscope.job.query.spark.Explosions;
 import io.skewscope.model.plan.Adaptive;
 import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.model.plan.PlannedKeys;
@@ -35,6 +36,11 @@ final class QueryWarnings {
                             Figures.count(keys.partitions(), "partition"),
                             plan.isPaired() ? ", and so are a key's records on a side where it is light" : "")
                     .as(error > USUAL_ERROR ? Warning.Code.ROUGH_RECORDING : Warning.Code.OTHER));
+        }
+        if (stage.multiplier() != null) {
+            return List.of(Warning.of(
+                    "These tasks' rows were counted, and not their keys. A count stops at %s if that is over %s times what the task read.",
+                    Figures.count((double) Explosions.MOST_ROWS), Explosions.MOST_TIMES));
         }
         List<Warning> warnings = new ArrayList<>();
         if (listed < keys.entries().size() && plan.kind() == StageLabel.Kind.BY_KEY) {
@@ -76,9 +82,7 @@ final class QueryWarnings {
                             "The other side is below the broadcast threshold, so adaptive execution may broadcast it after all, and then no partition is skewed."));
         }
         if (!broadcasts.isEmpty()) {
-            warnings.add(Warning.of(
-                    "Spark broadcasts %s, so that join shuffles nothing and no key can skew it.",
-                    Printable.list(broadcasts)));
+            warnings.add(Warning.of("Spark broadcasts %s, so that join shuffles nothing.", Printable.list(broadcasts)));
         }
         return warnings;
     }

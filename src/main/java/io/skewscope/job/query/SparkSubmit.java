@@ -48,7 +48,7 @@ final class SparkSubmit {
      * and JNA, which Spark does not use.
      */
     private static final Pattern PACKED = Pattern.compile(
-            "io/skewscope/(job/(query/\\w+|proof)|spark/plan|model/plan|engine/remedy|key|base/\\w+|sandbox(/linux)?)/[\\w$]+\\.class"
+            "io/skewscope/(job/(query/\\w+|proof)|spark/plan|model/\\w+|engine/remedy|key|base/\\w+|sandbox(/linux)?)/[\\w$]+\\.class"
                     + "|.*/asm/(commons/)?\\w+(\\$.*)?\\.class|com/sun/jna/(.*\\.class|linux-(x86-64|aarch64)/.*\\.so)");
 
     private static final Pattern LOG_LINE = Pattern.compile(".*(\\b(INFO|WARN|WARNING)\\b|log4j).*");
@@ -109,7 +109,7 @@ final class SparkSubmit {
 
         try (ObjectInputStream in = Serialized.open(new BufferedInputStream(Files.newInputStream(file)))) {
             PlannedKeys stage = (PlannedKeys) in.readObject();
-            List<KeyHistogram.Entry> keys = new ArrayList<>();
+            List<KeyHistogram.Entry> keys = new ArrayList<>(stage.keys().entries());
             for (byte[] part : (byte[][]) in.readObject()) {
                 Collections.addAll(keys, Serialized.read(part, KeyHistogram.Entry[].class));
             }

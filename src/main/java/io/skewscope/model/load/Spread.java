@@ -8,6 +8,9 @@ public final class Spread {
     /** The imbalance from which the verdict is "skewed". */
     public static final double SKEWED_FROM = 1.5;
 
+    /** The chance of mistaking noise for skew is kept below this. */
+    private static final double FALSE_ALARM = 0.05;
+
     private final double[] figures;
     private final double total;
     private final int heaviest;
@@ -64,5 +67,13 @@ public final class Spread {
     /** The mean of all partitions but one. */
     public double meanWithout(int partition) {
         return (total - figures[partition]) / (figures.length - 1);
+    }
+
+    /**
+     * Returns whether any of the partitions could reach a count by chance, if each expects a lower one. By Chernoff's
+     * bound, a count with mean m reaches x with a chance below exp(x - m - x ln(x / m)).
+     */
+    public boolean mayReachByChance(double seen, double expected) {
+        return count() * Math.exp(seen - expected - seen * Math.log(seen / expected)) > FALSE_ALARM;
     }
 }

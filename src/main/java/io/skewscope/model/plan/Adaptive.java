@@ -3,6 +3,7 @@ package io.skewscope.model.plan;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.base.text.Units;
+import io.skewscope.model.time.Merging;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The settings by which Spark's adaptive execution splits a partition.
@@ -26,6 +28,8 @@ public record Adaptive(
         double targetBytes) {
     private static final String PREFIX = "spark.sql.adaptive.";
     public static final String ENABLED = PREFIX + "enabled";
+    public static final String MERGES = PREFIX + "coalescePartitions.enabled";
+    public static final String ACCURATE_BLOCKS = "spark.shuffle.accurateBlockSkewedFactor";
     private static final String THRESHOLD = PREFIX + "skewJoin.skewedPartitionThresholdInBytes";
     private static final String FACTOR = PREFIX + "skewJoin.skewedPartitionFactor";
 
@@ -88,5 +92,23 @@ public record Adaptive(
         return whole % (1 << 20) == 0
                 ? (whole >> 20) + "m"
                 : whole % (1 << 10) == 0 ? (whole >> 10) + "k" : whole + "b";
+    }
+
+    /** Returns how small partitions are merged, given the load of one byte, or empty if they are not. */
+    public static Optional<Merging> merging(Function<String, Optional<String>> settings, double loadOfAByte) {
+        Adaptive adaptive = of(settings);
+        Predicate<String> isOn = name -> settings.apply(name)
+                .map(value -> Boolean.valueOf(value.strip()))
+                .orElse(true);
+        double least = settings.apply(PREFIX + "coalescePartitions.minPartitionSize")
+                .map(Adaptive::bytes)
+                .orElse(OptionalDouble.empty())
+                .orElse(1 << 20);
+        return adaptive.enabled && isOn.test(MERGES)
+                ? Optional.of(new Merging(
+                        least * loadOfAByte,
+                        adaptive.targetBytes * loadOfAByte,
+                        isOn.test(PREFIX + "coalescePartitions.parallelismFirst")))
+                : Optional.empty();
     }
 }

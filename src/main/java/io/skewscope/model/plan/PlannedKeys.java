@@ -6,6 +6,7 @@ import io.skewscope.model.load.LoadUnit;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +14,14 @@ import org.jspecify.annotations.Nullable;
  * One of Spark's stages with its keys, which are always few enough to fit in the heap.
  *
  * @param scannedRows the rows that the stage's maps read from tables, or 0 if that is unknown
+ * @param multiplier what gives the entries' output rows, if they stand for whole tasks that multiply their rows
  */
-public record PlannedKeys(int id, StagePlan plan, KeyHistogram keys, long scannedRows) implements Serializable {
+public record PlannedKeys(
+        int id,
+        StagePlan plan,
+        KeyHistogram keys,
+        long scannedRows,
+        @Nullable Multiplier multiplier) implements Serializable {
     /** The main side becomes the one with the most records of the heaviest key. */
     public PlannedKeys {
         plan = keys.entries().stream()
@@ -25,7 +32,7 @@ public record PlannedKeys(int id, StagePlan plan, KeyHistogram keys, long scanne
     }
 
     public PlannedKeys with(List<KeyHistogram.Entry> entries) {
-        return new PlannedKeys(id, plan, keys.with(entries), scannedRows);
+        return new PlannedKeys(id, plan, keys.with(entries), scannedRows, multiplier);
     }
 
     /** Returns the totals of a join's main side, or of all sides if the stage does not join shuffled sides. */
@@ -48,15 +55,40 @@ public record PlannedKeys(int id, StagePlan plan, KeyHistogram keys, long scanne
         return asked == null || asked < 1 || plan.kind() != StageLabel.Kind.BY_KEY ? keys.partitions() : asked;
     }
 
-    public StageSummary summary(@Nullable Integer asked) {
+    public StageSummary summary(@Nullable Integer asked, StageSummary.Work maps) {
         int partitions = partitions(asked);
         return StageSummary.predicted(
-                new StageLabel(id, plan.name(), plan.kind()),
+                new StageLabel(id, name(), plan.kind()),
                 new StageSummary.TaskLoads(
                         keys.loads(partitions, KeyHistogram.Entry::cost),
                         keys.loads(partitions, key -> key.costInBytes() / keys.compression()),
+                        keys.loads(partitions, key -> (double) key.keys()),
                         plan.combining() == PartialAggregation.COLLECTS ? LoadUnit.BYTES : LoadUnit.RECORDS),
-                maps());
+                maps);
+    }
+
+    private String name() {
+        String table = plan.sides().get(0).key().table();
+        return multiplier == null
+                ? plan.name()
+                : (multiplier.kind() == Multiplier.Kind.JOIN ? "broadcast join" : "explode")
+                        + (table == null ? "" : " of " + table);
+    }
+
+    /** Returns a function that gives each partition's load for a number of partitions. */
+    public IntFunction<double[]> loads(LoadUnit unit) {
+        int[] hashes =
+                keys.entries().stream().mapToInt(KeyHistogram.Entry::hash).toArray();
+        double[] costs = keys.entries().stream()
+                .mapToDouble(key -> unit == LoadUnit.BYTES ? key.costInBytes() / keys.compression() : key.cost())
+                .toArray();
+        return partitions -> {
+            double[] loads = new double[partitions];
+            for (int at = 0; at < hashes.length; at++) {
+                loads[Math.floorMod(hashes[at], partitions)] += costs[at];
+            }
+            return loads;
+        };
     }
 
     /** Returns how much this stage differs from a real run's stage. The best-fitting side has the most weight, since a split partition reads one side repeatedly and inflates its count. */

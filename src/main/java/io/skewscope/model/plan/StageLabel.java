@@ -2,10 +2,18 @@ package io.skewscope.model.plan;
 
 import io.skewscope.spark.plan.StageWork;
 
-/** Identifies one stage of a job, and says how its tasks get their records. */
-public record StageLabel(int id, String name, Kind kind) {
+/**
+ * Identifies one stage of a job, and says how its tasks get their records.
+ *
+ * @param engineName the engine's own name for the stage, which may say less
+ */
+public record StageLabel(int id, String name, Kind kind, String engineName) {
     /** The label of a job that has no other stage. */
     public static final StageLabel ONLY = new StageLabel(1, "reduce", Kind.BY_KEY);
+
+    public StageLabel(int id, String name, Kind kind) {
+        this(id, name, kind, name);
+    }
 
     public enum Kind {
         /** The tasks read a shuffle that is partitioned by key. */

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,9 +48,15 @@ public record StagePlan(
      * @param maps the number of map tasks, or 0 if it is unknown
      * @param followsShuffle whether the maps are known to read an earlier shuffle
      * @param taskRecords the records that each task read from this shuffle, or empty before the run
+     * @param partitionBytes the real size of each partition of the maps' output, or empty if it was not measured
      */
     public record Read(
-            ShuffleKey key, @Nullable List<String> aggregates, int maps, boolean followsShuffle, List<Long> taskRecords)
+            ShuffleKey key,
+            @Nullable List<String> aggregates,
+            int maps,
+            boolean followsShuffle,
+            List<Long> taskRecords,
+            List<Long> partitionBytes)
             implements Serializable {
         public long records() {
             return taskRecords.stream().mapToLong(Long::longValue).sum();
@@ -62,6 +70,15 @@ public record StagePlan(
     /** The session that planned the stage, with those of its settings that a report uses. The version is null if unknown. */
     public record Session(@Nullable String sparkVersion, Map<String, String> settings) implements Serializable {
         public static final String TIME_ZONE = "spark.sql.session.timeZone";
+
+        /** The property that marks the stages of a stream's micro-batch. */
+        public static final String STREAM = "sql.streaming.queryId";
+
+        Session with(String name, String value) {
+            Map<String, String> changed = new TreeMap<>(settings);
+            changed.put(name, value);
+            return new Session(sparkVersion, changed);
+        }
 
         public Optional<String> setting(String name) {
             return Optional.ofNullable(settings.get(name));
@@ -78,8 +95,37 @@ public record StagePlan(
                 JoinKind.preservesRight(work.join) ? sides.size() - 1 : 0,
                 JoinKind.named(work.join).orElse(null),
                 work.groupsByKey,
-                SplitRule.of(work.origins, work.joinsDirectly),
-                session);
+                session.setting(Session.STREAM).isPresent()
+                        ? SplitRule.NONE
+                        : SplitRule.of(work.origins, work.joinsDirectly),
+                // Spark never merges partitions whose number the query gives.
+                work.origins.contains("REPARTITION_BY_NUM") ? session.with(Adaptive.MERGES, "false") : session);
+    }
+
+    /** Returns this plan with each side's real sizes, or as it is if the list is empty. */
+    public StagePlan withPartitionBytes(List<List<Long>> ofEachSide) {
+        return ofEachSide.size() != sides.size()
+                ? this
+                : new StagePlan(
+                        kind,
+                        partitions,
+                        IntStream.range(0, sides.size())
+                                .mapToObj(at -> {
+                                    Read side = sides.get(at);
+                                    return new Read(
+                                            side.key,
+                                            side.aggregates,
+                                            side.maps,
+                                            side.followsShuffle,
+                                            side.taskRecords,
+                                            ofEachSide.get(at));
+                                })
+                                .toList(),
+                        main,
+                        join,
+                        groupsByKey,
+                        splitRule,
+                        session);
     }
 
     /** Returns this plan with the side that has the most as its main one, if the join treats its sides alike. */
@@ -153,11 +199,16 @@ public record StagePlan(
         String work = join != null
                 ? "join"
                 : combining() != PartialAggregation.NONE ? "aggregate" : groupsByKey ? "window" : "repartition";
-        String keys = sides.get(main).key.expressions().stream()
+        // A side whose keys are plain columns names a join best.
+        Read plainest = reads().stream()
+                .min(Comparator.comparing(
+                        read -> String.join("", read.key.expressions()).contains("(")))
+                .orElseThrow();
+        String keys = plainest.key.expressions().stream()
                 .filter(PLANNERS_OWN.asMatchPredicate().negate())
                 .collect(joining(", "));
         return switch (kind) {
-            case BY_KEY -> work + " by " + keys;
+            case BY_KEY -> keys.isEmpty() ? work : work + " by " + keys;
             case BY_RANGE -> "sort by " + keys;
             case TO_ONE -> work + " in one partition";
             case SCAN -> "scan";

@@ -7,9 +7,13 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.text.Printable;
 import io.skewscope.model.load.Spread;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +21,6 @@ import org.jspecify.annotations.Nullable;
  * {@code docs/model.md}.
  */
 public final class StageRanking {
-    /** A small stage has less than this share of the records of the job's largest phase. */
-    private static final double SMALL_TOTAL = 0.01;
-
-    /** A small stage's heaviest task also has less than this share of that phase's mean task. */
-    private static final double SMALL_TASK = 0.05;
 
     /** A stage holds up its run if it loses this share of the run's time. */
     private static final double COSTLY_SHARE = 0.1;
@@ -57,29 +56,41 @@ public final class StageRanking {
         SCAN
     }
 
-    private final StageSummary.Work largest;
-    private final double runSeconds;
+    private final CriticalPath path;
+    private final Set<Integer> small = new HashSet<>();
     private final List<StageSummary> worstFirst;
 
     /** Stages that are equally bad stay in the order that they are given in. */
     public StageRanking(List<StageSummary> stages) {
-        largest = stages.stream()
-                .flatMap(stage -> stage.size() == null
-                        ? Stream.empty()
-                        : Stream.of(
-                                stage.size().maps(),
-                                new StageSummary.Work(stage.size().total(), requireNonNullElse(stage.tasks(), 1))))
-                .max(Comparator.comparingDouble(StageSummary.Work::records))
-                .orElse(StageSummary.Work.NONE);
-        runSeconds = stages.stream()
-                .flatMap(stage -> stage.span().stream())
-                .mapToDouble(StageSummary.Span::finish)
-                .max()
-                .orElse(0);
+        path = new CriticalPath(stages);
+        Map<Boolean, List<StageSummary>> uneven = stages.stream()
+                .filter(stage -> stage.size() != null)
+                .collect(Collectors.partitioningBy(
+                        stage -> requireNonNullElse(imbalanceInJob(stage), 1.0) >= Spread.SKEWED_FROM));
+        // An even stage is too small if it would be so however uneven it were.
+        uneven.forEach((is, some) ->
+                small.addAll(path.tooSmall(some.stream(), is ? this::avoidable : StageSummary::heaviestTask)));
         worstFirst = stages.stream()
                 .sorted(Comparator.comparing(this::tier)
+                        .thenComparingDouble(stage -> standing(stage) == Standing.SKEWED ? -shareLost(stage) : 0)
                         .thenComparingDouble(stage -> -stage.loss().weight()))
                 .toList();
+    }
+
+    /** Returns the records by which the heaviest task passes the mean, unless chance or the input's splits explain them. */
+    private double avoidable(StageSummary stage) {
+        return stage.size() == null || stage.size().isExpected() ? 0 : excess(stage);
+    }
+
+    private double excess(StageSummary stage) {
+        return stage.heaviestTask() * (1 - 1 / requireNonNullElse(imbalanceInJob(stage), 1.0));
+    }
+
+    /** Returns the share of its job that a stage wastes, in records or, if it held up a real run for more, in time. */
+    private double shareLost(StageSummary stage) {
+        return Math.max(
+                excess(stage) / Math.max(1, path.records),
+                holdsUpTheRun(stage) ? stage.loss().weight() / path.seconds : 0);
     }
 
     public List<StageSummary> worstFirst() {
@@ -113,20 +124,20 @@ public final class StageRanking {
         return stage.isOneTask()
                         && stage.label().kind() != StageLabel.Kind.BY_KEY
                         && stage.loss() instanceof StageSummary.Excess
-                ? Double.valueOf(Math.max(1, inMeanTasks(stage)))
+                ? Double.valueOf(Math.max(1, timesTheRest(stage)))
                 : stage.imbalance();
     }
 
-    private double inMeanTasks(StageSummary stage) {
-        StageSummary.Size size = stage.size();
-        return size == null ? 0 : size.heaviestTask() / Math.max(1, largest.perTask());
+    /** Returns a stage's heaviest task as a multiple of the rest of the critical path, or 0 if no more of it is known. */
+    private double timesTheRest(StageSummary stage) {
+        double rest = rowsBeside(stage);
+        return rest < 1 ? 0 : stage.heaviestTask() / rest;
     }
 
-    /** A real scan is judged by its time alone, since nearly every input ends in a short split. */
+    /** A real scan's loads tell only if a task multiplies its rows, since nearly every input ends in a short split. */
     private boolean isSmall(StageSummary stage) {
-        StageSummary.Size size = stage.size();
-        return (stage.label().isScan() && stage.loss() instanceof StageSummary.Lost)
-                || (size != null && size.total() <= SMALL_TOTAL * largest.records() && inMeanTasks(stage) < SMALL_TASK);
+        return small.contains(stage.id())
+                || (stage.label().isScan() && stage.loss() instanceof StageSummary.Lost && avoidable(stage) == 0);
     }
 
     /**
@@ -139,9 +150,9 @@ public final class StageRanking {
                 && !stage.isOneTask()
                 && requireNonNullElse(stage.imbalance(), 1.0) < Spread.SKEWED_FROM;
         return isEvenScan
-                ? lost >= Math.max(LONG_SECONDS, COSTLY_SHARE * runSeconds)
-                : lost >= Math.max(SHORT_SECONDS, COSTLY_SHARE * runSeconds)
-                        || lost >= Math.max(LONG_SECONDS, LONG_SHARE * runSeconds);
+                ? lost >= Math.max(LONG_SECONDS, COSTLY_SHARE * path.seconds)
+                : lost >= Math.max(SHORT_SECONDS, COSTLY_SHARE * path.seconds)
+                        || lost >= Math.max(LONG_SECONDS, LONG_SHARE * path.seconds);
     }
 
     private Tier tier(StageSummary stage) {
@@ -150,7 +161,7 @@ public final class StageRanking {
             return Tier.RUNNING;
         }
         boolean isBottleneck =
-                stage.isOneTask() && stage.loss() instanceof StageSummary.Excess && inMeanTasks(stage) >= 1;
+                stage.isOneTask() && stage.loss() instanceof StageSummary.Excess && timesTheRest(stage) >= 1;
         return switch (standing) {
             case FAILED -> Tier.FAILED;
             case SKEWED -> Tier.SKEWED;
@@ -167,6 +178,11 @@ public final class StageRanking {
         };
     }
 
+    /** Returns the rows of the other stages' heaviest tasks. */
+    public double rowsBeside(StageSummary stage) {
+        return path.records - stage.heaviestTask();
+    }
+
     /** Returns whether the stage is a scan with nothing to report. */
     public boolean isOrdinaryScan(StageSummary stage) {
         return tier(stage) == Tier.SCAN;
@@ -180,11 +196,13 @@ public final class StageRanking {
         String name = wanted.strip().toLowerCase(Locale.ROOT);
         return worstFirst.stream()
                 .filter(stage -> name.equals(Integer.toString(stage.id()))
-                        || stage.name().equalsIgnoreCase(name))
+                        || stage.name().equalsIgnoreCase(name)
+                        || stage.label().engineName().equalsIgnoreCase(name))
                 .findFirst()
                 .or(() -> worstFirst.stream()
                         .filter(stage -> !name.matches("\\d+")
-                                && stage.name().toLowerCase(Locale.ROOT).contains(name))
+                                && (Strings.CI.contains(stage.name(), name)
+                                        || Strings.CI.contains(stage.label().engineName(), name)))
                         .findFirst())
                 .orElseThrow(() -> new UserException(
                         "%s: stage %s was skipped or does not exist. Pass %s with one of %s.",

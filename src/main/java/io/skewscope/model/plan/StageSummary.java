@@ -6,12 +6,12 @@ import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
+import io.skewscope.model.load.TaskMetrics;
 import io.skewscope.model.time.Rate;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -40,21 +40,30 @@ public record StageSummary(
     /**
      * A stage's size in records, for comparing it with the rest of its job.
      *
+     * @param isExpected whether any unevenness is only what chance gives a hash, or what a short last split gives a scan
      * @param maps the work of the stage's maps, unless they are listed as a stage of their own
      */
-    public record Size(double heaviestTask, double total, Work maps) {
+    public record Size(double heaviestTask, double total, boolean isExpected, Work maps) {
         /** A larger record counts as several, so that a few huge records are not taken for a small stage. */
         private static final int BYTES_OF_A_RECORD = 100;
 
-        /** Takes each task's records and bytes. Either array is empty if those figures are unknown. */
-        public static Size of(double[] records, double[] bytes, Work maps) {
-            DoubleSummaryStatistics counted = Arrays.stream(records).summaryStatistics();
+        /** The size that is assumed for one value, where a record may hold any number of them. */
+        private static final int BYTES_OF_A_VALUE = 16;
+
+        public static Size of(TaskLoads loads, Work maps) {
+            int bytesEach = loads.unit == LoadUnit.BYTES ? BYTES_OF_A_VALUE : BYTES_OF_A_RECORD;
+            DoubleSummaryStatistics counted = Arrays.stream(loads.records).summaryStatistics();
             DoubleSummaryStatistics weighed =
-                    Arrays.stream(bytes).map(each -> each / BYTES_OF_A_RECORD).summaryStatistics();
+                    Arrays.stream(loads.bytes).map(each -> each / bytesEach).summaryStatistics();
             return new Size(
                     Math.max(0, Math.max(counted.getMax(), weighed.getMax())),
                     Math.max(counted.getSum(), weighed.getSum()),
+                    loads.areUnevenByChance(),
                     maps);
+        }
+
+        public Size expected(boolean is) {
+            return new Size(heaviestTask, total, is, maps);
         }
     }
 
@@ -76,7 +85,11 @@ public record StageSummary(
     }
 
     /** When a real stage ran, in seconds from the start of the run's first task. */
-    public record Span(double start, double finish) {}
+    public record Span(double start, double finish) {
+        double seconds() {
+            return finish - start;
+        }
+    }
 
     /**
      * What a real stage lost.
@@ -110,12 +123,12 @@ public record StageSummary(
             boolean collects,
             @Nullable Double seconds,
             boolean fits) implements Loss {
-        /** The size that is assumed for one value in a collected list. */
-        private static final int VALUE_BYTES = 16;
 
         @Override
         public double weight() {
-            return collects ? bytes / VALUE_BYTES : Math.max(records, inRecords(requireNonNullElse(seconds, 0.0)));
+            return collects
+                    ? bytes / Size.BYTES_OF_A_VALUE
+                    : Math.max(records, inRecords(requireNonNullElse(seconds, 0.0)));
         }
     }
 
@@ -127,13 +140,8 @@ public record StageSummary(
     /** Summarises a simulation at the size that was counted, which is {@code scale} times smaller. */
     public static StageSummary simulated(StageLabel label, Simulation simulation, double scale, Work maps) {
         ReducePhase phase = simulation.phase();
-        Function<LoadUnit, double[]> loads =
-                unit -> Arrays.stream(phase.all(task -> task.load(unit)).orElse(new double[0]))
-                        .map(load -> load / scale)
-                        .toArray();
-        StageSummary plain = predicted(
-                label, new TaskLoads(loads.apply(LoadUnit.RECORDS), loads.apply(LoadUnit.BYTES), phase.unit()), maps);
-        Spread time = Spread.of(loads.apply(LoadUnit.SECONDS)).orElse(null);
+        StageSummary plain = predicted(label, TaskLoads.of(phase, scale), maps);
+        Spread time = Spread.of(scaled(phase, LoadUnit.SECONDS, scale)).orElse(null);
         if (time == null || plain.size == null || !(plain.loss instanceof Excess excess)) {
             return plain;
         }
@@ -145,6 +153,7 @@ public record StageSummary(
                 new Size(
                         Math.max(plain.size.heaviestTask, inRecords(longest)),
                         Math.max(plain.size.total, inRecords(time.total() / LoadUnit.MICROS)),
+                        plain.size.isExpected,
                         maps),
                 new Excess(
                         excess.records,
@@ -154,9 +163,39 @@ public record StageSummary(
                         phase.fits(simulation.loads().heap())));
     }
 
-    /** The predicted records and bytes of each task. The bytes are empty if they are unknown. */
+    /** The records, bytes and keys of each task. An array is empty if its figures are unknown. */
     @SuppressWarnings("ArrayRecordComponent") // It only carries the arrays into one call.
-    public record TaskLoads(double[] records, double[] bytes, LoadUnit unit) {}
+    public record TaskLoads(double[] records, double[] bytes, double[] keys, LoadUnit unit) {
+        public static TaskLoads ofRecords(double[] records) {
+            return new TaskLoads(records, new double[0], new double[0], LoadUnit.RECORDS);
+        }
+
+        /** Takes a phase's loads at the size that was counted, which is {@code scale} times smaller. */
+        public static TaskLoads of(ReducePhase phase, double scale) {
+            return new TaskLoads(
+                    scaled(phase, LoadUnit.RECORDS, scale),
+                    scaled(phase, LoadUnit.BYTES, scale),
+                    phase.all(TaskMetrics::keys).orElse(new double[0]),
+                    phase.unit());
+        }
+
+        /** Records that share a key fall together under any hash, so that is never chance. */
+        private boolean areUnevenByChance() {
+            return unit == LoadUnit.RECORDS
+                    && Spread.of(records)
+                            .filter(spread -> spread.count() > 1)
+                            .filter(spread ->
+                                    keys.length == 0 || keys[spread.heaviest()] >= spread.at(spread.heaviest()))
+                            .filter(spread -> spread.mayReachByChance(spread.at(spread.heaviest()), spread.mean()))
+                            .isPresent();
+        }
+    }
+
+    private static double[] scaled(ReducePhase phase, LoadUnit unit, double scale) {
+        return Arrays.stream(phase.all(task -> task.load(unit)).orElse(new double[0]))
+                .map(load -> load / scale)
+                .toArray();
+    }
 
     public static StageSummary predicted(StageLabel label, TaskLoads loads, Work maps) {
         int tasks = loads.records.length;
@@ -171,7 +210,7 @@ public record StageSummary(
                 Spread.of(loads.unit == LoadUnit.BYTES ? loads.bytes : loads.records)
                         .map(Spread::imbalance)
                         .orElse(null),
-                Size.of(loads.records, loads.bytes, maps),
+                Size.of(loads, maps),
                 new Excess(
                         excess.applyAsDouble(loads.records),
                         excess.applyAsDouble(loads.bytes),
@@ -186,6 +225,10 @@ public record StageSummary(
 
     public String name() {
         return label.name();
+    }
+
+    double heaviestTask() {
+        return size == null ? 0 : size.heaviestTask;
     }
 
     public boolean isOneTask() {

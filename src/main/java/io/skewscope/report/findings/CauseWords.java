@@ -11,6 +11,7 @@ import io.skewscope.key.KeyLabel;
 import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.TaskMetrics;
+import io.skewscope.model.plan.Multiplier;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.time.Attempt;
 import java.util.List;
@@ -60,7 +61,7 @@ public final class CauseWords {
                     HeapUse.settingsToHold(group.neededBytes()));
         } else if (cause instanceof Cause.HotPrefix hot) {
             return hotPrefix(hot);
-        } else if (cause instanceof Cause.JoinExplosion join) {
+        } else if (cause instanceof Cause.Explosion join) {
             return explosion(join);
         } else if (cause instanceof Cause.UnnamedHotKey hot) {
             return new Explanation(
@@ -161,11 +162,18 @@ public final class CauseWords {
                         + "; partitioning on more of the key can, if the job allows it.");
     }
 
-    private Explanation explosion(Cause.JoinExplosion join) {
+    private Explanation explosion(Cause.Explosion join) {
         KeyLabel key = join.key();
         Integer partition = join.partition();
         Double others = join.otherRecords();
-        String rows = Figures.count(join.outputRows(), "output row") + ".";
+        String rows = Figures.count(join.outputRows(), "output row")
+                + (key == null || others != null ? "." : ", most of them for the key " + key.quoted() + ".");
+        if (join.by() == Multiplier.Kind.GENERATOR && partition != null) {
+            return new Explanation(
+                    engine.named(partition) + " turns " + Figures.count(join.records(), "record") + " into " + rows,
+                    "An explode or a cube gives them. " + more
+                            + " can't split one row's output; a repartition after it spreads the work that follows.");
+        }
         return new Explanation(
                 key == null || others == null
                         ? (partition == null ? "One key" : engine.named(partition)) + " joins "

@@ -110,7 +110,8 @@ public final class RemarkWords {
                 "With 0 reducers the job is map-only: each map writes its own output file, and nothing is"
                         + " partitioned, shuffled or sorted. So no reducer can be skewed, and records with one key"
                         + " are not brought together.";
-            case TOO_SMALL -> "This stage is uneven, but too small to matter beside the rest of its job.";
+            case TOO_SMALL ->
+                "This stage is uneven, but by too little to matter: by chance, or beside the rest of its job.";
             case NO_LOAD -> "No " + engine.unit() + " received anything, so there is no load to judge.";
             case HUGE_ROWS_IN_SAMPLE ->
                 "Only each key's total size is counted, so a few huge rows in the sample could cause this by"

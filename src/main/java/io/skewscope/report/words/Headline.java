@@ -152,7 +152,9 @@ public record Headline(String label, Tone tone, String sentence) {
             if (predicted.stage().scope() == ReportedStage.Scope.PART_OF_JOB) {
                 return input.origin().isRecorded()
                         ? PART_OF_A_LOG
-                        : "The driver did not reach its end, so later jobs were not judged.";
+                        : input.origin().stagePlan().isPresent()
+                                ? "The plan has a shuffle of an unknown kind, which was not judged."
+                                : "The driver did not reach its end, so later jobs were not judged.";
             }
             return input.isPartial()
                     ? "The listing is cut, so the other keys' loads are unknown."

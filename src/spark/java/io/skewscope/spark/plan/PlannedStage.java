@@ -12,6 +12,10 @@ public final class PlannedStage<N extends PlanNode<N>> {
     /** Each branch of a union has tasks of its own, and a cartesian product pairs any two partitions. */
     private static final Pattern ENDS_A_STAGE = Pattern.compile("Exchange|BroadcastExchange|Union|CartesianProduct");
 
+    /** Matches the nodes that hand each group whole to a user's function, as {@code applyInPandas} does. */
+    private static final Pattern GROUPS_IN_A_FUNCTION =
+            Pattern.compile("(Flat)?Map(Co)?Groups.*|(Aggregate|Window)InPandas|Arrow(Aggregate|Window)Python");
+
     /** A node of the stage, with those of its inputs that a shuffle feeds. A shuffle has none. */
     public static final class Step<N> {
         public final N node;
@@ -91,6 +95,11 @@ public final class PlannedStage<N extends PlanNode<N>> {
                             .allMatch(side -> PlanNode.working(side).isShuffle());
             work.join = join;
             work.groupsByKey = false;
+        }
+        if (GROUPS_IN_A_FUNCTION.matcher(node.name()).matches()) {
+            // Splitting the join would only move the hot key to the shuffle that Spark would add for this node.
+            work.joinsDirectly = false;
+            work.groupsByKey = true;
         }
         work.groupsByKey |=
                 (node.isAggregate() && !node.isPartial()) || node.name().equals("Window");

@@ -146,4 +146,21 @@ class WholeQueryIT extends InFolder {
                         .asText())
                 .contains("all.csv.gz");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    join-explosion | 0  | SELECT /*+ BROADCAST(t) */ max(hash(e.id, t.tag)) AS h FROM (SELECT id, IF(id < 1000, 0, id) AS k FROM range(0, 8000, 1, 8)) e JOIN (SELECT IF(id < 300, 0, id) AS k, id AS tag FROM range(2000)) t USING (k)
+    row-explosion  | 77 | SELECT max(x + id) AS h FROM (SELECT /*+ REPARTITION(8, id) */ id FROM range(4000)) LATERAL VIEW explode(sequence(1, IF(id = 77, 300000, 2))) t AS x
+    """)
+    void aTaskThatMultipliesItsRowsIsFoundBeforeAndAfterTheRun(String cause, String key, String sql) throws Exception {
+        JsonNode before = predicted(sql, "analyze");
+        JsonNode after = Run.report("counters", realLog(sql));
+        assertThat(List.of(before, after)).allSatisfy(report -> {
+            assertThat(report.get("verdict").asText()).isEqualTo("skewed");
+            assertThat(Run.kinds(report.get("causes"))).startsWith(cause);
+        });
+        assertThat(before.at("/causes/0/message").asText()).contains("for the key \"" + key + "\"");
+        assertThat(Run.longs(before.get("partitions"), "outputRows"))
+                .isEqualTo(Run.longs(after.get("partitions"), "outputRows"));
+    }
 }

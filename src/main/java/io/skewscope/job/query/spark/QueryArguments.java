@@ -37,6 +37,10 @@ public record QueryArguments(List<String> statements, Map<String, String> variab
      * @param partitions a number of partitions, besides the plan's, for which the loads must be exact, or null
      */
     public record Count(@Nullable Integer stage, @Nullable Integer partitions, Set<Option> options) implements Work {
+        boolean includesAnyAfter(int id) {
+            return (stage == null || stage > id) && !options.contains(Option.ONLY_BY_KEY);
+        }
+
         boolean includes(int id, StageLabel.Kind kind) {
             return (stage == null || stage == id)
                     && (kind == StageLabel.Kind.BY_KEY || !options.contains(Option.ONLY_BY_KEY));

@@ -4,9 +4,12 @@ import io.skewscope.job.query.guard.FunctionGuard;
 import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.job.query.rewrite.Substitution;
 import io.skewscope.model.plan.Adaptive;
+import io.skewscope.model.plan.PlannedKeys;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
+import io.skewscope.spark.plan.LiveNode;
 import io.skewscope.spark.plan.Scala;
+import io.skewscope.spark.plan.StageWork;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -20,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
@@ -34,12 +36,15 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.internal.SessionState;
 
 /**
@@ -56,7 +61,9 @@ public final class QueryMain {
             "spark.sql.adaptive.skewJoin.skewedPartitionFactor",
             "spark.sql.adaptive.optimizeSkewsInRebalancePartitions.enabled",
             "spark.sql.adaptive.advisoryPartitionSizeInBytes",
-            "spark.sql.adaptive.coalescePartitions.enabled",
+            Adaptive.MERGES,
+            "spark.sql.adaptive.coalescePartitions.minPartitionSize",
+            "spark.sql.adaptive.coalescePartitions.parallelismFirst",
             "spark.sql.adaptive.coalescePartitions.initialPartitionNum",
             "spark.sql.autoBroadcastJoinThreshold",
             "spark.sql.adaptive.autoBroadcastJoinThreshold",
@@ -138,6 +145,8 @@ public final class QueryMain {
         Map<String, String> settings = new TreeMap<>();
         SETTINGS.forEach(
                 name -> Optional.ofNullable(spark.conf().get(name)).ifPresent(value -> settings.put(name, value)));
+        Optional.ofNullable(spark.sparkContext().getConf().get(Adaptive.ACCURATE_BLOCKS, null))
+                .ifPresent(value -> settings.put(Adaptive.ACCURATE_BLOCKS, value));
         QueryExecution query =
                 planQuery(spark, statements.get(statements.size() - 1).statement());
         // Some hints are kept only under adaptive execution, so it is turned off after they are read.
@@ -149,6 +158,10 @@ public final class QueryMain {
         List<SparkPlan> nodes =
                 Scala.tree(query.executedPlan(), SparkPlan.class).toList();
         List<Countable> stages = stages(query.executedPlan(), asked);
+        StageCounter.Session session = new StageCounter.Session(spark, names, settings, asked);
+        TaskListener ran = new TaskListener();
+        spark.sparkContext().addSparkListener(ran);
+        double joinedRows = 0;
         inBackground(() -> showProgress(spark.sparkContext()));
         for (int id = 1; id <= stages.size(); id++) {
             Exchanges stage = stages.get(id - 1).plan;
@@ -156,27 +169,38 @@ public final class QueryMain {
                 continue;
             }
             step = "stage " + id + " of " + stages.size();
-            Set<Integer> sameRows;
+            StageCounter.Found found;
             try (ObjectOutputStream out = create(QueryOutcome.fileOf(id))) {
-                sameRows = StageCounter.count(
-                        id,
-                        stage,
-                        stages.get(id - 1).inputs.get(),
-                        new StageCounter.Session(spark, names, settings, asked.partitions()),
-                        out);
+                found = StageCounter.count(id, stage, stages.get(id - 1).inputs.get(), session, out);
             }
+            joinedRows = Math.max(joinedRows, found.joinedRows());
             if (asked.options().contains(QueryArguments.Option.REWRITE) && stage.kind == StageLabel.Kind.BY_KEY) {
                 try (ObjectOutputStream out = create(Rewrite.OfStage.fileOf(id))) {
                     out.writeObject(new Rewrite.OfStage(
                             stage.sides(stage.width()),
                             new Rewriter(spark, statements, query).of(stage),
                             stage.followsTheSetting(),
-                            sameRows));
+                            found.sameRows()));
+                }
+            }
+        }
+        Scala.call(spark.sparkContext().listenerBus(), "waitUntilEmpty");
+        double scannedRows = Explosions.scannedRows(query.executedPlan(), ran);
+        int last = stages.size();
+        // Counting what follows a join that is known to explode would take as long as the job.
+        if (joinedRows < Explosions.MOST_ROWS && asked.includesAnyAfter(last)) {
+            step = "the rows of joins and explodes";
+            for (PlannedKeys exploding : Explosions.in(query.executedPlan(), last + 1, ran, session)) {
+                try (ObjectOutputStream out = create(QueryOutcome.fileOf(++last))) {
+                    out.writeObject(exploding);
+                    out.writeObject(new byte[0][]);
                 }
             }
         }
         return new QueryOutcome.Counted(
-                stages.size(),
+                last,
+                scannedRows,
+                unknownShuffles(nodes),
                 (int) stages.stream()
                         .filter(stage -> stage.plan.kind == StageLabel.Kind.BY_KEY)
                         .count(),
@@ -193,6 +217,19 @@ public final class QueryMain {
                         .toList(),
                 // Such a write holds its query as a logical plan, and has no child.
                 nodes.size() > 1 || !(query.analyzed() instanceof org.apache.spark.sql.catalyst.plans.logical.Command));
+    }
+
+    /** Returns the names of the shuffles whose rows can't be placed here, such as those of a native engine. */
+    private static List<String> unknownShuffles(List<SparkPlan> nodes) {
+        return nodes.stream()
+                .filter(node -> node instanceof ShuffleExchangeExec shuffle
+                        ? new LiveNode(shuffle).partitioning() == StageWork.Partitioning.OTHER
+                                && !(shuffle.outputPartitioning() instanceof RoundRobinPartitioning)
+                        : node instanceof ShuffleExchangeLike)
+                .map(node -> node.nodeName() + " "
+                        + node.outputPartitioning().getClass().getSimpleName())
+                .distinct()
+                .toList();
     }
 
     private record Countable(Exchanges plan, Supplier<List<SideRows>> inputs) {}

@@ -43,13 +43,13 @@ final class QueryNames {
                         && Scala.children(node, LogicalPlan.class).isEmpty());
     }
 
-    ShuffleKey describe(SideRows input) {
+    ShuffleKey describe(SparkPlan source, List<Expression> planned) {
         Map<ExprId, Expression> aliases = new HashMap<>();
-        Scala.tree(input.source(), SparkPlan.class)
+        Scala.tree(source, SparkPlan.class)
                 .flatMap(node -> Scala.list(node, "expressions", Alias.class).stream())
                 .forEach(alias -> aliases.put(alias.exprId(), alias.child()));
         List<Expression> keys =
-                input.keys().stream().map(key -> resolved(key, aliases)).toList();
+                planned.stream().map(key -> resolved(key, aliases)).toList();
         SubqueryAlias table = tableOf(keys.stream()
                         .flatMap(key -> Scala.tree(key, Expression.class))
                         .flatMap(part -> part instanceof Attribute column ? Stream.of(column) : Stream.empty())

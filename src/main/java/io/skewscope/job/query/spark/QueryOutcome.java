@@ -25,12 +25,21 @@ public sealed interface QueryOutcome extends Serializable {
      * The stages were counted. Each is in a separate file, which holds a {@code PlannedKeys} without entries and then serialized arrays
      * of {@code KeyHistogram.Entry}s.
      *
+     * @param scannedRows the sum of the heaviest tasks of the scans that were run
+     * @param unknownShuffles the shuffles that could not be counted
      * @param stagesByKey how many of the stages read a hash shuffle; these come first
      * @param broadcasts the name of the side that each broadcast join sends
      * @param inputs the files and folders that the query scans
      * @param isPlanned false for a write that plans its query only when it runs
      */
-    record Counted(int stages, int stagesByKey, List<String> broadcasts, List<String> inputs, boolean isPlanned)
+    record Counted(
+            int stages,
+            double scannedRows,
+            List<String> unknownShuffles,
+            int stagesByKey,
+            List<String> broadcasts,
+            List<String> inputs,
+            boolean isPlanned)
             implements QueryOutcome {}
 
     /**

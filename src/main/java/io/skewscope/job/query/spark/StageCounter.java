@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.model.plan.PlannedKeys;
+import io.skewscope.model.plan.SplitRule;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.spark.plan.Scala;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -27,7 +29,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.util.CollectionAccumulator;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the inputs of a stage's shuffles, and counts their keys with one small shuffle of its own. */
 final class StageCounter {
@@ -68,14 +69,22 @@ final class StageCounter {
         }
     }
 
-    record Session(
-            SparkSession spark,
-            QueryNames names,
-            Map<String, String> settings,
-            @Nullable Integer partitions) {}
+    record Session(SparkSession spark, QueryNames names, Map<String, String> settings, QueryArguments.Count asked) {
+        StagePlan.Session ofPlan() {
+            return new StagePlan.Session(spark.version(), settings);
+        }
+    }
 
-    /** Writes the stage and its keys. Returns the sides on which the heaviest key's rows hardly differ. */
-    static Set<Integer> count(int id, Exchanges stage, List<SideRows> inputs, Session session, ObjectOutputStream out)
+    /**
+     * What the driver learns of a stage's heaviest keys.
+     *
+     * @param sameRows the sides on which the heaviest key's rows hardly differ
+     * @param joinedRows the most rows that the stage's joins give for one of them
+     */
+    record Found(Set<Integer> sameRows, double joinedRows) {}
+
+    /** Writes the stage and its keys. */
+    static Found count(int id, Exchanges stage, List<SideRows> inputs, Session session, ObjectOutputStream out)
             throws IOException {
         SparkContext context = session.spark.sparkContext();
         SideCounter.Sample sample = new SideCounter.Sample(context.longAccumulator(), context.longAccumulator());
@@ -86,7 +95,9 @@ final class StageCounter {
                 sides.stream().reduce(JavaPairRDD::union).orElseThrow();
         int partitions = inputs.get(0).partitions();
         int buckets = buckets(
-                stage.kind == StageLabel.Kind.BY_KEY ? requireNonNullElse(session.partitions, partitions) : partitions,
+                stage.kind == StageLabel.Kind.BY_KEY
+                        ? requireNonNullElse(session.asked.partitions(), partitions)
+                        : partitions,
                 partitions);
         long scannedBefore = inputs.stream().mapToLong(SideRows::scannedRows).sum();
         int tasks =
@@ -105,23 +116,26 @@ final class StageCounter {
                 .collect();
         List<StagePlan.Read> reads = IntStream.range(0, sides.size())
                 .mapToObj(side -> new StagePlan.Read(
-                        session.names.describe(inputs.get(side)),
+                        session.names.describe(
+                                inputs.get(side).source(), inputs.get(side).keys()),
                         stage.shuffles.isEmpty() ? null : stage.work.aggregates.get(side),
                         sides.get(side).getNumPartitions(),
                         Scala.tree(inputs.get(side).source(), SparkPlan.class)
                                 .anyMatch(ShuffleExchangeExec.class::isInstance),
+                        List.of(),
                         List.of()))
                 .toList();
         double compression = Math.max(
                 1, sample.raw().sum() / Math.max(1.0, (double) sample.packed().sum()));
+        long scanned = inputs.stream().mapToLong(SideRows::scannedRows).sum() - scannedBefore;
+        StagePlan plan = StagePlan.of(stage.work, stage.kind, partitions, reads, session.ofPlan());
         out.writeObject(new PlannedKeys(
                 id,
-                StagePlan.of(
-                        stage.work,
-                        stage.kind,
-                        partitions,
-                        reads,
-                        new StagePlan.Session(session.spark.version(), session.settings)),
+                dependsOnSizes(plan, heaviest.value(), session)
+                        ? plan.withPartitionBytes(stage.shuffles.stream()
+                                .map(shuffle -> realBytes(shuffle, context))
+                                .toList())
+                        : plan,
                 new KeyHistogram(
                         types.stream().map(DataType::catalogString).toList(),
                         partitions,
@@ -130,10 +144,11 @@ final class StageCounter {
                         compression,
                         stage.outputIsBound,
                         null),
-                inputs.stream().mapToLong(SideRows::scannedRows).sum() - scannedBefore));
+                scanned,
+                null));
         out.writeObject(keys.toArray(new byte[0][]));
         int count = inputs.size();
-        return IntStream.range(0, count)
+        Set<Integer> sameRows = IntStream.range(0, count)
                 .filter(side -> heaviest.value().stream()
                         .max(Comparator.comparingLong(figures -> figures[side]))
                         .filter(figures ->
@@ -141,6 +156,34 @@ final class StageCounter {
                         .isPresent())
                 .boxed()
                 .collect(Collectors.toSet());
+        return new Found(
+                sameRows,
+                heaviest.value().stream()
+                        .mapToDouble(figures -> stage.rows.joined(figures, false))
+                        .max()
+                        .orElse(0));
+    }
+
+    /** Returns whether Spark may split this stage, as it is or under a remedy. Only then are its maps run once more. */
+    private static boolean dependsOnSizes(StagePlan plan, List<long[]> heaviest, Session session) {
+        int sides = plan.sides().size();
+        return plan.splitRule() != SplitRule.NONE
+                && plan.kind() == StageLabel.Kind.BY_KEY
+                && (session.asked.options().contains(QueryArguments.Option.REWRITE)
+                        || heaviest.stream()
+                                .flatMapToLong(figures -> Arrays.stream(figures, sides, 2 * sides))
+                                .anyMatch(bytes ->
+                                        (double) bytes > plan.adaptive().thresholdBytes()));
+    }
+
+    /** Returns the sizes by which adaptive execution decides. A hot key's rows compress far better than a sample of all rows. */
+    private static List<Long> realBytes(ShuffleExchangeExec shuffle, SparkContext context) {
+        if (shuffle.numMappers() == 0) {
+            return List.of();
+        }
+        MapOutputStatistics sizes =
+                (MapOutputStatistics) Scala.call(context.submitMapStage(shuffle.shuffleDependency()), "get");
+        return Arrays.stream(sizes.bytesByPartitionId()).boxed().toList();
     }
 
     @SuppressWarnings("unchecked") // The counter takes either kind of item.

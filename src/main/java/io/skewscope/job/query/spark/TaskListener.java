@@ -44,6 +44,7 @@ final class TaskListener extends SparkListener {
     }
 
     private final Map<Integer, NavigableMap<Integer, Task>> stages = new HashMap<>();
+    private final Map<Long, Long> mostOfMetric = new HashMap<>();
 
     @Override
     public synchronized void onTaskEnd(SparkListenerTaskEnd task) {
@@ -56,6 +57,7 @@ final class TaskListener extends SparkListener {
                     && metric.update().isDefined()
                     && metric.update().get() instanceof Long rows) {
                 metrics.put(metric.id(), rows);
+                mostOfMetric.merge(metric.id(), rows, Math::max);
             }
         }
         ShuffleReadMetrics read = task.taskMetrics().shuffleReadMetrics();
@@ -103,6 +105,16 @@ final class TaskListener extends SparkListener {
                         RealTasks.heaviest(each(tasks, Task::millis)) / 1000))
                 .max(Comparator.comparingDouble(tasks -> RealTasks.heaviest(tasks.work())))
                 .orElse(RealTasks.NONE);
+    }
+
+    /** Returns the most rows that a node has given in one task, or 0 if it has not run. */
+    synchronized long mostRows(SparkPlan node) {
+        return Stream.of(OUTPUT_ROWS, "recordsRead")
+                .filter(node.metrics()::contains)
+                .mapToLong(
+                        name -> mostOfMetric.getOrDefault(node.longMetric(name).id(), 0L))
+                .max()
+                .orElse(0);
     }
 
     private static List<Long> each(Collection<Task> tasks, ToLongFunction<Task> figure) {
