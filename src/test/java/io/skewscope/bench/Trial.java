@@ -52,11 +52,12 @@ public record Trial(String name, Map<Integer, LongSummaryStatistics> stages, Jso
             Path log = files.filter(file -> file.getFileName().toString().startsWith("local-"))
                     .findFirst()
                     .orElseThrow();
-            return new Trial(
-                    workload.name() + " " + query,
-                    work(log),
-                    Run.process(analyze).succeeded().json(),
-                    Run.report("counters", log));
+            Run predicted = Run.process(analyze);
+            // At a small scale, some queries' filters leave no row to judge.
+            JsonNode before = predicted.err().contains("no row reaches")
+                    ? Run.MAPPER.createObjectNode().put("verdict", "no rows")
+                    : predicted.succeeded().json();
+            return new Trial(workload.name() + " " + query, work(log), before, Run.report("counters", log));
         }
     }
 
@@ -137,6 +138,8 @@ public record Trial(String name, Map<Integer, LongSummaryStatistics> stages, Jso
     }
 
     public boolean namesAKey() {
-        return after.get("causes").valueStream().anyMatch(cause -> cause.hasNonNull("key"));
+        return after.get("causes")
+                .valueStream()
+                .anyMatch(cause -> cause.get("message").asText().matches("(Key|The null key) .*"));
     }
 }

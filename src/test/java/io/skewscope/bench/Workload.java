@@ -90,7 +90,7 @@ public record Workload(String suite, double scale, boolean isHot, Path root) {
         spark.sql("CREATE OR REPLACE TEMPORARY VIEW source (%s) USING csv OPTIONS (path '%s', sep '|')"
                 .formatted(schema, rows));
         String columns = Stream.of(schema.split(", "))
-                .map(column -> column.split(" ")[0])
+                .map(column -> column.substring(0, column.indexOf(' ')))
                 .map(name -> isHot && HOT.containsKey(name)
                         ? "IF(pmod(hash('%s', *), 100) < %d, 1L, %1$s) AS %1$s".formatted(name, HOT.get(name))
                         : name)

@@ -84,7 +84,7 @@ public final class AdaptiveExecution {
         IntToDoubleFunction real = side.realBytes;
         Arrays.setAll(
                 bytes,
-                at -> real != null
+                at -> real != null && !side.averagesSizes
                         ? real.applyAsDouble(at)
                         : bytes[at] * side.share.applyAsDouble(phase.tasks().get(at)));
         Task worst = phase.tasks().get(heaviest);
@@ -237,11 +237,11 @@ public final class AdaptiveExecution {
             return obstacle.orElse(Splitting.UNKNOWN);
         }
 
-        if (side.averagesSizes && (side.maps == 0 || bytes[heaviest] / side.maps < HUGE_BLOCK_BYTES)) {
-            return Splitting.SIZES_AVERAGED;
-        }
         if (bytes[heaviest] <= thresholdBytes()) {
             return Splitting.TOO_SMALL;
+        }
+        if (side.averagesSizes && (side.maps == 0 || bytes[heaviest] / side.maps < HUGE_BLOCK_BYTES)) {
+            return Splitting.SIZES_AVERAGED;
         }
         if (!isSkewed(bytes[heaviest])) {
             return Splitting.TOO_NEAR_THE_MEDIAN;

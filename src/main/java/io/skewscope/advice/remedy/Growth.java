@@ -58,7 +58,7 @@ public final class Growth {
     private double seconds(SimulatedRemedy remedy, double factor) {
         return seconds(remedy.after(), factor)
                 + remedy.price().secondStageSeconds()
-                + factor * remedy.price().mapSideSeconds();
+                + factor * (remedy.price().mapSideSeconds() + remedy.price().elsewhereSeconds());
     }
 
     private boolean helps(SimulatedRemedy remedy, double factor) {

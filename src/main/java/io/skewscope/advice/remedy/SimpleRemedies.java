@@ -63,7 +63,7 @@ final class SimpleRemedies {
                 RemedyKind.REDUCER_COUNT,
                 remedy,
                 after,
-                new SimulatedRemedy.Price(requires, context.secondsElsewhere.applyAsDouble(count), 0, false));
+                new SimulatedRemedy.Price(requires, 0, 0, context.secondsElsewhere.applyAsDouble(count), false));
     }
 
     static Optional<SimulatedRemedy> rehash(RemedyContext context) {

@@ -12,10 +12,19 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
      * What a remedy costs besides the reduce phase that was simulated.
      *
      * @param mapSideSeconds the time of the work that the remedy moves into the maps
+     * @param elsewhereSeconds the time that it adds to the job's other stages
      * @param lowerBound whether a cost is missing from the makespan
      */
     public record Price(
-            List<Requirement> requires, double secondStageSeconds, double mapSideSeconds, boolean lowerBound) {}
+            List<Requirement> requires,
+            double secondStageSeconds,
+            double mapSideSeconds,
+            double elsewhereSeconds,
+            boolean lowerBound) {
+        Price(List<Requirement> requires, double secondStageSeconds, double mapSideSeconds, boolean lowerBound) {
+            this(requires, secondStageSeconds, mapSideSeconds, 0, lowerBound);
+        }
+    }
 
     /** Creates a remedy that costs no time besides its reduce phase. */
     SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after, Requirement... requires) {
@@ -31,7 +40,10 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
 
     public double makespanSeconds() {
         Timing timing = after.timing();
-        return (timing == null ? 0 : timing.makespanSeconds()) + price.secondStageSeconds + price.mapSideSeconds;
+        return (timing == null ? 0 : timing.makespanSeconds())
+                + price.secondStageSeconds
+                + price.mapSideSeconds
+                + price.elsewhereSeconds;
     }
 
     /** Returns the time by which remedies are ranked. A rewrite must be worthwhile beside a mere setting too. */

@@ -10,6 +10,7 @@ import io.skewscope.model.load.HeapUse;
 import io.skewscope.model.load.KeySummary;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.Adaptive;
+import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.model.time.TimeRange;
@@ -36,6 +37,7 @@ public record Pricing(CostModel cost, @Nullable Calibration calibration) {
                 .facts()
                 .origin()
                 .stagePlan()
+                .filter(StagePlan::followsTheSetting)
                 .flatMap(plan -> {
                     KeySummary keys = KeySummary.of(stage.workload(), cost.keyCost(), 1);
                     return Adaptive.merging(

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +87,12 @@ public record StageRun(
         public double hotShare() {
             return recorded.stream()
                             .flatMap(side -> side.keys().stream())
-                            .mapToDouble(key -> (double) key.records())
+                            .collect(Collectors.groupingBy(
+                                    RecordedShuffle.HeavyKey::columns,
+                                    Collectors.summingDouble(key -> (double) key.records())))
+                            .values()
+                            .stream()
+                            .mapToDouble(records -> records)
                             .max()
                             .orElse(0)
                     / Math.max(

@@ -120,7 +120,7 @@ public final class QueryStage implements Stage {
 
     @Override
     public Optional<IntFunction<double[]>> loadsInstead(int partitions, LoadUnit unit) {
-        return Objects.equals(plan.partitions(), partitions)
+        return plan.followsTheSetting() && Objects.equals(plan.partitions(), partitions)
                 ? Optional.of(load.get().loads(unit))
                 : Optional.empty();
     }

@@ -74,6 +74,9 @@ public record StagePlan(
         /** The property that marks the stages of a stream's micro-batch. */
         public static final String STREAM = "sql.streaming.queryId";
 
+        /** Marks a stage whose number of partitions the query itself gives. */
+        private static final String FIXED_COUNT = "skewscope.fixedCount";
+
         Session with(String name, String value) {
             Map<String, String> changed = new TreeMap<>(settings);
             changed.put(name, value);
@@ -98,8 +101,7 @@ public record StagePlan(
                 session.setting(Session.STREAM).isPresent()
                         ? SplitRule.NONE
                         : SplitRule.of(work.origins, work.joinsDirectly),
-                // Spark never merges partitions whose number the query gives.
-                work.origins.contains("REPARTITION_BY_NUM") ? session.with(Adaptive.MERGES, "false") : session);
+                work.origins.contains("REPARTITION_BY_NUM") ? session.with(Session.FIXED_COUNT, "true") : session);
     }
 
     /** Returns this plan with each side's real sizes, or as it is if the list is empty. */
@@ -158,6 +160,11 @@ public record StagePlan(
     /** Returns whether the stage joins shuffles on both sides. A bucketed side has none. */
     public boolean isPaired() {
         return join != null && sides.size() > 1;
+    }
+
+    /** Returns whether the session gives the number of partitions. Only then does Spark merge them. */
+    public boolean followsTheSetting() {
+        return session.setting(Session.FIXED_COUNT).isEmpty();
     }
 
     public Adaptive adaptive() {

@@ -163,4 +163,13 @@ class WholeQueryIT extends InFolder {
         assertThat(Run.longs(before.get("partitions"), "outputRows"))
                 .isEqualTo(Run.longs(after.get("partitions"), "outputRows"));
     }
+
+    @Test
+    void aCountIsJudgedOnEveryShuffleThatItChanges() throws Exception {
+        // The join has one key, and alone would be best in one partition. The window before it would not.
+        String sql =
+                "SELECT n, r FROM (SELECT int(id > -1 OR text = '') AS k, rank() OVER (PARTITION BY id ORDER BY text) AS r FROM big) JOIN (SELECT k, n FROM small WHERE k = n AND n < 3) USING (k)";
+        JsonNode advice = predicted(sql, "tune", "--slots", 8);
+        assertThat(advice.get("recommendedReducers").asInt()).isGreaterThan(4);
+    }
 }
