@@ -76,4 +76,12 @@ class TotalRowsTest extends InFolder {
         assertThat(Run.refusal(analyze(shuffled, "-k r", "--skip-bad-rows")))
                 .contains("a.csv:3", "some are subtotals", "--keep-totals");
     }
+
+    @Test
+    void nullsThatExceedAllPlainRowsAreNoRollup() {
+        assertThat(Run.report(analyze("r,c,n/E,a,1/E,b,2/,a,3/,b,4/E,,5/,,6", "-k r -k c"))
+                        .get("totalRecords")
+                        .asInt())
+                .isEqualTo(21);
+    }
 }

@@ -125,6 +125,7 @@ final class TotalRows {
         if (keyCells > 1
                 && rows.size() > Math.max(3, nulls.size() + 1)
                 && !nulls.isEmpty()
+                && nulls.stream().allMatch(row -> row.count <= plain)
                 && sum(nulls) % plain == 0
                 && sum(nulls) / plain < MOST_REPEATS) {
             return nulls;
