@@ -136,7 +136,7 @@ public final class Fix {
         return new FixResult(
                 before,
                 stage.operation(),
-                stage.target(1).reusesReducer(),
+                
                 remedies.stream()
                         .map(remedy -> option(
                                 remedy, payoffs.get(remedy.kind()), chosen != null && chosen.kind() == remedy.kind()))
@@ -147,8 +147,7 @@ public final class Fix {
                 chosen == null && before.gatedImbalance().isEmpty()
                         ? OptionalDouble.empty()
                         : open.imbalanceIf(requireNonNullElse(left.imbalance(), 1.0)),
-                next(choice),
-                warnings);
+                next(choice, remedies), warnings);
     }
 
     /** Judges a remedy, and writes its code if that will be used. After a proof, only a proved remedy has any. */
@@ -163,7 +162,7 @@ public final class Fix {
                 && (request.uses.contains(Use.EMIT) || writer.original().isPresent());
         RemedyCode.Target target = stage.target(remedy.reducers());
         List<CodeFile> code = isShown || isPasted
-                ? writer.files(remedy.remedy(), isProved ? target.mergedByItsReducer() : target)
+                ? writer.files(remedy.remedy(), isProved ? target.mergedByItsReducer(remedy.remedy()) : target)
                 : List.of();
         List<String> diff = writer.original()
                 .flatMap(own -> code.stream().findFirst().map(CodeFile::text).map(changed -> LineDiff.of(own, changed)))
@@ -263,14 +262,9 @@ public final class Fix {
                 || proofs.stream().anyMatch(proof -> proof.runs().sameOutput() == null);
     }
 
-    private @Nullable NextStep next(Choice choice) {
-        SimulatedRemedy waiting = choice.waiting();
+    private @Nullable NextStep next(Choice choice, List<SimulatedRemedy> remedies) {
         if (choice.chosen() == null) {
-            return waiting == null
-                    ? null
-                    : NextStep.Rerun.as(
-                            "fix",
-                            Setting.OPERATION.to(waiting.kind().suited().get(0).label()));
+            return new NoFix(forecast, reliance, remedies, proofs).next(choice.waiting());
         }
         return request.uses.contains(Use.EMIT) ? null : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
     }

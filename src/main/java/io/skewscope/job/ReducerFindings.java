@@ -1,4 +1,6 @@
 package io.skewscope.job;
+import io.skewscope.model.time.Merging;
+import io.skewscope.engine.remedy.Operation;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.engine.remedy.ReducerState;
@@ -10,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  * What running a job's reducer on samples showed.
  *
  * @param timing null if it was not timed
- * @param merges whether it can merge its own partial results, or null if that was not found out
+ * @param merging what merges its partial results, or null if that was not found out
  * @param failure why it could not be timed, or null if it could or was not tried
  */
 public record ReducerFindings(
         @Nullable TimedReducer timing,
-        @Nullable Boolean merges,
+        Operation.@Nullable Merging merging,
         ReducerState state,
         @Nullable Message failure) implements Serializable {
     public static final ReducerFindings NONE = new ReducerFindings(null, null, ReducerState.UNKNOWN, null);

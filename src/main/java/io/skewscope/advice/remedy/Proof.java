@@ -45,7 +45,7 @@ public record Proof(SimulatedRemedy remedy, Outcome outcome, Comparison runs, Lo
                 stage,
                 job.reducers(),
                 remedy.remedy(),
-                stage.target(remedy.reducers()).mergedByItsReducer(),
+                stage.target(remedy.reducers()).mergedByItsReducer(remedy.remedy()),
                 job.isInOrder());
     }
 

@@ -32,9 +32,11 @@ public enum RemedyKind {
         };
     }
 
-    /** Returns the operations that allow this remedy, among those that a user can name. */
-    public List<Operation> suited() {
-        return Operation.named().stream().filter(this::suits).toList();
+    /** Returns the operations that allow this remedy, among those that a user can name for a stage that does this one. */
+    public List<Operation> suited(Operation known) {
+        return Operation.named().stream()
+                .filter(named -> suits(named) && (known.mayBeCalledAggregate() || !(named instanceof Operation.Aggregate)))
+                .toList();
     }
 
     /** Returns whether one key's records may reach several reducers. */

@@ -23,7 +23,10 @@ public sealed interface Requirement {
         VALUES_VARY,
         KEY_IN_MANY_MAPS,
         FITS_IN_MEMORY,
-
+        /** What the reducer writes for a record does not depend on its key's other records. */
+        RECORDS_STAND_ALONE,
+        /** Nothing relies on finding all that was written for a key in one file. */
+        KEY_IN_SEVERAL_FILES,
         /** The reducer carries nothing from key to key. */
         NO_STATE,
 
@@ -41,7 +44,7 @@ public sealed interface Requirement {
 
         @Override
         public boolean isShownByARun() {
-            return EnumSet.of(AGGREGATE_IN_PARTS, VALUES_VARY, KEY_IN_MANY_MAPS, NO_STATE, NO_ORDER)
+            return EnumSet.of(AGGREGATE_IN_PARTS, RECORDS_STAND_ALONE, VALUES_VARY, KEY_IN_MANY_MAPS, NO_STATE, NO_ORDER)
                     .contains(this);
         }
     }

@@ -56,15 +56,8 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
         public Message reason(RemedyKind kind, CountedStage stage) {
             String partitioner = Printable.escaped(stage.spec().partitioners().title());
             return switch (this) {
-                case UNKNOWN_OPERATION, OTHER_OPERATION ->
-                    stage.operation() instanceof Operation.Aggregate && kind.suits(Operation.aggregate())
-                            ? Message.of("this aggregate's partial results can't be merged")
-                            : Message.of(
-                                    "it does not suit %s %s, and is legal for %s",
-                                    Setting.OPERATION,
-                                    stage.operation().label(),
-                                    kind.suited().stream().map(Operation::label).collect(joining(", ")));
-                case CARRIES_STATE ->
+                case UNKNOWN_OPERATION, OTHER_OPERATION -> unsuited(kind, stage.operation());
+ case CARRIES_STATE ->
                     Message.of(
                             "on samples, what the reducer writes depends on which keys share its task, as for a top ten or a running total");
                 case READS_ONE_FILE ->
@@ -77,6 +70,20 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
                     Message.of("the key has a collation, and a test of its value would miss its other spellings");
                 case REFUTED -> Message.of("a run gave another result");
             };
+        }
+
+        private static Message unsuited(RemedyKind kind, Operation operation) {
+            List<Operation> suited = kind.suited(operation);
+            if (suited.isEmpty() || (kind == RemedyKind.COMBINER && operation.allowsSplitting() && operation instanceof Operation.Aggregate)) {
+                return Message.of("on samples, the reducer did not merge its own partial results");
+            }
+            return operation instanceof Operation.Aggregate && kind.suits(Operation.aggregate())
+                    ? Message.of("this aggregate's partial results can't be merged")
+                    : Message.of(
+                            "it does not suit %s %s, and is legal for %s",
+                            Setting.OPERATION,
+                            operation.label(),
+                            suited.stream().map(Operation::label).collect(joining(", ")));
         }
     }
 
@@ -120,7 +127,7 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
     boolean yieldsToARun(Reliance job) {
         return harm == null
                 || (harm == Harm.UNKNOWN_OPERATION
-                        && !Objects.equals(job.reducer().merges(), false));
+                        && job.reducer().merging() == null);
     }
 
     private static boolean changesNothing(Remedy remedy) {
@@ -147,7 +154,7 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
         if (ofPlacing != null || kind.suits(job.operation())) {
             return ofPlacing;
         }
-        return job.operation().isKnown() ? Harm.OTHER_OPERATION : Harm.UNKNOWN_OPERATION;
+        return job.operation().isKnown() || kind.suited(job.operation()).isEmpty() ? Harm.OTHER_OPERATION : Harm.UNKNOWN_OPERATION;
     }
 
     private static boolean replacesPartitioner(Remedy remedy) {

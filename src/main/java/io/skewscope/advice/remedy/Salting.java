@@ -120,6 +120,10 @@ final class Salting {
 
     /** Prices the merge stage: a wave of maps, and then reducers that read one result for each key or piece. */
     private static SimulatedRemedy.Price mergePrice(RemedyContext context, Plan plan) {
+        if (context.operation.merging() == Operation.Merging.NOT_NEEDED) {
+            return new SimulatedRemedy.Price(
+                    List.of(Requirement.Condition.RECORDS_STAND_ALONE, Requirement.Condition.KEY_IN_SEVERAL_FILES), 0, 0, false);
+        }
         CostModel cost = context.cost;
         double partials = (double) context.workload.distinctKeys()
                 + plan.pieces.values().stream()

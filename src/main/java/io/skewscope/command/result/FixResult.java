@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code fix}.
  *
- * @param reducerMerges whether samples showed that the job's reducer merges its own partial results
  * @param options the remedies, with the legal ones first and the fastest first among those
  * @param waiting a faster remedy that naming the stage's operation could make legal, or null
  * @param proofs the remedies that were run, in turn; only the last can have passed
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record FixResult(
         Predicted before,
         Operation operation,
-        boolean reducerMerges,
+        
         List<RemedyOption> options,
         @Nullable RemedyKind waiting,
         List<Proof> proofs,

@@ -91,6 +91,9 @@ public sealed interface NextStep {
         }
     }
 
+    /** Says what would help, where Skewscope can't do it. */
+    record Advice(Message sentence) implements NextStep {}
+
     record AnalyzeProfile(String path, int reducers, List<Argument> arguments) implements NextStep {}
 
     /** Suggests running a Spark job again with the recorder. {@code meanwhile} names the keys without that. */

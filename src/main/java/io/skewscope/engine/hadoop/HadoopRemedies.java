@@ -1,4 +1,5 @@
 package io.skewscope.engine.hadoop;
+import io.skewscope.engine.JobDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -33,8 +34,7 @@ public record HadoopRemedies(
         KeyFormat format,
         PartitionerFactory own,
         JavaApi api,
-        String ownClass,
-        Sampling sampling)
+        String ownClass, Sampling sampling, JobDefinition.Lookup job)
         implements RemedyCode {
     /** Returns how a partitioner places keys. The name is a built-in one's label, or a class. */
     public static Placing placingOf(String name) {
@@ -92,9 +92,9 @@ public record HadoopRemedies(
 
     /** A Streaming job runs as one of the old API, with the same classes and its reducer's command as the combiner. */
     @Override
-    public Optional<List<CodeFile>> runnable(Remedy remedy, Target target, Function<String, @Nullable String> job) {
+    public Optional<List<CodeFile>> runnable(Remedy remedy, Target target) {
         HadoopCode code =
-                new HadoopCode(remedy, target, format, api == JavaApi.STREAMING ? JavaApi.OLD : api, ownClass);
+                new HadoopCode(remedy, target, format, api == JavaApi.STREAMING ? JavaApi.OLD : api, ownClass, job);
         List<CodeFile> files = new ArrayList<>(code.files());
         if (code.needsTheUser()) {
             return Optional.empty();
@@ -102,7 +102,7 @@ public record HadoopRemedies(
         String lines = requireNonNull(files.get(0).text());
         if (api == JavaApi.STREAMING
                 && remedy instanceof Remedy.Combine
-                && job.apply("stream.reduce.streamprocessor") != null) {
+                && job.get("stream.reduce.streamprocessor") != null) {
             lines += """
                     conf.set("mapred.combiner.class", "org.apache.hadoop.streaming.PipeCombiner");
                     conf.set("stream.combine.streamprocessor", conf.get("stream.reduce.streamprocessor"));
@@ -117,6 +117,6 @@ public record HadoopRemedies(
 
     @Override
     public List<CodeFile> files(Remedy remedy, Target target) {
-        return new HadoopCode(remedy, target, format, api, ownClass).files();
+        return new HadoopCode(remedy, target, format, api, ownClass, job).files();
     }
 }

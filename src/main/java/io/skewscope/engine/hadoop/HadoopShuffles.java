@@ -100,8 +100,7 @@ public final class HadoopShuffles {
                         JavaApi.NEW,
                         HadoopPartitioner.named(name)
                                 .map(HadoopPartitioner::className)
-                                .orElse(name),
-                        setup.request().sampling()),
+                                .orElse(name), setup.request().sampling(), property -> null),
                 arguments,
                 warnings);
     }

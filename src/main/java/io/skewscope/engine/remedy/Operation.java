@@ -53,6 +53,15 @@ public sealed interface Operation {
         return false;
     }
 
+    default Merging merging() {
+        return Merging.IMPOSSIBLE;
+    }
+
+    /** Returns false if samples of the reducer have shown that a user who called this an aggregate would be wrong. */
+    default boolean mayBeCalledAggregate() {
+        return true;
+    }
+
     default Optional<Join> asJoin() {
         return this instanceof Join join ? Optional.of(join) : Optional.empty();
     }
@@ -63,20 +72,24 @@ public sealed interface Operation {
 
     /** Returns whether anything is known about the operation. If not, the user may know more. */
     default boolean isKnown() {
-        return !(this instanceof Unknown);
+        return !(this instanceof Unknown || this instanceof Unmerged);
     }
 
-    /** Whether the partial results for a key can be merged, as sums can and medians can't. */
+    /** What merges the partial results of a key that is split. The names are part of the profile format. */
     enum Merging {
+        /** Nothing that is known does, as for a median. */
         IMPOSSIBLE,
-        /** They can, by code that the user must name. */
+        /** Code that the user must name. */
         POSSIBLE,
-        /** Running the job's reducer showed that it merges its own results. */
-        BY_THE_REDUCER
+        BY_THE_REDUCER,
+        /** Adding them up does, as for a count. */
+        BY_A_SUM,
+        /** Together they already are the whole result. */
+        NOT_NEEDED
     }
 
     /** Computes one result for each key. */
-    record Aggregate(Merging merging, PartialAggregation partial) implements Operation {
+    record Aggregate(@Override Merging merging, PartialAggregation partial) implements Operation {
         @Override
         public String label() {
             return "aggregate";
@@ -89,7 +102,7 @@ public sealed interface Operation {
 
         @Override
         public boolean allowsCombining() {
-            return allowsSplitting();
+            return merging == Merging.POSSIBLE || merging == Merging.BY_THE_REDUCER;
         }
     }
 
@@ -98,6 +111,11 @@ public sealed interface Operation {
         @Override
         public String label() {
             return "count-distinct";
+        }
+
+        @Override
+        public Merging merging() {
+            return Merging.BY_A_SUM;
         }
 
         @Override
@@ -171,6 +189,42 @@ public sealed interface Operation {
         @Override
         public String label() {
             return "other";
+        }
+    }
+
+    /** Samples show that the reducer treats each record alone, as one does that only passes its records on. */
+    record PassThrough() implements Operation {
+        @Override
+        public String label() {
+            return "other";
+        }
+
+        @Override
+        public boolean allowsSplitting() {
+            return true;
+        }
+
+        @Override
+        public Merging merging() {
+            return Merging.NOT_NEEDED;
+        }
+
+        @Override
+        public boolean mayBeCalledAggregate() {
+            return false;
+        }
+    }
+
+    /** All that is known is that nothing merged the reducer's partial results on samples. It may be a join. */
+    record Unmerged() implements Operation {
+        @Override
+        public String label() {
+            return "other";
+        }
+
+        @Override
+        public boolean mayBeCalledAggregate() {
+            return false;
         }
     }
 

@@ -22,15 +22,14 @@ public interface RemedyCode {
                     .isPresent();
         }
 
-        /** Returns whether code may use the job's own reducer to merge its partial results. */
-        public boolean reusesReducer() {
-            return operation instanceof Operation.Aggregate aggregate
-                    && aggregate.merging() == Operation.Merging.BY_THE_REDUCER;
-        }
 
-        /** Returns this target with the job's own reducer as the merging class, unless the operation needs no such class. */
-        public Target mergedByItsReducer() {
-            return operation.isJoin() || operation instanceof Operation.DistinctCount
+
+        /** Returns this target with the job's own reducer in place of a class that the user would have to name. */
+        public Target mergedByItsReducer(Remedy remedy) {
+            boolean needsNoClass = !(remedy instanceof Remedy.Combine)
+                    && (operation.merging() == Operation.Merging.BY_A_SUM
+                            || operation.merging() == Operation.Merging.NOT_NEEDED);
+            return operation.isJoin() || needsNoClass
                     ? this
                     : new Target(
                             reducers,
@@ -93,9 +92,9 @@ public interface RemedyCode {
 
     /**
      * Returns the {@link #files} with the first as Java that applies the remedy and runs the job, or empty if the user
-     * must write some code. The function gives the job's properties.
+     * must write some code.
      */
-    default Optional<List<CodeFile>> runnable(Remedy remedy, Target target, Function<String, @Nullable String> job) {
+    default Optional<List<CodeFile>> runnable(Remedy remedy, Target target) {
         return Optional.empty();
     }
 

@@ -104,8 +104,7 @@ public final class DefinedShuffle implements SerializedShuffle {
                         format,
                         partitioners,
                         api,
-                        partitionerClass,
-                        setup.request().sampling()),
+                        partitionerClass, setup.request().sampling(), own::get),
                 List.of(),
                 warnings);
     }

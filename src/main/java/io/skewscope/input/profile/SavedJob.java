@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param lines the number of lines after the header
  * @param reducer the reducer's timing, or null if it has none
  * @param reducerMerges whether the reducer can merge its own partial results, or null if that is unknown
+ * @param merging the name of what merges them, or null if the profile does not say
  * @param reducerState the name of what the reducer carries from key to key, or null if the profile does not say
  */
 public record SavedJob(
@@ -22,9 +23,11 @@ public record SavedJob(
         List<String> someValues,
         long lines,
         @Nullable TimedReducer reducer,
-        @Nullable Boolean reducerMerges,
+        @Nullable Boolean reducerMerges, @Nullable String merging,
         @Nullable String reducerState) {
     public boolean hasGroups() {
         return !groups.isEmpty();
     }
+
+
 }

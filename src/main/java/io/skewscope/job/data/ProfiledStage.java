@@ -1,4 +1,7 @@
 package io.skewscope.job.data;
+import io.skewscope.model.time.Merging;
+import io.skewscope.engine.remedy.Operation;
+import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -71,7 +74,7 @@ final class ProfiledStage extends MeasuredStage {
                     saved.someValues(),
                     new ReducerFindings(
                             saved.reducer(),
-                            saved.reducerMerges(),
+                            merging(),
                             Labels.find(ReducerState.class, requireNonNullElse(saved.reducerState(), ""))
                                     .orElse(ReducerState.UNKNOWN),
                             null));
@@ -80,6 +83,15 @@ final class ProfiledStage extends MeasuredStage {
                     input.name() + ": a key in the profile is not of its type. Make it anew with `skewscope profile`.",
                     e);
         }
+    }
+
+    /** An older profile says only whether the reducer merges its own results. */
+    private Operation.@Nullable Merging merging() {
+        Boolean byItself = saved.reducerMerges();
+        return byItself == null
+                ? null
+                : Labels.find(Operation.Merging.class, requireNonNullElse(saved.merging(), ""))
+                        .orElse(byItself ? Operation.Merging.BY_THE_REDUCER : Operation.Merging.IMPOSSIBLE);
     }
 
     @Override

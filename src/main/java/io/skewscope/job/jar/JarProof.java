@@ -66,7 +66,7 @@ final class JarProof {
         return request.stage()
                 .spec()
                 .remedyCode()
-                .runnable(remedy, target, job.submitted().properties()::get);
+                .runnable(remedy, target);
     }
 
     Comparison compare(ProofRequest request) throws IOException {

@@ -1,4 +1,5 @@
 package io.skewscope.job.measured;
+import io.skewscope.model.time.Merging;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -148,11 +149,10 @@ public abstract class MeasuredStage implements Stage {
         warnings.addAll(spec().warnings());
         loads.workload().shuffle().combinerWarning().ifPresent(warnings::add);
 
-        Operation operation = operationGiven(mapped.reducer().merges());
-        if (Objects.equals(mapped.reducer().merges(), false) && operation instanceof Operation.Aggregate) {
-            warnings.add(
-                    Warning.of(
-                            "On samples, reducing the reducer's partial results did not give its whole result, as for a count, a mean or a median. So no key is split or combined. For a count, emit 1 and sum."));
+        Operation operation = operationGiven(mapped.reducer().merging());
+        if (operation instanceof Operation.Aggregate && !operation.allowsSplitting()) {
+            warnings.add(Warning.of(
+                    "On samples, nothing merged the reducer's partial results into its whole result, as for a mean or a median. So no key is split or combined."));
         }
         ShuffleSpec spec = replacement != null ? replacement : withValues(mapped.someValues());
         CountedStage.Placements placements = replacement == null && run.reducers() > 0 ? loads.placements() : null;
@@ -181,16 +181,21 @@ public abstract class MeasuredStage implements Stage {
     }
 
     /** Returns what the user said that the reducers do, unless running them showed more. */
-    private Operation operationGiven(@Nullable Boolean merges) {
+    private Operation operationGiven(Operation.@Nullable Merging merging) {
         Operation told = options.join().operation();
         if (!told.isKnown() && own.spec().partitioners().ordersKeys() && replacement == null) {
             return new Operation.Sort();
         }
-        if (merges == null || (told.isKnown() ? !(told instanceof Operation.Aggregate) : !merges)) {
+        if (merging == null || (told.isKnown() && !(told instanceof Operation.Aggregate))) {
             return told;
         }
-        return new Operation.Aggregate(
-                merges ? Operation.Merging.BY_THE_REDUCER : Operation.Merging.IMPOSSIBLE, PartialAggregation.UNKNOWN);
+        if (merging == Operation.Merging.NOT_NEEDED) {
+            // A secondary sort exists for the order of a group's records, which a split would lose.
+            return own.spec().format().groupsKeys() ? new Operation.Window() : new Operation.PassThrough();
+        }
+        return merging == Operation.Merging.IMPOSSIBLE && !told.isKnown()
+                ? new Operation.Unmerged()
+                : new Operation.Aggregate(merging, PartialAggregation.UNKNOWN);
     }
 
     private ShuffleSpec withValues(List<String> values) {
@@ -209,14 +214,16 @@ public abstract class MeasuredStage implements Stage {
         CountedStage counted = counted(mapped);
         PlacedCounts lines = mapped.keys().placed();
         KeyFormat format = own.spec().format();
-        SavedJob saved = new SavedJob(
+        Operation.Merging merging = mapped.reducer().merging();
+ SavedJob saved = new SavedJob(
                 mapped.run(),
                 mapped.keys().groups(),
                 own.shapingProperties(),
                 mapped.someValues(),
                 lines.entries(),
                 mapped.reducer().timing(),
-                mapped.reducer().merges(),
+                merging == null ? null : merging == Operation.Merging.BY_THE_REDUCER,
+ merging == null ? null : Labels.of(merging),
                 Labels.of(mapped.reducer().state()));
         long records = Math.round(
                 KeySummary.totals(Workload.recordsOf(counted.workload().counts().ofInput()))

@@ -91,7 +91,7 @@ public final class RowText {
                 && withoutDoubles(one).equals(withoutDoubles(other));
     }
 
-    private static boolean areAlike(double one, double other) {
+    public static boolean areAlike(double one, double other) {
         if (Double.compare(one, other) == 0) {
             return true;
         }

@@ -181,7 +181,7 @@ public final class RemedyWords {
                                                 + " faster")
                         + ", but needs to know what the reducers do. It is legal with "
                         + flags.apply(Setting.OPERATION) + " "
-                        + remedy.kind().suited().stream().map(Operation::label).collect(joining(" or ")) + ".");
+                        + remedy.kind().suited(result.operation()).stream().map(Operation::label).collect(joining(" or ")) + ".");
     }
 
     /** Returns the remedies that help, and the chosen one even if it does not. */
@@ -214,8 +214,9 @@ public final class RemedyWords {
                             + " saves";
                 case INNER_JOIN -> "an inner join, in which a null key matches nothing";
                 case NULL_MATCHES_NOTHING -> "a join in which a null key matches nothing";
-                case AGGREGATE_IN_PARTS ->
-                    result.reducerMerges()
+                case RECORDS_STAND_ALONE -> "a reducer that treats each record alone, as yours did on samples";
+                case KEY_IN_SEVERAL_FILES -> "no reader that needs all of a key's records in one file";
+                case AGGREGATE_IN_PARTS -> result.operation().merging() == Operation.Merging.BY_THE_REDUCER
                             ? "a reducer that merges its own partial results, as yours did on samples"
                             : "an aggregate that can be taken in parts, such as a sum, count or maximum";
                 case FITS_IN_MEMORY ->
@@ -259,11 +260,11 @@ public final class RemedyWords {
                             ? ""
                             : Figures.duration(merge.seconds()) + ", ")
                     + "included) that merges the partial results"
-                    + (result.operation() instanceof Operation.DistinctCount
-                            ? " by adding them"
-                            : result.reducerMerges()
-                                    ? ""
-                                    : ": sums and maxima can be merged, but distinct counts and medians can't");
+                    + switch (result.operation().merging()) {
+                        case BY_A_SUM -> " by adding them";
+                        case BY_THE_REDUCER, NOT_NEEDED -> "";
+                        case POSSIBLE, IMPOSSIBLE -> ": sums and maxima can be merged, but distinct counts and medians can't";
+                    };
         }
         throw new IllegalArgumentException("no words for " + requirement.getClass());
     }

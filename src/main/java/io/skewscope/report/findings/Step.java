@@ -20,6 +20,8 @@ public record Step(String text, boolean isCommand) {
     private static Step worded(NextStep next, Syntax syntax) {
         if (next instanceof NextStep.Instruction plain) {
             return new Step(syntax.text(plain.sentence), false);
+        } else if (next instanceof NextStep.Advice advice) {
+            return new Step(syntax.text(advice.sentence()), false);
         } else if (next instanceof NextStep.Rerun rerun) {
             return new Step(syntax.command(rerun), true);
         } else if (next instanceof NextStep.AnalyzeProfile profile) {

@@ -31,7 +31,10 @@ public final class Phrases {
 
     /** Says which operations a remedy suits, given one that it does not. */
     public static String suitedTo(RemedyKind remedy, Operation operation) {
-        List<Operation> legal = remedy.suited();
+        List<Operation> legal = remedy.suited(operation);
+        if (legal.isEmpty()) {
+            return "not for this reducer";
+        }
         if (legal.contains(new Operation.Unknown())
                 || legal.stream().map(Operation::label).anyMatch(operation.label()::equals)) {
             return "not for this " + operation.label();

@@ -1,4 +1,5 @@
 package io.skewscope.engine.hadoop.code;
+import io.skewscope.engine.JobDefinition;
 
 import static java.util.stream.Collectors.joining;
 
@@ -24,16 +25,20 @@ import java.util.StringJoiner;
 
 /** A remedy for a MapReduce job: lines for its driver or its Streaming command, and the classes that they name. */
 public final class HadoopCode {
-    private final Remedy remedy;
+    private static final String ADDER = "AddingReducer";
+
+ private final Remedy remedy;
     private final RemedyCode.Target target;
     private final KeyFormat format;
     private final JavaApi api;
     private final String ownPartitioner;
+ private final StreamingJob streaming;
     private final List<String> driver = new ArrayList<>();
     private final List<CodeFile> files = new ArrayList<>();
     private boolean needsTheUser;
 
-    public HadoopCode(Remedy remedy, RemedyCode.Target target, KeyFormat format, JavaApi api, String ownPartitioner) {
+    public HadoopCode(Remedy remedy, RemedyCode.Target target, KeyFormat format, JavaApi api, String ownPartitioner, JobDefinition.Lookup job) {
+ this.streaming = new StreamingJob(job);
         this.remedy = remedy;
         this.target = target;
         this.format = format;
@@ -73,8 +78,7 @@ public final class HadoopCode {
                     switch (api) {
                         case NEW -> "job.setCombinerClass(" + merger() + ");";
                         case OLD -> "conf.setCombinerClass(" + merger() + ");";
-                        case STREAMING ->
-                            "-combiner " + (target.reusesReducer() ? "YOUR_REDUCER_COMMAND" : "YOUR_MERGING_COMMAND");
+                        case STREAMING -> "-combiner " + merger();
                     });
         } else if (!(remedy instanceof Remedy.SetCount)) {
             throw remedy.unwritten("MapReduce");
@@ -98,8 +102,7 @@ public final class HadoopCode {
 
     private void partitioner(String className, String template, Map<String, Object> values) {
         if (api == JavaApi.STREAMING) {
-            comment("javac -cp \"$(hadoop classpath)\" " + className + ".java && jar cf fix.jar " + className
-                    + "*.class");
+            comment("javac -cp \"$(hadoop classpath)\" *.java && jar cf fix.jar *.class");
             driver.add("-libjars fix.jar");
         }
         driver.add(api.partitioner(className));
@@ -191,8 +194,7 @@ public final class HadoopCode {
             replication(routed);
         } else if (routed.splitsKeys() && joins) {
             comment("The reducer must match nothing for a null key, whose records now reach several reducers.");
-        } else if (routed.splitsKeys()) {
-            merging();
+        } else if (routed.splitsKeys() && target.operation().merging() != Operation.Merging.NOT_NEEDED) { merging();
         }
     }
 
@@ -236,34 +238,60 @@ public final class HadoopCode {
         driver.add("for (int copy = 0; copy < " + copies + "; copy++) {\n    " + api.emit() + ";\n}");
     }
 
-    /** Returns the class that merges partial results. Unless that is known, it is a name that does not compile. */
+    /** Returns the class or the command that merges partial results. Unless that is known, it is a name that does not run. */
     private String merger() {
-        return target.reusesReducer()
-                ? (api == JavaApi.NEW ? "job" : "conf") + ".getReducerClass()"
-                : "YourMergingReducer.class";
+        Operation.Merging merging = target.operation().merging();
+        if (merging == Operation.Merging.BY_THE_REDUCER) {
+            return api == JavaApi.STREAMING ? streaming.reducer() : (api == JavaApi.NEW ? "job" : "conf") + ".getReducerClass()";
+        }
+        String suffix = api == JavaApi.STREAMING ? "" : ".class";
+        return adds() ? ADDER + suffix : "YourMergingReducer" + suffix;
+    }
+
+    private boolean reusesReducer() {
+        return target.operation().merging() == Operation.Merging.BY_THE_REDUCER;
+    }
+
+    private boolean adds() {
+        return target.operation().merging() == Operation.Merging.BY_A_SUM && remedy instanceof Remedy.Routes;
     }
 
     private void explainMerger() {
-        needsTheUser |= !target.reusesReducer();
-        comment(
-                target.reusesReducer()
-                        ? "On samples of the job's groups, its reducer merged its own partial results."
-                        : target.operation() instanceof Operation.DistinctCount
-                                ? "Name a reducer that adds up a key's partial counts."
-                                : "Name a reducer that merges a key's partial results. Yours does for a sum or a maximum, but not for a count, a mean or a median.");
+        if (reusesReducer()) {
+            comment("On samples of the job's groups, its reducer merged its own partial results.");
+        } else if (adds()) {
+            comment("A key's partial results are added up.");
+        } else {
+            needsTheUser = true;
+            comment(
+                    "Name a reducer that merges a key's partial results. Yours does for a sum or a maximum, but not for a count, a mean or a median.");
+        }
     }
 
     private void merging() {
+        explainMerger();
+        if (adds()) {
+            files.add(source(ADDER, ADDER, Map.of()));
+        }
         if (api == JavaApi.STREAMING) {
-            comment(
-                    "Then run a second job over this one's output, with -mapper cat and a reducer that merges a key's partial results.");
+            String partials = streaming.output("-partials");
+            driver.add("-output " + partials);
+            driver.add("");
+            comment("Then merge, with this job's own -files, -cmdenv and stream.* options if its reducer is run again:");
+            driver.add("mapred streaming " + api.count(target.reducers()) + (adds() ? " -libjars fix.jar" : "") + " -input "
+                    + partials + " -output " + streaming.output("") + " -mapper cat -reducer " + merger());
             return;
         }
-        explainMerger();
         comment("In place of " + (api == JavaApi.NEW ? "job.waitForCompletion(true):" : "JobClient.runJob(conf):"));
         driver.add((api == JavaApi.NEW ? "boolean succeeded = MergeStage.runAfter(job, " : "MergeStage.runAfter(conf, ")
                 + merger() + ");");
-        files.add(source("MergeStage", api == JavaApi.NEW ? "MergeStage" : "OldMergeStage", Map.of()));
+        files.add(source(
+                "MergeStage",
+                api == JavaApi.NEW ? "MergeStage" : "OldMergeStage",
+                Map.of(
+                        "reusesReducer", reusesReducer(),
+                        "keepsGroups", reusesReducer() && !(format instanceof WritableKeys),
+                        "ownPartitioner", JavaLiterals.string(ownPartitioner))));
     }
 
     /** Formats ascending numbers as ranges, so that 0, 1, 2 and 5 become "0-2,5". */

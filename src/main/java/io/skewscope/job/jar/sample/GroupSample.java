@@ -166,13 +166,17 @@ public final class GroupSample {
         return records.sorted(Comparator.comparing(Shuffled::key, order)).toList();
     }
 
+    boolean areTogether(Shuffled one, Shuffled other) {
+        return together.test(one.key(), other.key());
+    }
+
     /** Sorts and groups records as the job does. */
     List<List<Shuffled>> regrouped(List<Shuffled> records) {
         List<Shuffled> sorted = sorted(records.stream());
         List<List<Shuffled>> groups = new ArrayList<>();
         for (int first = 0, end = 1; first < sorted.size(); end++) {
             if (end == sorted.size()
-                    || !together.test(sorted.get(end - 1).key(), sorted.get(end).key())) {
+                    || !areTogether(sorted.get(end - 1), sorted.get(end))) {
                 groups.add(sorted.subList(first, end));
                 first = end;
             }

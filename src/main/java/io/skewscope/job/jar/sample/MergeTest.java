@@ -1,4 +1,13 @@
 package io.skewscope.job.jar.sample;
+import java.util.HashMap;
+import io.skewscope.model.time.Merging;
+import io.skewscope.engine.remedy.Operation;
+import io.skewscope.job.proof.RowText;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import java.util.Map;
+import io.skewscope.key.Key;
+import static java.util.Objects.requireNonNull;
 
 import io.skewscope.job.proof.RowMatcher;
 import java.io.IOException;
@@ -12,8 +21,9 @@ import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tests whether a reducer can merge its own partial results: whether reducing them gives what reducing the whole
- * groups gives. A sum passes, and a count, a mean, a median and a sum with a cap fail.
+ * Finds what merges a reducer's partial results into what it gives for whole groups. For a sum or a maximum that is the
+ * reducer itself, and for a count a sum. Records that are passed on need no merge. A mean, a median and a sum with a cap
+ * have none.
  */
 public final class MergeTest {
     private static final int HOT_RECORDS = 2000;
@@ -31,18 +41,82 @@ public final class MergeTest {
 
         /** Spells a record by {@code RowText}. */
         String spell(Shuffled record) throws IOException;
+
+        /** Returns the records of all the files that the reducer writes, spelled by {@code RowText}. */
+        List<String> written(List<List<Shuffled>> groups) throws Exception;
+
+        /** Returns the number that it writes for each key. The result is empty if it writes anything else. */
+        Optional<Map<Key, Double>> numbers(List<List<Shuffled>> groups) throws Exception;
     }
 
     private MergeTest() {}
 
     /** Returns null if no group has enough records to be split, so that nothing could be tested. */
-    public static @Nullable Boolean passes(GroupSample sample, Reducer reducer) throws Exception {
+    public static Operation.@Nullable Merging of(GroupSample sample, Reducer reducer) throws Exception {
         List<List<Shuffled>> groups = sample.mixed(HOT_RECORDS, OTHER_RECORDS);
         if (groups.stream().allMatch(group -> group.size() < 3)) {
             return null;
         }
+        // A cap on a group's records shows only in a large group.
+        List<List<Shuffled>> large = List.of(sample.hot(sample.hotRecords() / 2));
+        if (holds(() -> needsNoMerge(groups, reducer) && needsNoMerge(large, reducer))) {
+            return Operation.Merging.NOT_NEEDED;
+        }
+        if (holds(() -> mergesItself(groups, sample, reducer))) {
+            return keepsItsKeyWhenLarge(sample, reducer)
+                    ? Operation.Merging.BY_THE_REDUCER
+                    : Operation.Merging.IMPOSSIBLE;
+        }
+        return holds(() -> addsUp(groups, reducer) && addsUp(large, reducer))
+                ? Operation.Merging.BY_A_SUM
+                : Operation.Merging.IMPOSSIBLE;
+    }
+
+    /** A reducer that fails on a part of a group, or on its own results, does not pass. */
+    private static boolean holds(Callable<Boolean> test) throws Exception {
+        try {
+            return test.call();
+        } catch (IOException | RuntimeException e) {
+            return false;
+        }
+    }
+
+    private static boolean needsNoMerge(List<List<Shuffled>> groups, Reducer reducer) throws Exception {
+        List<String> together = new ArrayList<>();
+        for (List<List<Shuffled>> piece : piecesOfDoubled(groups)) {
+            together.addAll(reducer.written(piece));
+        }
+        return !together.isEmpty() && RowMatcher.areSame(reducer.written(doubled(groups)), together);
+    }
+
+    private static boolean addsUp(List<List<Shuffled>> groups, Reducer reducer) throws Exception {
+        Map<Key, Double> whole = reducer.numbers(doubled(groups)).orElse(Map.of());
+        if (whole.size() != groups.size()) {
+            return false;
+        }
+        Map<Key, Double> sums = new HashMap<>();
+        for (List<List<Shuffled>> piece : piecesOfDoubled(groups)) {
+            reducer.numbers(piece).orElse(Map.of()).forEach((key, number) -> sums.merge(key, number, Double::sum));
+        }
+        return sums.keySet().equals(whole.keySet())
+                && sums.entrySet().stream()
+                        .allMatch(sum -> RowText.areAlike(sum.getValue(), requireNonNull(whole.get(sum.getKey()))));
+    }
+
+    /** Has each record twice, which shows up a reducer that drops repeats even where the sample has none. */
+    private static List<List<Shuffled>> doubled(List<List<Shuffled>> groups) {
+        return groups.stream()
+                .map(group -> group.stream().flatMap(record -> Stream.of(record, record)).toList())
+                .toList();
+    }
+
+    private static List<List<List<Shuffled>>> piecesOfDoubled(List<List<Shuffled>> groups) {
+        return List.of(part(groups, 0), part(groups, 1), part(groups, 2), groups);
+    }
+
+    private static boolean mergesItself(List<List<Shuffled>> groups, GroupSample sample, Reducer reducer) throws Exception {
         List<Shuffled> whole = reducer.reduce(groups).orElse(List.of());
-        if (!keepsKeys(groups, whole)) {
+        if (!keepsKeys(groups, whole, sample)) {
             return false;
         }
         // The parts are unequal, and the first is a single record, which shows up a mean or a threshold.
@@ -50,7 +124,7 @@ public final class MergeTest {
         for (int part = 0; part < 3; part++) {
             List<List<Shuffled>> pieces = part(groups, part);
             partials.add(reducer.reduce(pieces).orElse(List.of()));
-            if (!keepsKeys(pieces, partials.get(part))) {
+            if (!keepsKeys(pieces, partials.get(part), sample)) {
                 return false;
             }
         }
@@ -65,16 +139,14 @@ public final class MergeTest {
                 return false;
             }
         }
-        int largest = groups.indexOf(Collections.max(groups, Comparator.comparingInt(List::size)));
-        return keepsItsKeyWhenLarge(
-                whole.get(largest),
-                GROWTH * sample.hotGroupRecords() / groups.get(largest).size(),
-                reducer);
+        return true;
     }
 
     /** Merges a result with copies of itself again and again, which shows up a cap that no sample reaches. */
-    private static boolean keepsItsKeyWhenLarge(Shuffled result, double growth, Reducer reducer) {
-        Shuffled grown = result;
+    private static boolean keepsItsKeyWhenLarge(GroupSample sample, Reducer reducer) throws Exception {
+        List<Shuffled> hot = sample.hot(Math.min(HOT_RECORDS, sample.hotRecords()));
+        double growth = GROWTH * sample.hotGroupRecords() / hot.size();
+        Shuffled grown = reducer.reduce(List.of(hot)).orElseThrow().get(0);
         for (double times = 1; times < growth && COPIES * grown.value().length() < MOST_GROWN_BYTES; times *= COPIES) {
             List<List<Shuffled>> copies = List.of(Collections.nCopies(COPIES, grown));
             List<Shuffled> merged;
@@ -84,7 +156,7 @@ public final class MergeTest {
                 // A job of that size would fail aloud, with or without a remedy.
                 return true;
             }
-            if (!keepsKeys(copies, merged)) {
+            if (!keepsKeys(copies, merged, sample)) {
                 return false;
             }
             grown = merged.get(0);
@@ -98,13 +170,11 @@ public final class MergeTest {
                 .toList();
     }
 
-    /** Returns whether there is one result for each group, under the group's own key, as a combiner must write. */
-    private static boolean keepsKeys(List<List<Shuffled>> groups, List<Shuffled> results) {
+    /** Returns whether there is one result for each group, under a key of that group. */
+    private static boolean keepsKeys(List<List<Shuffled>> groups, List<Shuffled> results, GroupSample sample) {
         return results.size() == groups.size()
                 && IntStream.range(0, groups.size())
-                        .allMatch(at -> groups.get(at).stream()
-                                .allMatch(record ->
-                                        record.key().equals(results.get(at).key())));
+                        .allMatch(at -> sample.areTogether(groups.get(at).get(0), results.get(at)));
     }
 
     private static List<List<Shuffled>> part(List<List<Shuffled>> groups, int part) {

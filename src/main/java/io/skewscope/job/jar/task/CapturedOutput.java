@@ -1,4 +1,12 @@
 package io.skewscope.job.jar.task;
+import java.util.HashMap;
+import java.util.regex.Pattern;
+import java.util.Map;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.DoubleWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableComparable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +29,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
 
-/** An output format, for either API, that keeps a reducer's records as its own input would have them. */
+/** An output format, for either API, that keeps a reducer's records as its own input would have them, and as numbers. */
 final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.apache.hadoop.mapred.OutputFormat<K, V> {
     /** Hands the sink to the format, which Hadoop builds from its class name on the task's thread. */
     private static final ThreadLocal<Sink> EXPECTED = new ThreadLocal<>();
@@ -29,10 +37,14 @@ final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.a
     /** A reducer that writes more than this for a sample is no aggregate. */
     private static final int MOST_RECORDS = 100_000;
 
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+
     static final class Sink {
         private final JobConf conf;
         private final List<Shuffled> records = new ArrayList<>();
+        private final Map<Key, Double> numbers = new HashMap<>();
         private boolean couldBeInput = true;
+        private boolean isANumberForEachKey = true;
         private int writes;
 
         private Sink(JobConf conf) {
@@ -50,6 +62,34 @@ final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.a
             } else {
                 records.add(new Shuffled(serialized(key), serialized(value)));
             }
+            // A second job reads these from a SequenceFile, which takes only the classes that the job declares.
+            Double number = value != null && value.getClass() == conf.getOutputValueClass() ? number(value) : null;
+            isANumberForEachKey = isANumberForEachKey
+                    && number != null
+                    && key instanceof WritableComparable
+                    && key.getClass() == conf.getOutputKeyClass()
+                    && numbers.put(serialized(key), number) == null;
+        }
+
+        /** Returns null unless the value is one that the emitted {@code AddingReducer} adds up. */
+        private static @Nullable Double number(Object value) {
+            boolean isNumber = value instanceof IntWritable
+                    || value instanceof LongWritable
+                    || value instanceof DoubleWritable
+                    || (value instanceof Text && WHOLE_NUMBER.matcher(value.toString()).matches());
+            return isNumber ? Double.valueOf(value.toString()) : null;
+        }
+
+        /** What goes to a file of another name, as with {@code MultipleOutputs}, would miss a merge. */
+        synchronized void noteFile(String name) {
+            if (!name.startsWith("part")) {
+                couldBeInput = false;
+                isANumberForEachKey = false;
+            }
+        }
+
+        synchronized Optional<Map<Key, Double>> numbers() {
+            return isANumberForEachKey ? Optional.of(numbers) : Optional.empty();
         }
 
         @SuppressWarnings("unchecked") // The serializer is that of the object's own class.
@@ -76,6 +116,10 @@ final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.a
             implements org.apache.hadoop.mapred.RecordWriter<K, V> {
         private final Sink sink = requireNonNull(EXPECTED.get());
 
+        Writer(String name) {
+            sink.noteFile(name);
+        }
+
         @Override
         public void write(@Nullable K key, @Nullable V value) throws IOException {
             sink.add(key, value);
@@ -98,14 +142,12 @@ final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.a
     }
 
     @Override
-    public RecordWriter<K, V> getRecordWriter(TaskAttemptContext context) {
-        return new Writer<>();
+    public RecordWriter<K, V> getRecordWriter(TaskAttemptContext context) { return new Writer<>(getOutputName(context));
     }
 
     @Override
     public org.apache.hadoop.mapred.RecordWriter<K, V> getRecordWriter(
-            FileSystem files, JobConf conf, String name, Progressable progress) {
-        return new Writer<>();
+            FileSystem files, JobConf conf, String name, Progressable progress) { return new Writer<>(name);
     }
 
     @Override

@@ -1,4 +1,6 @@
 package io.skewscope.job.jar.task;
+import io.skewscope.model.time.Merging;
+import io.skewscope.engine.remedy.Operation;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.text.Figures;
@@ -39,7 +41,7 @@ final class ReducerStudy {
     private final CountDownLatch sampled = new CountDownLatch(1);
     private volatile boolean hasAnswered;
     private volatile ReducerState state = ReducerState.UNKNOWN;
-    private volatile @Nullable Boolean merges;
+    private volatile Operation.@Nullable Merging merging;
 
     ReducerStudy(JobFiles job, JobConf conf, Set<ReducerFindings.Question> questions) {
         this.job = job;
@@ -74,7 +76,7 @@ final class ReducerStudy {
                     "A few small groups took it more than %s.", Figures.duration(patience.toMillis() / 1000.0));
         }
         boolean lacksTiming = timed.isEmpty() && questions.contains(ReducerFindings.Question.COST);
-        return new ReducerFindings(timed.orElse(null), merges, state, lacksTiming ? failure : null);
+        return new ReducerFindings(timed.orElse(null), merging, state, lacksTiming ? failure : null);
     }
 
     private void answer(RecordLogs logs, Duration budget) {
@@ -110,12 +112,7 @@ final class ReducerStudy {
             state = StateTest.of(sample, new FreshTasks(job, conf));
         }
         if (questions.contains(ReducerFindings.Question.MERGING)) {
-            try {
-                merges = MergeTest.passes(sample, reducer);
-            } catch (IOException | RuntimeException e) {
-                // A reducer that can't read its own results does not merge them.
-                merges = false;
-            }
+            merging = MergeTest.of(sample, reducer);
         }
     }
 }

@@ -1,4 +1,5 @@
 package io.skewscope.job.jar.task;
+import java.util.Map;
 
 import io.skewscope.base.io.FileTrees;
 import io.skewscope.engine.JobDefinition;
@@ -116,10 +117,24 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
 
     @Override
     public Optional<List<Shuffled>> reduce(List<List<Shuffled>> groups) throws Exception {
+        return captured(groups).records();
+    }
+
+    @Override
+    public Optional<Map<Key, Double>> numbers(List<List<Shuffled>> groups) throws Exception {
+        return captured(groups).numbers();
+    }
+
+    private CapturedOutput.Sink captured(List<List<Shuffled>> groups) throws Exception {
         JobConf conf = new JobConf(scope.conf);
         CapturedOutput.Sink sink = CapturedOutput.useIn(conf);
         run(write(groups), conf, records -> true);
-        return sink.records();
+        FileTrees.files(outputFolder(conf)).forEach(file -> sink.noteFile(String.valueOf(file.getFileName())));
+        return sink;
+    }
+
+    private static java.nio.file.Path outputFolder(JobConf conf) {
+        return java.nio.file.Path.of(new Path(conf.get(FileOutputFormat.OUTDIR)).toUri());
     }
 
     @Override
@@ -131,13 +146,13 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
                 .spelled();
     }
 
-    /** Returns the records of all the files that a task writes to its output folder, spelled by {@link RowText}. */
-    List<String> written(List<List<Shuffled>> groups) throws Exception {
+    @Override
+    public List<String> written(List<List<Shuffled>> groups) throws Exception {
         JobConf conf = new JobConf(scope.conf);
         WrittenRecords.useReadableFormat(conf);
         conf.setBoolean(FileOutputFormat.COMPRESS, false);
         run(write(groups), conf, records -> true);
-        java.nio.file.Path folder = java.nio.file.Path.of(new Path(conf.get(FileOutputFormat.OUTDIR)).toUri());
+        java.nio.file.Path folder = outputFolder(conf);
         List<java.nio.file.Path> files = FileTrees.files(folder).stream()
                 .filter(file -> !WrittenRecords.isUnreadable(file)
                         || String.valueOf(file.getFileName()).startsWith("part-"))
