@@ -33,7 +33,7 @@ final class NoFix {
     /** {@code waiting} is a remedy that naming the stage's operation could make legal. */
     @Nullable
     NextStep next(@Nullable SimulatedRemedy waiting) {
-        if (waiting != null && job.operation().mayBeCalledAggregate()) {
+        if (waiting != null && !(job.operation() instanceof Operation.Sampled)) {
             return NextStep.Rerun.as(
                     "fix", Setting.OPERATION.to(waiting.kind().suited(job.operation()).get(0).label()));
         }
@@ -73,9 +73,20 @@ final class NoFix {
     private Optional<Message> obstacle() {
         double heaviest = heaviest(forecast.prediction().phase());
         double seconds = forecast.prediction().simulation().timing().makespanSeconds();
-        return remedies.stream()
+        List<Safety> helping = remedies.stream()
                 .filter(remedy -> remedy.helps(seconds) || heaviest(remedy.after()) <= heaviest / 2)
-                .flatMap(remedy -> Stream.ofNullable(remedy.safety(job, null).harm()))
+                .map(remedy -> remedy.safety(job, null))
+                .toList();
+        boolean splits = job.operation().allowsSplitting();
+        if (splits && forecast.diagnosis().has(Cause.Kind.OUT_OF_MEMORY) && helping.stream().anyMatch(Safety::isLegal)) {
+            return Optional.of(Message.of(
+                    "Pass a higher %s, so that the hot key's pieces fit the heap, or have the reducer stream its values. A key has at most one piece for each reducer.",
+                    Setting.REDUCERS));
+        }
+        // Where keys may be split, it is no obstacle that another remedy does not suit the operation.
+        return helping.stream()
+                .flatMap(safety -> Stream.ofNullable(safety.harm()))
+                .filter(harm -> !splits || harm != Safety.Harm.OTHER_OPERATION)
                 .findFirst()
                 .map(this::toLift);
     }
@@ -92,10 +103,13 @@ final class NoFix {
             case READS_ONE_FILE ->
                 Message.of(
                         "Have the program read every part file, so that the job can have more reducers. Skewscope does not change how a driver reads.");
+            case OVERWRITES_FILE ->
+                Message.of("Put the task's number in each file's name, so that a key can have several files. Skewscope does not change an output format.");
             case PARTS_KEYS ->
                 Message.of(
                         "Partition on more of the key, if the reducer and the output's readers don't need those keys together. Only you can know that.");
-            case LOSES_ORDER -> breakTies();
+            case LOSES_ORDER ->
+                Message.of("If no reader needs the files in order, use Hadoop's hash partitioner, under which keys can be moved and split. Otherwise add a field that varies to the end of the key.");
             case BREAKS_LOOKUPS ->
                 Message.of(
                         "Shrink the hot key's records in an earlier job, or write another format. A lookup in MapFiles needs each key where the partitioner puts it.");
@@ -118,7 +132,7 @@ final class NoFix {
                     "Add a bucket, such as the day, to the key, and mend the buckets' edges afterwards. A key's rows are needed together and in order, so Skewscope can't split them.");
         }
         Message merge = Message.of(
-                "No key can be split, since nothing merged the reducer's partial results on samples. Make them merge: emit a mean as a sum and a count, or a median as a count for each value.");
+                "No key can be split, since nothing merged the reducer's partial results on samples. Make them merge: emit a mean as a sum and a count, a median as a count for each value, or a list under a finer key.");
         return operation.isKnown()
                 ? merge
                 : Message.of(

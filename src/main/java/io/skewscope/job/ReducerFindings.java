@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  * What running a job's reducer on samples showed.
  *
  * @param timing null if it was not timed
- * @param merging what merges its partial results, or null if that was not found out
+ * @param operation what it does with a key's records, or null if that was not found out
  * @param failure why it could not be timed, or null if it could or was not tried
  */
 public record ReducerFindings(
         @Nullable TimedReducer timing,
-        Operation.@Nullable Merging merging,
+        Operation.@Nullable Sampled operation,
         ReducerState state,
         @Nullable Message failure) implements Serializable {
     public static final ReducerFindings NONE = new ReducerFindings(null, null, ReducerState.UNKNOWN, null);

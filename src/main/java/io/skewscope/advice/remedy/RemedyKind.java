@@ -35,7 +35,9 @@ public enum RemedyKind {
     /** Returns the operations that allow this remedy, among those that a user can name for a stage that does this one. */
     public List<Operation> suited(Operation known) {
         return Operation.named().stream()
-                .filter(named -> suits(named) && (known.mayBeCalledAggregate() || !(named instanceof Operation.Aggregate)))
+                .filter(this::suits)
+                // Samples overrule a user who calls the stage an aggregate.
+                .filter(named -> !(known instanceof Operation.Sampled && named instanceof Operation.Aggregate))
                 .toList();
     }
 

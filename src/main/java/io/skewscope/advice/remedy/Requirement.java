@@ -25,6 +25,8 @@ public sealed interface Requirement {
         FITS_IN_MEMORY,
         /** What the reducer writes for a record does not depend on its key's other records. */
         RECORDS_STAND_ALONE,
+        /** The reducer writes the same, however often a value comes. */
+        REPEATS_ARE_IGNORED,
         /** Nothing relies on finding all that was written for a key in one file. */
         KEY_IN_SEVERAL_FILES,
         /** The reducer carries nothing from key to key. */
@@ -44,7 +46,7 @@ public sealed interface Requirement {
 
         @Override
         public boolean isShownByARun() {
-            return EnumSet.of(AGGREGATE_IN_PARTS, RECORDS_STAND_ALONE, VALUES_VARY, KEY_IN_MANY_MAPS, NO_STATE, NO_ORDER)
+            return EnumSet.of(AGGREGATE_IN_PARTS, RECORDS_STAND_ALONE, REPEATS_ARE_IGNORED, VALUES_VARY, KEY_IN_MANY_MAPS, NO_STATE, NO_ORDER)
                     .contains(this);
         }
     }
@@ -58,6 +60,9 @@ public sealed interface Requirement {
     }
 
     record Replication(int copies, boolean priced) implements Requirement {}
+
+    /** A join's mapper, as samples found it, writes its records of a split key once for each piece. */
+    record Copies(String mapper, int copies) implements Requirement {}
 
     record MergeStage(double seconds) implements Requirement {}
 }

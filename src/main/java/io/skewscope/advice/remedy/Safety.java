@@ -43,8 +43,7 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
 
         OTHER_OPERATION,
         CARRIES_STATE,
-        READS_ONE_FILE,
-        PARTS_KEYS,
+        READS_ONE_FILE, OVERWRITES_FILE, PARTS_KEYS,
         LOSES_ORDER,
         BREAKS_LOOKUPS,
         COLLATED_KEY,
@@ -62,7 +61,8 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
                             "on samples, what the reducer writes depends on which keys share its task, as for a top ten or a running total");
                 case READS_ONE_FILE ->
                     Message.of("the program opens the first reducer's file by its name, and would miss the others'");
-                case PARTS_KEYS -> Message.of("it would part keys that %s keeps together", partitioner);
+                case OVERWRITES_FILE -> Message.of("a key's reducers would overwrite each other's file, whose name lacks the task's number");
+ case PARTS_KEYS -> Message.of("it would part keys that %s keeps together", partitioner);
                 case LOSES_ORDER -> Message.of("it would lose the order that %s gives the output", partitioner);
                 case BREAKS_LOOKUPS ->
                     Message.of("the output is MapFiles, in which %s must still find each key", partitioner);
@@ -74,7 +74,7 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
 
         private static Message unsuited(RemedyKind kind, Operation operation) {
             List<Operation> suited = kind.suited(operation);
-            if (suited.isEmpty() || (kind == RemedyKind.COMBINER && operation.allowsSplitting() && operation instanceof Operation.Aggregate)) {
+            if (suited.isEmpty()) {
                 return Message.of("on samples, the reducer did not merge its own partial results");
             }
             return operation instanceof Operation.Aggregate && kind.suits(Operation.aggregate())
@@ -127,7 +127,7 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
     boolean yieldsToARun(Reliance job) {
         return harm == null
                 || (harm == Harm.UNKNOWN_OPERATION
-                        && job.reducer().merging() == null);
+                        && job.reducer().operation() == null);
     }
 
     private static boolean changesNothing(Remedy remedy) {
@@ -149,6 +149,9 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
         if (job.has(Reliance.Trait.COLLATED_KEY)
                 && (remedy instanceof Remedy.Salts || remedy instanceof Remedy.IsolatingSalts)) {
             return Harm.COLLATED_KEY;
+        }
+        if (kind.splitsKeys() && job.operation().merging() == Operation.Merging.SAME_FILE_NAME) {
+            return Harm.OVERWRITES_FILE;
         }
         Harm ofPlacing = harmToPlacing(remedy, job);
         if (ofPlacing != null || kind.suits(job.operation())) {

@@ -1,4 +1,5 @@
 package io.skewscope.advice.remedy;
+import org.jspecify.annotations.Nullable;
 
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.remedy.Operation;
@@ -93,7 +94,20 @@ final class Salting {
                 kind,
                 plan.remedy,
                 context.simulate(placement(plan)),
-                context.operation.isJoin() ? joinPrice(context, replicates ? widest : 1) : mergePrice(context, plan)));
+                context.operation.isJoin()
+                        ? joinPrice(context, replicates ? widest : 1)
+                        : context.operation.merging() == Operation.Merging.NOT_NEEDED
+                                ? priceWithoutMerge(context.operation.copiedMapper(), widest)
+                                : mergePrice(context, plan)));
+    }
+
+    /** The counts don't tell a job's mappers apart, so the copies of one's records are not priced. */
+    private static SimulatedRemedy.Price priceWithoutMerge(@Nullable String copiedMapper, int copies) {
+        Requirement ofTheReducer = copiedMapper == null
+                ? Requirement.Condition.RECORDS_STAND_ALONE
+                : new Requirement.Copies(copiedMapper, copies);
+        return new SimulatedRemedy.Price(
+                List.of(ofTheReducer, Requirement.Condition.KEY_IN_SEVERAL_FILES), 0, 0, copiedMapper != null);
     }
 
     private static Placement placement(Plan plan) {
@@ -120,10 +134,7 @@ final class Salting {
 
     /** Prices the merge stage: a wave of maps, and then reducers that read one result for each key or piece. */
     private static SimulatedRemedy.Price mergePrice(RemedyContext context, Plan plan) {
-        if (context.operation.merging() == Operation.Merging.NOT_NEEDED) {
-            return new SimulatedRemedy.Price(
-                    List.of(Requirement.Condition.RECORDS_STAND_ALONE, Requirement.Condition.KEY_IN_SEVERAL_FILES), 0, 0, false);
-        }
+        
         CostModel cost = context.cost;
         double partials = (double) context.workload.distinctKeys()
                 + plan.pieces.values().stream()

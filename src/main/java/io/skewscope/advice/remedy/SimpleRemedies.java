@@ -1,4 +1,5 @@
 package io.skewscope.advice.remedy;
+import io.skewscope.engine.remedy.Operation;
 
 import io.skewscope.advice.tune.KeyedLoads;
 import io.skewscope.advice.tune.Sweep;
@@ -131,12 +132,16 @@ final class SimpleRemedies {
                 || engine.has(Engine.Trait.COMBINES_BY_ITSELF)) {
             return Optional.empty();
         }
-        Simulation after = context.withCombiner();
+        // The estimate leaves one record of a key in each map, where dropping repeats leaves one of each value.
+        SimulatedRemedy.Price price = context.operation.merging() == Operation.Merging.DROPPING_REPEATS
+                ? new SimulatedRemedy.Price(
+                        List.of(Requirement.Condition.REPEATS_ARE_IGNORED),
+                        0,
+                        context.cost.mapSideSeconds(context.keySummary.load()),
+                        true)
+                : inTheMaps(Requirement.Condition.AGGREGATE_IN_PARTS, context);
         return Optional.of(new SimulatedRemedy(
-                RemedyKind.COMBINER,
-                new Remedy.Combine(shuffle.maps()),
-                after.phase(),
-                inTheMaps(Requirement.Condition.AGGREGATE_IN_PARTS, context)));
+                RemedyKind.COMBINER, new Remedy.Combine(shuffle.maps()), context.withCombiner().phase(), price));
     }
 
     static Optional<SimulatedRemedy> mapJoin(RemedyContext context) {

@@ -96,7 +96,11 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
         boolean leavesRun = parsed.commandSpec().name().equals("counters")
                 && !step.command().equals("counters");
         boolean toQuery = step.added().stream().anyMatch(argument -> argument.setting() == Setting.SQL);
-        return !DROPPED.contains(option)
+        // Where fix asks for the operation, the user can only have given "other".
+        boolean isReplaced = parsed.commandSpec().name().equals("fix")
+                && option.equals(flag(Setting.OPERATION))
+                && step.added().stream().anyMatch(argument -> argument.setting() == Setting.OPERATION);
+        return !DROPPED.contains(option) && !isReplaced
                 && !NOT_TAKEN.getOrDefault(step.command(), Set.of()).contains(option)
                 && !(parsed.commandSpec().name().equals("columns") && option.equals("--key"))
                 && !(leavesRun && option.equals("--stage"))

@@ -101,7 +101,7 @@ public record HadoopRemedies(
         }
         String lines = requireNonNull(files.get(0).text());
         if (api == JavaApi.STREAMING
-                && remedy instanceof Remedy.Combine
+                && remedy instanceof Remedy.Combine && target.operation().merging() == Operation.Merging.BY_THE_REDUCER
                 && job.get("stream.reduce.streamprocessor") != null) {
             lines += """
                     conf.set("mapred.combiner.class", "org.apache.hadoop.streaming.PipeCombiner");

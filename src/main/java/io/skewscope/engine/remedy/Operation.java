@@ -1,4 +1,6 @@
 package io.skewscope.engine.remedy;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 import java.util.Optional;
@@ -57,9 +59,9 @@ public sealed interface Operation {
         return Merging.IMPOSSIBLE;
     }
 
-    /** Returns false if samples of the reducer have shown that a user who called this an aggregate would be wrong. */
-    default boolean mayBeCalledAggregate() {
-        return true;
+    /** Returns the mapper whose records must be copied to each piece of a split key, or null if none is known. */
+    default @Nullable String copiedMapper() {
+        return null;
     }
 
     default Optional<Join> asJoin() {
@@ -72,7 +74,7 @@ public sealed interface Operation {
 
     /** Returns whether anything is known about the operation. If not, the user may know more. */
     default boolean isKnown() {
-        return !(this instanceof Unknown || this instanceof Unmerged);
+        return !(this instanceof Unknown);
     }
 
     /** What merges the partial results of a key that is split. The names are part of the profile format. */
@@ -85,7 +87,11 @@ public sealed interface Operation {
         /** Adding them up does, as for a count. */
         BY_A_SUM,
         /** Together they already are the whole result. */
-        NOT_NEEDED
+        NOT_NEEDED,
+        /** None would be needed, but each reducer would write the key's file under the same name. */
+        SAME_FILE_NAME,
+        /** Nothing does, but the reducer ignores repeats of a value, so the maps may drop those. */
+        DROPPING_REPEATS
     }
 
     /** Computes one result for each key. */
@@ -102,7 +108,7 @@ public sealed interface Operation {
 
         @Override
         public boolean allowsCombining() {
-            return merging == Merging.POSSIBLE || merging == Merging.BY_THE_REDUCER;
+            return allowsSplitting();
         }
     }
 
@@ -192,39 +198,39 @@ public sealed interface Operation {
         }
     }
 
-    /** Samples show that the reducer treats each record alone, as one does that only passes its records on. */
-    record PassThrough() implements Operation {
+    /**
+     * What samples of a job's own reducer showed.
+     *
+     * @param copiedMapper for a join, the mapper whose records each piece of a split key needs; otherwise null
+     */
+    record Sampled(@Override Merging merging, @Override @Nullable String copiedMapper) implements Operation, Serializable {
+        public static Sampled of(Merging merging) {
+            return new Sampled(merging, null);
+        }
+
+        private boolean aggregates() {
+            return merging == Merging.BY_THE_REDUCER || merging == Merging.BY_A_SUM;
+        }
+
         @Override
         public String label() {
-            return "other";
+            return aggregates() ? "aggregate" : "other";
         }
 
         @Override
         public boolean allowsSplitting() {
-            return true;
+            return aggregates() || merging == Merging.NOT_NEEDED;
         }
 
         @Override
-        public Merging merging() {
-            return Merging.NOT_NEEDED;
+        public boolean allowsCombining() {
+            return merging == Merging.BY_THE_REDUCER || merging == Merging.DROPPING_REPEATS;
         }
 
+        /** A reducer that nothing merges may still be a join or a distinct count. */
         @Override
-        public boolean mayBeCalledAggregate() {
-            return false;
-        }
-    }
-
-    /** All that is known is that nothing merged the reducer's partial results on samples. It may be a join. */
-    record Unmerged() implements Operation {
-        @Override
-        public String label() {
-            return "other";
-        }
-
-        @Override
-        public boolean mayBeCalledAggregate() {
-            return false;
+        public boolean isKnown() {
+            return merging != Merging.IMPOSSIBLE;
         }
     }
 

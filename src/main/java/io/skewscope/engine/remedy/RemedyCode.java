@@ -26,17 +26,10 @@ public interface RemedyCode {
 
         /** Returns this target with the job's own reducer in place of a class that the user would have to name. */
         public Target mergedByItsReducer(Remedy remedy) {
-            boolean needsNoClass = !(remedy instanceof Remedy.Combine)
-                    && (operation.merging() == Operation.Merging.BY_A_SUM
-                            || operation.merging() == Operation.Merging.NOT_NEEDED);
-            return operation.isJoin() || needsNoClass
+            boolean suits = remedy instanceof Remedy.Combine ? operation.allowsCombining() : operation.allowsSplitting();
+            return operation.isJoin() || (suits && operation.merging() != Operation.Merging.POSSIBLE)
                     ? this
-                    : new Target(
-                            reducers,
-                            countCode,
-                            new Operation.Aggregate(Operation.Merging.BY_THE_REDUCER, PartialAggregation.UNKNOWN),
-                            input,
-                            otherSide);
+                    : new Target(reducers, countCode, Operation.Sampled.of(Operation.Merging.BY_THE_REDUCER), input, otherSide);
         }
     }
 

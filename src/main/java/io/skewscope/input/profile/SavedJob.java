@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param reducer the reducer's timing, or null if it has none
  * @param reducerMerges whether the reducer can merge its own partial results, or null if that is unknown
  * @param merging the name of what merges them, or null if the profile does not say
+ * @param copiedMapper the mapper whose records each piece of a split key needs, or null
  * @param reducerState the name of what the reducer carries from key to key, or null if the profile does not say
  */
 public record SavedJob(
@@ -23,7 +24,7 @@ public record SavedJob(
         List<String> someValues,
         long lines,
         @Nullable TimedReducer reducer,
-        @Nullable Boolean reducerMerges, @Nullable String merging,
+        @Nullable Boolean reducerMerges, @Nullable String merging, @Nullable String copiedMapper,
         @Nullable String reducerState) {
     public boolean hasGroups() {
         return !groups.isEmpty();

@@ -74,7 +74,7 @@ final class ProfiledStage extends MeasuredStage {
                     saved.someValues(),
                     new ReducerFindings(
                             saved.reducer(),
-                            merging(),
+operation(),
                             Labels.find(ReducerState.class, requireNonNullElse(saved.reducerState(), ""))
                                     .orElse(ReducerState.UNKNOWN),
                             null));
@@ -86,12 +86,14 @@ final class ProfiledStage extends MeasuredStage {
     }
 
     /** An older profile says only whether the reducer merges its own results. */
-    private Operation.@Nullable Merging merging() {
+    private Operation.@Nullable Sampled operation() {
         Boolean byItself = saved.reducerMerges();
-        return byItself == null
-                ? null
-                : Labels.find(Operation.Merging.class, requireNonNullElse(saved.merging(), ""))
-                        .orElse(byItself ? Operation.Merging.BY_THE_REDUCER : Operation.Merging.IMPOSSIBLE);
+        if (byItself == null) {
+            return null;
+        }
+        Operation.Merging merging = Labels.find(Operation.Merging.class, requireNonNullElse(saved.merging(), ""))
+                .orElse(byItself ? Operation.Merging.BY_THE_REDUCER : Operation.Merging.IMPOSSIBLE);
+        return new Operation.Sampled(merging, saved.copiedMapper());
     }
 
     @Override

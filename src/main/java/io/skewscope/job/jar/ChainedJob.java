@@ -225,7 +225,7 @@ final class ChainedJob {
     ReducerFindings findings() {
         ReducerFindings found = program.findings.getOrDefault(reducerName(), ReducerFindings.NONE);
         return reducers() == 1 && program.readsByName(number) && found.state() != ReducerState.ACROSS_KEYS
-                ? new ReducerFindings(found.timing(), found.merging(), ReducerState.ONE_FILE, found.failure())
+                ? new ReducerFindings(found.timing(), found.operation(), ReducerState.ONE_FILE, found.failure())
                 : found;
     }
 

@@ -149,7 +149,7 @@ public abstract class MeasuredStage implements Stage {
         warnings.addAll(spec().warnings());
         loads.workload().shuffle().combinerWarning().ifPresent(warnings::add);
 
-        Operation operation = operationGiven(mapped.reducer().merging());
+        Operation operation = operationGiven(mapped.reducer().operation());
         if (operation instanceof Operation.Aggregate && !operation.allowsSplitting()) {
             warnings.add(Warning.of(
                     "On samples, nothing merged the reducer's partial results into its whole result, as for a mean or a median. So no key is split or combined."));
@@ -181,21 +181,21 @@ public abstract class MeasuredStage implements Stage {
     }
 
     /** Returns what the user said that the reducers do, unless running them showed more. */
-    private Operation operationGiven(Operation.@Nullable Merging merging) {
+    private Operation operationGiven(Operation.@Nullable Sampled found) {
         Operation told = options.join().operation();
         if (!told.isKnown() && own.spec().partitioners().ordersKeys() && replacement == null) {
             return new Operation.Sort();
         }
-        if (merging == null || (told.isKnown() && !(told instanceof Operation.Aggregate))) {
+        if (found == null || (told.isKnown() && !(told instanceof Operation.Aggregate))) {
             return told;
         }
-        if (merging == Operation.Merging.NOT_NEEDED) {
-            // A secondary sort exists for the order of a group's records, which a split would lose.
-            return own.spec().format().groupsKeys() ? new Operation.Window() : new Operation.PassThrough();
+        if (found.equals(Operation.Sampled.of(Operation.Merging.NOT_NEEDED)) && own.spec().format().groupsKeys()) {
+            // A secondary sort that passes its records on exists for their order, which a split would lose.
+            return new Operation.Window();
         }
-        return merging == Operation.Merging.IMPOSSIBLE && !told.isKnown()
-                ? new Operation.Unmerged()
-                : new Operation.Aggregate(merging, PartialAggregation.UNKNOWN);
+        return told.isKnown() && !found.isKnown()
+                ? new Operation.Aggregate(Operation.Merging.IMPOSSIBLE, PartialAggregation.UNKNOWN)
+                : found;
     }
 
     private ShuffleSpec withValues(List<String> values) {
@@ -214,7 +214,7 @@ public abstract class MeasuredStage implements Stage {
         CountedStage counted = counted(mapped);
         PlacedCounts lines = mapped.keys().placed();
         KeyFormat format = own.spec().format();
-        Operation.Merging merging = mapped.reducer().merging();
+        Operation found = mapped.reducer().operation();
  SavedJob saved = new SavedJob(
                 mapped.run(),
                 mapped.keys().groups(),
@@ -222,8 +222,9 @@ public abstract class MeasuredStage implements Stage {
                 mapped.someValues(),
                 lines.entries(),
                 mapped.reducer().timing(),
-                merging == null ? null : merging == Operation.Merging.BY_THE_REDUCER,
- merging == null ? null : Labels.of(merging),
+                found == null ? null : found.merging() == Operation.Merging.BY_THE_REDUCER,
+found == null ? null : Labels.of(found.merging()),
+found == null ? null : found.copiedMapper(),
                 Labels.of(mapped.reducer().state()));
         long records = Math.round(
                 KeySummary.totals(Workload.recordsOf(counted.workload().counts().ofInput()))

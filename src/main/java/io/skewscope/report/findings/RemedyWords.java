@@ -1,4 +1,5 @@
 package io.skewscope.report.findings;
+import io.skewscope.base.classes.ClassPaths;
 
 import static java.util.stream.Collectors.joining;
 
@@ -95,7 +96,9 @@ public final class RemedyWords {
         } else if (remedy instanceof Remedy.DropNulls drop) {
             return "Drop the " + Figures.count(drop.records(), "record") + " with a null key.";
         } else if (remedy instanceof Remedy.Combine combine) {
-            return "Combine each key's records in each of " + Figures.count((double) combine.maps(), "map")
+            return (result.operation().merging() == Operation.Merging.DROPPING_REPEATS
+                            ? "Drop a key's repeated values in each of "
+                            : "Combine each key's records in each of ") + Figures.count((double) combine.maps(), "map")
                     + " (an estimate).";
         }
         throw new IllegalArgumentException("no words for " + remedy.getClass());
@@ -154,7 +157,8 @@ public final class RemedyWords {
             case UNKNOWN_OPERATION, OTHER_OPERATION -> Phrases.suitedTo(remedy.kind(), result.operation());
             case CARRIES_STATE -> "reducer has state";
             case READS_ONE_FILE -> "one file is read";
-            case PARTS_KEYS -> "parts groups";
+            case OVERWRITES_FILE -> "overwrites a file";
+ case PARTS_KEYS -> "parts groups";
             case LOSES_ORDER -> "loses the order";
             case BREAKS_LOOKUPS -> "breaks lookups";
             case COLLATED_KEY -> "key is collated";
@@ -215,7 +219,8 @@ public final class RemedyWords {
                 case INNER_JOIN -> "an inner join, in which a null key matches nothing";
                 case NULL_MATCHES_NOTHING -> "a join in which a null key matches nothing";
                 case RECORDS_STAND_ALONE -> "a reducer that treats each record alone, as yours did on samples";
-                case KEY_IN_SEVERAL_FILES -> "no reader that needs all of a key's records in one file";
+                case REPEATS_ARE_IGNORED -> "a reducer that ignores repeats of a value, as yours did on samples";
+ case KEY_IN_SEVERAL_FILES -> "no reader that needs all of a key's records in one file";
                 case AGGREGATE_IN_PARTS -> result.operation().merging() == Operation.Merging.BY_THE_REDUCER
                             ? "a reducer that merges its own partial results, as yours did on samples"
                             : "an aggregate that can be taken in parts, such as a sum, count or maximum";
@@ -254,6 +259,9 @@ public final class RemedyWords {
                     + (copies.priced()
                             ? ""
                             : "; without " + flags.apply(Setting.OTHER_SIDE) + " the makespan is a lower bound");
+        } else if (requirement instanceof Requirement.Copies side) {
+            return "copying what " + Printable.escaped(ClassPaths.simpleName(side.mapper())) + " writes for a split key, up to "
+                    + side.copies() + " times, which kept the join's result on samples";
         } else if (requirement instanceof Requirement.MergeStage merge) {
             return "a second stage ("
                     + (result.before().phase().basis() == TimeBasis.ASSUMED
@@ -263,7 +271,7 @@ public final class RemedyWords {
                     + switch (result.operation().merging()) {
                         case BY_A_SUM -> " by adding them";
                         case BY_THE_REDUCER, NOT_NEEDED -> "";
-                        case POSSIBLE, IMPOSSIBLE -> ": sums and maxima can be merged, but distinct counts and medians can't";
+                        case POSSIBLE, IMPOSSIBLE, SAME_FILE_NAME, DROPPING_REPEATS -> ": sums and maxima can be merged, but distinct counts and medians can't";
                     };
         }
         throw new IllegalArgumentException("no words for " + requirement.getClass());

@@ -26,6 +26,7 @@ import java.util.StringJoiner;
 /** A remedy for a MapReduce job: lines for its driver or its Streaming command, and the classes that they name. */
 public final class HadoopCode {
     private static final String ADDER = "AddingReducer";
+ private static final String DISTINCT = "DistinctCombiner";
 
  private final Remedy remedy;
     private final RemedyCode.Target target;
@@ -74,9 +75,11 @@ public final class HadoopCode {
             partitioner("RehashingPartitioner", "RehashingPartitioner", Map.of());
         } else if (remedy instanceof Remedy.Combine) {
             explainMerger();
-            driver.add(
-                    switch (api) {
-                        case NEW -> "job.setCombinerClass(" + merger() + ");";
+            if (dropsRepeats()) {
+                ship();
+                files.add(source(DISTINCT, DISTINCT, Map.of()));
+            }
+            driver.add( switch (api) { case NEW -> "job.setCombinerClass(" + merger() + ");";
                         case OLD -> "conf.setCombinerClass(" + merger() + ");";
                         case STREAMING -> "-combiner " + merger();
                     });
@@ -100,11 +103,16 @@ public final class HadoopCode {
         driver.add(api.comment(text));
     }
 
-    private void partitioner(String className, String template, Map<String, Object> values) {
+    /** A Streaming command has no jar of its own for the classes. */
+    private void ship() {
         if (api == JavaApi.STREAMING) {
             comment("javac -cp \"$(hadoop classpath)\" *.java && jar cf fix.jar *.class");
             driver.add("-libjars fix.jar");
         }
+    }
+
+    private void partitioner(String className, String template, Map<String, Object> values) {
+        ship();
         driver.add(api.partitioner(className));
         files.add(source(className, template, values));
     }
@@ -164,9 +172,10 @@ public final class HadoopCode {
     private void routing(Remedy.Routes routed) {
         String name = routed.splitsKeys() ? "SaltingPartitioner" : "IsolatingPartitioner";
         boolean joins = target.operation().isJoin();
+        String copiedMapper = target.operation().copiedMapper();
         boolean replicates = routed.splitsKeys()
-                && joins
-                && routed.routes().stream().anyMatch(route -> !format.nullKeys().contains(route.key()));
+                && (copiedMapper != null
+                        || (joins && routed.routes().stream().anyMatch(route -> !format.nullKeys().contains(route.key()))));
         Map<String, Object> values = new HashMap<>(Map.of(
                 "reducers",
                 target.reducers(),
@@ -190,7 +199,13 @@ public final class HadoopCode {
 
             partitioner(name, "GroupPartitioner", values);
         }
-        if (replicates) {
+        if (replicates && copiedMapper != null) {
+            comment("After the calls of MultipleInputs:");
+            driver.add("CopyingMapper.useIn(" + (api == JavaApi.NEW ? "job.getConfiguration()" : "conf") + ");");
+            values.put("mapper", JavaLiterals.string(copiedMapper));
+            values.put("hasGroups", !(format instanceof WritableKeys));
+            files.add(source("CopyingMapper", "CopyingMapper", values));
+        } else if (replicates) {
             replication(routed);
         } else if (routed.splitsKeys() && joins) {
             comment("The reducer must match nothing for a null key, whose records now reach several reducers.");
@@ -244,8 +259,11 @@ public final class HadoopCode {
         if (merging == Operation.Merging.BY_THE_REDUCER) {
             return api == JavaApi.STREAMING ? streaming.reducer() : (api == JavaApi.NEW ? "job" : "conf") + ".getReducerClass()";
         }
-        String suffix = api == JavaApi.STREAMING ? "" : ".class";
-        return adds() ? ADDER + suffix : "YourMergingReducer" + suffix;
+        return (adds() ? ADDER : dropsRepeats() ? DISTINCT : "YourMergingReducer") + (api == JavaApi.STREAMING ? "" : ".class");
+    }
+
+    private boolean dropsRepeats() {
+        return target.operation().merging() == Operation.Merging.DROPPING_REPEATS && remedy instanceof Remedy.Combine;
     }
 
     private boolean reusesReducer() {
@@ -261,6 +279,8 @@ public final class HadoopCode {
             comment("On samples of the job's groups, its reducer merged its own partial results.");
         } else if (adds()) {
             comment("A key's partial results are added up.");
+        } else if (dropsRepeats()) {
+            comment("On samples of the job's groups, its reducer ignored repeats of a value.");
         } else {
             needsTheUser = true;
             comment(

@@ -125,13 +125,13 @@ public final class GroupSample {
                 if (together.test(hotKey, key)) {
                     int tag = value.length() == 0 ? 0 : value.at(Math.min(1, value.length() - 1)) & 0xff;
                     if (!tagsSeen.get(tag) || random.nextDouble() < hotShare) {
-                        (tagsSeen.get(tag) ? hot : kinds).add(new Shuffled(key, value).copy());
+                        (tagsSeen.get(tag) ? hot : kinds).add(new Shuffled(key, value, map).copy());
                         tagsSeen.set(tag);
                     }
                 } else if (!thinned) {
                     int range = rangeOf(key, bounds);
                     if (range >= 0 && inRange.get(range).size() < mostInARange) {
-                        inRange.get(range).add(new Shuffled(key, value).copy());
+                        inRange.get(range).add(new Shuffled(key, value, map).copy());
                     }
                 }
             });

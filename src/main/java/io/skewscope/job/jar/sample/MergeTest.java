@@ -1,4 +1,6 @@
 package io.skewscope.job.jar.sample;
+import java.util.function.Predicate;
+import java.util.Objects;
 import java.util.HashMap;
 import io.skewscope.model.time.Merging;
 import io.skewscope.engine.remedy.Operation;
@@ -45,31 +47,55 @@ public final class MergeTest {
         /** Returns the records of all the files that the reducer writes, spelled by {@code RowText}. */
         List<String> written(List<List<Shuffled>> groups) throws Exception;
 
+        /** Returns whether two tasks that got these groups would both write a file of the same name. */
+        boolean sharesAFile(List<List<Shuffled>> groups) throws Exception;
+
         /** Returns the number that it writes for each key. The result is empty if it writes anything else. */
         Optional<Map<Key, Double>> numbers(List<List<Shuffled>> groups) throws Exception;
     }
 
     private MergeTest() {}
 
-    /** Returns null if no group has enough records to be split, so that nothing could be tested. */
-    public static Operation.@Nullable Merging of(GroupSample sample, Reducer reducer) throws Exception {
+    /**
+     * Returns null if no group has enough records to be split, so that nothing could be tested.
+     *
+     * @param mappers the mapper of each map, for a job that has several
+     */
+    public static Operation.@Nullable Sampled of(GroupSample sample, Reducer reducer, Map<Integer, String> mappers)
+            throws Exception {
         List<List<Shuffled>> groups = sample.mixed(HOT_RECORDS, OTHER_RECORDS);
         if (groups.stream().allMatch(group -> group.size() < 3)) {
             return null;
         }
+        SplitTests splits = new SplitTests(reducer);
         // A cap on a group's records shows only in a large group.
         List<List<Shuffled>> large = List.of(sample.hot(sample.hotRecords() / 2));
-        if (holds(() -> needsNoMerge(groups, reducer) && needsNoMerge(large, reducer))) {
-            return Operation.Merging.NOT_NEEDED;
+        if (holds(() -> splits.needsNoMerge(groups) && splits.needsNoMerge(large))) {
+            return withoutMerge(null, groups, reducer);
         }
         if (holds(() -> mergesItself(groups, sample, reducer))) {
-            return keepsItsKeyWhenLarge(sample, reducer)
-                    ? Operation.Merging.BY_THE_REDUCER
-                    : Operation.Merging.IMPOSSIBLE;
+            return Operation.Sampled.of(
+                    keepsItsKeyWhenLarge(sample, reducer) ? Operation.Merging.BY_THE_REDUCER : Operation.Merging.IMPOSSIBLE);
         }
-        return holds(() -> addsUp(groups, reducer) && addsUp(large, reducer))
-                ? Operation.Merging.BY_A_SUM
-                : Operation.Merging.IMPOSSIBLE;
+        if (holds(() -> splits.addsUp(groups) && splits.addsUp(large))) {
+            return Operation.Sampled.of(Operation.Merging.BY_A_SUM);
+        }
+        String side = smallSide(sample, mappers);
+        Predicate<Shuffled> isCopied = record -> Objects.equals(side, mappers.get(record.map()));
+        if (side != null && holds(() -> splits.joins(groups, isCopied) && splits.joins(large, isCopied))) {
+            return withoutMerge(side, groups, reducer);
+        }
+        return Operation.Sampled.of(
+                holds(() -> SplitTests.repeatsValues(large.get(0)) && splits.ignoresRepeats(groups) && splits.ignoresRepeats(large))
+                        ? Operation.Merging.DROPPING_REPEATS
+                        : Operation.Merging.IMPOSSIBLE);
+    }
+
+    private static Operation.Sampled withoutMerge(@Nullable String copiedMapper, List<List<Shuffled>> groups, Reducer reducer)
+            throws Exception {
+        return reducer.sharesAFile(groups)
+                ? Operation.Sampled.of(Operation.Merging.SAME_FILE_NAME)
+                : new Operation.Sampled(Operation.Merging.NOT_NEEDED, copiedMapper);
     }
 
     /** A reducer that fails on a part of a group, or on its own results, does not pass. */
@@ -81,37 +107,15 @@ public final class MergeTest {
         }
     }
 
-    private static boolean needsNoMerge(List<List<Shuffled>> groups, Reducer reducer) throws Exception {
-        List<String> together = new ArrayList<>();
-        for (List<List<Shuffled>> piece : piecesOfDoubled(groups)) {
-            together.addAll(reducer.written(piece));
-        }
-        return !together.isEmpty() && RowMatcher.areSame(reducer.written(doubled(groups)), together);
-    }
-
-    private static boolean addsUp(List<List<Shuffled>> groups, Reducer reducer) throws Exception {
-        Map<Key, Double> whole = reducer.numbers(doubled(groups)).orElse(Map.of());
-        if (whole.size() != groups.size()) {
-            return false;
-        }
-        Map<Key, Double> sums = new HashMap<>();
-        for (List<List<Shuffled>> piece : piecesOfDoubled(groups)) {
-            reducer.numbers(piece).orElse(Map.of()).forEach((key, number) -> sums.merge(key, number, Double::sum));
-        }
-        return sums.keySet().equals(whole.keySet())
-                && sums.entrySet().stream()
-                        .allMatch(sum -> RowText.areAlike(sum.getValue(), requireNonNull(whole.get(sum.getKey()))));
-    }
-
-    /** Has each record twice, which shows up a reducer that drops repeats even where the sample has none. */
-    private static List<List<Shuffled>> doubled(List<List<Shuffled>> groups) {
-        return groups.stream()
-                .map(group -> group.stream().flatMap(record -> Stream.of(record, record)).toList())
+    /** Returns the one of two mappers that has fewer of the hot group's records, or null unless there are two. */
+    private static @Nullable String smallSide(GroupSample sample, Map<Integer, String> mappers) {
+        List<String> sides = mappers.values().stream().distinct().sorted().toList();
+        List<String> ofHot = sample.hot(sample.hotRecords()).stream()
+                .map(record -> mappers.getOrDefault(record.map(), ""))
                 .toList();
-    }
-
-    private static List<List<List<Shuffled>>> piecesOfDoubled(List<List<Shuffled>> groups) {
-        return List.of(part(groups, 0), part(groups, 1), part(groups, 2), groups);
+        return sides.size() == 2
+                ? Collections.min(sides, Comparator.comparingInt(side -> Collections.frequency(ofHot, side)))
+                : null;
     }
 
     private static boolean mergesItself(List<List<Shuffled>> groups, GroupSample sample, Reducer reducer) throws Exception {
@@ -119,17 +123,17 @@ public final class MergeTest {
         if (!keepsKeys(groups, whole, sample)) {
             return false;
         }
-        // The parts are unequal, and the first is a single record, which shows up a mean or a threshold.
+        
         List<List<Shuffled>> partials = new ArrayList<>();
-        for (int part = 0; part < 3; part++) {
-            List<List<Shuffled>> pieces = part(groups, part);
+        for (int part = 0; part < SplitTests.PARTS; part++) {
+            List<List<Shuffled>> pieces = SplitTests.part(groups, part);
             partials.add(reducer.reduce(pieces).orElse(List.of()));
             if (!keepsKeys(pieces, partials.get(part), sample)) {
                 return false;
             }
         }
         // Hadoop may run a combiner on some of a key's records and not on others.
-        List<List<Shuffled>> mixed = new ArrayList<>(part(groups, 1));
+        List<List<Shuffled>> mixed = new ArrayList<>(SplitTests.part(groups, 1));
         mixed.addAll(List.of(partials.get(2), partials.get(0)));
         for (List<List<Shuffled>> again : List.of(partials, mixed)) {
             List<Shuffled> merged = reducer.reduce(sample.regrouped(
@@ -177,13 +181,5 @@ public final class MergeTest {
                         .allMatch(at -> sample.areTogether(groups.get(at).get(0), results.get(at)));
     }
 
-    private static List<List<Shuffled>> part(List<List<Shuffled>> groups, int part) {
-        return groups.stream()
-                .map(group -> {
-                    int[] cuts = {0, 1, 1 + group.size() / 3, group.size()};
-                    return group.subList(cuts[part], cuts[part + 1]);
-                })
-                .filter(piece -> !piece.isEmpty())
-                .toList();
-    }
+
 }

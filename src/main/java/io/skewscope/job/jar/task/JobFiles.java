@@ -1,4 +1,8 @@
 package io.skewscope.job.jar.task;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.io.Text;
+import java.io.RandomAccessFile;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -85,6 +89,23 @@ record JobFiles(RunFolder folder, SubmittedJob submitted, Guard guard) {
             FileUtil.setExecutable(copy, true);
             Files.createSymbolicLink(link.toPath(), copy.toPath());
         }
+    }
+
+    /** Returns the mapper of each map, by its number, if {@code MultipleInputs} gives each split its own. */
+    Map<Integer, String> mappers() throws IOException {
+        Map<Integer, String> mappers = new HashMap<>();
+        try (RandomAccessFile splits = new RandomAccessFile(folder.splitFile().toFile(), "r")) {
+            for (int map = 0; map < submitted.splits().size(); map++) {
+                splits.seek(submitted.splits().get(map).offset());
+                // In either API, such a split starts with the classes of the real split, its format and its mapper.
+                if (Text.readString(splits).matches("org\\.apache\\.hadoop\\..*\\.TaggedInputSplit")) {
+                    Text.skip(splits);
+                    Text.skip(splits);
+                    mappers.put(map, Text.readString(splits));
+                }
+            }
+        }
+        return mappers;
     }
 
     static boolean writesFiles(JobConf conf) {

@@ -41,7 +41,7 @@ final class ReducerStudy {
     private final CountDownLatch sampled = new CountDownLatch(1);
     private volatile boolean hasAnswered;
     private volatile ReducerState state = ReducerState.UNKNOWN;
-    private volatile Operation.@Nullable Merging merging;
+    private volatile Operation.@Nullable Sampled operation;
 
     ReducerStudy(JobFiles job, JobConf conf, Set<ReducerFindings.Question> questions) {
         this.job = job;
@@ -76,7 +76,7 @@ final class ReducerStudy {
                     "A few small groups took it more than %s.", Figures.duration(patience.toMillis() / 1000.0));
         }
         boolean lacksTiming = timed.isEmpty() && questions.contains(ReducerFindings.Question.COST);
-        return new ReducerFindings(timed.orElse(null), merging, state, lacksTiming ? failure : null);
+        return new ReducerFindings(timed.orElse(null), operation, state, lacksTiming ? failure : null);
     }
 
     private void answer(RecordLogs logs, Duration budget) {
@@ -112,7 +112,7 @@ final class ReducerStudy {
             state = StateTest.of(sample, new FreshTasks(job, conf));
         }
         if (questions.contains(ReducerFindings.Question.MERGING)) {
-            merging = MergeTest.of(sample, reducer);
+            operation = MergeTest.of(sample, reducer, job.mappers());
         }
     }
 }

@@ -1,4 +1,5 @@
 package io.skewscope.job.jar.task;
+import java.util.Collections;
 import java.util.Map;
 
 import io.skewscope.base.io.FileTrees;
@@ -61,8 +62,12 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
     private final TaskScope scope;
 
     SampleReducer(JobFiles job, JobConf conf) {
+        this(job, conf, 0);
+    }
+
+    private SampleReducer(JobFiles job, JobConf conf, int partition) {
         this.job = job;
-        scope = new TaskScope(job, conf, TaskType.REDUCE, 0);
+        scope = new TaskScope(job, conf, TaskType.REDUCE, partition);
         if (!JobFiles.writesFiles(conf)) {
             DiscardedOutput.useIn(scope.conf);
         }
@@ -111,7 +116,7 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
         SampleShuffle.expect(feed, conf);
         conf.set(FileOutputFormat.OUTDIR, newPath().toString());
         Thread.currentThread().setContextClassLoader(conf.getClassLoader());
-        scope.run(new ReduceTask(job.folder().jobFile().toString(), scope.id, 0, 1, 1), conf);
+        scope.run(new ReduceTask(job.folder().jobFile().toString(), scope.id, scope.id.getTaskID().getId(), 1, 1), conf);
         return feed;
     }
 
@@ -129,8 +134,27 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
         JobConf conf = new JobConf(scope.conf);
         CapturedOutput.Sink sink = CapturedOutput.useIn(conf);
         run(write(groups), conf, records -> true);
-        FileTrees.files(outputFolder(conf)).forEach(file -> sink.noteFile(String.valueOf(file.getFileName())));
+        fileNames(conf).forEach(sink::noteFile);
         return sink;
+    }
+
+    @Override
+    public boolean sharesAFile(List<List<Shuffled>> groups) throws Exception {
+        try (SampleReducer other = new SampleReducer(job, scope.conf, 1)) {
+            return !Collections.disjoint(fileNames(groups), other.fileNames(groups));
+        }
+    }
+
+    private List<String> fileNames(List<List<Shuffled>> groups) throws Exception {
+        JobConf conf = new JobConf(scope.conf);
+        run(write(groups), conf, records -> true);
+        return fileNames(conf);
+    }
+
+    private static List<String> fileNames(JobConf ran) throws IOException {
+        return FileTrees.files(outputFolder(ran)).stream()
+                .map(file -> String.valueOf(file.getFileName()))
+                .toList();
     }
 
     private static java.nio.file.Path outputFolder(JobConf conf) {
@@ -198,7 +222,8 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
     /** Times a task. Its input ends early once it has taken {@code longest}. */
     Trial time(Input input, Duration longest) throws Exception {
         long[] deadline = new long[1];
-        SampleShuffle.Feed feed = run(input, scope.conf, records -> {
+        // MultipleOutputs leaves the name of its last file in the configuration, so each task needs its own copy.
+        SampleShuffle.Feed feed = run(input, new JobConf(scope.conf), records -> {
             if (records == 0) {
                 deadline[0] = System.nanoTime() + longest.toNanos();
             }
