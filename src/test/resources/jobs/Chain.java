@@ -60,6 +60,24 @@ public class Chain {
         }
     }
 
+    /** Leaves the number of its groups in a file beside the job's output, which must not exist yet. */
+    public static class Tally extends Reducer<Text, Text, Text, Text> {
+        private int groups;
+
+        @Override
+        protected void reduce(Text key, Iterable<Text> values, Context context) {
+            groups++;
+        }
+
+        @Override
+        protected void cleanup(Context context) throws IOException {
+            Configuration conf = context.getConfiguration();
+            try (java.io.OutputStream side = FileSystem.get(conf).create(new Path(conf.get("base") + "-side"), conf.getBoolean("replace", false))) {
+                side.write(Integer.toString(groups).getBytes());
+            }
+        }
+    }
+
     public static class Plain implements WritableComparable<Plain> {
         private String country = "";
         private int salt;
@@ -191,6 +209,15 @@ public class Chain {
                 Job reader = job("second", 4, in, out);
                 reader.setMapperClass(Lookup.class);
                 reader.waitForCompletion(true);
+            }
+            case "side", "stale" -> {
+                first.getConfiguration().setBoolean("replace", args[0].equals("stale"));
+                first.setNumReduceTasks(1);
+                first.setReducerClass(Tally.class);
+                first.waitForCompletion(true);
+                try (BufferedReader side = new BufferedReader(new InputStreamReader(files.open(new Path(out + "-side"))))) {
+                    job("second", Integer.parseInt(side.readLine()) / 1000, in, out).waitForCompletion(true);
+                }
             }
             case "unneeded" -> {
                 first.setReducerClass(Broken.class);

@@ -136,7 +136,6 @@ public final class Fix {
         return new FixResult(
                 before,
                 stage.operation(),
-                
                 remedies.stream()
                         .map(remedy -> option(
                                 remedy, payoffs.get(remedy.kind()), chosen != null && chosen.kind() == remedy.kind()))
@@ -147,7 +146,8 @@ public final class Fix {
                 chosen == null && before.gatedImbalance().isEmpty()
                         ? OptionalDouble.empty()
                         : open.imbalanceIf(requireNonNullElse(left.imbalance(), 1.0)),
-                next(choice, remedies), warnings);
+                next(choice, remedies),
+                warnings);
     }
 
     /** Judges a remedy, and writes its code if that will be used. After a proof, only a proved remedy has any. */

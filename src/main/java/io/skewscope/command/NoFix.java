@@ -1,20 +1,21 @@
 package io.skewscope.command;
-import io.skewscope.advice.diagnose.Verdict;
-import io.skewscope.advice.remedy.Reliance;
-import io.skewscope.model.ReducePhase;
-import io.skewscope.engine.remedy.Operation;
-import java.util.Optional;
-import java.util.stream.Stream;
+
 import io.skewscope.advice.diagnose.Cause;
-import io.skewscope.base.error.Setting;
 import io.skewscope.advice.diagnose.Diagnosis;
+import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.Reliance;
+import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Message;
-import org.jspecify.annotations.Nullable;
-import io.skewscope.advice.remedy.Safety;
+import io.skewscope.base.error.Setting;
 import io.skewscope.command.result.NextStep;
+import io.skewscope.engine.remedy.Operation;
+import io.skewscope.model.ReducePhase;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The next step where {@code fix} recommends nothing: what would help, and why Skewscope can't do it. */
 final class NoFix {
@@ -35,7 +36,9 @@ final class NoFix {
     NextStep next(@Nullable SimulatedRemedy waiting) {
         if (waiting != null && !(job.operation() instanceof Operation.Sampled)) {
             return NextStep.Rerun.as(
-                    "fix", Setting.OPERATION.to(waiting.kind().suited(job.operation()).get(0).label()));
+                    "fix",
+                    Setting.OPERATION.to(
+                            waiting.kind().suited(job.operation()).get(0).label()));
         }
         if (forecast.prediction().stage().input().facts().origin().stagePlan().isPresent()) {
             return null;
@@ -61,8 +64,12 @@ final class NoFix {
             case VARIES ->
                 Message.of(
                         "Make the output repeatable, with no clock, random number or reliance on the order of a key's values. Until then no run can prove a remedy.");
-            case EMPTY -> Message.of("Run it on an input for which the job writes records to files, so that they can be compared.");
-            case UNREADABLE -> Message.of("Have the job write text or SequenceFiles for the proof, so that its records can be compared.");
+            case EMPTY ->
+                Message.of(
+                        "Run it on an input for which the job writes records to files, so that they can be compared.");
+            case UNREADABLE ->
+                Message.of(
+                        "Have the job write text or SequenceFiles for the proof, so that its records can be compared.");
             case SAME ->
                 Message.of(
                         "Run it on a larger input, with more of the hot key's records in each map. These runs did not show that the remedy holds and gains.");
@@ -78,7 +85,9 @@ final class NoFix {
                 .map(remedy -> remedy.safety(job, null))
                 .toList();
         boolean splits = job.operation().allowsSplitting();
-        if (splits && forecast.diagnosis().has(Cause.Kind.OUT_OF_MEMORY) && helping.stream().anyMatch(Safety::isLegal)) {
+        if (splits
+                && forecast.diagnosis().has(Cause.Kind.OUT_OF_MEMORY)
+                && helping.stream().anyMatch(Safety::isLegal)) {
             return Optional.of(Message.of(
                     "Pass a higher %s, so that the hot key's pieces fit the heap, or have the reducer stream its values. A key has at most one piece for each reducer.",
                     Setting.REDUCERS));
@@ -104,12 +113,14 @@ final class NoFix {
                 Message.of(
                         "Have the program read every part file, so that the job can have more reducers. Skewscope does not change how a driver reads.");
             case OVERWRITES_FILE ->
-                Message.of("Put the task's number in each file's name, so that a key can have several files. Skewscope does not change an output format.");
+                Message.of(
+                        "Put the task's number in each file's name, so that a key can have several files. Skewscope does not change an output format.");
             case PARTS_KEYS ->
                 Message.of(
                         "Partition on more of the key, if the reducer and the output's readers don't need those keys together. Only you can know that.");
             case LOSES_ORDER ->
-                Message.of("If no reader needs the files in order, use Hadoop's hash partitioner, under which keys can be moved and split. Otherwise add a field that varies to the end of the key.");
+                Message.of(
+                        "If no reader needs the files in order, use Hadoop's hash partitioner, under which keys can be moved and split. Otherwise add a field that varies to the end of the key.");
             case BREAKS_LOOKUPS ->
                 Message.of(
                         "Shrink the hot key's records in an earlier job, or write another format. A lookup in MapFiles needs each key where the partitioner puts it.");

@@ -1,8 +1,7 @@
 package io.skewscope.job;
-import io.skewscope.model.time.Merging;
-import io.skewscope.engine.remedy.Operation;
 
 import io.skewscope.base.error.Message;
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.input.profile.TimedReducer;
 import java.io.Serializable;
@@ -19,7 +18,8 @@ public record ReducerFindings(
         @Nullable TimedReducer timing,
         Operation.@Nullable Sampled operation,
         ReducerState state,
-        @Nullable Message failure) implements Serializable {
+        @Nullable Message failure)
+        implements Serializable {
     public static final ReducerFindings NONE = new ReducerFindings(null, null, ReducerState.UNKNOWN, null);
 
     /** What can be asked of a reducer. */

@@ -14,11 +14,14 @@ import io.skewscope.model.Simulation;
 import io.skewscope.model.load.KeyCost;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.Workload;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +69,13 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
                             members.keys,
                             members.load))
                     .or(() -> Optional.of(new HotPart(
-                                    partition, members.sharedFields(), false, example, members.keys, members.load))
-                            .filter(part -> known));
+                                    partition,
+                                    known ? members.sharedFields() : members.tellingFields(),
+                                    false,
+                                    example,
+                                    members.keys,
+                                    members.load))
+                            .filter(part -> known || !part.shared.isEmpty()));
         } catch (PartitionFailure | UserException notAtThatCount) {
             return Optional.empty();
         }
@@ -128,7 +136,8 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
          * are "US:" and "US:a".
          */
         List<String> prefixes() {
-            String all = requireNonNullElse(prefix, "");
+            // The next field's name, in a key that is shown by its fields, says nothing.
+            String all = requireNonNullElse(prefix, "").replaceFirst("(?<=,) \\w+=\\w*$", "");
             return Stream.of(all.replaceFirst("[\\p{L}\\p{N}]+$", ""), all)
                     .filter(text -> text.codePoints().anyMatch(Character::isLetterOrDigit))
                     .distinct()
@@ -141,6 +150,21 @@ public record HotPart(int partition, String shared, boolean isPrefix, KeyLabel e
             workload.forEach((key, records, bytes, matched) ->
                     with.add(format.display(key).startsWith(text) ? 1 : 0));
             return with.sum() == keys && keys < workload.counts().distinctKeys();
+        }
+
+        /** Returns the shared fields that few other keys have. That leaves out the names in {@code (shop=7, day=3)}. */
+        String tellingFields() {
+            Map<String, Long> keysWith = new HashMap<>();
+            workload.forEach((key, records, bytes, matched) -> BETWEEN_FIELDS
+                    .splitAsStream(format.display(key))
+                    .filter(fields::contains)
+                    .distinct()
+                    .forEach(field -> keysWith.merge(field, 1L, Long::sum)));
+            long most = Math.min(2 * keys, workload.counts().distinctKeys() - 1);
+            return fields.stream()
+                    .filter(field -> keysWith.getOrDefault(field, 0L) <= most)
+                    .collect(Collectors.joining(" "))
+                    .strip();
         }
 
         String sharedFields() {

@@ -46,7 +46,14 @@ public sealed interface Requirement {
 
         @Override
         public boolean isShownByARun() {
-            return EnumSet.of(AGGREGATE_IN_PARTS, RECORDS_STAND_ALONE, REPEATS_ARE_IGNORED, VALUES_VARY, KEY_IN_MANY_MAPS, NO_STATE, NO_ORDER)
+            return EnumSet.of(
+                            AGGREGATE_IN_PARTS,
+                            RECORDS_STAND_ALONE,
+                            REPEATS_ARE_IGNORED,
+                            VALUES_VARY,
+                            KEY_IN_MANY_MAPS,
+                            NO_STATE,
+                            NO_ORDER)
                     .contains(this);
         }
     }

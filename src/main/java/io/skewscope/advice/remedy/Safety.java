@@ -12,7 +12,6 @@ import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.job.CountedStage;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,9 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
 
         OTHER_OPERATION,
         CARRIES_STATE,
-        READS_ONE_FILE, OVERWRITES_FILE, PARTS_KEYS,
+        READS_ONE_FILE,
+        OVERWRITES_FILE,
+        PARTS_KEYS,
         LOSES_ORDER,
         BREAKS_LOOKUPS,
         COLLATED_KEY,
@@ -56,13 +57,15 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
             String partitioner = Printable.escaped(stage.spec().partitioners().title());
             return switch (this) {
                 case UNKNOWN_OPERATION, OTHER_OPERATION -> unsuited(kind, stage.operation());
- case CARRIES_STATE ->
+                case CARRIES_STATE ->
                     Message.of(
                             "on samples, what the reducer writes depends on which keys share its task, as for a top ten or a running total");
                 case READS_ONE_FILE ->
                     Message.of("the program opens the first reducer's file by its name, and would miss the others'");
-                case OVERWRITES_FILE -> Message.of("a key's reducers would overwrite each other's file, whose name lacks the task's number");
- case PARTS_KEYS -> Message.of("it would part keys that %s keeps together", partitioner);
+                case OVERWRITES_FILE ->
+                    Message.of(
+                            "a key's reducers would overwrite each other's file, whose name lacks the task's number");
+                case PARTS_KEYS -> Message.of("it would part keys that %s keeps together", partitioner);
                 case LOSES_ORDER -> Message.of("it would lose the order that %s gives the output", partitioner);
                 case BREAKS_LOOKUPS ->
                     Message.of("the output is MapFiles, in which %s must still find each key", partitioner);
@@ -125,9 +128,7 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
 
     /** Returns whether the same result in one run settles the matter. It does not against a plan or a sample. */
     boolean yieldsToARun(Reliance job) {
-        return harm == null
-                || (harm == Harm.UNKNOWN_OPERATION
-                        && job.reducer().operation() == null);
+        return harm == null || (harm == Harm.UNKNOWN_OPERATION && job.reducer().operation() == null);
     }
 
     private static boolean changesNothing(Remedy remedy) {
@@ -157,7 +158,9 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
         if (ofPlacing != null || kind.suits(job.operation())) {
             return ofPlacing;
         }
-        return job.operation().isKnown() || kind.suited(job.operation()).isEmpty() ? Harm.OTHER_OPERATION : Harm.UNKNOWN_OPERATION;
+        return job.operation().isKnown() || kind.suited(job.operation()).isEmpty()
+                ? Harm.OTHER_OPERATION
+                : Harm.UNKNOWN_OPERATION;
     }
 
     private static boolean replacesPartitioner(Remedy remedy) {

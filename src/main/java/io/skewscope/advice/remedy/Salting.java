@@ -1,5 +1,4 @@
 package io.skewscope.advice.remedy;
-import org.jspecify.annotations.Nullable;
 
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.remedy.Operation;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Splits keys over several partitions: those heavier than a partition's fair share, or the null keys. */
 final class Salting {
@@ -134,7 +134,7 @@ final class Salting {
 
     /** Prices the merge stage: a wave of maps, and then reducers that read one result for each key or piece. */
     private static SimulatedRemedy.Price mergePrice(RemedyContext context, Plan plan) {
-        
+
         CostModel cost = context.cost;
         double partials = (double) context.workload.distinctKeys()
                 + plan.pieces.values().stream()

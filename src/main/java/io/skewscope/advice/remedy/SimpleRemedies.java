@@ -1,5 +1,4 @@
 package io.skewscope.advice.remedy;
-import io.skewscope.engine.remedy.Operation;
 
 import io.skewscope.advice.tune.KeyedLoads;
 import io.skewscope.advice.tune.Sweep;
@@ -7,6 +6,7 @@ import io.skewscope.engine.Engine;
 import io.skewscope.engine.partition.Hashed;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.key.Key;
@@ -141,7 +141,10 @@ final class SimpleRemedies {
                         true)
                 : inTheMaps(Requirement.Condition.AGGREGATE_IN_PARTS, context);
         return Optional.of(new SimulatedRemedy(
-                RemedyKind.COMBINER, new Remedy.Combine(shuffle.maps()), context.withCombiner().phase(), price));
+                RemedyKind.COMBINER,
+                new Remedy.Combine(shuffle.maps()),
+                context.withCombiner().phase(),
+                price));
     }
 
     static Optional<SimulatedRemedy> mapJoin(RemedyContext context) {

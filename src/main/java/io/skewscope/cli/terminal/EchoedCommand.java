@@ -100,7 +100,8 @@ public record EchoedCommand(ParseResult parsed, Secrets secrets) implements Synt
         boolean isReplaced = parsed.commandSpec().name().equals("fix")
                 && option.equals(flag(Setting.OPERATION))
                 && step.added().stream().anyMatch(argument -> argument.setting() == Setting.OPERATION);
-        return !DROPPED.contains(option) && !isReplaced
+        return !DROPPED.contains(option)
+                && !isReplaced
                 && !NOT_TAKEN.getOrDefault(step.command(), Set.of()).contains(option)
                 && !(parsed.commandSpec().name().equals("columns") && option.equals("--key"))
                 && !(leavesRun && option.equals("--stage"))

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record FixResult(
         Predicted before,
         Operation operation,
-        
+
         List<RemedyOption> options,
         @Nullable RemedyKind waiting,
         List<Proof> proofs,

@@ -1,9 +1,9 @@
 package io.skewscope.engine.hadoop;
-import io.skewscope.engine.JobDefinition;
 
 import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.Message;
+import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.hadoop.code.HadoopCode;
 import io.skewscope.engine.hadoop.code.JavaApi;
 import io.skewscope.engine.hadoop.key.GroupKeys;
@@ -21,8 +21,6 @@ import io.skewscope.key.KeyFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The remedies for a MapReduce job, which can use any partitioner. A partitioner can be generated for keys of a
@@ -34,7 +32,9 @@ public record HadoopRemedies(
         KeyFormat format,
         PartitionerFactory own,
         JavaApi api,
-        String ownClass, Sampling sampling, JobDefinition.Lookup job)
+        String ownClass,
+        Sampling sampling,
+        JobDefinition.Lookup job)
         implements RemedyCode {
     /** Returns how a partitioner places keys. The name is a built-in one's label, or a class. */
     public static Placing placingOf(String name) {
@@ -101,7 +101,8 @@ public record HadoopRemedies(
         }
         String lines = requireNonNull(files.get(0).text());
         if (api == JavaApi.STREAMING
-                && remedy instanceof Remedy.Combine && target.operation().merging() == Operation.Merging.BY_THE_REDUCER
+                && remedy instanceof Remedy.Combine
+                && target.operation().merging() == Operation.Merging.BY_THE_REDUCER
                 && job.get("stream.reduce.streamprocessor") != null) {
             lines += """
                     conf.set("mapred.combiner.class", "org.apache.hadoop.streaming.PipeCombiner");

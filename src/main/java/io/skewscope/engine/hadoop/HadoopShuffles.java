@@ -100,7 +100,9 @@ public final class HadoopShuffles {
                         JavaApi.NEW,
                         HadoopPartitioner.named(name)
                                 .map(HadoopPartitioner::className)
-                                .orElse(name), setup.request().sampling(), property -> null),
+                                .orElse(name),
+                        setup.request().sampling(),
+                        property -> null),
                 arguments,
                 warnings);
     }

@@ -1,9 +1,9 @@
 package io.skewscope.engine.remedy;
-import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a stage does with the records of one key. A remedy uses it to find which changes leave the result the same. */
 public sealed interface Operation {
@@ -203,7 +203,8 @@ public sealed interface Operation {
      *
      * @param copiedMapper for a join, the mapper whose records each piece of a split key needs; otherwise null
      */
-    record Sampled(@Override Merging merging, @Override @Nullable String copiedMapper) implements Operation, Serializable {
+    record Sampled(
+            @Override Merging merging, @Override @Nullable String copiedMapper) implements Operation, Serializable {
         public static Sampled of(Merging merging) {
             return new Sampled(merging, null);
         }

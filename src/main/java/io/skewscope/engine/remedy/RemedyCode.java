@@ -4,8 +4,6 @@ import io.skewscope.base.error.Message;
 import io.skewscope.engine.partition.PartitionerFactory;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Generates the code of a {@link Remedy} for one engine. It also returns the partitioners that such code would use, so
@@ -22,14 +20,18 @@ public interface RemedyCode {
                     .isPresent();
         }
 
-
-
         /** Returns this target with the job's own reducer in place of a class that the user would have to name. */
         public Target mergedByItsReducer(Remedy remedy) {
-            boolean suits = remedy instanceof Remedy.Combine ? operation.allowsCombining() : operation.allowsSplitting();
+            boolean suits =
+                    remedy instanceof Remedy.Combine ? operation.allowsCombining() : operation.allowsSplitting();
             return operation.isJoin() || (suits && operation.merging() != Operation.Merging.POSSIBLE)
                     ? this
-                    : new Target(reducers, countCode, Operation.Sampled.of(Operation.Merging.BY_THE_REDUCER), input, otherSide);
+                    : new Target(
+                            reducers,
+                            countCode,
+                            Operation.Sampled.of(Operation.Merging.BY_THE_REDUCER),
+                            input,
+                            otherSide);
         }
     }
 

@@ -104,7 +104,9 @@ public final class DefinedShuffle implements SerializedShuffle {
                         format,
                         partitioners,
                         api,
-                        partitionerClass, setup.request().sampling(), own::get),
+                        partitionerClass,
+                        setup.request().sampling(),
+                        own::get),
                 List.of(),
                 warnings);
     }

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 /** Reads and checks a profile's first line. */
 final class HeaderReader {
     /** The fields of a job that may be null or absent. */
-    private static final List<String> OPTIONAL = List.of("reducer", "reducerMerges", "merging", "copiedMapper", "reducerState");
+    private static final List<String> OPTIONAL =
+            List.of("reducer", "reducerMerges", "merging", "copiedMapper", "reducerState");
 
     private HeaderReader() {}
 

@@ -24,11 +24,11 @@ public record SavedJob(
         List<String> someValues,
         long lines,
         @Nullable TimedReducer reducer,
-        @Nullable Boolean reducerMerges, @Nullable String merging, @Nullable String copiedMapper,
+        @Nullable Boolean reducerMerges,
+        @Nullable String merging,
+        @Nullable String copiedMapper,
         @Nullable String reducerState) {
     public boolean hasGroups() {
         return !groups.isEmpty();
     }
-
-
 }

@@ -1,7 +1,4 @@
 package io.skewscope.job.data;
-import io.skewscope.model.time.Merging;
-import io.skewscope.engine.remedy.Operation;
-import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -12,6 +9,7 @@ import io.skewscope.base.text.Labels;
 import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.SerializedShuffle;
 import io.skewscope.engine.catalog.Engines;
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.input.Input;
 import io.skewscope.input.profile.SavedJob;
@@ -28,6 +26,7 @@ import io.skewscope.key.TypeName;
 import io.skewscope.key.count.KeyCounter;
 import io.skewscope.key.count.PlacedCounts;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A stage that is loaded from the profile of a jar, which holds the output of its map tasks. */
 final class ProfiledStage extends MeasuredStage {
@@ -74,7 +73,7 @@ final class ProfiledStage extends MeasuredStage {
                     saved.someValues(),
                     new ReducerFindings(
                             saved.reducer(),
-operation(),
+                            operation(),
                             Labels.find(ReducerState.class, requireNonNullElse(saved.reducerState(), ""))
                                     .orElse(ReducerState.UNKNOWN),
                             null));

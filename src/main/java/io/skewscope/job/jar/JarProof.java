@@ -63,10 +63,7 @@ final class JarProof {
     }
 
     private Optional<List<CodeFile>> code(ProofRequest request, Remedy remedy, RemedyCode.Target target) {
-        return request.stage()
-                .spec()
-                .remedyCode()
-                .runnable(remedy, target);
+        return request.stage().spec().remedyCode().runnable(remedy, target);
     }
 
     Comparison compare(ProofRequest request) throws IOException {

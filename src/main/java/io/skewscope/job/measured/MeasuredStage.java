@@ -1,5 +1,4 @@
 package io.skewscope.job.measured;
-import io.skewscope.model.time.Merging;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,7 +45,6 @@ import io.skewscope.model.time.TimeBasis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -151,8 +149,9 @@ public abstract class MeasuredStage implements Stage {
 
         Operation operation = operationGiven(mapped.reducer().operation());
         if (operation instanceof Operation.Aggregate && !operation.allowsSplitting()) {
-            warnings.add(Warning.of(
-                    "On samples, nothing merged the reducer's partial results into its whole result, as for a mean or a median. So no key is split or combined."));
+            warnings.add(
+                    Warning.of(
+                            "On samples, nothing merged the reducer's partial results into its whole result, as for a mean or a median. So no key is split or combined."));
         }
         ShuffleSpec spec = replacement != null ? replacement : withValues(mapped.someValues());
         CountedStage.Placements placements = replacement == null && run.reducers() > 0 ? loads.placements() : null;
@@ -189,7 +188,8 @@ public abstract class MeasuredStage implements Stage {
         if (found == null || (told.isKnown() && !(told instanceof Operation.Aggregate))) {
             return told;
         }
-        if (found.equals(Operation.Sampled.of(Operation.Merging.NOT_NEEDED)) && own.spec().format().groupsKeys()) {
+        if (found.equals(Operation.Sampled.of(Operation.Merging.NOT_NEEDED))
+                && own.spec().format().groupsKeys()) {
             // A secondary sort that passes its records on exists for their order, which a split would lose.
             return new Operation.Window();
         }
@@ -215,7 +215,7 @@ public abstract class MeasuredStage implements Stage {
         PlacedCounts lines = mapped.keys().placed();
         KeyFormat format = own.spec().format();
         Operation found = mapped.reducer().operation();
- SavedJob saved = new SavedJob(
+        SavedJob saved = new SavedJob(
                 mapped.run(),
                 mapped.keys().groups(),
                 own.shapingProperties(),
@@ -223,8 +223,8 @@ public abstract class MeasuredStage implements Stage {
                 lines.entries(),
                 mapped.reducer().timing(),
                 found == null ? null : found.merging() == Operation.Merging.BY_THE_REDUCER,
-found == null ? null : Labels.of(found.merging()),
-found == null ? null : found.copiedMapper(),
+                found == null ? null : Labels.of(found.merging()),
+                found == null ? null : found.copiedMapper(),
                 Labels.of(mapped.reducer().state()));
         long records = Math.round(
                 KeySummary.totals(Workload.recordsOf(counted.workload().counts().ofInput()))

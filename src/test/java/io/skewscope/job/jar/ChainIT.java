@@ -122,4 +122,22 @@ class ChainIT extends InFolder {
     void aProcessThatWouldReadAnOldRunsOutputStopsTheDriver() throws IOException {
         assertThat(besideAnOldRun("process").err()).contains("would not see what has been written");
     }
+
+    /** The driver takes one reducer for each thousand groups that its first job's reducer noted in a side file. */
+    @ParameterizedTest
+    @ValueSource(strings = {"side", "stale"})
+    void aDriverReadsTheSideFileOfTheWholeRun(String story) {
+        if (story.equals("stale")) {
+            write("out-side", "2000");
+        }
+        JsonNode report = Run.of("analyze", "--stage", 2, "--format", "json", "--jar", jar, "--", words(story))
+                .succeeded()
+                .json();
+        assertThat(report.get("partitions")).hasSize(5);
+    }
+
+    @Test
+    void aReducerThatWritesASideFileIsTimed() {
+        assertThat(run("side", "analyze", "--stage", 1).succeeded().out()).doesNotContain("not timed");
+    }
 }

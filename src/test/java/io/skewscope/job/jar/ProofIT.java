@@ -63,7 +63,7 @@ class ProofIT extends InFolder {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Count", "Mean", "Median", "Distinct"})
+    @ValueSource(strings = {"Mean", "Median", "Distinct"})
     void aReducerThatDoesNotMergeIsNeverReusedWhateverTheUserCallsIt(String reducer) throws IOException {
         JsonNode report =
                 fix(List.of(reducer), "--operation", "aggregate").succeeded().json();

@@ -1,10 +1,10 @@
 package io.skewscope.engine.hadoop.code;
-import io.skewscope.engine.JobDefinition;
 
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
+import io.skewscope.engine.JobDefinition;
 import io.skewscope.engine.hadoop.key.WritableKeys;
 import io.skewscope.engine.hadoop.key.WritableType;
 import io.skewscope.engine.hadoop.order.PartitionFiles;
@@ -26,20 +26,26 @@ import java.util.StringJoiner;
 /** A remedy for a MapReduce job: lines for its driver or its Streaming command, and the classes that they name. */
 public final class HadoopCode {
     private static final String ADDER = "AddingReducer";
- private static final String DISTINCT = "DistinctCombiner";
+    private static final String DISTINCT = "DistinctCombiner";
 
- private final Remedy remedy;
+    private final Remedy remedy;
     private final RemedyCode.Target target;
     private final KeyFormat format;
     private final JavaApi api;
     private final String ownPartitioner;
- private final StreamingJob streaming;
+    private final StreamingJob streaming;
     private final List<String> driver = new ArrayList<>();
     private final List<CodeFile> files = new ArrayList<>();
     private boolean needsTheUser;
 
-    public HadoopCode(Remedy remedy, RemedyCode.Target target, KeyFormat format, JavaApi api, String ownPartitioner, JobDefinition.Lookup job) {
- this.streaming = new StreamingJob(job);
+    public HadoopCode(
+            Remedy remedy,
+            RemedyCode.Target target,
+            KeyFormat format,
+            JavaApi api,
+            String ownPartitioner,
+            JobDefinition.Lookup job) {
+        this.streaming = new StreamingJob(job);
         this.remedy = remedy;
         this.target = target;
         this.format = format;
@@ -79,7 +85,9 @@ public final class HadoopCode {
                 ship();
                 files.add(source(DISTINCT, DISTINCT, Map.of()));
             }
-            driver.add( switch (api) { case NEW -> "job.setCombinerClass(" + merger() + ");";
+            driver.add(
+                    switch (api) {
+                        case NEW -> "job.setCombinerClass(" + merger() + ");";
                         case OLD -> "conf.setCombinerClass(" + merger() + ");";
                         case STREAMING -> "-combiner " + merger();
                     });
@@ -175,7 +183,9 @@ public final class HadoopCode {
         String copiedMapper = target.operation().copiedMapper();
         boolean replicates = routed.splitsKeys()
                 && (copiedMapper != null
-                        || (joins && routed.routes().stream().anyMatch(route -> !format.nullKeys().contains(route.key()))));
+                        || (joins
+                                && routed.routes().stream()
+                                        .anyMatch(route -> !format.nullKeys().contains(route.key()))));
         Map<String, Object> values = new HashMap<>(Map.of(
                 "reducers",
                 target.reducers(),
@@ -209,7 +219,8 @@ public final class HadoopCode {
             replication(routed);
         } else if (routed.splitsKeys() && joins) {
             comment("The reducer must match nothing for a null key, whose records now reach several reducers.");
-        } else if (routed.splitsKeys() && target.operation().merging() != Operation.Merging.NOT_NEEDED) { merging();
+        } else if (routed.splitsKeys() && target.operation().merging() != Operation.Merging.NOT_NEEDED) {
+            merging();
         }
     }
 
@@ -257,9 +268,12 @@ public final class HadoopCode {
     private String merger() {
         Operation.Merging merging = target.operation().merging();
         if (merging == Operation.Merging.BY_THE_REDUCER) {
-            return api == JavaApi.STREAMING ? streaming.reducer() : (api == JavaApi.NEW ? "job" : "conf") + ".getReducerClass()";
+            return api == JavaApi.STREAMING
+                    ? streaming.reducer()
+                    : (api == JavaApi.NEW ? "job" : "conf") + ".getReducerClass()";
         }
-        return (adds() ? ADDER : dropsRepeats() ? DISTINCT : "YourMergingReducer") + (api == JavaApi.STREAMING ? "" : ".class");
+        return (adds() ? ADDER : dropsRepeats() ? DISTINCT : "YourMergingReducer")
+                + (api == JavaApi.STREAMING ? "" : ".class");
     }
 
     private boolean dropsRepeats() {
@@ -297,9 +311,10 @@ public final class HadoopCode {
             String partials = streaming.output("-partials");
             driver.add("-output " + partials);
             driver.add("");
-            comment("Then merge, with this job's own -files, -cmdenv and stream.* options if its reducer is run again:");
-            driver.add("mapred streaming " + api.count(target.reducers()) + (adds() ? " -libjars fix.jar" : "") + " -input "
-                    + partials + " -output " + streaming.output("") + " -mapper cat -reducer " + merger());
+            comment(
+                    "Then merge, with this job's own -files, -cmdenv and stream.* options if its reducer is run again:");
+            driver.add("mapred streaming " + api.count(target.reducers()) + (adds() ? " -libjars fix.jar" : "")
+                    + " -input " + partials + " -output " + streaming.output("") + " -mapper cat -reducer " + merger());
             return;
         }
         comment("In place of " + (api == JavaApi.NEW ? "job.waitForCompletion(true):" : "JobClient.runJob(conf):"));

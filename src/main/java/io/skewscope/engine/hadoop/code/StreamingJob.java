@@ -1,9 +1,11 @@
 package io.skewscope.engine.hadoop.code;
-import io.skewscope.engine.JobDefinition;
-import io.skewscope.base.text.Shell;
-import io.skewscope.base.text.Secrets;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.base.text.Secrets;
+import io.skewscope.base.text.Shell;
+import io.skewscope.engine.JobDefinition;
 import java.net.URLDecoder;
 
 /** The words of a Streaming job's own command line, for a shell. A profile keeps none of them, so it gets placeholders. */

@@ -45,6 +45,7 @@ public final class Changes {
     private final Map<String, String> moves = new ConcurrentHashMap<>();
 
     private final UnrunJobs unrun;
+    private final Journal journal;
 
     /** The changes that have left no file in the scratch folder. */
     public record Notes(Map<String, String> moves, List<UnrunJobs.Output> unrun) implements Serializable {
@@ -58,6 +59,11 @@ public final class Changes {
         shadows = this.scratch.resolve(FOLDER);
         moves.putAll(notes.moves);
         unrun = new UnrunJobs(this.scratch, notes.unrun);
+        journal = new Journal(this.scratch);
+    }
+
+    public Journal journal() {
+        return journal;
     }
 
     public UnrunJobs unrun() {
@@ -215,6 +221,7 @@ public final class Changes {
     }
 
     synchronized void delete(Path path) throws IOException {
+        journal.beforeChanging(shadow(path));
         if (Files.exists(shadow(path))) {
             FileUtils.forceDelete(shadow(path).toFile());
         }
@@ -223,6 +230,8 @@ public final class Changes {
     }
 
     synchronized void move(Path from, Path to) throws IOException {
+        journal.beforeChanging(shadow(from));
+        journal.beforeChanging(shadow(to));
         Files.createDirectories(shadow(to).resolveSibling(""));
         if (Files.exists(shadow(from))) {
             Files.move(shadow(from), shadow(to));

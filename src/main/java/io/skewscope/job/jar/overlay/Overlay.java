@@ -121,6 +121,7 @@ final class Overlay extends FileSystem {
     @Override
     public FileStatus[] listStatus(Path folder) throws IOException {
         changes.unrun().beforeListing(name(folder));
+        changes.unrun().beforeReadingASideFile(name(folder) + "/");
         FileStatus own = getFileStatus(folder);
         if (!own.isDirectory()) {
             return new FileStatus[] {own};
@@ -162,6 +163,7 @@ final class Overlay extends FileSystem {
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
         changes.unrun().beforeReading(name(path));
+        changes.unrun().beforeReadingASideFile(name(path));
         try {
             return openAsItIs(path, bufferSize);
         } catch (FileNotFoundException e) {
@@ -220,6 +222,9 @@ final class Overlay extends FileSystem {
     }
 
     private java.nio.file.Path writable(Path path) throws IOException {
+        if (!isOurs(path)) {
+            changes.journal().beforeChanging(shadow(path));
+        }
         Files.createDirectories(written(path).resolveSibling(""));
         return written(path);
     }

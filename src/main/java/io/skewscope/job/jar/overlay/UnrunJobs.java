@@ -23,6 +23,10 @@ public final class UnrunJobs {
     private static final String REQUEST_FILE = "request";
     private static final String READ_BY_NAME_FILE = "read-by-name-";
     private static final Pattern FIRST_PART = Pattern.compile(".*-00000(\\.\\w+)?");
+    /** The classes through which a call reaches the overlay, whoever makes it. */
+    private static final Pattern READERS =
+            Pattern.compile("(java|org\\.apache\\.hadoop\\.(fs|io|util)|io\\.skewscope\\.job\\.jar\\.overlay)\\..*");
+
     private static final int POLL_MILLIS = 10;
 
     /**
@@ -49,12 +53,16 @@ public final class UnrunJobs {
     /** The outputs, run or not, that the program has neither listed nor read. */
     private final List<Output> unseen;
 
+    /** All outputs, run or not. */
+    private final List<Output> folders;
+
     private volatile long lastWaited = System.nanoTime();
 
     UnrunJobs(java.nio.file.Path scratch, List<Output> outputs) {
         this.scratch = scratch;
         this.outputs = new ArrayList<>(outputs);
         unseen = new ArrayList<>(outputs);
+        folders = new ArrayList<>(outputs);
     }
 
     synchronized List<Output> outputs() {
@@ -64,6 +72,7 @@ public final class UnrunJobs {
     synchronized void add(Output output) {
         outputs.add(output);
         unseen.add(output);
+        folders.add(output);
     }
 
     /** Runs the jobs whose output the path lies in. */
@@ -76,6 +85,25 @@ public final class UnrunJobs {
         unseen.removeIf(output -> output.holds(path)
                 && (path.endsWith("/") || FIRST_PART.matcher(path).matches()));
         run(output -> output.holds(path));
+    }
+
+    /**
+     * Runs every job if the program's own code reads a path outside their output folders. Any of them may have written
+     * it, and an old run may have left one there.
+     */
+    synchronized void beforeReadingASideFile(String path) throws IOException {
+        if (!outputs.isEmpty() && folders.stream().noneMatch(output -> output.holds(path)) && isTheProgramsCall()) {
+            runAll();
+        }
+    }
+
+    private static boolean isTheProgramsCall() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
+                        .dropWhile(READERS.asMatchPredicate())
+                        .findFirst())
+                .filter(caller -> !caller.matches("(org\\.apache\\.hadoop\\.(?!examples)|io\\.skewscope\\.).*"))
+                .isPresent();
     }
 
     /** Returns whether the JVM with that folder asked for a job's first file without having listed the job's folder. */

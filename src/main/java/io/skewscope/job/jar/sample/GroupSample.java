@@ -175,8 +175,7 @@ public final class GroupSample {
         List<Shuffled> sorted = sorted(records.stream());
         List<List<Shuffled>> groups = new ArrayList<>();
         for (int first = 0, end = 1; first < sorted.size(); end++) {
-            if (end == sorted.size()
-                    || !areTogether(sorted.get(end - 1), sorted.get(end))) {
+            if (end == sorted.size() || !areTogether(sorted.get(end - 1), sorted.get(end))) {
                 groups.add(sorted.subList(first, end));
                 first = end;
             }

@@ -1,23 +1,18 @@
 package io.skewscope.job.jar.sample;
-import java.util.function.Predicate;
-import java.util.Objects;
-import java.util.HashMap;
-import io.skewscope.model.time.Merging;
-import io.skewscope.engine.remedy.Operation;
-import io.skewscope.job.proof.RowText;
-import java.util.concurrent.Callable;
-import java.util.stream.Stream;
-import java.util.Map;
-import io.skewscope.key.Key;
-import static java.util.Objects.requireNonNull;
 
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.proof.RowMatcher;
+import io.skewscope.key.Key;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +70,9 @@ public final class MergeTest {
         }
         if (holds(() -> mergesItself(groups, sample, reducer))) {
             return Operation.Sampled.of(
-                    keepsItsKeyWhenLarge(sample, reducer) ? Operation.Merging.BY_THE_REDUCER : Operation.Merging.IMPOSSIBLE);
+                    keepsItsKeyWhenLarge(sample, reducer)
+                            ? Operation.Merging.BY_THE_REDUCER
+                            : Operation.Merging.IMPOSSIBLE);
         }
         if (holds(() -> splits.addsUp(groups) && splits.addsUp(large))) {
             return Operation.Sampled.of(Operation.Merging.BY_A_SUM);
@@ -86,13 +83,15 @@ public final class MergeTest {
             return withoutMerge(side, groups, reducer);
         }
         return Operation.Sampled.of(
-                holds(() -> SplitTests.repeatsValues(large.get(0)) && splits.ignoresRepeats(groups) && splits.ignoresRepeats(large))
+                holds(() -> SplitTests.repeatsValues(large.get(0))
+                                && splits.ignoresRepeats(groups)
+                                && splits.ignoresRepeats(large))
                         ? Operation.Merging.DROPPING_REPEATS
                         : Operation.Merging.IMPOSSIBLE);
     }
 
-    private static Operation.Sampled withoutMerge(@Nullable String copiedMapper, List<List<Shuffled>> groups, Reducer reducer)
-            throws Exception {
+    private static Operation.Sampled withoutMerge(
+            @Nullable String copiedMapper, List<List<Shuffled>> groups, Reducer reducer) throws Exception {
         return reducer.sharesAFile(groups)
                 ? Operation.Sampled.of(Operation.Merging.SAME_FILE_NAME)
                 : new Operation.Sampled(Operation.Merging.NOT_NEEDED, copiedMapper);
@@ -118,12 +117,13 @@ public final class MergeTest {
                 : null;
     }
 
-    private static boolean mergesItself(List<List<Shuffled>> groups, GroupSample sample, Reducer reducer) throws Exception {
+    private static boolean mergesItself(List<List<Shuffled>> groups, GroupSample sample, Reducer reducer)
+            throws Exception {
         List<Shuffled> whole = reducer.reduce(groups).orElse(List.of());
         if (!keepsKeys(groups, whole, sample)) {
             return false;
         }
-        
+
         List<List<Shuffled>> partials = new ArrayList<>();
         for (int part = 0; part < SplitTests.PARTS; part++) {
             List<List<Shuffled>> pieces = SplitTests.part(groups, part);
@@ -180,6 +180,4 @@ public final class MergeTest {
                 && IntStream.range(0, groups.size())
                         .allMatch(at -> sample.areTogether(groups.get(at).get(0), results.get(at)));
     }
-
-
 }

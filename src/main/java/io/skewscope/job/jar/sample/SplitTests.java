@@ -1,20 +1,22 @@
 package io.skewscope.job.jar.sample;
-import java.util.function.ToIntFunction;
+
+import static java.util.Objects.requireNonNull;
+
 import io.skewscope.job.proof.RowMatcher;
-import java.util.stream.IntStream;
-import io.skewscope.key.Key;
-import java.util.Map;
 import io.skewscope.job.proof.RowText;
+import io.skewscope.key.Key;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.List;
-import java.util.stream.Stream;
 import java.util.HashMap;
-import static java.util.Objects.requireNonNull;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Tests whether a reducer gives its whole result when its groups are split or thinned, with no second pass of its own. */
 record SplitTests(MergeTest.Reducer reducer) {
@@ -64,7 +66,8 @@ record SplitTests(MergeTest.Reducer reducer) {
     }
 
     private boolean needsNoMerge(List<List<Shuffled>> groups, Predicate<Shuffled> isCopied) throws Exception {
-        List<String> whole = reducer.written(changed(groups, group -> repeated(group, record -> isCopied.test(record) ? 1 : 2)));
+        List<String> whole =
+                reducer.written(changed(groups, group -> repeated(group, record -> isCopied.test(record) ? 1 : 2)));
         List<String> together = new ArrayList<>();
         for (List<List<Shuffled>> piece : pieces(groups, isCopied)) {
             together.addAll(reducer.written(piece));
@@ -74,12 +77,15 @@ record SplitTests(MergeTest.Reducer reducer) {
 
     /** A piece may get nothing but copies, and must then write nothing. An outer join that keeps them would. */
     boolean joins(List<List<Shuffled>> groups, Predicate<Shuffled> isCopied) throws Exception {
-        return reducer.written(changed(groups, group -> group.stream().filter(isCopied).toList())).isEmpty()
+        return reducer.written(changed(
+                                groups, group -> group.stream().filter(isCopied).toList()))
+                        .isEmpty()
                 && needsNoMerge(groups, isCopied);
     }
 
     boolean addsUp(List<List<Shuffled>> groups) throws Exception {
-        Map<Key, Double> whole = reducer.numbers(changed(groups, group -> repeated(group, record -> 2))).orElse(Map.of());
+        Map<Key, Double> whole = reducer.numbers(changed(groups, group -> repeated(group, record -> 2)))
+                .orElse(Map.of());
         if (whole.size() != groups.size()) {
             return false;
         }
@@ -100,8 +106,7 @@ record SplitTests(MergeTest.Reducer reducer) {
     boolean ignoresRepeats(List<List<Shuffled>> groups) throws Exception {
         List<String> whole = reducer.written(groups);
         List<UnaryOperator<List<Shuffled>>> changes = List.of(
-                group -> group.stream().distinct().toList(),
-                group -> outnumbered(group, group.get(group.size() - 1)));
+                group -> group.stream().distinct().toList(), group -> outnumbered(group, group.get(group.size() - 1)));
         for (UnaryOperator<List<Shuffled>> change : changes) {
             if (!RowMatcher.areSame(whole, reducer.written(changed(groups, change)))) {
                 return false;
@@ -111,6 +116,7 @@ record SplitTests(MergeTest.Reducer reducer) {
     }
 
     private static List<Shuffled> outnumbered(List<Shuffled> group, Shuffled by) {
-        return Stream.concat(group.stream(), Collections.nCopies(group.size(), by).stream()).toList();
+        return Stream.concat(group.stream(), Collections.nCopies(group.size(), by).stream())
+                .toList();
     }
 }

@@ -1,12 +1,4 @@
 package io.skewscope.job.jar.task;
-import java.util.HashMap;
-import java.util.regex.Pattern;
-import java.util.Map;
-import org.apache.hadoop.io.IntWritable;
-import org.apache.hadoop.io.LongWritable;
-import org.apache.hadoop.io.DoubleWritable;
-import org.apache.hadoop.io.Text;
-import org.apache.hadoop.io.WritableComparable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,9 +7,17 @@ import io.skewscope.key.Key;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.DoubleWritable;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.io.serializer.Serializer;
 import org.apache.hadoop.mapred.JobConf;
@@ -76,7 +76,8 @@ final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.a
             boolean isNumber = value instanceof IntWritable
                     || value instanceof LongWritable
                     || value instanceof DoubleWritable
-                    || (value instanceof Text && WHOLE_NUMBER.matcher(value.toString()).matches());
+                    || (value instanceof Text
+                            && WHOLE_NUMBER.matcher(value.toString()).matches());
             return isNumber ? Double.valueOf(value.toString()) : null;
         }
 
@@ -142,12 +143,14 @@ final class CapturedOutput<K, V> extends FileOutputFormat<K, V> implements org.a
     }
 
     @Override
-    public RecordWriter<K, V> getRecordWriter(TaskAttemptContext context) { return new Writer<>(getOutputName(context));
+    public RecordWriter<K, V> getRecordWriter(TaskAttemptContext context) {
+        return new Writer<>(getOutputName(context));
     }
 
     @Override
     public org.apache.hadoop.mapred.RecordWriter<K, V> getRecordWriter(
-            FileSystem files, JobConf conf, String name, Progressable progress) { return new Writer<>(name);
+            FileSystem files, JobConf conf, String name, Progressable progress) {
+        return new Writer<>(name);
     }
 
     @Override

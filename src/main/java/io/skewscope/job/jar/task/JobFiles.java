@@ -1,8 +1,4 @@
 package io.skewscope.job.jar.task;
-import java.util.HashMap;
-import java.util.Map;
-import org.apache.hadoop.io.Text;
-import java.io.RandomAccessFile;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,11 +13,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.ReflectionUtils;
 
 /** A submitted job, as a JVM that runs its tasks finds it in the job's folder. */
 record JobFiles(RunFolder folder, SubmittedJob submitted, Guard guard) {
@@ -92,17 +95,19 @@ record JobFiles(RunFolder folder, SubmittedJob submitted, Guard guard) {
     }
 
     /** Returns the mapper of each map, by its number, if {@code MultipleInputs} gives each split its own. */
-    Map<Integer, String> mappers() throws IOException {
+    Map<Integer, String> mappers(JobConf ofATask) throws IOException, ReflectiveOperationException {
         Map<Integer, String> mappers = new HashMap<>();
-        try (RandomAccessFile splits = new RandomAccessFile(folder.splitFile().toFile(), "r")) {
-            for (int map = 0; map < submitted.splits().size(); map++) {
-                splits.seek(submitted.splits().get(map).offset());
-                // In either API, such a split starts with the classes of the real split, its format and its mapper.
-                if (Text.readString(splits).matches("org\\.apache\\.hadoop\\..*\\.TaggedInputSplit")) {
-                    Text.skip(splits);
-                    Text.skip(splits);
-                    mappers.put(map, Text.readString(splits));
-                }
+        byte[] splits = Files.readAllBytes(folder.splitFile());
+        DataInputBuffer in = new DataInputBuffer();
+        for (int map = 0; map < submitted.splits().size(); map++) {
+            int offset = (int) submitted.splits().get(map).offset();
+            in.reset(splits, offset, splits.length - offset);
+            String type = Text.readString(in);
+            // Neither API's class for such a split is public.
+            if (type.matches("org\\.apache\\.hadoop\\..*\\.TaggedInputSplit")) {
+                Writable split = (Writable) ReflectionUtils.newInstance(ofATask.getClassByName(type), ofATask);
+                split.readFields(in);
+                mappers.put(map, ((Class<?>) FieldUtils.readField(split, "mapperClass", true)).getName());
             }
         }
         return mappers;

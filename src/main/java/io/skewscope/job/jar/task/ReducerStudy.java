@@ -1,9 +1,8 @@
 package io.skewscope.job.jar.task;
-import io.skewscope.model.time.Merging;
-import io.skewscope.engine.remedy.Operation;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.text.Figures;
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.ReducerState;
 import io.skewscope.input.profile.TimedReducer;
 import io.skewscope.job.ReducerFindings;
@@ -12,7 +11,6 @@ import io.skewscope.job.jar.sample.GroupSample;
 import io.skewscope.job.jar.sample.MergeTest;
 import io.skewscope.job.jar.sample.RecordLogs;
 import io.skewscope.job.jar.sample.StateTest;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -112,7 +110,7 @@ final class ReducerStudy {
             state = StateTest.of(sample, new FreshTasks(job, conf));
         }
         if (questions.contains(ReducerFindings.Question.MERGING)) {
-            operation = MergeTest.of(sample, reducer, job.mappers());
+            operation = MergeTest.of(sample, reducer, reducer.mappers());
         }
     }
 }

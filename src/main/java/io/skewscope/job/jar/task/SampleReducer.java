@@ -1,6 +1,4 @@
 package io.skewscope.job.jar.task;
-import java.util.Collections;
-import java.util.Map;
 
 import io.skewscope.base.io.FileTrees;
 import io.skewscope.engine.JobDefinition;
@@ -8,6 +6,7 @@ import io.skewscope.engine.classes.ObjectReader;
 import io.skewscope.engine.classes.PartitionCall;
 import io.skewscope.engine.classes.SameGroup;
 import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.job.jar.overlay.HadoopHooks;
 import io.skewscope.job.jar.sample.GroupSample;
 import io.skewscope.job.jar.sample.MergeTest;
 import io.skewscope.job.jar.sample.RecordLogs;
@@ -23,7 +22,9 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
@@ -84,6 +85,10 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
                 grouped ? new SameGroup(scope.conf) : Key::equals);
     }
 
+    Map<Integer, String> mappers() throws IOException, ReflectiveOperationException {
+        return job.mappers(scope.conf);
+    }
+
     private Path newPath() {
         return new Path(new File(scope.localFolder, "sample-" + FILES.getAndIncrement()).toURI());
     }
@@ -114,9 +119,17 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
     private SampleShuffle.Feed run(Input input, JobConf conf, IntPredicate goesOn) throws Exception {
         SampleShuffle.Feed feed = new SampleShuffle.Feed(input.file, goesOn);
         SampleShuffle.expect(feed, conf);
+        HadoopHooks.changes().journal().rewind();
         conf.set(FileOutputFormat.OUTDIR, newPath().toString());
         Thread.currentThread().setContextClassLoader(conf.getClassLoader());
-        scope.run(new ReduceTask(job.folder().jobFile().toString(), scope.id, scope.id.getTaskID().getId(), 1, 1), conf);
+        scope.run(
+                new ReduceTask(
+                        job.folder().jobFile().toString(),
+                        scope.id,
+                        scope.id.getTaskID().getId(),
+                        1,
+                        1),
+                conf);
         return feed;
     }
 

@@ -3,6 +3,7 @@ package io.skewscope.job.jar.task;
 import io.skewscope.job.ReducerFindings;
 import io.skewscope.job.jar.child.ChildFailure;
 import io.skewscope.job.jar.child.RunFolder;
+import io.skewscope.job.jar.overlay.HadoopHooks;
 import io.skewscope.job.jar.sample.RecordLogs;
 import io.skewscope.sandbox.Child;
 import java.io.IOException;
@@ -49,6 +50,8 @@ public final class TaskMain {
             if (!asked.questions.isEmpty()) {
                 folder.put(new ReducerStudy(job, conf, asked.questions)
                         .run(logs, Duration.ofNanos(System.nanoTime() - start)));
+                // Later jobs must get the side files of the whole run, and not those of a sample.
+                HadoopHooks.changes().journal().rewind();
             }
         } catch (Throwable e) {
             folder.fail(
