@@ -1,49 +1,41 @@
 package io.skewscope.command;
-
-import static java.util.Objects.requireNonNullElse;
-
-import io.skewscope.advice.diagnose.Prediction;
-import io.skewscope.advice.diagnose.Verdict;
-import io.skewscope.advice.remedy.Choice;
-import io.skewscope.advice.remedy.Growth;
-import io.skewscope.advice.remedy.Proof;
-import io.skewscope.advice.remedy.Reliance;
-import io.skewscope.advice.remedy.RemedyContext;
-import io.skewscope.advice.remedy.RemedyKind;
-import io.skewscope.advice.remedy.Safety;
-import io.skewscope.advice.remedy.SimulatedRemedy;
-import io.skewscope.base.error.Setting;
-import io.skewscope.base.error.UserException;
-import io.skewscope.base.error.Warning;
-import io.skewscope.base.text.Labels;
+import io.skewscope.job.Job;
+import java.util.function.Predicate;
+import java.util.LinkedHashMap;
+import io.skewscope.model.time.Rate;
+import io.skewscope.model.plan.ReportedStage;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StageRanking;
 import io.skewscope.base.text.LineDiff;
+import io.skewscope.engine.remedy.Remedy;
+import io.skewscope.engine.remedy.CodeFile;
+import java.util.List;
+import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.NextStep;
-import io.skewscope.command.result.Predicted;
-import io.skewscope.command.result.RemedyOption;
-import io.skewscope.engine.remedy.CodeFile;
-import io.skewscope.engine.remedy.RemedyCode;
-import io.skewscope.job.CountedStage;
-import io.skewscope.job.JobSource;
-import io.skewscope.job.ProofRequest;
-import io.skewscope.job.Stage;
-import io.skewscope.job.Workspace;
-import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
-import io.skewscope.model.time.Rate;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalDouble;
+import io.skewscope.job.Workspace;
 import java.util.Set;
+import java.util.Map;
+import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import io.skewscope.command.result.RemedyOption;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import io.skewscope.job.JobSource;
+import java.util.OptionalDouble;
+import io.skewscope.job.Stage;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
-/** The {@code fix} command, which simulates remedies to find which ones help, and by how much. */
+/**
+ * The {@code fix} command. It starts with the worst stage. Where remedies change the job's own text, it counts the changed
+ * job and goes on, until no stage is skewed or no remedy is left.
+ */
 public final class Fix {
-    /** So many remedies are run before the search for one that holds is given up. */
-    private static final int MOST_PROOFS = 3;
+    /** Each remedy costs another count and another proof. */
+    private static final int MOST_REMEDIES = 12;
 
     /** Whether the chosen remedy is run before it is recommended. */
     public enum Proving {
@@ -75,210 +67,157 @@ public final class Fix {
             Proving proving,
             Set<Use> uses,
             int top,
-            double broadcastLimitBytes) {}
-
-    private final Request request;
-    private final OpenJob open;
-    private final OpenJob.Forecast forecast;
-    private final CountedStage stage;
-    private final Prediction prediction;
-    private final Reliance reliance;
-    private final Growth growth;
-    private final List<Proof> proofs = new ArrayList<>();
-
-    private Fix(OpenJob open, Request request) {
-        this.request = request;
-        this.open = open;
-        int reducers = open.stage().reducers(request.reducers);
-        requireSense(request, open.stage(), reducers);
-        forecast = open.predict(reducers, request.top);
-        prediction = forecast.prediction();
-        stage = prediction.stage();
-        reliance = Reliance.of(stage, prediction.reducerInput().workload(), reducers);
-        growth = new Growth(prediction.simulation(), forecast.pricing().cost());
+            double broadcastLimitBytes) {
+        /** A remedy that needs another count has written it into the changed job's text. */
+        Request forChanged(JobSource changed) {
+            return new Request(changed, null, time, null, proving, uses, top, broadcastLimitBytes);
+        }
     }
 
-    public static FixResult run(Request request, Workspace workspace) {
+
+    private final Request request;
+    private final Workspace workspace;
+    private final List<FixResult.Further> applied = new ArrayList<>();
+
+    /** The result for each stage that was tried, by its identity. */
+    private final Map<Object, FixResult> tried = new LinkedHashMap<>();
+
+    /** The number of each stage in the job as the user gave it. */
+    private final Map<Object, Integer> numbers = new HashMap<>();
+
+    private List<StageLabel> remaining = List.of();
+    private @Nullable NextStep forRemaining;
+    private OptionalDouble gated = OptionalDouble.empty();
+    private String original = "";
+
+    private Fix(Request request, Workspace workspace) {
+        this.request = request;
+        this.workspace = workspace;
+    }
+
+public static FixResult run(Request request, Workspace workspace) {
+        Fix fix = new Fix(request, workspace);
+        JobSource source = request.source.forRemedies();
+        boolean goesOn = fix.open(source, request, fix::first);
+        while (goesOn) {
+            Request changed = request.forChanged(source.changedTo(fix.changedText()));
+            goesOn = fix.open(changed.source, changed, job -> fix.later(job, changed));
+        }
+        return fix.result();
+    }
+
+/** Counts a job, and returns whether the step has changed it in a way that needs another count. */
+    private boolean open(JobSource source, Request asked, Predicate<OpenJob> step) {
         return OpenJob.run(
-                request.source.forRemedies(),
-                request.reducers,
+                source,
+                asked.reducers,
                 request.uses.contains(Use.GATE) ? OpenJob.Goal.ADVISE_AND_GATE : OpenJob.Goal.ADVISE,
                 new Pricer(request.time, Rate.DEFAULT_RECORDS, workspace),
                 workspace,
-                open -> new Fix(open, request).result());
+                step::test);
     }
 
-    private FixResult result() {
-        List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
-                ? List.of()
-                : new RemedyContext(
-                                prediction,
-                                forecast.pricing().cost(),
-                                request.broadcastLimitBytes,
-                                open.secondsElsewhere(forecast.pricing()))
-                        .remedies();
-        List<Warning> warnings = new ArrayList<>(FixWarnings.of(forecast, remedies));
-        Choice first = request.remedy == null ? best(remedies) : named(request.remedy, remedies, warnings);
-        first.unwritable()
-                .forEach((kind, why) -> warnings.add(
-                        Warning.of("%s would be faster, but can't be written safely here: %s.", Labels.of(kind), why)));
-        if (request.proving == Proving.YES && first.chosen() == null) {
-            warnings.add(Warning.of(
-                    "Nothing was run, since no remedy is recommended. To prove one all the same, name it with %s.",
-                    Setting.REMEDY));
+    private boolean first(OpenJob open) {
+        open.job.stages().forEach(stage -> numbers.putIfAbsent(stage.identity(), stage.label().id()));
+        FixResult worst = tryOn(open, request);
+        original = worst.before().assumptions().spec().remedyCode().original().orElse("");
+        gated = worst.gatedImbalance();
+        ReportedStage reported = worst.before().stage();
+        remaining = reported.stillSkewed(imbalanceLeft(worst));
+        if (original.isEmpty() || request.remedy != null || reported.scope() == ReportedStage.Scope.STAGE_ALONE) { return false; }
+        if (applied.isEmpty()) {
+            return later(open, request);
         }
-        Choice choice = request.proving == Proving.NO || !open.stage().canBeRun() ? first : proved(first, remedies);
-        SimulatedRemedy chosen = choice.chosen();
-        Predicted before = forecast.result(null, List.of());
-        Map<RemedyKind, Growth.Payoff> payoffs =
-                isSkewed() ? growth.payoffs(remedies, before.assumptions().totalRecords()) : Map.of();
-        ReducePhase left = chosen == null ? prediction.phase() : chosen.after();
-        return new FixResult(
-                before,
-                stage.operation(),
-                remedies.stream()
-                        .map(remedy -> option(
-                                remedy, payoffs.get(remedy.kind()), chosen != null && chosen.kind() == remedy.kind()))
-                        .sorted(Comparator.comparing(option -> !option.safety().isLegal()))
-                        .toList(),
-                choice.waiting() == null ? null : choice.waiting().kind(),
-                List.copyOf(proofs),
-                chosen == null && before.gatedImbalance().isEmpty()
-                        ? OptionalDouble.empty()
-                        : open.imbalanceIf(requireNonNullElse(left.imbalance(), 1.0)),
-                next(choice, remedies),
-                warnings);
+        // Work that shared the stage's partitions gets a shuffle of its own under a remedy.
+        return open.job.stages().size() > 1
+                || worst.before().assumptions().input().origin().stagePlan()
+                        .filter(plan -> plan.sides().size() > 2 || (plan.join() != null && plan.groupsByKey()))
+                        .isPresent();
     }
 
-    /** Judges a remedy, and writes its code if that will be used. After a proof, only a proved remedy has any. */
-    private RemedyOption option(SimulatedRemedy remedy, Growth.@Nullable Payoff payoff, boolean isChosen) {
-        Safety safety = safety(remedy);
-        RemedyCode writer = stage.spec().remedyCode();
-        boolean isProved = safety.level() == Safety.Level.PROVED;
-        boolean writable = writer.obstacleTo(remedy.remedy(), stage.operation()).isEmpty();
-        boolean isShown =
-                request.uses.contains(Use.SHOW_CODE) && (proofs.isEmpty() ? safety.isLegal() && writable : isProved);
-        boolean isPasted = isChosen
-                && (request.uses.contains(Use.EMIT) || writer.original().isPresent());
-        RemedyCode.Target target = stage.target(remedy.reducers());
-        List<CodeFile> code = isShown || isPasted
-                ? writer.files(remedy.remedy(), isProved ? target.mergedByItsReducer(remedy.remedy()) : target)
-                : List.of();
-        List<String> diff = writer.original()
-                .flatMap(own -> code.stream().findFirst().map(CodeFile::text).map(changed -> LineDiff.of(own, changed)))
-                .orElse(null);
-        return new RemedyOption(
-                remedy,
-                isChosen,
-                safety,
-                safety.harm() == null ? null : safety.harm().reason(remedy.kind(), stage),
-                payoff,
-                writable,
-                code,
-                diff);
-    }
-
-    private Safety safety(SimulatedRemedy remedy) {
-        return remedy.safety(
-                reliance,
-                proofs.stream()
-                        .filter(proof -> proof.remedy().kind() == remedy.kind())
-                        .map(Proof::outcome)
-                        .findFirst()
-                        .orElse(null));
-    }
-
-    private boolean isSkewed() {
-        return requireNonNullElse(prediction.phase().imbalance(), 1.0) >= Spread.SKEWED_FROM
-                && forecast.diagnosis().verdict() == Verdict.SKEWED;
-    }
-
-    private Choice best(List<SimulatedRemedy> remedies) {
-        Choice choice = Choice.best(remedies, stage, reliance, prediction.simulation());
-        // A user who scales a sample has said how large the job is.
-        return choice.chosen() == null
-                        && choice.waiting() == null
-                        && isSkewed()
-                        && !stage.workload().shuffle().isSample()
-                ? Choice.bestWhenLarge(remedies, stage, reliance, prediction.simulation(), growth)
-                : choice;
-    }
-
-    private Choice named(RemedyKind wanted, List<SimulatedRemedy> remedies, List<Warning> warnings) {
-        Optional<SimulatedRemedy> found =
-                remedies.stream().filter(remedy -> remedy.kind() == wanted).findFirst();
-        if (found.isEmpty() && prediction.reducerInput().filteredRecords() > 0) {
-            // A remedy has nothing to do if the engine filters out its keys, and that is not an error by the user.
-            warnings.add(Warning.of(
-                    "That %s has nothing to work on: the engine filters this join's null keys out by itself.",
-                    Setting.REMEDY));
-            return Choice.NONE;
-        }
-        Safety.Harm harm = found.map(remedy -> safety(remedy).harm()).orElse(null);
-        if (harm != null && request.proving != Proving.YES) {
-            throw new UserException(
-                    "The remedy %s would change the result: %s. Leave out %s for the best safe one.",
-                    Labels.of(wanted), harm.reason(wanted, stage), Setting.REMEDY);
-        }
-        return Choice.named(wanted, remedies, stage);
-    }
-
-    /** Runs the chosen remedy, and after a failure the next best. Once one has been run, only a proved one is chosen. */
-    private Choice proved(Choice first, List<SimulatedRemedy> remedies) {
-        List<SimulatedRemedy> left = new ArrayList<>(remedies);
-        Choice choice = first;
-        for (SimulatedRemedy remedy = first.chosen(); remedy != null; remedy = choice.chosen()) {
-            ProofRequest asked = Proof.request(remedy, stage, reliance);
-            if (open.stage().canRun(asked)) {
-                Proof proof = Proof.of(
-                        remedy,
-                        open.stage().compare(asked),
-                        prediction.simulation(),
-                        forecast.pricing().cost(),
-                        reliance);
-                proofs.add(proof);
-                if (proof.passed()) {
-                    return choice;
-                }
-            } else if (request.proving == Proving.WHERE_POSSIBLE && proofs.isEmpty()) {
-                return choice;
+    private boolean later(OpenJob open, Request asked) {
+        List<Stage> skewed = open.job.skewedStages();
+        int before = applied.size();
+        for (Stage stage : skewed) {
+            if (applied.size() == before && before < MOST_REMEDIES && stage.label().kind() == StageLabel.Kind.BY_KEY && !tried.containsKey(stage.identity())) {
+                tryOn(open.at(stage), asked);
             }
-            RemedyKind tried = remedy.kind();
-            left.removeIf(other -> other.kind() == tried);
-            choice = request.remedy != null || isHopeless() ? Choice.NONE : best(left);
         }
-        SimulatedRemedy wanted = first.chosen();
-        if (wanted != null && proofs.isEmpty()) {
-            throw new UserException(
-                    "The remedy %s needs code of your own, in a mapper or a merging reducer, so it can't be run for you. Pick another with %s, or leave out %s.",
-                    Labels.of(wanted.kind()), Setting.REMEDY, Setting.PROVE);
+        if (applied.size() == before) {
+            noteWhatIsLeft(open.job, skewed);
         }
-        return choice;
+        return applied.size() > before;
     }
 
-    /** An output that varies or is empty says as little of the next remedy. */
-    private boolean isHopeless() {
-        return proofs.size() == MOST_PROOFS
-                || proofs.stream().anyMatch(proof -> proof.runs().sameOutput() == null);
+    private void noteWhatIsLeft(Job job, List<Stage> skewed) {
+        StageRanking ranking = job.ranking();
+        // The stage that a setting splits is still there, with the same hash partitions.
+        ToDoubleFunction<Stage> left = stage -> Optional.ofNullable(tried.get(stage.identity()))
+                .flatMap(FixResult::chosen)
+                .filter(chosen -> chosen.simulated().remedy() instanceof Remedy.Settings)
+                .map(chosen -> chosen.simulated().after().imbalance())
+                .orElse(requireNonNullElse(ranking.imbalanceInJob(stage.summary()), 1.0));
+        List<Stage> still = skewed.stream().filter(stage -> left.applyAsDouble(stage) >= Spread.SKEWED_FROM).toList();
+        remaining = still.stream().map(this::label).toList();
+        forRemaining = still.stream().findFirst().map(this::nextFor).orElse(null);
+        if (!applied.isEmpty() && request.uses.contains(Use.GATE)) {
+            gated = job.scope() == ReportedStage.Scope.PART_OF_JOB
+                    ? OptionalDouble.empty()
+                    : OptionalDouble.of(job.stages().stream()
+                            .filter(stage -> ranking.standing(stage.summary()) != StageRanking.Standing.TOO_SMALL)
+                            .mapToDouble(left)
+                            .max()
+                            .orElse(1)); } }
+
+    private FixResult tryOn(OpenJob open, Request asked) {
+        // Salts were picked for the count that is set.
+        FixResult result = new StageFix(open, asked).result(kind -> kind != RemedyKind.REDUCER_COUNT || tried.isEmpty());
+        tried.put(open.stage().identity(), result);
+        result.chosen().ifPresent(remedy -> applied.add(new FixResult.Further(label(open.stage()), result, remedy)));
+        return result;
     }
 
-    private @Nullable NextStep next(Choice choice, List<SimulatedRemedy> remedies) {
-        if (choice.chosen() == null) {
-            return new NoFix(forecast, reliance, remedies, proofs).next(choice.waiting());
-        }
-        return request.uses.contains(Use.EMIT) ? null : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
+    private static @Nullable Double imbalanceLeft(FixResult result) {
+        return result.chosen().map(chosen -> requireNonNullElse(chosen.simulated().after().imbalance(), 1.0)).orElse(null);
     }
 
-    private static void requireSense(Request request, Stage stage, int reducers) {
-        if (reducers == 0) {
-            throw new UserException(
-                    "With 0 reducers the job is map-only, and has no skew to fix. Pass %s 1 or more.",
-                    Setting.REDUCERS);
-        }
-        if (request.proving == Proving.YES && !stage.canBeRun()) {
-            throw new UserException(
-                    "%s runs the job, so it needs its %s or its %s. Pass one, or leave it out.",
-                    Setting.PROVE, Setting.JAR, Setting.SQL);
-        }
+    /** A stage that a remedy has made takes the number of the last stage that got one. */
+    private StageLabel label(Stage stage) {
+        int number = numbers.computeIfAbsent(stage.identity(), any -> applied.get(applied.size() - 1).stage().id());
+        return new StageLabel(number, stage.label().name(), stage.label().kind());
+    }
+
+    private @Nullable NextStep nextFor(Stage stage) {
+        FixResult result = tried.get(stage.identity());
+        return result == null ? NextStep.forKind(stage.label()) : result.chosen().isEmpty() ? result.next() : null;
+    }
+
+    private List<CodeFile> lastCode() {
+        return applied.get(applied.size() - 1).remedy().code();
+    }
+
+private String changedText() {
+        return requireNonNull(lastCode().get(0).text());
+    }
+
+    /** Reports the first stage that got a remedy, with the code of all of them, or else the worst stage. */
+    private FixResult result() {
+        FixResult main = applied.isEmpty() ? tried.values().iterator().next() : applied.get(0).result();
+        List<RemedyOption> options = main.options().stream()
+                .map(option -> option.isChosen() && applied.size() > 1
+                        ? option.with(lastCode(), LineDiff.of(original, changedText()))
+                        : option)
+                .toList();
+        return new FixResult(
+                main.before(),
+                main.operation(),
+                options,
+                main.waiting(),
+                main.proofs(),
+                applied.stream().skip(1).toList(),
+                remaining,
+                gated,
+                forRemaining != null && (applied.isEmpty() || main.next() == null) ? forRemaining : main.next(),
+                main.warnings());
     }
 }

@@ -86,6 +86,13 @@ final class OpenJob {
         });
     }
 
+    /** Returns the same job, with another of its stages as the one that is reported. */
+    OpenJob at(Stage other) {
+        OpenJob same = new OpenJob(job, goal, pricer);
+        same.stage = other;
+        return same;
+    }
+
     Stage stage() {
         if (stage == null) {
             stage = goal == Goal.EXPLAIN ? job.worstStage() : job.worstKeyedStage();

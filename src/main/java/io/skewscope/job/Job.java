@@ -119,6 +119,16 @@ public record Job(
         return count -> Math.max(0, seconds.applyAsDouble(count) - now);
     }
 
+    /** Returns the stages that hold the job up by their uneven loads, the worst first. */
+    public List<Stage> skewedStages() {
+        StageRanking ranking = ranking();
+        return stages.isEmpty() ? stages : worstFirst().stream().filter(stage -> ranking.standing(stage.summary()) == StageRanking.Standing.SKEWED).toList();
+    }
+
+    public StageRanking ranking() {
+        return new StageRanking(stages.stream().map(Stage::summary).toList());
+    }
+
     private List<Stage> worstFirst() {
         if (isUnplanned()) {
             throw new UserException(
@@ -131,8 +141,7 @@ public record Job(
         if (stages.size() == 1) {
             return stages;
         }
-        List<Integer> ids = new StageRanking(stages.stream().map(Stage::summary).toList())
-                .worstFirst().stream().map(StageSummary::id).toList();
+        List<Integer> ids = ranking().worstFirst().stream().map(StageSummary::id).toList();
         return stages.stream()
                 .sorted(Comparator.comparingInt(
                         stage -> ids.indexOf(stage.label().id())))
@@ -140,7 +149,7 @@ public record Job(
     }
 
     private UserException noHashShuffle() {
-        return new UserException(name + ": the query has no hash shuffle, so no key can skew it."
+        return new UserException(name + ": the query has no hash shuffle, and so no keys to place."
                 + (broadcasts.isEmpty() ? "" : " Spark broadcasts " + Printable.list(broadcasts) + ".")
                 + " `skewscope analyze` explains its plan.");
     }

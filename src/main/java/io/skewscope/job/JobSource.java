@@ -41,6 +41,11 @@ public interface JobSource {
         return this;
     }
 
+/** Returns the same job with another text. Only a job whose remedies change a text of its own is asked. */
+    default JobSource changedTo(String text) {
+        throw new IllegalStateException("this job has no text");
+    }
+
     /** Returns a source for the same job that takes the settings which the user did not give from a real run. */
     JobSource withSettingsFrom(KnownRun run);
 

@@ -37,6 +37,11 @@ public interface Stage extends AutoCloseable {
         });
     }
 
+    /** Returns what finds this stage again once a remedy has changed another, and with it the stages' numbers. */
+    default Object identity() {
+        return label();
+    }
+
     default StageLabel label() {
         return StageLabel.ONLY;
     }

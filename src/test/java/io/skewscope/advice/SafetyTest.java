@@ -53,7 +53,7 @@ class SafetyTest extends InFolder {
                 Arguments.of(join("RightOuter"), ANY_PARTITIONER + " spread-nulls salt map-join"),
                 Arguments.of(join("FullOuter"), ANY_PARTITIONER),
                 Arguments.of(join("ExistenceJoin(exists#7)"), ANY_PARTITIONER),
-                Arguments.of(new Operation.Window(), ANY_PARTITIONER),
+                Arguments.of(new Operation.Window(false), ANY_PARTITIONER),
                 Arguments.of(new Operation.Sort(), "reducer-count total-order"),
                 Arguments.of(new Operation.Unknown(), ANY_PARTITIONER));
     }

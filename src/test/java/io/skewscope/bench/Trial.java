@@ -1,125 +1,62 @@
 package io.skewscope.bench;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.Run;
-import io.skewscope.spark.RealSpark;
-import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 
-/**
- * One query's real run, with what {@code analyze} said before it and {@code counters} after it.
- *
- * @param stages the rows of each real stage's tasks, read from the log without the product's code
- */
-public record Trial(String name, Map<Integer, LongSummaryStatistics> stages, JsonNode before, JsonNode after) {
-    public static Trial of(Workload workload, String query, Path scratch) throws Exception {
-        Path folder = Files.createTempDirectory(scratch, query);
-        Path logs = Files.createDirectory(folder.resolve("logs"));
-        String script = workload.script(query);
-        try (RealSpark spark = new RealSpark(
-                folder,
-                "spark.plugins=io.skewscope.spark.KeyRecorder",
-                "spark.eventLog.enabled=true",
-                "spark.eventLog.compress=false",
-                "spark.eventLog.rolling.enabled=false",
-                "spark.eventLog.dir=" + logs)) {
-            spark.sql(spark.setUp(script));
-        }
-        ProcessBuilder analyze = Run.jar(
-                List.of(),
-                "analyze",
-                "--format",
-                "json",
-                "--sql",
-                Files.writeString(folder.resolve("query.sql"), script),
-                "-D",
-                "spark.master=local[2]",
-                "-D",
-                "spark.ui.enabled=false");
-        analyze.environment()
-                .put("SPARK_HOME", RealSpark.home(scratch.resolve("spark")).toString());
-        try (Stream<Path> files = Files.list(logs)) {
-            Path log = files.filter(file -> file.getFileName().toString().startsWith("local-"))
-                    .findFirst()
-                    .orElseThrow();
-            Run predicted = Run.process(analyze);
-            // At a small scale, some queries' filters leave no row to judge.
-            JsonNode before = predicted.err().contains("no row reaches")
-                    ? Run.MAPPER.createObjectNode().put("verdict", "no rows")
-                    : predicted.succeeded().json();
-            return new Trial(workload.name() + " " + query, work(log), before, Run.report("counters", log));
+import java.nio.file.Path;
+
+/** One query's real run, with what {@code analyze} said before it and {@code counters} after it. */
+public record Trial(String name, Path query, Path sparkHome, RealRun real, JsonNode before, JsonNode after) {
+    /**
+     * What {@code fix} wrote, and what that did in a real run.
+     *
+     * @param left the rows above the even loads as a share of those before, or 1 if no code was written
+     */
+    public record Cure(JsonNode report, boolean sameResult, double left) {
+        public boolean isCured() {
+            return sameResult && left <= 0.5;
         }
     }
 
-    /** A task's work is the most rows that it read, or that one of its joins, explodes or cubes gave. */
-    private static Map<Integer, LongSummaryStatistics> work(Path log) throws IOException {
-        Set<Long> multiplying = new HashSet<>();
-        Map<Integer, LongSummaryStatistics> stages = new HashMap<>();
-        for (String line : Files.readAllLines(log)) {
-            JsonNode event = Run.MAPPER.readTree(line);
-            event.path("sparkPlanInfo").findParents("nodeName").forEach(root -> addMultiplying(root, multiplying));
-            if (event.at("/Task End Reason/Reason").asText().equals("Success")) {
-                long rows = Stream.concat(
-                                Stream.of(
-                                        event.at("/Task Metrics/Shuffle Read Metrics/Total Records Read"),
-                                        event.at("/Task Metrics/Input Metrics/Records Read")),
-                                event.at("/Task Info/Accumulables")
-                                        .valueStream()
-                                        .filter(sum -> multiplying.contains(
-                                                sum.get("ID").asLong()))
-                                        .map(sum -> sum.get("Update")))
-                        .mapToLong(JsonNode::asLong)
-                        .max()
-                        .orElseThrow();
-                stages.computeIfAbsent(event.get("Stage ID").asInt(), any -> new LongSummaryStatistics())
-                        .accept(rows);
-            }
+    public static Trial of(Workload workload, String query, Path sparkHome, Path scratch) throws Exception {
+        Path folder = Files.createDirectory(scratch.resolve(workload.name() + "-" + query));
+        Path file = Files.writeString(folder.resolve("query.sql"), workload.script(query));
+        RealRun real = RealRun.of(Files.readString(file), folder);
+        Run predicted = run(file, sparkHome, "analyze");
+        // At a small scale, some queries' filters leave no row to judge.
+        JsonNode before = predicted.err().contains("no row reaches")
+                ? Run.MAPPER.createObjectNode().put("verdict", "no rows")
+                : predicted.succeeded().json();
+        return new Trial(workload.name() + " " + query, file, sparkHome, real, before, Run.report("counters", real.log()));
+    }
+
+    private static Run run(Path query, Path sparkHome, Object... words) throws Exception {
+        ProcessBuilder command = Run.jar(
+                List.of(), words, "--format", "json", "--sql", query, "-D", "spark.master=local[2]", "-D", "spark.ui.enabled=false");
+        command.environment().put("SPARK_HOME", sparkHome.toString());
+        return Run.process(command);
+    }
+
+    /** Only a tiny table may be broadcast, as on data of a real size. */
+    public Cure cure() throws Exception {
+        Path remedy = query.resolveSibling("fix/remedy.sql");
+        Run fix = run(query, sparkHome, "fix", "--broadcast-limit", "8kB", "--emit", remedy.getParent());
+        JsonNode report = (fix.exitCode() == 1 ? fix : fix.succeeded()).json();
+        Files.writeString(query.resolveSibling("fix.json"), report.toPrettyString());
+        if (!Files.exists(remedy)) {
+            return new Cure(report, true, 1);
         }
-        return stages;
-    }
-
-    private static void addMultiplying(JsonNode node, Set<Long> ids) {
-        if (node.get("nodeName").asText().matches(".*Join.*|Generate|Expand")) {
-            node.get("metrics")
-                    .valueStream()
-                    .filter(metric -> metric.get("name").asText().equals("number of output rows"))
-                    .forEach(metric -> ids.add(metric.get("accumulatorId").asLong()));
-        }
-        node.get("children").forEach(child -> addMultiplying(child, ids));
-    }
-
-    private static double excess(LongSummaryStatistics stage) {
-        return (double) stage.getMax() - stage.getAverage();
-    }
-
-    /** The rows by which the heaviest tasks pass their means, as a share of those tasks' sum. */
-    public double excess() {
-        return stages.values().stream().mapToDouble(Trial::excess).sum()
-                / stages.values().stream()
-                        .mapToDouble(stage -> (double) stage.getMax())
-                        .sum();
+        RealRun changed = RealRun.of(Files.readString(remedy), query.getParent());
+        return new Cure(report, changed.rows().equals(real.rows()), changed.rowsAboveEven() / real.rowsAboveEven());
     }
 
     public boolean isHarmless() {
-        return excess() <= 0.03;
+        return real.excess() <= 0.03;
     }
 
     public boolean isSkewed() {
-        return excess() >= 0.2;
-    }
-
-    private LongSummaryStatistics worst() {
-        return Collections.max(stages.values(), Comparator.comparingDouble(Trial::excess));
+        return real.excess() >= 0.2;
     }
 
     public static boolean saysSkewed(JsonNode report) {
@@ -134,7 +71,7 @@ public record Trial(String name, Map<Integer, LongSummaryStatistics> stages, Jso
                         task.path("records").asLong(), task.path("outputRows").asLong()))
                 .max()
                 .orElse(0);
-        return saysSkewed(report) && Math.abs(heaviest - worst().getMax()) <= 0.1 * (double) worst().getMax();
+        return saysSkewed(report) && Math.abs(heaviest - real.heaviestOfTheWorstStage()) <= 0.1 * (double) real.heaviestOfTheWorstStage();
     }
 
     public boolean namesAKey() {

@@ -1,4 +1,8 @@
 package io.skewscope.bench;
+import java.util.HashSet;
+import io.skewscope.spark.RealSpark;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +22,11 @@ public final class WorkloadBenchmark {
                 .toAbsolutePath()
                 .resolve("workloads");
         Path scratch = Files.createTempDirectory(Files.createDirectories(root), "runs");
+        Path sparkHome = RealSpark.residentHome(scratch.resolve("spark"));
         List<Trial> trials = new ArrayList<>();
-        System.out.println("| Query | Real excess | analyze | counters |\n| --- | --- | --- | --- |");
+        Set<String> cured = new HashSet<>();
+        List<String> failed = new ArrayList<>();
+        System.out.println("| Query | Real excess | analyze | counters | fix |\n| --- | --- | --- | --- | --- |");
         for (String suite : List.of("tpch", "tpcds")) {
             for (boolean isHot : List.of(false, true)) {
                 Workload workload = new Workload(suite, 0.1, isHot, root);
@@ -27,7 +34,18 @@ public final class WorkloadBenchmark {
                     if (patterns.length == 0
                             || Stream.of(patterns).anyMatch((workload.name() + " " + query)::matches)) {
                         workload.generate();
-                        trials.add(print(Trial.of(workload, query, scratch)));
+                        try {
+                            Trial trial = Trial.of(workload, query, sparkHome, scratch);
+                            trials.add(trial);
+                            Trial.Cure cure = trial.isSkewed() ? trial.cure() : null;
+                            print(trial, cure);
+                            if (cure != null && cure.isCured()) {
+                                cured.add(trial.name());
+                            }
+                        } catch (AssertionError e) {
+                            failed.add(workload.name() + " " + query);
+                            System.err.println(workload.name() + " " + query + " failed: " + e.getMessage());
+                        }
                     }
                 }
             }
@@ -45,18 +63,20 @@ public final class WorkloadBenchmark {
                 trial -> trial.isHarmless() && Trial.saysSkewed(trial.after()));
         count("counters reports the worst stage", skewed, trial -> trial.findsTheWorstStage(trial.after()));
         count("The recorder names a key", skewed, Trial::namesAKey);
+        for (String suite : List.of("tpch", "tpcds")) {
+            count("Cured, of " + suite, skewed.stream().filter(trial -> trial.name().startsWith(suite)).toList(), trial -> cured.contains(trial.name()));
+        }
+        System.out.println("Failed: " + failed);
         if (System.getenv("BENCH_KEEP") == null) {
             PathUtils.deleteDirectory(scratch);
         }
-        System.exit(0);
+        System.exit(failed.isEmpty() ? 0 : 1);
     }
 
-    private static Trial print(Trial trial) {
+    private static void print(Trial trial, Trial.@Nullable Cure cure) {
         System.out.printf(
                 Locale.ROOT,
-                "| %s | %.0f%% | %s |%n",
-                trial.name(),
-                100 * trial.excess(),
+                "| %s | %.0f%% | %s | %s |%n", trial.name(), 100 * trial.real().excess(),
                 String.join(
                         " | ",
                         Stream.of(trial.before(), trial.after())
@@ -65,8 +85,16 @@ public final class WorkloadBenchmark {
                                                 ? ""
                                                 : ", " + report.get("stageName").asText()
                                                         + (trial.findsTheWorstStage(report) ? "" : " (another stage)")))
-                                .toList()));
-        return trial;
+                                .toList()), cure == null ? "" : describe(cure));
+    }
+
+    private static String describe(Trial.Cure cure) {
+        List<String> remedies = Stream.concat(
+                        Stream.of(cure.report().get("recommendedRemedy").asText("no remedy")),
+                        cure.report().get("further").valueStream().map(more -> more.get("remedy").asText()))
+                .toList();
+        return String.format(Locale.ROOT, "%s: %s, %.0f%% left",
+                !cure.sameResult() ? "ANOTHER RESULT" : cure.isCured() ? "cured" : "not cured", String.join(" + ", remedies), 100 * cure.left());
     }
 
     private static void count(String what, List<Trial> among, Predicate<Trial> test) {

@@ -27,7 +27,7 @@ public final class RealSpark implements AutoCloseable {
 
     private static final List<String> PLAIN_JAVA = Run.words(
             Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-Xmx1g",
+            "-Xmx1g", "-XX:ReservedCodeCacheSize=256m",
             Stream.of(
                             "java.lang",
                             "java.lang.invoke",
@@ -131,6 +131,32 @@ public final class RealSpark implements AutoCloseable {
         // Executors of a local cluster look for these.
         Files.createSymbolicLink(folder.resolve("jars"), JARS);
         Files.createFile(folder.resolve("RELEASE"));
+        return folder;
+    }
+
+    /** A {@code SPARK_HOME} whose launcher hands its work to one JVM, which lasts as long as this one. */
+    public static Path residentHome(Path folder) throws Exception {
+        Path submit = Files.createDirectories(folder.resolve("bin")).resolve("spark-submit");
+        List<String> pipes = Run.words(folder.resolve("asks"), folder.resolve("answers"));
+        Run.process(new ProcessBuilder(Run.words("mkfifo", pipes))).succeeded();
+        Files.writeString(submit, "#!/bin/sh\nfor last; do :; done\necho \"$last\" >%s\ncat %s\n".formatted(Shell.word(pipes.get(0)), Shell.word(pipes.get(1))));
+        assertThat(submit.toFile().setExecutable(true)).isTrue();
+        new ProcessBuilder(Run.words(
+                        PLAIN_JAVA,
+                        "-Xmx3g",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseParallelGC",
+                        "-Dspark.master=local[2]",
+                        "-Dspark.ui.enabled=false",
+                        "-Dspark.driver.host=127.0.0.1",
+                        "-Dspark.log.level=ERROR",
+                        "-cp",
+                        String.join(File.pathSeparator, JARS + "/*", "target/classes", "target/test-classes"),
+                        ResidentDriver.class.getName(),
+                        pipes))
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("driver.log").toFile())
+                .start();
         return folder;
     }
 

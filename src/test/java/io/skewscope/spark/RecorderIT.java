@@ -142,8 +142,11 @@ class RecorderIT extends InFolder {
         assertThat(Run.report("tune", "--run", log, "--slots", 4).get("setting").asText())
                 .contains("shuffle.partitions");
         Run.report("profile", "--run", log, "-o", folder.resolve("run.profile"));
-        assertThat(Run.report("analyze", folder.resolve("run.profile")).get("partitions"))
-                .isEqualTo(analysed.get("partitions"));
+        // Times differ, since a profile has none of the run's.
+        JsonNode saved = Run.report("analyze", folder.resolve("run.profile")).get("partitions");
+        for (String figure : List.of("records", "bytes", "outputRows")) {
+            assertThat(Run.longs(saved, figure)).isEqualTo(Run.longs(analysed.get("partitions"), figure));
+        }
 
         assertThat(recordings(log))
                 .allSatisfy(event -> assertThat(Run.MAPPER
@@ -280,6 +283,37 @@ class RecorderIT extends InFolder {
                                 withinPercentage(10));
             }
         }
+    }
+
+    @Test
+    void aPreservedSideATestAWindowAndARepartitionAreCuredInBothLanguages() throws Exception {
+        Path home = RealSpark.ofPython();
+        Path program = Path.of("src/test/resources/spark/shapes.py").toAbsolutePath();
+        Ran plain = submit(home, LOCAL, RECORDER, program);
+        List<Integer> stages = Run.report("counters", plain.log, "--all").get("stages").valueStream()
+                .filter(stage -> stage.get("kind").asText().equals("by-key"))
+                .map(stage -> stage.get("stageId").asInt())
+                .sorted()
+                .toList();
+        List<String> shapes = List.of("left", "anti", "totals", "write");
+        List<String> remedies = List.of("salt", "aggregate-first", "aggregate-first", "rebalance");
+        for (int at = 0; at < shapes.size(); at++) {
+            Path code = folder.resolve(shapes.get(at));
+            Run.report("fix", "--run", plain.log, "--stage", stages.get(at), "--remedy", remedies.get(at), "--emit", code);
+            write(shapes.get(at) + ".scala", "package fix" + shapes.get(at) + "\n" + Files.readString(code.resolve("Remedy.scala")));
+        }
+
+        Ran fixed = submit(home, LOCAL, program, folder);
+        assertThat(fixed.results).hasSize(shapes.size()).isEqualTo(plain.results);
+        assertThat(plain.loads()).allMatch(tasks -> Collections.max(tasks) > 6000);
+        assertThat(fixed.loads()).allMatch(tasks -> Collections.max(tasks) < 2000);
+
+        Run.process(RealSpark.java(folder, "scala.tools.nsc.Main", "-usejavacp", shapes.stream().map(shape -> shape + ".scala").toList(),
+                        Path.of("src/test/resources/spark/Shapes.scala").toAbsolutePath()))
+                .succeeded();
+        assertThat(Run.process(RealSpark.java(folder, "Shapes")).succeeded().out().lines().filter(line -> line.startsWith("RESULT")))
+                .hasSize(5)
+                .containsOnly("RESULT true");
     }
 
     private static String scalaOf(Path sparkHome) {

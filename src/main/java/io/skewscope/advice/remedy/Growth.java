@@ -1,4 +1,5 @@
 package io.skewscope.advice.remedy;
+import io.skewscope.engine.remedy.Remedy;
 
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
@@ -54,8 +55,11 @@ public final class Growth {
                 .orElse(0.0);
     }
 
-    /** A second stage has one record for each key, so it does not grow. */
+    /** A second stage has one record for each key, so it does not grow. Sizes in a setting would not fit a larger job. */
     private double seconds(SimulatedRemedy remedy, double factor) {
+        if (factor > 1 && remedy.remedy() instanceof Remedy.Settings settings && settings.dependOnSize()) {
+            return seconds(before, factor);
+        }
         return seconds(remedy.after(), factor)
                 + remedy.price().secondStageSeconds()
                 + factor * (remedy.price().mapSideSeconds() + remedy.price().elsewhereSeconds());

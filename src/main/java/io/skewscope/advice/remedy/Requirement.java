@@ -29,6 +29,9 @@ public sealed interface Requirement {
         REPEATS_ARE_IGNORED,
         /** Nothing relies on finding all that was written for a key in one file. */
         KEY_IN_SEVERAL_FILES,
+        /** Nothing after a repartition relies on a key's rows sharing a partition. */
+        NO_GROUPS,
+
         /** The reducer carries nothing from key to key. */
         NO_STATE,
 

@@ -155,7 +155,8 @@ public record Safety(Level level, @Nullable Harm harm, List<Requirement> require
             return Harm.OVERWRITES_FILE;
         }
         Harm ofPlacing = harmToPlacing(remedy, job);
-        if (ofPlacing != null || kind.suits(job.operation())) {
+        // An engine keeps the result under any of its own settings.
+ if (ofPlacing != null || kind.suits(job.operation()) || remedy instanceof Remedy.Settings) {
             return ofPlacing;
         }
         return job.operation().isKnown() || kind.suited(job.operation()).isEmpty()

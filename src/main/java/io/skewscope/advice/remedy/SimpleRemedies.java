@@ -1,4 +1,6 @@
 package io.skewscope.advice.remedy;
+import io.skewscope.model.load.Spread;
+import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.tune.KeyedLoads;
 import io.skewscope.advice.tune.Sweep;
@@ -41,6 +43,10 @@ final class SimpleRemedies {
                         ? outcome.recommended()
                         : outcome.fastest())
                 .reducers();
+        // Where an engine merges small partitions itself, fewer even ones differ only in how the merging falls.
+        if (count < context.reducers && context.cost.merging() != null && requireNonNullElse(context.before().phase().imbalance(), 1.0) < Spread.SKEWED_FROM) {
+            return context.before();
+        }
         boolean asItIs = count == context.reducers
                 && context.spec.remedyCode().hashOnceCountIsSet().isEmpty()
                 && partitioning instanceof Hashed;

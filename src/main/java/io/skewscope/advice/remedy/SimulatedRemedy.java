@@ -48,7 +48,7 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
 
     /** Returns the time by which remedies are ranked. A rewrite must be worthwhile beside a mere setting too. */
     double rankedSeconds() {
-        return makespanSeconds() * (kind == RemedyKind.ADAPTIVE ? WORTHWHILE : 1);
+        return makespanSeconds() * (remedy instanceof Remedy.Settings ? WORTHWHILE : 1);
     }
 
     public boolean helps(double secondsBefore) {

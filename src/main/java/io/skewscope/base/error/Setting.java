@@ -47,6 +47,7 @@ public enum Setting {
     /** One of the job's own properties. */
     PROPERTY,
     PROVE,
+    NO_PROVE,
     QUOTE,
     RATE,
     RUN,

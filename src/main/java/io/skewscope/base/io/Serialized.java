@@ -1,4 +1,7 @@
 package io.skewscope.base.io;
+import java.io.UncheckedIOException;
+import java.io.ObjectOutputStream;
+import java.io.ByteArrayOutputStream;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,7 +16,14 @@ public final class Serialized {
     private Serialized() {}
 
     public static byte[] write(Serializable value) {
-        return SerializationUtils.serialize(value);
+        // Spark's driver uses this class too, and has none of our libraries.
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
     }
 
     public static <T> T read(byte[] bytes, Class<T> type) throws IOException {

@@ -89,7 +89,7 @@ public final class QueryOptions {
                     + " Leave out the input, --jar, --key and the other options for data.");
         }
         if (sql != null) {
-            return new QuerySource(sql, variables, stageNumber(), overrides, Set.of());
+            return new QuerySource(sql, null, variables, stageNumber(), overrides, Set.of());
         }
         if (run != null) {
             return new RunSource(run, stage, overrides);

@@ -1,4 +1,5 @@
 package io.skewscope.command.result;
+import io.skewscope.model.plan.StageLabel;
 
 import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.RemedyKind;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param options the remedies, with the legal ones first and the fastest first among those
  * @param waiting a faster remedy that naming the stage's operation could make legal, or null
  * @param proofs the remedies that were run, in turn; only the last can have passed
+ * @param further the remedies of other stages, which the chosen one's code holds too
+ * @param remaining the stages that are still skewed after all of them, the worst first
  * @param gatedImbalance the whole job's imbalance under the chosen remedy, if that was asked for and is known
  */
 public record FixResult(
@@ -24,11 +27,14 @@ public record FixResult(
 
         List<RemedyOption> options,
         @Nullable RemedyKind waiting,
-        List<Proof> proofs,
+        List<Proof> proofs, List<Further> further, List<StageLabel> remaining,
         @Override OptionalDouble gatedImbalance,
         @Nullable NextStep next,
         List<Warning> warnings)
         implements Result {
+    /** One more stage's remedy. */
+    public record Further(StageLabel stage, FixResult result, RemedyOption remedy) {}
+
     public Optional<RemedyOption> chosen() {
         return options.stream().filter(RemedyOption::isChosen).findFirst();
     }

@@ -110,21 +110,24 @@ public sealed interface NextStep {
 
     record FetchHistory(@Nullable String jobId) implements NextStep {}
 
+    /** Returns the step for one of a query's skewed stages that has no keys to place, or null if it has. */
+    static @Nullable NextStep forKind(StageLabel stage) {
+        return switch (stage.kind()) {
+            case BY_KEY -> null;
+            case BY_RANGE -> Instruction.BREAK_TIES;
+            case TO_ONE -> Instruction.PARTITION_THE_WORK;
+            case SCAN -> stage.name().equals("scan") ? Instruction.SPLIT_THE_INPUT : Instruction.SPREAD_THE_ROWS;
+        };
+    }
+
     /** Returns the step for a skewed stage that no partitioner of keys feeds, or empty for one that {@code fix} helps. */
     static Optional<NextStep> forStage(StageLabel.Kind kind, Engine engine, Diagnosis diagnosis) {
         if (diagnosis.has(Cause.Kind.ROW_EXPLOSION)
                 || (kind == StageLabel.Kind.SCAN && diagnosis.has(Cause.Kind.JOIN_EXPLOSION))) {
             return Optional.of(Instruction.SPREAD_THE_ROWS);
         }
-        return Optional.ofNullable(
-                switch (kind) {
-                    case BY_KEY -> null;
-                    case BY_RANGE -> Instruction.BREAK_TIES;
-                    case TO_ONE -> Instruction.PARTITION_THE_WORK;
-                    case SCAN ->
-                        engine.has(Engine.Trait.ADAPTS)
-                                ? Instruction.SPLIT_THE_INPUT
-                                : Instruction.SPLIT_THE_MAPS_INPUT;
-                });
+        return kind == StageLabel.Kind.SCAN
+                ? Optional.of(engine.has(Engine.Trait.ADAPTS) ? Instruction.SPLIT_THE_INPUT : Instruction.SPLIT_THE_MAPS_INPUT)
+                : Optional.ofNullable(forKind(new StageLabel(0, "", kind)));
     }
 }

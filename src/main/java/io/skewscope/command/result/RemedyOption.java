@@ -28,6 +28,10 @@ public record RemedyOption(
         boolean isWritable,
         List<CodeFile> code,
         @Nullable List<String> diff) {
+    public RemedyOption with(List<CodeFile> files, List<String> changedLines) {
+        return new RemedyOption(simulated, isChosen, safety, harm, payoff, isWritable, files, changedLines);
+    }
+
     public RemedyKind kind() {
         return simulated.kind();
     }

@@ -34,6 +34,11 @@ public enum JoinKind {
         return "RightOuter".equals(name);
     }
 
+    /** Returns whether the join asks only if the other side has a match, and takes none of its columns. */
+    public boolean onlyTestsForAMatch() {
+        return this == SEMI || this == ANTI || this == EXISTENCE;
+    }
+
     public boolean keepsUnmatched() {
         return this != INNER && this != SEMI;
     }

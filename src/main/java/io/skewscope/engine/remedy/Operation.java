@@ -19,7 +19,7 @@ public sealed interface Operation {
                 new DistinctCount(),
                 Join.of(JoinKind.INNER),
                 Join.of(JoinKind.LEFT_OUTER),
-                new Window(),
+                new Window(false),
                 new Sort(),
                 new Unknown());
     }
@@ -169,8 +169,12 @@ public sealed interface Operation {
         }
     }
 
-    /** Each row's result depends on the other rows of its key. */
-    record Window() implements Operation {
+    /**
+     * Each row's result depends on the other rows of its key.
+     *
+     * @param isWhole whether it is known to be an aggregate of all of them, and so the same for each
+     */
+    record Window(boolean isWhole) implements Operation {
         @Override
         public String label() {
             return "window";

@@ -53,8 +53,13 @@ public sealed interface Remedy {
     /**
      * Salts hot keys in SQL, where only the engine chooses partitions. The engine hashes each split key together with
      * one of that key's salts.
+     *
+     * @param ofOtherSide whether the rows that are dealt out are those of the side that an outer join does not preserve
      */
-    record Salts(Map<Key, List<Integer>> salts) implements Remedy {}
+    record Salts(Map<Key, List<Integer>> salts, boolean ofOtherSide) implements Remedy {}
+
+    /** Leaves one row for each key on the side that a join only tests for a match. */
+    record DistinctKeys() implements Remedy {}
 
     record DropNulls(List<Key> keys, double records) implements Remedy {}
 
@@ -71,6 +76,11 @@ public sealed interface Remedy {
 
     /** Changes the engine's own settings, by their names. There are none if it already does what is wanted. */
     record Settings(Map<String, String> values) implements Remedy {
+        /** Returns whether these hold only for data of about the size that they were chosen for. */
+        public boolean dependOnSize() {
+            return values.keySet().stream().anyMatch(name -> name.endsWith("InBytes"));
+        }
+
         public String asSql() {
             return values.isEmpty()
                     ? "-- Nothing needs to be set.\n"

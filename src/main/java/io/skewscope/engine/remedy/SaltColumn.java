@@ -21,13 +21,18 @@ public record SaltColumn(Use use, List<String> keys, String hashed) implements S
         /** An array of all the key's salts, for the side of a join that is copied. */
         ALL,
         /** The key's only salt. */
-        ONLY
+        ONLY,
+        /** No salt, but whether the key has any. */
+        IS_LISTED
     }
 
     /** One key's salts. The condition takes the key's columns. A key that matches nothing needs no copies. */
     public record Case(Function<List<String>, String> condition, List<Integer> salts, boolean matches) {}
 
     public String sql(List<Case> cases) {
+        if (use == Use.IS_LISTED) {
+            return cases.stream().map(one -> one.condition.apply(keys)).collect(joining(" OR "));
+        }
         String otherwise = use == Use.ALL ? "array(0)" : "0";
         List<Case> needed =
                 cases.stream().filter(one -> use != Use.ALL || one.matches).toList();
@@ -44,7 +49,7 @@ public record SaltColumn(Use use, List<String> keys, String hashed) implements S
         return switch (use) {
             case PICK -> array + "[pmod(hash(" + hashed + "), " + salts.size() + ")]";
             case ALL -> array;
-            case ONLY -> salts.get(0).toString();
+            case ONLY, IS_LISTED -> salts.get(0).toString();
         };
     }
 }

@@ -34,17 +34,19 @@ public record DataFrameCode(RemedyCode sql, List<List<String>> keys) implements 
     public Optional<Message> obstacleTo(Remedy remedy, Operation operation) {
         return operation
                 .asJoin()
-                .filter(join -> join.kind() == JoinKind.EXISTENCE && remedy instanceof Remedy.IsolatingSalts)
-                .map(any -> Message.of("a DataFrame has no join of this kind to add a column to"));
+                .filter(join -> join.kind() == JoinKind.EXISTENCE && (remedy instanceof Remedy.IsolatingSalts || remedy instanceof Remedy.DistinctKeys)).map(any -> Message.of("a DataFrame has no join of this kind to change"));
     }
 
     @Override
     public List<CodeFile> files(Remedy remedy, Target target) {
         boolean addsColumn = remedy instanceof Remedy.Salts || remedy instanceof Remedy.IsolatingSalts;
+        boolean distinct = remedy instanceof Remedy.DistinctKeys;
+        boolean ofOtherSide = remedy instanceof Remedy.Salts salts && salts.ofOtherSide();
+        boolean totals = remedy instanceof Remedy.Salts && target.operation().equals(new Operation.Window(true));
+        boolean rebalances = remedy instanceof Remedy.Salts && target.operation() instanceof Operation.Repartition;
         Map<String, String> settings = remedy instanceof Remedy.Settings changed
                 ? changed.values()
-                : remedy instanceof Remedy.Broadcast
-                        ? Map.of()
+                : remedy instanceof Remedy.Broadcast || distinct || rebalances ? Map.of()
                         : Map.of("spark.sql.shuffle.partitions", Integer.toString(target.reducers()));
         Map<String, Object> model = new HashMap<>(Map.of(
                 "settings",
@@ -53,14 +55,21 @@ public record DataFrameCode(RemedyCode sql, List<List<String>> keys) implements 
                                 .toList(),
                 "broadcasts", remedy instanceof Remedy.Broadcast,
                 "addsColumn", addsColumn,
-                "splits", remedy instanceof Remedy.Salts,
+                "splits", remedy instanceof Remedy.Salts && !totals,
                 "joins", target.operation().isJoin(),
                 "how", target.operation().asJoin().map(join -> how(join.kind())).orElse(""),
                 "skewed", side(0, target.input()),
                 "other", side(keys.size() - 1, target.otherSide())));
-        model.put(
-                "ownSalt",
-                salt(remedy, remedy instanceof Remedy.Salts ? SaltColumn.Use.PICK : SaltColumn.Use.ONLY, "%s"));
+        model.putAll(Map.of(
+                "distinct", distinct,
+                "ofOtherSide", ofOtherSide,
+                "totals", totals,
+                "rebalances", rebalances,
+                "testsKeys", distinct || ofOtherSide,
+                "takesKeys", distinct || addsColumn,
+                "isLeftToTheUser", !target.operation().isJoin() && !totals && !rebalances,
+                "partitions", Integer.toString(target.reducers())));
+        model.put("ownSalt", totals ? salt(remedy, SaltColumn.Use.IS_LISTED, "coalesce(%s, false)") : salt(remedy, remedy instanceof Remedy.Salts ? SaltColumn.Use.PICK : SaltColumn.Use.ONLY, "%s"));
         model.put(
                 "otherSalt",
                 remedy instanceof Remedy.Salts

@@ -1,4 +1,7 @@
 package io.skewscope.engine.sql;
+import io.skewscope.base.error.Message;
+import io.skewscope.engine.remedy.Operation;
+import io.skewscope.base.error.Setting;
 
 import static java.util.stream.Collectors.joining;
 
@@ -24,6 +27,14 @@ public record SqlRemedies(
     public Optional<PartitionerFactory> withSaltColumn() {
         return Optional.of(
                 kind.hash(Stream.concat(types.stream(), Stream.of(SqlType.INT)).toList()));
+    }
+
+    @Override
+    public Optional<Message> obstacleTo(Remedy remedy, Operation operation) {
+        boolean needsTheText = remedy instanceof Remedy.DistinctKeys
+                || (remedy instanceof Remedy.Salts salts
+                        && (salts.ofOtherSide() || operation.equals(new Operation.Window(true)) || operation instanceof Operation.Repartition));
+        return Optional.of(Message.of("it is a change to the query's own text, which %s gives", Setting.SQL)).filter(any -> needsTheText);
     }
 
     @Override

@@ -41,7 +41,7 @@ final class LoggedNode implements PlanNode<LoggedNode> {
         return name;
     }
 
-    String text() {
+    @Override public String text() {
         return asSparkNames(json.path("simpleString").asText());
     }
 

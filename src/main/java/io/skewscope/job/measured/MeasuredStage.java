@@ -191,7 +191,7 @@ public abstract class MeasuredStage implements Stage {
         if (found.equals(Operation.Sampled.of(Operation.Merging.NOT_NEEDED))
                 && own.spec().format().groupsKeys()) {
             // A secondary sort that passes its records on exists for their order, which a split would lose.
-            return new Operation.Window();
+            return new Operation.Window(false);
         }
         return told.isKnown() && !found.isKnown()
                 ? new Operation.Aggregate(Operation.Merging.IMPOSSIBLE, PartialAggregation.UNKNOWN)

@@ -37,7 +37,8 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
     private Optional<Rewrite> rewrite(Remedy remedy) {
         return found.rewrites().stream()
                 .filter(rewrite -> switch (rewrite.kind()) {
-                    case SALT -> remedy instanceof Remedy.Salts && rewrite.side() == splitSide;
+                    case SALT -> remedy instanceof Remedy.Salts salts && salts.ofOtherSide() == (rewrite.side() != splitSide);
+ case DISTINCT -> remedy instanceof Remedy.DistinctKeys;
                     case BROADCAST -> remedy instanceof Remedy.Broadcast && rewrite.side() != splitSide;
                     case ISOLATE -> remedy instanceof Remedy.IsolatingSalts;
                 })
@@ -50,7 +51,7 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
             return Optional.of(Message.of("a hint in the query gives this stage's number of partitions"))
                     .filter(any -> remedy instanceof Remedy.SetCount && !found.followsTheSetting());
         }
-        if (remedy instanceof Remedy.Salts && found.sameRows().contains(splitSide)) {
+        if (remedy instanceof Remedy.Salts && found.sameRows().contains(rewrite(remedy).map(Rewrite::side).orElse(splitSide))) {
             return Optional.of(
                     Message.of(
                             "the hot key's rows hardly differ in the columns that the query reads, so a hash of them would not spread it"));
@@ -58,16 +59,23 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
         return rewrite(remedy).isPresent()
                 ? Optional.empty()
                 : Optional.of(Message.of(
-                        "no change to the text was found that alters only this stage. One needs %s in this file",
-                        remedy instanceof Remedy.Broadcast
-                                ? "the small side to be named"
-                                : operation.isJoin()
-                                        ? remedy instanceof Remedy.Salts
-                                                ? "a column that is the same when a map runs again, and a JOIN of two sides with ON or USING"
-                                                : "a JOIN of two sides with ON or USING"
-                                        : remedy instanceof Remedy.Salts
-                                                ? "a JOIN"
-                                                : "the key's own GROUP BY, PARTITION BY or DISTRIBUTE BY"));
+                        "no change to the text was found that alters this stage. One needs %s in this file", needed(remedy, operation)));
+    }
+
+    private static String needed(Remedy remedy, Operation operation) {
+        if (remedy instanceof Remedy.Broadcast) {
+            return "the small side to be named";
+        } else if (remedy instanceof Remedy.DistinctKeys) {
+            return "a SEMI or ANTI JOIN, or an EXISTS or IN whose subquery only filters";
+        } else if (!(remedy instanceof Remedy.Salts)) {
+            return operation.isJoin() ? "the join's own condition" : "the key's own GROUP BY, PARTITION BY or DISTRIBUTE BY";
+        }
+        return "a column that is the same when a map runs again, and "
+                + (operation instanceof Operation.Window
+                        ? "a named column with its own OVER (PARTITION BY ...) in a SELECT that does not group"
+                        : operation instanceof Operation.Repartition
+                                ? "a DISTRIBUTE BY or a REPARTITION that no script or function of yours follows"
+                                : "a join whose keys are equal in its own ON, USING or WHERE");
     }
 
     @Override
@@ -89,16 +97,16 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
         return List.of(CodeFile.of("remedy.sql", withEnds(Script.parse(script.name(), text))));
     }
 
-    /** Changes the file's own last SET of that name, or else adds the line before the query. */
+    /** Changes the file's own last SET of that name before the query, or else adds the line there. */
     private Edit setting(String line) {
         String name = StringUtils.substringBefore(line, "=");
-        List<Script.Statement> statements = script.statements();
+        List<Script.Statement> statements = script.statements().subList(0, found.statement() + 1);
         return IntStream.range(0, statements.size())
                 .filter(at -> StringUtils.normalizeSpace(
                                 StringUtils.substringBefore(statements.get(at).words(), "="))
                         .equalsIgnoreCase(name))
                 .mapToObj(at ->
-                        new Edit(at, 0, statements.get(at).words().length(), Strings.CS.removeEnd(line, ";"), null, ""))
+                        new Edit(at, 0, statements.get(at).words().length(), List.of(Strings.CS.removeEnd(line, ";"))))
                 .reduce((earlier, later) -> later)
                 .orElse(Edit.inserting(statements.size() - 1, 0, line + "\n"));
     }

@@ -1,4 +1,7 @@
 package io.skewscope.job.query;
+import java.util.TreeMap;
+import java.util.Optional;
+import java.util.SortedMap;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
@@ -28,82 +31,78 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job that is specified by a file of SQL. Opening it makes Spark plan the query and count its stages.
  *
+ * @param changed the text that remedies have made of the file, or null for its own
  * @param stage the number of the only stage to count, or null for all
  */
-public record QuerySource(
-        String path,
+public record QuerySource(String path, @Nullable Script changed,
         Map<String, String> variables,
         @Nullable Integer stage,
         JobOverrides overrides,
         Set<QueryArguments.Option> options)
         implements JobSource {
 
-    @Override
+@Override
     public Job open(@Nullable Integer reducers, Workspace workspace) {
-        Script script = Script.read(path, workspace.sources()).with(variables);
+        Script script = (changed == null ? Script.read(path, workspace.sources()) : changed).with(variables);
         QueryStage.requirePlanDecides(overrides);
         SparkSubmit spark = new SparkSubmit(workspace);
-        QueryOutcome.Counted outcome = withSpark(() ->
-                spark.run(script, new QueryArguments.Count(stage, reducers, options), QueryOutcome.Counted.class));
-        if (!outcome.isPlanned()) {
-            return new Job(
-                    script.name(),
-                    QueryShuffles.ENGINE,
-                    List.of(),
-                    List.of(),
-                    ReportedStage.Scope.PART_OF_JOB,
-                    List.of());
-        }
-        boolean onlyByKey = options.contains(QueryArguments.Option.ONLY_BY_KEY);
+        QueryOutcome.Counted outcome = withSpark(() -> spark.run(script, new QueryArguments.Count(stage, reducers, options), QueryOutcome.Counted.class));
         outcome.inputs().forEach(workspace.sources().uses()::mayRead);
-        int counted = onlyByKey ? outcome.stagesByKey() : outcome.stages();
-        if (stage != null && stage > counted) {
-            throw new UserException(
-                    "%s has %s%s, numbered from 1, so there is no %s %s. `skewscope analyze` without it lists them.",
-                    script.name(),
-                    Figures.count(counted, "stage"),
-                    onlyByKey ? " with a hash shuffle" : "",
-                    Setting.STAGE,
-                    stage);
-        }
-        List<Warning> unjudged = outcome.unknownShuffles().stream()
-                .map(shuffle -> Warning.of(
-                        "The rows of %s can't be placed before a run. `skewscope counters` judges them from its event log.",
-                        Printable.quoted(shuffle)))
+        // The number of each stage, and that of its files.
+        SortedMap<Integer, Integer> files = new TreeMap<>();
+        outcome.ids().forEach(id -> files.put(id > 0 ? id : outcome.planned() - id, id));
+        int allStages = files.isEmpty() ? outcome.planned() : Math.max(outcome.planned(), files.lastKey());
+        files.keySet().removeIf(id -> stage != null && !stage.equals(id));
+        List<Warning> unjudged = Stream.concat(
+                        outcome.unknownShuffles().stream().map(QueryWarnings::ofUnknownShuffle),
+                        outcome.unjudged().stream().map(statement -> QueryWarnings.of(statement, script)))
                 .toList();
-        if (counted == 0 && !unjudged.isEmpty()) {
-            throw new UserException("%s: %s", script.name(), unjudged.get(0).message());
+        if (files.isEmpty()) {
+            if (outcome.unjudged().stream().anyMatch(statement -> statement.why() == QueryOutcome.Unjudged.Why.PLANNED_AS_IT_RUNS)) {
+                return new Job(script.name(), QueryShuffles.ENGINE, List.of(), List.of(), ReportedStage.Scope.PART_OF_JOB, List.of());
+            }
+            if (stage != null) {
+                throw noSuchStage(script, stage, allStages);
+            }
+            if (!unjudged.isEmpty()) {
+                throw new UserException("%s: no stage could be judged. %s", script.name(), unjudged.get(0).message());
+            }
         }
         QueryStage.Query query = new QueryStage.Query(
-                script.name(),
-                outcome.stages(),
-                outcome.scannedRows() / (stage == null ? Math.max(1, counted) : 1),
-                outcome.broadcasts(),
-                overrides,
-                workspace);
+                script.name(), allStages, outcome.scannedRows() / Math.max(1, files.size()), outcome.broadcasts(), overrides, workspace);
         return new Job(
                 script.name(),
                 QueryShuffles.ENGINE,
-                IntStream.rangeClosed(1, counted)
-                        .filter(id -> stage == null || stage == id)
-                        .<Stage>mapToObj(id -> new QueryStage(
+                files.entrySet().stream()
+                        .<Stage>map(file -> new QueryStage(
                                 query,
-                                () -> withSpark(() -> spark.stage(id)),
+                                () -> withSpark(() -> spark.stage(file.getValue())).numbered(file.getKey()),
                                 reducers,
-                                withSpark(() -> spark.rewrites(id))
-                                        .map(found -> new QueryStage.Source(script, found))
-                                        .orElse(null)))
+                                withSpark(() -> spark.rewrites(file.getValue())).map(found -> new QueryStage.Source(script, found)).orElse(null)))
                         .toList(),
                 outcome.broadcasts(),
-                stage != null
-                        ? ReportedStage.Scope.STAGE_ALONE
-                        : unjudged.isEmpty() ? ReportedStage.Scope.WHOLE_JOB : ReportedStage.Scope.PART_OF_JOB,
+                stage != null ? ReportedStage.Scope.STAGE_ALONE : unjudged.isEmpty() ? ReportedStage.Scope.WHOLE_JOB : ReportedStage.Scope.PART_OF_JOB,
                 unjudged);
     }
 
+    private UserException noSuchStage(Script script, int wanted, int stages) {
+        return new UserException(
+                "%s has %s, numbered from 1, %s %s %s%s. `skewscope analyze` without it lists them.",
+                script.name(),
+                Figures.count(stages, "stage"),
+                wanted > stages ? "so there is no" : "but",
+                Setting.STAGE,
+                wanted,
+                wanted > stages ? "" : options.contains(QueryArguments.Option.ONLY_BY_KEY) ? " ends up with no hash shuffle" : " is dropped by adaptive execution");
+    }
+
+    @Override
+    public JobSource changedTo(String text) { return new QuerySource(path, Script.parse(path, text), variables, stage, overrides, options); }
+
     @Override
     public QuerySource withOnlyKeyedStages() {
-        return with(QueryArguments.Option.ONLY_BY_KEY);
+        // Whoever asks for remedies is also told which stages of any kind stay skewed.
+ return options.contains(QueryArguments.Option.REWRITE) ? this : with(QueryArguments.Option.ONLY_BY_KEY);
     }
 
     @Override
@@ -112,9 +111,7 @@ public record QuerySource(
     }
 
     private QuerySource with(QueryArguments.Option option) {
-        return new QuerySource(
-                path,
-                variables,
+        return new QuerySource(path, changed, variables,
                 stage,
                 overrides,
                 Stream.concat(options.stream(), Stream.of(option)).collect(Collectors.toSet()));

@@ -1,4 +1,6 @@
 package io.skewscope.job.query;
+import java.util.LinkedHashMap;
+import io.skewscope.model.plan.Adaptive;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -293,12 +295,27 @@ public final class QueryStage implements Stage {
         boolean changesNothing = request.remedy() instanceof Remedy.Settings settings
                 && settings.values().isEmpty();
         QueryArguments.Compare work = new QueryArguments.Compare(
-                written.apply(request.remedy(), request.target()).texts(),
-                own.rewrites.sides(),
+                written.apply(atCountedSize(request), request.target()).toRun(), own.rewrites.place(),
                 changesNothing ? NO_SPLITTING : Map.of());
         QueryOutcome.Compared ran = QuerySource.withSpark(
                 () -> new SparkSubmit(query.workspace).run(asItIs, work, QueryOutcome.Compared.class));
         return new Comparison(ran.finding(), ran.rows(), ran.difference(), ran.before(), ran.after(), null, false);
+    }
+
+    /** A proof runs on the rows that are there, so the sizes in settings for a scaled job are scaled down for it. */
+    private Remedy atCountedSize(ProofRequest request) {
+        if (!(request.remedy() instanceof Remedy.Settings settings) || settings.values().containsKey(StagePlan.Session.SPREADS_NULLS)) {
+            return request.remedy();
+        }
+        Map<String, String> values = new LinkedHashMap<>(settings.values());
+        Adaptive wanted = Adaptive.of(name -> Optional.ofNullable(values.get(name)).or(() -> plan.session().setting(name)));
+        values.putAll(wanted.changesFor(wanted.onASample(request.stage().workload().shuffle().scale())));
+        return new Remedy.Settings(values);
+    }
+
+    @Override
+    public Object identity() {
+        return source == null ? label().name() : source.rewrites.place();
     }
 
     private Shuffle shuffle(Totals own) {

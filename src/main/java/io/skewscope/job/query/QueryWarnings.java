@@ -1,4 +1,5 @@
 package io.skewscope.job.query;
+import io.skewscope.job.query.spark.QueryOutcome;
 
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
@@ -70,12 +71,7 @@ final class QueryWarnings {
                     Warning.of(
                             "This stage joins more than two shuffles. All but one are taken as the other side, and a remedy's SQL shows only the first of them."));
         }
-        if (plan.adaptive().enabled()
-                && plan.sides().stream().anyMatch(side -> side.aggregates() != null && side.followsShuffle())) {
-            warnings.add(
-                    Warning.of(
-                            "These rows are aggregated by the tasks of an earlier stage. Adaptive execution may merge those, which leaves fewer rows."));
-        }
+        
         if (mayBeBroadcast(stage)) {
             warnings.add(
                     Warning.of(
@@ -87,17 +83,26 @@ final class QueryWarnings {
         return warnings;
     }
 
+    static Warning ofUnknownShuffle(String shuffle) {
+        return Warning.of("The rows of %s can't be placed before a run. `skewscope counters` judges them from its event log.", Printable.quoted(shuffle));
+    }
+
+    static Warning of(QueryOutcome.Unjudged statement, Script script) {
+        return Warning.of(
+                "The statement at %s is unjudged: %s.",
+                Printable.escaped(script.place(statement.statement())),
+                switch (statement.why()) {
+                    case FOLLOWS_A_WRITE -> "it needs what an earlier one would write, and none is carried out. Pass it in a file of its own, once that is there";
+                    case PLANNED_AS_IT_RUNS -> "Spark plans it only as it runs. Pass its SELECT alone";
+                });
+    }
+
     private static boolean mayBeBroadcast(PlannedKeys stage) {
         StagePlan plan = stage.plan();
-        double limit = plan.session()
-                .setting("spark.sql.adaptive.autoBroadcastJoinThreshold")
-                .or(() -> plan.session().setting("spark.sql.autoBroadcastJoinThreshold"))
-                .map(Adaptive::bytes)
-                .orElse(OptionalDouble.empty())
-                .orElse(-1);
+        
         return plan.adaptive().enabled()
                 && plan.isPaired()
                 && plan.join() != JoinKind.FULL_OUTER
-                && (double) stage.keys().sum(key -> key.allBytes() - key.bytes().get(plan.main())) <= limit;
+                && (double) stage.keys().sum(key -> key.allBytes() - key.bytes().get(plan.main())) <= plan.session().broadcastBytes();
     }
 }

@@ -1,4 +1,5 @@
 package io.skewscope.job.query;
+import io.skewscope.job.query.spark.QueryArguments;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,11 +20,16 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 
-/** A file of SQL, split into statements. The last is the query, and the others may only set up the session. */
-record Script(String name, String text, List<Statement> statements, Map<String, String> variables) {
+/** A file of SQL, split into statements. Only those that set up the session are ever run. */
+public record Script(String name, String text, List<Statement> statements, Map<String, String> variables) {
     private static final int MAX_BYTES = 16 << 20;
     private static final Pattern SETS_UP = Pattern.compile(
             "(?i)(SET|RESET|USE|DECLARE|ADD\\s+(JAR|FILE|ARCHIVE)S?|DROP\\s+TEMPORARY|CREATE\\s+(OR\\s+REPLACE\\s+)?(GLOBAL\\s+)?TEMP(ORARY)?\\s+(VIEW|FUNCTION))\\b");
+
+    private static final Pattern HAS_A_QUERY = Pattern.compile(
+            "(?is)\\(|(SELECT|WITH|FROM|VALUES|INSERT|MERGE|UPDATE|DELETE)\\b|(CREATE|REPLACE)\\s+(\\w+\\s+){0,2}TABLE\\b.*\\bSELECT\\b");
+    private static final Pattern CHANGES_A_TABLE = Pattern.compile("(?i)(CREATE(\\s+EXTERNAL)?|DROP|ALTER|TRUNCATE|(MSCK\\s+)?REPAIR)\\s+TABLE\\b");
+    private static final Pattern IDLE = Pattern.compile("(?i)(ANALYZE|REFRESH)\\s+TABLE\\b");
 
     /** Matches the statements that Spark executes as soon as it analyses them. */
     private static final Pattern RUNS_AT_ONCE =
@@ -31,6 +37,21 @@ record Script(String name, String text, List<Statement> statements, Map<String, 
 
     /** One statement. {@code words} is its text with each comment replaced by spaces. */
     record Statement(String text, String words, int line, int start) {
+        /** Whatever is not known here is left to Spark, to plan or to refuse. */
+        QueryArguments.Statement.Kind kind() {
+            if (SETS_UP.matcher(words).lookingAt()) {
+                return QueryArguments.Statement.Kind.SET_UP;
+            }
+            if (CHANGES_A_TABLE.matcher(words).lookingAt() && !HAS_A_QUERY.matcher(words).lookingAt()) {
+                return QueryArguments.Statement.Kind.CHANGES_A_TABLE;
+            }
+            return IDLE.matcher(words).lookingAt() ? QueryArguments.Statement.Kind.IDLE : QueryArguments.Statement.Kind.QUERY;
+        }
+
+        boolean isQuery() {
+            return kind() == QueryArguments.Statement.Kind.QUERY;
+        }
+
         /** Returns the position in the file just after the statement's last word. */
         int endOfWords() {
             return start + words.length();
@@ -105,15 +126,12 @@ record Script(String name, String text, List<Statement> statements, Map<String, 
             throw new UserException(name + ": there is no statement. Write the query in it.");
         }
         for (Statement earlier : statements.subList(0, statements.size() - 1)) {
-            if (!SETS_UP.matcher(earlier.words).lookingAt()) {
-                throw refusal(
-                        earlier,
-                        "does more than set up, and only the last statement is planned without being run. Before it, keep to SET, USE, ADD JAR, and temporary views and functions.");
+            if (earlier.isQuery() && !HAS_A_QUERY.matcher(earlier.words).lookingAt()) {
+                throw refusal(earlier, "does more than set up, and has no query to plan. Keep to SET, USE, ADD JAR, temporary views and functions, and statements on tables.");
             }
         }
         Statement last = statements.get(statements.size() - 1);
-        if (SETS_UP.matcher(last.words).lookingAt()
-                || RUNS_AT_ONCE.matcher(last.words).lookingAt()) {
+        if (statements.stream().noneMatch(Statement::isQuery) || RUNS_AT_ONCE.matcher(last.words).lookingAt()) {
             throw refusal(
                     last,
                     "is the last statement, and no query that can be planned. End the file with a SELECT, an INSERT or a CREATE TABLE AS.");
@@ -130,9 +148,9 @@ record Script(String name, String text, List<Statement> statements, Map<String, 
      * Returns the statements to send to Spark. SET and ADD lose their comments, which Spark would take as part of the
      * value.
      */
-    List<String> texts() {
+    List<QueryArguments.Statement> toRun() {
         return statements.stream()
-                .map(statement -> statement.words.matches("(?is)(SET|ADD)\\b.*") ? statement.words : statement.text)
+                .map(statement -> new QueryArguments.Statement(statement.words.matches("(?is)(SET|ADD)\\b.*") ? statement.words : statement.text, statement.kind()))
                 .toList();
     }
 

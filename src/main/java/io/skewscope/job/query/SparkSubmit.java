@@ -67,7 +67,7 @@ final class SparkSubmit {
 
     <T extends QueryOutcome> T run(Script script, QueryArguments.Work work, Class<T> expected) throws IOException {
         QueryArguments given = new QueryArguments(
-                script.texts(), script.variables(), workspace.guard().allowed(), work);
+                script.toRun(), script.variables(), workspace.guard().allowed(), work);
         List<String> command = command();
         pack();
         Files.deleteIfExists(folder.resolve(QueryOutcome.FILE));
@@ -103,20 +103,9 @@ final class SparkSubmit {
         return expected.cast(outcome);
     }
 
-    /** Reads the keys of a stage that Spark has counted. */
+/** Reads the keys of a stage that Spark has counted. */
     PlannedKeys stage(int id) throws IOException {
-        Path file = folder.resolve(QueryOutcome.fileOf(id));
-
-        try (ObjectInputStream in = Serialized.open(new BufferedInputStream(Files.newInputStream(file)))) {
-            PlannedKeys stage = (PlannedKeys) in.readObject();
-            List<KeyHistogram.Entry> keys = new ArrayList<>(stage.keys().entries());
-            for (byte[] part : (byte[][]) in.readObject()) {
-                Collections.addAll(keys, Serialized.read(part, KeyHistogram.Entry[].class));
-            }
-            return stage.with(keys);
-        } catch (ClassNotFoundException e) {
-            throw new IOException(e);
-        }
+        return Serialized.read(Files.readAllBytes(folder.resolve(QueryOutcome.fileOf(id))), PlannedKeys.class);
     }
 
     /** Reads how the remedies of a counted stage can be written, if Spark was asked that. */

@@ -30,6 +30,11 @@ public record KeyLoad(
                 new JoinLoad(joined.otherRecords(), joined.otherBytes(), joined.outputRows() * share));
     }
 
+    /** Returns the same load with a join's sides swapped. */
+    public KeyLoad swapped() {
+        return joined == null ? this : new KeyLoad(key, partition, records, bytes, new JoinLoad(ownRecords(), bytes - joined.otherBytes(), joined.outputRows()));
+    }
+
     /** Returns a piece with the given share of both sides, for a key that matches nothing. */
     public KeyLoad spread(double share) {
         return new KeyLoad(

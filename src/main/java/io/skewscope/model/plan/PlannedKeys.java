@@ -1,4 +1,5 @@
 package io.skewscope.model.plan;
+import java.util.Collections;
 
 import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.key.Totals;
@@ -29,6 +30,18 @@ public record PlannedKeys(
                 .map(KeyHistogram.Entry::records)
                 .map(plan::byHeaviestSide)
                 .orElse(plan);
+    }
+
+    /** Returns the side that has the most records of the heaviest key. */
+    public int sideOfHeaviestKey() {
+        return keys.entries().stream()
+                .max(Comparator.comparingDouble(KeyHistogram.Entry::cost))
+                .map(key -> key.records().indexOf(Collections.max(key.records())))
+                .orElse(plan.main());
+    }
+
+    public PlannedKeys numbered(int number) {
+        return new PlannedKeys(number, plan, keys, scannedRows, multiplier);
     }
 
     public PlannedKeys with(List<KeyHistogram.Entry> entries) {

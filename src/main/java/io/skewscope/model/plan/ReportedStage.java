@@ -1,4 +1,6 @@
 package io.skewscope.model.plan;
+import io.skewscope.model.load.Spread;
+import java.util.List;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -58,6 +60,15 @@ public record ReportedStage(StageSummary summary, StageRanking ranking, Scope sc
                         others().filter(stage -> ranking.standing(stage) != StageRanking.Standing.TOO_SMALL)
                                 .mapToDouble(stage -> requireNonNullElse(ranking.imbalanceInJob(stage), 1.0)))
                 .max();
+    }
+
+    /** Returns the skewed stages, the worst first, if a change gave this one that imbalance. It is null for no change. */
+    public List<StageLabel> stillSkewed(@Nullable Double changed) {
+        return ranking.worstFirst().stream()
+                .filter(stage -> ranking.standing(stage) == StageRanking.Standing.SKEWED)
+                .filter(stage -> stage.id() == summary.id() ? changed == null || changed >= Spread.SKEWED_FROM : scope != Scope.STAGE_ALONE)
+                .map(StageSummary::label)
+                .toList();
     }
 
     /** Returns the time that a real run's other skewed stages lost. */

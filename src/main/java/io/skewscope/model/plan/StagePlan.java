@@ -1,4 +1,5 @@
 package io.skewscope.model.plan;
+import java.util.OptionalDouble;
 
 import static java.util.stream.Collectors.joining;
 
@@ -71,16 +72,35 @@ public record StagePlan(
     public record Session(@Nullable String sparkVersion, Map<String, String> settings) implements Serializable {
         public static final String TIME_ZONE = "spark.sql.session.timeZone";
 
-        /** The property that marks the stages of a stream's micro-batch. */
+        public static final String SPREADS_NULLS = "spark.sql.shuffle.spreadNullJoinKeys.enabled";
+
+/** The property that marks the stages of a stream's micro-batch. */
         public static final String STREAM = "sql.streaming.queryId";
 
         /** Marks a stage whose number of partitions the query itself gives. */
         private static final String FIXED_COUNT = "skewscope.fixedCount";
 
+        /** Marks a stage whose windows are all over whole partitions. */
+        private static final String TOTALS_ONLY = "skewscope.totalsOnly";
+
         Session with(String name, String value) {
             Map<String, String> changed = new TreeMap<>(settings);
             changed.put(name, value);
             return new Session(sparkVersion, changed);
+        }
+
+        /** Returns the size up to which adaptive execution broadcasts a join's side, or -1 if it never does. */
+        public double broadcastBytes() {
+            return setting("spark.sql.adaptive.autoBroadcastJoinThreshold")
+                    .or(() -> setting("spark.sql.autoBroadcastJoinThreshold"))
+                    .map(Adaptive::bytes)
+                    .orElse(OptionalDouble.empty())
+                    .orElse(-1);
+        }
+
+        /** Returns whether this Spark has the setting {@link #SPREADS_NULLS}, which came with 4.3. */
+        public boolean canSpreadNulls() {
+            return sparkVersion != null && sparkVersion.matches("(4\\.([3-9]|\\d\\d)|[5-9]\\.).*");
         }
 
         public Optional<String> setting(String name) {
@@ -91,7 +111,8 @@ public record StagePlan(
     /** Types what the reader of Spark's plans found. */
     public static StagePlan of(
             StageWork work, StageLabel.Kind kind, @Nullable Integer partitions, List<Read> sides, Session session) {
-        return new StagePlan(
+        Session marked = work.totalsOnly && work.join == null ? session.with(Session.TOTALS_ONLY, "true") : session;
+return new StagePlan(
                 kind,
                 work.partitioning == StageWork.Partitioning.HASH ? partitions : null,
                 sides,
@@ -101,7 +122,7 @@ public record StagePlan(
                 session.setting(Session.STREAM).isPresent()
                         ? SplitRule.NONE
                         : SplitRule.of(work.origins, work.joinsDirectly),
-                work.origins.contains("REPARTITION_BY_NUM") ? session.with(Session.FIXED_COUNT, "true") : session);
+                work.origins.contains("REPARTITION_BY_NUM") ? marked.with(Session.FIXED_COUNT, "true") : marked);
     }
 
     /** Returns this plan with each side's real sizes, or as it is if the list is empty. */
@@ -198,7 +219,7 @@ public record StagePlan(
         if (partitions == null) {
             return new Operation.Unknown();
         }
-        return groupsByKey ? new Operation.Window() : new Operation.Repartition();
+        return groupsByKey ? new Operation.Window(session.setting(Session.TOTALS_ONLY).isPresent()) : new Operation.Repartition();
     }
 
     /** Names the stage by what it does, such as "join by login". The name is the same from run to run. */

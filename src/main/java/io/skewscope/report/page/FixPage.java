@@ -1,4 +1,6 @@
 package io.skewscope.report.page;
+import io.skewscope.model.plan.StageLabel;
+import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.remedy.SimulatedRemedy;
@@ -29,7 +31,8 @@ import java.util.stream.Stream;
 /** The page of {@code fix}. */
 final class FixPage {
     private static final int DIFF_LINES_ON_A_SCREEN = 8;
-    private static final int LONGEST_LISTING = 50_000;
+    private static final int LONGEST_NAME = 48;
+private static final int LONGEST_LISTING = 50_000;
 
     private final FixResult fixing;
     private final Predicted before;
@@ -50,6 +53,14 @@ final class FixPage {
                 .map(words::requires)
                 .ifPresent(requires -> page.say("Needs", Printable.capitalised(requires) + "."));
         ProofWords.of(fixing, view.syntax()).forEach(proof -> page.say("Proof", proof));
+        for (FixResult.Further more : fixing.further()) {
+            page.say("Then", "Stage " + named(more.stage()) + ", gets " + more.remedy().label()
+                    + (more.result().proofs().isEmpty() ? "" : ", proved") + ". "
+                    + new RemedyWords(more.result(), view.syntax()::flag).summary(more.remedy()));
+        }
+        if (!fixing.remaining().isEmpty() && before.stage().ranking().worstFirst().size() > 1) {
+            page.say("Left", "Still skewed: " + fixing.remaining().stream().map(stage -> "stage " + named(stage)).collect(joining("; ")) + ".");
+        }
         page.next(fixing.next(), view);
         for (Cause cause : before.diagnosis().causes().stream().limit(1).toList()) {
             Explanation why = new CauseWords(before).of(cause);
@@ -60,6 +71,10 @@ final class FixPage {
         page.tables.addAll(List.of(remedies(), diff(), descriptions()));
         page.provenance.addAll(new Provenance(view.syntax()).of(fixing));
         return page;
+    }
+
+    private static String named(StageLabel stage) {
+        return stage.id() + ", " + Printable.escaped(Printable.cut(stage.name(), LONGEST_NAME));
     }
 
     private Table remedies() {

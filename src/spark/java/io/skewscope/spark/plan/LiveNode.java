@@ -33,6 +33,11 @@ public final class LiveNode implements PlanNode<LiveNode> {
     }
 
     @Override
+    public String text() {
+        return plan.simpleString(Integer.MAX_VALUE);
+    }
+
+    @Override
     public List<LiveNode> children() {
         if (plan instanceof ReusedExchangeExec) {
             return standingFor(((ReusedExchangeExec) plan).child());
@@ -68,13 +73,18 @@ public final class LiveNode implements PlanNode<LiveNode> {
     @Override
     public StageWork.Partitioning partitioning() {
         Partitioning own = plan.outputPartitioning();
-        if (own instanceof HashPartitioning) {
+        if (own instanceof HashPartitioning || dealsOutNulls()) {
             return StageWork.Partitioning.HASH;
         }
         if (own instanceof RangePartitioning) {
             return StageWork.Partitioning.RANGE;
         }
         return own.numPartitions() == 1 ? StageWork.Partitioning.SINGLE : StageWork.Partitioning.OTHER;
+    }
+
+    /** Returns whether the node has Spark 4.3's second kind of hash, which deals out the rows whose key is null. */
+    public boolean dealsOutNulls() {
+        return plan.outputPartitioning().getClass().getSimpleName().equals("NullAwareHashPartitioning");
     }
 
     @Override

@@ -12,6 +12,9 @@ public interface PlanNode<N extends PlanNode<N>> {
     /** Returns Spark's name for the node, such as {@code SortMergeJoin}. */
     String name();
 
+    /** Returns the node's line in {@code EXPLAIN}. */
+    String text();
+
     /** Returns the node's inputs. A wrapper, such as a reused exchange, has the plan that it stands for. */
     List<N> children();
 

@@ -30,6 +30,9 @@ public final class StageWork implements Serializable {
     /** Whether an aggregate or a window, after any join, needs each key's rows together. */
     public boolean groupsByKey;
 
+    /** Whether all that needs them together are windows over whole partitions, with no order or frame. */
+    public boolean totalsOnly;
+
     /** Why the plan has each shuffle. These are in the plan's order, like {@link #aggregates}. */
     public List<String> origins = new ArrayList<>();
 

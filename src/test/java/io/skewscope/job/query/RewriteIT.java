@@ -110,8 +110,7 @@ class RewriteIT extends InFolder {
 
     @Test
     void aJoinThatCannotBeRewrittenSaysSoAndOffersTheNextRemedy() throws Exception {
-        JsonNode report = fix(
-                        "SELECT /*+ REPARTITION(k) */ text, n, k FROM (SELECT text, n, big.k FROM big, small WHERE big.k = small.k)",
+        JsonNode report = fix("SELECT to_json(struct(*)) FROM big JOIN small USING (k)",
                         "--broadcast-limit",
                         "1B",
                         "--stage",

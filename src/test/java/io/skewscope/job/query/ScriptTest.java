@@ -1,4 +1,5 @@
 package io.skewscope.job.query;
+import io.skewscope.job.query.spark.QueryArguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,22 +25,22 @@ class ScriptTest extends InFolder {
             })
     void aSemicolonInAStringOrACommentEndsNothing(String query) {
         assertThat(Script.parse("q.sql", "-- first; \nSET a=1 -- why\n;;\n" + query + ";\n-- end;")
-                        .texts())
+                        .toRun())
+.extracting(QueryArguments.Statement::text)
                 .containsExactly("SET a=1", query);
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "INSERT INTO t SELECT 1",
-                "/* SET */ DROP TABLE t",
+                "/* SET */ DROP DATABASE d",
                 "CREATE VIEW v AS SELECT 1",
                 "create function f AS 'F'",
                 "CACHE TABLE t",
-                "CREATE /* TEMPORARY VIEW */ TABLE t",
+                "CREATE /* TEMPORARY VIEW */ DATABASE d", "CALL system.expire('t')",
                 "SETTLE"
             })
-    void anEarlierStatementMayOnlySetUp(String statement) {
+    void anEarlierStatementMustSetUpOrBeOnATable(String statement) {
         assertThat(Run.refusal(
                         "analyze", "--sql", write("q.sql", "\ufeffuse db;\r\n\r\n" + statement + ";\r\nSELECT 1")))
                 .contains("q.sql:3", "does more than set up");

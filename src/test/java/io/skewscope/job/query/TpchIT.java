@@ -1,4 +1,5 @@
 package io.skewscope.job.query;
+import io.skewscope.spark.RealSpark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,23 +17,27 @@ class TpchIT {
     private static Trial trial(boolean isHot, String query) throws Exception {
         Workload workload = new Workload("tpch", 0.01, isHot, folder);
         workload.generate();
-        return Trial.of(workload, query, folder);
+        return Trial.of(workload, query, RealSpark.home(folder.resolve("spark")), folder);
     }
 
     @Test
     void aFewPartialSumsRaiseNoAlarm() throws Exception {
         Trial trial = trial(false, "q1");
-        assertThat(trial.excess()).isLessThan(0.03);
+        assertThat(trial.real().excess()).isLessThan(0.03);
         assertThat(trial.before().get("verdict").asText()).isEqualTo("balanced");
         assertThat(trial.after().get("verdict").asText()).isEqualTo("balanced");
     }
 
     @Test
-    void aHotCustomerIsFoundBeforeAndAfterTheRun() throws Exception {
+    void aHotCustomerIsFoundBeforeAndAfterTheRunAndIsCured() throws Exception {
         Trial trial = trial(true, "q13");
-        assertThat(trial.excess()).isGreaterThan(0.2);
+        assertThat(trial.real().excess()).isGreaterThan(0.2);
         assertThat(trial.findsTheWorstStage(trial.before())).isTrue();
         assertThat(trial.findsTheWorstStage(trial.after())).isTrue();
         assertThat(trial.after().at("/hotKeys/0/key").asText()).isEqualTo("1");
+
+ Trial.Cure cure = trial.cure();
+ assertThat(cure.sameResult()).isTrue();
+ assertThat(cure.left()).isLessThan(0.5);
     }
 }

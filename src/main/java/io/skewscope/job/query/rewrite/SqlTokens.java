@@ -79,6 +79,11 @@ public final class SqlTokens {
         return tokens.get(index);
     }
 
+    /** Returns whether there is such a token, and it is one of the words. A name after a dot is no word of SQL's. */
+    public boolean is(int index, String words) {
+        return index >= 0 && index < size() && get(index).isOneOf(words) && (index == 0 || !get(index - 1).text.equals("."));
+    }
+
     /** Returns the index of the first token that ends after this position, or the number of tokens. */
     public int at(int position) {
         return IntStream.range(0, size())
@@ -100,7 +105,7 @@ public final class SqlTokens {
         int depth = get(from).depth;
         return IntStream.range(from, size())
                 .filter(index -> get(index).depth < depth
-                        || (get(index).depth == depth && get(index).isOneOf(words)))
+                        || (get(index).depth == depth && is(index, words)))
                 .findFirst()
                 .orElse(size());
     }
@@ -110,21 +115,53 @@ public final class SqlTokens {
         int depth = get(from).depth;
         for (int index = from - 1; index >= 0; index--) {
             depth = Math.min(depth, get(index).depth);
-            if (get(index).depth == depth && get(index).isOneOf(words)) {
+            if (get(index).depth == depth && is(index, words)) {
                 return index;
             }
         }
         return -1;
     }
 
-    /** Splits the tokens from one up to another at the commas of the first's depth. */
-    public List<String> items(int from, int to) {
-        List<String> items = new ArrayList<>();
-        for (int first = from; first < to; ) {
-            int end = Math.min(to, next(first, ","));
-            items.add(text(first, end));
-            first = end + 1;
+    /** Splits the tokens from one up to another at the commas of the first's depth, and returns where each item starts. */
+    public List<Integer> startsOfItems(int from, int to) {
+        return IntStream.iterate(from, first -> first < to, first -> next(first, ",") + 1).boxed().toList();
+    }
+
+    /** Returns those items as operands. Each is bracketed unless it is a name or a call, since it may hold an operator. */
+    public List<String> operands(int from, int to) {
+        return startsOfItems(from, to).stream()
+                .map(first -> text(first, Math.min(to, next(first, ","))))
+                .map(item -> item.matches("[\\w.`]+(\\([^()]*\\))?") ? item : "(" + item + ")")
+                .toList();
+    }
+
+    /** Returns the AND that ends the conjunct at {@code first}, or {@code end}. A condition with an OR is one conjunct. */
+    public int endOfConjunct(int first, int end) {
+        int cases = 0;
+        int betweens = 0;
+        int and = end;
+        for (int at = first; at < end; at++) {
+            if (get(at).depth == get(first).depth) {
+                cases += is(at, "CASE") ? 1 : is(at, "END") ? -1 : 0;
+                betweens += cases == 0 && is(at, "BETWEEN") ? 1 : 0;
+                if (cases == 0 && is(at, "OR")) {
+                    return end;
+                }
+                if (cases == 0 && is(at, "AND") && betweens-- == 0) {
+                    and = Math.min(and, at);
+                    betweens = 0;
+                }
+            }
         }
-        return items;
+        return and;
+    }
+
+    /** Returns the bracket that a closing one pairs with. */
+    public int opening(int closing) {
+        int at = closing - 1;
+        while (get(at).depth > get(closing).depth) {
+            at--;
+        }
+        return at;
     }
 }

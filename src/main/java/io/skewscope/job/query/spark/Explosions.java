@@ -1,4 +1,5 @@
 package io.skewscope.job.query.spark;
+import io.skewscope.job.query.plan.Exchanges;
 
 import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.model.plan.Multiplier;
@@ -71,8 +72,8 @@ public final class Explosions {
 
     private Explosions() {}
 
-    /** Returns a stage for each set of tasks that explodes, numbered from {@code firstId}. */
-    static List<PlannedKeys> in(SparkPlan plan, int firstId, TaskListener ran, StageCounter.Session session) {
+    /** Returns a stage for each set of tasks that explodes. */
+static List<PlannedKeys> in(SparkPlan plan, TaskListener ran, StageCounter.Session session) {
         Map<LiveNode, Counted> worst = new LinkedHashMap<>();
         List<LiveNode> nodes = new ArrayList<>(
                 new LiveNode(plan).all().map(LiveNode::new).distinct().toList());
@@ -91,9 +92,7 @@ public final class Explosions {
                                                 : lower));
             }
         }
-        List<PlannedKeys> stages = new ArrayList<>();
-        worst.values().forEach(counted -> stages.add(stage(firstId + stages.size(), counted, session)));
-        return stages;
+        return worst.values().stream().map(counted -> stage(counted, session)).toList();
     }
 
     /** Returns the sum of the scans' heaviest tasks, each as the most rows that it read or that one of its nodes gave. */
@@ -175,7 +174,7 @@ public final class Explosions {
     }
 
     /** Each entry is a bucket that stands for one task. */
-    private static PlannedKeys stage(int id, Counted counted, StageCounter.Session session) {
+    private static PlannedKeys stage(Counted counted, StageCounter.Session session) {
         int tasks = counted.tasks.size();
         StagePlan.Read read = new StagePlan.Read(
                 session.names().describe(counted.node, counted.keys), null, tasks, false, List.of(), List.of());
@@ -185,8 +184,7 @@ public final class Explosions {
                         List.of(), at, 1, List.of(Math.max(1, counted.tasks.get(at).read)), List.of(0L), (double)
                                 counted.tasks.get(at).rows))
                 .toList();
-        return new PlannedKeys(
-                id,
+        return new PlannedKeys(0,
                 StagePlan.of(new StageWork(), StageLabel.Kind.SCAN, tasks, List.of(read), session.ofPlan()),
                 new KeyHistogram(List.of("string"), tasks, entries, tasks, 1, false, null),
                 0,

@@ -1,4 +1,6 @@
 package io.skewscope.job.query.spark;
+import io.skewscope.job.query.plan.Rows;
+import io.skewscope.base.io.Serialized;
 
 import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.spark.plan.KeyText;
@@ -40,7 +42,7 @@ record KeyLister(List<DataType> types, Rows rows, int buckets, long room, Collec
     }
 
     @Override
-    public Iterator<byte[]> call(Iterator<Tuple2<String, long[]>> keys) throws IOException {
+    public Iterator<byte[]> call(Iterator<Tuple2<String, long[]>> keys) {
         PriorityQueue<Counted> listed =
                 new PriorityQueue<>(Comparator.comparingDouble(Counted::weight).thenComparing(Counted::key));
         Map<Integer, KeyHistogram.Entry> bucketed = new TreeMap<>();
@@ -69,11 +71,7 @@ record KeyLister(List<DataType> types, Rows rows, int buckets, long room, Collec
         while (!listed.isEmpty()) {
             all.add(spelled(listed.remove()));
         }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(all.toArray(new KeyHistogram.Entry[0]));
-        }
-        return List.of(bytes.toByteArray()).iterator();
+        return List.of(Serialized.write(all.toArray(new KeyHistogram.Entry[0]))).iterator();
     }
 
     private Counted counted(Tuple2<String, long[]> pair) {

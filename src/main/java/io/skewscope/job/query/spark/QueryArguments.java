@@ -12,13 +12,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parameters that Skewscope passes to the Spark driver.
  *
- * @param statements the SQL statements, of which the last is planned and the others are run
  * @param variables the values that the user gave for the statements' variables
  */
-public record QueryArguments(List<String> statements, Map<String, String> variables, Set<Allowance> allowed, Work work)
+public record QueryArguments(List<Statement> statements, Map<String, String> variables, Set<Allowance> allowed, Work work)
         implements Serializable {
     public static final String FILE = "arguments";
     public static final String PROGRESS_FILE = "progress";
+
+    public record Statement(String text, Kind kind) implements Serializable {
+        public enum Kind {
+            /** It only sets up the session, and is the one kind that is run. */
+            SET_UP,
+            QUERY,
+            /** It creates, alters or drops a table, and has no query. */
+            CHANGES_A_TABLE,
+            /** It changes no rows, as ANALYZE TABLE does not. */
+            IDLE
+        }
+    }
 
     public sealed interface Work extends Serializable {}
 
@@ -37,12 +48,11 @@ public record QueryArguments(List<String> statements, Map<String, String> variab
      * @param partitions a number of partitions, besides the plan's, for which the loads must be exact, or null
      */
     public record Count(@Nullable Integer stage, @Nullable Integer partitions, Set<Option> options) implements Work {
-        boolean includesAnyAfter(int id) {
-            return (stage == null || stage > id) && !options.contains(Option.ONLY_BY_KEY);
-        }
 
-        boolean includes(int id, StageLabel.Kind kind) {
-            return (stage == null || stage == id)
+
+/** {@code orLater} is for a stage whose number is not known yet, but is at least {@code id}. */
+        boolean includes(int id, StageLabel.Kind kind, boolean orLater) {
+            return (stage == null || stage == id || (orLater && stage > id))
                     && (kind == StageLabel.Kind.BY_KEY || !options.contains(Option.ONLY_BY_KEY));
         }
     }
@@ -50,9 +60,9 @@ public record QueryArguments(List<String> statements, Map<String, String> variab
     /**
      * Runs the statements and the changed ones, and compares the results.
      *
-     * @param stage the sides of the stage whose tasks are measured
+     * @param stage the stage whose query is run, and whose tasks are measured
      * @param baseline the settings that only the run without the remedy gets
      */
-    public record Compare(List<String> changed, List<Rewrite.Side> stage, Map<String, String> baseline)
+    public record Compare(List<Statement> changed, Rewrite.Place stage, Map<String, String> baseline)
             implements Work {}
 }

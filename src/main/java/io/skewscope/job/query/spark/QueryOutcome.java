@@ -22,25 +22,23 @@ public sealed interface QueryOutcome extends Serializable {
     record NoValue(int statement, String reference, String name) implements QueryOutcome {}
 
     /**
-     * The stages were counted. Each is in a separate file, which holds a {@code PlannedKeys} without entries and then serialized arrays
-     * of {@code KeyHistogram.Entry}s.
+     * The stages were counted. Each is in a separate file, as a {@code PlannedKeys}.
      *
+     * @param planned the number of stages in the plans before they run
+     * @param ids the stages that were counted. Those that only a run shows count down from -1, and follow all the others.
      * @param scannedRows the sum of the heaviest tasks of the scans that were run
      * @param unknownShuffles the shuffles that could not be counted
-     * @param stagesByKey how many of the stages read a hash shuffle; these come first
      * @param broadcasts the name of the side that each broadcast join sends
-     * @param inputs the files and folders that the query scans
-     * @param isPlanned false for a write that plans its query only when it runs
+     * @param inputs the files and folders that the queries scan
      */
-    record Counted(
-            int stages,
-            double scannedRows,
-            List<String> unknownShuffles,
-            int stagesByKey,
-            List<String> broadcasts,
-            List<String> inputs,
-            boolean isPlanned)
-            implements QueryOutcome {}
+    record Counted(int planned, List<Integer> ids, double scannedRows, List<String> unknownShuffles, List<String> broadcasts, List<String> inputs, List<Unjudged> unjudged) implements QueryOutcome {}
+
+    record Unjudged(int statement, Why why) implements Serializable {
+        public enum Why {
+            FOLLOWS_A_WRITE,
+            PLANNED_AS_IT_RUNS
+        }
+    }
 
     /**
      * The query as it is beside the query under a remedy.

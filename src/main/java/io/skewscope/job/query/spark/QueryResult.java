@@ -1,4 +1,7 @@
 package io.skewscope.job.query.spark;
+import io.skewscope.job.query.plan.Plans;
+import io.skewscope.job.query.plan.Exchanges;
+import java.util.Set;
 
 import io.skewscope.job.proof.RealTasks;
 import io.skewscope.job.proof.RowText;
@@ -48,12 +51,13 @@ record QueryResult(JavaPairRDD<String, Long> rows, long count, long order, RealT
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
     private static final BigInteger WORD = BigInteger.ONE.shiftLeft(Long.SIZE);
 
-    /** Runs the query, or only the query of a write, and measures the stage that has these sides. */
-    static QueryResult of(SparkSession session, String sql, List<Rewrite.Side> stage) {
-        LogicalPlan own = QueryMain.planQuery(session, sql).analyzed();
-        own = own instanceof Command ? (LogicalPlan) Scala.call(own, "query") : own;
+    /**
+     * Runs the query, and measures the stage that has these sides. A hot key may only have moved, so a stage counts too
+     * if its shuffles are not among the {@code known}. If none are known, this run's are added.
+     */
+    static QueryResult of(SparkSession session, LogicalPlan own, List<Rewrite.Side> stage, Set<Rewrite.Side> known) {
         int columns = own.schema().length();
-        QueryExecution query = session.sessionState().executePlan(withSortKeys(own), CommandExecutionMode.SKIP());
+        QueryExecution query = Plans.of(session, withSortKeys(own));
         List<DataType> types = Arrays.stream(query.analyzed().schema().fields())
                 .map(field -> field.dataType())
                 .toList();
@@ -68,7 +72,10 @@ record QueryResult(JavaPairRDD<String, Long> rows, long count, long order, RealT
                     .reduceByKey(Long::sum, Math.max(1, context.defaultParallelism()));
             long count = rows.values().fold(0L, Long::sum);
             context.listenerBus().waitUntilEmpty();
-            return new QueryResult(rows, count, joined(hashes.value()), tasks.of(stage, query.executedPlan()));
+            if (known.isEmpty()) {
+                Exchanges.byKeyIn(query.executedPlan()).forEach(shuffle -> known.add(Exchanges.side(shuffle)));
+            }
+            return new QueryResult(rows, count, joined(hashes.value()), tasks.of(stage, known, query.executedPlan()));
         } catch (TimeoutException e) {
             throw new IllegalStateException(e);
         } finally {

@@ -1,4 +1,11 @@
 package io.skewscope.job.query.spark;
+import io.skewscope.job.query.plan.Plans;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Set;
+import io.skewscope.job.query.rewrite.Rewrite;
+import java.util.ArrayList;
+import java.util.HashSet;
+import io.skewscope.model.plan.Adaptive;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.job.proof.Comparison;
@@ -19,13 +26,16 @@ final class ResultComparison {
     private final ScriptRunner runner;
     private final QueryArguments.Compare asked;
 
+/** The shuffles of the query as it is. The first run fills it. */
+private final Set<Rewrite.Side> ownShuffles = new HashSet<>();
+
     ResultComparison(SparkSession spark, ScriptRunner runner, QueryArguments.Compare asked) {
         this.spark = spark;
         this.runner = runner;
         this.asked = asked;
     }
 
-    QueryOutcome.Compared with(List<String> asItIs) {
+    QueryOutcome.Compared with(List<QueryArguments.Statement> asItIs) {
         QueryResult before = run(asItIs, asked.baseline());
         QueryResult after;
         try {
@@ -46,21 +56,24 @@ final class ResultComparison {
                 after.tasks());
     }
 
-    /**
-     * Runs a script in a session of its own, since the two differ in their settings. Partitions are not merged in either,
-     * or a test's small tables would hide the loads that a remedy changes.
+/**
+     * Runs a script's one query in a session of its own, since the two differ in their settings. Partitions are not merged in
+     * either, or a test's small tables would hide the loads that a remedy changes.
      */
-    private QueryResult run(List<String> statements, Map<String, String> settings) {
+    private QueryResult run(List<QueryArguments.Statement> statements, Map<String, String> settings) {
         SparkSession session = (SparkSession) Scala.call(spark, "newSession");
         SparkSession.setActiveSession(session);
-        runner.setUp(session, statements);
-        session.conf()
-                .set(
-                        "spark.sql.shuffle.partitions",
-                        session.sessionState().conf().numShufflePartitions());
-        session.conf().set("spark.sql.adaptive.coalescePartitions.enabled", "false");
-        settings.forEach(session.conf()::set);
-        return QueryResult.of(session, statements.get(statements.size() - 1), asked.stage());
+        AtomicInteger queries = new AtomicInteger();
+        List<QueryResult> results = new ArrayList<>();
+        runner.run(session, statements, query -> {
+            if (queries.getAndIncrement() == asked.stage().query()) {
+                session.conf().set("spark.sql.shuffle.partitions", session.sessionState().conf().numShufflePartitions());
+                session.conf().set(Adaptive.MERGES, "false");
+                settings.forEach(session.conf()::set);
+                results.add(QueryResult.of(session, Plans.withoutItsWrite(query.plan().analyzed()), asked.stage().sides(), ownShuffles));
+            }
+        });
+        return results.get(0);
     }
 
     private static Optional<Message> difference(QueryResult one, QueryResult other, String where) {

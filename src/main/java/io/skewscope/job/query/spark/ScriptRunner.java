@@ -1,4 +1,9 @@
 package io.skewscope.job.query.spark;
+import io.skewscope.job.query.plan.Plans;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.execution.QueryExecution;
 
 import io.skewscope.job.query.rewrite.Substitution;
 import java.util.ArrayList;
@@ -11,7 +16,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.VariableSubstitution;
 
-/** Runs a script's statements but the last in a session, and makes sure that each variable has a value. */
+/** Runs a script's set-up in a session, and plans its queries. It makes sure that each variable has a value. */
 final class ScriptRunner {
     /** Hive's and Spark's shells take this as setting the name alone, but a session does not. */
     private static final Pattern SETS_VARIABLE = Pattern.compile("(?i)SET\\s+(hiveconf:([\\w.]+))\\s*=");
@@ -25,6 +30,14 @@ final class ScriptRunner {
         }
     }
 
+    /**
+     * One query of the script.
+     *
+     * @param statements the script up to the query's own statement, as Spark reads it
+     * @param part the query's index among those of its statement
+     */
+    record Query(List<Substitution> statements, int part, QueryExecution plan) {}
+
     private final Map<String, String> variables;
 
     /** The statement that is being run or planned, or -1 before the first. */
@@ -34,23 +47,59 @@ final class ScriptRunner {
         this.variables = variables;
     }
 
-    /** Returns each statement as Spark reads it. */
-    List<Substitution> setUp(SparkSession session, List<String> statements) {
+
+    /** Hands each query over in turn, and returns the statements that can't be judged. */
+    List<QueryOutcome.Unjudged> run(SparkSession session, List<QueryArguments.Statement> statements, Consumer<Query> each) {
         variables.forEach(session.conf()::set);
         List<Substitution> read = new ArrayList<>();
-        for (String sql : statements) {
+        PendingWrites pending = new PendingWrites();
+        List<QueryOutcome.Unjudged> unjudged = new ArrayList<>();
+        for (QueryArguments.Statement next : statements) {
             statement = read.size();
-            read.add(SQLConf.withExistingConf(session.sessionState().conf(), () -> substituted(session, sql)));
-            if (read.size() < statements.size()) {
-                // A proof runs the script several times, and a global view outlives its session.
-                session.sql(sql.replaceFirst("(?i)^CREATE\\s+GLOBAL", "CREATE OR REPLACE GLOBAL"));
-                Matcher setting = SETS_VARIABLE.matcher(sql);
-                if (setting.lookingAt()) {
-                    session.conf().set(setting.group(2), session.conf().get(setting.group(1)));
+            read.add(SQLConf.withExistingConf(session.sessionState().conf(), () -> substituted(session, next.text())));
+            String sql = read.get(statement).text();
+            List<LogicalPlan> parts = List.of();
+            try {
+                switch (next.kind()) {
+                    case SET_UP -> setUp(session, next.text());
+                    case CHANGES_A_TABLE -> pending.addTargetOf(sql);
+                    case QUERY -> parts = Plans.partsOf(session, next.text());
+                    case IDLE -> {}
+                }
+            } catch (Exception e) {
+                if (!(e instanceof AnalysisException) || !pending.areNamedBy(sql)) {
+                    throw e;
+                }
+                pending.addTargetOf(sql);
+                unjudged.add(new QueryOutcome.Unjudged(statement, QueryOutcome.Unjudged.Why.FOLLOWS_A_WRITE));
+            }
+            for (int part = 0; part < parts.size(); part++) {
+                try {
+                    if (pending.areReadBy(Plans.withoutItsWrite(parts.get(part)))) {
+                        unjudged.add(new QueryOutcome.Unjudged(statement, QueryOutcome.Unjudged.Why.FOLLOWS_A_WRITE));
+                    } else {
+                        each.accept(new Query(List.copyOf(read), part, Plans.ofQuery(session, parts.get(part))));
+                    }
+                } catch (Plans.NoQuery e) {
+                    if (statements.stream().filter(other -> other.kind() == next.kind()).count() == 1) {
+                        throw e;
+                    }
+                    pending.addTargetOf(sql);
+                    unjudged.add(new QueryOutcome.Unjudged(statement, QueryOutcome.Unjudged.Why.PLANNED_AS_IT_RUNS));
                 }
             }
+            parts.forEach(pending::add);
         }
-        return read;
+        return unjudged;
+    }
+
+    private static void setUp(SparkSession session, String sql) {
+        // A proof runs the script several times, and a global view outlives its session.
+        session.sql(sql.replaceFirst("(?i)^CREATE\\s+GLOBAL", "CREATE OR REPLACE GLOBAL"));
+        Matcher setting = SETS_VARIABLE.matcher(sql);
+        if (setting.lookingAt()) {
+            session.conf().set(setting.group(2), session.conf().get(setting.group(1)));
+        }
     }
 
     private Substitution substituted(SparkSession session, String sql) {

@@ -32,8 +32,9 @@ import scala.Tuple2;
  * @param expressions the {@code Seq} of key expressions
  * @param columns the {@code Seq} of the rows' attributes
  * @param hash a {@code Seq} of the {@link SideRows}'s hash expression
+ * @param nullPartitions the number of partitions that take null keys in turn, or 0 if those are hashed
  */
-record SideCounter(int side, int sides, Object expressions, Object columns, Object hash, Sample sample)
+record SideCounter(int side, int sides, Object expressions, Object columns, Object hash, int nullPartitions, Sample sample)
         implements PairFlatMapFunction<Iterator<Object>, String, long[]> {
     private static final int BATCH_BYTES = 16 << 20;
     private static final int ENTRY_BYTES = 150;
@@ -66,7 +67,9 @@ record SideCounter(int side, int sides, Object expressions, Object columns, Obje
         private final ByteArrayOutputStream sampled = new ByteArrayOutputStream();
         private Iterator<Map.Entry<String, long[]>> batch = Collections.emptyIterator();
 
-        Batches(Iterator<Object> rows) {
+        private long turn = TaskContext.getPartitionId();
+
+Batches(Iterator<Object> rows) {
             this.rows = rows;
             keyOf.initialize(TaskContext.getPartitionId());
             hashOf.initialize(TaskContext.getPartitionId());
@@ -92,11 +95,11 @@ record SideCounter(int side, int sides, Object expressions, Object columns, Obje
             for (long held = 0; held < BATCH_BYTES && rows.hasNext(); ) {
                 Object item = rows.next();
                 UnsafeRow row = (UnsafeRow) (item instanceof Product2<?, ?> placed ? placed._2() : item);
+                UnsafeRow cells = keyOf.apply(row);
                 int code = item instanceof Product2<?, ?> placed
                         ? (Integer) placed._1()
-                        : hashOf.apply(row).getInt(0);
-                String key = "" + (char) (code >>> 16) + (char) code
-                        + new String(keyOf.apply(row).getBytes(), ISO_8859_1);
+                        : nullPartitions > 0 && cells.anyNull() ? (int) (turn++ % nullPartitions) : hashOf.apply(row).getInt(0);
+                String key = "" + (char) (code >>> 16) + (char) code + new String(cells.getBytes(), ISO_8859_1);
                 long[] figures = counts.computeIfAbsent(key, any -> new long[3 * sides]);
                 held += figures[side]++ == 0 ? ENTRY_BYTES + 2L * key.length() : 0;
                 // The shuffle writes each row after its length.

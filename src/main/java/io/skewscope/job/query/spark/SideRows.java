@@ -1,4 +1,7 @@
 package io.skewscope.job.query.spark;
+import io.skewscope.job.query.plan.Exchanges;
+import io.skewscope.spark.plan.LiveNode;
+import io.skewscope.spark.plan.StageWork;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,8 +35,9 @@ import org.jspecify.annotations.Nullable;
  * @param source the plan that gives the rows
  * @param rows the rows, or else pairs of a partition and a row
  * @param hash gives the partition of a row that comes without one, modulo the number of partitions
+ * @param dealsOutNulls whether the rows whose key is null go to each partition in turn instead
  */
-record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression hash, int partitions) {
+record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression hash, int partitions, boolean dealsOutNulls) {
     private static final Expression FIRST = new Literal(0, DataTypes.IntegerType);
 
     /** A scan is judged if one task reads this many times the largest split, as only an unsplittable file makes it. */
@@ -51,14 +55,14 @@ record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expres
                     shuffle.child(),
                     shuffle.shuffleOrigin(),
                     shuffle.advisoryPartitionSize());
-            return new SideRows(shuffle.child(), sort.shuffleDependency().rdd().toJavaRDD(), keys, FIRST, partitions);
+            return new SideRows(shuffle.child(), sort.shuffleDependency().rdd().toJavaRDD(), keys, FIRST, partitions, false);
         }
-        Expression hash = partitioning instanceof HashPartitioning hashing
-                ? Scala.children(hashing.partitionIdExpression(), Expression.class)
-                        .get(0)
+        LiveNode node = new LiveNode(shuffle);
+        Expression hash = node.partitioning() == StageWork.Partitioning.HASH
+                ? Scala.children(Scala.create(HashPartitioning.class, Scala.seq(keys), 1).partitionIdExpression(), Expression.class).get(0)
                 : FIRST;
         return new SideRows(
-                shuffle.child(), shuffle.child().execute().toJavaRDD(), keys, hash, partitioning.numPartitions());
+                shuffle.child(), shuffle.child().execute().toJavaRDD(), keys, hash, partitioning.numPartitions(), node.dealsOutNulls());
     }
 
     /** Returns the scan's rows keyed by their file, if one of its tasks reads a file that is too large for a task. */
@@ -75,7 +79,7 @@ record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expres
                         rows.toJavaRDD(),
                         List.of(new InputFileName()),
                         new SparkPartitionID(),
-                        rows.getNumPartitions()))
+                        rows.getNumPartitions(), false))
                 : Optional.empty();
     }
 
@@ -85,8 +89,8 @@ record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expres
     }
 
     private static long scannedBy(SparkPlan node) {
-        List<SparkPlan> children = Scala.children(node, SparkPlan.class);
-        if (node instanceof Exchange || node instanceof ReusedExchangeExec) {
+        List<SparkPlan> children = Exchanges.inputsOf(node);
+ if (node instanceof Exchange) {
             return 0;
         }
         return children.isEmpty() && node.metrics().contains("numOutputRows")

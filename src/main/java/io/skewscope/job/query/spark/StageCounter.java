@@ -1,4 +1,9 @@
 package io.skewscope.job.query.spark;
+import io.skewscope.job.query.plan.QueryNames;
+import io.skewscope.job.query.plan.Exchanges;
+import io.skewscope.base.io.Serialized;
+import java.util.Collections;
+import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -76,16 +81,15 @@ final class StageCounter {
     }
 
     /**
-     * What the driver learns of a stage's heaviest keys.
+ * A stage with its keys, and what else the driver learns of the heaviest.
      *
      * @param sameRows the sides on which the heaviest key's rows hardly differ
      * @param joinedRows the most rows that the stage's joins give for one of them
      */
-    record Found(Set<Integer> sameRows, double joinedRows) {}
+    record Found(PlannedKeys keys, Set<Integer> sameRows, double joinedRows) {}
 
-    /** Writes the stage and its keys. */
-    static Found count(int id, Exchanges stage, List<SideRows> inputs, Session session, ObjectOutputStream out)
-            throws IOException {
+    /** The stage has no number yet. */
+ static Found count(Exchanges stage, List<SideRows> inputs, Session session) throws IOException {
         SparkContext context = session.spark.sparkContext();
         SideCounter.Sample sample = new SideCounter.Sample(context.longAccumulator(), context.longAccumulator());
         List<JavaPairRDD<String, long[]>> sides = IntStream.range(0, inputs.size())
@@ -120,8 +124,7 @@ final class StageCounter {
                                 inputs.get(side).source(), inputs.get(side).keys()),
                         stage.shuffles.isEmpty() ? null : stage.work.aggregates.get(side),
                         sides.get(side).getNumPartitions(),
-                        Scala.tree(inputs.get(side).source(), SparkPlan.class)
-                                .anyMatch(ShuffleExchangeExec.class::isInstance),
+                        Exchanges.hasShuffle(inputs.get(side).source()),
                         List.of(),
                         List.of()))
                 .toList();
@@ -129,8 +132,11 @@ final class StageCounter {
                 1, sample.raw().sum() / Math.max(1.0, (double) sample.packed().sum()));
         long scanned = inputs.stream().mapToLong(SideRows::scannedRows).sum() - scannedBefore;
         StagePlan plan = StagePlan.of(stage.work, stage.kind, partitions, reads, session.ofPlan());
-        out.writeObject(new PlannedKeys(
-                id,
+        List<KeyHistogram.Entry> entries = new ArrayList<>();
+        for (byte[] part : keys) {
+            Collections.addAll(entries, Serialized.read(part, KeyHistogram.Entry[].class));
+        }
+        PlannedKeys counted = new PlannedKeys(0,
                 dependsOnSizes(plan, heaviest.value(), session)
                         ? plan.withPartitionBytes(stage.shuffles.stream()
                                 .map(shuffle -> realBytes(shuffle, context))
@@ -138,15 +144,12 @@ final class StageCounter {
                         : plan,
                 new KeyHistogram(
                         types.stream().map(DataType::catalogString).toList(),
-                        partitions,
-                        List.of(),
-                        buckets,
+                        partitions, entries, buckets,
                         compression,
                         stage.outputIsBound,
                         null),
                 scanned,
-                null));
-        out.writeObject(keys.toArray(new byte[0][]));
+                null);
         int count = inputs.size();
         Set<Integer> sameRows = IntStream.range(0, count)
                 .filter(side -> heaviest.value().stream()
@@ -156,8 +159,7 @@ final class StageCounter {
                         .isPresent())
                 .boxed()
                 .collect(Collectors.toSet());
-        return new Found(
-                sameRows,
+        return new Found(counted, sameRows,
                 heaviest.value().stream()
                         .mapToDouble(figures -> stage.rows.joined(figures, false))
                         .max()
@@ -195,7 +197,7 @@ final class StageCounter {
                         inputs.size(),
                         Scala.seq(input.keys()),
                         Scala.call(input.source(), "output"),
-                        Scala.seq(List.of(input.hash())),
+                        Scala.seq(List.of(input.hash())), input.dealsOutNulls() ? input.partitions() : 0,
                         sample));
     }
 

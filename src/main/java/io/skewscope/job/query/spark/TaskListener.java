@@ -1,4 +1,6 @@
 package io.skewscope.job.query.spark;
+import io.skewscope.job.query.plan.QueryNames;
+import io.skewscope.job.query.plan.Exchanges;
 
 import io.skewscope.job.proof.RealTasks;
 import io.skewscope.job.query.rewrite.Rewrite;
@@ -72,18 +74,18 @@ final class TaskListener extends SparkListener {
     }
 
     /**
-     * Returns the tasks that read these sides' shuffles in the plan as it ran. If those are gone, it returns the maps that
+ * Returns the heaviest set of tasks that read these sides' shuffles, or shuffles that are not {@code known}, in the plan as it ran. If those are gone, it returns the maps that
      * join by their keys, with the rows that entered that join.
      */
-    synchronized RealTasks of(List<Rewrite.Side> sides, SparkPlan plan) {
+    synchronized RealTasks of(List<Rewrite.Side> sides, Set<Rewrite.Side> known, SparkPlan plan) {
         List<SparkPlan> nodes = new LiveNode(plan).all().toList();
         int width = sides.get(0).keys().size();
-        Set<Long> reads = ids(
-                nodes.stream()
-                        .filter(node -> node instanceof ShuffleExchangeExec shuffle
-                                && shuffle.outputPartitioning() instanceof HashPartitioning
-                                && sides.contains(Exchanges.side(shuffle, width))),
-                "recordsRead");
+        // Other stages may read one of the sides too, as they do a dimension table.
+        List<Set<Long>> reads = sides.stream()
+                .map(side -> ids(Exchanges.byKeyIn(plan).filter(shuffle -> side.equals(Exchanges.side(shuffle, width))), "recordsRead"))
+                .filter(ids -> ids.stream().anyMatch(id -> mostOfMetric.getOrDefault(id, 0L) > 0))
+                .toList();
+        Set<Long> added = ids(Exchanges.byKeyIn(plan).filter(shuffle -> !known.contains(Exchanges.side(shuffle))), "recordsRead");
         List<BroadcastHashJoinExec> mapJoins = nodes.stream()
                 .flatMap(node -> node instanceof BroadcastHashJoinExec join && joins(join, sides)
                         ? Stream.of(join)
@@ -93,11 +95,11 @@ final class TaskListener extends SparkListener {
                 Stream.concat(nodes.stream().filter(ShuffledJoin.class::isInstance), mapJoins.stream()), OUTPUT_ROWS);
         Set<Long> streamed =
                 ids(mapJoins.stream().flatMap(join -> counting(join.streamedPlan()).stream()), OUTPUT_ROWS);
-        Set<Long> marks = reads.isEmpty() ? ids(mapJoins.stream(), OUTPUT_ROWS) : reads;
+        List<Set<Long>> marks = reads.isEmpty() || (reads.size() < sides.size() && !mapJoins.isEmpty()) ? List.of(ids(mapJoins.stream(), OUTPUT_ROWS)) : reads;
         ToLongFunction<Task> records = task -> Math.max(task.records, task.most(streamed));
         return stages.values().stream()
                 .map(NavigableMap::values)
-                .filter(tasks -> tasks.stream().anyMatch(task -> task.most(marks) > 0))
+                .filter(tasks -> marks.stream().allMatch(ids -> counts(tasks, ids)) || counts(tasks, added))
                 .map(tasks -> new RealTasks(
                         each(tasks, records),
                         each(tasks, task -> Math.max(records.applyAsLong(task), task.most(joined))),
@@ -110,11 +112,15 @@ final class TaskListener extends SparkListener {
     /** Returns the most rows that a node has given in one task, or 0 if it has not run. */
     synchronized long mostRows(SparkPlan node) {
         return Stream.of(OUTPUT_ROWS, "recordsRead")
-                .filter(node.metrics()::contains)
+                .filter(name -> node.metrics().contains(name))
                 .mapToLong(
                         name -> mostOfMetric.getOrDefault(node.longMetric(name).id(), 0L))
                 .max()
                 .orElse(0);
+    }
+
+    private static boolean counts(Collection<Task> tasks, Set<Long> ids) {
+        return tasks.stream().anyMatch(task -> task.most(ids) > 0);
     }
 
     private static List<Long> each(Collection<Task> tasks, ToLongFunction<Task> figure) {

@@ -1,10 +1,10 @@
-package io.skewscope.job.query.spark;
+package io.skewscope.job.query.plan;
 
 import io.skewscope.engine.remedy.JoinKind;
 import java.io.Serializable;
 
 /** Computes how many rows a plan node outputs for one key, from the key's records in each shuffle of the stage. */
-sealed interface Rows extends Serializable {
+public sealed interface Rows extends Serializable {
     double of(long[] records, boolean isNull);
 
     /** Returns the largest output of any join at or below this node, as is done for an event log. */

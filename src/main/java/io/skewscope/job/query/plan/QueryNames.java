@@ -1,4 +1,5 @@
-package io.skewscope.job.query.spark;
+package io.skewscope.job.query.plan;
+import io.skewscope.spark.plan.LiveNode;
 
 import static java.util.stream.Collectors.joining;
 
@@ -23,12 +24,12 @@ import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** Describes a shuffle's keys in terms of the query's own tables and columns. */
-final class QueryNames {
+public final class QueryNames {
 
     private final SparkSession spark;
     private final List<SubqueryAlias> tables;
 
-    QueryNames(SparkSession spark, LogicalPlan analyzed) {
+    public QueryNames(SparkSession spark, LogicalPlan analyzed) {
         this.spark = spark;
         tables = Scala.tree(analyzed, LogicalPlan.class)
                 .flatMap(node -> node instanceof SubqueryAlias named && isStored(named.child())
@@ -43,9 +44,9 @@ final class QueryNames {
                         && Scala.children(node, LogicalPlan.class).isEmpty());
     }
 
-    ShuffleKey describe(SparkPlan source, List<Expression> planned) {
+    public ShuffleKey describe(SparkPlan source, List<Expression> planned) {
         Map<ExprId, Expression> aliases = new HashMap<>();
-        Scala.tree(source, SparkPlan.class)
+        new LiveNode(source).all()
                 .flatMap(node -> Scala.list(node, "expressions", Alias.class).stream())
                 .forEach(alias -> aliases.put(alias.exprId(), alias.child()));
         List<Expression> keys =
@@ -72,7 +73,7 @@ final class QueryNames {
     }
 
     /** Returns the name of the table that a broadcast sends, or "a subquery". */
-    String describe(SparkPlan side) {
+    public String describe(SparkPlan side) {
         return Scala.list(side, "output", Attribute.class).stream()
                 .flatMap(column -> tableOf(List.of(column)).stream())
                 .findFirst()
@@ -93,7 +94,12 @@ final class QueryNames {
                 .collect(joining("."));
     }
 
-    static String quoted(String name) {
+    /** Returns the name of the relation that the query has a column from. */
+    public static Optional<String> qualifier(Attribute column) {
+        return Scala.list(column, "qualifier", String.class).stream().reduce((outer, inner) -> inner).map(QueryNames::quoted);
+    }
+
+    public static String quoted(String name) {
         return name.matches("[a-zA-Z_]\\w*") ? name : "`" + name.replace("`", "``") + "`";
     }
 
@@ -114,7 +120,7 @@ final class QueryNames {
     }
 
     /** Spells a key alike in every plan of the query. */
-    static String spelled(Expression key) {
+    public static String spelled(Expression key) {
         return sql(key, "").replaceAll("#\\d+L?", "");
     }
 
@@ -131,11 +137,7 @@ final class QueryNames {
     /** Whether Spark accepts the keys as SQL, since an optimised expression may have no SQL syntax. */
     private boolean isValid(List<String> keys, String from) {
         try {
-            QueryMain.plan(
-                            spark,
-                            "SELECT " + String.join(", ", keys).replace(SourceTable.OWN_COLUMN, "l.") + " FROM " + from
-                                    + " l")
-                    .assertAnalyzed();
+            Plans.partsOf(spark, "SELECT " + String.join(", ", keys).replace(SourceTable.OWN_COLUMN, "l.") + " FROM " + from + " l");
             return true;
         } catch (Exception e) {
             return false;

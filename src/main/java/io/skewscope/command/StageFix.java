@@ -1,0 +1,249 @@
+package io.skewscope.command;
+import java.util.function.Predicate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.advice.diagnose.Prediction;
+import io.skewscope.advice.diagnose.Verdict;
+import io.skewscope.advice.remedy.Choice;
+import io.skewscope.advice.remedy.Growth;
+import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.Reliance;
+import io.skewscope.advice.remedy.RemedyContext;
+import io.skewscope.advice.remedy.RemedyKind;
+import io.skewscope.advice.remedy.Safety;
+import io.skewscope.advice.remedy.SimulatedRemedy;
+import io.skewscope.base.error.Setting;
+import io.skewscope.base.error.UserException;
+import io.skewscope.base.error.Warning;
+import io.skewscope.base.text.Labels;
+import io.skewscope.base.text.LineDiff;
+import io.skewscope.command.result.FixResult;
+import io.skewscope.command.result.NextStep;
+import io.skewscope.command.result.Predicted;
+import io.skewscope.command.result.RemedyOption;
+import io.skewscope.engine.remedy.CodeFile;
+import io.skewscope.engine.remedy.RemedyCode;
+import io.skewscope.job.CountedStage;
+import io.skewscope.job.JobSource;
+import io.skewscope.job.ProofRequest;
+import io.skewscope.job.Stage;
+import io.skewscope.job.Workspace;
+import io.skewscope.model.ReducePhase;
+import io.skewscope.model.load.Spread;
+import io.skewscope.model.time.Rate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Simulates the remedies of one stage, chooses among them, and proves the choice. */
+final class StageFix {
+    /** So many remedies are run before the search for one that holds is given up. */
+    private static final int MOST_PROOFS = 3;
+
+    private final Fix.Request request;
+    private final OpenJob open;
+    private final OpenJob.Forecast forecast;
+    private final CountedStage stage;
+    private final Prediction prediction;
+    private final Reliance reliance;
+    private final Growth growth;
+    private final List<Proof> proofs = new ArrayList<>();
+
+    StageFix(OpenJob open, Fix.Request request) {
+        this.request = request;
+        this.open = open;
+        int reducers = open.stage().reducers(request.reducers());
+        requireSense(request, open.stage(), reducers);
+        forecast = open.predict(reducers, request.top());
+        prediction = forecast.prediction();
+        stage = prediction.stage();
+        reliance = Reliance.of(stage, prediction.reducerInput().workload(), reducers);
+        growth = new Growth(prediction.simulation(), forecast.pricing().cost());
+    }
+
+
+
+    /** {@code allowed} rules out the kinds that would undo a remedy of another stage. */
+ FixResult result(Predicate<RemedyKind> allowed) {
+        List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
+                ? List.of()
+                : new RemedyContext(
+                                prediction,
+                                forecast.pricing().cost(),
+                                request.broadcastLimitBytes(),
+                                open.secondsElsewhere(forecast.pricing()))
+                        .remedies().stream().filter(remedy -> allowed.test(remedy.kind())).toList();
+        List<Warning> warnings = new ArrayList<>(FixWarnings.of(forecast, remedies));
+        Choice first = request.remedy() == null ? best(remedies) : named(request.remedy(), remedies, warnings);
+        first.unwritable()
+                .forEach((kind, why) -> warnings.add(
+                        Warning.of("%s would be faster, but can't be written safely here: %s.", Labels.of(kind), why)));
+        if (request.proving() == Fix.Proving.YES && first.chosen() == null) {
+            warnings.add(Warning.of(
+                    "Nothing was run, since no remedy is recommended. To prove one all the same, name it with %s.",
+                    Setting.REMEDY));
+        }
+        Choice choice = request.proving() == Fix.Proving.NO || !open.stage().canBeRun() ? first : proved(first, remedies);
+        SimulatedRemedy chosen = choice.chosen();
+        Predicted before = forecast.result(null, List.of());
+        Map<RemedyKind, Growth.Payoff> payoffs =
+                isSkewed() ? growth.payoffs(remedies, before.assumptions().totalRecords()) : Map.of();
+        ReducePhase left = chosen == null ? prediction.phase() : chosen.after();
+        return new FixResult(
+                before,
+                stage.operation(),
+                
+                remedies.stream()
+                        .map(remedy -> option(
+                                remedy, payoffs.get(remedy.kind()), chosen != null && chosen.kind() == remedy.kind()))
+                        .sorted(Comparator.comparing(option -> !option.safety().isLegal()))
+                        .toList(),
+                choice.waiting() == null ? null : choice.waiting().kind(),
+                List.copyOf(proofs), List.of(), List.of(),
+                chosen == null && before.gatedImbalance().isEmpty()
+                        ? OptionalDouble.empty()
+                        : open.imbalanceIf(requireNonNullElse(left.imbalance(), 1.0)),
+                next(choice, remedies), warnings);
+    }
+
+    /** Judges a remedy, and writes its code if that will be used. After a proof, only a proved remedy has any. */
+    private RemedyOption option(SimulatedRemedy remedy, Growth.@Nullable Payoff payoff, boolean isChosen) {
+        Safety safety = safety(remedy);
+        RemedyCode writer = stage.spec().remedyCode();
+        boolean isProved = safety.level() == Safety.Level.PROVED;
+        boolean writable = writer.obstacleTo(remedy.remedy(), stage.operation()).isEmpty();
+        boolean isShown =
+                request.uses().contains(Fix.Use.SHOW_CODE) && (proofs.isEmpty() ? safety.isLegal() && writable : isProved);
+        boolean isPasted = isChosen
+                && (request.uses().contains(Fix.Use.EMIT) || writer.original().isPresent());
+        RemedyCode.Target target = stage.target(remedy.reducers());
+        List<CodeFile> code = isShown || isPasted
+                ? writer.files(remedy.remedy(), isProved ? target.mergedByItsReducer(remedy.remedy()) : target)
+                : List.of();
+        List<String> diff = writer.original()
+                .flatMap(own -> code.stream().findFirst().map(CodeFile::text).map(changed -> LineDiff.of(own, changed)))
+                .orElse(null);
+        return new RemedyOption(
+                remedy,
+                isChosen,
+                safety,
+                safety.harm() == null ? null : safety.harm().reason(remedy.kind(), stage),
+                payoff,
+                writable,
+                code,
+                diff);
+    }
+
+    private Safety safety(SimulatedRemedy remedy) {
+        return remedy.safety(
+                reliance,
+                proofs.stream()
+                        .filter(proof -> proof.remedy().kind() == remedy.kind())
+                        .map(Proof::outcome)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    private boolean isSkewed() {
+        return requireNonNullElse(prediction.phase().imbalance(), 1.0) >= Spread.SKEWED_FROM
+                && forecast.diagnosis().verdict() == Verdict.SKEWED;
+    }
+
+    private Choice best(List<SimulatedRemedy> remedies) {
+        Choice choice = Choice.best(remedies, stage, reliance, prediction.simulation());
+        // A user who scales a sample has said how large the job is.
+        return choice.chosen() == null
+                        && choice.waiting() == null
+                        && isSkewed()
+                        && !stage.workload().shuffle().isSample()
+                ? Choice.bestWhenLarge(remedies, stage, reliance, prediction.simulation(), growth)
+                : choice;
+    }
+
+    private Choice named(RemedyKind wanted, List<SimulatedRemedy> remedies, List<Warning> warnings) {
+        Optional<SimulatedRemedy> found =
+                remedies.stream().filter(remedy -> remedy.kind() == wanted).findFirst();
+        if (found.isEmpty() && prediction.reducerInput().filteredRecords() > 0) {
+            // A remedy has nothing to do if the engine filters out its keys, and that is not an error by the user.
+            warnings.add(Warning.of(
+                    "That %s has nothing to work on: the engine filters this join's null keys out by itself.",
+                    Setting.REMEDY));
+            return Choice.NONE;
+        }
+        Safety.Harm harm = found.map(remedy -> safety(remedy).harm()).orElse(null);
+        if (harm != null && request.proving() != Fix.Proving.YES) {
+            throw new UserException(
+                    "The remedy %s would change the result: %s. Leave out %s for the best safe one.",
+                    Labels.of(wanted), harm.reason(wanted, stage), Setting.REMEDY);
+        }
+        return Choice.named(wanted, remedies, stage);
+    }
+
+    /** Runs the chosen remedy, and after a failure the next best. Once one has been run, only a proved one is chosen. */
+    private Choice proved(Choice first, List<SimulatedRemedy> remedies) {
+        List<SimulatedRemedy> left = new ArrayList<>(remedies);
+        Choice choice = first;
+        for (SimulatedRemedy remedy = first.chosen(); remedy != null; remedy = choice.chosen()) {
+            ProofRequest asked = Proof.request(remedy, stage, reliance);
+            if (open.stage().canRun(asked)) {
+                Proof proof = Proof.of(
+                        remedy,
+                        open.stage().compare(asked),
+                        prediction.simulation(),
+                        forecast.pricing().cost(),
+                        reliance);
+                proofs.add(proof);
+                if (proof.passed()) {
+                    return choice;
+                }
+            } else if (request.proving() == Fix.Proving.WHERE_POSSIBLE && proofs.isEmpty()) {
+                return choice;
+            }
+            RemedyKind tried = remedy.kind();
+            left.removeIf(other -> other.kind() == tried);
+            choice = request.remedy() != null || isHopeless() ? Choice.NONE : best(left);
+        }
+        SimulatedRemedy wanted = first.chosen();
+        if (wanted != null && proofs.isEmpty()) {
+            throw new UserException(
+                    "The remedy %s needs code of your own, in a mapper or a merging reducer, so it can't be run for you. Pick another with %s, or leave out %s.",
+                    Labels.of(wanted.kind()), Setting.REMEDY, Setting.PROVE);
+        }
+        return choice;
+    }
+
+    /** An output that varies or is empty says as little of the next remedy. */
+    private boolean isHopeless() {
+        return proofs.size() == MOST_PROOFS
+                || proofs.stream().anyMatch(proof -> proof.runs().sameOutput() == null);
+    }
+
+    private @Nullable NextStep next(Choice choice, List<SimulatedRemedy> remedies) {
+        if (choice.chosen() == null) {
+            boolean isInSpark = stage.input().facts().origin().stagePlan().isPresent();
+            return isInSpark && choice.waiting() == null && isSkewed()
+                    ? new NextStep.Advice(NoFixInSpark.advice(prediction, choice, proofs))
+                    : new NoFix(forecast, reliance, remedies, proofs).next(choice.waiting());
+        }
+        return request.uses().contains(Fix.Use.EMIT) ? null : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
+    }
+
+    private static void requireSense(Fix.Request request, Stage stage, int reducers) {
+        if (reducers == 0) {
+            throw new UserException(
+                    "With 0 reducers the job is map-only, and has no skew to fix. Pass %s 1 or more.",
+                    Setting.REDUCERS);
+        }
+        if (request.proving() == Fix.Proving.YES && !stage.canBeRun()) {
+            throw new UserException(
+                    "%s runs the job, so it needs its %s or its %s. Pass one, or leave it out.",
+                    Setting.PROVE, Setting.JAR, Setting.SQL);
+        }
+    }
+}
