@@ -138,6 +138,7 @@ class ChainIT extends InFolder {
 
     @Test
     void aReducerThatWritesASideFileIsTimed() {
-        assertThat(run("side", "analyze", "--stage", 1).succeeded().out()).doesNotContain("not timed");
+        assertThat(run("side", "analyze", "--stage", 1).succeeded().json().get("warnings"))
+                .isEmpty();
     }
 }

@@ -309,10 +309,10 @@ public final class HadoopCode {
         }
         if (api == JavaApi.STREAMING) {
             String partials = streaming.output("-partials");
+            comment("In place of the job's own -output:");
             driver.add("-output " + partials);
             driver.add("");
-            comment(
-                    "Then merge, with this job's own -files, -cmdenv and stream.* options if its reducer is run again:");
+            comment(adds() ? "Then merge:" : "Then merge, with this job's own -files, -cmdenv and stream.* options:");
             driver.add("mapred streaming " + api.count(target.reducers()) + (adds() ? " -libjars fix.jar" : "")
                     + " -input " + partials + " -output " + streaming.output("") + " -mapper cat -reducer " + merger());
             return;

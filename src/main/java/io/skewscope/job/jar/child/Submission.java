@@ -146,6 +146,10 @@ final class Submission {
         Path source = new Path(uri.getScheme(), uri.getAuthority(), uri.getPath());
         java.nio.file.Path target = Files.createTempDirectory(Files.createDirectories(folder.lib()), "cache")
                 .resolve(source.getName());
+        if (!source.getFileSystem(conf).exists(source)) {
+            // An earlier job may write it as a side file.
+            HadoopHooks.changes().unrun().runAll();
+        }
         FileUtil.copy(source.getFileSystem(conf), source, target.toFile(), false, conf);
         return folder.root().relativize(target).toString();
     }

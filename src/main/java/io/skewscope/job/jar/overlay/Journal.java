@@ -21,6 +21,10 @@ public final class Journal {
         this.scratch = scratch;
     }
 
+    synchronized boolean isOn() {
+        return isOn;
+    }
+
     synchronized void beforeChanging(Path shadow) throws IOException {
         if (isOn) {
             Path kept = Files.createTempDirectory(GuardedJvm.temporaryFolder(scratch), "kept")

@@ -121,7 +121,7 @@ final class Overlay extends FileSystem {
     @Override
     public FileStatus[] listStatus(Path folder) throws IOException {
         changes.unrun().beforeListing(name(folder));
-        changes.unrun().beforeReadingASideFile(name(folder) + "/");
+
         FileStatus own = getFileStatus(folder);
         if (!own.isDirectory()) {
             return new FileStatus[] {own};
@@ -163,7 +163,7 @@ final class Overlay extends FileSystem {
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
         changes.unrun().beforeReading(name(path));
-        changes.unrun().beforeReadingASideFile(name(path));
+
         try {
             return openAsItIs(path, bufferSize);
         } catch (FileNotFoundException e) {
@@ -191,7 +191,8 @@ final class Overlay extends FileSystem {
             long blockSize,
             Progressable progress)
             throws IOException {
-        if (!overwrite && exists(path)) {
+        // A trial on a sample may come after the whole run, which has then made the reducer's side files.
+        if (!overwrite && !changes.journal().isOn() && exists(path)) {
             throw new FileAlreadyExistsException("File already exists: " + path);
         }
         java.nio.file.Path file = writable(path);

@@ -23,9 +23,6 @@ public final class UnrunJobs {
     private static final String REQUEST_FILE = "request";
     private static final String READ_BY_NAME_FILE = "read-by-name-";
     private static final Pattern FIRST_PART = Pattern.compile(".*-00000(\\.\\w+)?");
-    /** The classes through which a call reaches the overlay, whoever makes it. */
-    private static final Pattern READERS =
-            Pattern.compile("(java|org\\.apache\\.hadoop\\.(fs|io|util)|io\\.skewscope\\.job\\.jar\\.overlay)\\..*");
 
     private static final int POLL_MILLIS = 10;
 
@@ -75,8 +72,16 @@ public final class UnrunJobs {
         folders.add(output);
     }
 
-    /** Runs the jobs whose output the path lies in. */
+    /**
+     * Runs the jobs whose output the path lies in. Any job may have written a side file that the program reads, even if an
+     * old run left one there.
+     */
     synchronized void beforeReading(String path) throws IOException {
+        if (!outputs.isEmpty()
+                && folders.stream().noneMatch(output -> output.holds(path + "/"))
+                && ProgramReads.isOne()) {
+            runAll();
+        }
         for (Output output : unseen) {
             if (output.holds(path) && FIRST_PART.matcher(path).matches()) {
                 Files.writeString(scratch.resolve(READ_BY_NAME_FILE + output.job), "");
@@ -85,25 +90,6 @@ public final class UnrunJobs {
         unseen.removeIf(output -> output.holds(path)
                 && (path.endsWith("/") || FIRST_PART.matcher(path).matches()));
         run(output -> output.holds(path));
-    }
-
-    /**
-     * Runs every job if the program's own code reads a path outside their output folders. Any of them may have written
-     * it, and an old run may have left one there.
-     */
-    synchronized void beforeReadingASideFile(String path) throws IOException {
-        if (!outputs.isEmpty() && folders.stream().noneMatch(output -> output.holds(path)) && isTheProgramsCall()) {
-            runAll();
-        }
-    }
-
-    private static boolean isTheProgramsCall() {
-        return StackWalker.getInstance()
-                .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
-                        .dropWhile(READERS.asMatchPredicate())
-                        .findFirst())
-                .filter(caller -> !caller.matches("(org\\.apache\\.hadoop\\.(?!examples)|io\\.skewscope\\.).*"))
-                .isPresent();
     }
 
     /** Returns whether the JVM with that folder asked for a job's first file without having listed the job's folder. */
