@@ -1,33 +1,35 @@
 package io.skewscope.command;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skewscope.advice.remedy.RemedyKind;
+import io.skewscope.base.text.LineDiff;
+import io.skewscope.command.result.FixResult;
+import io.skewscope.command.result.NextStep;
+import io.skewscope.command.result.RemedyOption;
+import io.skewscope.engine.remedy.CodeFile;
+import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.job.Job;
-import java.util.function.Predicate;
-import java.util.LinkedHashMap;
-import io.skewscope.model.time.Rate;
+import io.skewscope.job.JobSource;
+import io.skewscope.job.Stage;
+import io.skewscope.job.Workspace;
+import io.skewscope.model.load.Spread;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StageRanking;
-import io.skewscope.base.text.LineDiff;
-import io.skewscope.engine.remedy.Remedy;
-import io.skewscope.engine.remedy.CodeFile;
-import java.util.List;
-import io.skewscope.advice.remedy.RemedyKind;
-import io.skewscope.command.result.FixResult;
-import io.skewscope.command.result.NextStep;
-import io.skewscope.model.load.Spread;
-import io.skewscope.job.Workspace;
-import java.util.Set;
-import java.util.Map;
+import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
-import io.skewscope.command.result.RemedyOption;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
-import io.skewscope.job.JobSource;
 import java.util.OptionalDouble;
-import io.skewscope.job.Stage;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code fix} command. It starts with the worst stage. Where remedies change the job's own text, it counts the changed
@@ -74,7 +76,6 @@ public final class Fix {
         }
     }
 
-
     private final Request request;
     private final Workspace workspace;
     private final List<FixResult.Further> applied = new ArrayList<>();
@@ -95,7 +96,7 @@ public final class Fix {
         this.workspace = workspace;
     }
 
-public static FixResult run(Request request, Workspace workspace) {
+    public static FixResult run(Request request, Workspace workspace) {
         Fix fix = new Fix(request, workspace);
         JobSource source = request.source.forRemedies();
         boolean goesOn = fix.open(source, request, fix::first);
@@ -106,7 +107,7 @@ public static FixResult run(Request request, Workspace workspace) {
         return fix.result();
     }
 
-/** Counts a job, and returns whether the step has changed it in a way that needs another count. */
+    /** Counts a job, and returns whether the step has changed it in a way that needs another count. */
     private boolean open(JobSource source, Request asked, Predicate<OpenJob> step) {
         return OpenJob.run(
                 source,
@@ -118,19 +119,28 @@ public static FixResult run(Request request, Workspace workspace) {
     }
 
     private boolean first(OpenJob open) {
-        open.job.stages().forEach(stage -> numbers.putIfAbsent(stage.identity(), stage.label().id()));
+        open.job
+                .stages()
+                .forEach(stage ->
+                        numbers.putIfAbsent(stage.identity(), stage.label().id()));
         FixResult worst = tryOn(open, request);
         original = worst.before().assumptions().spec().remedyCode().original().orElse("");
         gated = worst.gatedImbalance();
         ReportedStage reported = worst.before().stage();
         remaining = reported.stillSkewed(imbalanceLeft(worst));
-        if (original.isEmpty() || request.remedy != null || reported.scope() == ReportedStage.Scope.STAGE_ALONE) { return false; }
+        if (original.isEmpty() || request.remedy != null || reported.scope() == ReportedStage.Scope.STAGE_ALONE) {
+            return false;
+        }
         if (applied.isEmpty()) {
             return later(open, request);
         }
         // Work that shared the stage's partitions gets a shuffle of its own under a remedy.
         return open.job.stages().size() > 1
-                || worst.before().assumptions().input().origin().stagePlan()
+                || worst.before()
+                        .assumptions()
+                        .input()
+                        .origin()
+                        .stagePlan()
                         .filter(plan -> plan.sides().size() > 2 || (plan.join() != null && plan.groupsByKey()))
                         .isPresent();
     }
@@ -139,7 +149,10 @@ public static FixResult run(Request request, Workspace workspace) {
         List<Stage> skewed = open.job.skewedStages();
         int before = applied.size();
         for (Stage stage : skewed) {
-            if (applied.size() == before && before < MOST_REMEDIES && stage.label().kind() == StageLabel.Kind.BY_KEY && !tried.containsKey(stage.identity())) {
+            if (applied.size() == before
+                    && before < MOST_REMEDIES
+                    && stage.label().kind() == StageLabel.Kind.BY_KEY
+                    && !tried.containsKey(stage.identity())) {
                 tryOn(open.at(stage), asked);
             }
         }
@@ -157,7 +170,9 @@ public static FixResult run(Request request, Workspace workspace) {
                 .filter(chosen -> chosen.simulated().remedy() instanceof Remedy.Settings)
                 .map(chosen -> chosen.simulated().after().imbalance())
                 .orElse(requireNonNullElse(ranking.imbalanceInJob(stage.summary()), 1.0));
-        List<Stage> still = skewed.stream().filter(stage -> left.applyAsDouble(stage) >= Spread.SKEWED_FROM).toList();
+        List<Stage> still = skewed.stream()
+                .filter(stage -> left.applyAsDouble(stage) >= Spread.SKEWED_FROM)
+                .toList();
         remaining = still.stream().map(this::label).toList();
         forRemaining = still.stream().findFirst().map(this::nextFor).orElse(null);
         if (!applied.isEmpty() && request.uses.contains(Use.GATE)) {
@@ -167,42 +182,52 @@ public static FixResult run(Request request, Workspace workspace) {
                             .filter(stage -> ranking.standing(stage.summary()) != StageRanking.Standing.TOO_SMALL)
                             .mapToDouble(left)
                             .max()
-                            .orElse(1)); } }
+                            .orElse(1));
+        }
+    }
 
     private FixResult tryOn(OpenJob open, Request asked) {
         // Salts were picked for the count that is set.
-        FixResult result = new StageFix(open, asked).result(kind -> kind != RemedyKind.REDUCER_COUNT || tried.isEmpty());
+        FixResult result =
+                new StageFix(open, asked).result(kind -> kind != RemedyKind.REDUCER_COUNT || tried.isEmpty());
         tried.put(open.stage().identity(), result);
         result.chosen().ifPresent(remedy -> applied.add(new FixResult.Further(label(open.stage()), result, remedy)));
         return result;
     }
 
     private static @Nullable Double imbalanceLeft(FixResult result) {
-        return result.chosen().map(chosen -> requireNonNullElse(chosen.simulated().after().imbalance(), 1.0)).orElse(null);
+        return result.chosen()
+                .map(chosen -> requireNonNullElse(chosen.simulated().after().imbalance(), 1.0))
+                .orElse(null);
     }
 
     /** A stage that a remedy has made takes the number of the last stage that got one. */
     private StageLabel label(Stage stage) {
-        int number = numbers.computeIfAbsent(stage.identity(), any -> applied.get(applied.size() - 1).stage().id());
+        int number = numbers.computeIfAbsent(
+                stage.identity(), any -> applied.get(applied.size() - 1).stage().id());
         return new StageLabel(number, stage.label().name(), stage.label().kind());
     }
 
     private @Nullable NextStep nextFor(Stage stage) {
         FixResult result = tried.get(stage.identity());
-        return result == null ? NextStep.forKind(stage.label()) : result.chosen().isEmpty() ? result.next() : null;
+        return result == null
+                ? NextStep.forKind(stage.label())
+                : result.chosen().isEmpty() ? result.next() : null;
     }
 
     private List<CodeFile> lastCode() {
         return applied.get(applied.size() - 1).remedy().code();
     }
 
-private String changedText() {
+    private String changedText() {
         return requireNonNull(lastCode().get(0).text());
     }
 
     /** Reports the first stage that got a remedy, with the code of all of them, or else the worst stage. */
     private FixResult result() {
-        FixResult main = applied.isEmpty() ? tried.values().iterator().next() : applied.get(0).result();
+        FixResult main = applied.isEmpty()
+                ? tried.values().iterator().next()
+                : applied.get(0).result();
         List<RemedyOption> options = main.options().stream()
                 .map(option -> option.isChosen() && applied.size() > 1
                         ? option.with(lastCode(), LineDiff.of(original, changedText()))

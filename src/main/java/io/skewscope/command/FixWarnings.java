@@ -45,7 +45,9 @@ final class FixWarnings {
         }
         if (stage.otherSide() != null
                 && diagnosis.has(Cause.Kind.HOT_KEY)
-                && remedies.stream().noneMatch(remedy -> remedy.kind() == RemedyKind.SALT || remedy.kind() == RemedyKind.AGGREGATE_FIRST)) {
+                && remedies.stream()
+                        .noneMatch(remedy ->
+                                remedy.kind() == RemedyKind.SALT || remedy.kind() == RemedyKind.AGGREGATE_FIRST)) {
             warnings.add(
                     stage.operation()
                                     .asJoin()
@@ -54,7 +56,8 @@ final class FixWarnings {
                             ? Warning.of(
                                     "The hot key's records are on the other side, and only the input's can be split. Swap the two, which an inner join allows.")
                             : Warning.of(
-                                    "The hot key's records are on the side that this join does not preserve, and swapping the two would change the result. With %s, Skewscope can split them.", Setting.SQL));
+                                    "The hot key's records are on the side that this join does not preserve, and swapping the two would change the result. With %s, Skewscope can split them.",
+                                    Setting.SQL));
         }
         if (stage.otherSide() != null && stage.otherSideBytes().isEmpty()) {
             warnings.add(Warning.of(

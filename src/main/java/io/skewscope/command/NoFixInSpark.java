@@ -1,11 +1,12 @@
 package io.skewscope.command;
+
 import io.skewscope.advice.diagnose.Prediction;
 import io.skewscope.advice.remedy.Choice;
-import io.skewscope.base.error.Setting;
-import io.skewscope.base.error.Message;
 import io.skewscope.advice.remedy.Proof;
-import java.util.List;
+import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Setting;
 import io.skewscope.engine.remedy.Operation;
+import java.util.List;
 
 /** Says what would help one of Spark's skewed stages for which no remedy is recommended, and why Skewscope can't do it. */
 final class NoFixInSpark {
@@ -18,12 +19,18 @@ final class NoFixInSpark {
                     "No run can prove a remedy while the result is empty or varies, as with uuid() or a LIMIT among ties. Change that for the proof, or pass %s.",
                     Setting.NO_PROVE);
         }
-        boolean isNull = prediction.keys().heaviest().stream().limit(1).anyMatch(key -> key.label().isNull());
+        boolean isNull = prediction.keys().heaviest().stream()
+                .limit(1)
+                .anyMatch(key -> key.label().isNull());
         Message help = Message.of(
                 "%s%s",
-                isNull ? "If the rows with a null key are not needed, filter them out first; only you can know that. Otherwise: " : "",
+                isNull
+                        ? "If the rows with a null key are not needed, filter them out first; only you can know that. Otherwise: "
+                        : "",
                 whatHelps(operation));
-        return choice.unwritable().isEmpty() ? help : Message.of("%s A warning says what keeps Skewscope from writing its own remedy.", help);
+        return choice.unwritable().isEmpty()
+                ? help
+                : Message.of("%s A warning says what keeps Skewscope from writing its own remedy.", help);
     }
 
     private static String whatHelps(Operation operation) {

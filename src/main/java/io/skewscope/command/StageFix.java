@@ -1,5 +1,4 @@
 package io.skewscope.command;
-import java.util.function.Predicate;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -25,20 +24,17 @@ import io.skewscope.command.result.RemedyOption;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.job.CountedStage;
-import io.skewscope.job.JobSource;
 import io.skewscope.job.ProofRequest;
 import io.skewscope.job.Stage;
-import io.skewscope.job.Workspace;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
-import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Simulates the remedies of one stage, chooses among them, and proves the choice. */
@@ -67,10 +63,8 @@ final class StageFix {
         growth = new Growth(prediction.simulation(), forecast.pricing().cost());
     }
 
-
-
     /** {@code allowed} rules out the kinds that would undo a remedy of another stage. */
- FixResult result(Predicate<RemedyKind> allowed) {
+    FixResult result(Predicate<RemedyKind> allowed) {
         List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
                 ? List.of()
                 : new RemedyContext(
@@ -78,7 +72,9 @@ final class StageFix {
                                 forecast.pricing().cost(),
                                 request.broadcastLimitBytes(),
                                 open.secondsElsewhere(forecast.pricing()))
-                        .remedies().stream().filter(remedy -> allowed.test(remedy.kind())).toList();
+                        .remedies().stream()
+                                .filter(remedy -> allowed.test(remedy.kind()))
+                                .toList();
         List<Warning> warnings = new ArrayList<>(FixWarnings.of(forecast, remedies));
         Choice first = request.remedy() == null ? best(remedies) : named(request.remedy(), remedies, warnings);
         first.unwritable()
@@ -89,7 +85,8 @@ final class StageFix {
                     "Nothing was run, since no remedy is recommended. To prove one all the same, name it with %s.",
                     Setting.REMEDY));
         }
-        Choice choice = request.proving() == Fix.Proving.NO || !open.stage().canBeRun() ? first : proved(first, remedies);
+        Choice choice =
+                request.proving() == Fix.Proving.NO || !open.stage().canBeRun() ? first : proved(first, remedies);
         SimulatedRemedy chosen = choice.chosen();
         Predicted before = forecast.result(null, List.of());
         Map<RemedyKind, Growth.Payoff> payoffs =
@@ -98,18 +95,20 @@ final class StageFix {
         return new FixResult(
                 before,
                 stage.operation(),
-                
                 remedies.stream()
                         .map(remedy -> option(
                                 remedy, payoffs.get(remedy.kind()), chosen != null && chosen.kind() == remedy.kind()))
                         .sorted(Comparator.comparing(option -> !option.safety().isLegal()))
                         .toList(),
                 choice.waiting() == null ? null : choice.waiting().kind(),
-                List.copyOf(proofs), List.of(), List.of(),
+                List.copyOf(proofs),
+                List.of(),
+                List.of(),
                 chosen == null && before.gatedImbalance().isEmpty()
                         ? OptionalDouble.empty()
                         : open.imbalanceIf(requireNonNullElse(left.imbalance(), 1.0)),
-                next(choice, remedies), warnings);
+                next(choice, remedies),
+                warnings);
     }
 
     /** Judges a remedy, and writes its code if that will be used. After a proof, only a proved remedy has any. */
@@ -118,8 +117,8 @@ final class StageFix {
         RemedyCode writer = stage.spec().remedyCode();
         boolean isProved = safety.level() == Safety.Level.PROVED;
         boolean writable = writer.obstacleTo(remedy.remedy(), stage.operation()).isEmpty();
-        boolean isShown =
-                request.uses().contains(Fix.Use.SHOW_CODE) && (proofs.isEmpty() ? safety.isLegal() && writable : isProved);
+        boolean isShown = request.uses().contains(Fix.Use.SHOW_CODE)
+                && (proofs.isEmpty() ? safety.isLegal() && writable : isProved);
         boolean isPasted = isChosen
                 && (request.uses().contains(Fix.Use.EMIT) || writer.original().isPresent());
         RemedyCode.Target target = stage.target(remedy.reducers());
@@ -231,7 +230,9 @@ final class StageFix {
                     ? new NextStep.Advice(NoFixInSpark.advice(prediction, choice, proofs))
                     : new NoFix(forecast, reliance, remedies, proofs).next(choice.waiting());
         }
-        return request.uses().contains(Fix.Use.EMIT) ? null : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
+        return request.uses().contains(Fix.Use.EMIT)
+                ? null
+                : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
     }
 
     private static void requireSense(Fix.Request request, Stage stage, int reducers) {

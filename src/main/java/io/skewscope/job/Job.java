@@ -122,7 +122,11 @@ public record Job(
     /** Returns the stages that hold the job up by their uneven loads, the worst first. */
     public List<Stage> skewedStages() {
         StageRanking ranking = ranking();
-        return stages.isEmpty() ? stages : worstFirst().stream().filter(stage -> ranking.standing(stage.summary()) == StageRanking.Standing.SKEWED).toList();
+        return stages.isEmpty()
+                ? stages
+                : worstFirst().stream()
+                        .filter(stage -> ranking.standing(stage.summary()) == StageRanking.Standing.SKEWED)
+                        .toList();
     }
 
     public StageRanking ranking() {
@@ -141,7 +145,8 @@ public record Job(
         if (stages.size() == 1) {
             return stages;
         }
-        List<Integer> ids = ranking().worstFirst().stream().map(StageSummary::id).toList();
+        List<Integer> ids =
+                ranking().worstFirst().stream().map(StageSummary::id).toList();
         return stages.stream()
                 .sorted(Comparator.comparingInt(
                         stage -> ids.indexOf(stage.label().id())))

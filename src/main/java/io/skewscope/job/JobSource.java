@@ -41,7 +41,7 @@ public interface JobSource {
         return this;
     }
 
-/** Returns the same job with another text. Only a job whose remedies change a text of its own is asked. */
+    /** Returns the same job with another text. Only a job whose remedies change a text of its own is asked. */
     default JobSource changedTo(String text) {
         throw new IllegalStateException("this job has no text");
     }

@@ -1,21 +1,21 @@
 package io.skewscope.bench;
-import java.util.Collections;
-import java.util.regex.Pattern;
-import java.util.Comparator;
-import java.util.LongSummaryStatistics;
-import java.util.stream.Stream;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.io.IOException;
-import io.skewscope.Run;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashSet;
-import io.skewscope.spark.RealSpark;
-import java.util.Set;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.skewscope.Run;
+import io.skewscope.spark.RealSpark;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * One real run of a script, with the recorder.
@@ -38,17 +38,20 @@ public record RealRun(Path log, List<String> rows, Map<Integer, LongSummaryStati
                 "spark.eventLog.dir=" + logs)) {
             rows = spark.sql(spark.setUp(script))
                     .valueStream()
-                    .map(row -> FRACTION.matcher(row.toString()).replaceAll(number -> Float.toString(Float.parseFloat(number.group()))))
+                    .map(row -> FRACTION.matcher(row.toString())
+                            .replaceAll(number -> Float.toString(Float.parseFloat(number.group()))))
                     .sorted()
                     .toList();
         }
         try (Stream<Path> files = Files.list(logs)) {
-            Path log = files.filter(file -> file.getFileName().toString().startsWith("local-")).findFirst().orElseThrow();
+            Path log = files.filter(file -> file.getFileName().toString().startsWith("local-"))
+                    .findFirst()
+                    .orElseThrow();
             return new RealRun(log, rows, work(log));
         }
     }
 
-        /** A task's work is the most rows that it read, or that one of its joins, explodes or cubes gave. */
+    /** A task's work is the most rows that it read, or that one of its joins, explodes or cubes gave. */
     private static Map<Integer, LongSummaryStatistics> work(Path log) throws IOException {
         Set<Long> multiplying = new HashSet<>();
         Map<Integer, LongSummaryStatistics> stages = new HashMap<>();
@@ -85,8 +88,6 @@ public record RealRun(Path log, List<String> rows, Map<Integer, LongSummaryStati
         node.get("children").forEach(child -> addMultiplying(child, ids));
     }
 
-
-
     private static double aboveEven(LongSummaryStatistics stage) {
         return (double) stage.getMax() - stage.getAverage();
     }
@@ -98,10 +99,14 @@ public record RealRun(Path log, List<String> rows, Map<Integer, LongSummaryStati
 
     /** Those rows, as a share of the heaviest tasks' sum. */
     public double excess() {
-        return rowsAboveEven() / stages.values().stream().mapToDouble(stage -> (double) stage.getMax()).sum();
+        return rowsAboveEven()
+                / stages.values().stream()
+                        .mapToDouble(stage -> (double) stage.getMax())
+                        .sum();
     }
 
     public long heaviestOfTheWorstStage() {
-        return Collections.max(stages.values(), Comparator.comparingDouble(RealRun::aboveEven)).getMax();
+        return Collections.max(stages.values(), Comparator.comparingDouble(RealRun::aboveEven))
+                .getMax();
     }
 }

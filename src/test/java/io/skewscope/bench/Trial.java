@@ -1,10 +1,10 @@
 package io.skewscope.bench;
-import io.skewscope.Run;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Files;
-import java.util.List;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.skewscope.Run;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** One query's real run, with what {@code analyze} said before it and {@code counters} after it. */
 public record Trial(String name, Path query, Path sparkHome, RealRun real, JsonNode before, JsonNode after) {
@@ -28,12 +28,22 @@ public record Trial(String name, Path query, Path sparkHome, RealRun real, JsonN
         JsonNode before = predicted.err().contains("no row reaches")
                 ? Run.MAPPER.createObjectNode().put("verdict", "no rows")
                 : predicted.succeeded().json();
-        return new Trial(workload.name() + " " + query, file, sparkHome, real, before, Run.report("counters", real.log()));
+        return new Trial(
+                workload.name() + " " + query, file, sparkHome, real, before, Run.report("counters", real.log()));
     }
 
     private static Run run(Path query, Path sparkHome, Object... words) throws Exception {
         ProcessBuilder command = Run.jar(
-                List.of(), words, "--format", "json", "--sql", query, "-D", "spark.master=local[2]", "-D", "spark.ui.enabled=false");
+                List.of(),
+                words,
+                "--format",
+                "json",
+                "--sql",
+                query,
+                "-D",
+                "spark.master=local[2]",
+                "-D",
+                "spark.ui.enabled=false");
         command.environment().put("SPARK_HOME", sparkHome.toString());
         return Run.process(command);
     }
@@ -71,7 +81,8 @@ public record Trial(String name, Path query, Path sparkHome, RealRun real, JsonN
                         task.path("records").asLong(), task.path("outputRows").asLong()))
                 .max()
                 .orElse(0);
-        return saysSkewed(report) && Math.abs(heaviest - real.heaviestOfTheWorstStage()) <= 0.1 * (double) real.heaviestOfTheWorstStage();
+        return saysSkewed(report)
+                && Math.abs(heaviest - real.heaviestOfTheWorstStage()) <= 0.1 * (double) real.heaviestOfTheWorstStage();
     }
 
     public boolean namesAKey() {

@@ -115,8 +115,8 @@ public record Workload(String suite, double scale, boolean isHot, Path root) {
         try (FileSystem jar = FileSystems.newFileSystem(JARS.resolve("spark-sql-tests.jar"))) {
             query = Files.readString(jar.getPath(suite, name + ".sql"))
                     .replaceAll("(?m)^--.*", "")
- // The generator has this column under its later name.
- .replaceAll("c_last_review_date\\b", "c_last_review_date_sk")
+                    // The generator has this column under its later name.
+                    .replaceAll("c_last_review_date\\b", "c_last_review_date_sk")
                     .strip();
         }
         return "SET spark.sql.files.minPartitionNum=8;\nSET spark.sql.ansi.enabled=false;\n"

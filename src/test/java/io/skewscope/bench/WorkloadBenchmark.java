@@ -1,17 +1,17 @@
 package io.skewscope.bench;
-import java.util.HashSet;
-import io.skewscope.spark.RealSpark;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
+import io.skewscope.spark.RealSpark;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Holds the verdicts on TPC-H and TPC-DS against real runs. Each argument is a pattern for names such as "tpcds-hot q72". */
 public final class WorkloadBenchmark {
@@ -64,7 +64,12 @@ public final class WorkloadBenchmark {
         count("counters reports the worst stage", skewed, trial -> trial.findsTheWorstStage(trial.after()));
         count("The recorder names a key", skewed, Trial::namesAKey);
         for (String suite : List.of("tpch", "tpcds")) {
-            count("Cured, of " + suite, skewed.stream().filter(trial -> trial.name().startsWith(suite)).toList(), trial -> cured.contains(trial.name()));
+            count(
+                    "Cured, of " + suite,
+                    skewed.stream()
+                            .filter(trial -> trial.name().startsWith(suite))
+                            .toList(),
+                    trial -> cured.contains(trial.name()));
         }
         System.out.println("Failed: " + failed);
         if (System.getenv("BENCH_KEEP") == null) {
@@ -76,7 +81,9 @@ public final class WorkloadBenchmark {
     private static void print(Trial trial, Trial.@Nullable Cure cure) {
         System.out.printf(
                 Locale.ROOT,
-                "| %s | %.0f%% | %s | %s |%n", trial.name(), 100 * trial.real().excess(),
+                "| %s | %.0f%% | %s | %s |%n",
+                trial.name(),
+                100 * trial.real().excess(),
                 String.join(
                         " | ",
                         Stream.of(trial.before(), trial.after())
@@ -85,16 +92,24 @@ public final class WorkloadBenchmark {
                                                 ? ""
                                                 : ", " + report.get("stageName").asText()
                                                         + (trial.findsTheWorstStage(report) ? "" : " (another stage)")))
-                                .toList()), cure == null ? "" : describe(cure));
+                                .toList()),
+                cure == null ? "" : describe(cure));
     }
 
     private static String describe(Trial.Cure cure) {
         List<String> remedies = Stream.concat(
                         Stream.of(cure.report().get("recommendedRemedy").asText("no remedy")),
-                        cure.report().get("further").valueStream().map(more -> more.get("remedy").asText()))
+                        cure.report()
+                                .get("further")
+                                .valueStream()
+                                .map(more -> more.get("remedy").asText()))
                 .toList();
-        return String.format(Locale.ROOT, "%s: %s, %.0f%% left",
-                !cure.sameResult() ? "ANOTHER RESULT" : cure.isCured() ? "cured" : "not cured", String.join(" + ", remedies), 100 * cure.left());
+        return String.format(
+                Locale.ROOT,
+                "%s: %s, %.0f%% left",
+                !cure.sameResult() ? "ANOTHER RESULT" : cure.isCured() ? "cured" : "not cured",
+                String.join(" + ", remedies),
+                100 * cure.left());
     }
 
     private static void count(String what, List<Trial> among, Predicate<Trial> test) {

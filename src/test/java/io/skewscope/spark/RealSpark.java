@@ -27,7 +27,8 @@ public final class RealSpark implements AutoCloseable {
 
     private static final List<String> PLAIN_JAVA = Run.words(
             Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-Xmx1g", "-XX:ReservedCodeCacheSize=256m",
+            "-Xmx1g",
+            "-XX:ReservedCodeCacheSize=256m",
             Stream.of(
                             "java.lang",
                             "java.lang.invoke",
@@ -139,7 +140,10 @@ public final class RealSpark implements AutoCloseable {
         Path submit = Files.createDirectories(folder.resolve("bin")).resolve("spark-submit");
         List<String> pipes = Run.words(folder.resolve("asks"), folder.resolve("answers"));
         Run.process(new ProcessBuilder(Run.words("mkfifo", pipes))).succeeded();
-        Files.writeString(submit, "#!/bin/sh\nfor last; do :; done\necho \"$last\" >%s\ncat %s\n".formatted(Shell.word(pipes.get(0)), Shell.word(pipes.get(1))));
+        Files.writeString(
+                submit,
+                "#!/bin/sh\nfor last; do :; done\necho \"$last\" >%s\ncat %s\n"
+                        .formatted(Shell.word(pipes.get(0)), Shell.word(pipes.get(1))));
         assertThat(submit.toFile().setExecutable(true)).isTrue();
         new ProcessBuilder(Run.words(
                         PLAIN_JAVA,

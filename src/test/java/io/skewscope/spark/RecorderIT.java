@@ -290,7 +290,9 @@ class RecorderIT extends InFolder {
         Path home = RealSpark.ofPython();
         Path program = Path.of("src/test/resources/spark/shapes.py").toAbsolutePath();
         Ran plain = submit(home, LOCAL, RECORDER, program);
-        List<Integer> stages = Run.report("counters", plain.log, "--all").get("stages").valueStream()
+        List<Integer> stages = Run.report("counters", plain.log, "--all")
+                .get("stages")
+                .valueStream()
                 .filter(stage -> stage.get("kind").asText().equals("by-key"))
                 .map(stage -> stage.get("stageId").asInt())
                 .sorted()
@@ -299,8 +301,11 @@ class RecorderIT extends InFolder {
         List<String> remedies = List.of("salt", "aggregate-first", "aggregate-first", "rebalance");
         for (int at = 0; at < shapes.size(); at++) {
             Path code = folder.resolve(shapes.get(at));
-            Run.report("fix", "--run", plain.log, "--stage", stages.get(at), "--remedy", remedies.get(at), "--emit", code);
-            write(shapes.get(at) + ".scala", "package fix" + shapes.get(at) + "\n" + Files.readString(code.resolve("Remedy.scala")));
+            Run.report(
+                    "fix", "--run", plain.log, "--stage", stages.get(at), "--remedy", remedies.get(at), "--emit", code);
+            write(
+                    shapes.get(at) + ".scala",
+                    "package fix" + shapes.get(at) + "\n" + Files.readString(code.resolve("Remedy.scala")));
         }
 
         Ran fixed = submit(home, LOCAL, program, folder);
@@ -308,10 +313,18 @@ class RecorderIT extends InFolder {
         assertThat(plain.loads()).allMatch(tasks -> Collections.max(tasks) > 6000);
         assertThat(fixed.loads()).allMatch(tasks -> Collections.max(tasks) < 2000);
 
-        Run.process(RealSpark.java(folder, "scala.tools.nsc.Main", "-usejavacp", shapes.stream().map(shape -> shape + ".scala").toList(),
+        Run.process(RealSpark.java(
+                        folder,
+                        "scala.tools.nsc.Main",
+                        "-usejavacp",
+                        shapes.stream().map(shape -> shape + ".scala").toList(),
                         Path.of("src/test/resources/spark/Shapes.scala").toAbsolutePath()))
                 .succeeded();
-        assertThat(Run.process(RealSpark.java(folder, "Shapes")).succeeded().out().lines().filter(line -> line.startsWith("RESULT")))
+        assertThat(Run.process(RealSpark.java(folder, "Shapes"))
+                        .succeeded()
+                        .out()
+                        .lines()
+                        .filter(line -> line.startsWith("RESULT")))
                 .hasSize(5)
                 .containsOnly("RESULT true");
     }

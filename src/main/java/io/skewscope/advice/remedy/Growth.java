@@ -1,6 +1,6 @@
 package io.skewscope.advice.remedy;
-import io.skewscope.engine.remedy.Remedy;
 
+import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.time.CostModel;

@@ -14,7 +14,9 @@ public enum RemedyKind {
     REHASH,
     ISOLATE,
     TOTAL_ORDER,
-    AGGREGATE_FIRST, REBALANCE, SPREAD_NULLS,
+    AGGREGATE_FIRST,
+    REBALANCE,
+    SPREAD_NULLS,
     SALT,
     DROP_NULLS,
     COMBINER,
@@ -26,9 +28,14 @@ public enum RemedyKind {
             case REDUCER_COUNT, ADAPTIVE, TOTAL_ORDER -> true;
             case REHASH, ISOLATE -> operation.allowsAnyPartitioner();
             case SALT, SPREAD_NULLS -> operation.allowsSplitting();
-            case AGGREGATE_FIRST -> operation.equals(new Operation.Window(true)) || operation.asJoin().filter(join -> join.kind().onlyTestsForAMatch()).isPresent();
- case REBALANCE -> operation instanceof Operation.Repartition;
- case DROP_NULLS -> operation.allowsDroppingNulls();
+            case AGGREGATE_FIRST ->
+                operation.equals(new Operation.Window(true))
+                        || operation
+                                .asJoin()
+                                .filter(join -> join.kind().onlyTestsForAMatch())
+                                .isPresent();
+            case REBALANCE -> operation instanceof Operation.Repartition;
+            case DROP_NULLS -> operation.allowsDroppingNulls();
             case MAP_JOIN -> operation.allowsBroadcast();
             case COMBINER -> operation.allowsCombining();
         };
@@ -60,8 +67,13 @@ public enum RemedyKind {
             case ISOLATE -> Isolation.propose(context).or(() -> SqlIsolation.propose(context));
             case TOTAL_ORDER -> SimpleRemedies.totalOrder(context);
             case SALT -> Salting.propose(this, context);
- case SPREAD_NULLS -> JoinRemedies.sparksOwnSpreading(context).or(() -> Salting.propose(this, context));
- case AGGREGATE_FIRST, REBALANCE -> !suits(context.operation) ? Optional.empty() : context.operation.isJoin() ? JoinRemedies.distinctKeys(context) : Salting.propose(this, context);
+            case SPREAD_NULLS -> JoinRemedies.sparksOwnSpreading(context).or(() -> Salting.propose(this, context));
+            case AGGREGATE_FIRST, REBALANCE ->
+                !suits(context.operation)
+                        ? Optional.empty()
+                        : context.operation.isJoin()
+                                ? JoinRemedies.distinctKeys(context)
+                                : Salting.propose(this, context);
             case DROP_NULLS -> SimpleRemedies.dropNulls(context);
             case MAP_JOIN -> SimpleRemedies.mapJoin(context);
             case COMBINER -> SimpleRemedies.combiner(context);

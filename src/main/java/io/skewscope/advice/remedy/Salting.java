@@ -1,9 +1,7 @@
 package io.skewscope.advice.remedy;
-import java.util.function.Predicate;
-import io.skewscope.engine.remedy.JoinKind;
-import org.jspecify.annotations.Nullable;
 
 import io.skewscope.engine.partition.Partitioner;
+import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
@@ -15,7 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Splits keys over several partitions: those heavier than a partition's fair share, or the null keys. */
 final class Salting {
@@ -34,9 +34,9 @@ final class Salting {
      *
      * @param isNull whether the key matches nothing, so that the other side's records are spread with it, not copied
      * @param combined how many of the key's records a combiner turns into one
- * @param ofOtherSide whether it is a join's other side that is dealt out, and the input that is copied
- */
- record Split(KeyLoad whole, boolean isNull, double combined, boolean ofOtherSide) {
+     * @param ofOtherSide whether it is a join's other side that is dealt out, and the input that is copied
+     */
+    record Split(KeyLoad whole, boolean isNull, double combined, boolean ofOtherSide) {
         Key key() {
             return whole.key();
         }
@@ -52,7 +52,9 @@ final class Salting {
          */
         KeyLoad piece(int width) {
             double share = Math.min(1, combined / width);
-            return isNull ? whole.spread(share) : ofOtherSide ? whole.swapped().piece(share).swapped() : whole.piece(share);
+            return isNull
+                    ? whole.spread(share)
+                    : ofOtherSide ? whole.swapped().piece(share).swapped() : whole.piece(share);
         }
     }
 
@@ -63,17 +65,28 @@ final class Salting {
 
     static Optional<SimulatedRemedy> propose(RemedyKind kind, RemedyContext context) {
         double fairShare = context.keySummary.load() / context.reducers;
-        boolean routes = context.partitionerFor(RemedyCode::partitionerBesideRoutes).isPresent();
-        List<KeyLoad> heavy = context.keySummary.heaviest().stream().filter(key -> context.load(key) > fairShare).toList();
+        boolean routes =
+                context.partitionerFor(RemedyCode::partitionerBesideRoutes).isPresent();
+        List<KeyLoad> heavy = context.keySummary.heaviest().stream()
+                .filter(key -> context.load(key) > fairShare)
+                .toList();
         // One side of a join is split, which can't help a key whose load is all on the other.
         Predicate<KeyLoad> isOnThisSide = key -> key.joined() == null
                 || (key.ownRecords() > 1 && context.load(key.piece(0)) < MOST_LEFT_WHOLE * context.load(key));
         boolean ofOtherSide = kind == RemedyKind.SALT
-                && context.stage.input().facts().origin().stagePlan().filter(plan -> plan.join() == JoinKind.LEFT_OUTER).isPresent()
+                && context.stage
+                        .input()
+                        .facts()
+                        .origin()
+                        .stagePlan()
+                        .filter(plan -> plan.join() == JoinKind.LEFT_OUTER)
+                        .isPresent()
                 && heavy.stream().limit(1).anyMatch(isOnThisSide.negate());
         List<KeyLoad> keys = kind == RemedyKind.SPREAD_NULLS
                 ? context.nullKeys()
-                : heavy.stream().filter(key -> isOnThisSide.test(ofOtherSide ? key.swapped() : key)).toList();
+                : heavy.stream()
+                        .filter(key -> isOnThisSide.test(ofOtherSide ? key.swapped() : key))
+                        .toList();
         if (keys.isEmpty()
                 || !(routes
                         || context.partitionerFor(RemedyCode::withSaltColumn).isPresent())) {
@@ -81,25 +94,31 @@ final class Salting {
         }
         ToDoubleFunction<KeyLoad> combined = context.combinedIntoOne(keys);
         List<Split> splits = keys.stream()
-                .map(key -> new Split(key, context.spec.format().isNull(key.key()), combined.applyAsDouble(key), ofOtherSide))
+                .map(key -> new Split(
+                        key, context.spec.format().isNull(key.key()), combined.applyAsDouble(key), ofOtherSide))
                 .filter(split -> split.records() >= 2)
                 .toList();
         if (splits.isEmpty()) {
             return Optional.empty();
         }
         Plan plan = routes ? SplitPlanner.routed(splits, context) : SplitPlanner.salted(splits, context);
-        return Optional.of(new SimulatedRemedy(kind, plan.remedy, context.simulate(placement(plan)), price(kind, splits, plan, context)));
+        return Optional.of(new SimulatedRemedy(
+                kind, plan.remedy, context.simulate(placement(plan)), price(kind, splits, plan, context)));
     }
 
     private static SimulatedRemedy.Price price(RemedyKind kind, List<Split> splits, Plan plan, RemedyContext context) {
         if (kind == RemedyKind.AGGREGATE_FIRST || splits.get(0).ofOtherSide) {
             // The rows are read a second time, for the hot keys' totals or salts.
-            return new SimulatedRemedy.Price(List.of(), 0, context.cost.mapSideSeconds(context.keySummary.load()), false);
+            return new SimulatedRemedy.Price(
+                    List.of(), 0, context.cost.mapSideSeconds(context.keySummary.load()), false);
         }
         if (kind == RemedyKind.REBALANCE) {
             return new SimulatedRemedy.Price(List.of(Requirement.Condition.NO_GROUPS), 0, 0, false);
         }
-        int widest = plan.pieces.values().stream().mapToInt(pieces -> pieces.partitions.size()).max().orElseThrow();
+        int widest = plan.pieces.values().stream()
+                .mapToInt(pieces -> pieces.partitions.size())
+                .max()
+                .orElseThrow();
         if (context.operation.isJoin()) {
             return joinPrice(context, splits.stream().allMatch(Split::isNull) ? 1 : widest);
         }
@@ -141,7 +160,7 @@ final class Salting {
 
     /** Prices the merge stage: a wave of maps, and then reducers that read one result for each key or piece. */
     private static SimulatedRemedy.Price mergePrice(RemedyContext context, Plan plan) {
-        
+
         CostModel cost = context.cost;
         double partials = (double) context.workload.distinctKeys()
                 + plan.pieces.values().stream()

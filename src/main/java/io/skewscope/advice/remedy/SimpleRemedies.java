@@ -1,5 +1,5 @@
 package io.skewscope.advice.remedy;
-import io.skewscope.model.load.Spread;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.tune.KeyedLoads;
@@ -17,6 +17,7 @@ import io.skewscope.model.Simulation;
 import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.Shuffle;
+import io.skewscope.model.load.Spread;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,7 +45,9 @@ final class SimpleRemedies {
                         : outcome.fastest())
                 .reducers();
         // Where an engine merges small partitions itself, fewer even ones differ only in how the merging falls.
-        if (count < context.reducers && context.cost.merging() != null && requireNonNullElse(context.before().phase().imbalance(), 1.0) < Spread.SKEWED_FROM) {
+        if (count < context.reducers
+                && context.cost.merging() != null
+                && requireNonNullElse(context.before().phase().imbalance(), 1.0) < Spread.SKEWED_FROM) {
             return context.before();
         }
         boolean asItIs = count == context.reducers

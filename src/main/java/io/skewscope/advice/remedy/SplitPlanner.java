@@ -71,7 +71,8 @@ final class SplitPlanner {
             saltFor.keySet().retainAll(Set.copyOf(partitions));
             salts.put(split.key(), saltFor.values().stream().sorted().toList());
         }
-        return new Salting.Plan(pieces, rest, new Remedy.Salts(salts, splits.get(0).ofOtherSide()));
+        return new Salting.Plan(
+                pieces, rest, new Remedy.Salts(salts, splits.get(0).ofOtherSide()));
     }
 
     private static double[] loadsWithout(List<Salting.Split> splits, Partitioner rest, RemedyContext context) {

@@ -1,15 +1,14 @@
 package io.skewscope.base.io;
-import java.io.UncheckedIOException;
-import java.io.ObjectOutputStream;
-import java.io.ByteArrayOutputStream;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import org.apache.commons.lang3.SerializationUtils;
+import java.io.UncheckedIOException;
 
 /** Serializes small records to pass between Skewscope's own processes. */
 public final class Serialized {

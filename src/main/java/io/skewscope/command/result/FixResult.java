@@ -1,10 +1,10 @@
 package io.skewscope.command.result;
-import io.skewscope.model.plan.StageLabel;
 
 import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.remedy.Operation;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.time.TimeRange;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +27,9 @@ public record FixResult(
 
         List<RemedyOption> options,
         @Nullable RemedyKind waiting,
-        List<Proof> proofs, List<Further> further, List<StageLabel> remaining,
+        List<Proof> proofs,
+        List<Further> further,
+        List<StageLabel> remaining,
         @Override OptionalDouble gatedImbalance,
         @Nullable NextStep next,
         List<Warning> warnings)

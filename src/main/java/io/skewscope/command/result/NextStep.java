@@ -127,7 +127,10 @@ public sealed interface NextStep {
             return Optional.of(Instruction.SPREAD_THE_ROWS);
         }
         return kind == StageLabel.Kind.SCAN
-                ? Optional.of(engine.has(Engine.Trait.ADAPTS) ? Instruction.SPLIT_THE_INPUT : Instruction.SPLIT_THE_MAPS_INPUT)
+                ? Optional.of(
+                        engine.has(Engine.Trait.ADAPTS)
+                                ? Instruction.SPLIT_THE_INPUT
+                                : Instruction.SPLIT_THE_MAPS_INPUT)
                 : Optional.ofNullable(forKind(new StageLabel(0, "", kind)));
     }
 }

@@ -34,7 +34,9 @@ public record DataFrameCode(RemedyCode sql, List<List<String>> keys) implements 
     public Optional<Message> obstacleTo(Remedy remedy, Operation operation) {
         return operation
                 .asJoin()
-                .filter(join -> join.kind() == JoinKind.EXISTENCE && (remedy instanceof Remedy.IsolatingSalts || remedy instanceof Remedy.DistinctKeys)).map(any -> Message.of("a DataFrame has no join of this kind to change"));
+                .filter(join -> join.kind() == JoinKind.EXISTENCE
+                        && (remedy instanceof Remedy.IsolatingSalts || remedy instanceof Remedy.DistinctKeys))
+                .map(any -> Message.of("a DataFrame has no join of this kind to change"));
     }
 
     @Override
@@ -46,7 +48,8 @@ public record DataFrameCode(RemedyCode sql, List<List<String>> keys) implements 
         boolean rebalances = remedy instanceof Remedy.Salts && target.operation() instanceof Operation.Repartition;
         Map<String, String> settings = remedy instanceof Remedy.Settings changed
                 ? changed.values()
-                : remedy instanceof Remedy.Broadcast || distinct || rebalances ? Map.of()
+                : remedy instanceof Remedy.Broadcast || distinct || rebalances
+                        ? Map.of()
                         : Map.of("spark.sql.shuffle.partitions", Integer.toString(target.reducers()));
         Map<String, Object> model = new HashMap<>(Map.of(
                 "settings",
@@ -61,15 +64,30 @@ public record DataFrameCode(RemedyCode sql, List<List<String>> keys) implements 
                 "skewed", side(0, target.input()),
                 "other", side(keys.size() - 1, target.otherSide())));
         model.putAll(Map.of(
-                "distinct", distinct,
-                "ofOtherSide", ofOtherSide,
-                "totals", totals,
-                "rebalances", rebalances,
-                "testsKeys", distinct || ofOtherSide,
-                "takesKeys", distinct || addsColumn,
-                "isLeftToTheUser", !target.operation().isJoin() && !totals && !rebalances,
-                "partitions", Integer.toString(target.reducers())));
-        model.put("ownSalt", totals ? salt(remedy, SaltColumn.Use.IS_LISTED, "coalesce(%s, false)") : salt(remedy, remedy instanceof Remedy.Salts ? SaltColumn.Use.PICK : SaltColumn.Use.ONLY, "%s"));
+                "distinct",
+                distinct,
+                "ofOtherSide",
+                ofOtherSide,
+                "totals",
+                totals,
+                "rebalances",
+                rebalances,
+                "testsKeys",
+                distinct || ofOtherSide,
+                "takesKeys",
+                distinct || addsColumn,
+                "isLeftToTheUser",
+                !target.operation().isJoin() && !totals && !rebalances,
+                "partitions",
+                Integer.toString(target.reducers())));
+        model.put(
+                "ownSalt",
+                totals
+                        ? salt(remedy, SaltColumn.Use.IS_LISTED, "coalesce(%s, false)")
+                        : salt(
+                                remedy,
+                                remedy instanceof Remedy.Salts ? SaltColumn.Use.PICK : SaltColumn.Use.ONLY,
+                                "%s"));
         model.put(
                 "otherSalt",
                 remedy instanceof Remedy.Salts

@@ -1,12 +1,12 @@
 package io.skewscope.engine.sql;
-import io.skewscope.base.error.Message;
-import io.skewscope.engine.remedy.Operation;
-import io.skewscope.base.error.Setting;
 
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.base.error.Message;
+import io.skewscope.base.error.Setting;
 import io.skewscope.engine.partition.PartitionerFactory;
 import io.skewscope.engine.remedy.CodeFile;
+import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.Remedy;
 import io.skewscope.engine.remedy.RemedyCode;
 import io.skewscope.engine.remedy.SaltColumn;
@@ -33,8 +33,11 @@ public record SqlRemedies(
     public Optional<Message> obstacleTo(Remedy remedy, Operation operation) {
         boolean needsTheText = remedy instanceof Remedy.DistinctKeys
                 || (remedy instanceof Remedy.Salts salts
-                        && (salts.ofOtherSide() || operation.equals(new Operation.Window(true)) || operation instanceof Operation.Repartition));
-        return Optional.of(Message.of("it is a change to the query's own text, which %s gives", Setting.SQL)).filter(any -> needsTheText);
+                        && (salts.ofOtherSide()
+                                || operation.equals(new Operation.Window(true))
+                                || operation instanceof Operation.Repartition));
+        return Optional.of(Message.of("it is a change to the query's own text, which %s gives", Setting.SQL))
+                .filter(any -> needsTheText);
     }
 
     @Override

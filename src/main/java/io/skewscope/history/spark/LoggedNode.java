@@ -41,7 +41,8 @@ final class LoggedNode implements PlanNode<LoggedNode> {
         return name;
     }
 
-    @Override public String text() {
+    @Override
+    public String text() {
         return asSparkNames(json.path("simpleString").asText());
     }
 

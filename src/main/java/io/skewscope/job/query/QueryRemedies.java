@@ -37,8 +37,9 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
     private Optional<Rewrite> rewrite(Remedy remedy) {
         return found.rewrites().stream()
                 .filter(rewrite -> switch (rewrite.kind()) {
-                    case SALT -> remedy instanceof Remedy.Salts salts && salts.ofOtherSide() == (rewrite.side() != splitSide);
- case DISTINCT -> remedy instanceof Remedy.DistinctKeys;
+                    case SALT ->
+                        remedy instanceof Remedy.Salts salts && salts.ofOtherSide() == (rewrite.side() != splitSide);
+                    case DISTINCT -> remedy instanceof Remedy.DistinctKeys;
                     case BROADCAST -> remedy instanceof Remedy.Broadcast && rewrite.side() != splitSide;
                     case ISOLATE -> remedy instanceof Remedy.IsolatingSalts;
                 })
@@ -51,7 +52,8 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
             return Optional.of(Message.of("a hint in the query gives this stage's number of partitions"))
                     .filter(any -> remedy instanceof Remedy.SetCount && !found.followsTheSetting());
         }
-        if (remedy instanceof Remedy.Salts && found.sameRows().contains(rewrite(remedy).map(Rewrite::side).orElse(splitSide))) {
+        if (remedy instanceof Remedy.Salts
+                && found.sameRows().contains(rewrite(remedy).map(Rewrite::side).orElse(splitSide))) {
             return Optional.of(
                     Message.of(
                             "the hot key's rows hardly differ in the columns that the query reads, so a hash of them would not spread it"));
@@ -59,7 +61,8 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
         return rewrite(remedy).isPresent()
                 ? Optional.empty()
                 : Optional.of(Message.of(
-                        "no change to the text was found that alters this stage. One needs %s in this file", needed(remedy, operation)));
+                        "no change to the text was found that alters this stage. One needs %s in this file",
+                        needed(remedy, operation)));
     }
 
     private static String needed(Remedy remedy, Operation operation) {
@@ -68,7 +71,9 @@ record QueryRemedies(RemedyCode keys, Script script, Rewrite.OfStage found, int 
         } else if (remedy instanceof Remedy.DistinctKeys) {
             return "a SEMI or ANTI JOIN, or an EXISTS or IN whose subquery only filters";
         } else if (!(remedy instanceof Remedy.Salts)) {
-            return operation.isJoin() ? "the join's own condition" : "the key's own GROUP BY, PARTITION BY or DISTRIBUTE BY";
+            return operation.isJoin()
+                    ? "the join's own condition"
+                    : "the key's own GROUP BY, PARTITION BY or DISTRIBUTE BY";
         }
         return "a column that is the same when a map runs again, and "
                 + (operation instanceof Operation.Window

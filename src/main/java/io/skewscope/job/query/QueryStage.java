@@ -1,6 +1,4 @@
 package io.skewscope.job.query;
-import java.util.LinkedHashMap;
-import io.skewscope.model.plan.Adaptive;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -39,11 +37,13 @@ import io.skewscope.key.Totals;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
+import io.skewscope.model.plan.Adaptive;
 import io.skewscope.model.plan.PlannedKeys;
 import io.skewscope.model.plan.ShuffleKey;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.model.plan.StageSummary;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -295,7 +295,8 @@ public final class QueryStage implements Stage {
         boolean changesNothing = request.remedy() instanceof Remedy.Settings settings
                 && settings.values().isEmpty();
         QueryArguments.Compare work = new QueryArguments.Compare(
-                written.apply(atCountedSize(request), request.target()).toRun(), own.rewrites.place(),
+                written.apply(atCountedSize(request), request.target()).toRun(),
+                own.rewrites.place(),
                 changesNothing ? NO_SPLITTING : Map.of());
         QueryOutcome.Compared ran = QuerySource.withSpark(
                 () -> new SparkSubmit(query.workspace).run(asItIs, work, QueryOutcome.Compared.class));
@@ -304,12 +305,15 @@ public final class QueryStage implements Stage {
 
     /** A proof runs on the rows that are there, so the sizes in settings for a scaled job are scaled down for it. */
     private Remedy atCountedSize(ProofRequest request) {
-        if (!(request.remedy() instanceof Remedy.Settings settings) || settings.values().containsKey(StagePlan.Session.SPREADS_NULLS)) {
+        if (!(request.remedy() instanceof Remedy.Settings settings)
+                || settings.values().containsKey(StagePlan.Session.SPREADS_NULLS)) {
             return request.remedy();
         }
         Map<String, String> values = new LinkedHashMap<>(settings.values());
-        Adaptive wanted = Adaptive.of(name -> Optional.ofNullable(values.get(name)).or(() -> plan.session().setting(name)));
-        values.putAll(wanted.changesFor(wanted.onASample(request.stage().workload().shuffle().scale())));
+        Adaptive wanted = Adaptive.of(name ->
+                Optional.ofNullable(values.get(name)).or(() -> plan.session().setting(name)));
+        values.putAll(wanted.changesFor(
+                wanted.onASample(request.stage().workload().shuffle().scale())));
         return new Remedy.Settings(values);
     }
 

@@ -1,19 +1,17 @@
 package io.skewscope.job.query;
-import io.skewscope.job.query.spark.QueryOutcome;
 
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.job.query.spark.Explosions;
-import io.skewscope.model.plan.Adaptive;
+import io.skewscope.job.query.spark.QueryOutcome;
 import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.model.plan.PlannedKeys;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalDouble;
 
 /** Warns where the counts of one of Spark's stages are incomplete, or where its real run may differ from them. */
 final class QueryWarnings {
@@ -71,7 +69,7 @@ final class QueryWarnings {
                     Warning.of(
                             "This stage joins more than two shuffles. All but one are taken as the other side, and a remedy's SQL shows only the first of them."));
         }
-        
+
         if (mayBeBroadcast(stage)) {
             warnings.add(
                     Warning.of(
@@ -84,7 +82,9 @@ final class QueryWarnings {
     }
 
     static Warning ofUnknownShuffle(String shuffle) {
-        return Warning.of("The rows of %s can't be placed before a run. `skewscope counters` judges them from its event log.", Printable.quoted(shuffle));
+        return Warning.of(
+                "The rows of %s can't be placed before a run. `skewscope counters` judges them from its event log.",
+                Printable.quoted(shuffle));
     }
 
     static Warning of(QueryOutcome.Unjudged statement, Script script) {
@@ -92,17 +92,19 @@ final class QueryWarnings {
                 "The statement at %s is unjudged: %s.",
                 Printable.escaped(script.place(statement.statement())),
                 switch (statement.why()) {
-                    case FOLLOWS_A_WRITE -> "it needs what an earlier one would write, and none is carried out. Pass it in a file of its own, once that is there";
+                    case FOLLOWS_A_WRITE ->
+                        "it needs what an earlier one would write, and none is carried out. Pass it in a file of its own, once that is there";
                     case PLANNED_AS_IT_RUNS -> "Spark plans it only as it runs. Pass its SELECT alone";
                 });
     }
 
     private static boolean mayBeBroadcast(PlannedKeys stage) {
         StagePlan plan = stage.plan();
-        
+
         return plan.adaptive().enabled()
                 && plan.isPaired()
                 && plan.join() != JoinKind.FULL_OUTER
-                && (double) stage.keys().sum(key -> key.allBytes() - key.bytes().get(plan.main())) <= plan.session().broadcastBytes();
+                && (double) stage.keys().sum(key -> key.allBytes() - key.bytes().get(plan.main()))
+                        <= plan.session().broadcastBytes();
     }
 }

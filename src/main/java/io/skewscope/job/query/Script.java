@@ -1,5 +1,4 @@
 package io.skewscope.job.query;
-import io.skewscope.job.query.spark.QueryArguments;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,6 +10,7 @@ import io.skewscope.base.io.Sources;
 import io.skewscope.base.text.Printable;
 import io.skewscope.base.text.Shell;
 import io.skewscope.job.query.rewrite.SqlTokens;
+import io.skewscope.job.query.spark.QueryArguments;
 import io.skewscope.key.Key;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,7 +28,8 @@ public record Script(String name, String text, List<Statement> statements, Map<S
 
     private static final Pattern HAS_A_QUERY = Pattern.compile(
             "(?is)\\(|(SELECT|WITH|FROM|VALUES|INSERT|MERGE|UPDATE|DELETE)\\b|(CREATE|REPLACE)\\s+(\\w+\\s+){0,2}TABLE\\b.*\\bSELECT\\b");
-    private static final Pattern CHANGES_A_TABLE = Pattern.compile("(?i)(CREATE(\\s+EXTERNAL)?|DROP|ALTER|TRUNCATE|(MSCK\\s+)?REPAIR)\\s+TABLE\\b");
+    private static final Pattern CHANGES_A_TABLE =
+            Pattern.compile("(?i)(CREATE(\\s+EXTERNAL)?|DROP|ALTER|TRUNCATE|(MSCK\\s+)?REPAIR)\\s+TABLE\\b");
     private static final Pattern IDLE = Pattern.compile("(?i)(ANALYZE|REFRESH)\\s+TABLE\\b");
 
     /** Matches the statements that Spark executes as soon as it analyses them. */
@@ -42,10 +43,13 @@ public record Script(String name, String text, List<Statement> statements, Map<S
             if (SETS_UP.matcher(words).lookingAt()) {
                 return QueryArguments.Statement.Kind.SET_UP;
             }
-            if (CHANGES_A_TABLE.matcher(words).lookingAt() && !HAS_A_QUERY.matcher(words).lookingAt()) {
+            if (CHANGES_A_TABLE.matcher(words).lookingAt()
+                    && !HAS_A_QUERY.matcher(words).lookingAt()) {
                 return QueryArguments.Statement.Kind.CHANGES_A_TABLE;
             }
-            return IDLE.matcher(words).lookingAt() ? QueryArguments.Statement.Kind.IDLE : QueryArguments.Statement.Kind.QUERY;
+            return IDLE.matcher(words).lookingAt()
+                    ? QueryArguments.Statement.Kind.IDLE
+                    : QueryArguments.Statement.Kind.QUERY;
         }
 
         boolean isQuery() {
@@ -127,11 +131,14 @@ public record Script(String name, String text, List<Statement> statements, Map<S
         }
         for (Statement earlier : statements.subList(0, statements.size() - 1)) {
             if (earlier.isQuery() && !HAS_A_QUERY.matcher(earlier.words).lookingAt()) {
-                throw refusal(earlier, "does more than set up, and has no query to plan. Keep to SET, USE, ADD JAR, temporary views and functions, and statements on tables.");
+                throw refusal(
+                        earlier,
+                        "does more than set up, and has no query to plan. Keep to SET, USE, ADD JAR, temporary views and functions, and statements on tables.");
             }
         }
         Statement last = statements.get(statements.size() - 1);
-        if (statements.stream().noneMatch(Statement::isQuery) || RUNS_AT_ONCE.matcher(last.words).lookingAt()) {
+        if (statements.stream().noneMatch(Statement::isQuery)
+                || RUNS_AT_ONCE.matcher(last.words).lookingAt()) {
             throw refusal(
                     last,
                     "is the last statement, and no query that can be planned. End the file with a SELECT, an INSERT or a CREATE TABLE AS.");
@@ -150,7 +157,9 @@ public record Script(String name, String text, List<Statement> statements, Map<S
      */
     List<QueryArguments.Statement> toRun() {
         return statements.stream()
-                .map(statement -> new QueryArguments.Statement(statement.words.matches("(?is)(SET|ADD)\\b.*") ? statement.words : statement.text, statement.kind()))
+                .map(statement -> new QueryArguments.Statement(
+                        statement.words.matches("(?is)(SET|ADD)\\b.*") ? statement.words : statement.text,
+                        statement.kind()))
                 .toList();
     }
 

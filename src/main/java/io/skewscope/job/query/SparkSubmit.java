@@ -14,19 +14,15 @@ import io.skewscope.job.Workspace;
 import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.job.query.spark.QueryArguments;
 import io.skewscope.job.query.spark.QueryOutcome;
-import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.model.plan.PlannedKeys;
 import io.skewscope.sandbox.ChildProcess;
-import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.ObjectInputStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -103,7 +99,7 @@ final class SparkSubmit {
         return expected.cast(outcome);
     }
 
-/** Reads the keys of a stage that Spark has counted. */
+    /** Reads the keys of a stage that Spark has counted. */
     PlannedKeys stage(int id) throws IOException {
         return Serialized.read(Files.readAllBytes(folder.resolve(QueryOutcome.fileOf(id))), PlannedKeys.class);
     }

@@ -32,7 +32,14 @@ public record KeyLoad(
 
     /** Returns the same load with a join's sides swapped. */
     public KeyLoad swapped() {
-        return joined == null ? this : new KeyLoad(key, partition, records, bytes, new JoinLoad(ownRecords(), bytes - joined.otherBytes(), joined.outputRows()));
+        return joined == null
+                ? this
+                : new KeyLoad(
+                        key,
+                        partition,
+                        records,
+                        bytes,
+                        new JoinLoad(ownRecords(), bytes - joined.otherBytes(), joined.outputRows()));
     }
 
     /** Returns a piece with the given share of both sides, for a key that matches nothing. */

@@ -70,7 +70,14 @@ public record Adaptive(
 
     /** Returns the settings that do on a sample what these do on data so many times as large. */
     public Adaptive onASample(double times) {
-        return new Adaptive(enabled, splitsJoins, addsShuffles, Math.max(1, thresholdBytes / times), timesTheMedian, splitsRebalances, Math.max(1, targetBytes / times));
+        return new Adaptive(
+                enabled,
+                splitsJoins,
+                addsShuffles,
+                Math.max(1, thresholdBytes / times),
+                timesTheMedian,
+                splitsRebalances,
+                Math.max(1, targetBytes / times));
     }
 
     /** Returns the settings that turn these into {@code wanted}, by their names. */

@@ -1,10 +1,10 @@
 package io.skewscope.model.plan;
-import java.util.Collections;
 
 import io.skewscope.engine.remedy.PartialAggregation;
 import io.skewscope.key.Totals;
 import io.skewscope.model.load.LoadUnit;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -1,9 +1,9 @@
 package io.skewscope.model.plan;
-import io.skewscope.model.load.Spread;
-import java.util.List;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.model.load.Spread;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
@@ -66,7 +66,9 @@ public record ReportedStage(StageSummary summary, StageRanking ranking, Scope sc
     public List<StageLabel> stillSkewed(@Nullable Double changed) {
         return ranking.worstFirst().stream()
                 .filter(stage -> ranking.standing(stage) == StageRanking.Standing.SKEWED)
-                .filter(stage -> stage.id() == summary.id() ? changed == null || changed >= Spread.SKEWED_FROM : scope != Scope.STAGE_ALONE)
+                .filter(stage -> stage.id() == summary.id()
+                        ? changed == null || changed >= Spread.SKEWED_FROM
+                        : scope != Scope.STAGE_ALONE)
                 .map(StageSummary::label)
                 .toList();
     }

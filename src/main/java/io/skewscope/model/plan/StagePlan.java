@@ -1,5 +1,4 @@
 package io.skewscope.model.plan;
-import java.util.OptionalDouble;
 
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -74,7 +74,7 @@ public record StagePlan(
 
         public static final String SPREADS_NULLS = "spark.sql.shuffle.spreadNullJoinKeys.enabled";
 
-/** The property that marks the stages of a stream's micro-batch. */
+        /** The property that marks the stages of a stream's micro-batch. */
         public static final String STREAM = "sql.streaming.queryId";
 
         /** Marks a stage whose number of partitions the query itself gives. */
@@ -112,7 +112,7 @@ public record StagePlan(
     public static StagePlan of(
             StageWork work, StageLabel.Kind kind, @Nullable Integer partitions, List<Read> sides, Session session) {
         Session marked = work.totalsOnly && work.join == null ? session.with(Session.TOTALS_ONLY, "true") : session;
-return new StagePlan(
+        return new StagePlan(
                 kind,
                 work.partitioning == StageWork.Partitioning.HASH ? partitions : null,
                 sides,
@@ -219,7 +219,9 @@ return new StagePlan(
         if (partitions == null) {
             return new Operation.Unknown();
         }
-        return groupsByKey ? new Operation.Window(session.setting(Session.TOTALS_ONLY).isPresent()) : new Operation.Repartition();
+        return groupsByKey
+                ? new Operation.Window(session.setting(Session.TOTALS_ONLY).isPresent())
+                : new Operation.Repartition();
     }
 
     /** Names the stage by what it does, such as "join by login". The name is the same from run to run. */

@@ -1,5 +1,4 @@
 package io.skewscope.report.data;
-import io.skewscope.model.plan.StageLabel;
 
 import static java.util.Objects.requireNonNull;
 
@@ -169,13 +168,30 @@ public final class JsonReport implements Result.Visitor<Shape<?>> {
                                 .orElse(null),
                         proof())
                 .items("refuted", FixResult::refuted, proof())
- .objects("further", FixResult::further, new Shape<FixResult.Further>()
-     .whole("stageId", more -> more.stage().id())
-     .text("stageName", more -> more.stage().name())
-     .label("remedy", RemedyKind.class, more -> more.remedy().kind())
-     .label("safety", Safety.Level.class, more -> more.remedy().safety().level())
-     .text("summary", more -> new RemedyWords(more.result(), syntax::flag).summary(more.remedy())))
- .list("remaining", Long.class, fixing -> fixing.remaining().stream().map(stage -> (long) stage.id()).distinct().toList())
+                .objects(
+                        "further",
+                        FixResult::further,
+                        new Shape<FixResult.Further>()
+                                .whole("stageId", more -> more.stage().id())
+                                .text("stageName", more -> more.stage().name())
+                                .label(
+                                        "remedy",
+                                        RemedyKind.class,
+                                        more -> more.remedy().kind())
+                                .label(
+                                        "safety",
+                                        Safety.Level.class,
+                                        more -> more.remedy().safety().level())
+                                .text(
+                                        "summary",
+                                        more -> new RemedyWords(more.result(), syntax::flag).summary(more.remedy())))
+                .list(
+                        "remaining",
+                        Long.class,
+                        fixing -> fixing.remaining().stream()
+                                .map(stage -> (long) stage.id())
+                                .distinct()
+                                .toList())
                 .object("before", FixResult::before, AnalysisJson.shape(syntax))
                 .items("remedies", FixResult::options, remedy())
                 .object(

@@ -1,13 +1,13 @@
 package io.skewscope.report.findings;
-import io.skewscope.advice.remedy.RemedyKind;
-import io.skewscope.base.classes.ClassPaths;
 
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.Requirement;
 import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
+import io.skewscope.base.classes.ClassPaths;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
@@ -80,14 +80,19 @@ public final class RemedyWords {
                     : "Place " + Figures.count(routed.routes().size(), "heavy key") + " by hand, and hash the rest.";
         } else if (remedy instanceof Remedy.Salts salted) {
             if (option.kind() == RemedyKind.AGGREGATE_FIRST) {
-                return "Take the window's values for " + Figures.count(salted.salts().size(), "hot key") + " from an aggregate that is joined back, and spread those rows.";
+                return "Take the window's values for "
+                        + Figures.count(salted.salts().size(), "hot key")
+                        + " from an aggregate that is joined back, and spread those rows.";
             }
             return split(salted.salts().keySet().stream(), salted.salts().values().stream())
-                    + (salted.ofOtherSide() ? " Its side is read twice, to copy only the preserved rows that will match." : "");
+                    + (salted.ofOtherSide()
+                            ? " Its side is read twice, to copy only the preserved rows that will match."
+                            : "");
         } else if (remedy instanceof Remedy.DistinctKeys) {
             return "Make the side that is only tested for a match distinct before the shuffle.";
         } else if (remedy instanceof Remedy.Settings settings && option.kind() == RemedyKind.SPREAD_NULLS) {
-            return "Have Spark spread the null keys, with " + Printable.list(List.copyOf(settings.values().keySet())) + ".";
+            return "Have Spark spread the null keys, with "
+                    + Printable.list(List.copyOf(settings.values().keySet())) + ".";
         } else if (remedy instanceof Remedy.IsolatingSalts isolating) {
             return "Add a column to the key that sends "
                     + Figures.count(isolating.salts().size(), "heavy key") + " to the lightest partitions.";
@@ -107,7 +112,8 @@ public final class RemedyWords {
         } else if (remedy instanceof Remedy.Combine combine) {
             return (result.operation().merging() == Operation.Merging.DROPPING_REPEATS
                             ? "Drop a key's repeated values in each of "
-                            : "Combine each key's records in each of ") + Figures.count((double) combine.maps(), "map")
+                            : "Combine each key's records in each of ")
+                    + Figures.count((double) combine.maps(), "map")
                     + " (an estimate).";
         }
         throw new IllegalArgumentException("no words for " + remedy.getClass());
@@ -167,7 +173,7 @@ public final class RemedyWords {
             case CARRIES_STATE -> "reducer has state";
             case READS_ONE_FILE -> "one file is read";
             case OVERWRITES_FILE -> "overwrites a file";
- case PARTS_KEYS -> "parts groups";
+            case PARTS_KEYS -> "parts groups";
             case LOSES_ORDER -> "loses the order";
             case BREAKS_LOOKUPS -> "breaks lookups";
             case COLLATED_KEY -> "key is collated";
@@ -194,7 +200,10 @@ public final class RemedyWords {
                                                 + " faster")
                         + ", but needs to know what the reducers do. It is legal with "
                         + flags.apply(Setting.OPERATION) + " "
-                        + remedy.kind().suited(result.operation()).stream().map(Operation::label).collect(joining(" or ")) + ".");
+                        + remedy.kind().suited(result.operation()).stream()
+                                .map(Operation::label)
+                                .collect(joining(" or "))
+                        + ".");
     }
 
     /** Returns the remedies that help, and the chosen one even if it does not. */
@@ -229,8 +238,9 @@ public final class RemedyWords {
                 case NULL_MATCHES_NOTHING -> "a join in which a null key matches nothing";
                 case RECORDS_STAND_ALONE -> "a reducer that treats each record alone, as yours did on samples";
                 case REPEATS_ARE_IGNORED -> "a reducer that ignores repeats of a value, as yours did on samples";
- case KEY_IN_SEVERAL_FILES -> "no reader that needs all of a key's records in one file";
-                case AGGREGATE_IN_PARTS -> result.operation().merging() == Operation.Merging.BY_THE_REDUCER
+                case KEY_IN_SEVERAL_FILES -> "no reader that needs all of a key's records in one file";
+                case AGGREGATE_IN_PARTS ->
+                    result.operation().merging() == Operation.Merging.BY_THE_REDUCER
                             ? "a reducer that merges its own partial results, as yours did on samples"
                             : "an aggregate that can be taken in parts, such as a sum, count or maximum";
                 case FITS_IN_MEMORY ->
@@ -252,7 +262,7 @@ public final class RemedyWords {
                                     ? ", as a top ten would"
                                     : ", as on samples");
                 case NO_GROUPS -> "no later step or reader that needs a key's rows in one partition or file";
- case NO_ORDER -> "no reader that relies on one file with all keys in order";
+                case NO_ORDER -> "no reader that relies on one file with all keys in order";
                 case ANY_FILE ->
                     "no reader that relies on which file "
                             + Printable.escaped(result.before()
@@ -270,8 +280,9 @@ public final class RemedyWords {
                             ? ""
                             : "; without " + flags.apply(Setting.OTHER_SIDE) + " the makespan is a lower bound");
         } else if (requirement instanceof Requirement.Copies side) {
-            return "copying what " + Printable.escaped(ClassPaths.simpleName(side.mapper())) + " writes for a split key, up to "
-                    + side.copies() + " times, which kept the join's result on samples";
+            return "copying what " + Printable.escaped(ClassPaths.simpleName(side.mapper()))
+                    + " writes for a split key, up to " + side.copies()
+                    + " times, which kept the join's result on samples";
         } else if (requirement instanceof Requirement.MergeStage merge) {
             return "a second stage ("
                     + (result.before().phase().basis() == TimeBasis.ASSUMED
@@ -281,7 +292,8 @@ public final class RemedyWords {
                     + switch (result.operation().merging()) {
                         case BY_A_SUM -> " by adding them";
                         case BY_THE_REDUCER, NOT_NEEDED -> "";
-                        case POSSIBLE, IMPOSSIBLE, SAME_FILE_NAME, DROPPING_REPEATS -> ": sums and maxima can be merged, but distinct counts and medians can't";
+                        case POSSIBLE, IMPOSSIBLE, SAME_FILE_NAME, DROPPING_REPEATS ->
+                            ": sums and maxima can be merged, but distinct counts and medians can't";
                     };
         }
         throw new IllegalArgumentException("no words for " + requirement.getClass());

@@ -1,5 +1,5 @@
 package io.skewscope.report.page;
-import io.skewscope.model.plan.StageLabel;
+
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.diagnose.Cause;
@@ -14,6 +14,7 @@ import io.skewscope.command.result.Predicted;
 import io.skewscope.command.result.RemedyOption;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.plan.StageLabel;
 import io.skewscope.report.chart.BarsChart;
 import io.skewscope.report.chart.Figure;
 import io.skewscope.report.chart.LoadChart;
@@ -32,7 +33,7 @@ import java.util.stream.Stream;
 final class FixPage {
     private static final int DIFF_LINES_ON_A_SCREEN = 8;
     private static final int LONGEST_NAME = 48;
-private static final int LONGEST_LISTING = 50_000;
+    private static final int LONGEST_LISTING = 50_000;
 
     private final FixResult fixing;
     private final Predicted before;
@@ -54,12 +55,20 @@ private static final int LONGEST_LISTING = 50_000;
                 .ifPresent(requires -> page.say("Needs", Printable.capitalised(requires) + "."));
         ProofWords.of(fixing, view.syntax()).forEach(proof -> page.say("Proof", proof));
         for (FixResult.Further more : fixing.further()) {
-            page.say("Then", "Stage " + named(more.stage()) + ", gets " + more.remedy().label()
-                    + (more.result().proofs().isEmpty() ? "" : ", proved") + ". "
-                    + new RemedyWords(more.result(), view.syntax()::flag).summary(more.remedy()));
+            page.say(
+                    "Then",
+                    "Stage " + named(more.stage()) + ", gets " + more.remedy().label()
+                            + (more.result().proofs().isEmpty() ? "" : ", proved") + ". "
+                            + new RemedyWords(more.result(), view.syntax()::flag).summary(more.remedy()));
         }
-        if (!fixing.remaining().isEmpty() && before.stage().ranking().worstFirst().size() > 1) {
-            page.say("Left", "Still skewed: " + fixing.remaining().stream().map(stage -> "stage " + named(stage)).collect(joining("; ")) + ".");
+        if (!fixing.remaining().isEmpty()
+                && before.stage().ranking().worstFirst().size() > 1) {
+            page.say(
+                    "Left",
+                    "Still skewed: "
+                            + fixing.remaining().stream()
+                                    .map(stage -> "stage " + named(stage))
+                                    .collect(joining("; ")) + ".");
         }
         page.next(fixing.next(), view);
         for (Cause cause : before.diagnosis().causes().stream().limit(1).toList()) {

@@ -17,7 +17,8 @@ public final class PlannedStage<N extends PlanNode<N>> {
             Pattern.compile("(Flat)?Map(Co)?Groups.*|(Aggregate|Window)InPandas|Arrow(Aggregate|Window)Python");
 
     /** Finds a window's order or a frame with a bound, or else the mark of a list that Spark has cut. */
-    private static final Pattern ORDERS_ROWS = Pattern.compile(" (ASC|DESC) NULLS |more fields|Frame, (?!unboundedpreceding\\$\\(\\), unboundedfollowing)");
+    private static final Pattern ORDERS_ROWS = Pattern.compile(
+            " (ASC|DESC) NULLS |more fields|Frame, (?!unboundedpreceding\\$\\(\\), unboundedfollowing)");
 
     /** A node of the stage, with those of its inputs that a shuffle feeds. A shuffle has none. */
     public static final class Step<N> {
@@ -102,9 +103,13 @@ public final class PlannedStage<N extends PlanNode<N>> {
         boolean inAFunction = GROUPS_IN_A_FUNCTION.matcher(node.name()).matches();
         // Splitting the join would only move the hot key to the shuffle that Spark would add for such a node.
         work.joinsDirectly &= !inAFunction;
-        if (inAFunction || (node.isAggregate() && !node.isPartial()) || node.name().equals("Window")) {
-            work.totalsOnly = (work.totalsOnly || !work.groupsByKey) && node.name().equals("Window") && !ORDERS_ROWS.matcher(node.text()).find();
+        if (inAFunction
+                || (node.isAggregate() && !node.isPartial())
+                || node.name().equals("Window")) {
+            work.totalsOnly = (work.totalsOnly || !work.groupsByKey)
+                    && node.name().equals("Window")
+                    && !ORDERS_ROWS.matcher(node.text()).find();
             work.groupsByKey = true;
-        } 
+        }
     }
 }

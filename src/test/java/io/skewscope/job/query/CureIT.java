@@ -1,20 +1,21 @@
 package io.skewscope.job.query;
-import java.nio.file.Files;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.skewscope.Run;
-import org.junit.jupiter.api.io.TempDir;
-import io.skewscope.spark.RealSpark;
-import io.skewscope.bench.RealRun;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import io.skewscope.InFolder;
-import org.junit.jupiter.api.BeforeAll;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import com.fasterxml.jackson.databind.JsonNode;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.skewscope.InFolder;
+import io.skewscope.Run;
+import io.skewscope.bench.RealRun;
+import io.skewscope.spark.RealSpark;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Queries as people write them, each fixed and then run on a real Spark beside the file as it was. */
 class CureIT extends InFolder {
@@ -40,7 +41,9 @@ class CureIT extends InFolder {
     }
 
     private JsonNode fix(String sql, Object... options) throws Exception {
-        return run(sql, "fix", options, "--broadcast-limit", "1kB", "--emit", folder.resolve("fix")).succeeded().json();
+        return run(sql, "fix", options, "--broadcast-limit", "1kB", "--emit", folder.resolve("fix"))
+                .succeeded()
+                .json();
     }
 
     private String assertCured(String sql) throws IOException {
@@ -81,19 +84,27 @@ class CureIT extends InFolder {
     @Test
     void aPreservedKeyThatMatchesNothingStaysOneRow() throws Exception {
         fix("SELECT n, text FROM small s LEFT JOIN big b ON s.k = b.k", "--remedy", "salt");
-        String later = Files.readString(folder.resolve("fix/remedy.sql")).replace("IF(id % 5 < 3, 7, id % 997) AS k", "8 + id % 9 AS k");
+        String later = Files.readString(folder.resolve("fix/remedy.sql"))
+                .replace("IF(id % 5 < 3, 7, id % 997) AS k", "8 + id % 9 AS k");
         assertThat(RealRun.of(later, folder).rows()).containsOnlyOnce("{\"n\":7,\"text\":null}");
     }
 
     @Test
     void eachSkewedStageGetsARemedyAndWhatIsLeftIsNamed() throws Exception {
-        String joins = "SELECT text, s.n, t.n AS other, maybe FROM (SELECT text, k, m, maybe FROM big) b JOIN (SELECT k, n FROM small) s ON b.k = s.k JOIN (SELECT k AS m, n FROM small) t ON b.m = t.m";
+        String joins =
+                "SELECT text, s.n, t.n AS other, maybe FROM (SELECT text, k, m, maybe FROM big) b JOIN (SELECT k, n FROM small) s ON b.k = s.k JOIN (SELECT k AS m, n FROM small) t ON b.m = t.m";
         JsonNode report = fix(joins);
         assertThat(report.get("further")).hasSize(1);
         assertThat(report.get("remaining")).isEmpty();
         assertCured(joins);
 
-        JsonNode ordered = run("SELECT n, lag(text) OVER (PARTITION BY maybe ORDER BY text) AS last FROM (" + joins + ")", "fix", "--broadcast-limit", "1kB").succeeded().json();
+        JsonNode ordered = run(
+                        "SELECT n, lag(text) OVER (PARTITION BY maybe ORDER BY text) AS last FROM (" + joins + ")",
+                        "fix",
+                        "--broadcast-limit",
+                        "1kB")
+                .succeeded()
+                .json();
         assertThat(ordered.get("further")).hasSize(1);
         assertThat(ordered.get("remaining").toString()).isEqualTo("[3]");
     }
@@ -103,15 +114,20 @@ class CureIT extends InFolder {
     void nullKeysAreSpreadInTheWayThatThisSparkHas() throws Exception {
         String sql = "SELECT text, n FROM big LEFT JOIN small ON big.maybe = small.k";
         fix(sql, "--remedy", "spread-nulls");
-        boolean hasTheSetting = RealRun.of("SELECT version() >= '4.3' AS has", folder).rows().contains("{\"has\":true}");
+        boolean hasTheSetting =
+                RealRun.of("SELECT version() >= '4.3' AS has", folder).rows().contains("{\"has\":true}");
         String changed = assertCured(sql);
-        assertThat(changed).contains(hasTheSetting ? "SET spark.sql.shuffle.spreadNullJoinKeys.enabled=true;" : "skew_salt");
-        assertThat(run(changed, "analyze").succeeded().json().get("verdict").asText()).isEqualTo("balanced");
+        assertThat(changed)
+                .contains(hasTheSetting ? "SET spark.sql.shuffle.spreadNullJoinKeys.enabled=true;" : "skew_salt");
+        assertThat(run(changed, "analyze").succeeded().json().get("verdict").asText())
+                .isEqualTo("balanced");
     }
 
     @Test
     void anOrderedWindowLeadsOn() throws Exception {
-        JsonNode report = run("SELECT lag(id) OVER (PARTITION BY maybe ORDER BY id) FROM big", "fix").succeeded().json();
+        JsonNode report = run("SELECT lag(id) OVER (PARTITION BY maybe ORDER BY id) FROM big", "fix")
+                .succeeded()
+                .json();
         assertThat(report.get("recommendedRemedy").isNull()).isTrue();
         assertThat(report.get("next").asText()).contains("null", "bucket").doesNotContain("--operation");
         assertThat(report.get("remaining").toString()).isEqualTo("[1]");
@@ -119,22 +135,40 @@ class CureIT extends InFolder {
 
     @Test
     void aRepartitionThatAFunctionReliesOnIsNotSplit() throws Exception {
-        JsonNode report = run("SELECT text, spark_partition_id() AS file FROM (SELECT * FROM big DISTRIBUTE BY k)", "fix").succeeded().json();
-        assertThat(Run.ofKind(report.get("remedies"), "rebalance").get("writable").asBoolean()).isFalse();
+        JsonNode report = run(
+                        "SELECT text, spark_partition_id() AS file FROM (SELECT * FROM big DISTRIBUTE BY k)", "fix")
+                .succeeded()
+                .json();
+        assertThat(Run.ofKind(report.get("remedies"), "rebalance")
+                        .get("writable")
+                        .asBoolean())
+                .isFalse();
     }
 
     @Test
     void noSizeIsSetForALargerJobThanItFits() throws Exception {
-        JsonNode report = run("SELECT text, n FROM big JOIN small USING (k)", "fix", "--task-overhead", "10m", "--broadcast-limit", "1B").succeeded().json();
+        JsonNode report = run(
+                        "SELECT text, n FROM big JOIN small USING (k)",
+                        "fix",
+                        "--task-overhead",
+                        "10m",
+                        "--broadcast-limit",
+                        "1B")
+                .succeeded()
+                .json();
         assertThat(report.get("summary").asText()).contains("once the job is large");
         assertThat(report.get("diff").toString()).contains("skew_salt").doesNotContain("InBytes");
     }
 
     @Test
     void settingsForAScaledJobAreProvedAtTheSamplesScale() throws Exception {
-        JsonNode report = fix("SELECT text, n FROM big JOIN small USING (k)", "--remedy", "adaptive", "--total-records", "4M");
+        JsonNode report =
+                fix("SELECT text, n FROM big JOIN small USING (k)", "--remedy", "adaptive", "--total-records", "4M");
         assertThat(report.at("/proof/outcome").asText()).isEqualTo("proved");
-        assertThat(folder.resolve("fix/remedy.sql")).content().containsPattern("InBytes=\\d+m;").doesNotContainPattern("InBytes=\\d+[kb];");
+        assertThat(folder.resolve("fix/remedy.sql"))
+                .content()
+                .containsPattern("InBytes=\\d+m;")
+                .doesNotContainPattern("InBytes=\\d+[kb];");
     }
 
     @Test
@@ -150,7 +184,10 @@ class CureIT extends InFolder {
                 FROM big INSERT OVERWRITE DIRECTORY '%1$s/c' USING parquet SELECT id, m DISTRIBUTE BY m INSERT OVERWRITE DIRECTORY '%1$s/d' USING parquet SELECT id;
                 """.formatted(sink);
         JsonNode report = run(script, "analyze").succeeded().json();
-        assertThat(report.get("stages").valueStream().map(stage -> stage.get("stageId") + " " + stage.get("name").asText()))
+        assertThat(report.get("stages")
+                        .valueStream()
+                        .map(stage ->
+                                stage.get("stageId") + " " + stage.get("name").asText()))
                 .containsExactlyInAnyOrder("1 aggregate by text", "2 join by k", "3 repartition by m");
         assertThat(report.get("warnings").toString()).contains("q.sql:10 is unjudged", "q.sql:11 is unjudged");
 
@@ -177,7 +214,8 @@ class CureIT extends InFolder {
     /** The filter leaves a side that Spark broadcasts once it has seen its size, so the hot key is never shuffled to one task. */
     @Test
     void aJoinThatAdaptiveExecutionBroadcastsRaisesNoAlarm() throws Exception {
-        String sql = "SET spark.sql.adaptive.autoBroadcastJoinThreshold=1m;\nSELECT n, max(text) AS last FROM big JOIN small USING (k) GROUP BY n";
+        String sql =
+                "SET spark.sql.adaptive.autoBroadcastJoinThreshold=1m;\nSELECT n, max(text) AS last FROM big JOIN small USING (k) GROUP BY n";
         JsonNode report = run(sql, "analyze").succeeded().json();
         assertThat(RealRun.of(TABLES + sql, folder).excess()).isLessThan(0.1);
         assertThat(report.get("verdict").asText()).isEqualTo("balanced");

@@ -110,7 +110,8 @@ class RewriteIT extends InFolder {
 
     @Test
     void aJoinThatCannotBeRewrittenSaysSoAndOffersTheNextRemedy() throws Exception {
-        JsonNode report = fix("SELECT to_json(struct(*)) FROM big JOIN small USING (k)",
+        JsonNode report = fix(
+                        "SELECT to_json(struct(*)) FROM big JOIN small USING (k)",
                         "--broadcast-limit",
                         "1B",
                         "--stage",

@@ -1,10 +1,10 @@
 package io.skewscope.job.query;
-import io.skewscope.job.query.spark.QueryArguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.InFolder;
 import io.skewscope.Run;
+import io.skewscope.job.query.spark.QueryArguments;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,7 +26,7 @@ class ScriptTest extends InFolder {
     void aSemicolonInAStringOrACommentEndsNothing(String query) {
         assertThat(Script.parse("q.sql", "-- first; \nSET a=1 -- why\n;;\n" + query + ";\n-- end;")
                         .toRun())
-.extracting(QueryArguments.Statement::text)
+                .extracting(QueryArguments.Statement::text)
                 .containsExactly("SET a=1", query);
     }
 
@@ -37,7 +37,8 @@ class ScriptTest extends InFolder {
                 "CREATE VIEW v AS SELECT 1",
                 "create function f AS 'F'",
                 "CACHE TABLE t",
-                "CREATE /* TEMPORARY VIEW */ DATABASE d", "CALL system.expire('t')",
+                "CREATE /* TEMPORARY VIEW */ DATABASE d",
+                "CALL system.expire('t')",
                 "SETTLE"
             })
     void anEarlierStatementMustSetUpOrBeOnATable(String statement) {

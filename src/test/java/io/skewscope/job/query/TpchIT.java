@@ -1,10 +1,10 @@
 package io.skewscope.job.query;
-import io.skewscope.spark.RealSpark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.bench.Trial;
 import io.skewscope.bench.Workload;
+import io.skewscope.spark.RealSpark;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,8 +36,8 @@ class TpchIT {
         assertThat(trial.findsTheWorstStage(trial.after())).isTrue();
         assertThat(trial.after().at("/hotKeys/0/key").asText()).isEqualTo("1");
 
- Trial.Cure cure = trial.cure();
- assertThat(cure.sameResult()).isTrue();
- assertThat(cure.left()).isLessThan(0.5);
+        Trial.Cure cure = trial.cure();
+        assertThat(cure.sameResult()).isTrue();
+        assertThat(cure.left()).isLessThan(0.5);
     }
 }

@@ -1,8 +1,9 @@
 package io.skewscope.job.query.draft;
+
+import io.skewscope.job.query.rewrite.Edit;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import java.util.List;
-import io.skewscope.job.query.rewrite.Edit;
 
 /**
  * A change to the user's text that Spark has yet to plan.
@@ -16,6 +17,8 @@ record Draft(boolean isSure, Function<String, List<Edit>> edits) {
     }
 
     Draft and(List<Edit> more) {
-        return new Draft(isSure, name -> Stream.concat(edits.apply(name).stream(), more.stream()).toList());
+        return new Draft(
+                isSure,
+                name -> Stream.concat(edits.apply(name).stream(), more.stream()).toList());
     }
 }

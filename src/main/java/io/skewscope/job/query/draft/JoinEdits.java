@@ -1,24 +1,25 @@
 package io.skewscope.job.query.draft;
-import io.skewscope.job.query.plan.QueryNames;
-import java.util.function.IntFunction;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import java.util.stream.Stream;
-import io.skewscope.job.query.rewrite.Select;
-import io.skewscope.spark.plan.Scala;
-import java.util.function.BiFunction;
-import io.skewscope.job.query.rewrite.SqlTokens;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.io.Serializable;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.Optional;
-import java.util.List;
-import io.skewscope.job.query.rewrite.Edit;
-import io.skewscope.engine.remedy.SaltColumn;
+
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.engine.remedy.SaltColumn;
+import io.skewscope.job.query.plan.QueryNames;
+import io.skewscope.job.query.rewrite.Edit;
+import io.skewscope.job.query.rewrite.Select;
+import io.skewscope.job.query.rewrite.SqlTokens;
+import io.skewscope.spark.plan.Scala;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
 /**
  * Drafts changes to a join that is written with ON or USING. A side gets a column by a lateral join beside it, so that its
@@ -49,7 +50,9 @@ final class JoinEdits {
     static Stream<JoinEdits> allIn(QueryText text) {
         return text.nodes(Join.class)
                 .filter(join -> join.condition().isDefined())
-                .flatMap(join -> text.of(join).stream().flatMap(place -> place.select().map(select -> new JoinEdits(join, text, select, place)).stream()))
+                .flatMap(join -> text.of(join).stream()
+                        .flatMap(place ->
+                                place.select().map(select -> new JoinEdits(join, text, select, place)).stream()))
                 .filter(edits -> edits.condition < edits.end);
     }
 
@@ -62,7 +65,11 @@ final class JoinEdits {
     }
 
     private Optional<KeyPairs> keys(ShuffleExchangeExec shuffle, int side) {
-        return KeyPairs.of(shuffle, KeyPairs.conjuncts(join.condition().get()), is("LeftSemi|LeftAnti"), (own, other) -> isOf(own, side(side)) && isOf(other, side(1 - side)));
+        return KeyPairs.of(
+                shuffle,
+                KeyPairs.conjuncts(join.condition().get()),
+                is("LeftSemi|LeftAnti"),
+                (own, other) -> isOf(own, side(side)) && isOf(other, side(1 - side)));
     }
 
     private boolean is(String types) {
@@ -71,23 +78,34 @@ final class JoinEdits {
 
     /** Deals out the rows of whichever side has the shuffle's keys, and copies the other side's. */
     Stream<Draft> salting(ShuffleExchangeExec shuffle) {
-        return Stream.of(0, 1).flatMap(side -> keys(shuffle, side).flatMap(keys -> salting(shuffle, side, keys)).stream());
+        return Stream.of(0, 1)
+                .flatMap(side -> keys(shuffle, side).flatMap(keys -> salting(shuffle, side, keys)).stream());
     }
 
     private Optional<Draft> salting(ShuffleExchangeExec shuffle, int side, KeyPairs keys) {
         boolean copiesFreely = is(side == 0 ? "Inner|Cross|Left.*" : "Inner|Cross|RightOuter");
         boolean copiesWhereMatched = is(side == 0 ? "RightOuter" : "LeftOuter")
                 && RepeatableColumns.areAll(shuffle)
-                && keys.rest().stream().allMatch(other -> other.deterministic() && (isOf(other, side(0)) || isOf(other, side(1))));
+                && keys.rest().stream()
+                        .allMatch(other -> other.deterministic() && (isOf(other, side(0)) || isOf(other, side(1))));
         return keys.picking(shuffle, Scala.list(side(side), "output", Attribute.class))
                 .filter(any -> copiesFreely || copiesWhereMatched)
                 .flatMap(pick -> text.withoutAddedColumns(select, new Draft(keys.areSurelyOf(shuffle), name -> {
-                    List<Edit> edits = new ArrayList<>(copiesFreely
-                            ? beside(1 - side, lateral(name, "copies", "", new SaltColumn(SaltColumn.Use.ALL, keys.other(), ""), ""))
-                            : copiesForEachSaltOf(side, keys, pick, name));
-                    edits.addAll(isUsing()
-                            ? inUsing(name, beside(side, lateral(name, "picks", "array(", pick, ")")))
-                            : select.and(condition, end, name + " = ", pick));
+                    List<Edit> edits = new ArrayList<>(
+                            copiesFreely
+                                    ? beside(
+                                            1 - side,
+                                            lateral(
+                                                    name,
+                                                    "copies",
+                                                    "",
+                                                    new SaltColumn(SaltColumn.Use.ALL, keys.other(), ""),
+                                                    ""))
+                                    : copiesForEachSaltOf(side, keys, pick, name));
+                    edits.addAll(
+                            isUsing()
+                                    ? inUsing(name, beside(side, lateral(name, "picks", "array(", pick, ")")))
+                                    : select.and(condition, end, name + " = ", pick));
                     return edits;
                 })));
     }
@@ -103,42 +121,79 @@ final class JoinEdits {
                 .map(conjunct -> " AND " + conjunct.sql())
                 .collect(joining());
         List<Serializable> parts = new ArrayList<>(List.of(
-                "\nLEFT JOIN (SELECT DISTINCT " + QueryText.listed(keys.own(), (key, number) -> key + " AS " + name + "_key_" + number, ", ") + ", ",
+                "\nLEFT JOIN (SELECT DISTINCT "
+                        + QueryText.listed(keys.own(), (key, number) -> key + " AS " + name + "_key_" + number, ", ")
+                        + ", ",
                 pick,
                 " AS " + name + "_used\n  FROM " + textOf(side) + " WHERE (",
                 new SaltColumn(SaltColumn.Use.IS_LISTED, keys.own(), ""),
                 ")" + conditionsOn.apply(side) + ") " + salts + "\n  ON "
-                        + QueryText.listed(keys.other(), (key, number) -> key + " = " + name + "_key_" + number, " AND ")
+                        + QueryText.listed(
+                                keys.other(), (key, number) -> key + " = " + name + "_key_" + number, " AND ")
                         + conditionsOn.apply(1 - side) + "\n"));
         parts.addAll(lateral(name, "copies", "array(", "coalesce(" + name + "_used, 0)", ")"));
-        return Stream.concat(Stream.of(select.broadcasting(salts)), beside(1 - side, parts).stream()).toList();
+        return Stream.concat(Stream.of(select.broadcasting(salts)), beside(1 - side, parts).stream())
+                .toList();
     }
 
     /** Adds a column that depends on the key alone. */
     Stream<Draft> isolating(ShuffleExchangeExec shuffle) {
-        return Stream.of(0, 1).flatMap(side -> keys(shuffle, side).flatMap(keys -> {
-            BiFunction<String, Integer, List<Edit>> column = (name, own) -> beside(own, lateral(
-                    name, own == 0 ? "left" : "right", "array(", new SaltColumn(SaltColumn.Use.ONLY, own.equals(side) ? keys.own() : keys.other(), ""), ")"));
-            return isUsing()
-                    ? text.withoutAddedColumns(select, new Draft(keys.areSurelyOf(shuffle), name -> inUsing(
-                            name, Stream.concat(column.apply(name, 0).stream(), column.apply(name, 1).stream()).toList())))
-                    : Optional.of(new Draft(keys.areSurelyOf(shuffle), name -> select.and(condition, end, keys.isolating())));
-        }).stream());
+        return Stream.of(0, 1)
+                .flatMap(side -> keys(shuffle, side)
+                        .flatMap(keys -> {
+                            BiFunction<String, Integer, List<Edit>> column = (name, own) -> beside(
+                                    own,
+                                    lateral(
+                                            name,
+                                            own == 0 ? "left" : "right",
+                                            "array(",
+                                            new SaltColumn(
+                                                    SaltColumn.Use.ONLY,
+                                                    own.equals(side) ? keys.own() : keys.other(),
+                                                    ""),
+                                            ")"));
+                            return isUsing()
+                                    ? text.withoutAddedColumns(
+                                            select,
+                                            new Draft(
+                                                    keys.areSurelyOf(shuffle),
+                                                    name -> inUsing(
+                                                            name,
+                                                            Stream.concat(
+                                                                            column.apply(name, 0).stream(),
+                                                                            column.apply(name, 1).stream())
+                                                                    .toList())))
+                                    : Optional.of(new Draft(
+                                            keys.areSurelyOf(shuffle),
+                                            name -> select.and(condition, end, keys.isolating())));
+                        })
+                        .stream());
     }
 
     /** Leaves a semi or an anti join's right side one row for each value that the condition reads. */
     Optional<Draft> distinct() {
-        List<Attribute> read = KeyPairs.columnsOf(join.condition().get()).stream().filter(join.right().outputSet()::contains).toList();
-        return read.stream().findFirst()
+        List<Attribute> read = KeyPairs.columnsOf(join.condition().get()).stream()
+                .filter(join.right().outputSet()::contains)
+                .toList();
+        return read.stream()
+                .findFirst()
                 .filter(any -> is("LeftSemi|LeftAnti"))
                 .flatMap(QueryNames::qualifier)
                 .map(relation -> Draft.of(
-                        select.before(startOfRight(), read.stream().map(Attribute::sql).distinct().collect(joining(", ", "(SELECT DISTINCT ", " FROM "))),
+                        select.before(
+                                startOfRight(),
+                                read.stream()
+                                        .map(Attribute::sql)
+                                        .distinct()
+                                        .collect(joining(", ", "(SELECT DISTINCT ", " FROM "))),
                         select.atEnd(condition, ") " + relation)));
     }
 
     static List<Serializable> lateral(String column, String role, String opening, Serializable value, String closing) {
-        return List.of(" CROSS JOIN LATERAL explode(" + opening, value, closing + ") AS " + column + "_" + role + "(" + column + ")");
+        return List.of(
+                " CROSS JOIN LATERAL explode(" + opening,
+                value,
+                closing + ") AS " + column + "_" + role + "(" + column + ")");
     }
 
     private boolean isUsing() {
@@ -156,10 +211,13 @@ final class JoinEdits {
     /** Joins more to one side. */
     private List<Edit> beside(int side, List<Serializable> parts) {
         Edit more = select.atEnd(side == 0 ? first : condition, parts.toArray(Serializable[]::new));
-        return side == 0 ? List.of(more) : List.of(select.before(startOfRight(), "("), more, select.atEnd(condition, ")"));
+        return side == 0
+                ? List.of(more)
+                : List.of(select.before(startOfRight(), "("), more, select.atEnd(condition, ")"));
     }
 
     private List<Edit> inUsing(String column, List<Edit> sides) {
-        return Stream.concat(sides.stream(), Stream.of(select.before(end - 1, ", " + column))).toList();
+        return Stream.concat(sides.stream(), Stream.of(select.before(end - 1, ", " + column)))
+                .toList();
     }
 }

@@ -1,26 +1,25 @@
 package io.skewscope.job.query.draft;
+
+import io.skewscope.engine.remedy.SaltColumn;
 import io.skewscope.job.query.plan.Exchanges;
-import org.apache.spark.sql.catalyst.expressions.And;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 import io.skewscope.spark.plan.Scala;
-import java.util.Set;
-import java.util.function.BiPredicate;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import java.io.Serializable;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.List;
-import io.skewscope.engine.remedy.SaltColumn;
-
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.OuterReference;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
 /**
  * A shuffle's keys and those that a condition holds equal to them, as the user's text can spell them.
@@ -31,22 +30,30 @@ import org.apache.spark.sql.catalyst.expressions.OuterReference;
 record KeyPairs(List<String> own, List<String> other, List<Attribute> columns, List<Expression> rest) {
     static List<Expression> conjuncts(Expression condition) {
         return condition instanceof And both
-                ? Stream.concat(conjuncts(both.left()).stream(), conjuncts(both.right()).stream()).toList()
+                ? Stream.concat(conjuncts(both.left()).stream(), conjuncts(both.right()).stream())
+                        .toList()
                 : List.of(condition);
     }
 
-/**
+    /**
      * Returns empty unless each key has an equality whose two operands {@code fit}, the key's first.
      *
      * @param mayBeRenamed whether Spark may have moved the join below the SELECT that names its keys, as it does a semi join
      */
-    static Optional<KeyPairs> of(ShuffleExchangeExec shuffle, List<Expression> conjuncts, boolean mayBeRenamed, BiPredicate<Expression, Expression> fit) {
-        KeyPairs pairs = new KeyPairs(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(conjuncts));
+    static Optional<KeyPairs> of(
+            ShuffleExchangeExec shuffle,
+            List<Expression> conjuncts,
+            boolean mayBeRenamed,
+            BiPredicate<Expression, Expression> fit) {
+        KeyPairs pairs =
+                new KeyPairs(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(conjuncts));
         List<Expression> keys = Exchanges.keys(shuffle);
         for (int at = 0; at < keys.size(); at = pairs.own.size()) {
             Set<String> names = names(keys.get(at));
-            boolean isTwoKeys = at + 1 < keys.size() && keys.get(at + 1).nodeName().equals("IsNull");
-            if (!pairs.take(isTwoKeys, fit.and((own, other) -> names(own).equals(names))) && !(mayBeRenamed && pairs.take(isTwoKeys, fit))) {
+            boolean isTwoKeys =
+                    at + 1 < keys.size() && keys.get(at + 1).nodeName().equals("IsNull");
+            if (!pairs.take(isTwoKeys, fit.and((own, other) -> names(own).equals(names)))
+                    && !(mayBeRenamed && pairs.take(isTwoKeys, fit))) {
                 return Optional.empty();
             }
         }
@@ -74,7 +81,11 @@ record KeyPairs(List<String> own, List<String> other, List<Attribute> columns, L
     private static List<String> spelled(Expression operand, boolean isTwoKeys) {
         String sql = inner(operand).sql();
         return isTwoKeys
-                ? List.of("coalesce(" + sql + ", " + ((Expression) Scala.call(Literal$.MODULE$, "default", operand.dataType())).sql() + ")", "isnull(" + sql + ")")
+                ? List.of(
+                        "coalesce(" + sql + ", "
+                                + ((Expression) Scala.call(Literal$.MODULE$, "default", operand.dataType())).sql()
+                                + ")",
+                        "isnull(" + sql + ")")
                 : List.of(sql);
     }
 
@@ -101,11 +112,14 @@ record KeyPairs(List<String> own, List<String> other, List<Attribute> columns, L
 
     /** Returns the salt that a row of the shuffle picks, or empty if the scope has nothing but its key to hash. */
     Optional<SaltColumn> picking(ShuffleExchangeExec shuffle, List<Attribute> scope) {
-        return RepeatableColumns.hashed(shuffle, scope, Attribute::sql).map(hashed -> new SaltColumn(SaltColumn.Use.PICK, own, hashed));
+        return RepeatableColumns.hashed(shuffle, scope, Attribute::sql)
+                .map(hashed -> new SaltColumn(SaltColumn.Use.PICK, own, hashed));
     }
 
     /** Returns a conjunct that holds whenever the keys are equal, and adds a column to them that depends on them alone. */
     Serializable[] isolating() {
-        return new Serializable[] {new SaltColumn(SaltColumn.Use.ONLY, own, ""), " = ", new SaltColumn(SaltColumn.Use.ONLY, other, "")};
+        return new Serializable[] {
+            new SaltColumn(SaltColumn.Use.ONLY, own, ""), " = ", new SaltColumn(SaltColumn.Use.ONLY, other, "")
+        };
     }
 }

@@ -1,25 +1,26 @@
 package io.skewscope.job.query.draft;
-import io.skewscope.job.query.plan.QueryNames;
-import io.skewscope.job.query.plan.Plans;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.skewscope.job.query.rewrite.Select;
-import java.util.regex.Pattern;
-import io.skewscope.spark.plan.Scala;
-import java.util.function.BiFunction;
+
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.job.query.plan.Plans;
+import io.skewscope.job.query.plan.QueryNames;
+import io.skewscope.job.query.rewrite.Select;
 import io.skewscope.job.query.rewrite.SqlTokens;
 import io.skewscope.job.query.rewrite.Substitution;
+import io.skewscope.spark.plan.Scala;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.trees.Origin;
 
 /** The user's statements, with the places in them that the nodes of an analysed plan came from. */
@@ -31,7 +32,8 @@ final class QueryText {
         }
     }
 
-    private static final Pattern TEMPORARY_VIEW = Pattern.compile("(?i)CREATE\\s+(OR\\s+REPLACE\\s+)?(GLOBAL\\s+)?TEMP(ORARY)?\\s+VIEW\\b");
+    private static final Pattern TEMPORARY_VIEW =
+            Pattern.compile("(?i)CREATE\\s+(OR\\s+REPLACE\\s+)?(GLOBAL\\s+)?TEMP(ORARY)?\\s+VIEW\\b");
 
     final List<String> statements;
     private final List<Substitution> read;
@@ -61,10 +63,10 @@ final class QueryText {
 
     /** Returns empty for a node from elsewhere, such as a stored view. */
     Optional<Place> of(LogicalPlan node) {
- return of(node.origin());
- }
+        return of(node.origin());
+    }
 
- Optional<Place> of(Origin origin) {
+    Optional<Place> of(Origin origin) {
         if (origin.sqlText().isEmpty()
                 || origin.startIndex().isEmpty()
                 || origin.stopIndex().isEmpty()) {
@@ -88,7 +90,6 @@ final class QueryText {
                             token.applyAsInt((Integer) origin.stopIndex().get()) + 1);
                 });
     }
-
 
     /** Returns the plan's nodes of one type, parents first. */
     <T> Stream<T> nodes(Class<T> type) {
@@ -114,7 +115,9 @@ final class QueryText {
     /** Returns the columns of the outermost node that lies between two tokens. */
     private List<Attribute> columnsWithin(Select select, int first, int end) {
         return nodes.stream()
-                .filter(node -> of(node).filter(place -> place.statement == select.statement() && place.first >= first && place.end <= end).isPresent())
+                .filter(node -> of(node).filter(place ->
+                                place.statement == select.statement() && place.first >= first && place.end <= end)
+                        .isPresent())
                 .findFirst()
                 .map(node -> Scala.list(node, "output", Attribute.class))
                 .orElse(List.of());
@@ -127,13 +130,16 @@ final class QueryText {
 
     /** Lists the names of the columns that a SELECT gives. */
     Optional<String> outputOf(Select select) {
-        return columnsWithin(select, select.first(), select.end()).stream().map(column -> QueryNames.quoted(column.name())).reduce((one, next) -> one + ", " + next);
+        return columnsWithin(select, select.first(), select.end()).stream()
+                .map(column -> QueryNames.quoted(column.name()))
+                .reduce((one, next) -> one + ", " + next);
     }
 
     /** Returns the columns of the relation that a column is named by. */
     Stream<Attribute> columnsBeside(Attribute column) {
         return nodes(SubqueryAlias.class)
-                .filter(named -> named.outputSet().contains(column) && QueryNames.qualifier(column).equals(Optional.of(QueryNames.quoted(named.alias()))))
+                .filter(named -> named.outputSet().contains(column)
+                        && QueryNames.qualifier(column).equals(Optional.of(QueryNames.quoted(named.alias()))))
                 .limit(1)
                 .flatMap(named -> Scala.list(named, "output", Attribute.class).stream());
     }
@@ -147,15 +153,25 @@ final class QueryText {
     private String spelledOut(Select select) {
         List<Attribute> all = columnsOf(select);
         boolean hasUsing = select.tokens().next(select.from(), "USING NATURAL") < select.endOfFrom();
-        return !hasUsing && all.stream().allMatch(column -> QueryNames.qualifier(column).isPresent())
-                ? all.stream().map(column -> QueryNames.qualifier(column).orElseThrow() + ".*").distinct().collect(joining(", "))
+        return !hasUsing
+                        && all.stream()
+                                .allMatch(column -> QueryNames.qualifier(column).isPresent())
+                ? all.stream()
+                        .map(column -> QueryNames.qualifier(column).orElseThrow() + ".*")
+                        .distinct()
+                        .collect(joining(", "))
                 : all.stream()
-                        .map(column -> QueryNames.qualifier(column).map(name -> name + ".").orElse("") + QueryNames.quoted(column.name()))
+                        .map(column -> QueryNames.qualifier(column)
+                                        .map(name -> name + ".")
+                                        .orElse("")
+                                + QueryNames.quoted(column.name()))
                         .collect(joining(", "));
     }
 
     /** Spells each item with its number, from 1. */
     static String listed(List<String> items, BiFunction<String, Integer, String> spelling, String separator) {
-        return IntStream.range(0, items.size()).mapToObj(at -> spelling.apply(items.get(at), at + 1)).collect(joining(separator));
+        return IntStream.range(0, items.size())
+                .mapToObj(at -> spelling.apply(items.get(at), at + 1))
+                .collect(joining(separator));
     }
 }

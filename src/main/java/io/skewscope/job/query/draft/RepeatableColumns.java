@@ -1,15 +1,15 @@
 package io.skewscope.job.query.draft;
+
 import io.skewscope.job.query.plan.Exchanges;
 import io.skewscope.spark.plan.LiveNode;
-import java.util.function.Function;
-import java.util.Optional;
-import java.util.Comparator;
-import java.util.ArrayList;
-
 import io.skewscope.spark.plan.Scala;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -30,13 +30,15 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 final class RepeatableColumns {
     private RepeatableColumns() {}
 
-/** Spells those of the shuffle's repeatable columns that the scope has by name, or returns empty if they are only its key's. */
-    static Optional<String> hashed(ShuffleExchangeExec shuffle, List<Attribute> scope, Function<Attribute, String> spelling) {
+    /** Spells those of the shuffle's repeatable columns that the scope has by name, or returns empty if they are only its key's. */
+    static Optional<String> hashed(
+            ShuffleExchangeExec shuffle, List<Attribute> scope, Function<Attribute, String> spelling) {
         List<String> hashed = new ArrayList<>();
         boolean hasMore = false;
         for (Attribute column : of(shuffle)) {
             Optional<Attribute> same = scope.stream()
-                    .filter(other -> other.name().equalsIgnoreCase(column.name()) && !column.dataType().catalogString().matches(".*(map<|variant).*"))
+                    .filter(other -> other.name().equalsIgnoreCase(column.name())
+                            && !column.dataType().catalogString().matches(".*(map<|variant).*"))
                     .max(Comparator.comparing(other -> other.exprId().equals(column.exprId())));
             same.map(spelling).filter(sql -> !hashed.contains(sql)).ifPresent(hashed::add);
             hasMore |= same.isPresent() && Exchanges.keys(shuffle).stream().noneMatch(column::semanticEquals);
@@ -46,8 +48,11 @@ final class RepeatableColumns {
 
     /** Returns whether the shuffle's input gives the same rows wherever it is written a second time. */
     static boolean areAll(ShuffleExchangeExec shuffle) {
-        return new LiveNode(shuffle).all().allMatch(node -> !node.nodeName().matches(".*(Limit|Sample|TakeOrdered|Window|Script).*")
-                && Scala.list(node, "expressions", Expression.class).stream().allMatch(Expression::deterministic));
+        return new LiveNode(shuffle)
+                .all()
+                .allMatch(node -> !node.nodeName().matches(".*(Limit|Sample|TakeOrdered|Window|Script).*")
+                        && Scala.list(node, "expressions", Expression.class).stream()
+                                .allMatch(Expression::deterministic));
     }
 
     /** A column that can't be traced to a table, such as an aggregate's or a script's, is not repeatable. */

@@ -1,7 +1,4 @@
 package io.skewscope.job.query.plan;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.job.query.rewrite.Rewrite;
@@ -10,14 +7,17 @@ import io.skewscope.spark.plan.LiveNode;
 import io.skewscope.spark.plan.PlannedStage;
 import io.skewscope.spark.plan.Scala;
 import io.skewscope.spark.plan.StageWork;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
 import org.apache.spark.sql.types.DataTypes;
@@ -97,7 +97,7 @@ public final class Exchanges {
             return new Rows.Read(sidesSeen++);
         }
         nodes.add(node.plan);
-List<Rows> inputs = step.inputs.stream().map(this::rowsOf).toList();
+        List<Rows> inputs = step.inputs.stream().map(this::rowsOf).toList();
         if (node.plan instanceof ShuffledJoin join) {
             outputIsBound |= filters || join.condition().isDefined() || count(join, "leftKeys") > width();
             int preserved = JoinKind.preservesRight(node.shuffledJoinType()) ? 1 : 0;
@@ -147,10 +147,14 @@ List<Rows> inputs = step.inputs.stream().map(this::rowsOf).toList();
 
     /** Returns the shuffles that place their rows by a hash of some key, each once for every time that it is read. */
     public static Stream<ShuffleExchangeExec> byKeyIn(SparkPlan plan) {
-        return new LiveNode(plan).all().flatMap(node -> node instanceof ShuffleExchangeExec shuffle && isByKey(shuffle) ? Stream.of(shuffle) : Stream.empty());
+        return new LiveNode(plan)
+                .all()
+                .flatMap(node -> node instanceof ShuffleExchangeExec shuffle && isByKey(shuffle)
+                        ? Stream.of(shuffle)
+                        : Stream.empty());
     }
 
-private static boolean isByKey(ShuffleExchangeExec shuffle) {
+    private static boolean isByKey(ShuffleExchangeExec shuffle) {
         return new LiveNode(shuffle).partitioning() == StageWork.Partitioning.HASH;
     }
 

@@ -1,27 +1,28 @@
 package io.skewscope.job.query.plan;
-import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
-import io.skewscope.spark.plan.LiveNode;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.stream.Stream;
-import org.apache.spark.sql.execution.command.DataWritingCommand;
-import org.apache.spark.sql.SparkSession;
-import java.util.List;
-import java.util.Arrays;
-import io.skewscope.spark.plan.Scala;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.execution.CommandExecutionMode;
 
+import io.skewscope.spark.plan.LiveNode;
+import io.skewscope.spark.plan.Scala;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
 
 /** Has Spark plan a statement, and never carries out its write. */
 public final class Plans {
     /** The statement is a command with no query of its own, such as a MERGE that runs its own joins. */
     public static final class NoQuery extends IllegalStateException {
         NoQuery(LogicalPlan command) {
-            super(command.nodeName() + " has no query whose shuffles could be planned. Pass the SELECT that it is to read.");
+            super(command.nodeName()
+                    + " has no query whose shuffles could be planned. Pass the SELECT that it is to read.");
         }
     }
 
@@ -29,7 +30,9 @@ public final class Plans {
 
     /** Returns the statement, or each INSERT of one that has several after its FROM. */
     public static List<LogicalPlan> partsOf(SparkSession spark, String sql) {
-        LogicalPlan whole = of(spark, (LogicalPlan) Scala.call(spark.sessionState().sqlParser(), "parsePlan", sql)).analyzed();
+        LogicalPlan whole = of(
+                        spark, (LogicalPlan) Scala.call(spark.sessionState().sqlParser(), "parsePlan", sql))
+                .analyzed();
         List<LogicalPlan> children = Scala.children(whole, LogicalPlan.class);
         return whole instanceof Union && children.get(0) instanceof Command ? children : List.of(whole);
     }
@@ -44,7 +47,9 @@ public final class Plans {
      * since they have the query as a child and may add shuffles of their own.
      */
     public static QueryExecution ofQuery(SparkSession spark, LogicalPlan part) {
-        return of(spark, part instanceof V2WriteCommand || part instanceof DataWritingCommand ? part : withoutItsWrite(part));
+        return of(
+                spark,
+                part instanceof V2WriteCommand || part instanceof DataWritingCommand ? part : withoutItsWrite(part));
     }
 
     public static LogicalPlan withoutItsWrite(LogicalPlan part) {
@@ -54,7 +59,8 @@ public final class Plans {
             }
             return part;
         }
-        if (Arrays.stream(part.getClass().getMethods()).noneMatch(method -> method.getName().equals("query"))) {
+        if (Arrays.stream(part.getClass().getMethods())
+                .noneMatch(method -> method.getName().equals("query"))) {
             throw new NoQuery(part);
         }
         return (LogicalPlan) Scala.call(part, "query");
@@ -65,7 +71,8 @@ public final class Plans {
         return Scala.tree(plan, LogicalPlan.class)
                 .flatMap(node -> Stream.concat(
                         Stream.of(node),
-                        Scala.list(node, "subqueries", LogicalPlan.class).stream().flatMap(Plans::nodes)));
+                        Scala.list(node, "subqueries", LogicalPlan.class).stream()
+                                .flatMap(Plans::nodes)));
     }
 
     /** Runs the maps of all the shuffles under adaptive execution, which then settles the plan. Its last tasks are not run. */

@@ -1,10 +1,10 @@
 package io.skewscope.job.query.plan;
-import io.skewscope.spark.plan.LiveNode;
 
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.engine.remedy.SourceTable;
 import io.skewscope.model.plan.ShuffleKey;
+import io.skewscope.spark.plan.LiveNode;
 import io.skewscope.spark.plan.Scala;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,8 @@ public final class QueryNames {
 
     public ShuffleKey describe(SparkPlan source, List<Expression> planned) {
         Map<ExprId, Expression> aliases = new HashMap<>();
-        new LiveNode(source).all()
+        new LiveNode(source)
+                .all()
                 .flatMap(node -> Scala.list(node, "expressions", Alias.class).stream())
                 .forEach(alias -> aliases.put(alias.exprId(), alias.child()));
         List<Expression> keys =
@@ -96,7 +97,9 @@ public final class QueryNames {
 
     /** Returns the name of the relation that the query has a column from. */
     public static Optional<String> qualifier(Attribute column) {
-        return Scala.list(column, "qualifier", String.class).stream().reduce((outer, inner) -> inner).map(QueryNames::quoted);
+        return Scala.list(column, "qualifier", String.class).stream()
+                .reduce((outer, inner) -> inner)
+                .map(QueryNames::quoted);
     }
 
     public static String quoted(String name) {
@@ -137,7 +140,9 @@ public final class QueryNames {
     /** Whether Spark accepts the keys as SQL, since an optimised expression may have no SQL syntax. */
     private boolean isValid(List<String> keys, String from) {
         try {
-            Plans.partsOf(spark, "SELECT " + String.join(", ", keys).replace(SourceTable.OWN_COLUMN, "l.") + " FROM " + from + " l");
+            Plans.partsOf(
+                    spark,
+                    "SELECT " + String.join(", ", keys).replace(SourceTable.OWN_COLUMN, "l.") + " FROM " + from + " l");
             return true;
         } catch (Exception e) {
             return false;

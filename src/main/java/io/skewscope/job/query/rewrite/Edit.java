@@ -1,8 +1,9 @@
 package io.skewscope.job.query.rewrite;
-import java.io.Serializable;
-import java.util.List;
+
 import io.skewscope.engine.remedy.SaltColumn;
+import java.io.Serializable;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 
 /** One change to a statement's text. From {@code start} up to {@code end} come the parts, each a string or a {@link SaltColumn}. */
@@ -12,7 +13,8 @@ public record Edit(int statement, int start, int end, List<Serializable> parts) 
     }
 
     /** Applies edits to a text, in which the function says where each statement starts. Those at one place keep their order. */
-    public static String applyAll(List<Edit> edits, String text, IntUnaryOperator startOf, List<SaltColumn.Case> cases) {
+    public static String applyAll(
+            List<Edit> edits, String text, IntUnaryOperator startOf, List<SaltColumn.Case> cases) {
         StringBuilder changed = new StringBuilder();
         int done = 0;
         for (Edit edit : edits.stream()

@@ -1,11 +1,12 @@
 package io.skewscope.job.query.rewrite;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.Optional;
+
 import java.io.Serializable;
-import java.util.List;
-import java.util.function.Supplier;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One SELECT in a statement's text. Its methods take and return indexes of tokens.
@@ -60,7 +61,8 @@ public record Select(int statement, SqlTokens tokens, int first, int from) {
     }
 
     public Edit replacing(int start, int end, Serializable... parts) {
-        return new Edit(statement, tokens.get(start).start(), tokens.get(end - 1).end(), List.of(parts));
+        return new Edit(
+                statement, tokens.get(start).start(), tokens.get(end - 1).end(), List.of(parts));
     }
 
     public Edit broadcasting(String relation) {
@@ -69,7 +71,8 @@ public record Select(int statement, SqlTokens tokens, int first, int from) {
 
     /** Adds a conjunct to the condition that follows a word such as ON. */
     public List<Edit> and(int word, int end, Serializable... conjunct) {
-        Edit added = atEnd(end, Stream.concat(Stream.of("\n  AND "), Stream.of(conjunct)).toArray(Serializable[]::new));
+        Edit added = atEnd(
+                end, Stream.concat(Stream.of("\n  AND "), Stream.of(conjunct)).toArray(Serializable[]::new));
         return tokens.next(word, "OR") < end ? List.of(before(word + 1, "("), atEnd(end, ")"), added) : List.of(added);
     }
 
@@ -83,7 +86,9 @@ public record Select(int statement, SqlTokens tokens, int first, int from) {
     public Optional<List<Edit>> spellingOut(Supplier<String> columns) {
         List<Edit> edits = new ArrayList<>();
         for (int at = first + 1; at < tokens.next(from, "UNION EXCEPT INTERSECT MINUS"); at++) {
-            if (tokens.is(at, "*") && tokens.is(at - 1, "SELECT DISTINCT ALL , (") && tokens.enclosing(at, "SELECT") == first) {
+            if (tokens.is(at, "*")
+                    && tokens.is(at - 1, "SELECT DISTINCT ALL , (")
+                    && tokens.enclosing(at, "SELECT") == first) {
                 if (tokens.get(at).depth() == tokens.get(first).depth()) {
                     edits.add(replacing(at, at + 1, columns.get()));
                 } else if (!(tokens.is(at - 1, "(") && tokens.is(at - 2, "count"))) {

@@ -81,7 +81,10 @@ public final class SqlTokens {
 
     /** Returns whether there is such a token, and it is one of the words. A name after a dot is no word of SQL's. */
     public boolean is(int index, String words) {
-        return index >= 0 && index < size() && get(index).isOneOf(words) && (index == 0 || !get(index - 1).text.equals("."));
+        return index >= 0
+                && index < size()
+                && get(index).isOneOf(words)
+                && (index == 0 || !get(index - 1).text.equals("."));
     }
 
     /** Returns the index of the first token that ends after this position, or the number of tokens. */
@@ -104,8 +107,7 @@ public final class SqlTokens {
     public int next(int from, String words) {
         int depth = get(from).depth;
         return IntStream.range(from, size())
-                .filter(index -> get(index).depth < depth
-                        || (get(index).depth == depth && is(index, words)))
+                .filter(index -> get(index).depth < depth || (get(index).depth == depth && is(index, words)))
                 .findFirst()
                 .orElse(size());
     }
@@ -124,7 +126,9 @@ public final class SqlTokens {
 
     /** Splits the tokens from one up to another at the commas of the first's depth, and returns where each item starts. */
     public List<Integer> startsOfItems(int from, int to) {
-        return IntStream.iterate(from, first -> first < to, first -> next(first, ",") + 1).boxed().toList();
+        return IntStream.iterate(from, first -> first < to, first -> next(first, ",") + 1)
+                .boxed()
+                .toList();
     }
 
     /** Returns those items as operands. Each is bracketed unless it is a name or a call, since it may hold an operator. */

@@ -1,6 +1,6 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.job.query.plan.Exchanges;
 
+import io.skewscope.job.query.plan.Exchanges;
 import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.model.plan.Multiplier;
 import io.skewscope.model.plan.PlannedKeys;
@@ -73,7 +73,7 @@ public final class Explosions {
     private Explosions() {}
 
     /** Returns a stage for each set of tasks that explodes. */
-static List<PlannedKeys> in(SparkPlan plan, TaskListener ran, StageCounter.Session session) {
+    static List<PlannedKeys> in(SparkPlan plan, TaskListener ran, StageCounter.Session session) {
         Map<LiveNode, Counted> worst = new LinkedHashMap<>();
         List<LiveNode> nodes = new ArrayList<>(
                 new LiveNode(plan).all().map(LiveNode::new).distinct().toList());
@@ -184,7 +184,8 @@ static List<PlannedKeys> in(SparkPlan plan, TaskListener ran, StageCounter.Sessi
                         List.of(), at, 1, List.of(Math.max(1, counted.tasks.get(at).read)), List.of(0L), (double)
                                 counted.tasks.get(at).rows))
                 .toList();
-        return new PlannedKeys(0,
+        return new PlannedKeys(
+                0,
                 StagePlan.of(new StageWork(), StageLabel.Kind.SCAN, tasks, List.of(read), session.ofPlan()),
                 new KeyHistogram(List.of("string"), tasks, entries, tasks, 1, false, null),
                 0,

@@ -1,12 +1,9 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.job.query.plan.Rows;
-import io.skewscope.base.io.Serialized;
 
+import io.skewscope.base.io.Serialized;
+import io.skewscope.job.query.plan.Rows;
 import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.spark.plan.KeyText;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.ObjectOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

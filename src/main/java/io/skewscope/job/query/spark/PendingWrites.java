@@ -1,21 +1,21 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.job.query.plan.Plans;
-import java.net.URI;
-import java.io.File;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.Locale;
-import java.util.List;
-import java.util.regex.Pattern;
-import io.skewscope.spark.plan.Scala;
-import java.util.Set;
-import java.util.HashSet;
 
+import io.skewscope.job.query.plan.Plans;
+import io.skewscope.spark.plan.Scala;
+import java.io.File;
+import java.net.URI;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
@@ -54,16 +54,24 @@ final class PendingWrites {
     /** Returns whether one of them may be why Spark can't analyse the statement. */
     boolean areNamedBy(String sql) {
         Set<String> words = Set.copyOf(List.of(sql.toLowerCase(Locale.ROOT).split("\\W+", -1)));
-        return Stream.concat(names.stream(), places.stream().map(PendingWrites::lastWord)).anyMatch(words::contains);
+        return Stream.concat(names.stream(), places.stream().map(PendingWrites::lastWord))
+                .anyMatch(words::contains);
     }
 
     private static String lastWord(String name) {
-        return LAST_WORD.matcher(name.toLowerCase(Locale.ROOT)).results().map(word -> word.group(1)).findFirst().orElse(name);
+        return LAST_WORD
+                .matcher(name.toLowerCase(Locale.ROOT))
+                .results()
+                .map(word -> word.group(1))
+                .findFirst()
+                .orElse(name);
     }
 
     /** Each kind of command and of relation keeps its table in a field of its own, so all its fields are looked at. */
     private static Stream<String> placesIn(scala.Product node) {
-        return IntStream.range(0, node.productArity()).mapToObj(node::productElement).flatMap(PendingWrites::placesOf);
+        return IntStream.range(0, node.productArity())
+                .mapToObj(node::productElement)
+                .flatMap(PendingWrites::placesOf);
     }
 
     private static Stream<String> placesOf(Object field) {
@@ -74,14 +82,17 @@ final class PendingWrites {
         } else if (field instanceof org.apache.spark.sql.connector.catalog.Identifier name) {
             return table(name.toString());
         } else if (field instanceof HadoopFsRelation files) {
-            return Scala.list(files.location(), "rootPaths", Path.class).stream().flatMap(PendingWrites::placesOf);
+            return Scala.list(files.location(), "rootPaths", Path.class).stream()
+                    .flatMap(PendingWrites::placesOf);
         } else if (field instanceof URI location) {
             return placesOf(new Path(location));
         } else if (field instanceof Path path) {
             String own = path.toUri().getPath();
             return Stream.of((path.isAbsolute() ? own : new File(own).getAbsolutePath()).replaceFirst("/?$", "/"));
         }
-        boolean holdsOne = field instanceof scala.Some || field instanceof CatalogStorageFormat || field instanceof DataSourceV2Relation
+        boolean holdsOne = field instanceof scala.Some
+                || field instanceof CatalogStorageFormat
+                || field instanceof DataSourceV2Relation
                 || (field instanceof LogicalPlan node && node.nodeName().equals("ResolvedIdentifier"));
         return holdsOne ? placesIn((scala.Product) field) : Stream.empty();
     }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param variables the values that the user gave for the statements' variables
  */
-public record QueryArguments(List<Statement> statements, Map<String, String> variables, Set<Allowance> allowed, Work work)
+public record QueryArguments(
+        List<Statement> statements, Map<String, String> variables, Set<Allowance> allowed, Work work)
         implements Serializable {
     public static final String FILE = "arguments";
     public static final String PROGRESS_FILE = "progress";
@@ -49,8 +50,7 @@ public record QueryArguments(List<Statement> statements, Map<String, String> var
      */
     public record Count(@Nullable Integer stage, @Nullable Integer partitions, Set<Option> options) implements Work {
 
-
-/** {@code orLater} is for a stage whose number is not known yet, but is at least {@code id}. */
+        /** {@code orLater} is for a stage whose number is not known yet, but is at least {@code id}. */
         boolean includes(int id, StageLabel.Kind kind, boolean orLater) {
             return (stage == null || stage == id || (orLater && stage > id))
                     && (kind == StageLabel.Kind.BY_KEY || !options.contains(Option.ONLY_BY_KEY));
@@ -63,6 +63,5 @@ public record QueryArguments(List<Statement> statements, Map<String, String> var
      * @param stage the stage whose query is run, and whose tasks are measured
      * @param baseline the settings that only the run without the remedy gets
      */
-    public record Compare(List<Statement> changed, Rewrite.Place stage, Map<String, String> baseline)
-            implements Work {}
+    public record Compare(List<Statement> changed, Rewrite.Place stage, Map<String, String> baseline) implements Work {}
 }

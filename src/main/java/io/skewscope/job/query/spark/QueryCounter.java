@@ -1,45 +1,46 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.job.query.plan.QueryNames;
-import io.skewscope.job.query.plan.Plans;
-import io.skewscope.job.query.draft.Rewriter;
-import io.skewscope.job.query.plan.Exchanges;
-import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
-import java.util.stream.Stream;
-import java.util.Objects;
-import org.apache.spark.sql.execution.SparkPlan;
-import io.skewscope.spark.plan.Scala;
-import io.skewscope.job.query.rewrite.Rewrite;
-import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
-import java.util.LinkedHashSet;
-import io.skewscope.model.plan.StageLabel;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import io.skewscope.base.io.Serialized;
-import io.skewscope.model.plan.PlannedKeys;
-import java.util.List;
-import java.io.IOException;
-import org.apache.spark.sql.execution.FileSourceScanExec;
-import java.nio.file.Files;
-import io.skewscope.model.plan.StagePlan;
-import io.skewscope.model.plan.Adaptive;
-import io.skewscope.spark.plan.LiveNode;
-import java.util.function.Consumer;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import java.util.function.Supplier;
-import org.apache.spark.sql.SparkSession;
-import java.util.Set;
-import java.util.Map;
-import io.skewscope.model.plan.StageSummary;
-import java.util.Comparator;
-import java.util.ArrayList;
-import io.skewscope.spark.plan.StageWork;
-import java.io.Serializable;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.util.TreeMap;
-import java.util.Optional;
+
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.io.Serialized;
+import io.skewscope.job.query.draft.Rewriter;
+import io.skewscope.job.query.plan.Exchanges;
+import io.skewscope.job.query.plan.Plans;
+import io.skewscope.job.query.plan.QueryNames;
+import io.skewscope.job.query.rewrite.Rewrite;
+import io.skewscope.model.plan.Adaptive;
+import io.skewscope.model.plan.PlannedKeys;
+import io.skewscope.model.plan.StageLabel;
+import io.skewscope.model.plan.StagePlan;
+import io.skewscope.model.plan.StageSummary;
+import io.skewscope.spark.plan.LiveNode;
+import io.skewscope.spark.plan.Scala;
+import io.skewscope.spark.plan.StageWork;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 
 /** Counts the stages of a script's queries, and leaves each in a file. The stages' numbers run on through the queries. */
 final class QueryCounter {
@@ -91,13 +92,20 @@ final class QueryCounter {
     }
 
     QueryOutcome.Counted outcome(List<QueryOutcome.Unjudged> unjudged) {
-        return new QueryOutcome.Counted(planned, ids, scannedRows, List.copyOf(unknownShuffles), List.copyOf(broadcasts), List.copyOf(inputs),
+        return new QueryOutcome.Counted(
+                planned,
+                ids,
+                scannedRows,
+                List.copyOf(unknownShuffles),
+                List.copyOf(broadcasts),
+                List.copyOf(inputs),
                 Stream.concat(unjudged.stream(), unplanned.stream()).distinct().toList());
     }
 
     void count(ScriptRunner.Query query) {
         Map<String, String> settings = new TreeMap<>();
-        SETTINGS.forEach(name -> Optional.ofNullable(spark.conf().get(name)).ifPresent(value -> settings.put(name, value)));
+        SETTINGS.forEach(
+                name -> Optional.ofNullable(spark.conf().get(name)).ifPresent(value -> settings.put(name, value)));
         Optional.ofNullable(spark.sparkContext().getConf().get(Adaptive.ACCURATE_BLOCKS, null))
                 .ifPresent(value -> settings.put(Adaptive.ACCURATE_BLOCKS, value));
         String partitions = spark.conf().get(PARTITIONS);
@@ -107,7 +115,10 @@ final class QueryCounter {
         spark.conf().set(PARTITIONS, spark.sessionState().conf().numShufflePartitions());
         spark.conf().set(Adaptive.ENABLED, "false");
         try {
-            count(query, new StageCounter.Session(spark, new QueryNames(spark, query.plan().analyzed()), settings, asked));
+            count(
+                    query,
+                    new StageCounter.Session(
+                            spark, new QueryNames(spark, query.plan().analyzed()), settings, asked));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -122,7 +133,8 @@ final class QueryCounter {
         if (mayChangeAsItRuns(stages, session.ofPlan())) {
             step.accept("the plan that adaptive execution settles on");
             spark.conf().set(Adaptive.ENABLED, "true");
-            SparkPlan settled = Plans.settled(Plans.of(spark, query.plan().analyzed()).executedPlan());
+            SparkPlan settled =
+                    Plans.settled(Plans.of(spark, query.plan().analyzed()).executedPlan());
             spark.conf().set(Adaptive.ENABLED, "false");
             // Where no rows are left, Spark drops every shuffle, which is no sign of an even query.
             if (new LiveNode(settled).all().anyMatch(ShuffleExchangeExec.class::isInstance)) {
@@ -151,19 +163,31 @@ final class QueryCounter {
     }
 
     /** Returns the most rows that the stage's joins give for one key. */
-    private double count(Countable stage, ScriptRunner.Query query, boolean isOfFew, StageCounter.Session session) throws IOException {
+    private double count(Countable stage, ScriptRunner.Query query, boolean isOfFew, StageCounter.Session session)
+            throws IOException {
         StageCounter.Found found = StageCounter.count(stage.plan, stage.inputs.get(), session);
         ids.add(stage.id);
         write(QueryOutcome.fileOf(stage.id), found.keys());
         if (asked.options().contains(QueryArguments.Option.REWRITE) && stage.plan.kind == StageLabel.Kind.BY_KEY) {
-            boolean mayBeFixed = isOfFew || asked.stage() != null
-                    || requireNonNullElse(found.keys().summary(asked.partitions(), StageSummary.Work.NONE).imbalance(), 1.0) >= UNEVEN;
-            write(Rewrite.OfStage.fileOf(stage.id), new Rewrite.OfStage(
-                    new Rewrite.Place(queries, stage.plan.sides(stage.plan.width())),
-                    query.statements().size() - 1,
-                    mayBeFixed ? new Rewriter(spark, query.statements(), query.part(), query.plan(), stage.plan).rewrites(found.keys()) : List.of(),
-                    stage.plan.followsTheSetting(),
-                    found.sameRows()));
+            boolean mayBeFixed = isOfFew
+                    || asked.stage() != null
+                    || requireNonNullElse(
+                                    found.keys()
+                                            .summary(asked.partitions(), StageSummary.Work.NONE)
+                                            .imbalance(),
+                                    1.0)
+                            >= UNEVEN;
+            write(
+                    Rewrite.OfStage.fileOf(stage.id),
+                    new Rewrite.OfStage(
+                            new Rewrite.Place(queries, stage.plan.sides(stage.plan.width())),
+                            query.statements().size() - 1,
+                            mayBeFixed
+                                    ? new Rewriter(spark, query.statements(), query.part(), query.plan(), stage.plan)
+                                            .rewrites(found.keys())
+                                    : List.of(),
+                            stage.plan.followsTheSetting(),
+                            found.sameRows()));
         }
         return found.joinedRows();
     }
@@ -183,13 +207,20 @@ final class QueryCounter {
                 .sorted(Comparator.comparing(stage -> stage.kind != StageLabel.Kind.BY_KEY))
                 .forEachOrdered(stage -> stages.add(countable(++planned, stage)));
         Scala.tree(plan, SparkPlan.class)
-                .flatMap(node -> node instanceof FileSourceScanExec scan ? SideRows.ofOversized(scan).stream() : Stream.empty())
-                .forEachOrdered(input -> stages.add(new Countable(++planned, Exchanges.ofScan(), () -> List.of(input))));
+                .flatMap(node ->
+                        node instanceof FileSourceScanExec scan ? SideRows.ofOversized(scan).stream() : Stream.empty())
+                .forEachOrdered(
+                        input -> stages.add(new Countable(++planned, Exchanges.ofScan(), () -> List.of(input))));
         return stages;
     }
 
     private Countable countable(int id, Exchanges stage) {
-        return new Countable(id, stage, () -> stage.shuffles.stream().map(shuffle -> SideRows.of(shuffle, asked.partitions())).toList());
+        return new Countable(
+                id,
+                stage,
+                () -> stage.shuffles.stream()
+                        .map(shuffle -> SideRows.of(shuffle, asked.partitions()))
+                        .toList());
     }
 
     /**
@@ -198,12 +229,17 @@ final class QueryCounter {
      */
     private boolean mayChangeAsItRuns(List<Countable> stages, StagePlan.Session session) {
         Adaptive adaptive = Adaptive.of(session::setting);
-        boolean mayBroadcast = session.broadcastBytes() >= 0 && stages.stream().anyMatch(stage -> stage.plan.work.join != null);
+        boolean mayBroadcast =
+                session.broadcastBytes() >= 0 && stages.stream().anyMatch(stage -> stage.plan.work.join != null);
         boolean mayMerge = Boolean.parseBoolean(session.settings().get(Adaptive.MERGES))
-                && stages.stream().anyMatch(stage -> stage.plan.followsAShuffle() && stage.plan.work.aggregates.stream().anyMatch(Objects::nonNull));
+                && stages.stream()
+                        .anyMatch(stage -> stage.plan.followsAShuffle()
+                                && stage.plan.work.aggregates.stream().anyMatch(Objects::nonNull));
         return adaptive.enabled()
                 && (mayBroadcast || mayMerge)
-                && (asked.stage() == null || asked.stage() > planned || stages.stream().anyMatch(stage -> includes(stage) && stage.plan.followsAShuffle()));
+                && (asked.stage() == null
+                        || asked.stage() > planned
+                        || stages.stream().anyMatch(stage -> includes(stage) && stage.plan.followsAShuffle()));
     }
 
     /** Returns the settled plan's stages, each with the number that it had before if it was there. */
@@ -211,11 +247,14 @@ final class QueryCounter {
         List<Countable> unmatched = new ArrayList<>(before);
         List<Countable> stages = new ArrayList<>();
         for (Exchanges stage : Exchanges.allOf(settled)) {
-            Optional<Countable> same = unmatched.stream().filter(other -> other.plan.isLike(stage)).findFirst();
+            Optional<Countable> same =
+                    unmatched.stream().filter(other -> other.plan.isLike(stage)).findFirst();
             same.ifPresent(unmatched::remove);
             stages.add(countable(same.isPresent() ? same.get().id : --late, stage));
         }
-        unmatched.stream().filter(stage -> stage.plan.kind == StageLabel.Kind.SCAN).forEach(stages::add);
+        unmatched.stream()
+                .filter(stage -> stage.plan.kind == StageLabel.Kind.SCAN)
+                .forEach(stages::add);
         return stages;
     }
 
@@ -223,23 +262,27 @@ final class QueryCounter {
         List<SparkPlan> nodes = new LiveNode(plan).all().toList();
         for (SparkPlan node : nodes) {
             if (hasUnknownPlacing(node)) {
-                unknownShuffles.add(node.nodeName() + " " + node.outputPartitioning().getClass().getSimpleName());
+                unknownShuffles.add(node.nodeName() + " "
+                        + node.outputPartitioning().getClass().getSimpleName());
             } else if (node instanceof BroadcastExchangeExec) {
                 broadcasts.add(names.describe(node));
             } else if (node instanceof FileSourceScanExec scan) {
-                Scala.list(scan.relation().location(), "rootPaths", Object.class).forEach(path -> inputs.add(path.toString()));
+                Scala.list(scan.relation().location(), "rootPaths", Object.class)
+                        .forEach(path -> inputs.add(path.toString()));
             }
         }
         // Such a write holds its query as a logical plan, and has no child.
         if (nodes.size() == 1 && query.plan().analyzed() instanceof Command) {
-            unplanned.add(new QueryOutcome.Unjudged(query.statements().size() - 1, QueryOutcome.Unjudged.Why.PLANNED_AS_IT_RUNS));
+            unplanned.add(new QueryOutcome.Unjudged(
+                    query.statements().size() - 1, QueryOutcome.Unjudged.Why.PLANNED_AS_IT_RUNS));
         }
     }
 
     /** Returns whether the node is a shuffle whose rows can't be placed here, such as that of a native engine. */
     private static boolean hasUnknownPlacing(SparkPlan node) {
         return node instanceof ShuffleExchangeExec shuffle
-                ? new LiveNode(shuffle).partitioning() == StageWork.Partitioning.OTHER && !(shuffle.outputPartitioning() instanceof RoundRobinPartitioning)
+                ? new LiveNode(shuffle).partitioning() == StageWork.Partitioning.OTHER
+                        && !(shuffle.outputPartitioning() instanceof RoundRobinPartitioning)
                 : node instanceof ShuffleExchangeLike;
     }
 }

@@ -1,36 +1,17 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.base.io.Serialized;
-import io.skewscope.sandbox.Allowance;
-import java.util.function.Consumer;
-import java.util.Set;
 
+import io.skewscope.base.io.Serialized;
 import io.skewscope.job.query.guard.FunctionGuard;
-import io.skewscope.job.query.rewrite.Rewrite;
-import io.skewscope.job.query.rewrite.Substitution;
-import io.skewscope.model.plan.Adaptive;
-import io.skewscope.model.plan.PlannedKeys;
-import io.skewscope.model.plan.StageLabel;
-import io.skewscope.model.plan.StagePlan;
-import io.skewscope.spark.plan.LiveNode;
-import io.skewscope.spark.plan.Scala;
-import io.skewscope.spark.plan.StageWork;
-import java.io.BufferedOutputStream;
+import io.skewscope.sandbox.Allowance;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkException;
@@ -38,25 +19,12 @@ import org.apache.spark.SparkStageInfo;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
-import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
-import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.command.DataWritingCommand;
-import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import org.apache.spark.sql.internal.SessionState;
 
 /**
  * The driver that {@code spark-submit} starts. It takes its {@link QueryArguments} from a folder, and leaves its
  * {@link QueryOutcome} there.
  */
 public final class QueryMain {
-
 
     private static final int PROGRESS_MILLIS = 300;
 
@@ -69,7 +37,7 @@ public final class QueryMain {
         this.runner = runner;
     }
 
-public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException {
         inBackground(QueryMain::exitWithSkewscope);
         Path folder = Path.of(arguments[0]);
         answer(folder, allowed -> FunctionGuard.start(folder, allowed));
@@ -78,7 +46,8 @@ public static void main(String[] arguments) throws IOException {
 
     /** Does the work that the folder asks for, after {@code guard} has been told what the user allows. */
     public static void answer(Path folder, Consumer<Set<Allowance>> guard) throws IOException {
-        QueryArguments asked = Serialized.read(Files.readAllBytes(folder.resolve(QueryArguments.FILE)), QueryArguments.class);
+        QueryArguments asked =
+                Serialized.read(Files.readAllBytes(folder.resolve(QueryArguments.FILE)), QueryArguments.class);
         QueryMain main = new QueryMain(folder, new ScriptRunner(asked.variables()));
         QueryOutcome outcome;
         try {
@@ -112,9 +81,7 @@ public static void main(String[] arguments) throws IOException {
         thread.start();
     }
 
-
-
-private QueryOutcome run(QueryArguments asked) {
+    private QueryOutcome run(QueryArguments asked) {
         SparkSession spark = start();
         inBackground(() -> showProgress(spark.sparkContext()));
         try {
@@ -122,20 +89,13 @@ private QueryOutcome run(QueryArguments asked) {
                 step = "both results";
                 return new ResultComparison(spark, runner, compare).with(asked.statements());
             }
-            QueryCounter counter = new QueryCounter(spark, (QueryArguments.Count) asked.work(), folder, now -> step = now);
+            QueryCounter counter =
+                    new QueryCounter(spark, (QueryArguments.Count) asked.work(), folder, now -> step = now);
             return counter.outcome(runner.run(spark, asked.statements(), counter::count));
         } finally {
             spark.stop();
         }
     }
-
-
-
-
-
-
-
-
 
     /**
      * Starts Spark. A warehouse or metastore that Spark would create in the working folder goes to the scratch folder
@@ -163,12 +123,6 @@ private QueryOutcome run(QueryArguments asked) {
         }
         return SparkSession.builder().getOrCreate();
     }
-
-
-
-
-
-
 
     private void showProgress(SparkContext context) {
         try {

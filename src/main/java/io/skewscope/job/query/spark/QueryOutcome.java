@@ -31,7 +31,15 @@ public sealed interface QueryOutcome extends Serializable {
      * @param broadcasts the name of the side that each broadcast join sends
      * @param inputs the files and folders that the queries scan
      */
-    record Counted(int planned, List<Integer> ids, double scannedRows, List<String> unknownShuffles, List<String> broadcasts, List<String> inputs, List<Unjudged> unjudged) implements QueryOutcome {}
+    record Counted(
+            int planned,
+            List<Integer> ids,
+            double scannedRows,
+            List<String> unknownShuffles,
+            List<String> broadcasts,
+            List<String> inputs,
+            List<Unjudged> unjudged)
+            implements QueryOutcome {}
 
     record Unjudged(int statement, Why why) implements Serializable {
         public enum Why {

@@ -1,22 +1,22 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.job.query.plan.Plans;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Set;
-import io.skewscope.job.query.rewrite.Rewrite;
-import java.util.ArrayList;
-import java.util.HashSet;
-import io.skewscope.model.plan.Adaptive;
 
 import io.skewscope.base.error.Message;
 import io.skewscope.job.proof.Comparison;
 import io.skewscope.job.proof.RowMatcher;
 import io.skewscope.job.proof.RowText;
+import io.skewscope.job.query.plan.Plans;
+import io.skewscope.job.query.rewrite.Rewrite;
+import io.skewscope.model.plan.Adaptive;
 import io.skewscope.sandbox.ChildProcess;
 import io.skewscope.spark.plan.Scala;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.sql.SparkSession;
 import scala.Tuple2;
 
@@ -26,8 +26,8 @@ final class ResultComparison {
     private final ScriptRunner runner;
     private final QueryArguments.Compare asked;
 
-/** The shuffles of the query as it is. The first run fills it. */
-private final Set<Rewrite.Side> ownShuffles = new HashSet<>();
+    /** The shuffles of the query as it is. The first run fills it. */
+    private final Set<Rewrite.Side> ownShuffles = new HashSet<>();
 
     ResultComparison(SparkSession spark, ScriptRunner runner, QueryArguments.Compare asked) {
         this.spark = spark;
@@ -56,7 +56,7 @@ private final Set<Rewrite.Side> ownShuffles = new HashSet<>();
                 after.tasks());
     }
 
-/**
+    /**
      * Runs a script's one query in a session of its own, since the two differ in their settings. Partitions are not merged in
      * either, or a test's small tables would hide the loads that a remedy changes.
      */
@@ -67,10 +67,17 @@ private final Set<Rewrite.Side> ownShuffles = new HashSet<>();
         List<QueryResult> results = new ArrayList<>();
         runner.run(session, statements, query -> {
             if (queries.getAndIncrement() == asked.stage().query()) {
-                session.conf().set("spark.sql.shuffle.partitions", session.sessionState().conf().numShufflePartitions());
+                session.conf()
+                        .set(
+                                "spark.sql.shuffle.partitions",
+                                session.sessionState().conf().numShufflePartitions());
                 session.conf().set(Adaptive.MERGES, "false");
                 settings.forEach(session.conf()::set);
-                results.add(QueryResult.of(session, Plans.withoutItsWrite(query.plan().analyzed()), asked.stage().sides(), ownShuffles));
+                results.add(QueryResult.of(
+                        session,
+                        Plans.withoutItsWrite(query.plan().analyzed()),
+                        asked.stage().sides(),
+                        ownShuffles));
             }
         });
         return results.get(0);

@@ -1,18 +1,18 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.job.query.plan.Plans;
-import java.util.function.Consumer;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.AnalysisException;
-import org.apache.spark.sql.execution.QueryExecution;
 
+import io.skewscope.job.query.plan.Plans;
 import io.skewscope.job.query.rewrite.Substitution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.VariableSubstitution;
 
@@ -47,9 +47,9 @@ final class ScriptRunner {
         this.variables = variables;
     }
 
-
     /** Hands each query over in turn, and returns the statements that can't be judged. */
-    List<QueryOutcome.Unjudged> run(SparkSession session, List<QueryArguments.Statement> statements, Consumer<Query> each) {
+    List<QueryOutcome.Unjudged> run(
+            SparkSession session, List<QueryArguments.Statement> statements, Consumer<Query> each) {
         variables.forEach(session.conf()::set);
         List<Substitution> read = new ArrayList<>();
         PendingWrites pending = new PendingWrites();
@@ -81,7 +81,10 @@ final class ScriptRunner {
                         each.accept(new Query(List.copyOf(read), part, Plans.ofQuery(session, parts.get(part))));
                     }
                 } catch (Plans.NoQuery e) {
-                    if (statements.stream().filter(other -> other.kind() == next.kind()).count() == 1) {
+                    if (statements.stream()
+                                    .filter(other -> other.kind() == next.kind())
+                                    .count()
+                            == 1) {
                         throw e;
                     }
                     pending.addTargetOf(sql);

@@ -34,7 +34,8 @@ import scala.Tuple2;
  * @param hash a {@code Seq} of the {@link SideRows}'s hash expression
  * @param nullPartitions the number of partitions that take null keys in turn, or 0 if those are hashed
  */
-record SideCounter(int side, int sides, Object expressions, Object columns, Object hash, int nullPartitions, Sample sample)
+record SideCounter(
+        int side, int sides, Object expressions, Object columns, Object hash, int nullPartitions, Sample sample)
         implements PairFlatMapFunction<Iterator<Object>, String, long[]> {
     private static final int BATCH_BYTES = 16 << 20;
     private static final int ENTRY_BYTES = 150;
@@ -69,7 +70,7 @@ record SideCounter(int side, int sides, Object expressions, Object columns, Obje
 
         private long turn = TaskContext.getPartitionId();
 
-Batches(Iterator<Object> rows) {
+        Batches(Iterator<Object> rows) {
             this.rows = rows;
             keyOf.initialize(TaskContext.getPartitionId());
             hashOf.initialize(TaskContext.getPartitionId());
@@ -98,7 +99,9 @@ Batches(Iterator<Object> rows) {
                 UnsafeRow cells = keyOf.apply(row);
                 int code = item instanceof Product2<?, ?> placed
                         ? (Integer) placed._1()
-                        : nullPartitions > 0 && cells.anyNull() ? (int) (turn++ % nullPartitions) : hashOf.apply(row).getInt(0);
+                        : nullPartitions > 0 && cells.anyNull()
+                                ? (int) (turn++ % nullPartitions)
+                                : hashOf.apply(row).getInt(0);
                 String key = "" + (char) (code >>> 16) + (char) code + new String(cells.getBytes(), ISO_8859_1);
                 long[] figures = counts.computeIfAbsent(key, any -> new long[3 * sides]);
                 held += figures[side]++ == 0 ? ENTRY_BYTES + 2L * key.length() : 0;

@@ -1,11 +1,11 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.job.query.plan.Exchanges;
-import io.skewscope.spark.plan.LiveNode;
-import io.skewscope.spark.plan.StageWork;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.job.query.plan.Exchanges;
+import io.skewscope.spark.plan.LiveNode;
 import io.skewscope.spark.plan.Scala;
+import io.skewscope.spark.plan.StageWork;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,6 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.exchange.Exchange;
-import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,13 @@ import org.jspecify.annotations.Nullable;
  * @param hash gives the partition of a row that comes without one, modulo the number of partitions
  * @param dealsOutNulls whether the rows whose key is null go to each partition in turn instead
  */
-record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expression hash, int partitions, boolean dealsOutNulls) {
+record SideRows(
+        SparkPlan source,
+        JavaRDD<?> rows,
+        List<Expression> keys,
+        Expression hash,
+        int partitions,
+        boolean dealsOutNulls) {
     private static final Expression FIRST = new Literal(0, DataTypes.IntegerType);
 
     /** A scan is judged if one task reads this many times the largest split, as only an unsplittable file makes it. */
@@ -55,14 +60,24 @@ record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expres
                     shuffle.child(),
                     shuffle.shuffleOrigin(),
                     shuffle.advisoryPartitionSize());
-            return new SideRows(shuffle.child(), sort.shuffleDependency().rdd().toJavaRDD(), keys, FIRST, partitions, false);
+            return new SideRows(
+                    shuffle.child(), sort.shuffleDependency().rdd().toJavaRDD(), keys, FIRST, partitions, false);
         }
         LiveNode node = new LiveNode(shuffle);
         Expression hash = node.partitioning() == StageWork.Partitioning.HASH
-                ? Scala.children(Scala.create(HashPartitioning.class, Scala.seq(keys), 1).partitionIdExpression(), Expression.class).get(0)
+                ? Scala.children(
+                                Scala.create(HashPartitioning.class, Scala.seq(keys), 1)
+                                        .partitionIdExpression(),
+                                Expression.class)
+                        .get(0)
                 : FIRST;
         return new SideRows(
-                shuffle.child(), shuffle.child().execute().toJavaRDD(), keys, hash, partitioning.numPartitions(), node.dealsOutNulls());
+                shuffle.child(),
+                shuffle.child().execute().toJavaRDD(),
+                keys,
+                hash,
+                partitioning.numPartitions(),
+                node.dealsOutNulls());
     }
 
     /** Returns the scan's rows keyed by their file, if one of its tasks reads a file that is too large for a task. */
@@ -79,7 +94,8 @@ record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expres
                         rows.toJavaRDD(),
                         List.of(new InputFileName()),
                         new SparkPartitionID(),
-                        rows.getNumPartitions(), false))
+                        rows.getNumPartitions(),
+                        false))
                 : Optional.empty();
     }
 
@@ -90,7 +106,7 @@ record SideRows(SparkPlan source, JavaRDD<?> rows, List<Expression> keys, Expres
 
     private static long scannedBy(SparkPlan node) {
         List<SparkPlan> children = Exchanges.inputsOf(node);
- if (node instanceof Exchange) {
+        if (node instanceof Exchange) {
             return 0;
         }
         return children.isEmpty() && node.metrics().contains("numOutputRows")

@@ -1,12 +1,10 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.job.query.plan.QueryNames;
-import io.skewscope.job.query.plan.Exchanges;
-import io.skewscope.base.io.Serialized;
-import java.util.Collections;
-import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.base.io.Serialized;
+import io.skewscope.job.query.plan.Exchanges;
+import io.skewscope.job.query.plan.QueryNames;
 import io.skewscope.model.plan.KeyHistogram;
 import io.skewscope.model.plan.PlannedKeys;
 import io.skewscope.model.plan.SplitRule;
@@ -14,9 +12,10 @@ import io.skewscope.model.plan.StageLabel;
 import io.skewscope.model.plan.StagePlan;
 import io.skewscope.spark.plan.Scala;
 import java.io.IOException;
-import java.io.ObjectOutputStream;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,6 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.util.CollectionAccumulator;
@@ -81,7 +79,7 @@ final class StageCounter {
     }
 
     /**
- * A stage with its keys, and what else the driver learns of the heaviest.
+     * A stage with its keys, and what else the driver learns of the heaviest.
      *
      * @param sameRows the sides on which the heaviest key's rows hardly differ
      * @param joinedRows the most rows that the stage's joins give for one of them
@@ -89,7 +87,7 @@ final class StageCounter {
     record Found(PlannedKeys keys, Set<Integer> sameRows, double joinedRows) {}
 
     /** The stage has no number yet. */
- static Found count(Exchanges stage, List<SideRows> inputs, Session session) throws IOException {
+    static Found count(Exchanges stage, List<SideRows> inputs, Session session) throws IOException {
         SparkContext context = session.spark.sparkContext();
         SideCounter.Sample sample = new SideCounter.Sample(context.longAccumulator(), context.longAccumulator());
         List<JavaPairRDD<String, long[]>> sides = IntStream.range(0, inputs.size())
@@ -136,7 +134,8 @@ final class StageCounter {
         for (byte[] part : keys) {
             Collections.addAll(entries, Serialized.read(part, KeyHistogram.Entry[].class));
         }
-        PlannedKeys counted = new PlannedKeys(0,
+        PlannedKeys counted = new PlannedKeys(
+                0,
                 dependsOnSizes(plan, heaviest.value(), session)
                         ? plan.withPartitionBytes(stage.shuffles.stream()
                                 .map(shuffle -> realBytes(shuffle, context))
@@ -144,7 +143,9 @@ final class StageCounter {
                         : plan,
                 new KeyHistogram(
                         types.stream().map(DataType::catalogString).toList(),
-                        partitions, entries, buckets,
+                        partitions,
+                        entries,
+                        buckets,
                         compression,
                         stage.outputIsBound,
                         null),
@@ -159,7 +160,9 @@ final class StageCounter {
                         .isPresent())
                 .boxed()
                 .collect(Collectors.toSet());
-        return new Found(counted, sameRows,
+        return new Found(
+                counted,
+                sameRows,
                 heaviest.value().stream()
                         .mapToDouble(figures -> stage.rows.joined(figures, false))
                         .max()
@@ -197,7 +200,8 @@ final class StageCounter {
                         inputs.size(),
                         Scala.seq(input.keys()),
                         Scala.call(input.source(), "output"),
-                        Scala.seq(List.of(input.hash())), input.dealsOutNulls() ? input.partitions() : 0,
+                        Scala.seq(List.of(input.hash())),
+                        input.dealsOutNulls() ? input.partitions() : 0,
                         sample));
     }
 

@@ -1,8 +1,8 @@
 package io.skewscope.job.query.spark;
-import io.skewscope.job.query.plan.QueryNames;
-import io.skewscope.job.query.plan.Exchanges;
 
 import io.skewscope.job.proof.RealTasks;
+import io.skewscope.job.query.plan.Exchanges;
+import io.skewscope.job.query.plan.QueryNames;
 import io.skewscope.job.query.rewrite.Rewrite;
 import io.skewscope.spark.plan.LiveNode;
 import io.skewscope.spark.plan.Scala;
@@ -24,10 +24,8 @@ import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
 
@@ -74,7 +72,7 @@ final class TaskListener extends SparkListener {
     }
 
     /**
- * Returns the heaviest set of tasks that read these sides' shuffles, or shuffles that are not {@code known}, in the plan as it ran. If those are gone, it returns the maps that
+     * Returns the heaviest set of tasks that read these sides' shuffles, or shuffles that are not {@code known}, in the plan as it ran. If those are gone, it returns the maps that
      * join by their keys, with the rows that entered that join.
      */
     synchronized RealTasks of(List<Rewrite.Side> sides, Set<Rewrite.Side> known, SparkPlan plan) {
@@ -82,10 +80,13 @@ final class TaskListener extends SparkListener {
         int width = sides.get(0).keys().size();
         // Other stages may read one of the sides too, as they do a dimension table.
         List<Set<Long>> reads = sides.stream()
-                .map(side -> ids(Exchanges.byKeyIn(plan).filter(shuffle -> side.equals(Exchanges.side(shuffle, width))), "recordsRead"))
+                .map(side -> ids(
+                        Exchanges.byKeyIn(plan).filter(shuffle -> side.equals(Exchanges.side(shuffle, width))),
+                        "recordsRead"))
                 .filter(ids -> ids.stream().anyMatch(id -> mostOfMetric.getOrDefault(id, 0L) > 0))
                 .toList();
-        Set<Long> added = ids(Exchanges.byKeyIn(plan).filter(shuffle -> !known.contains(Exchanges.side(shuffle))), "recordsRead");
+        Set<Long> added =
+                ids(Exchanges.byKeyIn(plan).filter(shuffle -> !known.contains(Exchanges.side(shuffle))), "recordsRead");
         List<BroadcastHashJoinExec> mapJoins = nodes.stream()
                 .flatMap(node -> node instanceof BroadcastHashJoinExec join && joins(join, sides)
                         ? Stream.of(join)
@@ -95,7 +96,9 @@ final class TaskListener extends SparkListener {
                 Stream.concat(nodes.stream().filter(ShuffledJoin.class::isInstance), mapJoins.stream()), OUTPUT_ROWS);
         Set<Long> streamed =
                 ids(mapJoins.stream().flatMap(join -> counting(join.streamedPlan()).stream()), OUTPUT_ROWS);
-        List<Set<Long>> marks = reads.isEmpty() || (reads.size() < sides.size() && !mapJoins.isEmpty()) ? List.of(ids(mapJoins.stream(), OUTPUT_ROWS)) : reads;
+        List<Set<Long>> marks = reads.isEmpty() || (reads.size() < sides.size() && !mapJoins.isEmpty())
+                ? List.of(ids(mapJoins.stream(), OUTPUT_ROWS))
+                : reads;
         ToLongFunction<Task> records = task -> Math.max(task.records, task.most(streamed));
         return stages.values().stream()
                 .map(NavigableMap::values)

@@ -1,11 +1,11 @@
 package io.skewscope.job.query.rewrite;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SqlEditsTest {
     private static final String QUERY =
@@ -32,9 +32,7 @@ class SqlEditsTest {
     void editsAreAppliedByPlaceWhateverTheirOrder() {
         String script = "SET a=1;\nSELECT * FROM t";
         List<Edit> edits = List.of(
-                Edit.inserting(1, 15, " LIMIT 1"),
-                new Edit(1, 7, 8, List.of("x, y")),
-                new Edit(0, 6, 7, List.of("2")));
+                Edit.inserting(1, 15, " LIMIT 1"), new Edit(1, 7, 8, List.of("x, y")), new Edit(0, 6, 7, List.of("2")));
         assertThat(Edit.applyAll(edits, script, statement -> statement == 0 ? 0 : 9, List.of()))
                 .isEqualTo("SET a=2;\nSELECT x, y FROM t LIMIT 1");
     }
@@ -48,7 +46,6 @@ class SqlEditsTest {
                 .containsExactly("table");
         assertThat(read.inStatement(read.text().indexOf("JOIN"))).isEqualTo(typed.indexOf("JOIN"));
     }
-
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
