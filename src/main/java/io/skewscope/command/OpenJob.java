@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job that {@code analyze}, {@code tune} or {@code fix} has opened. It counts, prices and predicts the one stage that is reported. */
-final class OpenJob {
-    enum Goal {
+public final class OpenJob {
+    public enum Goal {
         /** To explain the worst stage of any kind, at the job's own count. */
         EXPLAIN,
         /** To advise on the worst stage that has keys, at any count. */
@@ -34,9 +34,9 @@ final class OpenJob {
     record Counted(CountedStage stage, Pricing pricing) {}
 
     /** A stage simulated at one count, and judged among the others. */
-    record Forecast(Prediction prediction, Pricing pricing, ReportedStage reported, Diagnosis diagnosis) {
+    public record Forecast(Prediction prediction, Pricing pricing, ReportedStage reported, Diagnosis diagnosis) {
         /** Returns the warnings that every report of a prediction starts with. */
-        List<Warning> warnings() {
+        public List<Warning> warnings() {
             return Stream.of(
                             prediction.stage().warnings().stream(),
                             prediction.warnings().stream(),
@@ -45,7 +45,7 @@ final class OpenJob {
                     .toList();
         }
 
-        Predicted result(@Nullable NextStep next, List<Warning> warnings) {
+        public Predicted result(@Nullable NextStep next, List<Warning> warnings) {
             return new Predicted(
                     prediction.phase(),
                     diagnosis,
@@ -59,7 +59,7 @@ final class OpenJob {
         }
     }
 
-    final Job job;
+    public final Job job;
     private final Goal goal;
     private final Pricer pricer;
     private @Nullable Stage stage;
@@ -71,7 +71,7 @@ final class OpenJob {
     }
 
     /** Opens the job, and closes it when the command has run. {@code reducers} is null unless the user gave that number. */
-    static <R> R run(
+    public static <R> R run(
             JobSource source,
             @Nullable Integer reducers,
             Goal goal,
@@ -87,13 +87,13 @@ final class OpenJob {
     }
 
     /** Returns the same job, with another of its stages as the one that is reported. */
-    OpenJob at(Stage other) {
+    public OpenJob at(Stage other) {
         OpenJob same = new OpenJob(job, goal, pricer);
         same.stage = other;
         return same;
     }
 
-    Stage stage() {
+    public Stage stage() {
         if (stage == null) {
             stage = goal == Goal.EXPLAIN ? job.worstStage() : job.worstKeyedStage();
         }
@@ -116,12 +116,12 @@ final class OpenJob {
         return new Counted(counted, goal == Goal.EXPLAIN && ran == null ? pricing : pricing.merging(counted));
     }
 
-    IntToDoubleFunction secondsElsewhere(Pricing pricing) {
+    public IntToDoubleFunction secondsElsewhere(Pricing pricing) {
         return job.secondsElsewhere(stage(), pricing.cost());
     }
 
     /** Counts and simulates the stage, and lists its {@code top} heaviest keys. */
-    Forecast predict(int reducers, int top) {
+    public Forecast predict(int reducers, int top) {
         Counted counted = count(reducers);
         Prediction prediction = Prediction.of(counted.stage, reducers, counted.pricing.cost(), top);
         ReportedStage reported = job.around(prediction.summary(stage().label()));
@@ -130,7 +130,7 @@ final class OpenJob {
     }
 
     /** Returns the whole job's imbalance if the stage had the given one, or empty unless a gate asks and that is known. */
-    OptionalDouble imbalanceIf(double imbalance) {
+    public OptionalDouble imbalanceIf(double imbalance) {
         return goal == Goal.ADVISE_AND_GATE ? job.imbalanceIf(stage(), imbalance) : OptionalDouble.empty();
     }
 }

@@ -33,7 +33,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a command's cost model. The user's own values come first, then what was measured, and then the defaults. */
-final class Pricer {
+public final class Pricer {
 
     /** What a command takes where neither the user nor a run tells. {@code slots} is null if it has no default for them. */
     record Defaults(double overheadSeconds, @Nullable Integer slots) {}
@@ -45,7 +45,7 @@ final class Pricer {
     private final Map<String, StageRun> runs = new LinkedHashMap<>();
 
     /** Reads the runs at once, so that a mistake shows before the slow counting. */
-    Pricer(TimeRequest asked, Rate usualRate, Workspace workspace) {
+    public Pricer(TimeRequest asked, Rate usualRate, Workspace workspace) {
         this.asked = asked;
         this.usualRate = usualRate;
         LoadUnit unit =

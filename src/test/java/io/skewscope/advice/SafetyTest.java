@@ -49,10 +49,11 @@ class SafetyTest extends InFolder {
                         new Operation.Aggregate(Operation.Merging.IMPOSSIBLE, PartialAggregation.COLLECTS),
                         ANY_PARTITIONER),
                 Arguments.of(new Operation.DistinctCount(), ANY_PARTITIONER + " spread-nulls salt"),
-                Arguments.of(join("LeftSemi"), ANY_PARTITIONER + " spread-nulls salt drop-nulls map-join"),
+                Arguments.of(
+                        join("LeftSemi"), ANY_PARTITIONER + " aggregate-first spread-nulls salt drop-nulls map-join"),
                 Arguments.of(join("RightOuter"), ANY_PARTITIONER + " spread-nulls salt map-join"),
                 Arguments.of(join("FullOuter"), ANY_PARTITIONER),
-                Arguments.of(join("ExistenceJoin(exists#7)"), ANY_PARTITIONER),
+                Arguments.of(join("ExistenceJoin(exists#7)"), ANY_PARTITIONER + " aggregate-first"),
                 Arguments.of(new Operation.Window(false), ANY_PARTITIONER),
                 Arguments.of(new Operation.Sort(), "reducer-count total-order"),
                 Arguments.of(new Operation.Unknown(), ANY_PARTITIONER));

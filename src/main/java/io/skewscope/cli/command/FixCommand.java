@@ -12,7 +12,7 @@ import io.skewscope.cli.option.ReducersOption;
 import io.skewscope.cli.option.TimeOptions;
 import io.skewscope.cli.terminal.Flags;
 import io.skewscope.cli.terminal.Terminal;
-import io.skewscope.command.Fix;
+import io.skewscope.command.fix.Fix;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.RemedyOption;
 import io.skewscope.command.result.Result;

@@ -1,10 +1,13 @@
-package io.skewscope.command;
+package io.skewscope.command.fix;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.base.text.LineDiff;
+import io.skewscope.command.OpenJob;
+import io.skewscope.command.Pricer;
+import io.skewscope.command.TimeRequest;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.RemedyOption;

@@ -1,4 +1,4 @@
-package io.skewscope.command;
+package io.skewscope.command.fix;
 
 import io.skewscope.advice.diagnose.Prediction;
 import io.skewscope.advice.remedy.Choice;

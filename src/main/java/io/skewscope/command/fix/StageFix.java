@@ -1,4 +1,4 @@
-package io.skewscope.command;
+package io.skewscope.command.fix;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,6 +17,7 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.LineDiff;
+import io.skewscope.command.OpenJob;
 import io.skewscope.command.result.FixResult;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Predicted;

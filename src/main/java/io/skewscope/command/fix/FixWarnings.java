@@ -1,4 +1,4 @@
-package io.skewscope.command;
+package io.skewscope.command.fix;
 
 import io.skewscope.advice.diagnose.AdaptiveExecution;
 import io.skewscope.advice.diagnose.Cause;
@@ -10,6 +10,7 @@ import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.Warning;
+import io.skewscope.command.OpenJob;
 import io.skewscope.engine.remedy.JoinKind;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.load.Shuffle;

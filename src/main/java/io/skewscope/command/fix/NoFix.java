@@ -1,4 +1,4 @@
-package io.skewscope.command;
+package io.skewscope.command.fix;
 
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
@@ -9,6 +9,7 @@ import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
+import io.skewscope.command.OpenJob;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.model.ReducePhase;
