@@ -13,6 +13,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <aws.version>2.59.7</aws.version>
+    <cluster.tests>**/*ClusterIT.java</cluster.tests>
     <hadoop.version>3.5.0</hadoop.version>
     <jackson.version>2.23.0</jackson.version>
     <parquet.version>1.18.2</parquet.version>
@@ -795,7 +796,7 @@
             </goals>
             <configuration>
               <excludes>
-                <exclude>**/ClusterIT.java</exclude>
+                <exclude>**/*ClusterIT.java</exclude>
               </excludes>
             </configuration>
           </execution>
@@ -807,7 +808,7 @@
             </goals>
             <configuration>
               <includes>
-                <include>**/ClusterIT.java</include>
+                <include>${cluster.tests}</include>
               </includes>
               <summaryFile>${project.build.directory}/failsafe-reports/cluster-summary.xml</summaryFile>
               <classpathDependencyExcludes>

@@ -90,10 +90,25 @@ public class Reducers extends Configured implements Tool {
     /** Takes a tenth of a millisecond for each record, by the clock. */
     public static class Paced extends OneResult {
         Object of(Iterable<Text> values, Context context) {
-            long end = System.nanoTime();
+            java.lang.management.ThreadMXBean clock = java.lang.management.ManagementFactory.getThreadMXBean();
+            long end = clock.getCurrentThreadCpuTime();
             for (Text value : values) {
-                for (end += 100_000; System.nanoTime() < end; ) {
+                for (end += 100_000; clock.getCurrentThreadCpuTime() < end; ) {
                     Thread.onSpinWait();
+                }
+            }
+            return 0;
+        }
+    }
+
+    /** Waits as long as {@link Paced} works, as a reducer does for a service. */
+    public static class Waiting extends OneResult {
+        private int records;
+
+        Object of(Iterable<Text> values, Context context) {
+            for (Text value : values) {
+                if (++records % 200 == 0) {
+                    java.util.concurrent.locks.LockSupport.parkNanos(20_000_000);
                 }
             }
             return 0;
@@ -206,7 +221,7 @@ public class Reducers extends Configured implements Tool {
         job.setInputFormatClass(KeyValueTextInputFormat.class);
         job.setReducerClass(reducer.asSubclass(Reducer.class));
         job.setOutputKeyClass(Text.class);
-        job.setNumReduceTasks(4);
+        job.setNumReduceTasks(getConf().getInt("reducers", 4));
         FileInputFormat.addInputPaths(job, args[1]);
         FileOutputFormat.setOutputPath(job, new Path(args[2]));
         return job.waitForCompletion(true) ? 0 : 1;

@@ -192,11 +192,12 @@ public final class Analyze {
                 && time.rate() == null) {
             return NextStep.Rerun.as("analyze", Setting.RATE.to("20MB/s"));
         }
-        if (reducers == 1 && time.slots() == null && time.calibrationDumps().isEmpty()) {
+        if (reducers == 1 && !time.slots().isGiven() && time.calibrationDumps().isEmpty()) {
             return NextStep.Rerun.as("tune", Setting.SLOTS.to(10));
         }
         return !diagnosis.causes().isEmpty() || reducers < 0.8 * slots
-                ? NextStep.Rerun.as("tune", Setting.SLOTS.to(slots))
+                ? new NextStep.Rerun(
+                        "tune", null, time.slots().isGiven() ? List.of() : List.of(Setting.SLOTS.to(slots)))
                 : NextStep.Instruction.NOTHING_TO_FIX;
     }
 }

@@ -82,6 +82,9 @@ public final class Counters {
                             ? NextStep.Instruction.TUNE
                             : NextStep.Instruction.LOOK_AT_HOST;
         }
+        if (first != null && first.kind() == Cause.Kind.RETRIED_TASK && data == null) {
+            return NextStep.Instruction.READ_TASK_LOG;
+        }
         NextStep.Rerun fix = replay.next();
         if (fix != null) {
             return new NextStep.Rerun(

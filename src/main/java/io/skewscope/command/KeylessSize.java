@@ -9,7 +9,9 @@ import io.skewscope.history.run.HadoopCounter;
 import io.skewscope.history.run.StageRun;
 import io.skewscope.job.ShuffleRequest;
 import io.skewscope.model.load.LoadUnit;
+import io.skewscope.model.load.Spread;
 import io.skewscope.model.load.TaskMetrics;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +67,15 @@ final class KeylessSize {
             }
             scale = wanted / (double) records;
         }
-        return LoadModel.even(scale * load, bytes == null ? null : scale * bytes);
+        double factor = scale;
+        Double scaledBytes = bytes == null ? null : scale * bytes;
+        return run.phase()
+                .all(task -> task.load(unit))
+                .filter(loads -> Spread.of(loads)
+                        .filter(spread -> spread.isHeavy(spread.heaviest()))
+                        .isPresent())
+                .map(loads -> LoadModel.ofRun(
+                        Arrays.stream(loads).map(each -> factor * each).toArray(), scaledBytes))
+                .orElseGet(() -> LoadModel.even(factor * load, scaledBytes));
     }
 }

@@ -111,7 +111,7 @@ public final class OpenJob {
         Pricer.Defaults defaults =
                 new Pricer.Defaults(overhead, reducers == null ? null : Integer.valueOf(Math.max(1, reducers)));
         Job.Run ran = job.inRun();
-        Pricing pricing = ran == null ? pricer.of(counted, defaults) : pricer.of(counted, defaults, ran);
+        Pricing pricing = pricer.of(counted, defaults, ran);
         // Without an overhead or a real run, analyze shows the hash partitions as they fall.
         return new Counted(counted, goal == Goal.EXPLAIN && ran == null ? pricing : pricing.merging(counted));
     }

@@ -6,7 +6,4 @@ import org.jspecify.annotations.Nullable;
 
 /** The user's options for the cluster's speed. Options that were not given are null. */
 public record TimeRequest(
-        @Nullable Integer slots,
-        @Nullable Rate rate,
-        @Nullable Double overheadSeconds,
-        List<String> calibrationDumps) {}
+        SlotsRequest slots, @Nullable Rate rate, @Nullable Double overheadSeconds, List<String> calibrationDumps) {}

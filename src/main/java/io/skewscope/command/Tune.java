@@ -14,6 +14,7 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.Assumptions;
+import io.skewscope.command.result.CountSetting;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Pricing;
 import io.skewscope.command.result.TuneResult;
@@ -116,8 +117,7 @@ public final class Tune {
                 .beside(open.secondsElsewhere(pricing));
         KeyLabel heaviest =
                 loads.heaviestKey().map(key -> spec.format().label(key.key())).orElse(null);
-        CountAdvice advice =
-                CountAdvice.of(loads, pricing.cost(), spec.engine().costs(), request.maxReducers, heaviest);
+        CountAdvice advice = CountAdvice.of(loads, pricing.cost(), pricing.sizes(), request.maxReducers, heaviest);
         List<Warning> warnings = new ArrayList<>(stage.warnings());
         Message whyKept = null;
         if (stage.input().facts().origin() instanceof Origin.Maps maps) {
@@ -126,8 +126,7 @@ public final class Tune {
                     advice.outcome().recommended().reducers(), Reliance.of(stage, reducerInput.workload(), own));
             if (safety.harm() != null) {
                 whyKept = safety.harm().reason(RemedyKind.REDUCER_COUNT, stage);
-                advice = CountAdvice.of(
-                        loads.onlyAt(own), pricing.cost(), spec.engine().costs(), own, null);
+                advice = CountAdvice.of(loads.onlyAt(own), pricing.cost(), pricing.sizes(), own, null);
             } else if (safety.conditions().contains(Requirement.Condition.NO_ORDER)) {
                 warnings.add(Warning.of(
                         "One reducer writes all keys in order, and several do not. If that order matters, `skewscope fix` with %s total-order keeps it.",
@@ -176,7 +175,7 @@ public final class Tune {
         // The advice replaces the job's current number of reducers, so that property is not reported as unread.
         stage.properties().markRead(JobProperties.REDUCES);
         warnings.addAll(stage.properties().warnings(spec.partitioners().title()));
-        warnings.addAll(whyKept == null ? limits(advice, spec.engine()) : List.of());
+        warnings.addAll(whyKept == null ? limits(advice, pricing) : List.of());
         // A remedy that splits the key can use every slot.
         int slots = pricing.cost().slots();
         NextStep next = whyKept == null && (advice.floor() != null || chosen.imbalance() >= Spread.SKEWED_FROM)
@@ -190,6 +189,7 @@ public final class Tune {
                 : null;
         return new TuneResult(
                 spec.engine(),
+                CountSetting.of(stage, chosen.reducers()),
                 advice,
                 loads.size(),
                 pricing,
@@ -213,24 +213,24 @@ public final class Tune {
                 .flatMap(Engines::partitioner)
                 .map(PartitionerKind::engine)
                 .orElse(run == null ? Engines.USUAL : run.engine());
-        Pricing pricing = pricer.byRate(new Pricer.Defaults(engine.costs().overheadSeconds(), null));
+        Pricing pricing = pricer.of(engine, request.keyless.shuffle.compressionRatio());
         LoadModel model = KeylessSize.of(
                 request.keyless.shuffleBytes,
                 pricer.lastRun(),
                 request.keyless.shuffle,
                 pricing.cost().unit());
-        CountAdvice advice = CountAdvice.of(model, pricing.cost(), engine.costs(), request.maxReducers, null);
-        Double seen = run == null ? null : run.phase().imbalance();
-        if (request.keyless.shuffleBytes == null && seen != null && seen >= Spread.SKEWED_FROM) {
-            throw new UserException(
-                    "That run was skewed (imbalance %s), so its size alone can't give a count. Pass the job's input and %s too, or %s for a job that is not skewed.",
-                    Figures.decimal(seen, 2), Setting.KEY, Setting.SHUFFLE_BYTES);
-        }
+        CountAdvice advice = CountAdvice.of(model, pricing.cost(), pricing.sizes(), request.maxReducers, null);
+        boolean isSkewed = model.size().heaviestKeyLoad() > 0;
         List<Warning> warnings = new ArrayList<>(List.of(
-                Warning.of("Without the keys, the load is assumed to spread evenly. A hot key would undo this.")));
-        warnings.addAll(limits(advice, engine));
+                isSkewed
+                        ? Warning.of(
+                                "That run was skewed. Without the keys, what a heavy reducer had above the median is taken for one key; if it is many, another count may spread them.")
+                        : Warning.of(
+                                "Without the keys, the load is assumed to spread evenly. A hot key would undo this.")));
+        warnings.addAll(limits(advice, pricing));
         return new TuneResult(
                 engine,
+                CountSetting.of(engine, advice.outcome().recommended().reducers()),
                 advice,
                 model.size(),
                 pricing,
@@ -238,7 +238,11 @@ public final class Tune {
                 null,
                 null,
                 OptionalDouble.empty(),
-                null,
+                isSkewed
+                        ? new NextStep.Advice(Message.of(
+                                "Pass the job's input and its %s too, or its %s, to name that key and count exactly.",
+                                Setting.KEY, Setting.JAR))
+                        : null,
                 warnings);
     }
 
@@ -247,12 +251,12 @@ public final class Tune {
         return pricing.range(() -> model.loads(new int[] {chosen.reducers()}).get(0), chosen.makespanSeconds());
     }
 
-    private static List<Warning> limits(CountAdvice advice, Engine engine) {
+    private static List<Warning> limits(CountAdvice advice, Pricing pricing) {
         List<Warning> warnings = new ArrayList<>();
         if (!advice.outcome().smallEnough()) {
             warnings.add(Warning.of(
                     "No count up to %s keeps the mean reducer within %s. Raise %s if you can.",
-                    advice.maxReducers(), Figures.size(engine.costs().mostTaskBytes()), Setting.MAX_REDUCERS));
+                    advice.maxReducers(), Figures.size(pricing.sizes().mostTaskBytes()), Setting.MAX_REDUCERS));
         }
         if (!advice.outcome().complete()) {
             warnings.add(Warning.of(

@@ -30,15 +30,26 @@ public record Engine(
      * What the engine's tasks cost, where no run has shown it.
      *
      * @param overheadSeconds the time that advice adds to each task, so that more tasks or a second stage are not free
-     * @param leastTaskBytes the size below which a task is not worth its start, unless slots are idle
+     * @param leastTaskBytes the size from which a task is worth its start, however quick it is
      * @param mostTaskBytes the size that the mean task should not pass
      */
-    public record Costs(double overheadSeconds, double leastTaskBytes, double mostTaskBytes) {
-        /** Those of a task that starts a container of its own. */
-        public static final Costs OF_CONTAINERS = new Costs(10, 1e9, 5e9);
+    public record Costs(double overheadSeconds, double leastTaskBytes, double mostTaskBytes, Container.Kind container) {
+        public static final Costs OF_MAPREDUCE = new Costs(10, 1e9, 5e9, Container.Kind.REDUCER);
+        public static final Costs OF_TEZ = new Costs(10, 1e9, 5e9, Container.Kind.TEZ_TASK);
 
-        /** Those of a task that is a thread of a running executor. The least size is the one that Spark merges up to. */
-        public static final Costs OF_THREADS = new Costs(0.1, 64 << 20, 5e9);
+        /** A task is a thread of a running executor. The least size is the one that Spark merges up to. */
+        public static final Costs OF_SPARK = new Costs(0.1, 64 << 20, 5e9, Container.Kind.EXECUTOR);
+
+        /**
+         * Returns the costs of one job. A partition of Spark's must fit, unpacked, in half of its task's memory, since a
+         * sort's pointers and a hash table take as much again. A MapReduce reducer merges from disk, and needs no such room.
+         */
+        public Costs of(JobSettings job, double compressionRatio) {
+            double fitting = container == Container.Kind.EXECUTOR
+                    ? Container.memoryOfASparkTask(job) / 2 / compressionRatio
+                    : mostTaskBytes;
+            return new Costs(overheadSeconds, leastTaskBytes, Math.min(mostTaskBytes, fitting), container);
+        }
     }
 
     /**

@@ -17,6 +17,12 @@ public record JobDefinition(List<String> classpath, Map<String, String> properti
     public static final String NEW_MAPPER = "mapred.mapper.new-api";
     public static final String NEW_REDUCER = "mapred.reducer.new-api";
 
+    /** Marks a job whose driver parses {@code -D}, and does not then set the number of reducers itself. */
+    public static final String TAKES_COUNT_AS_FLAG = "skewscope.takesCountAsFlag";
+
+    /** Marks a job whose reducers only pass their records on, as it names no reducer class. */
+    public static final String HAS_NO_REDUCER = "skewscope.hasNoReducer";
+
     /** Looks up a job's properties, however they are stored. */
     public interface Lookup {
         @Nullable

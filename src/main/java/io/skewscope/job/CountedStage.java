@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.JobProperties;
+import io.skewscope.engine.JobSettings;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.engine.remedy.PartialAggregation;
@@ -72,6 +73,16 @@ public record CountedStage(
                 .stagePlan()
                 .filter(plan -> plan.combining() == PartialAggregation.COLLECTS)
                 .isPresent();
+    }
+
+    /** Returns the job's properties, with those of the session that planned it. */
+    public JobSettings settings() {
+        JobSettings own = properties::get;
+        return input.facts
+                .origin()
+                .stagePlan()
+                .map(plan -> own.over(plan.session()::setting))
+                .orElse(own);
     }
 
     public Adaptive adaptive() {

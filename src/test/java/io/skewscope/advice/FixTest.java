@@ -177,7 +177,7 @@ class FixTest extends InFolder {
                         "--emit",
                         folder.resolve("out"))
                 .succeeded();
-        assertThat(run.out()).contains("No legal remedy", "No gain of 5% from");
+        assertThat(run.out()).contains("No legal remedy", "more remedies gain under 5%");
         assertThat(folder.resolve("out")).doesNotExist();
     }
 

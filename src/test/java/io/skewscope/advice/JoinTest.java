@@ -87,7 +87,7 @@ class JoinTest extends InFolder {
         List<Object> job = List.of("fix", join("a,6000000 b,4000000", "a,1", "hash", "outer-join"), "-r", 10);
         JsonNode inMaps = Run.ofKind(Run.report(job).get("remedies"), "map-join");
         assertThat(inMaps.get("reducers").asInt()).isZero();
-        assertThat(inMaps.get("makespanSeconds").asDouble()).isCloseTo(60, within(0.01));
+        assertThat(inMaps.get("makespanSeconds").asDouble()).isCloseTo(10 + 60, within(0.01));
         assertThat(Run.kinds(Run.report(job, "--broadcast-limit", "1B").get("remedies")))
                 .doesNotContain("map-join");
         JsonNode combiner = Run.ofKind(

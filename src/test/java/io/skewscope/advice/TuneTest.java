@@ -56,12 +56,17 @@ class TuneTest extends InFolder {
             KeyedLoads loads = new KeyedLoads(
                     Workload.recordsOf(counter.finish()), HadoopHash.plain(WritableType.TEXT), LoadUnit.RECORDS);
             CostModel cost = new CostModel(Rate.DEFAULT_RECORDS, overhead, 70, TimeBasis.ASSUMED);
-            List<Candidate> all = loads.loads(IntStream.rangeClosed(1, 280).toArray()).stream()
-                    .map(each -> Candidate.of(each, each, cost, 0))
-                    .toList();
+            Sweep sweep = new Sweep(loads, cost, Engine.Costs.OF_MAPREDUCE);
+            List<Candidate> all =
+                    loads
+                            .loads(IntStream.rangeClosed(1, Math.min(280, sweep.mostWorthStarting()))
+                                    .toArray())
+                            .stream()
+                            .map(each -> Candidate.of(each, each, cost, 0))
+                            .toList();
             double best =
                     all.stream().mapToDouble(Candidate::makespanSeconds).min().orElseThrow();
-            Sweep.Outcome outcome = new Sweep(loads, cost, Engine.Costs.OF_CONTAINERS).search(280, List.of());
+            Sweep.Outcome outcome = sweep.search(280, List.of());
             assertThat(outcome.candidates()).hasSizeLessThan(280);
             assertThat(outcome.recommended())
                     .isEqualTo(all.stream()

@@ -57,7 +57,7 @@ class TextTest {
     void roundingNeverReachesNoneOrAll() {
         assertThat(Figures.percent(0.99999)).isEqualTo(">99.9%");
         assertThat(Figures.percent(0.00001)).isEqualTo("<0.1%");
-        assertThat(Figures.count(999_999_999)).isEqualTo("1B");
+        assertThat(Figures.count(999_999_999)).isEqualTo("1 billion");
     }
 
     @Test

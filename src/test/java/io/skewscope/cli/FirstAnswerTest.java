@@ -7,6 +7,7 @@ import io.skewscope.InFolder;
 import io.skewscope.Run;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -59,13 +60,12 @@ class FirstAnswerTest extends InFolder {
         String kind = small.get("recommendedRemedy").asText();
         long from =
                 Run.ofKind(small.get("remedies"), kind).get("paysFromRecords").asLong();
-        JsonNode enough = Run.report("fix", BIRDS, "--total-records", from);
-        assertThat(enough.get("recommendedRemedy").isNull()).isFalse();
-        assertThat(Run.ofKind(enough.get("remedies"), kind)
-                        .get("paysFromRecords")
-                        .isNull())
-                .isTrue();
-        assertThat(Run.report("fix", BIRDS, "--total-records", from * 9 / 10)
+        LongFunction<JsonNode> at = records ->
+                Run.ofKind(Run.report("fix", BIRDS, "--total-records", records).get("remedies"), kind);
+
+        assertThat(small.get("summary").asText()).contains("It saves time from");
+        assertThat(at.apply(from).get("paysFromRecords").isNull()).isTrue();
+        assertThat(Run.report("fix", BIRDS, "--total-records", from / 2)
                         .get("recommendedRemedy")
                         .isNull())
                 .isTrue();

@@ -76,7 +76,7 @@ class CountersTest extends InFolder {
         "skewed, skewed, hot-key",
         "waves, skewed, hot-key",
         "slow-node, balanced, slow-task",
-        "retry, skewed, hot-key retried-task retried-task",
+        "retry, skewed, retried-task retried-task hot-key",
         "failed, inconclusive, failed-task",
         "combiner, balanced, ''",
         "map-only, not-applicable, ''"

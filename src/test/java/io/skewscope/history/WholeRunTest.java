@@ -38,7 +38,8 @@ class WholeRunTest extends InFolder {
         assertThat(Run.report("survey", log).at("/runs/0/lostSeconds").asDouble())
                 .isEqualTo(1200 - 1200 / 8);
         assertThat(Run.of("counters", log, "--max-imbalance", 7).exitCode()).isEqualTo(1);
-        assertThat(Run.of("counters", log, "--format", "html").out()).contains("Stage 2 lost the most", "Time lost");
+        assertThat(Run.of("counters", log, "--format", "html").out())
+                .contains("Stage 2, step 2, lost 17.5min", "Time lost");
     }
 
     @Test

@@ -80,7 +80,7 @@ class FormatsTest extends InFolder {
                 .toList();
         assertThat(rows.stream().map(row -> Printable.width(row.substring(0, row.indexOf('█')))))
                 .hasSize(2)
-                .containsOnly(30);
+                .containsOnly(21);
     }
 
     @Test

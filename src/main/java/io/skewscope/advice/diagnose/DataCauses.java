@@ -102,14 +102,10 @@ final class DataCauses {
         boolean crowded = spread.at(heaviest) >= Spread.SKEWED_FROM * floor;
         if ((crowded || !explained) && !isAllInRecordSize()) {
             long keyCount = keys.loads().keysOn(heaviest);
-            // No partitioning can beat a hot key, so this cause is ranked after it, as in fromCounters.
-            double ofHotKey = causes.stream()
-                    .filter(cause -> Objects.equals(cause.partition(), heaviest))
-                    .mapToDouble(Cause::cost)
-                    .max()
-                    .orElse(Double.MAX_VALUE);
+            // Beside a hot key, a partition is expected to have its share of the other keys too.
+            double expected = floor > spread.mean() ? floor + (spread.total() - floor) / spread.count() : floor;
             Cause cause = keyCount > 1
-                    ? manyKeys(heaviest, keyCount, Math.min(ofHotKey, (spread.at(heaviest) - floor) / spread.mean()))
+                    ? manyKeys(heaviest, keyCount, (spread.at(heaviest) - expected) / spread.mean())
                     : keys.loads()
                             .heaviestOn(heaviest)
                             .map(key -> hotKey(key, keys.format().label(key.key()), keys))

@@ -44,19 +44,33 @@ final class TaskCauses {
     }
 
     private final ReducePhase phase;
+    private final double endWithoutRetries;
 
+    /** The seconds that count as one mean load, so that time and load can be ranked together. */
     private final double meanSeconds;
 
     TaskCauses(ReducePhase phase) {
         this.phase = phase;
+        endWithoutRetries = phase.tasks().stream()
+                .filter(task -> task.wasted().isEmpty())
+                .flatMap(Task::attempts)
+                .mapToDouble(Attempt::finish)
+                .max()
+                .orElse(0);
 
-        meanSeconds = Math.max(
-                1e-3,
-                phase.tasks().stream()
-                        .flatMap(Task::attempts)
-                        .mapToDouble(Attempt::seconds)
-                        .average()
-                        .orElse(1));
+        double mean = phase.tasks().stream()
+                .flatMap(Task::attempts)
+                .mapToDouble(Attempt::seconds)
+                .average()
+                .orElse(1);
+        // Where tasks are mostly overhead, a heavy load costs less time than its size says.
+        double ofAMeanLoad = phase.spread()
+                .filter(spread -> spread.isHeavy(spread.heaviest()))
+                .flatMap(spread -> Optional.ofNullable(
+                                phase.tasks().get(spread.heaviest()).seconds())
+                        .map(seconds -> (seconds - median(phase.tasks(), Task::seconds)) / (spread.imbalance() - 1)))
+                .orElse(mean);
+        meanSeconds = Math.max(1e-3, Math.min(mean, ofAMeanLoad));
     }
 
     /** Finds failed, slow and retried tasks. {@code troubled} lists the reducers with a failed or killed attempt. */
@@ -168,7 +182,14 @@ final class TaskCauses {
         boolean overtaken = run != null
                 && last.outcome() == Attempt.Outcome.KILLED
                 && last.finish() > run.start() + run.seconds() / 2;
-        return new Cause.RetriedTask(reducer.partition(), reducer.wasted(), overtaken, lost, lost / meanSeconds);
+        return new Cause.RetriedTask(
+                reducer.partition(), reducer.wasted(), overtaken, lost, delay(reducer, lost) / meanSeconds);
+    }
+
+    /** Returns how much of a task's lost time kept the phase waiting after the tasks that ran only once had ended. */
+    private double delay(Task reducer, double lost) {
+        Attempt run = reducer.run();
+        return run == null ? lost : Math.max(0, Math.min(lost, run.finish() - endWithoutRetries));
     }
 
     /** Returns a remark if the heaviest reducer took hardly longer than the median one. */

@@ -10,13 +10,10 @@ import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.HeapUse;
-import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,39 +32,15 @@ public record Choice(
 
     private static final double FAR_BETTER = 2;
 
-    /** Picks the first of the ranked remedies that is legal, helps and can be written. */
-    public static Choice best(List<SimulatedRemedy> remedies, CountedStage stage, Reliance job, Simulation before) {
-        return best(
-                remedies,
-                stage,
-                job,
-                before,
-                remedy -> remedy.makespanSeconds() / before.timing().makespanSeconds());
-    }
-
-    /** Picks the remedy that would be best if the job were large. */
-    public static Choice bestWhenLarge(
-            List<SimulatedRemedy> remedies, CountedStage stage, Reliance job, Simulation before, Growth growth) {
-        Map<RemedyKind, Double> shares = new EnumMap<>(RemedyKind.class);
-        ToDoubleFunction<SimulatedRemedy> share =
-                remedy -> shares.computeIfAbsent(remedy.kind(), kind -> growth.shareWhenLarge(remedy));
-        return best(remedies.stream().sorted(Comparator.comparingDouble(share)).toList(), stage, job, before, share);
-    }
-
-    /** {@code share} gives a remedy's time as a share of the time without it. */
-    private static Choice best(
-            List<SimulatedRemedy> remedies,
-            CountedStage stage,
-            Reliance job,
-            Simulation before,
-            ToDoubleFunction<SimulatedRemedy> share) {
+    /** Picks the best remedy that is legal, helps and can be written. */
+    public static Choice best(
+            List<SimulatedRemedy> remedies, CountedStage stage, Reliance job, Simulation before, Ranking ranking) {
         Operation operation = stage.operation();
         HeapUse heap = before.loads().heap();
         // A job that would run out of memory has no time to beat, so any remedy that makes it fit helps.
         boolean fits = before.phase().fits(heap);
-        List<SimulatedRemedy> helping = remedies.stream()
-                .filter(remedy -> remedy.after().fits(heap)
-                        && (!fits || share.applyAsDouble(remedy) <= SimulatedRemedy.WORTHWHILE))
+        List<SimulatedRemedy> helping = ranking.bestFirst(remedies).stream()
+                .filter(remedy -> remedy.after().fits(heap) && (!fits || ranking.helps(remedy)))
                 .toList();
         Map<RemedyKind, Message> unwritable = new LinkedHashMap<>();
         SimulatedRemedy chosen = null;
@@ -78,14 +51,14 @@ public record Choice(
                 chosen = obstacle.isEmpty() ? remedy : null;
             }
         }
-        double left = chosen == null ? 1 : share.applyAsDouble(chosen);
+        double left = chosen == null ? 1 : ranking.share(chosen);
         SimulatedRemedy waiting = helping.stream()
                 .filter(remedy -> remedy.safety(job, null).harm() == Safety.Harm.UNKNOWN_OPERATION
-                        && share.applyAsDouble(remedy) <= SimulatedRemedy.WORTHWHILE * left)
+                        && ranking.share(remedy) <= SimulatedRemedy.WORTHWHILE * left)
                 .findFirst()
                 .orElse(null);
         boolean isTrifling =
-                fits && waiting != null && SMALL_GAIN * left > 1 && FAR_BETTER * share.applyAsDouble(waiting) <= left;
+                fits && waiting != null && SMALL_GAIN * left > 1 && FAR_BETTER * ranking.share(waiting) <= left;
         return new Choice(isTrifling ? null : chosen, waiting, unwritable);
     }
 

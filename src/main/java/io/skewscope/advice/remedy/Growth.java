@@ -8,12 +8,10 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Arrays;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What remedies would gain on a larger job with the same keys. A small input's time is mostly overhead, which no remedy
+ * From what size a remedy pays on a job with the same keys. A small input's time is mostly overhead, which no remedy
  * shortens. Loads that are n times as large take as long as a rate that is n times lower.
  */
 public final class Growth {
@@ -22,13 +20,6 @@ public final class Growth {
 
     private static final int BISECTIONS = 12;
     private static final MathContext TWO_DIGITS_UP = new MathContext(2, RoundingMode.UP);
-
-    /**
-     * The gain of a remedy that does not pay at the input's own size.
-     *
-     * @param gain how many times faster it makes a large job
-     */
-    public record Payoff(long fromRecords, double gain) {}
 
     private final ReducePhase before;
     private final CostModel cost;
@@ -61,6 +52,7 @@ public final class Growth {
             return seconds(before, factor);
         }
         return seconds(remedy.after(), factor)
+                + remedy.price().startSeconds()
                 + remedy.price().secondStageSeconds()
                 + factor * (remedy.price().mapSideSeconds() + remedy.price().elsewhereSeconds());
     }
@@ -69,21 +61,11 @@ public final class Growth {
         return seconds(remedy, factor) <= SimulatedRemedy.WORTHWHILE * seconds(before, factor);
     }
 
-    /** Returns a remedy's time on a large job, as a share of that job's time without it. */
-    double shareWhenLarge(SimulatedRemedy remedy) {
-        return seconds(remedy, large) / seconds(before, large);
-    }
-
-    /** Returns the payoff of each remedy that helps only a larger job than this one, which has so many records. */
-    public Map<RemedyKind, Payoff> payoffs(List<SimulatedRemedy> remedies, long records) {
-        Map<RemedyKind, Payoff> payoffs = new EnumMap<>(RemedyKind.class);
-        for (SimulatedRemedy remedy : remedies) {
-            if (!helps(remedy, 1) && helps(remedy, large)) {
-                double from = new BigDecimal(leastFactor(remedy) * (double) records, TWO_DIGITS_UP).doubleValue();
-                payoffs.put(remedy.kind(), new Payoff((long) Math.ceil(from), 1 / shareWhenLarge(remedy)));
-            }
-        }
-        return payoffs;
+    /** Returns the size from which a remedy pays, or null unless it helps only a larger job than this one of so many records. */
+    public @Nullable Long paysFromRecords(SimulatedRemedy remedy, long records) {
+        return helps(remedy, 1) || !helps(remedy, large)
+                ? null
+                : (long) Math.ceil(new BigDecimal(leastFactor(remedy) * (double) records, TWO_DIGITS_UP).doubleValue());
     }
 
     private double leastFactor(SimulatedRemedy remedy) {

@@ -1,6 +1,7 @@
 package io.skewscope.advice.remedy;
 
 import io.skewscope.advice.diagnose.Prediction;
+import io.skewscope.engine.Engine;
 import io.skewscope.engine.ShuffleSpec;
 import io.skewscope.engine.partition.Partitioner;
 import io.skewscope.engine.partition.PartitionerFactory;
@@ -19,7 +20,6 @@ import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Workload;
 import io.skewscope.model.time.CostModel;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +45,7 @@ public final class RemedyContext {
     final Operation operation;
     final int reducers;
     final CostModel cost;
+    final Engine.Costs sizes;
     final KeySummary keySummary;
 
     /** The input's own counts, which a sampler draws from. */
@@ -62,10 +63,15 @@ public final class RemedyContext {
     private @Nullable Simulation atBestCount;
 
     public RemedyContext(
-            Prediction prediction, CostModel cost, double broadcastLimitBytes, IntToDoubleFunction secondsElsewhere) {
+            Prediction prediction,
+            CostModel cost,
+            Engine.Costs sizes,
+            double broadcastLimitBytes,
+            IntToDoubleFunction secondsElsewhere) {
         this.secondsElsewhere = secondsElsewhere;
         stage = prediction.stage();
         this.cost = cost;
+        this.sizes = sizes;
         reducers = prediction.phase().tasks().size();
         spec = stage.spec();
         workload = prediction.reducerInput().workload();
@@ -91,11 +97,10 @@ public final class RemedyContext {
         return before;
     }
 
-    /** Simulates every remedy that applies, and returns them with the fastest first. */
+    /** Simulates every remedy that applies. */
     public List<SimulatedRemedy> remedies() {
         return Arrays.stream(RemedyKind.values())
                 .flatMap(kind -> kind.propose(this).stream())
-                .sorted(Comparator.comparingDouble(SimulatedRemedy::rankedSeconds))
                 .toList();
     }
 

@@ -18,6 +18,7 @@ import io.skewscope.model.load.KeyLoad;
 import io.skewscope.model.load.Placement;
 import io.skewscope.model.load.Shuffle;
 import io.skewscope.model.load.Spread;
+import io.skewscope.model.time.CostModel;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,16 +34,23 @@ final class SimpleRemedies {
         PartitionerFactory partitioning = context.spec.withCountFixed().partitioners();
         KeyedLoads loads = new KeyedLoads(context.workload, partitioning, context.cost.keyCost(), context.keySummary)
                 .beside(context.secondsElsewhere);
-        Sweep sweep = new Sweep(loads, context.cost, context.spec.engine().costs());
-        Sweep.Outcome outcome = sweep.search(
-                Math.max(context.reducers, sweep.defaultMaxReducers()),
-                List.of(context.reducers),
-                context.before().timing().makespanSeconds());
-        // The recommended count may be smaller but slower, which is no remedy. The fastest is used then.
-        int count = (outcome.recommended().makespanSeconds()
-                                <= context.before().timing().makespanSeconds()
-                        ? outcome.recommended()
-                        : outcome.fastest())
+        CostModel cost = context.cost;
+        // A skewed input that is too small for the job's own count is a trial, whose overhead says nothing of the real
+        // job.
+        if (!context.workload.shuffle().isSample()
+                && requireNonNullElse(context.before().phase().imbalance(), 1.0) >= Spread.SKEWED_FROM
+                && new Sweep(loads, cost, context.sizes).mostWorthStarting() < context.reducers) {
+            cost = new CostModel(cost.rate(), 0, cost.slots(), cost.basis());
+        }
+        Sweep sweep = new Sweep(loads, cost, context.sizes);
+        double now = cost.makespanSeconds(context.before().partitionLoads(), 1, 1);
+        Sweep.Outcome outcome =
+                sweep.search(Math.max(context.reducers, sweep.defaultMaxReducers()), List.of(context.reducers), now);
+        // The recommended count may be smaller but gain too little, or nothing. The fastest is used then.
+        double enough = outcome.fastest().makespanSeconds() <= SimulatedRemedy.WORTHWHILE * now
+                ? SimulatedRemedy.WORTHWHILE * now
+                : now;
+        int count = (outcome.recommended().makespanSeconds() <= enough ? outcome.recommended() : outcome.fastest())
                 .reducers();
         // Where an engine merges small partitions itself, fewer even ones differ only in how the merging falls.
         if (count < context.reducers
@@ -73,7 +81,7 @@ final class SimpleRemedies {
                 RemedyKind.REDUCER_COUNT,
                 remedy,
                 after,
-                new SimulatedRemedy.Price(requires, 0, 0, context.secondsElsewhere.applyAsDouble(count), false));
+                new SimulatedRemedy.Price(requires, 0, 0, context.secondsElsewhere.applyAsDouble(count), 0, false));
     }
 
     static Optional<SimulatedRemedy> rehash(RemedyContext context) {
@@ -162,7 +170,13 @@ final class SimpleRemedies {
                         RemedyKind.MAP_JOIN,
                         new Remedy.Broadcast(bytes),
                         ReducePhase.simulated(List.of(), context.cost),
-                        inTheMaps(Requirement.Condition.FITS_IN_MEMORY, context)));
+                        new SimulatedRemedy.Price(
+                                List.of(Requirement.Condition.FITS_IN_MEMORY),
+                                0,
+                                context.cost.mapSideSeconds(context.keySummary.load()),
+                                0,
+                                context.cost.overheadSeconds(),
+                                false)));
     }
 
     private static SimulatedRemedy.Price inTheMaps(Requirement requirement, RemedyContext context) {

@@ -13,6 +13,7 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
      *
      * @param mapSideSeconds the time of the work that the remedy moves into the maps
      * @param elsewhereSeconds the time that it adds to the job's other stages
+     * @param startSeconds the overhead of a task, for a remedy that has no reducers to pay it
      * @param lowerBound whether a cost is missing from the makespan
      */
     public record Price(
@@ -20,9 +21,10 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
             double secondStageSeconds,
             double mapSideSeconds,
             double elsewhereSeconds,
+            double startSeconds,
             boolean lowerBound) {
         Price(List<Requirement> requires, double secondStageSeconds, double mapSideSeconds, boolean lowerBound) {
-            this(requires, secondStageSeconds, mapSideSeconds, 0, lowerBound);
+            this(requires, secondStageSeconds, mapSideSeconds, 0, 0, lowerBound);
         }
     }
 
@@ -40,15 +42,10 @@ public record SimulatedRemedy(RemedyKind kind, Remedy remedy, ReducePhase after,
 
     public double makespanSeconds() {
         Timing timing = after.timing();
-        return (timing == null ? 0 : timing.makespanSeconds())
+        return (timing == null ? price.startSeconds : timing.makespanSeconds())
                 + price.secondStageSeconds
                 + price.mapSideSeconds
                 + price.elsewhereSeconds;
-    }
-
-    /** Returns the time by which remedies are ranked. A rewrite must be worthwhile beside a mere setting too. */
-    double rankedSeconds() {
-        return makespanSeconds() * (remedy instanceof Remedy.Settings ? WORTHWHILE : 1);
     }
 
     public boolean helps(double secondsBefore) {

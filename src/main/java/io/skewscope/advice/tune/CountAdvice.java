@@ -5,7 +5,6 @@ import io.skewscope.key.KeyLabel;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.CostModel;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +38,8 @@ public record CountAdvice(
     /** A rule of thumb, with the simulation of the count that it gives. */
     public record Rule(Thumb thumb, Candidate candidate) {}
 
-    public record Floor(KeyLabel key, double seconds) {}
+    /** The key is null if only a run's loads tell of it. */
+    public record Floor(@Nullable KeyLabel key, double seconds) {}
 
     /** Searches for the best count. {@code heaviest} is the heaviest key, or null if the keys are unknown. */
     public static CountAdvice of(
@@ -60,11 +60,12 @@ public record CountAdvice(
                 .toList();
 
         Candidate chosen = outcome.recommended();
-        Floor floor = heaviest == null ? null : floor(heaviest, model.size(), outcome, cost);
+        Floor floor = model.size().heaviestKeyLoad() == 0 ? null : floor(heaviest, model.size(), outcome, cost);
         boolean noChoice =
                 IntStream.rangeClosed(1, max).noneMatch(count -> count != chosen.reducers() && model.allows(count));
         Candidate avoid = sweep.at(cost.slots())
                 .filter(full -> floor == null
+                        && !outcome.isTooShort(full)
                         && full.imbalance() >= Spread.SKEWED_FROM
                         && full.imbalance() >= RESONANCE * chosen.imbalance()
                         && chosen.reducers() >= 0.7 * full.reducers())
@@ -73,19 +74,10 @@ public record CountAdvice(
     }
 
     private static @Nullable Floor floor(
-            KeyLabel heaviest, LoadModel.Size size, Sweep.Outcome outcome, CostModel cost) {
+            @Nullable KeyLabel heaviest, LoadModel.Size size, Sweep.Outcome outcome, CostModel cost) {
         double seconds = cost.seconds(size.heaviestKeyLoad());
         boolean holds = outcome.fastest().makespanSeconds() <= 1.2 * seconds
                 && seconds >= 1.2 * cost.balancedSeconds(size.load());
         return holds ? new Floor(heaviest, seconds) : null;
-    }
-
-    /** Returns the fastest counts other than the recommended one. */
-    public List<Candidate> runnersUp(int limit) {
-        return outcome.candidates().stream()
-                .filter(candidate -> !candidate.equals(outcome.recommended()) && !outcome.rulesOut(candidate))
-                .sorted(Comparator.comparingDouble(Candidate::makespanSeconds))
-                .limit(limit)
-                .toList();
     }
 }

@@ -1,8 +1,11 @@
 package io.skewscope.advice.tune;
 
+import io.skewscope.model.load.Spread;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the partitions' loads at any reducer count. */
@@ -48,6 +51,35 @@ public interface LoadModel {
                                 .limit(count)
                                 .toArray())
                         .toList();
+            }
+        };
+    }
+
+    /**
+     * Returns a model of a run's own partitions. What a heavy one had above the median is taken for one key, which goes
+     * where a hash would send it at a count that divides the run's. The rest is spread evenly.
+     */
+    static LoadModel ofRun(double[] partitions, @Nullable Double bytes) {
+        double median = Arrays.stream(partitions).sorted().toArray()[(partitions.length - 1) / 2];
+        int[] heavy = IntStream.range(0, partitions.length)
+                .filter(at -> partitions[at] > Spread.SKEWED_FROM * median)
+                .toArray();
+        DoubleSummaryStatistics keys =
+                Arrays.stream(heavy).mapToDouble(at -> partitions[at] - median).summaryStatistics();
+        double total = Arrays.stream(partitions).sum();
+        LoadModel rest = even(total - keys.getSum(), bytes);
+        return new LoadModel() {
+            @Override
+            public Size size() {
+                return new Size(total, bytes, heavy.length, Math.max(0, keys.getMax()));
+            }
+
+            @Override
+            public List<double[]> loads(int[] counts) {
+                List<double[]> all = rest.loads(counts);
+                all.forEach(loads ->
+                        Arrays.stream(heavy).forEach(at -> loads[at % loads.length] += partitions[at] - median));
+                return all;
             }
         };
     }

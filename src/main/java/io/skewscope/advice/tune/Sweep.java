@@ -19,7 +19,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the smallest reducer count within 5% of the best makespan, among those that keep the mean reducer within the engine's limit.
+ * Finds the smallest reducer count within 5% of the best makespan, among those whose mean task is neither too large for
+ * the engine nor too short to be worth its start.
  *
  * <p>A count's makespan is bounded below by its total work spread perfectly, its waves of overhead, and the heaviest
  * key. So after a first set of counts, the search simulates only counts whose bound leaves room to change the answer.
@@ -35,10 +36,18 @@ public final class Sweep {
 
     /** The share of the other keys' load that may sit on a hot key's partition before the count is raised. */
     private static final double MOST_BEHIND_A_HOT_KEY = 0.2;
-    /** The search stops after simulating this many partitions in all, which is about half a minute's work. */
-    private static final long MOST_PARTITIONS = 400_000_000;
+    /** A task should work this many times as long as it takes to start, but need not pass a minute. */
+    private static final double WORK_FOR_A_START = 6;
 
-    private static final long MOST_PARTITIONS_IN_A_PASS = 2_000_000;
+    private static final double ENOUGH_SECONDS = 60;
+
+    /** So few tasks burden no cluster, however short they are. */
+    private static final int A_FEW = 3;
+
+    /** The search stops after simulating this many partitions in all, which takes a few seconds. */
+    private static final long MOST_PARTITIONS = 30_000_000;
+
+    private static final long MOST_PARTITIONS_IN_A_PASS = 1_000_000;
 
     /**
      * The result of a search.
@@ -46,6 +55,7 @@ public final class Sweep {
      * @param sparesTheRest whether a smaller count was rejected because it put the other keys behind a hot one
      * @param candidates every count that was simulated and is allowed, in ascending order
      * @param leastCount the fewest reducers that keep the mean reducer within the engine's limit
+     * @param mostCount the most reducers that are each worth their start
      * @param complete whether every count that could have won was simulated
      */
     public record Outcome(
@@ -54,14 +64,19 @@ public final class Sweep {
             Candidate fastest,
             List<Candidate> candidates,
             int leastCount,
+            int mostCount,
             boolean complete) {
         public boolean smallEnough() {
             return recommended.reducers() >= leastCount;
         }
 
         /** Returns whether the candidate's reducers are too large while the recommended count's are not. */
-        public boolean rulesOut(Candidate candidate) {
+        public boolean isTooLarge(Candidate candidate) {
             return smallEnough() && candidate.reducers() < leastCount;
+        }
+
+        public boolean isTooShort(Candidate candidate) {
+            return candidate.reducers() > mostCount;
         }
     }
 
@@ -77,9 +92,27 @@ public final class Sweep {
         this.cost = cost;
     }
 
-    /** Returns enough reducers for four waves or for the engine's least size each, whichever is more. */
+    /** Returns enough reducers for four waves or for the engine's sizes, whichever is more. */
     public int defaultMaxReducers() {
-        return (int) Math.min(ReducePhase.MAX_REDUCERS, Math.max(4L * cost.slots(), countFor(sizes.leastTaskBytes())));
+        return (int) Math.min(ReducePhase.MAX_REDUCERS, Math.max(4L * cost.slots(), mostForTheBytes()));
+    }
+
+    /** Where tasks would otherwise be too large, there is room to fill their last wave. */
+    private int mostForTheBytes() {
+        int least = countFor(sizes.mostTaskBytes());
+        return Math.max(countFor(sizes.leastTaskBytes()), least > cost.slots() ? least + cost.slots() : least);
+    }
+
+    /** Returns the most reducers that are each worth their start. An engine that merges small partitions has no such limit. */
+    public int mostWorthStarting() {
+        double work = model.size().load() / cost.rate().perSecond();
+        return cost.merging() != null || cost.overheadSeconds() == 0
+                ? ReducePhase.MAX_REDUCERS
+                : (int) Math.max(Math.max(A_FEW, mostForTheBytes()), Math.ceil(work / leastWorkSeconds(cost)));
+    }
+
+    public static double leastWorkSeconds(CostModel cost) {
+        return Math.min(ENOUGH_SECONDS, WORK_FOR_A_START * cost.overheadSeconds());
     }
 
     /** Returns the fewest reducers that keep the mean within {@code bytesEach}, or 1 if bytes are unknown. */
@@ -107,9 +140,11 @@ public final class Sweep {
         }
         int least = countFor(sizes.mostTaskBytes());
         boolean smallEnough = allowed[allowed.length - 1] >= least;
-        int[] eligible = Arrays.stream(allowed)
+        int[] large = Arrays.stream(allowed)
                 .filter(count -> count >= least || !smallEnough)
                 .toArray();
+        int most = Math.max(large[0], mostWorthStarting());
+        int[] eligible = Arrays.stream(large).filter(count -> count <= most).toArray();
         if (Arrays.stream(eligible).allMatch(count -> TOLERANCE * bound(count) >= secondsNow)) {
             // No count can be much faster, so the counts that the next rounds will need are already known.
             model.expect(IntStream.concat(
@@ -146,6 +181,7 @@ public final class Sweep {
                         fastest,
                         List.copyOf(simulated.headMap(maxReducers, true).values()),
                         least,
+                        most,
                         open.length == 0);
             }
             simulate(Arrays.stream(open));
@@ -190,7 +226,8 @@ public final class Sweep {
                 .filter(count -> count <= most)
                 .mapToInt(count -> (int) count)
                 .filter(model::allows);
-        return Stream.of(geometric, waves, IntStream.of(eligible[0])).flatMapToInt(counts -> counts);
+        return Stream.of(geometric, waves, IntStream.of(eligible[0], eligible[eligible.length - 1]))
+                .flatMapToInt(counts -> counts);
     }
 
     private IntStream mostPromising(IntStream counts, int most) {
@@ -205,20 +242,30 @@ public final class Sweep {
      * ones that might do as well.
      */
     private int[] open(int[] eligible, Candidate chosen, Candidate fastest, int batch) {
-        int[] faster = mostPromising(
-                        Arrays.stream(eligible)
-                                .filter(count -> TOLERANCE * bound(count) < chosen.makespanSeconds()
-                                        && !simulated.containsKey(count)),
-                        batch)
+        int[] faster = Arrays.stream(eligible)
+                .filter(count -> TOLERANCE * bound(count) < chosen.makespanSeconds() && !simulated.containsKey(count))
                 .toArray();
-        return faster.length > 0
-                ? faster
-                : Arrays.stream(eligible)
-                        .filter(count -> count < chosen.reducers()
-                                && bound(count) <= TOLERANCE * fastest.makespanSeconds()
-                                && !simulated.containsKey(count))
-                        .limit(batch)
-                        .toArray();
+        int[] smaller = Arrays.stream(eligible)
+                .filter(count -> count < chosen.reducers()
+                        && bound(count) <= TOLERANCE * fastest.makespanSeconds()
+                        && !simulated.containsKey(count))
+                .toArray();
+        int[] all = IntStream.concat(Arrays.stream(faster), Arrays.stream(smaller))
+                .distinct()
+                .sorted()
+                .toArray();
+        long partitions = Arrays.stream(all).asLongStream().sum();
+        if (partitions > MOST_PARTITIONS) {
+            // Not all of them can be tried, so the tries are spread over the whole range.
+            int tries = (int) Math.max(1, Math.min(batch, all.length * MOST_PARTITIONS / 4 / partitions));
+            return IntStream.range(0, tries)
+                    .map(at -> all[(int) ((at + 0.5) * all.length / tries)])
+                    .toArray();
+        }
+        return (faster.length > 0
+                        ? mostPromising(Arrays.stream(faster), batch)
+                        : Arrays.stream(smaller).limit(batch))
+                .toArray();
     }
 
     /** Returns a lower bound on a count's makespan, reduced slightly so that rounding rules no count out. */

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Formats numbers for people, the same in every locale. */
 public final class Figures {
-    private static final String[] COUNT_UNITS = {"", "k", "M", "B", "T"};
+    private static final String[] COUNT_UNITS = {"", "k", "M", " billion", " trillion"};
     private static final String[] SIZE_UNITS = {" B", " kB", " MB", " GB", " TB", " PB"};
 
     private Figures() {}

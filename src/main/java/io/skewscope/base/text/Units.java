@@ -62,6 +62,14 @@ public final class Units {
         return times(quantity.group(1), Math.pow("i".equals(unit.group(2)) ? 1024 : 1000, power));
     }
 
+    /** Parses an amount of memory as Java, YARN and Spark write it: 4g, 4GB and 4GiB are all binary. */
+    public static OptionalDouble memory(String typed, double bareUnit) {
+        String size = typed.strip().toLowerCase(Locale.ROOT);
+        return size.matches("[\\d.,_]+")
+                ? times(size, bareUnit)
+                : bytes(size.replaceFirst("i?b$", "").replaceFirst("([kmgtp])$", "$1i") + "b");
+    }
+
     /** Parses a number such as 1000000, 1,000,000, 1e6 or 1M. */
     public static OptionalDouble number(String typed) {
         Matcher quantity = QUANTITY.matcher(typed);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.skewscope.base.error.UserException;
 import io.skewscope.cli.option.Converters;
+import io.skewscope.cli.option.SlotOptions;
 import io.skewscope.cli.terminal.EchoedCommand;
 import io.skewscope.cli.terminal.Terminal;
 import io.skewscope.command.Counters;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -52,14 +54,8 @@ public final class CountersCommand extends PhaseCommand {
     @Nullable
     String jobId;
 
-    @Option(
-            names = "--slots",
-            paramLabel = "S",
-            order = 3,
-            converter = Converters.TaskNumber.class,
-            description = "Reducers that could run at once. Default: the most that did.")
-    @Nullable
-    Integer slots;
+    @Mixin
+    SlotOptions slots = new SlotOptions();
 
     @Option(
             names = {"-r", "--reducers"},
@@ -107,7 +103,8 @@ public final class CountersCommand extends PhaseCommand {
                 dumps.subList(0, dumpCount),
                 jobId,
                 StageChoice.of(query.stage),
-                new JobRun.Measuring(rate == null ? null : rate.unit(), slots, reducers));
+                new JobRun.Measuring(
+                        rate == null ? null : rate.unit(), slots.request().ofARun(workspace), reducers));
         return Counters.run(
                 new Counters.Request(
                         dump,

@@ -142,6 +142,27 @@ public final class Converters {
         }
     }
 
+    /** YARN's own setting is a bare number of MiB. */
+    static final class Memory implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String typed) {
+            return within(
+                    Units.memory(typed, 1 << 20),
+                    128 << 20,
+                    MOST,
+                    () -> refusal(typed, "a worker's memory, such as 96GiB"));
+        }
+    }
+
+    static final class Share implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String typed) {
+            double whole = typed.endsWith("%") ? 100 : 1;
+            OptionalDouble number = TypedNumbers.decimal(typed.replaceFirst(" ?%$", ""));
+            return within(number, LEAST, whole, () -> refusal(typed, "a share such as 40%")) / whole;
+        }
+    }
+
     public static final class Limit implements ITypeConverter<Double> {
         @Override
         public Double convert(String typed) {

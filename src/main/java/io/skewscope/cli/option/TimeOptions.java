@@ -5,18 +5,13 @@ import io.skewscope.model.time.Rate;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Options for how fast the cluster is. */
 public final class TimeOptions {
-    @Option(
-            names = "--slots",
-            paramLabel = "S",
-            order = 3,
-            converter = Converters.TaskNumber.class,
-            description = "Reducers that can run at once.")
-    @Nullable
-    Integer slots;
+    @Mixin
+    SlotOptions slots = new SlotOptions();
 
     @Option(
             names = "--rate",
@@ -44,6 +39,6 @@ public final class TimeOptions {
     List<String> calibrationDumps = new ArrayList<>();
 
     public TimeRequest request() {
-        return new TimeRequest(slots, rate, overheadSeconds, calibrationDumps);
+        return new TimeRequest(slots.request(), rate, overheadSeconds, calibrationDumps);
     }
 }

@@ -55,7 +55,7 @@ public final class Fix {
     public enum Use {
         EMIT,
         GATE,
-        /** It shows the code of every remedy that has any to offer. */
+        /** It shows the chosen remedy's code. */
         SHOW_CODE
     }
 
@@ -192,7 +192,7 @@ public final class Fix {
     private FixResult tryOn(OpenJob open, Request asked) {
         // Salts were picked for the count that is set.
         FixResult result =
-                new StageFix(open, asked).result(kind -> kind != RemedyKind.REDUCER_COUNT || tried.isEmpty());
+                new StageFix(open, asked, kind -> kind != RemedyKind.REDUCER_COUNT || tried.isEmpty()).result();
         tried.put(open.stage().identity(), result);
         result.chosen().ifPresent(remedy -> applied.add(new FixResult.Further(label(open.stage()), result, remedy)));
         return result;
@@ -239,6 +239,8 @@ public final class Fix {
         return new FixResult(
                 main.before(),
                 main.operation(),
+                main.rankedBy(),
+                main.loadBefore(),
                 options,
                 main.waiting(),
                 main.proofs(),

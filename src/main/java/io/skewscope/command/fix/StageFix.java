@@ -7,6 +7,7 @@ import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.Choice;
 import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.Ranking;
 import io.skewscope.advice.remedy.Reliance;
 import io.skewscope.advice.remedy.RemedyContext;
 import io.skewscope.advice.remedy.RemedyKind;
@@ -29,10 +30,11 @@ import io.skewscope.job.ProofRequest;
 import io.skewscope.job.Stage;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.load.Spread;
+import io.skewscope.model.time.CostModel;
+import io.skewscope.model.time.TimeBasis;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
@@ -49,10 +51,12 @@ final class StageFix {
     private final CountedStage stage;
     private final Prediction prediction;
     private final Reliance reliance;
-    private final Growth growth;
+    private final List<SimulatedRemedy> remedies;
+    private final Ranking ranking;
     private final List<Proof> proofs = new ArrayList<>();
 
-    StageFix(OpenJob open, Fix.Request request) {
+    /** {@code allowed} rules out the kinds that would undo a remedy of another stage. */
+    StageFix(OpenJob open, Fix.Request request, Predicate<RemedyKind> allowed) {
         this.request = request;
         this.open = open;
         int reducers = open.stage().reducers(request.reducers());
@@ -61,44 +65,63 @@ final class StageFix {
         prediction = forecast.prediction();
         stage = prediction.stage();
         reliance = Reliance.of(stage, prediction.reducerInput().workload(), reducers);
-        growth = new Growth(prediction.simulation(), forecast.pricing().cost());
-    }
-
-    /** {@code allowed} rules out the kinds that would undo a remedy of another stage. */
-    FixResult result(Predicate<RemedyKind> allowed) {
-        List<SimulatedRemedy> remedies = prediction.reducerInput().isEmpty()
+        remedies = prediction.reducerInput().isEmpty()
                 ? List.of()
                 : new RemedyContext(
                                 prediction,
                                 forecast.pricing().cost(),
+                                forecast.pricing().sizes(),
                                 request.broadcastLimitBytes(),
                                 open.secondsElsewhere(forecast.pricing()))
                         .remedies().stream()
                                 .filter(remedy -> allowed.test(remedy.kind()))
                                 .toList();
+        ranking = ranking();
+    }
+
+    /** Skew is ranked by load where times are assumed, or where the input is so small that they are all overhead. */
+    private Ranking ranking() {
+        CostModel cost = forecast.pricing().cost();
+        // A user who scales a sample has said how large the job is.
+        boolean hasRealSize = stage.workload().shuffle().isSample();
+        Ranking byTime = new Ranking(Ranking.By.TIME, prediction.simulation(), cost, hasRealSize);
+        Choice quickest = Choice.best(remedies, stage, reliance, prediction.simulation(), byTime);
+        return isSkewed()
+                        && (cost.basis() == TimeBasis.ASSUMED
+                                || (quickest.chosen() == null && quickest.waiting() == null))
+                ? new Ranking(Ranking.By.LOAD, prediction.simulation(), cost, hasRealSize)
+                : byTime;
+    }
+
+    FixResult result() {
         List<Warning> warnings = new ArrayList<>(FixWarnings.of(forecast, remedies));
-        Choice first = request.remedy() == null ? best(remedies) : named(request.remedy(), remedies, warnings);
+        Choice first = request.remedy() == null ? best(remedies) : named(request.remedy(), warnings);
         first.unwritable()
                 .forEach((kind, why) -> warnings.add(
-                        Warning.of("%s would be faster, but can't be written safely here: %s.", Labels.of(kind), why)));
+                        Warning.of("%s would gain more, but can't be written safely here: %s.", Labels.of(kind), why)));
         if (request.proving() == Fix.Proving.YES && first.chosen() == null) {
             warnings.add(Warning.of(
                     "Nothing was run, since no remedy is recommended. To prove one all the same, name it with %s.",
                     Setting.REMEDY));
         }
-        Choice choice =
-                request.proving() == Fix.Proving.NO || !open.stage().canBeRun() ? first : proved(first, remedies);
+        Choice choice = request.proving() == Fix.Proving.NO || !open.stage().canBeRun() ? first : proved(first);
         SimulatedRemedy chosen = choice.chosen();
         Predicted before = forecast.result(null, List.of());
-        Map<RemedyKind, Growth.Payoff> payoffs =
-                isSkewed() ? growth.payoffs(remedies, before.assumptions().totalRecords()) : Map.of();
+        Growth growth = new Growth(prediction.simulation(), forecast.pricing().cost());
         ReducePhase left = chosen == null ? prediction.phase() : chosen.after();
         return new FixResult(
                 before,
                 stage.operation(),
-                remedies.stream()
+                ranking.by,
+                ranking.loadBefore(),
+                ranking.bestFirst(remedies).stream()
                         .map(remedy -> option(
-                                remedy, payoffs.get(remedy.kind()), chosen != null && chosen.kind() == remedy.kind()))
+                                remedy,
+                                isSkewed()
+                                        ? growth.paysFromRecords(
+                                                remedy, before.assumptions().totalRecords())
+                                        : null,
+                                chosen != null && chosen.kind() == remedy.kind()))
                         .sorted(Comparator.comparing(option -> !option.safety().isLegal()))
                         .toList(),
                 choice.waiting() == null ? null : choice.waiting().kind(),
@@ -108,22 +131,22 @@ final class StageFix {
                 chosen == null && before.gatedImbalance().isEmpty()
                         ? OptionalDouble.empty()
                         : open.imbalanceIf(requireNonNullElse(left.imbalance(), 1.0)),
-                next(choice, remedies),
+                next(choice),
                 warnings);
     }
 
-    /** Judges a remedy, and writes its code if that will be used. After a proof, only a proved remedy has any. */
-    private RemedyOption option(SimulatedRemedy remedy, Growth.@Nullable Payoff payoff, boolean isChosen) {
+    /** Judges a remedy, and writes its code if that will be used. */
+    private RemedyOption option(SimulatedRemedy remedy, @Nullable Long paysFromRecords, boolean isChosen) {
         Safety safety = safety(remedy);
         RemedyCode writer = stage.spec().remedyCode();
         boolean isProved = safety.level() == Safety.Level.PROVED;
         boolean writable = writer.obstacleTo(remedy.remedy(), stage.operation()).isEmpty();
-        boolean isShown = request.uses().contains(Fix.Use.SHOW_CODE)
-                && (proofs.isEmpty() ? safety.isLegal() && writable : isProved);
-        boolean isPasted = isChosen
-                && (request.uses().contains(Fix.Use.EMIT) || writer.original().isPresent());
+        boolean isUsed = isChosen
+                && (request.uses().contains(Fix.Use.EMIT)
+                        || request.uses().contains(Fix.Use.SHOW_CODE)
+                        || writer.original().isPresent());
         RemedyCode.Target target = stage.target(remedy.reducers());
-        List<CodeFile> code = isShown || isPasted
+        List<CodeFile> code = isUsed
                 ? writer.files(remedy.remedy(), isProved ? target.mergedByItsReducer(remedy.remedy()) : target)
                 : List.of();
         List<String> diff = writer.original()
@@ -134,7 +157,9 @@ final class StageFix {
                 isChosen,
                 safety,
                 safety.harm() == null ? null : safety.harm().reason(remedy.kind(), stage),
-                payoff,
+                ranking.load(remedy),
+                ranking.helps(remedy),
+                paysFromRecords,
                 writable,
                 code,
                 diff);
@@ -155,18 +180,11 @@ final class StageFix {
                 && forecast.diagnosis().verdict() == Verdict.SKEWED;
     }
 
-    private Choice best(List<SimulatedRemedy> remedies) {
-        Choice choice = Choice.best(remedies, stage, reliance, prediction.simulation());
-        // A user who scales a sample has said how large the job is.
-        return choice.chosen() == null
-                        && choice.waiting() == null
-                        && isSkewed()
-                        && !stage.workload().shuffle().isSample()
-                ? Choice.bestWhenLarge(remedies, stage, reliance, prediction.simulation(), growth)
-                : choice;
+    private Choice best(List<SimulatedRemedy> among) {
+        return Choice.best(among, stage, reliance, prediction.simulation(), ranking);
     }
 
-    private Choice named(RemedyKind wanted, List<SimulatedRemedy> remedies, List<Warning> warnings) {
+    private Choice named(RemedyKind wanted, List<Warning> warnings) {
         Optional<SimulatedRemedy> found =
                 remedies.stream().filter(remedy -> remedy.kind() == wanted).findFirst();
         if (found.isEmpty() && prediction.reducerInput().filteredRecords() > 0) {
@@ -186,7 +204,7 @@ final class StageFix {
     }
 
     /** Runs the chosen remedy, and after a failure the next best. Once one has been run, only a proved one is chosen. */
-    private Choice proved(Choice first, List<SimulatedRemedy> remedies) {
+    private Choice proved(Choice first) {
         List<SimulatedRemedy> left = new ArrayList<>(remedies);
         Choice choice = first;
         for (SimulatedRemedy remedy = first.chosen(); remedy != null; remedy = choice.chosen()) {
@@ -224,7 +242,7 @@ final class StageFix {
                 || proofs.stream().anyMatch(proof -> proof.runs().sameOutput() == null);
     }
 
-    private @Nullable NextStep next(Choice choice, List<SimulatedRemedy> remedies) {
+    private @Nullable NextStep next(Choice choice) {
         if (choice.chosen() == null) {
             boolean isInSpark = stage.input().facts().origin().stagePlan().isPresent();
             return isInSpark && choice.waiting() == null && isSkewed()

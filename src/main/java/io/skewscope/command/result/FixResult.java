@@ -1,6 +1,7 @@
 package io.skewscope.command.result;
 
 import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.Ranking;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.remedy.Operation;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code fix}.
  *
- * @param options the remedies, with the legal ones first and the fastest first among those
+ * @param loadBefore the busiest slot's load without a remedy
+ * @param options the remedies, with the legal ones first and the best first among those
  * @param waiting a faster remedy that naming the stage's operation could make legal, or null
  * @param proofs the remedies that were run, in turn; only the last can have passed
  * @param further the remedies of other stages, which the chosen one's code holds too
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public record FixResult(
         Predicted before,
         Operation operation,
+        Ranking.By rankedBy,
+        double loadBefore,
 
         List<RemedyOption> options,
         @Nullable RemedyKind waiting,

@@ -1,7 +1,9 @@
 package io.skewscope.command.result;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.engine.Engine;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.Calibration;
 import io.skewscope.model.ReducePhase;
@@ -20,8 +22,18 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The cost model of a command, with the fit that it came from, if any. */
-public record Pricing(CostModel cost, @Nullable Calibration calibration) {
+/**
+ * The cost model of a command.
+ *
+ * @param sizes the engine's costs for this job
+ * @param calibration the fit that the model came from, if any
+ * @param slotsFrom the sum that gave the slots, if they come from a cluster
+ */
+public record Pricing(
+        CostModel cost,
+        Engine.Costs sizes,
+        @Nullable Calibration calibration,
+        @Nullable Message slotsFrom) {
     public void requireLoadsKnown(CountedStage stage) {
         if (cost.unit() == LoadUnit.BYTES
                 && stage.workloads().stream().anyMatch(side -> !side.shuffle().bytesKnown())) {
@@ -44,7 +56,7 @@ public record Pricing(CostModel cost, @Nullable Calibration calibration) {
                             plan.session()::setting,
                             cost.unit().of(keys.records(), keys.bytes()) / Math.max(1, keys.bytes()));
                 })
-                .map(rule -> new Pricing(cost.with(rule), calibration))
+                .map(rule -> new Pricing(cost.with(rule), sizes, calibration, slotsFrom))
                 .orElse(this);
     }
 

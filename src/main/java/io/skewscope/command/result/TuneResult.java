@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TuneResult(
         Engine engine,
+        CountSetting setting,
         CountAdvice advice,
         LoadModel.Size size,
         Pricing pricing,

@@ -26,7 +26,7 @@ public enum HadoopPartitioner implements PartitionerKind {
             List.of("", "\\N"),
             "hash",
             10,
-            Engine.Costs.OF_CONTAINERS,
+            Engine.Costs.OF_MAPREDUCE,
             Set.of(Engine.Trait.RUNS_MAP_ONLY, Engine.Trait.EXACT_BYTES));
 
     private static final String PACKAGE = "org.apache.hadoop.mapreduce.lib.partition.";

@@ -32,7 +32,7 @@ public enum HivePartitioner implements SqlPartitioner {
             List.of("\\N"),
             "hive-tez",
             10,
-            Engine.Costs.OF_CONTAINERS,
+            Engine.Costs.OF_TEZ,
             Set.of(Engine.Trait.HAS_NULLS, Engine.Trait.FILTERS_NULL_JOIN_KEYS, Engine.Trait.COMBINES_BY_ITSELF));
 
     @Override

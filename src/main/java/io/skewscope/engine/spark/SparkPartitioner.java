@@ -29,7 +29,7 @@ public enum SparkPartitioner implements SqlPartitioner {
             List.of(""),
             "spark-sql",
             200,
-            Engine.Costs.OF_THREADS,
+            Engine.Costs.OF_SPARK,
             Set.of(
                     Engine.Trait.HAS_NULLS,
                     Engine.Trait.DEALS_ROWS,
@@ -49,7 +49,7 @@ public enum SparkPartitioner implements SqlPartitioner {
             List.of(""),
             "spark-rdd",
             200,
-            Engine.Costs.OF_THREADS,
+            Engine.Costs.OF_SPARK,
             Set.of(Engine.Trait.HAS_NULLS, Engine.Trait.DEALS_ROWS));
 
     @Override

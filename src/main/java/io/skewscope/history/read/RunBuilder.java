@@ -7,6 +7,7 @@ import io.skewscope.base.error.UserException;
 import io.skewscope.base.error.Warning;
 import io.skewscope.base.text.Figures;
 import io.skewscope.engine.Engine;
+import io.skewscope.engine.JobSettings;
 import io.skewscope.engine.catalog.Engines;
 import io.skewscope.history.run.DumpForm;
 import io.skewscope.history.run.HadoopCounter;
@@ -144,7 +145,7 @@ public final class RunBuilder {
     StageRun build(@Nullable ReportedStage place, JobRun.Measuring how) {
         boolean isScan = place != null && place.summary().label().isScan();
         Optional.ofNullable(how.reducers()).filter(any -> !isScan).ifPresent(this::expectReducers);
-        Integer slots = how.slots();
+        Integer slots = how.slots().of(engine, JobSettings.of(properties));
         CounterTotals.review(this);
         Integer planned = plannedReducers != null ? plannedReducers : ReducerCount.fromTotals(this);
         // Without the job's reply or the full task list, the tasks' replies could cover any part of the job.

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.error.UserException;
+import io.skewscope.engine.Engine;
+import io.skewscope.engine.JobSettings;
 import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageRanking;
@@ -49,9 +51,19 @@ public record JobRun(
      */
     public record Measuring(
             @Nullable LoadUnit unit,
-            @Nullable Integer slots,
+            SlotsOfRun slots,
             @Nullable Integer reducers) {
-        public static final Measuring AS_DUMPED = new Measuring(null, null, null);
+        public static final Measuring AS_DUMPED = in(null);
+
+        public static Measuring in(@Nullable LoadUnit unit) {
+            return new Measuring(unit, (engine, settings) -> null, null);
+        }
+    }
+
+    /** Gives the slots of a run with this engine and these settings, or null to take the most that were busy. */
+    public interface SlotsOfRun {
+        @Nullable
+        Integer of(Engine engine, JobSettings settings);
     }
 
     /** Why a run has no stage to report, and whether that holds for the whole run. */

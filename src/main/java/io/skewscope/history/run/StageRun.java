@@ -2,6 +2,7 @@ package io.skewscope.history.run;
 
 import io.skewscope.base.error.Warning;
 import io.skewscope.engine.Engine;
+import io.skewscope.engine.JobSettings;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Task;
 import io.skewscope.model.load.Spread;
@@ -120,6 +121,11 @@ public record StageRun(
                 && !Objects.equals(phase.count(), 0)
                 && phase.tasks().isEmpty()
                 && troubled.isEmpty();
+    }
+
+    public JobSettings settings() {
+        JobSettings own = JobSettings.of(properties);
+        return reading.plan == null ? own : own.over(reading.plan.session()::setting);
     }
 
     public boolean hadCombiner() {

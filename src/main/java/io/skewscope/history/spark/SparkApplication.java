@@ -137,7 +137,7 @@ public final class SparkApplication implements RunCatalog.Staged {
                     || setting.equals(Adaptive.ACCURATE_BLOCKS)
                     || setting.equals(StagePlan.Session.STREAM)
                     || setting.equals("spark.plugins")
-                    || setting.equals("spark.task.cpus")) {
+                    || StagePlan.Session.OF_EXECUTORS.contains(setting)) {
                 all.put(setting, value.asText());
             }
         });

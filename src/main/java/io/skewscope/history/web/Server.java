@@ -31,7 +31,7 @@ import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.output.ByteArrayOutputStream;
 
 /**
- * An HTTP client for one history server. It sends few requests at a time, limits each reply's time and size, and pauses
+ * An HTTP client for one history server or resource manager. It sends few requests at a time, limits each reply's time and size, and pauses
  * before a retry.
  */
 public final class Server {
@@ -137,7 +137,7 @@ public final class Server {
         }
         failuresInARow.incrementAndGet();
         throw new UserException(url + ": " + problem + ", in " + TRIES
-                + " tries. Check that the history server is up and can be reached from here.");
+                + " tries. Check that the server is up and can be reached from here.");
     }
 
     /** Copies a reply's body, and times out if it trickles: it must bring a MiB, or end, within each time-out. */

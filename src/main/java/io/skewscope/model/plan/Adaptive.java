@@ -5,7 +5,6 @@ import io.skewscope.base.text.TypedNumbers;
 import io.skewscope.base.text.Units;
 import io.skewscope.model.time.Merging;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -59,8 +58,7 @@ public record Adaptive(
 
     /** Parses a size as Spark does, with binary units however they are written. */
     public static OptionalDouble bytes(String size) {
-        return Units.bytes(
-                size.strip().toLowerCase(Locale.ROOT).replaceFirst("i?b$", "").replaceFirst("([kmgtp])$", "$1i") + "b");
+        return Units.memory(size, 1);
     }
 
     public Adaptive turnedOn() {

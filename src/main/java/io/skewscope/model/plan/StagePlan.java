@@ -77,6 +77,22 @@ public record StagePlan(
         /** The property that marks the stages of a stream's micro-batch. */
         public static final String STREAM = "sql.streaming.queryId";
 
+        /** The settings that size an executor, and name its queue. */
+        public static final List<String> OF_EXECUTORS = List.of(
+                "spark.executor.memory",
+                "spark.executor.memoryOverhead",
+                "spark.executor.memoryOverheadFactor",
+                "spark.executor.pyspark.memory",
+                "spark.executor.cores",
+                "spark.executor.instances",
+                "spark.dynamicAllocation.enabled",
+                "spark.dynamicAllocation.maxExecutors",
+                "spark.memory.fraction",
+                "spark.memory.offHeap.enabled",
+                "spark.memory.offHeap.size",
+                "spark.task.cpus",
+                "spark.yarn.queue");
+
         /** Marks a stage whose number of partitions the query itself gives. */
         private static final String FIXED_COUNT = "skewscope.fixedCount";
 

@@ -1,11 +1,11 @@
 package io.skewscope.report.chart;
 
 import io.skewscope.base.text.Figures;
+import io.skewscope.base.text.Printable;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.report.words.Phrases;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -54,11 +54,11 @@ public final class RunChart {
             stages.name(MOST_NAMED, Figures.count(timed.size() - MOST_NAMED, "other stage"));
             timed.stream().limit(MOST_DRAWN).skip(MOST_NAMED).forEach(stage -> stages.bar(MOST_NAMED, stage));
         }
-        StageSummary worst = Collections.max(
-                timed, Comparator.comparingDouble(stage -> stage.loss().weight()));
+        StageSummary worst = timed.contains(reported.summary()) ? reported.summary() : timed.get(0);
         return Optional.of(Figure.of(
-                "Stage " + worst.id() + " lost the most: "
-                        + Figures.duration(worst.loss().weight()) + " of the run's " + Figures.duration(runSeconds),
+                "Stage " + worst.id() + ", " + Printable.cut(Printable.escaped(worst.name()), 40) + ", lost "
+                        + Figures.duration(Math.max(0, worst.loss().weight())) + " of the run's "
+                        + Figures.duration(runSeconds),
                 "Each bar runs from a stage's first task to its last. The marked part is what it would have saved with its work spread evenly over the slots.",
                 stages.chart));
     }
@@ -98,7 +98,8 @@ public final class RunChart {
                 new Chart.Box(x(span.start()), x(span.finish()), bottom - BAR, bottom),
                 hover);
         chart.explain(failed ? "failed" : "bar", failed ? "Failed" : "Running");
-        if (lost > 0) {
+        // Tasks that read alike still differ by their warm-up, which is no loss that the report speaks of.
+        if (lost > 0 && (ranking.standing(stage) == StageRanking.Standing.SKEWED || ranking.holdsUpTheRun(stage))) {
             chart.box("hot", new Chart.Box(x(span.finish() - lost), x(span.finish()), bottom - BAR, bottom), hover);
             chart.explain("hot", "Time lost");
         }

@@ -21,13 +21,15 @@ public final class SweepChart {
     private static final double LEAST_STEP = 0.25;
 
     private final CountAdvice advice;
+    private final Engine.Costs sizes;
     private final Chart chart = new Chart("Makespan against reducer count", "", FLOOR + 26);
     private final List<Candidate> points;
     private final double ceiling;
     private final double least;
     private final double most;
 
-    public SweepChart(CountAdvice advice) {
+    public SweepChart(CountAdvice advice, Engine.Costs sizes) {
+        this.sizes = sizes;
         this.advice = advice;
         List<Candidate> all = Stream.concat(
                         advice.outcome().candidates().stream(),
@@ -84,7 +86,7 @@ public final class SweepChart {
                     "hollow",
                     at(candidate),
                     4.5,
-                    CountWords.name(shown.get(at), engine) + ". " + hover(candidate, engine));
+                    CountWords.name(shown.get(at), sizes) + ". " + hover(candidate, engine));
             chart.explain("hollow", "a rule of thumb");
         }
         for (int at = 0; at < shown.size(); at++) {
@@ -92,7 +94,7 @@ public final class SweepChart {
             chart.label(
                     "tick halo",
                     new Point(at(candidate).x(), 12 + 17 * at),
-                    CountWords.name(shown.get(at), engine) + ": " + Figures.exact(candidate.reducers()));
+                    CountWords.name(shown.get(at), sizes) + ": " + Figures.exact(candidate.reducers()));
         }
     }
 

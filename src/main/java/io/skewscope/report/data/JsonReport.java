@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.skewscope.advice.check.Violation;
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Verdict;
-import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.Ranking;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
@@ -95,14 +95,8 @@ public final class JsonReport implements Result.Visitor<Shape<?>> {
                 .number("imbalance", Candidate::imbalance);
         return closed(JsonReport.<TuneResult>opening()
                 .whole("recommendedReducers", tuning -> tuning.recommended().reducers())
-                .text(
-                        "setting",
-                        tuning ->
-                                tuning.engine().countInCode(tuning.recommended().reducers()))
-                .text(
-                        "flag",
-                        tuning ->
-                                tuning.engine().countAsFlag(tuning.recommended().reducers()))
+                .text("setting", tuning -> tuning.setting().code())
+                .text("flag", tuning -> tuning.setting().flag())
                 .text("why", CountWords::why)
                 .with(
                         tuning -> tuning.advice().floor(),
@@ -126,7 +120,8 @@ public final class JsonReport implements Result.Visitor<Shape<?>> {
                                 .text(
                                         "rule",
                                         rule -> CountWords.name(
-                                                rule.item(), rule.owner().engine()))
+                                                rule.item(),
+                                                rule.owner().pricing().sizes()))
                                 .with(rule -> rule.item().candidate(), candidate))
                 .list("notes", String.class, CountWords::remarks)
                 .with(TuneResult::assumptions, SharedShapes.jobName())
@@ -157,6 +152,8 @@ public final class JsonReport implements Result.Visitor<Shape<?>> {
                         "timeBasis",
                         TimeBasis.class,
                         fixing -> fixing.before().phase().basis())
+                .label("rankedBy", Ranking.By.class, FixResult::rankedBy)
+                .whole("loadBefore", fixing -> Math.round(fixing.loadBefore()))
                 .list(
                         "diff",
                         String.class,
@@ -348,9 +345,8 @@ public final class JsonReport implements Result.Visitor<Shape<?>> {
                                         .before()
                                         .pricing()
                                         .fits(one.item().simulated().after()))
-                .with(
-                        one -> one.item().payoff(),
-                        new Shape<Growth.Payoff>().whole("paysFromRecords", Growth.Payoff::fromRecords))
+                .whole("load", one -> Math.round(one.item().load()))
+                .whole("paysFromRecords", one -> one.item().paysFromRecords())
                 .flag("writable", one -> one.item().isWritable())
                 .flag("legal", one -> one.item().safety().isLegal())
                 .label("safety", Safety.Level.class, one -> one.item().safety().level())

@@ -1,5 +1,6 @@
 package io.skewscope.report.data;
 
+import io.skewscope.base.error.Message;
 import io.skewscope.command.result.Assumptions;
 import io.skewscope.command.result.NextStep;
 import io.skewscope.command.result.Pricing;
@@ -99,7 +100,8 @@ final class SharedShapes {
                         new Shape<HeapUse>()
                                 .number("heapBytesPerRecord", HeapUse::bytesPerRecord)
                                 .whole("heapLimitBytes", HeapUse::limitBytes))
-                .number("taskOverheadSeconds", pricing -> pricing.cost().overheadSeconds());
+                .number("taskOverheadSeconds", pricing -> pricing.cost().overheadSeconds())
+                .with(Pricing::slotsFrom, new Shape<Message>().text("slotsFrom", syntax::text));
         Shape<Assumptions> shuffle = new Shape<Assumptions>()
                 .whole("maps", known -> known.shuffle().maps())
                 .whole("mapsRun", known -> known.mapRun().map(MapRun::mapsRun).orElse(null))

@@ -24,6 +24,7 @@ public final class CauseWords {
     private final Engine engine;
     private final String load;
     private final String more;
+    private final boolean isPoorlySpread;
     private final boolean isScan;
     private final boolean isPlannedSingle;
 
@@ -35,6 +36,7 @@ public final class CauseWords {
                         ? " of the reducers' time"
                         : " of all " + Labels.of(analysis.phase().unit());
         more = "More " + engine.units();
+        isPoorlySpread = analysis.diagnosis().causes().stream().limit(1).anyMatch(Cause.PoorSpread.class::isInstance);
         isScan = analysis.stageKind() == StageLabel.Kind.SCAN;
         isPlannedSingle = analysis.isPlannedAsOneTask();
     }
@@ -140,6 +142,9 @@ public final class CauseWords {
     }
 
     private String staysTogether(@Nullable Double secondsAlone) {
+        if (isPoorlySpread) {
+            return "No count splits that key.";
+        }
         return more
                 + (secondsAlone == null
                         ? " can't help, since one key stays on one " + engine.unit() + "."

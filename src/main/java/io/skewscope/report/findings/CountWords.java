@@ -6,6 +6,7 @@ import io.skewscope.advice.tune.Sweep;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.command.result.TuneResult;
+import io.skewscope.engine.Container;
 import io.skewscope.engine.Engine;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.TimeBasis;
@@ -28,18 +29,23 @@ public final class CountWords {
         boolean assumed = cost.basis() == TimeBasis.ASSUMED;
         return (assumed ? "It runs" : "It takes " + Figures.duration(chosen.makespanSeconds())) + " in "
                 + Figures.count(cost.waves(chosen.reducers()), "wave") + " on "
-                + Figures.count(cost.slots(), "slot") + ". " + reason(advice, result.engine())
+                + Figures.count(cost.slots(), "slot") + ". " + reason(result)
                 + (floor == null
                         ? ""
-                        : " Key " + floor.key().quoted() + " takes "
+                        : (floor.key() == null
+                                        ? " The hot key"
+                                        : " Key " + floor.key().quoted()) + " takes "
                                 + (assumed
                                         ? Figures.percent(floor.seconds() / chosen.makespanSeconds()) + " of that time"
                                         : Figures.duration(floor.seconds()))
                                 + " alone, so no count will help beyond that.");
     }
 
-    private static String reason(CountAdvice advice, Engine engine) {
+    private static String reason(TuneResult result) {
+        CountAdvice advice = result.advice();
+        Engine engine = result.engine();
         Sweep.Outcome outcome = advice.outcome();
+        Candidate chosen = outcome.recommended();
         int max = advice.maxReducers();
         if (advice.noChoice() && max > 1) {
             return "The partitioner is set up for no other count up to " + max + ".";
@@ -47,18 +53,29 @@ public final class CountWords {
         if (outcome.sparesTheRest()) {
             return "Fewer would put the other keys behind the hot one, which only splitting it can speed up.";
         }
-        String limit = Figures.size(engine.costs().mostTaskBytes());
-        if (outcome.recommended().makespanSeconds() == outcome.fastest().makespanSeconds()) {
-            return "No count"
-                    + (outcome.leastCount() > 1 && outcome.smallEnough()
-                            ? " that keeps " + engine.units() + " within " + limit
-                            : " up to " + max)
-                    + " is 5% faster.";
+        if (outcome.leastCount() > 1
+                && outcome.smallEnough()
+                && (chosen.reducers() == outcome.leastCount()
+                        || outcome.leastCount() > result.pricing().cost().slots())) {
+            Engine.Costs sizes = result.pricing().sizes();
+            String limit = Figures.size(sizes.mostTaskBytes())
+                    + (sizes.container() == Container.Kind.EXECUTOR ? ", as a task's memory asks," : ",");
+            return chosen.reducers() == outcome.leastCount()
+                    ? "It is the fewest that keeps " + engine.units() + " within " + limit
+                            + " and more would gain under 5%."
+                    : "It keeps " + engine.units() + " within " + limit + " and no count that does is 5% faster.";
         }
-        return outcome.leastCount() > 1 && outcome.recommended().reducers() == outcome.leastCount()
-                ? "Fewer " + engine.units() + " would each get over " + limit + ", and more would gain under 5%."
-                : "It is the smallest count" + (outcome.smallEnough() ? "" : " up to " + max)
-                        + " within 5% of the best.";
+        boolean shorterIsFaster = outcome.candidates().stream()
+                .anyMatch(other -> outcome.isTooShort(other) && other.makespanSeconds() < chosen.makespanSeconds());
+        if (shorterIsFaster) {
+            double start = result.pricing().cost().overheadSeconds();
+            return "More than " + Figures.count(outcome.mostCount(), engine.unit()) + " would each work under "
+                    + Figures.duration(Sweep.leastWorkSeconds(result.pricing().cost())) + ", too little for a start of "
+                    + Figures.duration(start) + ".";
+        }
+        return outcome.complete()
+                ? "No count" + (outcome.smallEnough() ? "" : " up to " + max) + " is 5% faster."
+                : "No count that was tried is 5% faster.";
     }
 
     /** Returns further notes, such as a count to avoid. */
@@ -70,18 +87,25 @@ public final class CountWords {
                     + ", one for each slot: the hash spreads these keys badly over it (imbalance "
                     + Figures.decimal(full.imbalance(), 2) + ", " + Figures.duration(full.makespanSeconds()) + ").");
         }
-        if (result.engine().has(Engine.Trait.RUNS_MAP_ONLY) && result.whyKept() == null) {
-            remarks.add("A job that only filters or transforms records needs no reducers: set 0.");
+        Candidate chosen = result.recommended();
+        Candidate fastest = result.advice().outcome().fastest();
+        double gain = 1 - fastest.makespanSeconds() / chosen.makespanSeconds();
+        if (gain >= 0.005 && fastest.reducers() > chosen.reducers()) {
+            remarks.add(Figures.exact(fastest.reducers()) + " would save only " + Figures.percent(gain)
+                    + " of the time, for more tasks and more files.");
+        }
+        if (result.setting().mayBeMapOnly() && result.whyKept() == null) {
+            remarks.add("The job has no reducer of its own. If its output need not be sorted or grouped, set 0.");
         }
         return remarks;
     }
 
-    public static String name(CountAdvice.Rule rule, Engine engine) {
+    public static String name(CountAdvice.Rule rule, Engine.Costs sizes) {
         return switch (rule.thumb()) {
             case ONE_WAVE -> "0.95 x slots";
             case TWO_WAVES -> "1.75 x slots";
-            case LARGEST_REDUCERS -> Figures.size(engine.costs().mostTaskBytes()) + " each";
-            case SMALLEST_REDUCERS -> Figures.size(engine.costs().leastTaskBytes()) + " each";
+            case LARGEST_REDUCERS -> Figures.size(sizes.mostTaskBytes()) + " each";
+            case SMALLEST_REDUCERS -> Figures.size(sizes.leastTaskBytes()) + " each";
         };
     }
 }

@@ -3,6 +3,7 @@ package io.skewscope.report.findings;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.Ranking;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.Requirement;
 import io.skewscope.advice.remedy.Safety;
@@ -148,14 +149,15 @@ public final class RemedyWords {
 
     /** Explains the fastest remedy that would help but for the job's own reducer, partitioner, key or output. */
     public Optional<String> ruledOut() {
-        double seconds = result.chosen().map(RemedyOption::makespanSeconds).orElse(Double.MAX_VALUE);
         return worthShowing().stream()
-                .filter(remedy -> remedy.simulated().helps(seconds))
+                .filter(remedy -> remedy.helps()
+                        && result.chosen().stream().allMatch(chosen -> ranked(remedy) <= 0.95 * ranked(chosen)))
                 .filter(remedy -> !Arrays.asList(
                                 null, Safety.Harm.UNKNOWN_OPERATION, Safety.Harm.OTHER_OPERATION, Safety.Harm.REFUTED)
                         .contains(remedy.safety().harm()))
                 .findFirst()
-                .map(remedy -> remedy.label() + " would change the result: " + harm(remedy) + ".");
+                .map(remedy -> Phrases.remedy(remedy, result.before().engine()) + " would change the result: "
+                        + harm(remedy) + ".");
     }
 
     /** Returns in a few words what speaks against a remedy, or an empty string if nothing does. */
@@ -192,12 +194,8 @@ public final class RemedyWords {
     /** Returns a hint if naming the stage's operation could make a faster remedy legal. */
     public Optional<String> fasterIfLegal() {
         return result.option(result.waiting())
-                .map(remedy -> remedy.label() + " would be "
-                        + Optional.ofNullable(remedy.payoff())
-                                .map(payoff -> Figures.ratio(payoff.gain()) + " faster on a large job")
-                                .orElseGet(() ->
-                                        Figures.ratio(result.before().makespanSeconds() / remedy.makespanSeconds())
-                                                + " faster")
+                .map(remedy -> Phrases.remedy(remedy, result.before().engine()) + " "
+                        + Phrases.gain(result, remedy, "would cut")
                         + ", but needs to know what the reducers do. It is legal with "
                         + flags.apply(Setting.OPERATION) + " "
                         + remedy.kind().suited(result.operation()).stream()
@@ -212,20 +210,24 @@ public final class RemedyWords {
     }
 
     private boolean isWorthShowing(RemedyOption remedy) {
-        boolean isTooSmall =
-                result.chosen().filter(chosen -> chosen.payoff() == null).isEmpty();
-        return remedy.simulated().helps(result.before().makespanSeconds())
-                || (isTooSmall && remedy.payoff() != null)
+        return remedy.helps()
+                || (result.chosen().isEmpty() && remedy.paysFromRecords() != null)
                 || remedy.isChosen()
                 || result.proofs().stream().anyMatch(proof -> proof.remedy().kind() == remedy.kind());
     }
 
+    /** Returns the figure by which a remedy was ranked: its load, or its seconds. */
+    public double ranked(RemedyOption remedy) {
+        return result.rankedBy() == Ranking.By.LOAD ? remedy.load() : remedy.makespanSeconds();
+    }
+
     public Optional<String> noGain() {
-        String names = result.options().stream()
+        long others = result.options().stream()
                 .filter(remedy -> !isWorthShowing(remedy))
-                .map(remedy -> remedy.label())
-                .collect(joining(", "));
-        return names.isEmpty() ? Optional.empty() : Optional.of("No gain of 5% from " + names + ".");
+                .count();
+        return others == 0
+                ? Optional.empty()
+                : Optional.of(others + (others == 1 ? " more remedy gains" : " more remedies gain") + " under 5%");
     }
 
     private String requirement(Requirement requirement) {
@@ -259,7 +261,7 @@ public final class RemedyWords {
                                                     .reducer()
                                                     .state()
                                             == ReducerState.UNKNOWN
-                                    ? ", as a top ten would"
+                                    ? ", which a top ten does"
                                     : ", as on samples");
                 case NO_GROUPS -> "no later step or reader that needs a key's rows in one partition or file";
                 case NO_ORDER -> "no reader that relies on one file with all keys in order";

@@ -60,7 +60,8 @@ public final class HtmlReport {
                 .loadTemplate("page.mustache")
                 .execute(
                         new Document(
-                                "Skewscope: " + headline.label().toLowerCase(Locale.ROOT),
+                                (page.subject.isEmpty() ? "Skewscope" : page.subject) + ": "
+                                        + headline.label().toLowerCase(Locale.ROOT),
                                 Labels.of(headline.tone()),
                                 headline,
                                 page,

@@ -3,11 +3,11 @@ package io.skewscope.report.page;
 import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.KeyFindings;
 import io.skewscope.advice.diagnose.Verdict;
-import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.command.result.AnalyzeResult;
 import io.skewscope.command.result.Predicted;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.ReportedStage;
 import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.TimeBasis;
@@ -37,6 +37,7 @@ final class AnalysisPage {
 
     static Page of(AnalyzeResult analysis, View view) {
         Page page = new Page(Headline.of(analysis));
+        page.subject = Provenance.subject(analysis);
         facts(analysis, view, page);
         stats(analysis, page);
         page.figures = () -> figures(analysis);
@@ -108,17 +109,18 @@ final class AnalysisPage {
         TableLayout<KeyFindings.HotKey> columns = new TableLayout<KeyFindings.HotKey>()
                 .with("key", key -> key.label().quoted(view.width(40)))
                 .with("records", key -> Figures.exact(key.records()))
-                .with("bytes", key -> view.isWeb() ? key.bytes() : null, Figures::exact)
+                .with("bytes", key -> view.isWeb() ? key.bytes() : null, bytes -> Figures.size((double) bytes))
                 .with(analysis.engine().unit(), key -> Phrases.orDash(key.partition(), Object::toString));
         return columns.table(
-                "The heaviest keys",
-                1,
-                "",
-                analysis.keys().heaviest().stream()
-                        .limit(view.isWeb() ? View.ROWS_OF_A_PAGE : Long.MAX_VALUE)
-                        .toList(),
-                key -> key.load(analysis.keys().costIn(analysis.phase())),
-                key -> "");
+                        "The heaviest keys",
+                        1,
+                        "",
+                        analysis.keys().heaviest().stream()
+                                .limit(view.isWeb() ? View.ROWS_OF_A_PAGE : Long.MAX_VALUE)
+                                .toList(),
+                        key -> key.load(analysis.keys().costIn(analysis.phase())),
+                        key -> "")
+                .withBarAfter(analysis.phase().unit() == LoadUnit.BYTES ? "bytes" : "records", "records");
     }
 
     private static Table stages(AnalyzeResult analysis, ReportedStage reported, View view) {
@@ -134,7 +136,7 @@ final class AnalysisPage {
                 view.isWeb() ? View.ROWS_OF_A_PAGE : view.showsAll() ? stages.size() : STAGES_ON_A_SCREEN);
         Table table = new Table(
                 "The stages",
-                List.of(view.isWeb() ? "stage" : view.flag(Setting.STAGE), "tasks", "imbalance", "time lost"),
+                List.of("stage", "tasks", "imbalance", "time lost"),
                 0,
                 shown < stages.size() ? "(the worst of " + stages.size() + ")" : "");
         for (StageSummary stage : stages.subList(0, saysMore ? shown : 0)) {

@@ -20,6 +20,7 @@ final class ColumnsPage {
 
     static Page of(ColumnsResult result, View view) {
         Page page = new Page(Headline.of(result));
+        page.subject = Printable.escaped(result.input());
         page.next(result.next(), view);
         page.stat(Figures.count((double) result.summary().totals().records()), "records");
         page.stat(Figures.exact(result.columns().size()), "columns");

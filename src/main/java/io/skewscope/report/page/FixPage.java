@@ -3,7 +3,7 @@ package io.skewscope.report.page;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.advice.diagnose.Cause;
-import io.skewscope.advice.remedy.SimulatedRemedy;
+import io.skewscope.advice.remedy.Ranking;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
@@ -14,6 +14,7 @@ import io.skewscope.command.result.Predicted;
 import io.skewscope.command.result.RemedyOption;
 import io.skewscope.engine.remedy.CodeFile;
 import io.skewscope.model.ReducePhase;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.plan.StageLabel;
 import io.skewscope.report.chart.BarsChart;
 import io.skewscope.report.chart.Figure;
@@ -49,6 +50,7 @@ final class FixPage {
 
     Page page() {
         Page page = new Page(Headline.of(fixing));
+        page.subject = Provenance.subject(before);
         fixing.chosen().ifPresent(chosen -> page.say("How", words.summary(chosen)));
         fixing.chosen()
                 .map(words::requires)
@@ -57,7 +59,7 @@ final class FixPage {
         for (FixResult.Further more : fixing.further()) {
             page.say(
                     "Then",
-                    "Stage " + named(more.stage()) + ", gets " + more.remedy().label()
+                    "Stage " + named(more.stage()) + ", gets " + Phrases.remedy(more.remedy(), before.engine())
                             + (more.result().proofs().isEmpty() ? "" : ", proved") + ". "
                             + new RemedyWords(more.result(), view.syntax()::flag).summary(more.remedy()));
         }
@@ -87,32 +89,64 @@ final class FixPage {
     }
 
     private Table remedies() {
+        String figure = isByLoad() ? "most " + Labels.of(unit()) : "time";
         Table table = new Table(
-                "The remedies",
-                List.of("remedy", before.engine().units(), "time", "imbalance"),
-                1,
-                view.isWeb() ? "safety" : "");
+                        "The remedies",
+                        view.isWeb()
+                                ? List.of("remedy", "", figure, before.engine().units(), "imbalance")
+                                : List.of("remedy", "", figure),
+                        2,
+                        view.isWeb() ? "safety" : "")
+                .withBarAfter(figure);
         table.add(
-                row("(as it is)", before.phase(), Figures.duration(before.makespanSeconds())),
-                before.makespanSeconds(),
+                row("(as it is)", "", shown(asItIs()), before.phase()),
+                asItIs(),
                 before.pricing().fits(before.phase()) ? "" : "out of memory");
         for (RemedyOption remedy : view.showsAll() ? fixing.options() : words.worthShowing()) {
             String note = note(remedy);
             table.add(
-                    row(remedy.label(), remedy.simulated().after(), Phrases.makespan(remedy.simulated())),
-                    remedy.makespanSeconds(),
+                    row(
+                            remedy.label(),
+                            Phrases.does(remedy, before.engine()),
+                            shown(remedy),
+                            remedy.simulated().after()),
+                    words.ranked(remedy),
                     view.isWeb() ? Labels.of(remedy.safety().level()) + (note.isEmpty() ? "" : ": " + note) : note);
         }
-        words.noGain().filter(any -> !view.showsAll()).ifPresent(table::say);
+        words.noGain()
+                .filter(any -> !view.showsAll())
+                .ifPresent(others -> table.say(others + " (" + view.flag(Setting.ALL) + ")"));
         return table;
     }
 
-    private static List<String> row(String name, ReducePhase phase, String time) {
-        return List.of(
+    private boolean isByLoad() {
+        return fixing.rankedBy() == Ranking.By.LOAD;
+    }
+
+    private LoadUnit unit() {
+        return before.pricing().cost().judgedUnit();
+    }
+
+    private double asItIs() {
+        return isByLoad() ? fixing.loadBefore() : before.makespanSeconds();
+    }
+
+    private String shown(double figure) {
+        return isByLoad() ? Phrases.load(figure, unit()) : Figures.duration(figure);
+    }
+
+    private String shown(RemedyOption remedy) {
+        return (remedy.simulated().price().lowerBound() ? ">= " : "") + shown(words.ranked(remedy));
+    }
+
+    private List<String> row(String name, String does, String figure, ReducePhase phase) {
+        List<String> cells = List.of(
                 name,
+                does,
+                figure,
                 Figures.exact(phase.tasks().size()),
-                time,
-                Phrases.orDash(phase.imbalance(), known -> Figures.decimal(known, 2)));
+                Phrases.orDash(phase.imbalance(), Figures::ratio));
+        return view.isWeb() ? cells : cells.subList(0, 3);
     }
 
     private String note(RemedyOption remedy) {
@@ -123,12 +157,18 @@ final class FixPage {
         if (remedy.isChosen()) {
             return "<- use";
         }
-        return remedy.payoff() != null
-                ? "from " + Figures.count((double) remedy.payoff().fromRecords(), "record")
-                : remedy.simulated().keepsKeysTogether() ? "" : "splits keys";
+        // A remedy that is listed above the chosen one, or beats it, needs a reason.
+        RemedyOption chosen = fixing.chosen().orElse(null);
+        if (chosen != null && remedy.helps() && words.ranked(remedy) < words.ranked(chosen)) {
+            return words.ranked(remedy) < 0.9 * words.ranked(chosen)
+                    ? ""
+                    : remedy.simulated().price().secondStageSeconds() > 0 ? "needs a second job" : "a larger change";
+        }
+        Long from = remedy.paysFromRecords();
+        return from == null || remedy.helps() ? "" : "from " + Figures.count((double) from, "record");
     }
 
-    /** A web page has each remedy's changes in that remedy's figure. */
+    /** A web page has the change in the remedy's figure. */
     private Table diff() {
         Table table = Table.ofLines("The change");
         List<String> lines = view.isWeb() ? List.of() : fixing.diff();
@@ -153,63 +193,43 @@ final class FixPage {
 
     private List<Figure> figures() {
         BarsChart.Bar asItIs = new BarsChart.Bar(
-                "As it is: " + Figures.duration(before.makespanSeconds()),
+                "As it is: " + shown(asItIs()),
                 true,
-                List.of(new BarsChart.Part("hot", before.makespanSeconds(), seconds(before.makespanSeconds()), "")));
+                List.of(new BarsChart.Part("hot", asItIs(), shown(asItIs()), "")));
         Figure comparison = Figure.of(
                 "Before and after",
-                "Simulated time under each remedy, on one scale. "
-                        + words.noGain().orElse(""),
+                (isByLoad() ? "The busiest slot's " + Labels.of(unit()) : "Simulated time")
+                        + " under each remedy, on one scale."
+                        + words.noGain().map(others -> " " + others + ".").orElse(""),
                 BarsChart.draw(
-                        "Makespan before and under each remedy",
+                        "Before, and under each remedy",
                         Stream.concat(
                                         Stream.of(asItIs),
                                         words.worthShowing().stream().map(this::bar))
                                 .toList()));
-        List<RemedyOption> offered = words.worthShowing().stream()
-                .filter(remedy -> !remedy.code().isEmpty())
+        return Stream.concat(Stream.of(comparison), fixing.chosen().map(this::figure).stream())
                 .toList();
-        double scale = Stream.concat(
-                        Stream.of(before.phase()),
-                        offered.stream().map(remedy -> remedy.simulated().after()))
-                .mapToDouble(LoadChart::heaviest)
-                .max()
-                .orElseThrow();
-        return Stream.concat(Stream.of(comparison), offered.stream().map(remedy -> figure(remedy, scale)))
-                .toList();
-    }
-
-    private static String seconds(double seconds) {
-        return Figures.decimal(seconds, 1) + " s";
     }
 
     private BarsChart.Bar bar(RemedyOption remedy) {
         String objection = words.objection(remedy);
-        SimulatedRemedy.Price price = remedy.simulated().price();
-        String hover = seconds(remedy.makespanSeconds())
-                + (price.secondStageSeconds() > 0
-                        ? ", of which the second stage takes " + seconds(price.secondStageSeconds())
-                        : price.mapSideSeconds() > 0
-                                ? ", of which the maps take " + seconds(price.mapSideSeconds())
-                                : "");
-        BarsChart.Part part = objection.isEmpty()
-                ? new BarsChart.Part(
-                        remedy.isChosen() ? "key" : "bar",
-                        remedy.makespanSeconds(),
-                        hover,
-                        remedy.isChosen() ? "recommended" : "legal")
-                : new BarsChart.Part("unknown", remedy.makespanSeconds(), hover, "ruled out");
+        BarsChart.Part part = new BarsChart.Part(
+                !objection.isEmpty() ? "unknown" : remedy.isChosen() ? "key" : "bar",
+                words.ranked(remedy),
+                shown(remedy),
+                !objection.isEmpty() ? "ruled out" : remedy.isChosen() ? "recommended" : "legal");
         return new BarsChart.Bar(
-                remedy.label() + ": " + Phrases.makespan(remedy.simulated())
+                Phrases.remedy(remedy, before.engine()) + ": " + shown(remedy)
                         + (objection.isEmpty() ? "" : ", " + objection),
                 remedy.isChosen(),
                 List.of(part));
     }
 
-    private Figure figure(RemedyOption remedy, double scale) {
+    private Figure figure(RemedyOption remedy) {
         ReducePhase after = remedy.simulated().after();
+        double scale = Math.max(LoadChart.heaviest(before.phase()), LoadChart.heaviest(after));
         return new Figure(
-                "With " + remedy.label() + ": " + Phrases.makespan(remedy.simulated()),
+                "With " + Phrases.remedy(remedy, before.engine()),
                 words.description(remedy),
                 after.tasks().isEmpty()
                         ? List.of()

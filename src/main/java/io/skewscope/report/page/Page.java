@@ -16,6 +16,9 @@ public final class Page {
     /** Null for a report that is only a list. */
     public final @Nullable Headline headline;
 
+    /** The job or the file that the report is about, which names a web page. */
+    public String subject = "";
+
     /** The lines to paste that are the report's answer, and that a screen shows in place of the headline. */
     public final List<String> answer = new ArrayList<>();
 

@@ -11,6 +11,7 @@ import io.skewscope.command.result.Measured;
 import io.skewscope.command.result.Predicted;
 import io.skewscope.model.ReducePhase;
 import io.skewscope.model.Task;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.time.Attempt;
 import io.skewscope.report.words.Phrases;
@@ -77,7 +78,11 @@ final class PartitionTable {
                         sorted ? "key range" : hasKeys ? "top key" : "",
                         shown,
                         view.showsAll() && (sorted || analysis instanceof Measured) ? task -> 0 : bars(),
-                        task -> note(task).orElse(showsHosts ? host(task) : ""));
+                        task -> note(task).orElse(showsHosts ? host(task) : ""))
+                .withBarAfter(
+                        barsAreTimes() || phase.unit() == LoadUnit.SECONDS
+                                ? "time"
+                                : phase.unit() == LoadUnit.BYTES ? "bytes" : phase.explodes() ? "output" : "records");
         if (!listsAll) {
             Long next = load(ranked.get(shown.size()));
             table.more(
@@ -89,10 +94,14 @@ final class PartitionTable {
     }
 
     /** If a slow task is the cause, or no loads are known, the bars show times instead of loads. */
-    private ToDoubleFunction<Task> bars() {
-        boolean areTimes = phase.tasks().stream().allMatch(task -> load(task) == null)
+    private boolean barsAreTimes() {
+        return phase.tasks().stream().allMatch(task -> load(task) == null)
                 || (analysis.diagnosis().verdict() == Verdict.BALANCED
                         && analysis.diagnosis().has(Cause.Kind.SLOW_TASK));
+    }
+
+    private ToDoubleFunction<Task> bars() {
+        boolean areTimes = barsAreTimes();
         return task -> areTimes ? requireNonNullElse(task.seconds(), 0.0) : (double) requireNonNullElse(load(task), 0L);
     }
 
@@ -136,8 +145,7 @@ final class PartitionTable {
     private TableLayout<Task> columns() {
         Function<Long, String> count =
                 number -> view.showsAll() ? Figures.exact(number) : Figures.count((double) number);
-        Function<Double, String> time =
-                seconds -> view.isWeb() ? Figures.decimal(seconds, 2) + "s" : Figures.duration(seconds);
+
         TableLayout<Task> columns = new TableLayout<Task>()
                 .with(analysis.engine().unit(), task -> Integer.toString(task.partition()))
                 .with("records", task -> task.counters().records(), count)
@@ -146,11 +154,8 @@ final class PartitionTable {
                         "share",
                         task -> spread == null ? null : Figures.percent(spread.at(task.partition()) / spread.total()))
                 .with("keys", task -> task.counters().keys(), count)
-                .with(
-                        "bytes",
-                        task -> task.counters().bytes(),
-                        view.isWeb() ? count : bytes -> Figures.size((double) bytes))
-                .with("time", Task::seconds, time);
+                .with("bytes", task -> task.counters().bytes(), bytes -> Figures.size((double) bytes))
+                .with("time", Task::seconds, Figures::duration);
         if (analysis instanceof Predicted predicted
                 && Optional.ofNullable(predicted.pricing().heap())
                         .filter(heap -> heap.bytesPerRecord() > 0)
@@ -159,8 +164,8 @@ final class PartitionTable {
         }
         if (view.showsAll() && analysis instanceof Measured) {
             columns.with("spilled", task -> task.counters().spilledRecords(), count)
-                    .with("start", Task::run, run -> time.apply(run.start()))
-                    .with("finish", Task::run, run -> time.apply(run.finish()))
+                    .with("start", Task::run, run -> Figures.duration(run.start()))
+                    .with("finish", Task::run, run -> Figures.duration(run.finish()))
                     .with("host", task -> host(task).isEmpty() ? null : host(task));
         }
         return columns;

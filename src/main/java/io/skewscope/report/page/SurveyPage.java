@@ -37,6 +37,7 @@ final class SurveyPage {
 
     Page page() {
         Page page = new Page(words.headline());
+        page.subject = Figures.count(survey.runs().size(), "run");
         page.say("Worst", words.worst());
         page.next(survey.runs().get(0).next(), view);
         page.stat(timed().isEmpty() ? "-" : Figures.duration(survey.lostSeconds()), "lost");

@@ -4,12 +4,16 @@ import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.report.words.View;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Rows of cells, each with a bar and a note, and then some lines of text. A table may have only those lines. */
 public final class Table {
     /** A screen draws {@code bar} in proportion to the table's longest. */
     public record Row(List<String> cells, double bar, String note) {}
+
+    /** The bar of a row that is far longer than the others, and would flatten them. */
+    public static final double OFF_THE_SCALE = -1;
 
     /** What a web page calls the table. */
     public final String title;
@@ -19,6 +23,9 @@ public final class Table {
     /** How many of the first columns hold words. The rest hold numbers. */
     public final int wordColumns;
 
+    /** The column whose figures the bars show, and beside which they stand. */
+    public int barColumn;
+
     public final List<Row> rows = new ArrayList<>();
     public final List<Fact> lines = new ArrayList<>();
 
@@ -26,6 +33,17 @@ public final class Table {
         this.title = title;
         this.header = new Row(header, 0, noteHeader);
         this.wordColumns = wordColumns;
+        barColumn = header.size() - 1;
+    }
+
+    /** Puts the bars beside the first of these columns that the table has. */
+    Table withBarAfter(String... columns) {
+        Arrays.stream(columns)
+                .mapToInt(header.cells::indexOf)
+                .filter(at -> at >= 0)
+                .findFirst()
+                .ifPresent(at -> barColumn = at);
+        return this;
     }
 
     static Table ofLines(String title) {

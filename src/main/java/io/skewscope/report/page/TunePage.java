@@ -1,7 +1,5 @@
 package io.skewscope.report.page;
 
-import static java.util.stream.Collectors.joining;
-
 import io.skewscope.advice.tune.Candidate;
 import io.skewscope.advice.tune.CountAdvice;
 import io.skewscope.advice.tune.Sweep;
@@ -19,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -38,8 +37,12 @@ final class TunePage {
                 "ADVICE",
                 advice.floor() == null ? Headline.Tone.GOOD : Headline.Tone.NEUTRAL,
                 "Run " + Figures.count(chosen.reducers(), engine.unit()) + "."));
-        page.answer.addAll(List.of(engine.countInCode(chosen.reducers()), engine.countAsFlag(chosen.reducers())));
+        page.subject = Provenance.subject(tuning.assumptions());
+        page.answer.add(tuning.setting().code());
+        Optional.ofNullable(tuning.setting().flag()).ifPresent(page.answer::add);
         page.say("Why", CountWords.why(tuning));
+        Optional.ofNullable(tuning.pricing().slotsFrom())
+                .ifPresent(sum -> page.say("Slots", view.syntax().text(sum)));
         page.next(tuning.next(), view);
         page.stat(Figures.exact(chosen.reducers()), engine.units());
         page.stat(Figures.duration(chosen.makespanSeconds()), engine.phase());
@@ -49,30 +52,25 @@ final class TunePage {
                 "How long each count takes",
                 "Simulated time of the " + engine.phase() + " against the number of " + engine.units()
                         + ", on a logarithmic axis. The slowest counts are off the chart.",
-                new SweepChart(advice).draw(engine)));
-        page.mainTable = lines -> counts(
-                tuning, view, view.isWeb() ? COUNTS_ON_A_PAGE : view.rowsOr(Math.min(COUNTS_ON_A_SCREEN, lines - 1)));
+                new SweepChart(advice, tuning.pricing().sizes()).draw(engine)));
+        page.mainTable = lines ->
+                counts(tuning, view.isWeb() ? COUNTS_ON_A_PAGE : view.rowsOr(Math.min(COUNTS_ON_A_SCREEN, lines - 1)));
         Table notes = Table.ofLines("Notes");
-        if (!advice.runnersUp(1).isEmpty()) {
-            notes.say("Runners-up: "
-                    + advice.runnersUp(3).stream()
-                            .map(one -> one.reducers() + " (" + Figures.duration(one.makespanSeconds()) + ")")
-                            .collect(joining(", "))
-                    + ".");
-        }
+
         CountWords.remarks(tuning).forEach(notes::say);
         page.tables.add(notes);
         page.provenance.addAll(new Provenance(view.syntax()).of(tuning));
         return page;
     }
 
-    private static Table counts(TuneResult tuning, View view, int rows) {
+    private static Table counts(TuneResult tuning, int rows) {
         CountAdvice advice = tuning.advice();
         Table table = new Table(
-                "Beside the rules of thumb",
-                List.of(tuning.engine().units(), "time", "utilisation", "imbalance"),
-                0,
-                "");
+                        "Beside the rules of thumb",
+                        List.of(tuning.engine().units(), "time", "utilisation", "imbalance"),
+                        0,
+                        "")
+                .withBarAfter("time");
         // One reducer may take a hundred times as long as the best, which would flatten the bars that matter.
         double longestBar = 4 * tuning.recommended().makespanSeconds();
         for (Candidate candidate : listed(advice, rows)) {
@@ -80,11 +78,12 @@ final class TunePage {
                     candidate.reducers() == tuning.recommended().reducers() ? List.of("<- use") : List.of());
             advice.rules().stream()
                     .filter(rule -> rule.candidate().equals(candidate))
-                    .forEach(rule -> notes.add(CountWords.name(rule, tuning.engine())));
-            if (advice.outcome().rulesOut(candidate)) {
-                notes.add("over " + Figures.size(tuning.engine().costs().mostTaskBytes()));
-            } else if (candidate.makespanSeconds() > longestBar && !view.isWeb()) {
-                notes.add("bar cut");
+                    .forEach(rule ->
+                            notes.add(CountWords.name(rule, tuning.pricing().sizes())));
+            if (advice.outcome().isTooLarge(candidate)) {
+                notes.add("too large");
+            } else if (advice.outcome().isTooShort(candidate)) {
+                notes.add("too short");
             }
             table.add(
                     List.of(
@@ -92,7 +91,7 @@ final class TunePage {
                             Figures.duration(candidate.makespanSeconds()),
                             Figures.percent(candidate.utilisation()),
                             Figures.decimal(candidate.imbalance(), 2)),
-                    Math.min(longestBar, candidate.makespanSeconds()),
+                    candidate.makespanSeconds() > longestBar ? Table.OFF_THE_SCALE : candidate.makespanSeconds(),
                     String.join(", ", notes));
         }
         return table;
@@ -117,7 +116,9 @@ final class TunePage {
                         .min()
                         .orElseThrow();
         List<Candidate> near = outcome.candidates().stream()
-                .filter(one -> 4 * one.reducers() >= outcome.recommended().reducers() && !outcome.rulesOut(one))
+                .filter(one -> 4 * one.reducers() >= outcome.recommended().reducers()
+                        && !outcome.isTooLarge(one)
+                        && one.reducers() <= 4L * outcome.mostCount())
                 .toList();
         for (int added = shown.size(); added < Math.min(rows, near.size()); added++) {
             near.stream().max(Comparator.comparingDouble(gap)).ifPresent(one -> shown.put(one.reducers(), one));

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** Renders a table's rows as text. Their cells, bars and notes share the screen's width. */
 final class BarTable {
     private static final int LEAST_BAR = 8;
-    private static final int MOST_BAR = 30;
+    private static final int MOST_BAR = 20;
 
     private static final String EIGHTHS = " ▏▎▍▌▋▊▉";
 
@@ -42,10 +42,12 @@ final class BarTable {
                         String padding = " ".repeat(widths[column] - Printable.width(cell));
                         text.append(column < table.wordColumns ? cell + padding : padding + cell)
                                 .append("  ");
-                    }
-                    if (barWidth > 0) {
-                        String bar = bar(line.bar() / longest, barWidth);
-                        text.append(bar).append(" ".repeat(barWidth - bar.length() + 2));
+                        if (barWidth > 0 && column == table.barColumn) {
+                            String bar = line.bar() == Table.OFF_THE_SCALE
+                                    ? bar(1, barWidth - 1) + "…"
+                                    : bar(line.bar() / longest, barWidth);
+                            text.append(bar).append(" ".repeat(barWidth - bar.length() + 2));
+                        }
                     }
                     return text.append(noteRoom < 4 ? "" : Printable.cut(line.note(), noteRoom))
                             .toString();

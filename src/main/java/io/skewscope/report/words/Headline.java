@@ -7,8 +7,8 @@ import io.skewscope.advice.diagnose.Cause;
 import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Remark;
 import io.skewscope.advice.diagnose.Verdict;
-import io.skewscope.advice.remedy.Growth;
 import io.skewscope.advice.remedy.Proof;
+import io.skewscope.advice.remedy.Ranking;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Labels;
 import io.skewscope.base.text.Printable;
@@ -208,7 +208,8 @@ public record Headline(String label, Tone tone, String sentence) {
                     ? new Headline(
                             "FIX",
                             Tone.GOOD,
-                            "With " + chosen.label() + " the reducers fit their heap, and take "
+                            "With " + Phrases.remedy(chosen, fixing.before().engine())
+                                    + " the reducers fit their heap, and take "
                                     + Figures.duration(chosen.makespanSeconds()) + ".")
                     : new Headline(
                             "NO FIX",
@@ -222,31 +223,19 @@ public record Headline(String label, Tone tone, String sentence) {
                     Tone.NEUTRAL,
                     fixing.waiting() != null
                             ? "The remedies that would help depend on what the reducers do."
-                            : "No legal remedy makes the " + phase + " 5% faster" + whyNoGain(fixing));
+                            : (fixing.rankedBy() == Ranking.By.LOAD
+                                            ? "No legal remedy cuts the heaviest load by 5%"
+                                            : "No legal remedy shortens the " + phase + " by 5%")
+                                    + whyNoGain(fixing));
         }
-        double gain = fixing.before().makespanSeconds() / chosen.makespanSeconds();
-        String subject = "With " + chosen.label() + " the "
-                + (chosen.simulated().price().mapSideSeconds() > 0 ? "same work" : phase);
-        String atBest = chosen.simulated().price().lowerBound() ? "at best " : "";
-        Growth.Payoff payoff = chosen.payoff();
-        if (payoff != null) {
-            return new Headline(
-                    "FIX",
-                    Tone.GOOD,
-                    subject + " is " + atBest + Figures.ratio(payoff.gain())
-                            + " faster, once the job is large. It pays from "
-                            + Figures.count((double) payoff.fromRecords(), "record") + ", and this input has "
-                            + Figures.count(
-                                    (double) fixing.before().assumptions().totalRecords()) + ".");
-        }
-        String faster = gain > 1.05 ? atBest + Figures.ratio(gain) + " faster." : "no faster.";
+        Long paysFrom = chosen.paysFromRecords();
         return new Headline(
                 "FIX",
-                gain > 1.05 ? Tone.GOOD : Tone.NEUTRAL,
-                fixing.before().phase().basis() == TimeBasis.ASSUMED
-                        ? subject + " is " + faster
-                        : subject + " takes " + Figures.duration(chosen.makespanSeconds()) + ", not "
-                                + Figures.duration(fixing.before().makespanSeconds()) + ": " + faster);
+                chosen.helps() ? Tone.GOOD : Tone.NEUTRAL,
+                Phrases.remedy(chosen, fixing.before().engine()) + " " + Phrases.gain(fixing, chosen, "cuts") + "."
+                        + (paysFrom == null
+                                ? ""
+                                : " It saves time from " + Figures.count((double) paysFrom, "record") + " on."));
     }
 
     private static Headline ofFailed(List<Proof> proofs) {
@@ -270,7 +259,9 @@ public record Headline(String label, Tone tone, String sentence) {
                     + " sample shows no skew beyond chance.";
         }
         if (fixing.before().diagnosis().verdict() != Verdict.BALANCED) {
-            return fixing.options().stream().allMatch(option -> option.payoff() == null) ? "." : " at this size.";
+            return fixing.options().stream().allMatch(option -> option.paysFromRecords() == null)
+                    ? "."
+                    : " at this size.";
         }
         return fixing.before().assumptions().shuffle().combiner()
                 ? ". The maps combine each key's records, which leaves no skew that matters."

@@ -3,21 +3,31 @@ package io.skewscope.report.words;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.advice.remedy.Ranking;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
+import io.skewscope.command.result.FixResult;
+import io.skewscope.command.result.Predicted;
+import io.skewscope.command.result.RemedyOption;
+import io.skewscope.engine.Engine;
 import io.skewscope.engine.remedy.Operation;
 import io.skewscope.key.KeyLabel;
+import io.skewscope.model.load.LoadUnit;
 import io.skewscope.model.load.Spread;
 import io.skewscope.model.plan.StageRanking;
 import io.skewscope.model.plan.StageSummary;
+import io.skewscope.model.time.CostModel;
+import io.skewscope.model.time.TimeBasis;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Short phrases about one row of a report. */
 public final class Phrases {
+    private static final double LEAST_GAIN = 1.05;
+
     private Phrases() {}
 
     /** Describes a partition's keys under total order: from one split point up to, but not including, the next. */
@@ -45,12 +55,71 @@ public final class Phrases {
         String names = legal.stream()
                 .map(each -> anyJoin && each.isJoin() ? "join" : each.label())
                 .distinct()
-                .collect(joining(" or "));
-        return "only for " + (names.equals("join") ? "a join" : names);
+                .collect(joining(" or "))
+                .replace("aggregate or count-distinct", "aggregate");
+        return names.contains(" or ") ? "for " + names : "only for " + (names.equals("join") ? "a join" : names);
     }
 
-    public static String makespan(SimulatedRemedy remedy) {
-        return (remedy.price().lowerBound() ? ">= " : "") + Figures.duration(remedy.makespanSeconds());
+    /** Says in a few plain words what a remedy does. */
+    public static String does(RemedyOption remedy, Engine engine) {
+        return switch (remedy.kind()) {
+            case REDUCER_COUNT -> "run " + Figures.count(remedy.simulated().reducers(), engine.unit());
+            case ADAPTIVE -> "let Spark split it";
+            case REHASH -> "mix the hash";
+            case ISOLATE -> "place heavy keys";
+            case TOTAL_ORDER -> "use key ranges";
+            case AGGREGATE_FIRST -> "shrink a side first";
+            case REBALANCE -> "spread the rows";
+            case SPREAD_NULLS -> "split null keys";
+            case SALT -> "split hot keys";
+            case DROP_NULLS -> "drop null keys";
+            case COMBINER -> "combine in the maps";
+            case MAP_JOIN -> "join in the maps";
+        };
+    }
+
+    public static String remedy(RemedyOption remedy, Engine engine) {
+        return remedy.label() + " (" + does(remedy, engine) + ")";
+    }
+
+    /** Says what a remedy gains, after a verb such as "cuts". It speaks of time only where times are known and decide. */
+    public static String gain(FixResult fixing, RemedyOption remedy, String cuts) {
+        Predicted before = fixing.before();
+        SimulatedRemedy after = remedy.simulated();
+        CostModel cost = before.pricing().cost();
+        String verb = (after.price().lowerBound() ? "at best " : "") + cuts;
+        if (fixing.rankedBy() == Ranking.By.TIME && cost.basis() != TimeBasis.ASSUMED) {
+            double gain = before.makespanSeconds() / remedy.makespanSeconds();
+            return gain <= LEAST_GAIN
+                    ? "is no faster"
+                    : verb + " the "
+                            + (after.price().mapSideSeconds() > 0
+                                    ? "same work"
+                                    : before.engine().phase())
+                            + " from " + Figures.duration(before.makespanSeconds()) + " to "
+                            + Figures.duration(remedy.makespanSeconds()) + ": " + Figures.ratio(gain) + " faster";
+        }
+        int waves = cost.waves(before.phase().tasks().size());
+        if (fixing.loadBefore() <= LEAST_GAIN * remedy.load()) {
+            return remedy.helps() && cost.waves(after.reducers()) < waves
+                    ? verb + " the waves of tasks from " + Figures.exact(waves) + " to "
+                            + Figures.exact(cost.waves(after.reducers()))
+                    : "leaves the heaviest load as it is";
+        }
+        double heaviest = after.after()
+                .spread()
+                .map(spread -> spread.at(spread.heaviest()))
+                .orElse(0.0);
+        boolean isOneReducer = waves == 1 && remedy.load() <= 1.01 * heaviest;
+        double left = isOneReducer ? heaviest : remedy.load();
+        return verb + (isOneReducer ? " the heaviest " + before.engine().unit() : " the busiest slot's work") + " from "
+                + cost.judgedUnit().format(fixing.loadBefore()) + " to " + load(left, cost.judgedUnit())
+                + (left < 1 ? "" : ", " + Figures.ratio(fixing.loadBefore() / left));
+    }
+
+    /** Formats a load without the word "records". */
+    public static String load(double load, LoadUnit unit) {
+        return unit == LoadUnit.RECORDS ? Figures.count(load) : unit.format(load);
     }
 
     /** Formats a value, or returns a dash if it is null. */

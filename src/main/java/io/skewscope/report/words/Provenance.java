@@ -3,6 +3,7 @@ package io.skewscope.report.words;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.advice.remedy.Ranking;
 import io.skewscope.base.error.Setting;
 import io.skewscope.base.text.Figures;
 import io.skewscope.base.text.Printable;
@@ -61,10 +62,11 @@ public final class Provenance {
                             : " At that rate it takes " + Figures.duration(predicted.makespanSeconds()) + ".";
             return withCalibration(
                     simulated(
-                            predicted.assumptions(),
-                            predicted.pricing(),
-                            predicted.phase().count(),
-                            time),
+                                    predicted.assumptions(),
+                                    predicted.pricing(),
+                                    predicted.phase().count(),
+                                    time)
+                            + slotsFrom(predicted.pricing()),
                     predicted.pricing(),
                     predicted.range());
         }
@@ -79,7 +81,8 @@ public final class Provenance {
                 assumptions != null
                         ? simulated(assumptions, pricing, null, "")
                         : "Simulated without keys: "
-                                + pricing.cost().unit().format(tuning.size().load()) + " spread evenly, "
+                                + pricing.cost().unit().format(tuning.size().load())
+                                + (tuning.size().keys() == 0 ? " spread evenly, " : " as uneven as in that run, ")
                                 + cost(pricing),
                 pricing,
                 tuning.range());
@@ -88,7 +91,9 @@ public final class Provenance {
     public List<String> of(FixResult fixing) {
         Predicted before = fixing.before();
         return withCalibration(
-                simulated(before.assumptions(), before.pricing(), null, ""),
+                simulated(before.assumptions(), before.pricing(), null, "")
+                        + (fixing.rankedBy() == Ranking.By.LOAD ? " Remedies are ranked by load." : "")
+                        + slotsFrom(before.pricing()),
                 before.pricing(),
                 fixing.chosen().map(fixing::range).orElse(before.range()));
     }
@@ -100,7 +105,11 @@ public final class Provenance {
         Shuffle shuffle = assumptions.shuffle();
         return source(input) + ": "
                 + Figures.count((double) assumptions.totalRecords(), "record")
-                + (shuffle.isSample() ? " (the sample's x " + Figures.decimal(shuffle.scale(), 2) + ")" : "")
+                + (shuffle.isSample()
+                        ? " (scaled up from "
+                                + Figures.count(
+                                        (double) input.summary().totals().records()) + ")"
+                        : "")
                 + (!input.hasKeys()
                         ? ""
                         : ", " + (input.origin().isRecorded() ? "about " : "")
@@ -127,6 +136,31 @@ public final class Provenance {
                                 + cost(pricing) + time)
                 + (shuffle.bytesKnown() && assumptions.bytesAreEstimated() ? " Bytes are an estimate." : "")
                 + guesses(input.summary()) + (other == null ? "" : guesses(other.summary()));
+    }
+
+    /** Names the job or the file of an analysis. */
+    public static String subject(AnalyzeResult analysis) {
+        if (analysis instanceof Measured measured) {
+            JobRun.Identity run = measured.run().identity();
+            return Printable.escaped(Stream.of(run.name(), run.id())
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(run.form().description()));
+        }
+        return analysis instanceof Predicted predicted
+                ? subject(predicted.assumptions())
+                : Printable.escaped(((Unshuffled) analysis).plan().query());
+    }
+
+    public static String subject(@Nullable Assumptions assumptions) {
+        return assumptions == null
+                ? ""
+                : assumptions
+                        .mapRun()
+                        .map(MapRun::jobName)
+                        .filter(name -> !name.isEmpty())
+                        .map(Printable::escaped)
+                        .orElse(name(assumptions.input()));
     }
 
     public static String name(InputFacts input) {
@@ -182,6 +216,10 @@ public final class Provenance {
                 + cost.rate().describe() + " each"
                 + (cost.overheadSeconds() > 0 ? " and " + Figures.duration(cost.overheadSeconds()) + " a task" : "")
                 + (assumed ? " (" + syntax.flag(Setting.RATE) + ")." : ".");
+    }
+
+    private String slotsFrom(Pricing pricing) {
+        return pricing.slotsFrom() == null ? "" : " Slots: " + syntax.text(pricing.slotsFrom());
     }
 
     private List<String> withCalibration(String sentence, Pricing pricing, @Nullable TimeRange range) {

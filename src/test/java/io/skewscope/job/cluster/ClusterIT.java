@@ -2,18 +2,15 @@ package io.skewscope.job.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.Run;
 import io.skewscope.job.jar.JobJars;
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,7 +25,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.Job;
@@ -53,49 +49,15 @@ class ClusterIT {
     @TempDir
     static Path folder;
 
-    private static MiniDFSCluster hdfs;
+    private static MiniCluster cluster;
     private static MiniMRYarnCluster yarn;
     private static FileSystem files;
 
     @BeforeAll
     static void start() throws IOException {
-        Configuration settings = new Configuration();
-        hdfs = new MiniDFSCluster.Builder(settings, folder.resolve("hdfs").toFile()).build();
-        files = hdfs.getFileSystem();
-        Stream.of(
-                        "fs.defaultFS=" + files.getUri(),
-                        "yarn.nodemanager.hostname=localhost",
-                        "yarn.nodemanager.disk-health-checker.enable=false",
-                        "yarn.scheduler.minimum-allocation-mb=512",
-                        "yarn.scheduler.capacity.maximum-am-resource-percent=0.5",
-                        "yarn.minicluster.yarn.nodemanager.resource.memory-mb=4096",
-                        "yarn.app.mapreduce.am.staging-dir=/staging",
-                        "yarn.app.mapreduce.am.resource.mb=512",
-                        "yarn.app.mapreduce.am.command-opts=-Xmx400m -XX:TieredStopAtLevel=1",
-                        "mapreduce.map.memory.mb=512",
-                        "mapreduce.reduce.memory.mb=512",
-                        "mapreduce.task.io.sort.mb=16",
-                        "mapred.child.java.opts=-XX:TieredStopAtLevel=1",
-                        "mapreduce.map.speculative=false",
-                        "mapreduce.reduce.speculative=false")
-                .forEach(setting -> settings.set(
-                        setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1)));
-        yarn = new MiniMRYarnCluster("skewscope", 1);
-        yarn.init(settings);
-        yarn.start();
-        // A mini cluster's tasks take the client's class path, which for the jar is the jar alone. A real one's have
-        // Hadoop's first.
-        Configuration client = new Configuration(yarn.getConfig());
-        client.setBoolean("yarn.is.minicluster", false);
-        client.set(
-                "mapreduce.application.classpath",
-                Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
-                        .filter(entry -> entry.endsWith(".jar"))
-                        .collect(joining(",")));
-        try (OutputStream out = Files.newOutputStream(
-                Files.createDirectory(folder.resolve("conf")).resolve("mapred-site.xml"))) {
-            client.writeXml(out);
-        }
+        cluster = new MiniCluster(folder);
+        yarn = cluster.yarn;
+        files = cluster.hdfs.getFileSystem();
         upload(Path.of(Run.ORDERS), "/data/csv/orders.csv");
         upload(Run.TRUTH.resolve("spark/orders.parquet"), "/data/parquet");
         upload(Run.TRUTH.resolve("spark/orders.seq"), "/data/orders.seq");
@@ -103,8 +65,7 @@ class ClusterIT {
 
     @AfterAll
     static void stop() {
-        yarn.stop();
-        hdfs.shutdown();
+        cluster.close();
     }
 
     private static org.apache.hadoop.fs.Path onHdfs(String path) {

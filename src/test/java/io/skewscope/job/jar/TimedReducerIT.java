@@ -54,9 +54,10 @@ class TimedReducerIT extends InFolder {
         assertThat(report.at("/assumptions/heapBytesPerRecord").toString()).isIn("0", "0.0");
     }
 
-    @Test
-    void aReducerOfAKnownPaceGetsThatTime() throws IOException {
-        JsonNode report = run("analyze", "Paced", evenLines()).succeeded().json();
+    @ParameterizedTest
+    @ValueSource(strings = {"Paced", "Waiting"})
+    void aReducerOfAKnownPaceGetsThatTime(String reducer) throws IOException {
+        JsonNode report = run("analyze", reducer, evenLines()).succeeded().json();
         double known = most(report, "records") / 10_000;
         assertThat(report.get("makespanSeconds").asDouble()).isBetween(0.7 * known, 2 * known);
     }
@@ -69,7 +70,13 @@ class TimedReducerIT extends InFolder {
         assertThat(report.get("loadUnit").asText()).isEqualTo("seconds");
         assertThat(report.at("/assumptions/costExponent").asDouble()).isBetween(1.9, 2.6);
         assertThat(Run.kinds(report.get("causes"))).startsWith("costly-key");
-        assertThat(Run.report("fix", profile).at("/before/makespanSeconds")).isEqualTo(report.get("makespanSeconds"));
+        assertThat(Run.report(
+                                "fix",
+                                profile,
+                                "--task-overhead",
+                                report.at("/assumptions/taskOverheadSeconds").asText() + "s")
+                        .at("/before/makespanSeconds"))
+                .isEqualTo(report.get("makespanSeconds"));
         assertThat(Run.report("analyze", profile, "--rate", "1M/min")
                         .get("verdict")
                         .asText())
@@ -122,5 +129,36 @@ class TimedReducerIT extends InFolder {
         assertThat(Run.hotKeys(report)).containsEntry("0", 900L);
         assertThat(report.get("warnings").toString()).contains(why);
         assertThat(victim).hasContent("kept");
+    }
+
+    @Test
+    void aQuickJobGetsOneReducerAndOnlyTheSettingThatItsDriverHeeds() throws IOException {
+        Path input = JobJars.keyedLines(folder.resolve("in"), 100, 2_000, 5);
+        JsonNode own =
+                run(List.of("tune", "--slots", 8), "Sum", input).succeeded().json();
+        JsonNode open = Run.of(
+                        "tune",
+                        "--format",
+                        "json",
+                        "--nodes",
+                        2,
+                        "--node-memory",
+                        "8g",
+                        "--jar",
+                        "target/test-jars/hadoop-examples.jar",
+                        "--",
+                        "wordcount",
+                        "-Dmapreduce.reduce.memory.mb=4096",
+                        input,
+                        folder.resolve("out"))
+                .succeeded()
+                .json();
+
+        assertThat(own.get("setting").asText()).isEqualTo("job.setNumReduceTasks(1);");
+        assertThat(own.at("/assumptions/taskOverheadSeconds").asDouble()).isEqualTo(10);
+        assertThat(own.get("flag").isNull()).isTrue();
+        assertThat(own.get("notes").toString()).doesNotContain("set 0");
+        assertThat(open.get("flag").asText()).isEqualTo("-D mapreduce.job.reduces=1");
+        assertThat(open.get("slots").asInt()).isEqualTo(2 * 2 - 1);
     }
 }

@@ -156,7 +156,7 @@ class CureIT extends InFolder {
                         "1B")
                 .succeeded()
                 .json();
-        assertThat(report.get("summary").asText()).contains("once the job is large");
+        assertThat(report.get("summary").asText()).contains("It saves time from");
         assertThat(report.get("diff").toString()).contains("skew_salt").doesNotContain("InBytes");
     }
 

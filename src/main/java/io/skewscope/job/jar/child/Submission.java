@@ -2,6 +2,7 @@ package io.skewscope.job.jar.child;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.skewscope.engine.JobDefinition;
 import io.skewscope.job.jar.overlay.Changes;
 import io.skewscope.job.jar.overlay.HadoopHooks;
 import java.io.DataOutputStream;
@@ -78,6 +79,18 @@ final class Submission {
         }
         Map<String, String> properties = new HashMap<>();
         conf.forEach(property -> properties.put(property.getKey(), property.getValue()));
+        List<String> setBy =
+                Arrays.asList(requireNonNullElse(conf.getPropertySources(MRJobConfig.NUM_REDUCES), new String[0]));
+        if (conf.getBoolean("mapreduce.client.genericoptionsparser.used", false)
+                && !setBy.contains("programmatically")) {
+            properties.put(JobDefinition.TAKES_COUNT_AS_FLAG, "true");
+        }
+        if (conf.get(
+                        conf.getUseNewReducer() ? MRJobConfig.REDUCE_CLASS_ATTR : "mapred.reducer.class",
+                        "IdentityReducer")
+                .matches("(.*\\.)?IdentityReducer|org\\.apache\\.hadoop\\.mapreduce\\.Reducer")) {
+            properties.put(JobDefinition.HAS_NO_REDUCER, "true");
+        }
         folder.put(new SubmittedJob(
                 properties, classpath, splits, cache, System.getProperty("user.dir"), changes.copyTo(folder.root())));
         changes.expectOutput(id.getId(), FileOutputFormat.getOutputPath(job), conf);

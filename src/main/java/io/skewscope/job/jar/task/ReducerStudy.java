@@ -38,6 +38,7 @@ final class ReducerStudy {
     private final CompletableFuture<Optional<TimedReducer>> timing = new CompletableFuture<>();
     private final CountDownLatch sampled = new CountDownLatch(1);
     private volatile boolean hasAnswered;
+    private volatile boolean disagreed;
     private volatile ReducerState state = ReducerState.UNKNOWN;
     private volatile Operation.@Nullable Sampled operation;
 
@@ -65,7 +66,9 @@ final class ReducerStudy {
         Message failure;
         try {
             timed = timing.get(0, TimeUnit.NANOSECONDS);
-            failure = Message.of("No group could be sampled.");
+            failure = disagreed
+                    ? Message.of("Its trials on the same records took very different times.")
+                    : Message.of("No group could be sampled.");
         } catch (ExecutionException e) {
             failure = ChildFailure.of("On a sample of its groups, it", e, "A whole group may not do that.")
                     .message();
@@ -97,8 +100,10 @@ final class ReducerStudy {
     private void time(SampleReducer reducer, GroupSample sample, long deadline) {
         try {
             if (questions.contains(ReducerFindings.Question.COST)) {
-                timing.complete(Optional.of(
-                        new ReducerTimer(reducer, sample, conf, deadline).measure(() -> hasAnswered = true)));
+                Optional<TimedReducer> timed =
+                        new ReducerTimer(reducer, sample, conf, deadline).measure(() -> hasAnswered = true);
+                disagreed = timed.isEmpty();
+                timing.complete(timed);
             }
         } catch (Exception e) {
             timing.completeExceptionally(e);

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.hadoop.mapred.JobConf;
@@ -38,6 +39,9 @@ final class ReducerTimer {
 
     /** A trial is repeated only if this many times its time is left. */
     private static final double REPEAT_MARGIN = 1.5;
+
+    /** Two trials of one input may differ by this factor. */
+    private static final double MOST_DISAGREEMENT = 4;
 
     private static final int MOST_RECORDS = 1_000_000;
 
@@ -73,10 +77,17 @@ final class ReducerTimer {
         return (deadline - System.nanoTime()) / 1e9;
     }
 
-    /** {@code answered} is told once the reducer has got through its first small group. */
-    TimedReducer measure(Runnable answered) throws Exception {
+    /** Returns empty if the trials disagree. {@code answered} is told once the reducer has got through its first small group. */
+    Optional<TimedReducer> measure(Runnable answered) throws Exception {
         reducer.time(hotGroup(Math.min(FIRST_RECORDS, sample.hotRecords())), LONGEST_TRIAL);
         answered.run();
+        // On a busy machine the reducer may be compiled only after its first trials.
+        Optional<TimedReducer> first = round();
+        return first.isPresent() ? first : round();
+    }
+
+    private Optional<TimedReducer> round() throws Exception {
+        measured.clear();
         Series hot = grow(sample.hotRecords(), records -> List.of(sample.hot(records)));
         Trial others = sample.typicalRecords() == 0 ? null : net(grow(sample.typicalRecords(), sample::typical).last);
         // The first trials ran before the reducer was compiled, so the largest is run again beside a quarter of it.
@@ -84,6 +95,26 @@ final class ReducerTimer {
         Trial small = reducer.time(hotGroup(whole.records() / 4.0), LONGEST_TRIAL);
         Trial large = reducer.time(whole, LONGEST_TRIAL.multipliedBy(2)).best(hot.last);
         empty = empty.best(reducer.time(nothing, LONGEST_TRIAL));
+        TimedReducer timed = fitted(whole, small, large, others);
+        // One slow trial is a pause, which the fit has not taken in.
+        for (int tries = 0; tries < 2; tries++) {
+            if (repeats(whole, large)) {
+                return Optional.of(timed);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Runs a trial again, and returns whether each record took about as long. */
+    private boolean repeats(SampleReducer.Input input, Trial earlier) throws Exception {
+        Trial again = reducer.time(input, LONGEST_TRIAL.multipliedBy(2));
+        double ratio = again.seconds() / again.records() / (earlier.seconds() / earlier.records());
+        return Math.max(again.seconds(), earlier.seconds()) < ENOUGH_SECONDS / 2
+                || Math.max(ratio, 1 / ratio) <= MOST_DISAGREEMENT;
+    }
+
+    private TimedReducer fitted(SampleReducer.Input whole, Trial small, Trial large, @Nullable Trial others)
+            throws Exception {
         TimedReducer.Heap heap = JobDefinition.isStreaming(conf::get) ? null : heap(reducer.heldPerRecord(whole));
         double held = heap == null ? 0 : heap.bytesPerRecord();
         Stream.of(others, net(small), net(large)).flatMap(Stream::ofNullable).forEach(measured::add);

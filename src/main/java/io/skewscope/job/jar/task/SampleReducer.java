@@ -247,7 +247,14 @@ final class SampleReducer implements MergeTest.Reducer, Closeable {
         for (int left = feed.records; left > 0; left -= given.get(given.size() - 1)) {
             given.add(Math.min(left, input.groupSizes.get(given.size())));
         }
-        return new Trial(given, feed.seconds, feed.cpuSeconds);
+        // Only the clock shows work in another process. Otherwise it also counts the time that other programs took.
+        boolean worksElsewhere = JobDefinition.isStreaming(scope.conf::get)
+                || !job.guard().allowed().isEmpty()
+                || ProcessHandle.current().children().findAny().isPresent();
+        return new Trial(
+                given,
+                worksElsewhere ? feed.seconds : Math.min(feed.seconds, feed.cpuSeconds + feed.idleSeconds),
+                feed.cpuSeconds);
     }
 
     /**

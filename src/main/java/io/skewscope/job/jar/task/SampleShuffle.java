@@ -3,7 +3,10 @@ package io.skewscope.job.jar.task;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
 import java.util.function.IntPredicate;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -32,6 +35,9 @@ final class SampleShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
         double seconds;
         double cpuSeconds;
 
+        /** The time in which the task's thread slept, waited for a lock, or stood still for the collector. */
+        double idleSeconds;
+
         /** Before each record, and once after the last, {@code goesOn} gets the number so far and may end the input. */
         Feed(Path file, IntPredicate goesOn) {
             this.file = file;
@@ -43,6 +49,7 @@ final class SampleShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     private @Nullable Context<K, V> context;
     private long start;
     private long cpuStart;
+    private double idleStart;
 
     static void expect(Feed feed, JobConf conf) {
         EXPECTED.set(feed);
@@ -74,6 +81,7 @@ final class SampleShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
                 task.getSpilledRecordsCounter(),
                 null,
                 task.getMergePhase());
+        idleStart = idleSeconds();
         cpuStart = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
         start = System.nanoTime();
         return new Fed(merged, feed);
@@ -111,5 +119,16 @@ final class SampleShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     public void close() {
         feed.seconds = (System.nanoTime() - start) / 1e9;
         feed.cpuSeconds = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - cpuStart) / 1e9;
+        feed.idleSeconds = idleSeconds() - idleStart;
+    }
+
+    private static double idleSeconds() {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        threads.setThreadContentionMonitoringEnabled(true);
+        ThreadInfo own = threads.getThreadInfo(Thread.currentThread().getId());
+        long collecting = ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+                .sum();
+        return (double) (own.getWaitedTime() + own.getBlockedTime() + collecting) / 1000;
     }
 }

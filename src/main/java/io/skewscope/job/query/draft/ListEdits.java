@@ -43,7 +43,12 @@ record ListEdits(QueryText text, ShuffleExchangeExec shuffle) {
             for (int at = 2; at < tokens.size(); at++) {
                 int first = at;
                 if (tokens.is(at - 1, "BY") && tokens.is(at - 2, words)) {
+                    // In Hive's FROM t INSERT ... SELECT, a SELECT has no FROM of its own, and only its lists can
+                    // change.
+                    int word = tokens.enclosing(at, "SELECT");
                     Select.around(statement, tokens, at)
+                            .or(() -> Optional.of(new Select(statement, tokens, word, word))
+                                    .filter(any -> word >= 0))
                             .map(select -> new Keys(select, first, tokens.next(first, ENDS_OF_LIST)))
                             .filter(keys -> keys.operands().size()
                                             == Exchanges.keys(shuffle).size()

@@ -106,8 +106,10 @@ final class QueryCounter {
         Map<String, String> settings = new TreeMap<>();
         SETTINGS.forEach(
                 name -> Optional.ofNullable(spark.conf().get(name)).ifPresent(value -> settings.put(name, value)));
-        Optional.ofNullable(spark.sparkContext().getConf().get(Adaptive.ACCURATE_BLOCKS, null))
-                .ifPresent(value -> settings.put(Adaptive.ACCURATE_BLOCKS, value));
+        Stream.concat(Stream.of(Adaptive.ACCURATE_BLOCKS), StagePlan.Session.OF_EXECUTORS.stream())
+                .forEach(name -> Optional.ofNullable(
+                                spark.sparkContext().getConf().get(name, null))
+                        .ifPresent(value -> settings.put(name, value)));
         String partitions = spark.conf().get(PARTITIONS);
         String adapts = spark.conf().get(Adaptive.ENABLED);
         // Some hints are kept only under adaptive execution, so it is turned off after they are read.
