@@ -72,6 +72,16 @@ public class Splittable {
         }
     }
 
+    /** Lists a key's numbers in the order in which they come. */
+    public static class AsTheyCome extends Reducer<Text, Text, Text, Text> {
+        @Override
+        protected void reduce(Text key, Iterable<Text> values, Context context) throws IOException, InterruptedException {
+            List<String> all = new ArrayList<>();
+            values.forEach(value -> all.add(value.toString()));
+            context.write(key, new Text(all.toString()));
+        }
+    }
+
     public static class LastDigit extends Mapper<Text, Text, Text, Text> {
         @Override
         protected void map(Text key, Text value, Context context) throws IOException, InterruptedException {
@@ -99,6 +109,15 @@ public class Splittable {
             for (Text value : values) {
                 files.write(key, value, "key" + key);
             }
+        }
+    }
+
+    /** Takes far longer to start on a key than to pass its records on. */
+    public static class SlowStart extends Reducer<Text, Text, Text, Text> {
+        @Override
+        protected void reduce(Text key, Iterable<Text> values, Context context) throws IOException, InterruptedException {
+            Thread.sleep(5);
+            super.reduce(key, values, context);
         }
     }
 
@@ -265,20 +284,22 @@ public class Splittable {
                 MultipleInputs.addInputPath(job, in, KeyValueTextInputFormat.class, Mapper.class);
                 MultipleInputs.addInputPath(job, names, KeyValueTextInputFormat.class, Names.class);
             }
-            case "First", "ByShop" -> {
+            case "First", "ByShop", "Unhashed" -> {
                 job.setMapperClass(Readings.class);
                 job.setOutputKeyClass(Reading.class);
                 job.setMapOutputValueClass(NullWritable.class);
                 job.setOutputValueClass(NullWritable.class);
                 job.setOutputFormatClass(org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat.class);
-                job.setPartitionerClass(ByShop.class);
+                if (!args[0].equals("Unhashed")) {
+                    job.setPartitionerClass(ByShop.class);
+                }
                 if (args[0].equals("First")) {
                     job.setGroupingComparatorClass(SameShop.class);
                 }
             }
             default -> {}
         }
-        if (!List.of("SideFiles", "ByShop").contains(args[0])) {
+        if (!List.of("SideFiles", "ByShop", "Unhashed").contains(args[0])) {
             job.setReducerClass(Class.forName("Splittable$" + args[0]).asSubclass(Reducer.class));
         }
         System.exit(job.waitForCompletion(true) ? 0 : 1);

@@ -28,7 +28,7 @@ public record Choice(
     public static final Choice NONE = new Choice(null, null, Map.of());
 
     /** A remedy that is not this many times as fast is not recommended while a far better one waits. */
-    private static final double SMALL_GAIN = 1.25;
+    public static final double SMALL_GAIN = 1.25;
 
     private static final double FAR_BETTER = 2;
 

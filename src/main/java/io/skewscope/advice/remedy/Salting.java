@@ -65,10 +65,14 @@ final class Salting {
 
     static Optional<SimulatedRemedy> propose(RemedyKind kind, RemedyContext context) {
         double fairShare = context.keySummary.load() / context.reducers;
+        // A key that is hot by its records is split even where the groups' own time, as for a file each, hides it.
+        double fairRecords = context.cost.unit() != context.cost.judgedUnit()
+                ? context.keySummary.records() / context.reducers
+                : Double.POSITIVE_INFINITY;
         boolean routes =
                 context.partitionerFor(RemedyCode::partitionerBesideRoutes).isPresent();
         List<KeyLoad> heavy = context.keySummary.heaviest().stream()
-                .filter(key -> context.load(key) > fairShare)
+                .filter(key -> context.load(key) > fairShare || key.records() > fairRecords)
                 .toList();
         // One side of a join is split, which can't help a key whose load is all on the other.
         Predicate<KeyLoad> isOnThisSide = key -> key.joined() == null

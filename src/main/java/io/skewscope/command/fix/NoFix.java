@@ -5,6 +5,7 @@ import io.skewscope.advice.diagnose.Diagnosis;
 import io.skewscope.advice.diagnose.Verdict;
 import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.Reliance;
+import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.Safety;
 import io.skewscope.advice.remedy.SimulatedRemedy;
 import io.skewscope.base.error.Message;
@@ -61,7 +62,10 @@ final class NoFix {
         return switch (proof.runs().finding()) {
             case DIFFERS ->
                 Message.of(
-                        "Find what in the reducer gives that difference: it needs records together that the remedy parts. Skewscope does not change a reducer.");
+                        "%s Skewscope does not change a reducer.",
+                        proof.remedy().keepsKeysTogether() && proof.remedy().kind() != RemedyKind.COMBINER
+                                ? "Have the reducer sort a key's values, and keep nothing from key to key. The remedy splits no key, but it changes their values' order and which keys share a task."
+                                : "Find what in the reducer gives that difference: it needs records together that the remedy parts.");
             case VARIES ->
                 Message.of(
                         "Make the output repeatable, with no clock, random number or reliance on the order of a key's values. Until then no run can prove a remedy.");
@@ -148,8 +152,8 @@ final class NoFix {
         return operation.isKnown()
                 ? merge
                 : Message.of(
-                        "%s If it is a join, %s writes code to paste into your mappers, which %s can't run.",
-                        merge, Setting.OPERATION.to("inner-join"), Setting.PROVE);
+                        "%s If it is a join, %s inner-join writes code to paste into your mappers, which %s can't run.",
+                        merge, Setting.OPERATION, Setting.PROVE);
     }
 
     private Message withoutARemedy() {

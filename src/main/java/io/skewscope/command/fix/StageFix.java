@@ -79,16 +79,18 @@ final class StageFix {
         ranking = ranking();
     }
 
-    /** Skew is ranked by load where times are assumed, or where the input is so small that they are all overhead. */
+    /** Skew is ranked by load where times are assumed, or where the input is so small that they are mostly overhead. */
     private Ranking ranking() {
         CostModel cost = forecast.pricing().cost();
         // A user who scales a sample has said how large the job is.
         boolean hasRealSize = stage.workload().shuffle().isSample();
         Ranking byTime = new Ranking(Ranking.By.TIME, prediction.simulation(), cost, hasRealSize);
         Choice quickest = Choice.best(remedies, stage, reliance, prediction.simulation(), byTime);
-        return isSkewed()
-                        && (cost.basis() == TimeBasis.ASSUMED
-                                || (quickest.chosen() == null && quickest.waiting() == null))
+        boolean paysNow = Stream.of(quickest.chosen(), quickest.waiting())
+                .filter(Objects::nonNull)
+                .anyMatch(remedy -> hasRealSize
+                        || Choice.SMALL_GAIN * remedy.makespanSeconds() <= prediction.simulation().timing().makespanSeconds());
+        return isSkewed() && (cost.basis() == TimeBasis.ASSUMED || !paysNow)
                 ? new Ranking(Ranking.By.LOAD, prediction.simulation(), cost, hasRealSize)
                 : byTime;
     }
@@ -249,9 +251,13 @@ final class StageFix {
                     ? new NextStep.Advice(NoFixInSpark.advice(prediction, choice, proofs))
                     : new NoFix(forecast, reliance, remedies, proofs).next(choice.waiting());
         }
-        return request.uses().contains(Fix.Use.EMIT)
-                ? null
-                : NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
+        if (!request.uses().contains(Fix.Use.EMIT)) {
+            return NextStep.Rerun.as("fix", Setting.EMIT.to("skewscope-fix"));
+        }
+        boolean leavesSkew = isSkewed()
+                && request.remedy() == null
+                && requireNonNullElse(choice.chosen().after().imbalance(), 1.0) >= Spread.SKEWED_FROM;
+        return leavesSkew && choice.waiting() == null ? new NoFix(forecast, reliance, remedies, List.of()).next(null) : null;
     }
 
     private static void requireSense(Fix.Request request, Stage stage, int reducers) {

@@ -41,7 +41,7 @@ public final class Failures {
                         + PartitionFailure.on(key) + ".",
                 detail.contains("Split points are out of order")
                         ? Message.of(
-                                "Hadoop holds the split points against the comparator's compare(Object, Object). One that only compares bytes, as KeyFieldBasedComparator does, leaves that in the keys' natural order. Use a comparator that overrides both.")
+                                "A hot key can make two sampled split points equal: use fewer reducers, or add a field that varies to the key. Hadoop also holds the points against the comparator's compare(Object, Object). One that only compares bytes, as KeyFieldBasedComparator does, leaves that in the keys' natural order. Use a comparator that overrides both.")
                         : key == null
                                 ? Message.of(
                                         "Fix its constructor or its set-up; pass the properties that it reads with %s.",

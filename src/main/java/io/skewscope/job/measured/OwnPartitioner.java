@@ -37,16 +37,24 @@ final class OwnPartitioner {
             if (partitioners.ordersKeys() && placements != null) {
                 return new RangesAsRun(partitioners, placements.reducers(), firstKeys(placements));
             }
-            user = partitioners.userCode().filter(UserCode::mayReadValues);
-            if (user.isEmpty()) {
+            user = partitioners.userCode();
+            boolean isHadoops = user.filter(UserCode::mayReadValues).isEmpty();
+            if (isHadoops) {
                 partitioners.forCount(2);
-            } else if (placements != null && placements.reducers() > 1 && !reproduces(partitioners, placements)) {
+            }
+            if (user.isPresent()
+                    && placements != null
+                    && placements.reducers() > 1
+                    && !reproduces(partitioners, placements)) {
                 return new Unavailable(
                         partitioners.title(),
                         user,
                         Message.of(
                                 "Called once for each key, it does not give the partitions that it gave in the map tasks. %s",
-                                instead));
+                                isHadoops
+                                        ? Message.of(
+                                                "Give the key class a hashCode() that is the same in every JVM, or equal keys reach different reducers.")
+                                        : instead));
             }
             return partitioners;
         } catch (UserException e) {

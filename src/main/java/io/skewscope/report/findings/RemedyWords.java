@@ -193,7 +193,8 @@ public final class RemedyWords {
 
     /** Returns a hint if naming the stage's operation could make a faster remedy legal. */
     public Optional<String> fasterIfLegal() {
-        return result.option(result.waiting())
+        // Samples have shown what this reducer does, and naming an operation would not overrule them.
+ return result.option(result.waiting()).filter(any -> !(result.operation() instanceof Operation.Sampled))
                 .map(remedy -> Phrases.remedy(remedy, result.before().engine()) + " "
                         + Phrases.gain(result, remedy, "would cut")
                         + ", but needs to know what the reducers do. It is legal with "

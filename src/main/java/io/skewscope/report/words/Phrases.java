@@ -42,7 +42,7 @@ public final class Phrases {
     /** Says which operations a remedy suits, given one that it does not. */
     public static String suitedTo(RemedyKind remedy, Operation operation) {
         List<Operation> legal = remedy.suited(operation);
-        if (legal.isEmpty()) {
+        if (legal.isEmpty() || operation instanceof Operation.Sampled) {
             return "not for this reducer";
         }
         if (legal.contains(new Operation.Unknown())

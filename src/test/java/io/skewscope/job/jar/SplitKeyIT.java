@@ -78,6 +78,45 @@ class SplitKeyIT extends InFolder {
     }
 
     @Test
+    void aHotKeyIsSplitEvenWhereTheOtherGroupsTakeMostOfTheTime() throws IOException {
+        JsonNode salt = Run.ofKind(
+                Run.of("fix", "--format", "json", job("SlowStart")).json().get("remedies"), "salt");
+        assertThat(salt.get("legal").asBoolean()).isTrue();
+        assertThat(heaviest(salt)).isLessThan(12_000);
+    }
+
+    @Test
+    void aDriverThatReadsASideFileIsMeasured() throws IOException {
+        JsonNode report = fix(job("SideFiles", "--prove"));
+        assertThat(report.at("/before/reducers").asInt()).isEqualTo(4);
+        assertThat(report.at("/proof/remedy").asText()).isEqualTo("salt");
+        assertThat(report.at("/proof/outcome").asText()).isEqualTo("proved");
+    }
+
+    @Test
+    void aResultThatDependsOnTheValuesOrderIsNotBlamedOnASplit() throws IOException {
+        JsonNode report = Run.of("fix", "--format", "json", job("AsTheyCome", "--remedy", "rehash", "--prove"))
+                .json();
+        assertThat(report.at("/proof/outcome").asText()).isEqualTo("differs");
+        assertThat(report.get("next").asText()).startsWith("Have the reducer sort a key's values");
+    }
+
+    @Test
+    void aKeyClassWithoutAHashCodeGetsNoRemedy() throws IOException {
+        assertThat(Run.refusal("fix", job("Unhashed")).replaceAll("\\s+", " "))
+                .contains("a hashCode() that is the same");
+    }
+
+    @Test
+    void aSmallInputStillGetsTheRemedyThatEndsItsSkew() throws IOException {
+        assertThat(Run.of("fix", "--format", "json", job("First"))
+                        .json()
+                        .get("recommendedRemedy")
+                        .asText())
+                .isEqualTo("salt");
+    }
+
+    @Test
     void aProfileKeepsWhatWasFound() throws IOException {
         Path profile = folder.resolve("join.profile");
         Run.of("profile", "-o", profile, job("Join")).succeeded();
