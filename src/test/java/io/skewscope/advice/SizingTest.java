@@ -152,10 +152,8 @@ class SizingTest extends InFolder {
         assertThat(report.get("rankedBy").asText()).isEqualTo("load");
         assertThat(report.get("summary").asText()).contains("from 12,511 records to 3,348, 3.7x");
         assertThat(Run.of(job).out()).doesNotContain("faster");
-        assertThat(Run.report(job, "--rate", "3/s", "--task-overhead", "1h")
-                        .get("remedies")
-                        .findValuesAsText("kind"))
-                .isEqualTo(report.get("remedies").findValuesAsText("kind"));
+        assertThat(Run.report(job, "--rate", "3/s", "--task-overhead", "1h").get("recommendedRemedy"))
+                .isEqualTo(report.get("recommendedRemedy"));
     }
 
     @Test

@@ -1,13 +1,16 @@
 package io.skewscope.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewscope.InFolder;
 import io.skewscope.Run;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -119,5 +122,20 @@ class FirstAnswerTest extends InFolder {
         assertThat(Run.refusal("counters", write("ids.bin", "\0\13\0\f".repeat(4000))))
                 .contains("not a job dump");
         assertThat(Run.refusal("-r", 4, Run.ORDERS)).contains("Put that first");
+    }
+
+    /** Isolation saves 2s of 30s. A salt's second stage costs more than it saves here, and little on a large job. */
+    @Test
+    void aSmallGainGivesWayToAFarLargerOneOnALargeJob() {
+        String rows =
+                IntStream.range(0, 3000).mapToObj(at -> "s" + at + ",100\n").collect(joining());
+        Path counts = write("counts.csv", "site,n\nhub,290000\n" + rows);
+        List<Object> command =
+                List.of("fix", counts, "-k", "site", "--count", "n", "-r", 8, "--operation", "count-distinct");
+        assertThat(Run.report(command).get("recommendedRemedy").asText()).isEqualTo("salt");
+        assertThat(Run.report(command, "--total-records", 590_001)
+                        .get("recommendedRemedy")
+                        .asText())
+                .isEqualTo("isolate");
     }
 }

@@ -44,8 +44,7 @@ final class SimpleRemedies {
         }
         Sweep sweep = new Sweep(loads, cost, context.sizes);
         double now = cost.makespanSeconds(context.before().partitionLoads(), 1, 1);
-        Sweep.Outcome outcome =
-                sweep.search(Math.max(context.reducers, sweep.defaultMaxReducers()), List.of(context.reducers), now);
+        Sweep.Outcome outcome = sweep.improve(context.reducers, now);
         // The recommended count may be smaller but gain too little, or nothing. The fastest is used then.
         double enough = outcome.fastest().makespanSeconds() <= SimulatedRemedy.WORTHWHILE * now
                 ? SimulatedRemedy.WORTHWHILE * now

@@ -123,14 +123,18 @@ public final class Sweep {
 
     /** Searches the counts. The first pass also simulates {@code alsoWanted}, for later calls to {@link #at}. */
     public Outcome search(int maxReducers, List<Integer> alsoWanted) {
-        return search(maxReducers, alsoWanted, Double.POSITIVE_INFINITY);
+        return search(maxReducers, alsoWanted, Double.POSITIVE_INFINITY, 1);
     }
 
     /**
-     * Searches for a caller that draws no chart and already has a count that takes {@code secondsNow}. The first pass
-     * skips the counts that are surely slower.
+     * Searches for a job whose own count takes {@code secondsNow}. Fewer reducers than it has are never too many, and the
+     * first pass skips the counts that are surely slower.
      */
-    public Outcome search(int maxReducers, List<Integer> alsoWanted, double secondsNow) {
+    public Outcome improve(int reducers, double secondsNow) {
+        return search(Math.max(reducers, defaultMaxReducers()), List.of(reducers), secondsNow, reducers);
+    }
+
+    private Outcome search(int maxReducers, List<Integer> alsoWanted, double secondsNow, int reducersNow) {
         int[] allowed =
                 IntStream.rangeClosed(1, maxReducers).filter(model::allows).toArray();
         if (allowed.length == 0) {
@@ -143,7 +147,7 @@ public final class Sweep {
         int[] large = Arrays.stream(allowed)
                 .filter(count -> count >= least || !smallEnough)
                 .toArray();
-        int most = Math.max(large[0], mostWorthStarting());
+        int most = Math.max(Math.max(large[0], reducersNow), mostWorthStarting());
         int[] eligible = Arrays.stream(large).filter(count -> count <= most).toArray();
         if (Arrays.stream(eligible).allMatch(count -> TOLERANCE * bound(count) >= secondsNow)) {
             // No count can be much faster, so the counts that the next rounds will need are already known.

@@ -35,9 +35,11 @@ import io.skewscope.model.time.TimeBasis;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Simulates the remedies of one stage, chooses among them, and proves the choice. */
@@ -89,7 +91,8 @@ final class StageFix {
         boolean paysNow = Stream.of(quickest.chosen(), quickest.waiting())
                 .filter(Objects::nonNull)
                 .anyMatch(remedy -> hasRealSize
-                        || Choice.SMALL_GAIN * remedy.makespanSeconds() <= prediction.simulation().timing().makespanSeconds());
+                        || Choice.SMALL_GAIN * remedy.makespanSeconds()
+                                <= prediction.simulation().timing().makespanSeconds());
         return isSkewed() && (cost.basis() == TimeBasis.ASSUMED || !paysNow)
                 ? new Ranking(Ranking.By.LOAD, prediction.simulation(), cost, hasRealSize)
                 : byTime;
@@ -124,7 +127,9 @@ final class StageFix {
                                                 remedy, before.assumptions().totalRecords())
                                         : null,
                                 chosen != null && chosen.kind() == remedy.kind()))
-                        .sorted(Comparator.comparing(option -> !option.safety().isLegal()))
+                        .sorted(Comparator.comparing((RemedyOption option) ->
+                                        !option.safety().isLegal())
+                                .thenComparingDouble(RemedyOption::makespanSeconds))
                         .toList(),
                 choice.waiting() == null ? null : choice.waiting().kind(),
                 List.copyOf(proofs),
@@ -257,7 +262,9 @@ final class StageFix {
         boolean leavesSkew = isSkewed()
                 && request.remedy() == null
                 && requireNonNullElse(choice.chosen().after().imbalance(), 1.0) >= Spread.SKEWED_FROM;
-        return leavesSkew && choice.waiting() == null ? new NoFix(forecast, reliance, remedies, List.of()).next(null) : null;
+        return leavesSkew && choice.waiting() == null
+                ? new NoFix(forecast, reliance, remedies, List.of()).next(null)
+                : null;
     }
 
     private static void requireSense(Fix.Request request, Stage stage, int reducers) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The result of {@code fix}.
  *
  * @param loadBefore the busiest slot's load without a remedy
- * @param options the remedies, with the legal ones first and the best first among those
+ * @param options the remedies, with the legal ones first and the fastest first among those
  * @param waiting a faster remedy that naming the stage's operation could make legal, or null
  * @param proofs the remedies that were run, in turn; only the last can have passed
  * @param further the remedies of other stages, which the chosen one's code holds too

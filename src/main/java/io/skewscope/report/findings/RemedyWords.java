@@ -23,6 +23,7 @@ import io.skewscope.key.KeyLabel;
 import io.skewscope.model.time.TimeBasis;
 import io.skewscope.report.words.Phrases;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -194,7 +195,8 @@ public final class RemedyWords {
     /** Returns a hint if naming the stage's operation could make a faster remedy legal. */
     public Optional<String> fasterIfLegal() {
         // Samples have shown what this reducer does, and naming an operation would not overrule them.
- return result.option(result.waiting()).filter(any -> !(result.operation() instanceof Operation.Sampled))
+        return result.option(result.waiting())
+                .filter(any -> !(result.operation() instanceof Operation.Sampled))
                 .map(remedy -> Phrases.remedy(remedy, result.before().engine()) + " "
                         + Phrases.gain(result, remedy, "would cut")
                         + ", but needs to know what the reducers do. It is legal with "
@@ -207,7 +209,16 @@ public final class RemedyWords {
 
     /** Returns the remedies that help, and the chosen one even if it does not. */
     public List<RemedyOption> worthShowing() {
-        return result.options().stream().filter(this::isWorthShowing).toList();
+        return bestFirst().stream().filter(this::isWorthShowing).toList();
+    }
+
+    /** Returns all remedies: the chosen one, and then the legal ones and the others by their rank. */
+    public List<RemedyOption> bestFirst() {
+        return result.options().stream()
+                .sorted(Comparator.comparing((RemedyOption remedy) -> !remedy.isChosen())
+                        .thenComparing(remedy -> !remedy.safety().isLegal())
+                        .thenComparingDouble(this::ranked))
+                .toList();
     }
 
     private boolean isWorthShowing(RemedyOption remedy) {

@@ -102,7 +102,7 @@ final class FixPage {
                 row("(as it is)", "", shown(asItIs()), before.phase()),
                 asItIs(),
                 before.pricing().fits(before.phase()) ? "" : "out of memory");
-        for (RemedyOption remedy : view.showsAll() ? fixing.options() : words.worthShowing()) {
+        for (RemedyOption remedy : view.showsAll() ? words.bestFirst() : words.worthShowing()) {
             String note = note(remedy);
             table.add(
                     row(
@@ -157,7 +157,7 @@ final class FixPage {
         if (remedy.isChosen()) {
             return "<- use";
         }
-        // A remedy that is listed above the chosen one, or beats it, needs a reason.
+        // A remedy that beats the chosen one needs a reason.
         RemedyOption chosen = fixing.chosen().orElse(null);
         if (chosen != null && remedy.helps() && words.ranked(remedy) < words.ranked(chosen)) {
             return words.ranked(remedy) < 0.9 * words.ranked(chosen)
