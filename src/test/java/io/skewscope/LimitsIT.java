@@ -33,7 +33,8 @@ class LimitsIT extends InFolder {
         assertThat(small("fix", Run.ORDERS, "-k", "city", "-r", 1_000_000, "--operation", "aggregate")
                         .succeeded()
                         .out())
-                .contains("1,000,000");
+                .startsWith("FIX")
+                .containsPattern("1M\\s+slots");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.skewscope.advice.remedy;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.skewscope.base.error.Message;
@@ -10,6 +11,7 @@ import io.skewscope.engine.remedy.Operation;
 import io.skewscope.job.CountedStage;
 import io.skewscope.model.Simulation;
 import io.skewscope.model.load.HeapUse;
+import io.skewscope.model.load.Spread;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +29,7 @@ public record Choice(
         @Nullable SimulatedRemedy chosen, @Nullable SimulatedRemedy waiting, Map<RemedyKind, Message> unwritable) {
     public static final Choice NONE = new Choice(null, null, Map.of());
 
-    /** A remedy that is not this many times as fast is not recommended while a far better one waits. */
+    /** A remedy that gains less is not recommended while a far better one waits, or if it leaves a trial skewed. */
     public static final double SMALL_GAIN = 1.25;
 
     private static final double FAR_BETTER = 2;
@@ -57,8 +59,12 @@ public record Choice(
                         && ranking.share(remedy) <= SimulatedRemedy.WORTHWHILE * left)
                 .findFirst()
                 .orElse(null);
-        boolean isTrifling =
-                fits && waiting != null && SMALL_GAIN * left > 1 && FAR_BETTER * ranking.share(waiting) <= left;
+        boolean hasBetter = waiting != null && FAR_BETTER * ranking.share(waiting) <= left;
+        // On a trial's input, a small gain that leaves the skew would pass for a cure.
+        boolean leavesSkew = chosen != null
+                && ranking.isOfATrial()
+                && requireNonNullElse(chosen.after().imbalance(), 1.0) >= Spread.SKEWED_FROM;
+        boolean isTrifling = fits && SMALL_GAIN * left > 1 && (hasBetter || leavesSkew);
         return new Choice(isTrifling ? null : chosen, waiting, unwritable);
     }
 

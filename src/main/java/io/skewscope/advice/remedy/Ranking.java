@@ -52,6 +52,11 @@ public final class Ranking {
         return phase.all(task -> task.load(cost.judgedUnit())).orElse(new double[0]);
     }
 
+    /** Returns whether the input may be far smaller than the real job's, so that only loads tell. */
+    boolean isOfATrial() {
+        return by == By.LOAD && !hasRealSize;
+    }
+
     public double loadBefore() {
         return loadBefore;
     }

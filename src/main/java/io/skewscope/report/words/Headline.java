@@ -224,7 +224,7 @@ public record Headline(String label, Tone tone, String sentence) {
                     fixing.waiting() != null
                             ? "The remedies that would help depend on what the reducers do."
                             : (fixing.rankedBy() == Ranking.By.LOAD
-                                            ? "No legal remedy cuts the heaviest load by 5%"
+                                            ? "No legal remedy cuts the heaviest load by much"
                                             : "No legal remedy shortens the " + phase + " by 5%")
                                     + whyNoGain(fixing));
         }

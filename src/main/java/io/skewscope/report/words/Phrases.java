@@ -3,6 +3,7 @@ package io.skewscope.report.words;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.skewscope.advice.remedy.Proof;
 import io.skewscope.advice.remedy.Ranking;
 import io.skewscope.advice.remedy.RemedyKind;
 import io.skewscope.advice.remedy.SimulatedRemedy;
@@ -21,6 +22,7 @@ import io.skewscope.model.plan.StageSummary;
 import io.skewscope.model.time.CostModel;
 import io.skewscope.model.time.TimeBasis;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -106,6 +108,12 @@ public final class Phrases {
                             + Figures.exact(cost.waves(after.reducers()))
                     : "leaves the heaviest load as it is";
         }
+        Optional<String> real = fixing.proof()
+                .filter(proof -> proof.passed() && proof.remedy().kind() == remedy.kind())
+                .flatMap(proof -> lesserGain(proof, fixing.loadBefore() / remedy.load()));
+        if (real.isPresent()) {
+            return real.get();
+        }
         double heaviest = after.after()
                 .spread()
                 .map(spread -> spread.at(spread.heaviest()))
@@ -115,6 +123,17 @@ public final class Phrases {
         return verb + (isOneReducer ? " the heaviest " + before.engine().unit() : " the busiest slot's work") + " from "
                 + cost.judgedUnit().format(fixing.loadBefore()) + " to " + load(left, cost.judgedUnit())
                 + (left < 1 ? "" : ", " + Figures.ratio(fixing.loadBefore() / left));
+    }
+
+    /** Where a real run gained clearly less than the simulation, that is the gain to report. */
+    private static Optional<String> lesserGain(Proof proof, double simulated) {
+        double before = Proof.heaviest(proof.runs().before(), proof.unit());
+        return Optional.ofNullable(proof.runs().after())
+                .map(tasks -> Proof.heaviest(tasks, proof.unit()))
+                .filter(after -> LEAST_GAIN * before / after < simulated)
+                .map(after -> "cut the heaviest task of a real run from "
+                        + proof.unit().format(before) + " to " + load(after, proof.unit()) + ", "
+                        + Figures.ratio(before / after));
     }
 
     /** Formats a load without the word "records". */
