@@ -8,6 +8,7 @@ import io.skewscope.sandbox.GuardedJvm;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -203,7 +203,11 @@ public final class Changes {
      */
     java.nio.file.Path localPlaceOf(java.nio.file.Path file) {
         Path path = new Path(file.toUri());
-        Failable.run(() -> unrun.beforeListing(name(path)));
+        try {
+            unrun.beforeListing(name(path));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         java.nio.file.Path shadow = shadow(path);
         java.nio.file.Path real = origin(path)
                 .map(found -> java.nio.file.Path.of(found.toUri().getPath()))
