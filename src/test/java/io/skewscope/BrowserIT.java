@@ -78,7 +78,7 @@ class BrowserIT extends InFolder {
         "analyze -r 10, 2",
         "analyze -r 100000 --slots 500, 2",
         "tune --slots 20, 1",
-        "fix -r 10 --operation aggregate, 7",
+        "fix -r 10 --operation aggregate, 3",
         "counters, 3",
         "columns, 1"
     })

@@ -44,14 +44,16 @@ class RewriteIT extends InFolder {
     }
 
     private Run fix(String sql, Object... options) throws Exception {
+        return fixInText(sql, options, "--format", "json");
+    }
+
+    private Run fixInText(String sql, Object... options) throws Exception {
         ProcessBuilder process = Run.jar(
                 List.of(),
                 "fix",
                 options,
                 "--task-overhead",
                 "0s",
-                "--format",
-                "json",
                 "--sql",
                 write("q.sql", TABLES + sql),
                 "-D",
@@ -106,6 +108,16 @@ class RewriteIT extends InFolder {
         if (!remedy.equals("map-join")) {
             assertThat(after).isCloseTo(promised, withinPercentage(remedy.equals("adaptive") ? 30 : 5));
         }
+    }
+
+    /** The simulation spreads the join over all 8 slots, but the table has only 4 splits. */
+    @Test
+    void aProvedGainIsNoLargerThanTheRealRuns() throws Exception {
+        Run run = fixInText(
+                "SELECT id, n FROM (SELECT id, IF(id % 5 < 3, 7, id % 997) AS k FROM range(0, 20000, 1, 4)) b JOIN small USING (k)",
+                "--remedy", "map-join", "--prove");
+        assertThat(run.succeeded().out().replaceAll("\\s+", " "))
+                .containsPattern("cut the heaviest task of a real run from 13,\\d+ records to 5,000, 2.6x");
     }
 
     @Test
