@@ -7,7 +7,6 @@ import io.skewscope.Run;
 import io.skewscope.base.text.Figures;
 import io.skewscope.job.cluster.MiniCluster;
 import io.skewscope.job.jar.JobJars;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,8 +92,8 @@ class CountBenchmark {
         return "/" + name;
     }
 
-    private static List<String> words(Case one, int count) {
-        return Run.words(one.main, "-D", one.property + "=" + count, one.words, "/out/" + UUID.randomUUID());
+    private List<String> words(Case one, int count) {
+        return Run.words(one.main, "-conf", folder.resolve("conf/mapred-site.xml"), "-D", one.property + "=" + count, one.words, "/out/" + UUID.randomUUID());
     }
 
     private String row(MiniCluster cluster, Case one) throws Exception {
@@ -132,7 +131,7 @@ class CountBenchmark {
         String log = Run.process(JobJars.java(
                         folder,
                         "-cp",
-                        folder.resolve("conf") + File.pathSeparator + System.getProperty("java.class.path"),
+                        System.getProperty("java.class.path"),
                         "org.apache.hadoop.util.RunJar",
                         one.jar,
                         words(one, count)))
