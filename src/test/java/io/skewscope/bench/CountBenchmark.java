@@ -93,7 +93,14 @@ class CountBenchmark {
     }
 
     private List<String> words(Case one, int count) {
-        return Run.words(one.main, "-conf", folder.resolve("conf/mapred-site.xml"), "-D", one.property + "=" + count, one.words, "/out/" + UUID.randomUUID());
+        return Run.words(
+                one.main,
+                "-conf",
+                folder.resolve("conf/mapred-site.xml"),
+                "-D",
+                one.property + "=" + count,
+                one.words,
+                "/out/" + UUID.randomUUID());
     }
 
     private String row(MiniCluster cluster, Case one) throws Exception {
