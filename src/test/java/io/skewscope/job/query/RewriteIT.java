@@ -117,7 +117,7 @@ class RewriteIT extends InFolder {
                 "SELECT id, n FROM (SELECT id, IF(id % 5 < 3, 7, id % 997) AS k FROM range(0, 20000, 1, 4)) b JOIN small USING (k)",
                 "--remedy", "map-join", "--prove");
         assertThat(run.succeeded().out().replaceAll("\\s+", " "))
-                .containsPattern("cut the heaviest task of a real run from 13,\\d+ records to 5,000, 2.6x");
+                .contains("cut the heaviest task of a real run from 13,298 records to 5,000, 2.7x");
     }
 
     @Test
