@@ -24,6 +24,7 @@ import io.skewscope.report.findings.Step;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Phrases;
 import io.skewscope.report.words.Provenance;
+import io.skewscope.report.words.Subject;
 import io.skewscope.report.words.View;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ final class AnalysisPage {
 
     static Page of(AnalyzeResult analysis, View view) {
         Page page = new Page(Headline.of(analysis));
-        page.subject = Provenance.subject(analysis);
+        page.subject = Subject.of(analysis);
         facts(analysis, view, page);
         stats(analysis, page);
         page.figures = () -> figures(analysis);

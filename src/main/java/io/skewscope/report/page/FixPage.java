@@ -26,6 +26,7 @@ import io.skewscope.report.findings.RemedyWords;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Phrases;
 import io.skewscope.report.words.Provenance;
+import io.skewscope.report.words.Subject;
 import io.skewscope.report.words.View;
 import java.util.List;
 import java.util.stream.Stream;
@@ -50,7 +51,7 @@ final class FixPage {
 
     Page page() {
         Page page = new Page(Headline.of(fixing));
-        page.subject = Provenance.subject(before);
+        page.subject = Subject.of(before);
         fixing.chosen().ifPresent(chosen -> page.say("How", words.summary(chosen)));
         fixing.chosen()
                 .map(words::requires)

@@ -18,7 +18,7 @@ import io.skewscope.engine.partition.HashSteps;
 import io.skewscope.input.profile.ProfileHeader;
 import io.skewscope.job.InputFacts;
 import io.skewscope.report.words.Headline;
-import io.skewscope.report.words.Provenance;
+import io.skewscope.report.words.Subject;
 import io.skewscope.report.words.View;
 
 /** Builds the page of any result. */
@@ -68,7 +68,7 @@ public final class ResultPages implements Result.Visitor<Page> {
         }
         InputFacts input = checking.input();
         if (input != null && !checking.checked().isEmpty()) {
-            page.provenance.add("Tried on " + Provenance.name(input) + " ("
+            page.provenance.add("Tried on " + Subject.of(input) + " ("
                     + Figures.count((double) input.summary().totals().records(), "record") + ", "
                     + Figures.count((double) input.distinctKeys(), "key") + "): "
                     + String.join("; ", checking.checked()) + ".");

@@ -11,6 +11,7 @@ import io.skewscope.report.chart.SweepChart;
 import io.skewscope.report.findings.CountWords;
 import io.skewscope.report.words.Headline;
 import io.skewscope.report.words.Provenance;
+import io.skewscope.report.words.Subject;
 import io.skewscope.report.words.View;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,7 +38,7 @@ final class TunePage {
                 "ADVICE",
                 advice.floor() == null ? Headline.Tone.GOOD : Headline.Tone.NEUTRAL,
                 "Run " + Figures.count(chosen.reducers(), engine.unit()) + "."));
-        page.subject = Provenance.subject(tuning.assumptions());
+        page.subject = Subject.of(tuning.assumptions());
         page.answer.add(tuning.setting().code());
         Optional.ofNullable(tuning.setting().flag()).ifPresent(page.answer::add);
         page.say("Why", CountWords.why(tuning));

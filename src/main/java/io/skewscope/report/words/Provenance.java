@@ -124,7 +124,7 @@ public final class Provenance {
                                                         (double) other.summary()
                                                                 .totals()
                                                                 .records(),
-                                                        "record") + " of " + name(other))
+                                                        "record") + " of " + Subject.of(other))
                                 + ", " + spec.partitioners().title() + " on "
                                 + spec.format().typeName())
                 + (Objects.equals(reducers, 0)
@@ -136,35 +136,6 @@ public final class Provenance {
                                 + cost(pricing) + time)
                 + (shuffle.bytesKnown() && assumptions.bytesAreEstimated() ? " Bytes are an estimate." : "")
                 + guesses(input.summary()) + (other == null ? "" : guesses(other.summary()));
-    }
-
-    /** Names the job or the file of an analysis. */
-    public static String subject(AnalyzeResult analysis) {
-        if (analysis instanceof Measured measured) {
-            JobRun.Identity run = measured.run().identity();
-            return Printable.escaped(Stream.of(run.name(), run.id())
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .orElse(run.form().description()));
-        }
-        return analysis instanceof Predicted predicted
-                ? subject(predicted.assumptions())
-                : Printable.escaped(((Unshuffled) analysis).plan().query());
-    }
-
-    public static String subject(@Nullable Assumptions assumptions) {
-        return assumptions == null
-                ? ""
-                : assumptions
-                        .mapRun()
-                        .map(MapRun::jobName)
-                        .filter(name -> !name.isEmpty())
-                        .map(Printable::escaped)
-                        .orElse(name(assumptions.input()));
-    }
-
-    public static String name(InputFacts input) {
-        return Printable.escaped(input.name());
     }
 
     private static String asides(ReadSummary summary, long mergedSpellings) {
@@ -184,7 +155,7 @@ public final class Provenance {
     private static String source(InputFacts input) {
         if (input.origin() instanceof Origin.Query query) {
             return "Simulated from " + (query.isRecorded() ? "the keys recorded in " : "Spark's counts of ")
-                    + name(input) + ", stage "
+                    + Subject.of(input) + ", stage "
                     + query.stage().id() + (query.allStages() > 1 ? " of " + query.allStages() : "")
                     + shuffledBy(query.plan());
         } else if (input.origin() instanceof Origin.Maps maps) {
@@ -192,7 +163,7 @@ public final class Provenance {
             return "Simulated from " + (run.mapsRun() < run.maps() ? run.mapsRun() + " of " : "") + "the "
                     + Figures.count(run.maps(), "map") + " of " + job(maps);
         }
-        return "Simulated from " + name(input);
+        return "Simulated from " + Subject.of(input);
     }
 
     private static String job(Origin.Maps maps) {
@@ -312,7 +283,7 @@ public final class Provenance {
                 ? List.of(sentence)
                 : List.of(
                         sentence,
-                        "Replayed " + name(replay.input()) + " with "
+                        "Replayed " + Subject.of(replay.input()) + " with "
                                 + replay.spec().partitioners().title() + " on "
                                 + replay.spec().format().typeName() + ": it matches " + matching + " of "
                                 + Figures.count(
