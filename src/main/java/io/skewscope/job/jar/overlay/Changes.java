@@ -203,6 +203,7 @@ public final class Changes {
      */
     java.nio.file.Path localPlaceOf(java.nio.file.Path file) {
         Path path = new Path(file.toUri());
+        // Not through a library's wrapper: ProgramReads would take its stack frame for the program's own read.
         try {
             unrun.beforeListing(name(path));
         } catch (IOException e) {
